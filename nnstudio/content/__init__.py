@@ -1,0 +1,1 @@
+"""What ships for run time: lessons, data sets, translations and the icon."""

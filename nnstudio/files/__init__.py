@@ -1,0 +1,3 @@
+"""The project format, importers and exporters."""
+
+PUBLIC: dict[str, list[str]] = {}

@@ -1,0 +1,5 @@
+"""Rules that set weights: pattern storage and the trainers."""
+
+PUBLIC = {
+    "learning.storage": ["store"],
+}

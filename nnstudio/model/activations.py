@@ -1,0 +1,50 @@
+"""What each activation is. Its formulas are in `dynamics.activation_kernels`, under its code."""
+
+import math
+from dataclasses import dataclass
+
+from nnstudio.model.messages import Message
+
+# Discrete neurons come first, so that a kernel tells them by `code <= STOCHASTIC`.
+SIGN, STEP, LEVELS, STOCHASTIC, TANH, LOGISTIC, ARCTAN, SATURATING, SIN, LINEAR, RELU, SOFTMAX = (
+    range(12)
+)
+
+
+@dataclass(frozen=True)
+class Activation:
+    code: int
+    label: Message
+    symbol: str  # the function's name in a worked formula
+    low: float = -1.0
+    high: float = 1.0
+    monotone: bool = True
+
+    @property
+    def discrete(self) -> bool:
+        return self.code <= STOCHASTIC
+
+    @property
+    def has_ties(self) -> bool:
+        return self.code < STOCHASTIC
+
+
+ACTIVATIONS = {
+    "sign": Activation(SIGN, Message("Sign (−1, +1)"), "sign"),
+    "step": Activation(STEP, Message("Step (0, 1)"), "step", low=0.0),
+    "levels": Activation(LEVELS, Message("Levels"), "level"),
+    "tanh": Activation(TANH, Message("Tanh"), "tanh"),
+    "logistic": Activation(LOGISTIC, Message("Logistic"), "σ", low=0.0),
+    "arctan": Activation(ARCTAN, Message("Arctan"), "f"),
+    "saturating": Activation(SATURATING, Message("Saturating"), "clip"),
+    "sin": Activation(SIN, Message("Sine"), "sin", monotone=False),
+    "stochastic": Activation(STOCHASTIC, Message("Stochastic"), "P", monotone=False),
+    "linear": Activation(LINEAR, Message("Linear"), "", low=-math.inf, high=math.inf),
+    "relu": Activation(RELU, Message("ReLU"), "relu", low=0.0, high=math.inf),
+    "softmax": Activation(SOFTMAX, Message("Softmax"), "softmax", low=0.0),
+}
+
+
+def labels(*names: str) -> dict[str, Message]:
+    """The options of a `Choice` among these activations."""
+    return {name: ACTIVATIONS[name].label for name in names}

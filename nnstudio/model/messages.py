@@ -1,0 +1,84 @@
+"""Text for the user, kept as an English template and its arguments until it is shown.
+
+Translation catalogues are extracted from the literal templates given to `Message`, `Plural`,
+`InputError` and `tr`, so a template is never an f-string.
+"""
+
+import gettext
+from typing import Any
+
+_ENGLISH = gettext.NullTranslations()
+_catalogue = _ENGLISH
+
+
+def use_catalogue(catalogue: gettext.NullTranslations) -> None:
+    global _catalogue
+    _catalogue = catalogue
+
+
+class Message:
+    """`str()` gives English and `translated()` the window's language. Arguments may be messages."""
+
+    def __init__(self, template: str, /, **arguments: Any) -> None:
+        self.template = template
+        self.arguments = arguments
+
+    def translated(self) -> str:
+        return self._render(_catalogue)
+
+    def __str__(self) -> str:
+        return self._render(_ENGLISH)
+
+    def __repr__(self) -> str:
+        return f"Message({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def _look_up(self, catalogue: gettext.NullTranslations) -> str:
+        return catalogue.gettext(self.template)
+
+    def _render(self, catalogue: gettext.NullTranslations) -> str:
+        arguments = {
+            name: value._render(catalogue) if isinstance(value, Message) else value
+            for name, value in self.arguments.items()
+        }
+        return self._look_up(catalogue).format(**arguments)
+
+
+class Plural(Message):
+    """A message whose wording follows the count `n`."""
+
+    def __init__(self, one: str, many: str, /, n: int, **arguments: Any) -> None:
+        super().__init__(one, n=n, **arguments)
+        self.many = many
+
+    def _look_up(self, catalogue: gettext.NullTranslations) -> str:
+        return catalogue.ngettext(self.template, self.many, int(self.arguments["n"]))
+
+
+class Joined(Message):
+    """Messages, or the user's own text, side by side. It adds nothing to translate."""
+
+    def __init__(self, *parts: Message | str, separator: str = " ") -> None:
+        names = {f"part{index}": part for index, part in enumerate(parts)}
+        super().__init__(separator.join(f"{{{name}}}" for name in names), **names)
+
+    def _look_up(self, catalogue: gettext.NullTranslations) -> str:
+        return self.template
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause."""
+
+    def __init__(self, template: str | Message, /, **arguments: Any) -> None:
+        self.message = Message(template, **arguments) if isinstance(template, str) else template
+        super().__init__(self.message)
+
+
+def tr(template: str, /, **arguments: Any) -> str:
+    """Translate now. For widgets as they are built, never at import time."""
+    return Message(template, **arguments).translated()

@@ -1,0 +1,103 @@
+"""The list of patterns that a recurrent network is to remember."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.model.arrays import Floats, checked_array, frozen
+from nnstudio.model.limits import MAX_PATTERNS
+from nnstudio.model.matrix import check_size
+from nnstudio.model.messages import InputError, Message
+from nnstudio.model.parameters import Choice, Flag, Number
+from nnstudio.model.values import Value
+
+RULES = {
+    "projection": Message("Projection"),
+    "hebb": Message("Hebb"),
+    "storkey": Message("Storkey"),
+    "widrow-hoff": Message("Widrow-Hoff"),
+}
+
+
+def bipolar(patterns: ArrayLike) -> Floats:
+    """Rows of -1/+1, from rows of either -1/+1 or 0/1, which mean the same pictures."""
+    array = checked_array(patterns, Message("Patterns"), 2)
+    check_pattern_count(len(array))
+    check_size(array.shape[1])
+    off = -1 if (array < 0).any() else 0
+    wrong = (array != 1) & (array != off)
+    if wrong.any():
+        row, column = np.argwhere(wrong)[0]
+        raise InputError(
+            "Pattern {row} has {value:g} at place {column}; use either 0 and 1, or −1 and +1.",
+            row=row + 1,
+            column=column + 1,
+            value=array[row, column],
+        )
+    return array if off else frozen(2 * array - 1)
+
+
+def check_pattern_count(count: int) -> None:
+    if count > MAX_PATTERNS:
+        raise InputError(
+            "There are {count} patterns, and the limit is {limit}.", count=count, limit=MAX_PATTERNS
+        )
+
+
+class Pattern(Value, frozen=True):
+    name: str
+    pixels: np.ndarray  # -1/+1, row by row
+    stored: bool = True
+
+    def _validate(self) -> None:
+        self._set("pixels", bipolar([self.pixels])[0])
+
+
+class Storage(Value, frozen=True):
+    """How patterns become weights."""
+
+    rule: Annotated[
+        str,
+        Choice(Message("Rule"), Message("How the patterns become weights."), options=RULES),
+    ] = "projection"
+    scaled: Annotated[
+        bool,
+        Flag(
+            Message("Divide by N"),
+            Message("Without it, Hebb's weights are whole numbers, for work by hand."),
+            applies=lambda storage: storage.rule == "hebb",
+        ),
+    ] = True
+    epochs: Annotated[
+        int,
+        Number(
+            Message("Epochs"),
+            Message("How many times Widrow-Hoff storage goes through the patterns."),
+            low=1,
+            high=100_000,
+            whole=True,
+            applies=lambda storage: storage.rule == "widrow-hoff",
+        ),
+    ] = 200
+
+
+class Memory(Value, frozen=True):
+    patterns: tuple[Pattern, ...] = ()
+    storage: Storage = Storage()
+    # "pending": the weights are to be built from the patterns, which happens in the background.
+    weights_from: Literal["hand", "pending", "patterns"] = "hand"
+    errors: tuple[float, ...] = ()  # of Widrow-Hoff storage: before it, then after each epoch
+
+    def _validate(self) -> None:
+        self._set("patterns", tuple(self.patterns))
+        check_pattern_count(len(self.patterns))
+
+    @property
+    def stored(self) -> tuple[Pattern, ...]:
+        return tuple(pattern for pattern in self.patterns if pattern.stored)
+
+
+def stacked(patterns: tuple[Pattern, ...], size: int) -> Floats:
+    """One pattern a row."""
+    return np.array([pattern.pixels for pattern in patterns]).reshape(len(patterns), size)

@@ -1,0 +1,79 @@
+"""Everything that the Dynamics workspace edits."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from nnstudio.model.arrays import checked_array
+from nnstudio.model.dynamics import (
+    Annealing,
+    ContinuousTime,
+    Dynamics,
+    Sequential,
+    checked_start,
+)
+from nnstudio.model.messages import InputError, Message
+from nnstudio.model.network import Network
+from nnstudio.model.parameters import Flag
+from nnstudio.model.patterns import Memory
+from nnstudio.model.values import Value
+
+RESTARTS = Flag(
+    Message("A change restarts the run"),
+    Message("Otherwise the run goes on from where it is, and the timeline gets a mark."),
+)
+
+
+class RecurrentSetup(Value, frozen=True):
+    network: Network
+    start: np.ndarray
+    dynamics: Dynamics = Sequential()
+    annealing: Annealing = Annealing()  # acts on stochastic neurons alone
+    memory: Memory = Memory()
+    symmetric: Annotated[
+        bool,
+        Flag(Message("Symmetric"), Message("Editing a weight sets its mirror too.")),
+    ] = True
+    no_self_links: Annotated[
+        bool,
+        Flag(Message("No self-links"), Message("Keeps the diagonal of the matrix at zero.")),
+    ] = True
+    restarts: Annotated[bool, RESTARTS] = True
+    columns: int | None = None  # of the pixel grid; None is as near a square as can be
+    positions: np.ndarray | None = None  # in the graph, one (x, y) a neuron; None is automatic
+
+    def _validate(self) -> None:
+        self._set("start", checked_start(self.network, self.start, self.dynamics))
+        size, matrix = self.network.size, self.network.matrix
+        if self.symmetric and not matrix.symmetric:
+            raise InputError("The symmetry lock is on, but the weights are not symmetric.")
+        if self.no_self_links and matrix.diagonal.any():
+            raise InputError("Self-links are locked at zero. Lift the lock to set one.")
+        if any(len(pattern.pixels) != size for pattern in self.memory.patterns):
+            raise InputError("Each pattern needs one pixel for each neuron.")
+        if self.columns is not None and not 1 <= self.columns <= size:
+            raise InputError("The grid cannot have more columns than there are neurons.")
+        if self.positions is not None:
+            self._set("positions", checked_array(self.positions, Message("Positions"), 2))
+            if self.positions.shape != (size, 2):
+                raise InputError("Each neuron needs one position in the graph.")
+
+    @property
+    def continuous(self) -> bool:
+        return isinstance(self.dynamics, ContinuousTime)
+
+    @property
+    def grid(self) -> tuple[int, int]:
+        """Rows and columns of the pixel grid. Its last row may be short."""
+        size = self.network.size
+        columns = self.columns or near_square(size)[1]
+        return math.ceil(size / columns), columns
+
+
+def near_square(size: int) -> tuple[int, int]:
+    """The squarest grid, no wider than tall, that `size` pixels fill."""
+    columns = next(k for k in range(math.isqrt(size), 0, -1) if size % k == 0)
+    if size > 4 * columns**2:  # a thin strip is no picture
+        columns = math.ceil(math.sqrt(size))
+    return math.ceil(size / columns), columns

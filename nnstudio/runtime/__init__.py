@@ -1,0 +1,1 @@
+"""The simulation thread and background jobs: commands in, snapshots out."""

@@ -1,0 +1,16 @@
+"""Run every benchmark, or those named: python -m tests.benchmarks [recurrent window ...]"""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+# One thread for both sides. This must come before NumPy and JAX load.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false"
+
+modules = sorted(Path(__file__).parent.glob("bench_*.py"))
+for name in sys.argv[1:] or [path.stem.removeprefix("bench_") for path in modules]:
+    print(f"\n{name}")
+    for row in import_module(f"tests.benchmarks.bench_{name}").measure():
+        print(f"  {row}", flush=True)
