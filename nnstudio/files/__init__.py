@@ -1,3 +1,7 @@
 """The project format, importers and exporters."""
 
-PUBLIC: dict[str, list[str]] = {}
+PUBLIC = {
+    "files.project_file": ["save", "load"],
+    "files.matrices": ["read_matrix", "parse_matrix"],
+    "files.patterns": ["read_patterns"],
+}

@@ -1,0 +1,44 @@
+"""NumPy's array format, read without trusting the size that it declares."""
+
+import math
+import warnings
+from typing import IO
+
+import numpy as np
+
+from nnstudio.model.limits import MAX_CELLS
+from nnstudio.model.messages import InputError
+
+MAGIC = b"\x93NUMPY"
+
+
+def read_npy(file: IO[bytes], most: int = MAX_CELLS) -> np.ndarray:
+    """An array of at most `most` real numbers, which owns its memory. Nothing is unpickled."""
+    damaged = InputError("This NumPy file is damaged.")
+    try:
+        first_version = np.lib.format.read_magic(file) == (1, 0)
+        with warnings.catch_warnings(action="ignore"):
+            if first_version:
+                shape, by_columns, dtype = np.lib.format.read_array_header_1_0(file)
+            else:
+                shape, by_columns, dtype = np.lib.format.read_array_header_2_0(file)
+    except Exception:  # the header is Python source, and its parser raises many things
+        raise damaged from None
+    if dtype.kind not in "biuf":
+        raise InputError("This NumPy file holds something other than real numbers.")
+    if len(shape) > 8 or min(shape, default=0) < 0:
+        raise damaged
+    count = math.prod(max(length, 1) for length in shape)
+    if count > most:
+        raise InputError(
+            "There are {count} numbers, and the limit is {limit}.", count=count, limit=most
+        )
+    array = np.empty([int(length) for length in (shape[::-1] if by_columns else shape)], dtype)
+    room = array.reshape(-1).view(np.uint8)
+    for start in range(0, len(room), 2**20):  # in pieces, so that memory is needed only once
+        piece = room[start : start + 2**20]
+        data = file.read(len(piece))
+        if len(data) < len(piece):
+            raise damaged
+        piece[:] = np.frombuffer(data, np.uint8)
+    return array.T if by_columns else array
