@@ -60,6 +60,8 @@ def leak(code: int, x: float) -> float:
         return -4 / math.pi**2 * math.log(math.cos(math.pi / 2 * x))
     if code in (LEVELS, SATURATING):
         return x * x / 2
+    if code == SIN:
+        return x * math.asin(x) + math.sqrt(1 - x * x) - 1
     return 0.0
 
 

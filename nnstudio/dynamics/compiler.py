@@ -29,6 +29,22 @@ def summing_kernel(function: Function) -> Function:
     return _compiled(function, fastmath={"contract", "reassoc", "nsz"})
 
 
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so counts no references to its many arrays."""
+    return _compiled(function, fastmath={"contract"}, _nrt=False, forceinline=False)
+
+
+def lean_sum(function: Function) -> Function:
+    """A lean, summing loop that is compiled into each kernel that calls it."""
+    flags = {"contract", "reassoc", "nsz"}
+    return _compiled(function, fastmath=flags, _nrt=False, forceinline=True)
+
+
+def lean_inlined(function: Function) -> Function:
+    """Part of a lean kernel, compiled into it."""
+    return _compiled(function, fastmath={"contract"}, _nrt=False, forceinline=True)
+
+
 def inlined(function: Function) -> Function:
     """Compile a formula into each kernel that calls it."""
     return _compiled(function, fastmath={"contract"}, forceinline=True)

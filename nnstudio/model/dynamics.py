@@ -149,6 +149,10 @@ def equal_blocks(size: int, block_size: int) -> Parallel:
     return Parallel(tuple(tuple(range(i, min(i + block_size, size))) for i in firsts))
 
 
+def group_size(share: float, size: int) -> int:
+    return max(1, int(share * size + 0.5))
+
+
 def is_random(dynamics: Dynamics) -> bool:
     if isinstance(dynamics, Parallel):
         return dynamics.share is not None

@@ -24,6 +24,7 @@ class Matrix:
         self.base = base
         self.patch = dict(patch or {})
         self._dense: weakref.ref[Floats] | None = None
+        self._transposed: weakref.ref[Floats] | None = None
 
     @classmethod
     def of(cls, values: "ArrayLike | Matrix") -> "Matrix":
@@ -79,6 +80,16 @@ class Matrix:
             dense = frozen(self.part(slice(None), slice(None)))
             self._dense = weakref.ref(dense)
         return dense
+
+    def transposed(self) -> Floats:
+        """Contiguous and read-only. Unless symmetric this is a copy, kept only while in use."""
+        if self.symmetric:
+            return self.dense()
+        transposed = self._transposed() if self._transposed else None
+        if transposed is None:
+            transposed = frozen(self.dense().T.copy())
+            self._transposed = weakref.ref(transposed)
+        return transposed
 
     def with_entries(self, entries: Mapping[tuple[int, int], float]) -> "Matrix":
         checked_array(list(entries.values()), Message("Weights"), 1)

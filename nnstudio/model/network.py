@@ -17,6 +17,8 @@ TIES = {
     "up": Message("Go up"),
     "down": Message("Go down"),
 }
+# A field within this share of sum |w_ij| + |b_i| from a boundary is a tie, whatever the rounding.
+TIE_TOLERANCE = 1e-12
 SMALLEST_INERTIA = 1e-4
 
 
@@ -116,7 +118,7 @@ class Network:
         """The values that a discrete neuron can take, ascending."""
         count = self.levels if self.activation == "levels" else 2
         low, high = self.kind.low, self.kind.high
-        return low + (high - low) * np.arange(count) / (count - 1)
+        return (low * (count - 1) + (high - low) * np.arange(count)) / (count - 1)
 
     def arguments(self) -> dict[str, Any]:
         """The constructor's arguments that give this network."""

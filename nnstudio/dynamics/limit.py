@@ -1,0 +1,112 @@
+"""A run's limit state, and the rules that name it."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, TypeVar
+
+import numpy as np
+
+from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.messages import Message
+
+
+class Regime(StrEnum):
+    STATIONARY = "stationary"
+    PERIODIC = "periodic"
+    QUASI_PERIODIC = "quasi-periodic"
+    CHAOTIC = "chaotic"
+    FLUCTUATING = "fluctuating"
+    UNDECIDED = "undecided"
+
+
+REGIME_LABELS = {
+    Regime.STATIONARY: Message("Stationary"),
+    Regime.PERIODIC: Message("Periodic"),
+    Regime.QUASI_PERIODIC: Message("Quasi-periodic"),
+    Regime.CHAOTIC: Message("Chaotic"),
+    Regime.FLUCTUATING: Message("Fluctuating"),
+    Regime.UNDECIDED: Message("Undecided"),
+}
+
+# A state this close to an earlier one closes a cycle.
+CLOSED = 1e-12
+# Slow alternating decay closes a multiple of the period first, so the period is the first return
+# within this looser distance. A neuron that moves less than this does not cycle.
+SAME = 1e-7
+# The transient ends this close to the limit state.
+ARRIVED = 1e-6
+LONGEST_PERIOD = 4096  # of continuous states, in sweeps
+# Largest exponents, per sweep, above which a run is chaotic and below which it is neutral.
+CHAOS = 0.003
+NEUTRAL = 0.0005
+WHOLE_SPECTRUM_UP_TO = 32  # neurons
+EARLY_RETURNS = 128
+
+Result = TypeVar("Result")
+Work = Generator[None, None, Result]  # yields every few milliseconds, so that it can be put down
+
+
+@dataclass(frozen=True, eq=False)
+class Limit:
+    """Periods, transients and exponents are in sweeps, or in time units in continuous time."""
+
+    regime: Regime
+    state: Floats
+    orbit: Floats  # states on the limit set, one a row
+    period: float | None = None
+    transient: float | None = None
+    lyapunov: Floats | None = None  # descending
+    cycling: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    examined: float = 0  # how long the run was followed
+
+
+def finished(work: Generator[Any, None, Result]) -> Result:
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        return end.value
+
+
+def aperiodic_regime(exponents: Floats, stretch: float, recurs: bool, unit: float = 1) -> Regime:
+    """Name a run that closed no cycle, from its largest exponent over equal stretches of time.
+
+    A slow approach to rest has an exponent near zero too, so quasi-periodic also needs `recurs`.
+    """
+    if not np.isfinite(exponents).all():
+        return Regime.UNDECIDED
+    mean = exponents.mean()
+    doubt = 4 * exponents.std(ddof=1) / np.sqrt(len(exponents))
+    outgrew_any_bound = mean * stretch * len(exponents) > 15
+    if mean > max(CHAOS * unit, doubt) and outgrew_any_bound:
+        return Regime.CHAOTIC
+    if abs(mean) < NEUTRAL * unit and recurs:
+        return Regime.QUASI_PERIODIC
+    return Regime.UNDECIDED
+
+
+def keeps_returning(distances: Floats) -> bool:
+    """Whether a run comes back closer to a state long afterwards than it does soon afterwards."""
+    soon = distances[: min(EARLY_RETURNS, len(distances) // 8)]
+    return bool(len(soon) and distances[len(distances) // 2 :].min() < soon.min())
+
+
+def first_tangents(size: int, count: int) -> Floats:
+    """Orthonormal rows in general position."""
+    generic = np.random.default_rng(0).normal(size=(size, count))
+    return np.ascontiguousarray(np.linalg.qr(generic)[0].T)
+
+
+def tangent_count(size: int) -> int:
+    return size if size <= WHOLE_SPECTRUM_UP_TO else 1
+
+
+def spectrum(growth: Floats, duration: float, renormalisations: float) -> Floats:
+    """Exponents from `renormalise`'s sums. A direction that is lost as a rule has -inf."""
+    exponents = np.where(growth[1] > renormalisations / 2, -np.inf, growth[0] / duration)
+    return np.sort(exponents)[::-1]
+
+
+def orbit_length(size: int) -> int:
+    return min(3000, max(16, 200_000 // size))

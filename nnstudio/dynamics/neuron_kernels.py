@@ -1,0 +1,84 @@
+"""One neuron of a recurrent network: its field, its response, and the energy."""
+
+import math
+
+from nnstudio.dynamics.activation_kernels import activate, leak
+from nnstudio.dynamics.compiler import lean_inlined, lean_kernel, lean_sum
+from nnstudio.dynamics.wiring import Wiring
+from nnstudio.model.activations import LEVELS, STEP, STOCHASTIC
+from nnstudio.model.arrays import Floats
+
+# A tracked field may have drifted by this many tie tolerances before it is summed afresh.
+DRIFT = 1000.0
+
+
+@lean_sum
+def row_dot(matrix: Floats, i: int, vector: Floats) -> float:
+    total = 0.0
+    for j in range(len(vector)):
+        total += matrix[i, j] * vector[j]
+    return total
+
+
+@lean_inlined
+def field(net: Wiring, i: int, x: Floats) -> float:
+    return row_dot(net.weights, i, x) + net.bias[i]
+
+
+@lean_kernel
+def all_fields(net: Wiring, x: Floats, u: Floats) -> None:
+    for i in range(len(x)):
+        u[i] = field(net, i, x)
+
+
+@lean_inlined
+def _neighbouring_states(net: Wiring, u: float) -> tuple[float, float, float]:
+    """The two states between which a discrete neuron chooses, and the field that divides them."""
+    if net.code != LEVELS:
+        return (0.0 if net.code == STEP else -1.0), 1.0, 0.0
+    gaps = net.levels - 1
+    lower = math.floor(min(max((net.gain * u + 1) * gaps / 2, 0.0), gaps - 1.0))
+    middle = 2 * lower + 1 - gaps
+    return (middle - 1) / gaps, (middle + 1) / gaps, middle / gaps / net.gain
+
+
+@lean_inlined
+def respond(net: Wiring, i: int, x: Floats, u: Floats) -> float:
+    """The output that a deterministic neuron would take. u[i] is left as the field it read."""
+    if net.code > STOCHASTIC:
+        u[i] = field(net, i, x)
+        return activate(net.code, net.gain * u[i])
+    low, high, boundary = _neighbouring_states(net, u[i])
+    if abs(u[i] - boundary) <= DRIFT * net.slack[i]:
+        u[i] = field(net, i, x)
+        if abs(u[i] - boundary) <= net.slack[i]:
+            u[i] = boundary
+            return min(max(x[i], low), high) if net.tie == 0 else high if net.tie > 0 else low
+    return high if u[i] > boundary else low
+
+
+@lean_inlined
+def energy(net: Wiring, x: Floats, u: Floats) -> float:
+    """E = -x.W.x / 2 - b.x + L(x), given the fields u = W x + b."""
+    total = 0.0
+    for i in range(len(x)):
+        total += leak(net.code, x[i]) / net.gain - x[i] * (u[i] + net.bias[i]) / 2
+    return total
+
+
+@lean_inlined
+def pair_energy(net: Wiring, old: Floats, old_fields: Floats, new: Floats) -> float:
+    """-new.W.old - b.(old + new) + L(old) + L(new)."""
+    total = 0.0
+    for i in range(len(old)):
+        leaks = leak(net.code, old[i]) + leak(net.code, new[i])
+        total += leaks / net.gain - new[i] * old_fields[i] - net.bias[i] * old[i]
+    return total
+
+
+@lean_kernel
+def energies(net: Wiring, outputs: Floats, u: Floats, results: Floats) -> None:
+    """E of each row of `outputs`; `u` is scratch."""
+    for row in range(len(outputs)):
+        all_fields(net, outputs[row], u)
+        results[row] = energy(net, outputs[row], u)

@@ -1,0 +1,113 @@
+"""A discrete-time run in progress."""
+
+import copy
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.dynamics import stepping_kernels as stepping
+from nnstudio.dynamics.activation_kernels import firing_probability
+from nnstudio.dynamics.neuron_kernels import all_fields
+from nnstudio.dynamics.wiring import GROUP, plan, wire
+from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.dynamics import Annealing, Dynamics
+from nnstudio.model.network import Network
+
+_EXPLAINED = 64
+
+
+@dataclass(frozen=True)
+class Tick:
+    """The numbers that a tick really used, one entry for each active neuron."""
+
+    active: Integers
+    old: Floats
+    new: Floats
+    fields: Floats
+    gain: float
+    probabilities: Floats | None = None  # of the first few stochastic neurons
+    draws: Floats | None = None
+
+
+class Walker:
+    def __init__(
+        self,
+        network: Network,
+        start: Floats,
+        dynamics: Dynamics,
+        seed: int = 0,
+        annealing: Annealing | None = None,
+    ) -> None:
+        size = network.size
+        self.network, self.dynamics = network, dynamics
+        self.wiring = wire(network, dynamics)
+        self.schedule = plan(network, dynamics, seed, annealing)
+        x, u, old, new, field, draw = np.zeros((6, size))
+        active, counts = np.zeros(size, np.int64), np.zeros(6, np.int64)
+        self.walk = stepping.Walk(x, u, active, old, new, field, draw, np.arange(size), counts)
+        self.place(start)
+
+    def place(self, state: Floats) -> None:
+        self.walk.x[:] = state
+        if self.wiring.tracked:
+            all_fields(self.wiring, self.walk.x, self.walk.u)
+
+    @property
+    def state(self) -> Floats:
+        return self.walk.x
+
+    @property
+    def tick(self) -> int:
+        return int(self.walk.counts[stepping.TICK])
+
+    @property
+    def ticks_per_sweep(self) -> float:
+        return self.schedule.ticks_per_sweep
+
+    @property
+    def random(self) -> bool:
+        return self.schedule.kind >= GROUP
+
+    def advance(self, ticks: int) -> float:
+        return stepping.advance(self.wiring, self.schedule, self.walk, ticks)
+
+    def record(self, ticks: Integers) -> tuple[Floats, Floats]:
+        """The state at each of these ticks, ascending, and its E and pair energy."""
+        states, energies = np.empty((len(ticks), self.network.size)), np.empty((len(ticks), 2))
+        stepping.record(self.wiring, self.schedule, self.walk, ticks, states, energies)
+        return states, energies
+
+    def saved(self) -> stepping.Walk:
+        return stepping.Walk(*(array.copy() for array in self.walk))  # type: ignore[arg-type]
+
+    def restore(self, saved: stepping.Walk) -> None:
+        for array, source in zip(self.walk, saved, strict=True):
+            array[:] = source
+
+    def copy(self) -> "Walker":
+        twin = copy.copy(self)
+        twin.walk = self.saved()
+        return twin
+
+    def take_over(self, earlier: "Walker") -> None:
+        """Go on from where a run of another network or schedule has got to."""
+        self.restore(earlier.walk)
+        self.place(self.network.nearest_state(earlier.state))
+        counts = self.walk.counts
+        counts[stepping.PLACE] %= len(self.schedule.offsets) - 1
+        counts[stepping.ACTIVE] = 0
+        counts[stepping.LAST_CHANGE] = self.tick
+
+    def last_tick(self) -> Tick | None:
+        walk = self.walk
+        count = walk.counts[stepping.ACTIVE]
+        if not count:
+            return None
+        by_index = np.argsort(walk.active[:count])
+        fields = walk.field[by_index]
+        gain = stepping.gain_at(self.wiring, self.schedule, self.tick - 1)
+        used = walk.active[by_index], walk.old[by_index], walk.new[by_index], fields, gain
+        if self.network.activation != "stochastic":
+            return Tick(*used)
+        probabilities = np.array([firing_probability(gain * u) for u in fields[:_EXPLAINED]])
+        return Tick(*used, probabilities, walk.draw[by_index])

@@ -1,0 +1,99 @@
+"""A network and its schedule in the form that kernels read."""
+
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from nnstudio.dynamics.random_kernels import stream_key
+from nnstudio.model.arrays import Floats, Integers, frozen
+from nnstudio.model.dynamics import (
+    Annealing,
+    Dynamics,
+    Parallel,
+    Sequential,
+    Synchronous,
+    fixed_blocks,
+    group_size,
+)
+from nnstudio.model.network import TIE_TOLERANCE, Network
+
+BLOCKS, BY_OUTPUT, GREEDY, GROUP, SHUFFLED, RANDOM = range(6)  # chance decides from GROUP on
+_ORDERS = {"by-output": BY_OUTPUT, "greedy": GREEDY, "shuffled": SHUFFLED, "random": RANDOM}
+_TIES = {"down": -1, "keep": 0, "up": 1}
+
+
+class Wiring(NamedTuple):
+    weights: Floats
+    outgoing: Floats  # row j holds the weights from neuron j; read only where fields are tracked
+    bias: Floats
+    tau: Floats
+    slack: Floats  # a field this near to a boundary is a tie
+    code: int
+    gain: float
+    tie: int
+    levels: int
+    tracked: bool  # whether each change of a neuron updates all the fields
+
+
+class Schedule(NamedTuple):
+    kind: int
+    offsets: Integers  # block k is members[offsets[k]:offsets[k + 1]]
+    members: Integers
+    group: int  # the size of a random group
+    ticks_per_sweep: float
+    key: int
+    annealing_ticks: int
+    first_gain: float
+
+
+def wire(network: Network, dynamics: Dynamics | None = None) -> Wiring:
+    matrix, weights = network.matrix, network.weights
+    greedy = isinstance(dynamics, Sequential) and dynamics.order == "greedy"
+    tracked = dynamics is not None and (network.kind.discrete or greedy)
+    scale = matrix.row_scale + np.abs(network.bias) if tracked else np.zeros(network.size)
+    return Wiring(
+        weights=weights,
+        outgoing=matrix.transposed() if tracked else weights,
+        bias=network.bias,
+        tau=network.tau,
+        slack=frozen(TIE_TOLERANCE * scale),
+        code=network.kind.code,
+        gain=network.gain,
+        tie=_TIES[network.tie],
+        levels=network.levels,
+        tracked=tracked,
+    )
+
+
+def plan(
+    network: Network, dynamics: Dynamics, seed: int = 0, annealing: Annealing | None = None
+) -> Schedule:
+    size = network.size
+    kind, group = BLOCKS, 1
+    offsets, members = np.arange(size + 1), np.arange(size)
+    match dynamics:
+        case Synchronous():
+            offsets = np.array([0, size])
+        case Parallel(share=float(share)):
+            kind, group = GROUP, group_size(share, size)
+        case Sequential(order=str(order)):
+            kind = _ORDERS.get(order, BLOCKS)
+        case _:
+            blocks = fixed_blocks(dynamics, size) or ()
+            offsets = np.cumsum([0, *map(len, blocks)])
+            members = np.fromiter(chain.from_iterable(blocks), np.int64)
+    ticks_per_sweep = (len(offsets) - 1) / group
+    annealing_ticks, first_gain = 0, network.gain
+    if annealing and network.activation == "stochastic":
+        annealing_ticks, first_gain = round(annealing.sweeps * ticks_per_sweep), annealing.start
+    return Schedule(
+        kind,
+        offsets,
+        members,
+        group,
+        ticks_per_sweep,
+        stream_key(seed),
+        annealing_ticks,
+        first_gain,
+    )

@@ -1,0 +1,114 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import nnstudio as nn
+
+# Tolerances on exponents are five standard deviations; a null exponent is any value below -10.
+CASES = json.loads(Path(__file__).with_name("known_limits.json").read_text())
+PAIR = [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_known_limit_states(case):
+    net = nn.Network(case["W"], case["b"], case["activation"], case["gain"], tau=case.get("tau", 1))
+    continuous = case["schedule"] == "continuous"
+    dynamics = nn.ContinuousTime() if continuous else nn.Parallel(case["schedule"])
+    limit, want = nn.settle(net, case["start"], dynamics), case["expected"]
+
+    assert limit.regime == want["regime"]
+    assert limit.period == pytest.approx(want["period"], abs=want.get("period_tol", 0))
+    if want["lyapunov"] is None:
+        assert limit.lyapunov is None
+    else:
+        exponents = zip(limit.lyapunov, want["lyapunov"], want["lyapunov_tol"], strict=True)
+        for got, exponent, tolerance in exponents:
+            assert got < -10 if exponent is None else abs(got - exponent) <= tolerance
+    if "fixed_points" in want:
+        assert np.abs(np.array(want["fixed_points"]) - limit.state).max(axis=1).min() < 1e-6
+    if "transient" in want:
+        assert limit.transient == want["transient"]
+    if "cycle" in want:
+        assert sorted(limit.orbit.tolist()) == sorted(want["cycle"])
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_discrete_limits_agree_with_remembering_every_state(seed):
+    rng = np.random.default_rng(seed)
+    net = nn.Network(rng.integers(-3, 4, (7, 7)), tie=rng.choice(["keep", "up", "down"]))
+    dynamics = nn.Parallel([rng.choice(7, 3).tolist() for _ in range(4)])
+    start = rng.choice([-1, 1], 7)
+    ticks = nn.simulate(net, start, dynamics, duration=300, every=0.25).states
+    sweeps = [tuple(state) for state in ticks[::4]]
+    again = next(t for t, state in enumerate(sweeps) if state in sweeps[:t])
+    transient = sweeps.index(sweeps[again])
+    cycling = np.flatnonzero(np.ptp(ticks[4 * transient :], axis=0))
+
+    limit = nn.settle(net, start, dynamics)
+    assert (limit.transient, limit.period) == (transient, again - transient)
+    assert limit.cycling.tolist() == cycling.tolist()
+    assert limit.regime == ("periodic" if len(cycling) else "stationary")
+
+
+def test_a_flip_and_a_flip_back_within_a_sweep_is_period_one():
+    limit = nn.settle(nn.Network([[-1]]), [1], nn.Parallel([[0], [0]]))
+    assert (limit.regime, limit.period) == ("periodic", 1)
+
+
+@pytest.mark.parametrize("gain", [0.9999, 1.0, 1.00001])
+@pytest.mark.parametrize("dynamics", [nn.Synchronous(), nn.Sequential(), nn.ContinuousTime()])
+def test_a_slow_approach_is_never_called_quasi_periodic(gain, dynamics):
+    limit = nn.settle(nn.Network(PAIR, activation="tanh", gain=gain), [0.5, -0.3], dynamics)
+    assert limit.regime in ("stationary", "periodic", "undecided")
+
+
+@pytest.mark.parametrize("dynamics", [nn.Sequential(), nn.ContinuousTime()])
+def test_an_unstable_point_holds_only_a_run_that_is_exactly_on_it(dynamics):
+    net = nn.Network(PAIR, activation="tanh", gain=2)
+    balanced = nn.settle(net, [0, 0], dynamics)
+    assert balanced.regime == "stationary"
+    assert balanced.lyapunov[0] > 0
+    assert nn.settle(net, [1e-14, 1e-14], dynamics).state == pytest.approx([0.957504] * 2, abs=1e-6)
+
+
+@pytest.mark.parametrize("activation", ["sign", "tanh"])
+@pytest.mark.parametrize("dynamics", [nn.Sequential("random"), nn.Parallel(share=0.5)])
+def test_a_random_schedule_is_stationary_or_undecided(activation, dynamics):
+    settles = nn.Network(PAIR, activation=activation, gain=3)
+    chases = settles.replace(weights=[[0, 1], [-1, 0]])
+    assert nn.settle(settles, [1, -1], dynamics).regime == "stationary"
+    assert nn.settle(chases, [1, -1], dynamics).regime == "undecided"
+
+
+def test_stochastic_neurons_fluctuate():
+    limit = nn.settle(nn.Network(PAIR, activation="stochastic"), [1, 1], nn.Sequential())
+    assert (limit.regime, limit.period, limit.lyapunov) == ("fluctuating", None, None)
+
+
+def test_above_32_neurons_the_largest_exponent_comes_alone():
+    weights = np.random.default_rng(1).normal(size=(40, 40)) / 20
+    weights += weights.T
+    net = nn.Network(weights, activation="tanh")
+    limit = nn.settle(net, np.full(40, 0.1), nn.Synchronous())
+    expected = np.log(np.abs(np.linalg.eigvalsh(weights)).max())
+    assert limit.lyapunov == pytest.approx([expected], abs=0.002)
+
+
+def test_two_unrelated_oscillators_are_quasi_periodic_in_continuous_time():
+    weights = np.kron(np.eye(2), [[2, -1.5], [1.5, 2]])
+    net = nn.Network(weights, activation="tanh", tau=[1, 1, 0.618034, 0.618034])
+    assert nn.settle(net, [0.1, 0.2, 0.3, 0.1], nn.ContinuousTime()).regime == "quasi-periodic"
+
+
+def test_a_slow_spiral_comes_to_rest():
+    net = nn.Network([[0.98, -3], [3, 0.98]], activation="tanh")
+    limit = nn.settle(net, [0.5, 0], nn.ContinuousTime())
+    assert limit.regime == "stationary"
+    assert limit.lyapunov == pytest.approx([-0.02, -0.02], abs=1e-3)
+
+
+def test_saturated_linear_neurons_have_exponent_minus_infinity():
+    net = nn.Network(PAIR, activation="saturating", gain=3)
+    assert nn.settle(net, [1, 1], nn.Synchronous()).lyapunov.tolist() == [-np.inf, -np.inf]
