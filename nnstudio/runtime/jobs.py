@@ -1,0 +1,47 @@
+"""Long work on a thread of its own, shown as it goes and cancelled at any yield."""
+
+import threading
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Progress(Generic[Result]):
+    value: Result | None = None  # the latest that the work yielded or, once done, returned
+    done: bool = False
+    error: Exception | None = None
+
+
+class Job(Generic[Result]):
+    """Runs a generator. What it yields, other than None, is a partial result."""
+
+    def __init__(self, work: Callable[[], Generator[Any, None, Result]]) -> None:
+        self.progress: Progress[Any] = Progress()
+        self._cancelled = False
+        self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    @property
+    def alive(self) -> bool:
+        return self._thread.is_alive()
+
+    def join(self, timeout: float | None = None) -> None:
+        self._thread.join(timeout)
+
+    def _run(self, work: Callable[[], Generator[Any, None, Result]]) -> None:
+        try:
+            steps = work()
+            while not self._cancelled:
+                if (partial := next(steps)) is not None:
+                    self.progress = Progress(partial)
+            steps.close()
+        except StopIteration as end:
+            self.progress = Progress(end.value, done=True)
+        except Exception as error:  # the window reports it
+            self.progress = Progress(done=True, error=error)
