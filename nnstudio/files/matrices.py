@@ -1,29 +1,48 @@
 """Weight matrices, and blocks of numbers to paste into one."""
 
-import re
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.files.disk import PathLike, reading
-from nnstudio.model.arrays import Floats, checked_array
-from nnstudio.model.messages import Message
-from nnstudio.model.numbers import parse_number
+from nnstudio.files.disk import PathLike
+from nnstudio.files.export import table_text
+from nnstudio.files.roles import is_label
+from nnstudio.files.sheet import Reading, Sheet
+from nnstudio.files.source import Source, open_source, text_source
+from nnstudio.model.arrays import Floats
+from nnstudio.model.table import Table
 
 
-def read_matrix(path: PathLike) -> Floats:
-    with reading(path) as file:
-        return parse_matrix(file.read().decode(errors="replace"))
+def read_matrix(path: PathLike, **reading: Any) -> Floats:
+    """The numbers of a file, without its titles and labels. `reading` are fields of `Reading`."""
+    return matrix_from(matrix_sheet(open_source(path), Reading(**reading))).copy()
 
 
-def parse_matrix(text: str) -> Floats:
+def parse_matrix(text: str, **reading: Any) -> Floats:
     """Any block of numbers, square or not. One number is a 1 × 1 block."""
-    lines = re.split(r"[\n;\]]", text.replace("[", ""))
-    rows = [[parse_number(cell) for cell in line.replace(",", " ").split()] for line in lines]
-    return checked_array([row for row in rows if row], Message("Matrix"), 2)
+    return matrix_from(matrix_sheet(text_source(text), Reading(**reading))).copy()
+
+
+def matrix_sheet(source: Source, reading: Reading) -> Sheet:
+    sheet = source.sheet(reading)
+    one_row_over = len(sheet) == sheet.width + 1 and reading.header is None
+    return sheet.with_numbered_header() if one_row_over else sheet
+
+
+def matrix_columns(sheet: Sheet) -> range:
+    """All but the column of row labels."""
+    if sheet.width == 1:
+        return range(1)
+    named = is_label(sheet, 0) and (0 not in sheet.words or np.isnan(sheet.numbers[:, 0]).all())
+    numbered = bool(sheet.headers) and sheet.width == len(sheet) + 1 > 2 and sheet.counts_up(0)
+    return range(int(named or numbered), sheet.width)
+
+
+def matrix_from(sheet: Sheet) -> Floats:
+    return sheet.block(matrix_columns(sheet))
 
 
 def matrix_text(array: ArrayLike, decimal: str = ".") -> str:
     """Tab-separated rows, which spreadsheets paste. `decimal` is the user's decimal mark."""
-    rows = np.atleast_2d(array).tolist()
-    return "".join("\t".join(map(repr, row)) + "\n" for row in rows).replace(".", decimal)
+    return table_text(Table((), np.atleast_2d(np.asarray(array, np.float64))), decimal)

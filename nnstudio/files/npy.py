@@ -6,6 +6,7 @@ from typing import IO
 
 import numpy as np
 
+from nnstudio.files.sheet import check_count
 from nnstudio.model.limits import MAX_CELLS
 from nnstudio.model.messages import InputError
 
@@ -28,11 +29,7 @@ def read_npy(file: IO[bytes], most: int = MAX_CELLS) -> np.ndarray:
         raise InputError("This NumPy file holds something other than real numbers.")
     if len(shape) > 8 or min(shape, default=0) < 0:
         raise damaged
-    count = math.prod(max(length, 1) for length in shape)
-    if count > most:
-        raise InputError(
-            "There are {count} numbers, and the limit is {limit}.", count=count, limit=most
-        )
+    check_count(math.prod(max(length, 1) for length in shape), most)
     array = np.empty([int(length) for length in (shape[::-1] if by_columns else shape)], dtype)
     room = array.reshape(-1).view(np.uint8)
     for start in range(0, len(room), 2**20):  # in pieces, so that memory is needed only once

@@ -11,6 +11,8 @@ MAX_MAGNITUDE = 1e100
 MAX_COLUMNS = 5000
 MAX_CELLS = 20_000_000
 MAX_FILE_BYTES = 512 * 2**20
+MAX_WORKBOOK_BYTES = 128 * 2**20  # unpacked
+MAX_PARTS = 200  # sheets or variables
 MAX_CLASSES = 1000
 MAX_IMAGE_PIXELS = 50_000_000
 # Of a project, unpacked: its JSON, and all its members together.

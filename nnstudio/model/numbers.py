@@ -7,19 +7,21 @@ import unicodedata
 from nnstudio.model.messages import InputError
 
 # Dashes that word processors put for a minus, and marks that do not show.
-PLAIN_SIGNS = {
-    **dict.fromkeys("−–—‐‑‒－", "-"),
-    **dict.fromkeys("\u00a0\u2007\u2009\u202f", " "),
-    **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
-    "⁄": "/",
-}
-_PLAIN = str.maketrans(PLAIN_SIGNS)
+_PLAIN = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒－", "-"),
+        **dict.fromkeys("\u00a0\u2007\u2009\u202f", " "),
+        **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
+        **{chr(0xFF10 + digit): str(digit) for digit in range(10)},  # full-width
+        "⁄": "/",
+    }
+)
 _DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
 _NUMBER = re.compile(
     rf"""(?P<sign>[-+]?)\ ?
     (?:(?P<whole>[0-9]+)\ (?=[0-9]+/[0-9]+$))?
     (?P<digits>{_DECIMAL})
-    (?:(?:[eEdDеЕ]|\ ?[×·*xх]\ ?10\^)(?P<exponent>[-+]?[0-9]+))?
+    (?:(?:[eEdDеЕ]|\ ?[×·*xх]\ ?10\^)\{{?(?P<exponent>[-+]?[0-9]+)\}}?)?
     (?:\ ?/\ ?(?P<divisor>[-+]?{_DECIMAL}))?
     (?P<percent>\ ?%)?""",
     re.VERBOSE,

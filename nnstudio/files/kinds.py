@@ -1,0 +1,54 @@
+"""What a file most likely is."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from nnstudio.files.matrices import matrix_columns, matrix_sheet
+from nnstudio.files.patterns import drawings_in, pixel_columns
+from nnstudio.files.pictures import Picture
+from nnstudio.files.roles import Role, dataset_roles, series_roles
+from nnstudio.files.sheet import Reading
+from nnstudio.files.source import Source
+from nnstudio.model.messages import InputError
+
+
+class Kind(StrEnum):
+    MATRIX = "matrix"
+    PATTERNS = "patterns"
+    DATASET = "dataset"
+    SERIES = "series"
+
+
+def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kind:
+    """`learning` says that the user is at work on learning, which settles doubtful cases."""
+    try:
+        if isinstance(source.part(reading), Picture) or drawings_in(source, reading):
+            return Kind.PATTERNS
+    except InputError:
+        if len(source.parts) == 1:
+            return Kind.PATTERNS  # a faulty drawing
+        raise
+    sheet = matrix_sheet(source, reading)
+    pixels = sheet.numbers[:200, pixel_columns(sheet)]
+    binary = bool(np.isin(pixels, (0, 1)).all() or np.isin(pixels, (-1, 1)).all())
+    if sheet.outputs is not None:
+        pictures = binary and pixels.shape[1] > 8 and not learning
+        return Kind.PATTERNS if pictures or not sheet.outputs else Kind.DATASET
+    columns = matrix_columns(sheet)
+    if len(columns) == len(sheet) and not sheet.is_text(sheet.width - 1):
+        corner = sheet.numbers[:200, columns.start : columns.start + 200]
+        if not binary or len(sheet) < 9 or np.array_equal(corner, corner.T):
+            return Kind.MATRIX
+    if binary and not learning and pixels.shape[1] > (8 if sheet.headers else 3):
+        return Kind.PATTERNS
+    if len(sheet) == 1 or sheet.width == 1:
+        return Kind.SERIES
+    roles = series_roles(sheet)
+    if Role.INDEX in roles and Role.IGNORE not in roles:
+        timed = (
+            Role.INPUT not in roles or dataset_roles(sheet)[roles.index(Role.INDEX)] != Role.INPUT
+        )
+        if timed and sheet.header(roles.index(Role.INDEX)).lower() != "x":
+            return Kind.SERIES
+    return Kind.DATASET

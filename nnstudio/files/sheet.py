@@ -1,0 +1,180 @@
+"""A table as it was understood, before it becomes a matrix, patterns, a data set or a series."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from nnstudio.files.cells import is_missing
+from nnstudio.model.arrays import Floats, Integers, frozen
+from nnstudio.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE, MAX_ROWS
+from nnstudio.model.messages import InputError, Message
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's answers about a file. None leaves the matter to the reader."""
+
+    part: str | None = None  # a workbook's sheet, or a variable
+    separator: str | None = None  # a space stands for any run of blanks
+    decimal: str | None = None
+    header: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError("The decimal mark is either a point or a comma.")
+        if self.separator not in (None, "\t", ";", "|", ",", " "):
+            raise InputError("The separator is a tab, a semicolon, a bar, a comma or a space.")
+
+
+class Ambiguous(InputError):
+    """The file can be read in two ways. `setting` is the field of `Reading` that decides."""
+
+    def __init__(self, setting: str, message: Message) -> None:
+        super().__init__(message)
+        self.setting = setting
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    numbers: Floats  # NaN where a cell holds no number
+    rows: Integers  # where each row and column is in the file, counted from 1
+    columns: Integers
+    words: dict[int, np.ndarray] = field(default_factory=dict)  # by column: the text of each NaN
+    headers: tuple[str, ...] = ()
+    gaps: tuple[int, ...] = ()  # the file's empty rows among the data
+    outputs: int | None = None  # how many of the last columns are targets, if the file says
+    grid_columns: int | None = None  # if each row is known to be a picture
+    notes: tuple[Message, ...] = ()  # on what was left out or changed
+
+    @classmethod
+    def of(cls, array: np.ndarray) -> Self:
+        """A list is one row, and a stack of pictures has one picture a row."""
+        if not array.size:
+            raise no_numbers()
+        if array.ndim > 3:
+            raise InputError("An array of {count} dimensions is not a table.", count=array.ndim)
+        grid_columns = array.shape[2] if array.ndim == 3 else None
+        table = array.reshape(len(array) if array.ndim > 1 else 1, -1)
+        check_shape(*table.shape)
+        with np.errstate(all="ignore"):
+            numbers = np.asarray(table if array.ndim != 2 else array, np.float64, order="C")
+        rows, columns = (np.arange(1, length + 1) for length in table.shape)
+        return cls(numbers, rows, columns, grid_columns=grid_columns)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def width(self) -> int:
+        return self.numbers.shape[1]
+
+    def header(self, column: int) -> str:
+        return self.headers[column] if self.headers else ""
+
+    def text(self, row: int, column: int) -> str:
+        value = self.numbers[row, column]
+        if math.isnan(value) and column in self.words:
+            return str(self.words[column][row])
+        return f"{value:.15g}"
+
+    def texts(self, column: int) -> list[str]:
+        if column in self.words and np.isnan(self.numbers[:, column]).all():
+            return self.words[column].tolist()
+        return [self.text(row, column) for row in range(len(self))]
+
+    def is_text(self, column: int) -> bool:
+        """Whether the column holds names, rather than numbers of which some are faulty."""
+        if column not in self.words:
+            return False
+        absent = np.isnan(self.numbers[:, column])
+        words = self.words[column][absent].tolist()
+        missing = {word for word in set(words) if is_missing(word)}
+        named = len(words) - (sum(word in missing for word in words) if missing else 0)
+        return named > len(self) - len(words)
+
+    def counts_up(self, column: int) -> bool:
+        return counts_up(self.numbers[:, column])
+
+    def block(self, columns: Sequence[int]) -> Floats:
+        """These columns, read-only, if every cell of them is a finite number."""
+        whole = list(columns) == list(range(self.width))
+        block = self.numbers if whole else self.numbers.take(columns, axis=1)
+        if block.size and not -MAX_MAGNITUDE <= block.min() <= block.max() <= MAX_MAGNITUDE:
+            row, place = divmod(int((np.abs(block) <= MAX_MAGNITUDE).argmin()), len(columns))
+            raise self.fault(row, columns[place])
+        return frozen(block)
+
+    def fault(self, row: int, column: int) -> InputError:
+        place = self.place(row, column)
+        text = " ".join(self.text(row, column).split())
+        if not text:
+            return InputError("{place} is empty. Fill it in, or delete the row.", place=place)
+        if math.isfinite(self.numbers[row, column]):
+            return InputError(
+                "{place} holds {text}, which is beyond ±{limit:g}.",
+                place=place,
+                text=text,
+                limit=MAX_MAGNITUDE,
+            )
+        return InputError(
+            "{place} holds “{text:.40}”, which is not a finite number.", place=place, text=text
+        )
+
+    def place(self, row: int, column: int) -> Message:
+        at = {"row": int(self.rows[row]), "column": int(self.columns[column])}
+        if name := " ".join(self.header(column).split()):
+            return Message("Row {row}, column {column} ({name:.40})", name=name, **at)
+        return Message("Row {row}, column {column}", **at)
+
+    def with_numbered_header(self) -> Self:
+        """The first row as the header, if it is the 0, 1, 2, … that pandas writes for no names."""
+        first = self.numbers[0]
+        if self.headers or self.width < 3 or len(self) < 2 or first[0] or not counts_up(first):
+            return self
+        if self.width == 3 and not self.words and (self.numbers == self.numbers.round()).all():
+            return self  # 0, 1, 2 is a likely row among whole numbers
+        return replace(
+            self,
+            numbers=self.numbers[1:],
+            rows=self.rows[1:],
+            words={column: words[1:] for column, words in self.words.items()},
+            headers=tuple(str(column) for column in range(self.width)),
+        )
+
+    def upright(self) -> "Sheet":
+        """A single row of numbers as a column."""
+        if len(self) > 1 or self.width == 1:
+            return self
+        labelled = self.is_text(0)
+        column = Sheet.of(self.block(range(labelled, self.width)).T)
+        return replace(column, headers=(self.text(0, 0),) if labelled else ())
+
+
+def counts_up(values: Floats) -> bool:
+    """Whether these are 0, 1, 2, … or 1, 2, 3, …"""
+    return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def no_numbers() -> InputError:
+    return InputError("No table of numbers was found.")
+
+
+def too_many_rows() -> InputError:
+    return InputError("There are more rows than the limit of {limit}.", limit=MAX_ROWS)
+
+
+def check_count(numbers: int, limit: int = MAX_CELLS) -> None:
+    if numbers > limit:
+        raise InputError("There are more numbers than the limit of {limit}.", limit=limit)
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise too_many_rows()
+    limit = MAX_ROWS if rows == 1 else MAX_COLUMNS  # a single row may be a series
+    if columns > limit:
+        raise InputError("There are more columns than the limit of {limit}.", limit=limit)
+    check_count(rows * columns)
