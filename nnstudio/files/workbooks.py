@@ -23,11 +23,11 @@ def read_workbook(file: IO[bytes], archive: zipfile.ZipFile) -> dict[str, Text]:
     try:
         _check_extent(archive)
         file.seek(0)
-        workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(file)
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             lines = [
                 tabbed([cell.value if type(cell) is CellError else cell for cell in row])
