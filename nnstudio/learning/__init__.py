@@ -2,4 +2,13 @@
 
 PUBLIC = {
     "learning.storage": ["store"],
+    "learning.training": ["train", "predict", "gradient"],
+    "learning.problem": ["train_setup"],
+    "learning.series_descent": ["forecast"],
+    "learning.stochastic": ["firing_frequencies", "stable_rate"],
+    "model.dataset": ["Dataset", "Series"],
+    "model.layered": ["LayeredNetwork"],
+    "model.dynamic_neuron": ["DynamicNeuron"],
+    "model.trainers": ["Backprop", "WidrowHoff", "DynamicRule"],
+    "model.learning_setup": ["LearningSetup"],
 }

@@ -1,0 +1,130 @@
+"""Train a network from Python, and use it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.learning.diagnosis import RECENT_EPOCHS, Finding, diagnose, diverged, finished
+from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
+from nnstudio.learning.layered_descent import inspecting
+from nnstudio.learning.task import Learner, Task, check_columns
+from nnstudio.model.arrays import Floats
+from nnstudio.model.dataset import Dataset, Series, columns_of
+from nnstudio.model.layered import LayeredNetwork
+from nnstudio.model.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
+from nnstudio.model.messages import InputError, Message
+from nnstudio.model.parameters import SEED, Number
+from nnstudio.model.trainers import GOAL, Trainer
+
+_EPOCHS = Number(Message("Epochs"), Message("Epochs"), low=0, high=1e9, whole=True)
+_EVERY = Number(Message("Every"), Message("Every"), low=1, high=1e9, whole=True)
+_CALL_COST = 1e9  # multiplications between two chances for Ctrl+C to act
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`errors` holds E over all the data before training, then after every so many epochs.
+
+    If the goal or the last epoch falls between two of those, the final error ends the list.
+    """
+
+    network: Any
+    errors: Floats
+    epochs: int  # that were completed
+    _task: Task = field(repr=False)
+    _goal: float | None = field(repr=False)
+    _seed: int = field(repr=False)
+    _every: int = field(repr=False)
+    _overflowed: bool = field(repr=False)
+
+    @cached_property
+    def finding(self) -> Finding:
+        """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
+        if self._overflowed:
+            return diverged(self.epochs + 1)
+        errors = self.errors
+        if self._every > 1 and not (self._goal and errors[-1] < self._goal):
+            errors = self._recent_errors()
+        present = Task(self.network, self._task.data, self._task.trainer)
+        return finished(diagnose(present, errors, self._goal))
+
+    @property
+    def diagnosis(self) -> str:
+        return self.finding.name
+
+    def _recent_errors(self) -> Floats:
+        """The last epochs' errors, one by one, from a repeat of the run."""
+        descent, kept = self._task.descent(self._seed), min(self.epochs, RECENT_EPOCHS)
+        descent.run((self.epochs - kept) * descent.count, np.empty(0))
+        errors = np.full(kept + 1, descent.error())
+        descent.run(self.epochs * descent.count, errors[1:])
+        return errors
+
+
+def train(
+    network: Learner,
+    data: Dataset | Series,
+    trainer: Trainer,
+    epochs: int = 1000,
+    every: int = 1,
+    goal: float | None = None,
+    seed: int = 0,
+) -> Fit:
+    """Train on the data as it is given. The network itself is left unchanged."""
+    task = Task(network, data, trainer)
+    task.check()
+    epochs, every = int(_EPOCHS.checked(epochs) or 0), int(_EVERY.checked(every) or 1)
+    goal, seed = GOAL.checked(goal), int(SEED.checked(seed) or 0)
+    if epochs // every > MAX_RECORDED_NUMBERS:
+        raise InputError("That would record too many errors: raise `every`.")
+
+    descent = task.descent(seed, goal)
+    first_error = descent.error()
+    kept, done = [np.array([first_error])], 0
+    ending = GOING if first_error <= MAX_MAGNITUDE else OVERFLOWED
+    if goal is not None and first_error < goal:
+        epochs = 0
+    watching = goal is not None or every < 3  # the kernel then measures after each epoch
+    stride = max(1, int(_CALL_COST / task.cost))
+    while done < epochs and ending == GOING:
+        end = min(epochs, done + (stride if watching else min(stride, every - done % every)))
+        errors = np.empty(end - done if watching else 0)
+        ending = descent.run(end * descent.count, errors)
+        end = descent.seen // descent.count - (ending == OVERFLOWED)
+        if watching:
+            kept.append(errors[every - 1 - done % every : end - done : every].copy())
+        elif end % every == 0 and end > done:
+            kept.append(np.array([descent.error()]))
+        if not watching and not (kept[-1][-1] if end % every == 0 else descent.error()) <= MAX_MAGNITUDE:
+            # The error overflowed between two looks at it: find the epoch by watching each one.
+            return train(network, data, trainer, epochs, every, 0.0, seed)
+        done = end
+    if done % every:
+        kept.append(np.array([descent.error()]))
+    trained = network.with_flat(descent.weights())
+    return Fit(trained, np.concatenate(kept), done, task, goal, seed, every, ending == OVERFLOWED)
+
+
+def predict(network: LayeredNetwork, inputs: ArrayLike) -> Floats:
+    """The outputs, a row for each row of inputs. A stochastic neuron gives its mean, 2P − 1.
+
+    A flat list is one pattern, and gives one flat list; for a single input it is a column.
+    """
+    if not isinstance(network, LayeredNetwork):
+        raise InputError("Expected a network, made with LayeredNetwork(weights, biases).")
+    table = columns_of(inputs, Message("Inputs"))
+    single = np.ndim(inputs) == 1 and network.sizes[0] > 1
+    table = table.T if single else table
+    check_columns(network, table)
+    outputs = inspecting(network, table).last_layer("outputs")
+    return outputs[0] if single else outputs
+
+
+def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floats:
+    """dE/dw over all the data, in the order of `network.flat`."""
+    task = Task(network, data, trainer)
+    task.check()
+    return task.descent().gradient()
