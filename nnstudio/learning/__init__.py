@@ -6,6 +6,7 @@ PUBLIC = {
     "learning.problem": ["train_setup"],
     "learning.series_descent": ["forecast"],
     "learning.stochastic": ["firing_frequencies", "stable_rate"],
+    "content.datasets": ["built_in_data"],
     "model.dataset": ["Dataset", "Series"],
     "model.layered": ["LayeredNetwork"],
     "model.dynamic_neuron": ["DynamicNeuron"],

@@ -30,6 +30,14 @@ class Descent(ABC):
     def set_weights(self, flat: Floats) -> None: ...
 
     @abstractmethod
+    def restart_from(self, flat: Floats) -> None:
+        """Set the weights, and take them as the safe ones too."""
+
+    @abstractmethod
+    def forget_changes(self) -> None:
+        """Drop what earlier patterns have left: momentum, or a dynamic neuron's sensitivities."""
+
+    @abstractmethod
     def run(self, until: int, errors: Floats) -> int:
         """Apply each batch that ends by pattern `until`, and say how that ended.
 

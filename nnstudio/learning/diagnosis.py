@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -63,7 +63,8 @@ def diverged(epoch: int) -> Finding:
     return Finding(
         "diverged",
         Message(
-            "The numbers overflowed in epoch {epoch}. The last finite weights are kept.", epoch=epoch
+            "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
+            epoch=epoch,
         ),
         Message("Lower the rate or scale the data, then rewind."),
     )
@@ -73,7 +74,7 @@ def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
     """`task` holds the present weights, and `errors` E after each epoch under these settings."""
     error = float(errors[-1])
     if goal is not None and error < goal:
-        evidence = Message("E = {error:.3g} is under the goal of {goal:g}.", error=error, goal=goal)
+        evidence = Message("E is under the goal of {goal:g}.", goal=goal)
         return Finding("solved", evidence, Message("Lower the goal to train further."))
     if error == 0 or (goal is None and error < _NEGLIGIBLE * task.guessing_error):
         evidence = Message("E = {error:.3g} is negligible.", error=error)
@@ -99,7 +100,7 @@ def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
     if len(window) == 1:
         evidence = Message("E = {error:.4g} before any epoch with these settings.", error=error)
         return Finding("learning", evidence, Message("Let it run."))
-    facts = {"error": error, "fall": 100 * fall, "n": len(window) - 1}
+    facts: dict[str, Any] = {"error": error, "fall": 100 * fall, "n": len(window) - 1}
     falling = Plural(
         "E = {error:.4g}, down {fall:.2g}% in the last {n} epoch.",
         "E = {error:.4g}, down {fall:.2g}% in the last {n} epochs.",
@@ -152,8 +153,7 @@ def _trend(window: Floats) -> tuple[float, float]:
     if (steps <= 0).all():
         return float(1 - window[-1] / max(window[0], 1e-300)), 0.0
     part = max(1, len(window) // 4)
-    first, last = np.median(window[:part]), np.median(window[-part:])
-    first = max(first, 1e-300)
+    first, last = max(float(np.median(window[:part])), 1e-300), np.median(window[-part:])
     return float(1 - last / first), float(np.abs(steps).mean() / first / np.sqrt(part))
 
 

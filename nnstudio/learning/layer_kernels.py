@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from nnstudio.dynamics.activation_kernels import activate_all, firing_probability, slope
-from nnstudio.dynamics.compiler import inlined, kernel
+from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
 from nnstudio.dynamics.elementary_kernels import decay
 from nnstudio.dynamics.random_kernels import draw_group, uniform
-from nnstudio.learning.product_kernels import borrowed, product
+from nnstudio.learning.product_kernels import product
 from nnstudio.model.activations import LOGISTIC, SIGN, SOFTMAX, STOCHASTIC, TANH
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.limits import MAX_MAGNITUDE
@@ -44,7 +44,7 @@ RULE = np.dtype(
 )
 
 
-@kernel
+@lean_kernel
 def forward(
     memory: Floats, layers: Records, gain: float, inputs: Floats, patterns: Integers
 ) -> None:
@@ -77,25 +77,25 @@ def forward(
             activate_all(TANH if layer.code == STOCHASTIC else layer.code, gain, u, y)
 
 
-@inlined
+@lean_inlined
 def _softmax(gain: float, u: Floats, y: Floats, size: int, width: int) -> None:
     for at in range(0, len(u), width):
-        largest = u[at]
-        for j in range(at, at + size):
-            largest = max(largest, u[j])
-        for j in range(at, at + size):
-            y[j] = gain * (u[j] - largest)
+        fields, outputs, largest = u[at:], y[at:], u[at]
+        for j in range(size):
+            largest = max(largest, fields[j])
+        for j in range(size):
+            outputs[j] = gain * (fields[j] - largest)
     for k in range(len(y)):
         y[k] = decay(y[k])
     for at in range(0, len(u), width):
-        total = 0.0
-        for j in range(at, at + size):
-            total += y[j]
-        for j in range(at, at + size):
-            y[j] /= total
+        outputs, total = y[at:], 0.0
+        for j in range(size):
+            total += outputs[j]
+        for j in range(size):
+            outputs[j] *= 1 / total
 
 
-@kernel
+@lean_inlined
 def _times_slope(memory: Floats, layer: Records, gain: float, count: int) -> None:
     """δ ← δ dy/du."""
     delta = memory[layer.deltas : layer.deltas + count * layer.width]
@@ -111,7 +111,7 @@ def _times_slope(memory: Floats, layer: Records, gain: float, count: int) -> Non
             delta[k] *= gain * slope(layer.code, gain * u[k])
 
 
-@kernel
+@lean_kernel
 def backward(
     memory: Floats,
     layers: Records,
@@ -161,11 +161,11 @@ def backward(
         _times_slope(memory, layer, rule.gain, count)
 
 
-@kernel
+@lean_inlined
 def _add_changes(
     memory: Floats, layers: Records, rule: Records, count: int, to: int, keep: float, rate: float
 ) -> None:
-    """w ← keep w − rate Σ δ y over the patterns, for the weights' like that starts at `to`."""
+    """w ← keep w − rate Σ δ y, where w is the weights or their changes, whichever is at `to`."""
     for number in range(1, len(layers)):
         before, layer = layers[number - 1], layers[number]
         deltas, factors = (layer.deltas, layer.width), (keep, -rate)
@@ -177,7 +177,7 @@ def _add_changes(
             product(memory, biases, biases, (rule.one, 0, 0), deltas, factors, (1, shape[1], count))
 
 
-@kernel
+@lean_kernel
 def present(
     memory: Floats,
     layers: Records,
@@ -199,12 +199,11 @@ def present(
         _add_changes(memory, layers, rule, len(patterns), to, 1.0 if first else keep, rate)
 
 
-@kernel
+@lean_kernel
 def total_error(
     memory: Floats, layers: Records, rule: Records, inputs: Floats, targets: Floats, rows: Integers
 ) -> float:
     """E over the given rows. For stochastic neurons it is E's expectation."""
-    memory, inputs, targets = borrowed(memory), borrowed(inputs), borrowed(targets)
     last, gain, error = layers[len(layers) - 1], rule.gain, 0.0
     for first in range(0, len(rows), rule.rows):
         patterns = rows[first : first + rule.rows]
@@ -213,12 +212,12 @@ def total_error(
             at, d = p * last.width, targets[patterns[p]]
             u, y = memory[last.fields + at :], memory[last.outputs + at :]
             if last.code == SOFTMAX:  # −Σ d ln y, from the fields, since y may round to zero
-                top = 0
+                top_u, top_y, below = u[0], y[0], 0.0
                 for j in range(last.size):
-                    top = j if u[j] > u[top] else top
-                error -= math.log(y[top])
+                    top_u, top_y = max(top_u, u[j]), max(top_y, y[j])
                 for j in range(last.size):
-                    error += d[j] * gain * (u[top] - u[j])
+                    below += d[j] * (top_u - u[j])
+                error += gain * below - math.log(top_y)
             elif rule.loss == CROSS_ENTROPY:  # −d ln y − (1 − d) ln(1 − y), likewise
                 for j in range(last.size):
                     z = gain * u[j]
@@ -230,7 +229,7 @@ def total_error(
     return error
 
 
-@kernel
+@lean_kernel
 def deal(order: Integers, rule: Records, epoch: int) -> None:
     """The order in which an epoch presents the patterns."""
     for p in range(len(order)):
@@ -239,7 +238,7 @@ def deal(order: Integers, rule: Records, epoch: int) -> None:
         draw_group(order, len(order), rule.order_key, epoch * len(order))
 
 
-@kernel
+@lean_kernel
 def keep_if_finite(weights: Floats, safe: Floats, error: float) -> bool:
     """Copy the weights to `safe`, or back from it if they or the error have overflowed."""
     finite = error <= MAX_MAGNITUDE
@@ -251,7 +250,7 @@ def keep_if_finite(weights: Floats, safe: Floats, error: float) -> bool:
     return finite
 
 
-@kernel
+@lean_kernel
 def train_layers(
     memory: Floats,
     layers: Records,
@@ -269,8 +268,6 @@ def train_layers(
 
     Unless `errors` is empty, it gets E after each epoch.
     """
-    memory, inputs, targets = borrowed(memory), borrowed(inputs), borrowed(targets)
-    layers, order, group = borrowed(layers), borrowed(order), borrowed(group)
     count, span = len(order), rule.span
     weights, changes, safe = memory[:span], memory[span : 2 * span], memory[2 * span : 3 * span]
     epoch, first = divmod(seen, count)
@@ -302,7 +299,7 @@ def train_layers(
                     return seen, GOAL_MET
 
 
-@kernel
+@lean_kernel
 def count_firings(fields: Floats, beta: float, draws: int, key: int, counts: Floats) -> None:
     """How often a stochastic neuron outputs +1 in so many draws at each field."""
     for k in range(len(fields)):

@@ -134,6 +134,10 @@ class LayeredDescent(Descent):
         for table, given in zip(self._tables(0), layer_tables(flat, self.sizes), strict=True):
             table[:] = given
 
+    def restart_from(self, flat: Floats) -> None:
+        self.set_weights(flat)
+        self.memory[2 * self._span :] = self.memory[: self._span]
+
     def place_of(self, index: int) -> int:
         """Where in `memory` a weight of the flat vector lies."""
         places = self.flat(0, np.arange(self._span, dtype=np.float64))

@@ -12,26 +12,11 @@ from numba import config, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nnstudio.dynamics.compiler import kernel
+from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
 from nnstudio.model.arrays import Floats
 
 _WIDE = not config.CPU_NAME and bool(binding.get_host_cpu_features().get("avx512f"))
 LANES = 8 if _WIDE else 4
-
-
-@intrinsic
-def borrowed(_context: Any, array: Any) -> Any:
-    """The array without its reference count, whose upkeep outweighs a tiny layer's arithmetic.
-
-    Only for a kernel's argument, which its caller keeps alive.
-    """
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        view = context.make_array(array)(context, builder, arguments[0])
-        view.meminfo = cgutils.get_null_value(view.meminfo.type)
-        return view._getvalue()
-
-    return array(array), emit
 
 
 def _tile(rows: int, vectors: int) -> Any:
@@ -51,7 +36,9 @@ def _tile(rows: int, vectors: int) -> Any:
             return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
         def place(start: Any, line: Any, stride: Any, offset: Any) -> Any:
-            return builder.gep(data, [builder.add(builder.add(start, offset), builder.mul(line, stride))])
+            return builder.gep(
+                data, [builder.add(builder.add(start, offset), builder.mul(line, stride))]
+            )
 
         def vector_at(start: Any, line: Any, stride: Any, v: int) -> Any:
             offset = builder.add(column, whole(v * LANES))
@@ -59,7 +46,8 @@ def _tile(rows: int, vectors: int) -> Any:
 
         lines = [builder.add(row, whole(r)) for r in range(rows)]
         sums = [
-            [cgutils.alloca_once_value(builder, vector(None)) for _ in range(vectors)] for _ in lines
+            [cgutils.alloca_once_value(builder, vector(None)) for _ in range(vectors)]
+            for _ in lines
         ]
         with cgutils.for_range(builder, depth) as loop:
             k = loop.index
@@ -77,7 +65,9 @@ def _tile(rows: int, vectors: int) -> Any:
         return context.get_dummy_value()
 
     @intrinsic
-    def tile(_context: Any, memory: Any, matrices: Any, factors: Any, i: Any, j: Any, k: Any) -> Any:
+    def tile(
+        _context: Any, memory: Any, matrices: Any, factors: Any, i: Any, j: Any, k: Any
+    ) -> Any:
         return types.void(memory, matrices, factors, types.int64, types.int64, types.int64), emit
 
     return tile
@@ -87,22 +77,15 @@ _tile_4x4, _tile_4x2, _tile_4x1 = _tile(4, 4), _tile(4, 2), _tile(4, 1)
 _tile_1x4, _tile_1x1 = _tile(1, 4), _tile(1, 1)
 
 
-@kernel
-def product(
+@lean_kernel
+def _tiled(
     memory: Floats,
-    c: tuple[int, int],
-    s: tuple[int, int],
-    a: tuple[int, int, int],
-    b: tuple[int, int],
+    matrices: tuple[int, ...],
     factors: tuple[float, float],
-    shape: tuple[int, int, int],
+    rows: int,
+    columns: int,
+    depth: int,
 ) -> None:
-    """Each matrix is its start and the distance between its rows; A also that between its columns.
-
-    `factors` are keep and scale. `shape` is C's rows and columns, and the length of each sum.
-    """
-    matrices = (c[0], s[0], a[0], b[0], c[1], s[1], a[1], a[2], b[1])
-    rows, columns, depth = shape
     tiled = rows - rows % 4
     column = 0
     while tiled and column < columns:
@@ -124,3 +107,26 @@ def product(
         while column < columns:
             _tile_1x1(memory, matrices, factors, row, column, depth)
             column += LANES
+
+
+@lean_inlined
+def product(
+    memory: Floats,
+    c: tuple[int, int],
+    s: tuple[int, int],
+    a: tuple[int, int, int],
+    b: tuple[int, int],
+    factors: tuple[float, float],
+    shape: tuple[int, int, int],
+) -> None:
+    """Each matrix is its start and the distance between its rows; A also that between its columns.
+
+    `factors` are keep and scale. `shape` is C's rows and columns, and the length of each sum.
+    """
+    matrices = (c[0], s[0], a[0], b[0], c[1], s[1], a[1], a[2], b[1])
+    rows, columns, depth = shape
+    if rows < 4 and columns <= LANES:  # less work than a call
+        for row in range(rows):
+            _tile_1x1(memory, matrices, factors, row, 0, depth)
+    else:
+        _tiled(memory, matrices, factors, rows, columns, depth)

@@ -44,10 +44,16 @@ class SeriesDescent(Descent):
     def set_weights(self, flat: Floats) -> None:
         self._weights[:] = flat
 
+    def restart_from(self, flat: Floats) -> None:
+        self._weights[:] = self._safe[:] = flat
+
+    def forget_changes(self) -> None:
+        self._p[:] = 0
+
     def run(self, until: int, errors: Floats) -> int:
+        given = self._weights, self._safe, self._neuron, self._x, self._d
         self.seen, ending = kernels.train_series(
-            *(self._weights, self._safe, self._neuron, self._x, self._d),
-            *(self._y, self._z, self._p, self._descent, self.seen, until, errors),
+            *given, self._y, self._z, self._p, self._descent, self.seen, until, errors
         )
         return ending
 

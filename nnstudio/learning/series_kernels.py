@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from nnstudio.dynamics.activation_kernels import activate, slope
-from nnstudio.dynamics.compiler import inlined, kernel
+from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
 from nnstudio.learning.layer_kernels import GOAL_MET, GOING, OVERFLOWED, keep_if_finite
-from nnstudio.learning.product_kernels import borrowed
 from nnstudio.model.arrays import Floats
 
 Record = Any
@@ -23,7 +22,7 @@ NEURON = np.dtype(
 _RUNAWAY = 1e60  # a free run is held here, so that its squares stay finite
 
 
-@inlined
+@lean_inlined
 def _field(weights: Floats, taps: int, x: Floats, fed: Floats, t: int, z: Floats) -> float:
     for k in range(taps):
         z[k] = x[t - k]
@@ -36,7 +35,7 @@ def _field(weights: Floats, taps: int, x: Floats, fed: Floats, t: int, z: Floats
     return u
 
 
-@kernel
+@lean_kernel
 def respond(
     weights: Floats, neuron: Record, x: Floats, d: Floats, free: bool, y: Floats, z: Floats
 ) -> float:
@@ -54,7 +53,7 @@ def respond(
     return error
 
 
-@kernel
+@lean_kernel
 def sense(
     weights: Floats,
     neuron: Record,
@@ -96,7 +95,7 @@ def sense(
     return lengths
 
 
-@kernel
+@lean_kernel
 def train_series(
     weights: Floats,
     safe: Floats,
@@ -112,8 +111,6 @@ def train_series(
     errors: Floats,
 ) -> tuple[int, int]:
     """As `train_layers`, for a series."""
-    weights, x, d, y = borrowed(weights), borrowed(x), borrowed(d), borrowed(y)
-    z, p, descent = borrowed(z), borrowed(p), borrowed(descent)
     count, measured = len(d) - neuron.lag, 0
     first = seen % count
     while True:

@@ -98,7 +98,10 @@ def train(
             kept.append(errors[every - 1 - done % every : end - done : every].copy())
         elif end % every == 0 and end > done:
             kept.append(np.array([descent.error()]))
-        if not watching and not (kept[-1][-1] if end % every == 0 else descent.error()) <= MAX_MAGNITUDE:
+        if (
+            not watching
+            and not (kept[-1][-1] if end % every == 0 else descent.error()) <= MAX_MAGNITUDE
+        ):
             # The error overflowed between two looks at it: find the epoch by watching each one.
             return train(network, data, trainer, epochs, every, 0.0, seed)
         done = end

@@ -57,7 +57,11 @@ SPREAD = Number(
     blank=Message("automatic"),
 )
 _LAYER_SIZE = Number(
-    Message("Neurons in a layer"), Message("Neurons in a layer"), low=1, high=MAX_NEURONS, whole=True
+    Message("Neurons in a layer"),
+    Message("Neurons in a layer"),
+    low=1,
+    high=MAX_NEURONS,
+    whole=True,
 )
 
 
@@ -123,7 +127,7 @@ class LayeredNetwork(Value, frozen=True):
 class Layers(Value, frozen=True, tag="layers"):
     """A layered network but for its weights. The data sets the numbers of inputs and outputs."""
 
-    hidden_sizes: tuple[int, ...] = (4,)
+    hidden_sizes: tuple[int, ...] = (5,)
     hidden: Annotated[str, HIDDEN] = "tanh"
     output: Annotated[str, OUTPUT] = "logistic"
     gain: Annotated[float, GAIN] = 1.0

@@ -20,7 +20,7 @@ _ENOUGH_TO_SPLIT = 40  # patterns
 def suited_setup(data: Dataset | Series, widrow_hoff: bool = False) -> LearningSetup:
     """Settings that learn this data at the first try."""
     split = 0.25 if len(data) >= _ENOUGH_TO_SPLIT else 0.0
-    epochs = next((k for k in (5000, 1000, 300, 100) if k * len(data) <= 400_000), 30)
+    epochs = 5000 if not split else 300 if len(data) <= 1000 else 100 if len(data) <= 10_000 else 30
     if isinstance(data, Series):
         delays = Delays(feedback_delays=max(1, min(9, len(data) // 8)))
         preparation = Preparation(split, scaled=True)
@@ -33,13 +33,14 @@ def suited_setup(data: Dataset | Series, widrow_hoff: bool = False) -> LearningS
     trainer: Backprop | WidrowHoff
     if widrow_hoff:
         design = Layers((), output="stochastic" if data.binary else "linear")
-        trainer = WidrowHoff(rate=_round(min(0.1, 0.5 / inputs) if data.binary else 0.02 / inputs))
+        steady = 1 if data.binary and len(data) < _ENOUGH_TO_SPLIT else 0.1 if data.binary else 0.02
+        trainer = WidrowHoff(_round(steady / max(2, inputs)))
     else:
-        hidden = 4 if len(data) <= 4 and inputs <= 2 else min(32, max(8, 2 * inputs, outputs))
+        hidden = 5 if len(data) <= 4 and inputs <= 2 else min(32, max(8, 2 * inputs, outputs))
         if data.binary:
             one_hot = outputs > 1 and data.labels is not None
             design = Layers((hidden,), output="softmax" if one_hot else "logistic")
-            rate = 0.3 if len(data) <= 4 else 0.1 if len(data) < _ENOUGH_TO_SPLIT else 0.02
+            rate = 0.2 if len(data) <= 4 else 0.1 if len(data) < _ENOUGH_TO_SPLIT else 0.02
             trainer = Backprop(_round(min(rate, 2 / inputs)), loss="cross-entropy")
         else:
             design = Layers((hidden,), output="linear")
@@ -89,7 +90,9 @@ def with_cell(setup: LearningSetup, row: int, column: int, value: float) -> Lear
     data = setup.data
     if isinstance(data, Dataset):
         return with_rows(setup, with_entry(rows_of(data), (row, column), value))
-    field = ("index", "values")[column] if data.drive is None else ("index", "drive", "values")[column]
+    field = (
+        ("index", "values")[column] if data.drive is None else ("index", "drive", "values")[column]
+    )
     numbers = data.times if field == "index" else getattr(data, field)
     return with_edited_data(setup, data.replace(**{field: with_entry(numbers, row, value)}))
 
@@ -137,9 +140,7 @@ def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> Le
     return edited.replace(start=start)
 
 
-def with_weights(
-    setup: LearningSetup, present: Floats, changes: dict[int, float]
-) -> LearningSetup:
+def with_weights(setup: LearningSetup, present: Floats, changes: dict[int, float]) -> LearningSetup:
     """Start from the `present` weights, some of them changed."""
     return setup.replace(start=with_entry(present, list(changes), list(changes.values())))
 

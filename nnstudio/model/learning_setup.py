@@ -115,7 +115,7 @@ class LearningSetup(Value, frozen=True):
 
     data: Dataset | Series = msgspec.field(default_factory=xor)
     design: Layers | Delays = Layers()
-    trainer: Trainer = Backprop(rate=0.3, loss="cross-entropy")
+    trainer: Trainer = Backprop(rate=0.2, loss="cross-entropy")
     start: np.ndarray | None = None  # the first weights, flat; None draws them from the seed
     preparation: Preparation = Preparation()
     stop: Stop = Stop()

@@ -152,7 +152,9 @@ def check_layers(trainer: Backprop | WidrowHoff, layers: int, output: str, targe
         if layers != 1:
             raise InputError("The Widrow-Hoff rule trains one layer, with no hidden neurons.")
         if output not in WIDROW_HOFF_OUTPUTS:
-            raise InputError("The Widrow-Hoff rule trains stochastic, linear, sign or tanh neurons.")
+            raise InputError(
+                "The Widrow-Hoff rule trains stochastic, linear, sign or tanh neurons."
+            )
         return
     if output not in BACKPROP_OUTPUTS:
         raise InputError("Sign and stochastic neurons have no slope: train them with Widrow-Hoff.")

@@ -1,6 +1,7 @@
 """Backpropagation against JAX and scikit-learn: the same weights, batches and order."""
 
 import warnings
+from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
@@ -40,7 +41,7 @@ def problem(sizes, batch, epochs):
         x=np.ascontiguousarray(x),
         labels=labels,
         d=labels[:, None].astype(float) if sizes[-1] == 1 else np.eye(sizes[-1])[labels],
-        w=[random.normal(size=(k, m)) / np.sqrt(k) for k, m in zip(sizes, sizes[1:], strict=False)],
+        w=[random.normal(size=(k, m)) / np.sqrt(k) for k, m in pairwise(sizes)],
         b=[np.zeros(m) for m in sizes[1:]],
     )
 
@@ -118,4 +119,6 @@ def measure():
         for rival, goal in zip(rivals, goals, strict=True):
             np.testing.assert_allclose(weights["ours"], weights[rival], atol=1e-8)
             yield Row(f"{name}, {rival}", seconds[rival] / seconds["ours"], "×", goal)
-        yield Row(f"{name}, JAX, with our E after each epoch", seconds["JAX"] / seconds["watched"], "×")
+        yield Row(
+            f"{name}, JAX, with our E after each epoch", seconds["JAX"] / seconds["watched"], "×"
+        )

@@ -1,0 +1,201 @@
+"""The built-in data. The measured sets are credited in data/CREDITS.md."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from nnstudio.model.arrays import Floats
+from nnstudio.model.dataset import Dataset, Series
+from nnstudio.model.learning_edits import with_data, with_edited_data
+from nnstudio.model.learning_setup import LearningSetup, Source, xor
+from nnstudio.model.messages import InputError, Message, tr
+
+Data = Dataset | Series
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    label: Message
+    make: Callable[..., Data]  # takes the count and the noise, where the data has them
+    count: int | None = None
+    noise: float | None = None
+    series: bool = False
+    credit: Message | None = None
+
+
+def _logic(size: int, rule: Callable[[Floats], np.ndarray]) -> Dataset:
+    inputs = np.array(list(product((0.0, 1.0), repeat=size)))
+    return Dataset(inputs, rule(inputs.sum(axis=1)))
+
+
+def _encoder(size: int) -> Dataset:
+    return Dataset(np.eye(size), np.eye(size))
+
+
+def _jitter(shape: tuple[int, ...], noise: float) -> Floats:
+    return noise * np.random.default_rng(1).normal(size=shape)
+
+
+def _two_classes(count: int, noise: float, place: Callable[[Floats, Floats], Floats]) -> Dataset:
+    """`place` gives a point of the complex plane from its class and how far along that it lies."""
+    labels = (np.arange(count) % 2).astype(float)
+    points = place(labels, np.arange(count) // 2 / ((count - 1) // 2))
+    return Dataset(np.column_stack([points.real, points.imag]) + _jitter((count, 2), noise), labels)
+
+
+def _blobs(count: int, noise: float, classes: int = 2) -> Dataset:
+    labels = np.arange(count) % classes
+    angles = 2 * np.pi * labels / classes + np.pi / 4 + np.pi * (classes == 2)
+    points = 0.6 * np.column_stack([np.cos(angles), np.sin(angles)]) + _jitter((count, 2), noise)
+    if classes == 2:
+        return Dataset(points, labels)
+    return Dataset(points, np.eye(classes)[labels], classes=tuple("ABC"))
+
+
+def _moon(label: Floats, along: Floats) -> Floats:
+    return (1 - 2 * label) * (np.exp(1j * np.pi * along) - 0.5 - 0.25j)
+
+
+def _circle(label: Floats, along: Floats) -> Floats:
+    return (1 - 0.55 * label) * np.exp(2j * np.pi * along)
+
+
+def _spiral(label: Floats, along: Floats) -> Floats:
+    return (1 - 2 * label) * (0.1 + 0.9 * along) * np.exp(3.5j * np.pi * along)
+
+
+def _curve(count: int, noise: float) -> Dataset:
+    x = np.linspace(-2, 2, count)
+    return Dataset(x, np.sin(1.5 * x + 0.5) + x - 0.2 * x**2 + _jitter((count,), noise))
+
+
+def _wave(count: int, noise: float) -> Dataset:
+    x = np.linspace(-1, 1, count)
+    return Dataset(x, np.sin(2 * np.pi * x) + _jitter((count,), noise))
+
+
+def _noisy_labels() -> Dataset:
+    return Dataset(np.ones(4), np.array([1, 1, 1, -1]))
+
+
+def _mackey_glass(count: int, noise: float) -> Series:
+    """dx/dt = 0.2 x(t−17) / (1 + x(t−17)^10) − 0.1 x, by Heun's method, read every 3 time units."""
+    step, delay, every, transient = 0.5, 34, 6, 1000
+    x = [1.2] * (delay + 1)
+
+    def inflow(past: float) -> float:
+        return 0.2 * past / (1 + past**10)
+
+    for _ in range(transient + count * every):
+        first = inflow(x[-1 - delay]) - 0.1 * x[-1]
+        second = inflow(x[-delay]) - 0.1 * (x[-1] + step * first)
+        x.append(x[-1] + step * (first + second) / 2)
+    return Series(np.array(x[-count * every :: every]) + _jitter((count,), noise))
+
+
+def _plant(count: int, noise: float) -> Series:
+    """y = tanh(0.5 x(t) + 1.2 y(t−1) − 0.6 y(t−2)), measured with noise."""
+    drive, y = np.random.default_rng(2).uniform(-1, 1, count), np.zeros(count)
+    for t in range(2, count):
+        y[t] = np.tanh(0.5 * drive[t] + 1.2 * y[t - 1] - 0.6 * y[t - 2])
+    return Series(y + _jitter((count,), noise), drive=drive)
+
+
+def _measured(name: str) -> Floats:
+    return np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", delimiter=",")
+
+
+def _iris() -> Dataset:
+    rows = _measured("iris")
+    names = tr("sepal length"), tr("sepal width"), tr("petal length"), tr("petal width")
+    species = "setosa", "versicolor", "virginica"
+    return Dataset(rows[:, :4], np.eye(3)[rows[:, 4].astype(int)], names, classes=species)
+
+
+def _digits() -> Dataset:
+    rows = _measured("digits")
+    return Dataset(rows[:, :64], np.eye(10)[rows[:, 64].astype(int)], classes=tuple("0123456789"))
+
+
+def _sunspots() -> Series:
+    years, numbers = _measured("sunspots").T
+    return Series(numbers, years, value_name=tr("sunspot number"), index_name=tr("year"))
+
+
+BUILT_IN = {
+    "and": BuiltIn(Message("AND"), partial(_logic, 2, lambda ones: ones == 2)),
+    "or": BuiltIn(Message("OR"), partial(_logic, 2, lambda ones: ones > 0)),
+    "xor": BuiltIn(Message("XOR"), xor),
+    "parity-3": BuiltIn(Message("Parity of 3 bits"), partial(_logic, 3, lambda ones: ones % 2)),
+    "parity-4": BuiltIn(Message("Parity of 4 bits"), partial(_logic, 4, lambda ones: ones % 2)),
+    "encoder-4": BuiltIn(Message("Encoder of 4"), partial(_encoder, 4)),
+    "encoder-8": BuiltIn(Message("Encoder of 8"), partial(_encoder, 8)),
+    "three-to-one": BuiltIn(Message("Three +1 to one −1"), _noisy_labels),
+    "blobs": BuiltIn(Message("Two blobs"), _blobs, 200, 0.3),
+    "three-blobs": BuiltIn(Message("Three blobs"), partial(_blobs, classes=3), 240, 0.25),
+    "moons": BuiltIn(Message("Moons"), partial(_two_classes, place=_moon), 200, 0.1),
+    "circles": BuiltIn(Message("Circles"), partial(_two_classes, place=_circle), 200, 0.08),
+    "spirals": BuiltIn(Message("Spirals"), partial(_two_classes, place=_spiral), 300, 0.01),
+    "curve": BuiltIn(Message("A curve to fit"), _curve, 21, 0.0),
+    "wave": BuiltIn(Message("A noisy wave"), _wave, 80, 0.1),
+    "iris": BuiltIn(Message("Iris"), _iris, credit=Message("Measured data: R. A. Fisher (1936).")),
+    "digits": BuiltIn(
+        Message("Handwritten digits"), _digits, credit=Message("Measured data: E. Alpaydin (1998).")
+    ),
+    "sunspots": BuiltIn(
+        Message("Sunspots"),
+        _sunspots,
+        series=True,
+        credit=Message("Measured data: the National Geophysical Data Center."),
+    ),
+    "mackey-glass": BuiltIn(Message("Mackey-Glass"), _mackey_glass, 400, 0.0, series=True),
+    "plant": BuiltIn(Message("A plant to identify"), _plant, 400, 0.0, series=True),
+}
+
+
+def built_in_data(key: str, count: int | None = None, noise: float | None = None) -> Data:
+    """One of `BUILT_IN`. Generated points take a count and a noise."""
+    source = _source(key, count, noise)
+    settings = () if source.count is None else (source.count, source.noise)
+    return BUILT_IN[key].make(*settings)
+
+
+def _source(key: str, count: int | None = None, noise: float | None = None) -> Source:
+    if key not in BUILT_IN:
+        raise InputError(
+            "There is no built-in data named {key!r:.40}; there are {keys}.",
+            key=key,
+            keys=", ".join(BUILT_IN),
+        )
+    entry = BUILT_IN[key]
+    if entry.count is None:
+        return Source(key)
+    return Source(
+        key, entry.count if count is None else count, entry.noise if noise is None else noise
+    )
+
+
+def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
+    """Built-in data, with settings that suit it."""
+    edited = with_data(setup, built_in_data(key), _source(key))
+    design, preparation, stop = edited.design, edited.preparation, edited.stop
+    if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
+        preparation = preparation.replace(scaled=False)
+        stop = stop.replace(epochs=max(2000, stop.epochs or 0))
+    if key == "sunspots":
+        preparation = preparation.replace(until=1920)
+    elif key == "plant":
+        design = design.replace(feedback_delays=2, output="tanh")
+    elif key == "spirals" and edited.sizes[1:-1]:
+        design = design.replace(hidden_sizes=(12, 12))
+    return edited.replace(design=design, preparation=preparation, stop=stop)
+
+
+def with_source(setup: LearningSetup, source: Source) -> LearningSetup:
+    """The same built-in data, made again with another count or noise."""
+    source = _source(source.key, source.count, source.noise)
+    return with_edited_data(setup, built_in_data(source.key, source.count, source.noise), source)

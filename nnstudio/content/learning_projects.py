@@ -1,0 +1,145 @@
+"""Ready projects for the Learning workspace."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from nnstudio.content.datasets import with_built_in, with_source
+from nnstudio.model.dataset import Dataset, Series
+from nnstudio.model.layered import LayeredNetwork
+from nnstudio.model.learning_edits import suited_setup, with_network
+from nnstudio.model.learning_setup import LearningSetup, Preparation, Source
+from nnstudio.model.messages import Message
+from nnstudio.model.project import Layout, Project
+from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+
+METHODS = {
+    "backprop": Backprop.label,
+    "widrow-hoff": WidrowHoff.label,
+    "dynamic": DynamicRule.label,
+}
+
+
+def method_of(setup: LearningSetup) -> str:
+    return str(setup.trainer.__struct_config__.tag)
+
+
+def with_method(setup: LearningSetup, method: str) -> LearningSetup:
+    """Another kind of learning, on the same data if it can learn from that."""
+    if method == method_of(setup):
+        return setup
+    if method == "dynamic":
+        return with_built_in(setup, "sunspots")
+    if isinstance(setup.data, Series):
+        setup = with_built_in(setup, "and" if method == "widrow-hoff" else "xor")
+    suited = suited_setup(setup.data, method == "widrow-hoff")
+    return suited.replace(
+        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
+    )
+
+
+def built_in(key: str, method: str = "backprop") -> LearningSetup:
+    return with_built_in(with_method(LearningSetup(), method), key)
+
+
+def _recipe(key: str, network: LayeredNetwork, rate: float, epochs: int) -> LearningSetup:
+    setup = built_in(key).replace(
+        trainer=Backprop(rate, None), preparation=Preparation(), stop=Stop(0.01, epochs)
+    )
+    return with_network(setup, network)
+
+
+def xor_recipe(rate: float = 2, times: float = 1) -> LearningSetup:
+    """2-2-1 logistic neurons and the full batch, from fixed weights multiplied by `times`."""
+    weights: Any = [[[0.5, -0.4], [-0.6, 0.7]], [[0.8, 0.9]]], [[0.1, 0.2], [-0.3]]
+    network = LayeredNetwork(weights[0], weights[1], "logistic", "logistic")
+    return _recipe("xor", network.with_flat(times * network.flat), rate, 3000)
+
+
+def curve_recipe(trapped: bool = True) -> LearningSetup:
+    """1-2-1 neurons that end in a true local minimum or, from other weights, fit the curve."""
+    weights: Any = [[[-2], [1]], [[-1, 1]]], [[0, 1], [-1]]
+    if not trapped:
+        weights = [[[-1], [-1]], [[1, -1]]], [[1, 0], [0]]
+    return _recipe("curve", LayeredNetwork(*weights), 0.01, 100_000)
+
+
+def by_hand() -> LearningSetup:
+    """Matt Mazur's worked example: one pattern through a 2-2-2 network with frozen biases."""
+    weights: Any = [[[0.15, 0.2], [0.25, 0.3]], [[0.4, 0.45], [0.5, 0.55]]], [0.35, 0.6]
+    network = LayeredNetwork(weights[0], weights[1], "logistic", "logistic", bias_mode="frozen")
+    data = Dataset(np.array([[0.05, 0.1]]), np.array([[0.01, 0.99]]))
+    setup = LearningSetup(data, trainer=Backprop(0.5), stop=Stop(1e-4, 10_000), source=None)
+    return with_network(setup, network)
+
+
+def encoder(biases: bool = True) -> LearningSetup:
+    setup = built_in("encoder-4")
+    design = setup.design.replace(
+        hidden_sizes=(2,),
+        hidden="logistic",
+        output="logistic",
+        bias_mode="trained" if biases else "off",
+    )
+    return setup.replace(design=design, trainer=Backprop(1.0, momentum=0.5))
+
+
+def spirals() -> LearningSetup:
+    trainer = Backprop(0.01, momentum=0.3, loss="cross-entropy")
+    return built_in("spirals").replace(trainer=trainer, stop=Stop(1, 3000))
+
+
+def stochastic_and() -> LearningSetup:
+    """From round weights and in the table's order, so that a step is easy to repeat by hand."""
+    setup = built_in("and", "widrow-hoff")
+    return setup.replace(trainer=WidrowHoff(0.25, shuffle=False), start=np.array([0.5, -0.3, 0.1]))
+
+
+def probabilities() -> LearningSetup:
+    setup = built_in("three-to-one", "widrow-hoff")
+    design = setup.design.replace(bias_mode="off")
+    return setup.replace(design=design, trainer=WidrowHoff(0.002), stop=Stop(None, 1000))
+
+
+def adaline() -> LearningSetup:
+    setup = built_in("blobs", "widrow-hoff")
+    return setup.replace(
+        design=setup.design.replace(output="linear"), trainer=WidrowHoff(0.002, None)
+    )
+
+
+def noisy_plant(rule: str = "recurrent") -> LearningSetup:
+    setup = with_source(built_in("plant"), Source("plant", 1000, 0.2))
+    return setup.replace(trainer=DynamicRule(0.002, rule=rule))
+
+
+@dataclass(frozen=True)
+class Ready:
+    label: Message
+    setup: Callable[[], LearningSetup]
+    speed: float | None = 100.0  # epochs a second
+
+    def project(self) -> Project:
+        return Project(learning=self.setup(), workspace="learning", layout=Layout(speed=self.speed))
+
+
+READY = {
+    "by-hand": Ready(Message("Backpropagation by hand"), by_hand, 30),
+    "xor": Ready(Message("XOR, solved"), xor_recipe),
+    "slow": Ready(Message("XOR at too small a rate"), partial(xor_recipe, 0.02), 1000),
+    "unstable": Ready(Message("XOR at too large a rate"), partial(xor_recipe, 30), 1000),
+    "paralysed": Ready(Message("XOR, paralysed"), partial(xor_recipe, 2, 20), 1000),
+    "local-minimum": Ready(Message("A local minimum"), curve_recipe, 20_000),
+    "encoder": Ready(Message("A 4-2-4 encoder"), encoder),
+    "spirals": Ready(Message("Two spirals"), spirals),
+    "iris": Ready(Message("Fisher's iris"), partial(built_in, "iris")),
+    "digits": Ready(Message("Handwritten digits"), partial(built_in, "digits"), 30),
+    "stochastic-and": Ready(Message("A stochastic neuron learns AND"), stochastic_and, 30),
+    "probabilities": Ready(Message("A stochastic neuron learns a probability"), probabilities),
+    "adaline": Ready(Message("Adaline and its largest rate"), adaline, 10),
+    "sunspots": Ready(Message("Forecasting sunspots"), partial(built_in, "sunspots"), 30),
+    "plant": Ready(Message("Identifying a noisy plant"), noisy_plant, 30),
+}

@@ -1,0 +1,112 @@
+"""One pattern's way through training, with every number that the run really used."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.learning.layered_descent import LayeredDescent
+from nnstudio.learning.series_descent import SeriesDescent
+from nnstudio.learning.stochastic import firing_chance
+from nnstudio.learning.task import Task
+from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.layered import flattened, layer_tables
+from nnstudio.model.trainers import Backprop, DynamicRule
+
+FORWARD, DELTAS, UPDATE = 1, 2, 3
+PHASES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class WorkedStep:
+    """Lists have an entry a layer, but `outputs` begins with the inputs. Weights are flat.
+
+    For every rule the pattern's share of the change is −rate δ times what the weight carries.
+    """
+
+    phase: int
+    row: int  # of the training data
+    place: int  # in its batch, from 1
+    batch: int  # the size of that batch
+    rate: float  # for one pattern: an averaged batch divides it
+    weights: Floats  # before the update
+    fields: tuple[Floats, ...]
+    outputs: tuple[Floats, ...]
+    deltas: tuple[Floats, ...]
+    targets: Floats
+    share: Floats  # of the change
+    previous: Floats | None  # the change before, where there is momentum
+    updated: Floats | None  # the weights afterwards, once the batch has ended
+    chances: Floats | None = None  # P, of stochastic neurons
+    draws: Floats | None = None  # R
+    group: Integers | None = None
+    sensitivities: Floats | None = None  # p(t), p(t−1), …, of a dynamic neuron
+
+    def arriving(self, layer: int, sizes: tuple[int, ...]) -> Floats:
+        """What each neuron's δ starts from: y − d, or Σ δ_k w_kj from the layer above."""
+        if layer == len(self.fields) - 1:
+            return self.outputs[-1] - self.targets
+        return self.deltas[layer + 1] @ layer_tables(self.weights, sizes)[layer + 1][:, :-1]
+
+
+def work_step(
+    task: Task, seed: int, state: tuple[int, Floats], presentation: int, phase: int, now: Floats
+) -> WorkedStep:
+    """`state` is the run's before the batch that holds this presentation; `now` its weights."""
+    network, trainer = task.network, task.trainer
+    descent = task.descent(seed)
+    descent.load(state)
+    batch = min(descent.batch, descent.count - descent.seen % descent.count)
+    place = presentation - descent.seen + 1
+    averaged = isinstance(trainer, Backprop) and trainer.reduction == "mean"
+    rate, weights = trainer.rate / (batch if averaged else 1), descent.weights()
+    learns_bias = float(network.bias_mode == "trained")
+    shared = {
+        "phase": phase,
+        "place": place,
+        "batch": batch,
+        "rate": rate,
+        "weights": weights,
+        "updated": now if phase == UPDATE and place == batch else None,
+    }
+    if isinstance(descent, SeriesDescent):
+        assert isinstance(trainer, DynamicRule)
+        row = descent.lag + presentation % descent.count
+        z, y, p = descent.trace(presentation)
+        miss = y - task.targets[row]
+        share = -rate * miss * p[0] * np.append(np.ones(len(z) - 1), learns_bias)
+        return WorkedStep(
+            row=row,
+            fields=(np.array([weights @ z]),),
+            outputs=(z[:-1], np.array([y])),
+            deltas=(miss,),
+            targets=task.targets[row],
+            share=share,
+            previous=None,
+            sensitivities=p if trainer.rule == "recurrent" else p[:1],
+            **shared,  # type: ignore[arg-type]
+        )
+    assert isinstance(descent, LayeredDescent)
+    row = descent.pattern_at(presentation)
+    trace = descent.trace(np.array([row]), presentation)
+    fields, outputs, deltas = (
+        tuple(layer[0] for layer in part) for part in (trace.fields, trace.outputs, trace.deltas)
+    )
+    draws, group = descent.last_draws()
+    stochastic = network.output == "stochastic"
+    share = flattened(
+        (-rate * np.outer(delta, y) for delta, y in zip(deltas, outputs[:-1], strict=True)),
+        (-rate * learns_bias * delta for delta in deltas),
+    )
+    return WorkedStep(
+        row=row,
+        fields=fields,
+        outputs=outputs,
+        deltas=deltas,
+        targets=task.targets[row],
+        share=share,
+        previous=descent.flat(1) if getattr(trainer, "momentum", 0) else None,
+        chances=firing_chance(fields[0], network.gain) if stochastic else None,
+        draws=draws if stochastic else None,
+        group=group,
+        **shared,  # type: ignore[arg-type]
+    )
