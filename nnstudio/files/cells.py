@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from nnstudio.model.numbers import number_or_none
 
@@ -48,7 +49,7 @@ def is_missing(cell: str) -> bool:
 
 def cell_text(cell: str) -> str:
     """A name as its author meant it, without the apostrophe that `guarded` adds."""
-    cell = _INVISIBLE.sub("", cell).strip()
+    cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell).strip())
     return cell[1:] if _GUARDED.match(cell) else cell
 
 

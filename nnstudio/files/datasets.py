@@ -1,5 +1,6 @@
 """Data sets and series."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -95,7 +96,8 @@ def _one_hot(sheet: Sheet, column: int) -> tuple[Floats, tuple[str, ...]]:
         distinct.sort(key=float)
     spellings: dict[str, list[str]] = {}
     for text in distinct:  # Setosa is setosa, but the letter A is not the letter a
-        same = " ".join(text.casefold().split()).rstrip(".") if len(text) > 3 else text
+        same = unicodedata.normalize("NFKC", text)
+        same = " ".join(same.casefold().split()).rstrip(".") if len(same) > 3 else same
         spellings.setdefault(same, []).append(text)
     if len(spellings) > MAX_CLASSES:
         raise InputError(

@@ -170,7 +170,9 @@ def _tidied(lines: list[str], separator: str) -> list[str]:
     if separator in (BLANKS, LISTED):
         lines = [line if line.isascii() else _LONE_HARD_SPACE.sub(" ", line) for line in lines]
         return [line.rstrip(";,| \t").lstrip(";|") or line for line in lines]
-    return [line.rstrip("; ") for line in lines] if separator == "," else lines
+    if separator == "," and lines[len(lines) // 2].rstrip().endswith(";"):
+        return [line.rstrip("; ") for line in lines]
+    return lines
 
 
 class _Converter:

@@ -53,6 +53,10 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
         if separator == "\t" and _aligned_by_tabs(lines):
             return BLANKS
         return _meaning_of_commas(heads, data, decimal) if separator == "," else separator
+    for separator in "\t;,":  # a header over a column that was left empty
+        named = any(separator in line.strip(separator) for line in heads if line not in data)
+        if named and all(line.endswith(separator) and len(line.split()) == 1 for line in data):
+            return separator
     return BLANKS
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
 from nnstudio.files.patterns import drawings_in, pixel_columns
 from nnstudio.files.pictures import Picture
-from nnstudio.files.roles import Role, dataset_roles, series_roles
+from nnstudio.files.roles import Role, dataset_roles, is_remark, series_roles
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
 from nnstudio.model.messages import InputError
@@ -36,7 +36,7 @@ def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kin
         pictures = binary and pixels.shape[1] > 8 and not learning
         return Kind.PATTERNS if pictures or not sheet.outputs else Kind.DATASET
     columns = matrix_columns(sheet)
-    if len(columns) == len(sheet) and not sheet.is_text(sheet.width - 1):
+    if len(columns) == len(sheet) and not sheet.is_text(columns[-1]):
         corner = sheet.numbers[:200, columns.start : columns.start + 200]
         if not binary or len(sheet) < 9 or np.array_equal(corner, corner.T):
             return Kind.MATRIX
@@ -45,7 +45,8 @@ def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kin
     if len(sheet) == 1 or sheet.width == 1:
         return Kind.SERIES
     roles = series_roles(sheet)
-    if Role.INDEX in roles and Role.IGNORE not in roles:
+    unused = [column for column, role in enumerate(roles) if role == Role.IGNORE]
+    if Role.INDEX in roles and all(is_remark(sheet, column) for column in unused):
         timed = (
             Role.INPUT not in roles or dataset_roles(sheet)[roles.index(Role.INDEX)] != Role.INPUT
         )

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from nnstudio.files.disk import PathLike
 from nnstudio.files.export import table_text
-from nnstudio.files.roles import is_label
+from nnstudio.files.roles import is_label, is_remark
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source, open_source, text_source
 from nnstudio.model.arrays import Floats
@@ -31,12 +31,14 @@ def matrix_sheet(source: Source, reading: Reading) -> Sheet:
 
 
 def matrix_columns(sheet: Sheet) -> range:
-    """All but the column of row labels."""
+    """All but the row labels at the left, and remarks at the right."""
     if sheet.width == 1:
         return range(1)
     named = is_label(sheet, 0) and (0 not in sheet.words or np.isnan(sheet.numbers[:, 0]).all())
     numbered = bool(sheet.headers) and sheet.width == len(sheet) + 1 > 2 and sheet.counts_up(0)
-    return range(int(named or numbered), sheet.width)
+    last = sheet.width - 1
+    remarks = last > 1 and sheet.header(last) and sheet.is_text(last) and is_remark(sheet, last)
+    return range(int(named or numbered), last if remarks else sheet.width)
 
 
 def matrix_from(sheet: Sheet) -> Floats:

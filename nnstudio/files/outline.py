@@ -85,8 +85,14 @@ def data_start(rows: list[list[str]], shape: Shape) -> int:
     if start is None:
         start = next((index for index, row in enumerate(rows) if shape.resembles(row)), 0)
     while start and shape.resembles(rows[start - 1]) and not _is_detail(rows[start - 1], shape):
+        if start > 1 and not shape.resembles(rows[start - 2]) and _are_units(rows[start - 1]):
+            break
         start -= 1
     return start + _numbers_the_columns(rows[start:], shape)
+
+
+def _are_units(row: list[str]) -> bool:
+    return len(row) > 1 and all(map(_UNIT.fullmatch, row))
 
 
 def _is_detail(row: list[str], shape: Shape) -> bool:
@@ -128,6 +134,15 @@ def data_end(rows: list[list[str]], shape: Shape) -> int:
         row = rows[end - 1]
         label = next((cell for cell in row if cell), "")
         total = _TOTAL.fullmatch(label) and sum(label in other for other in rows) == 1
+        if (
+            shape.width > 2
+            and filled(row) == shape.width
+            and sum(map(bool, row)) == 1
+            and not is_number(label)
+            and shape.width - 1 not in shape.numeric
+        ):
+            end -= 1  # a remark beside an empty row
+            continue
         whole = filled(row) == shape.width and len(label.split()) == 1
         if not total and (shape.resembles(row) or whole):
             break

@@ -72,7 +72,7 @@ def _ordered(values: Floats) -> bool:
     return bool((steps > 0).all() or (steps < 0).all())
 
 
-def _is_remark(sheet: Sheet, column: int) -> bool:
+def is_remark(sheet: Sheet, column: int) -> bool:
     if _REMARKS.fullmatch(sheet.header(column)):
         return True
     if not sheet.is_text(column) or _TARGET.fullmatch(sheet.header(column)):
@@ -97,7 +97,7 @@ def dataset_roles(sheet: Sheet) -> list[Role]:
     if sheet.outputs is not None:
         return [Role.INPUT] * (sheet.width - sheet.outputs) + [Role.TARGET] * sheet.outputs
     roles = [Role.IGNORE] * sheet.width
-    used = [column for column in range(sheet.width) if not _is_remark(sheet, column)]
+    used = [column for column in range(sheet.width) if not is_remark(sheet, column)]
     counters = {column for column in used if _counts_rows(sheet, column)}
     if len(used) - len(counters) >= 2:
         used = [column for column in used if column not in counters]
@@ -139,7 +139,7 @@ def _named_targets(sheet: Sheet, used: list[int]) -> list[int]:
 def series_roles(sheet: Sheet) -> list[Role]:
     """An index or a year gives the times, and the last other column the values."""
     roles = [Role.IGNORE] * sheet.width
-    used = [column for column in range(sheet.width) if not _is_remark(sheet, column)]
+    used = [column for column in range(sheet.width) if not is_remark(sheet, column)]
     numeric = [column for column in used if not sheet.is_text(column)]
     timed = [column for column in used if _is_dated(sheet, column)]
     if len(numeric) > 1:

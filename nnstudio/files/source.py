@@ -1,6 +1,7 @@
 """A file or a pasted text, recognised by its content and never by its extension."""
 
 import os
+import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ from nnstudio.model.messages import InputError, Message
 
 Part = Text | Sheet | Picture
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1250", "cp1251", "cp1252"]
+# With plain signs a table of numbers is ASCII, which is read quickest and in only one way.
+_TYPOGRAPHIC_MINUS = re.compile(rb"\xe2(?:\x88\x92|(?<![0-9A-Za-z]\xe2)\x80\x93)(?=[0-9.])")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -82,11 +85,12 @@ def read_source(file: IO[bytes], name: str = "") -> Source:
             "This Office file is old or has a password. Save it as .xlsx, without a password."
         )
     _check_text_extent(file)
-    match = charset_normalizer.from_bytes(file.read(size), cp_isolation=_ENCODINGS).best()
+    data = _TYPOGRAPHIC_MINUS.sub(b"-", file.read(size))
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None:
         raise InputError("This is not a table, a workbook or an image that NN Studio can read.")
     text = str(match)
-    del match
+    del match, data
     return text_source(text, name)
 
 

@@ -13,6 +13,7 @@ _PLAIN = str.maketrans(
         **dict.fromkeys("\u00a0\u2007\u2009\u202f", " "),
         **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
         **{chr(0xFF10 + digit): str(digit) for digit in range(10)},  # full-width
+        "．": ".",
         "⁄": "/",
     }
 )

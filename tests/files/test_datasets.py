@@ -70,6 +70,8 @@ FORMS = {
     ),
     "pandas print": "   sepal length  sepal width  kind\n" + joined(indexed("")[1:], "   "),
     "units": joined([rows()[0], ["cm", "cm", ""], *rows()[1:]]),
+    "dashes for units": joined([rows()[0], ["-", "-", ""], *rows()[1:]]),
+    "full-width": joined(rows()).replace("4.9,3,setosa", "４．９,3,ｓｅｔｏｓａ"),
     "groups": joined([["Sepal", "", "Answer"], *rows()]),
     "header in a comment": "# " + joined(rows()),
     "header on two lines": joined(rows()).replace("sepal length", '"sepal\nlength"'),
@@ -220,6 +222,7 @@ def test_series(saved, content, index):
     ("content", "cause"),
     [
         ("5\n6\n\n7\n8", "Row 3 is empty"),
+        ("year,v\n1700,\n1701,\n1702,", "Row 2, column 2 (v) is empty"),
         ("NaN\n6\n7\n8", "Row 1, column 1 holds “NaN”"),
         ("year,v\n1,5\n2,6\n2,7\n3,1", "Row 4, column 1 (year) repeats a time"),
         ("year,v\n1,5\n2,6\n3,7\n4,", "Row 5, column 2 (v) is empty"),
