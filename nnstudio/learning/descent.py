@@ -55,6 +55,16 @@ class Descent(ABC):
     def pull(self) -> float:
         """The sum of the lengths of the patterns' own gradients."""
 
+    def place_of(self, index: int) -> int:
+        """Where in `memory` a weight of the flat vector lies."""
+        return index
+
+    def scan(self, place: int, values: Floats, errors: Floats) -> None:
+        """E for each of some values of one weight, which is left at the last of them."""
+        for k, value in enumerate(values):
+            self.memory[place] = value
+            errors[k] = self.error()
+
     def finite_weights(self) -> Floats:
         weights = self.weights()
         return weights if np.abs(weights).max() <= MAX_MAGNITUDE else self.safe_weights()

@@ -206,8 +206,7 @@ def saturation(activation: str, outputs: Floats) -> np.ndarray:
 
 def _saturated(network: LayeredNetwork, trace: Trace) -> np.ndarray:
     """Which patterns pass through a saturated neuron."""
-    names = (network.hidden,) * (len(trace.fields) - 1) + (network.output,)
-    pairs = zip(names, trace.outputs[1:], strict=True)
+    pairs = zip(network.activations, trace.outputs[1:], strict=True)
     return np.any([saturation(name, y).any(axis=1) for name, y in pairs], axis=0)
 
 

@@ -307,3 +307,21 @@ def count_firings(fields: Floats, beta: float, draws: int, key: int, counts: Flo
         for draw in range(draws):
             fired += chance > uniform(key, k * draws + draw)
         counts[k] = fired
+
+
+@lean_kernel
+def scan_weight(
+    memory: Floats,
+    layers: Records,
+    rule: Records,
+    inputs: Floats,
+    targets: Floats,
+    rows: Integers,
+    place: int,
+    values: Floats,
+    errors: Floats,
+) -> None:
+    """E for each of some values of one weight."""
+    for k in range(len(values)):
+        memory[place] = values[k]
+        errors[k] = total_error(memory, layers, rule, inputs, targets, rows)

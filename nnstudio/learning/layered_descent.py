@@ -139,9 +139,11 @@ class LayeredDescent(Descent):
         self.memory[2 * self._span :] = self.memory[: self._span]
 
     def place_of(self, index: int) -> int:
-        """Where in `memory` a weight of the flat vector lies."""
         places = self.flat(0, np.arange(self._span, dtype=np.float64))
         return int(places[index])
+
+    def scan(self, place: int, values: Floats, errors: Floats) -> None:
+        kernels.scan_weight(*self._arguments(), self._rows, place, values, errors)
 
     def forget_changes(self) -> None:
         self.memory[self._span : 2 * self._span] = 0

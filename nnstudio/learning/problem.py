@@ -71,6 +71,11 @@ class Problem:
         """All that a problem depends on."""
         return setup.data, setup.preparation, setup.design.output, setup.taps, setup.sizes[0], seed
 
+    @cached_property
+    def input_means(self) -> Floats:
+        assert isinstance(self.data, Dataset)
+        return self.data.inputs[self.training_rows].mean(axis=0)
+
     def _part(self, data: Dataset, rows: Integers) -> Dataset:
         inputs, targets = data.inputs[rows], data.targets[rows]
         return Dataset(self.input_scale.applied(inputs), self.target_scale.applied(targets))

@@ -57,6 +57,10 @@ class DynamicNeuron(Value, frozen=True):
         return self.taps + len(self.feedback_weights), 1
 
     @property
+    def activations(self) -> tuple[str, ...]:
+        return (self.output,)
+
+    @property
     def flat(self) -> Floats:
         return frozen(np.concatenate([self.input_weights, self.feedback_weights, [self.bias]]))
 

@@ -116,6 +116,10 @@ class LayeredNetwork(Value, frozen=True):
         return (self.weights[0].shape[1], *(len(matrix) for matrix in self.weights))
 
     @property
+    def activations(self) -> tuple[str, ...]:
+        return (self.hidden,) * (len(self.weights) - 1) + (self.output,)
+
+    @property
     def flat(self) -> Floats:
         return flattened(self.weights, self.biases)
 

@@ -1,0 +1,183 @@
+"""The numbers behind the pictures of a network in training. Each is bounded in cost."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.learning.diagnosis import saturation
+from nnstudio.learning.layered_descent import Trace, inspecting, pass_cost
+from nnstudio.learning.problem import Problem
+from nnstudio.learning.series_descent import response
+from nnstudio.learning.task import Task
+from nnstudio.learning.training import predict
+from nnstudio.model.activations import ACTIVATIONS
+from nnstudio.model.arrays import Floats
+from nnstudio.model.dataset import Dataset
+from nnstudio.model.dynamic_neuron import DynamicNeuron
+from nnstudio.model.layered import LayeredNetwork, layer_tables
+
+Span = tuple[float, float]
+_BUDGET = 3e7  # multiplications for one picture
+
+
+def span_of(values: Floats, margin: float = 0.12) -> Span:
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    room = margin * (high - low) or max(1.0, 0.1 * abs(low))
+    return low - room, high + room
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A network's answers over two of its inputs, the others held at their training means."""
+
+    spans: tuple[Span, Span]  # in the user's units
+    outputs: Floats  # [row, column, output], in the user's units; rows run upwards
+    lines: tuple[Floats, ...]  # where u = 0 for each neuron of the first layer: two points each
+
+
+def _slice(problem: Problem, columns: dict[int, Floats]) -> Floats:
+    count = len(next(iter(columns.values())))
+    inputs = np.tile(problem.input_means, (count, 1))
+    for index, values in columns.items():
+        inputs[:, index] = values
+    return inputs
+
+
+def _grid(problem: Problem, axes: tuple[int, int], side: int) -> tuple[tuple[Span, Span], Floats]:
+    assert isinstance(problem.data, Dataset)
+    across, up = (span_of(problem.data.inputs[:, axis], 0.2) for axis in axes)
+    centres = (np.arange(side) + 0.5) / side
+    x, y = np.meshgrid(*(low + (high - low) * centres for low, high in (across, up)))
+    return (across, up), _slice(problem, {axes[0]: x.ravel(), axes[1]: y.ravel()})
+
+
+def plane(problem: Problem, network: LayeredNetwork, axes: tuple[int, int]) -> Plane:
+    side = int(np.clip(np.sqrt(_BUDGET / pass_cost(network.sizes, 1)), 24, 128))
+    spans, inputs = _grid(problem, axes, side)
+    outputs = problem.outputs(network, inputs).reshape(side, side, -1)
+    centre = np.mean(spans, axis=1)
+    probes = centre + np.array([[0, 0], [1, 0], [0, 1]]) * np.ptp(spans, axis=1)
+    scaled = problem.input_scale.applied(_slice(problem, dict(zip(axes, probes.T, strict=True))))
+    fields = scaled @ network.weights[0].T + network.biases[0]
+    lines = []
+    for u, *moved in fields.T[:32]:
+        normal = np.array(moved) - u  # for each width and height of the picture
+        if (length := np.hypot(*normal)) > abs(u):  # or else the line misses the picture
+            foot, along = -u / length * normal / length, normal[::-1] * (-1, 1) / length
+            lines.append(centre + np.array([foot - along, foot + along]) * np.ptp(spans, axis=1))
+    return Plane(spans, outputs, tuple(lines))
+
+
+def neuron_maps(problem: Problem, network: LayeredNetwork, side: int = 24) -> list[Floats]:
+    """For each layer, [neuron, row, column] from −1 to +1 over the plane of the two inputs."""
+    inputs = problem.input_scale.applied(_grid(problem, (0, 1), side)[1])
+    trace = inspecting(network, inputs).trace()
+    return [
+        signed(name, y).T.reshape(-1, side, side)
+        for name, y in zip(network.activations, trace.outputs[1:], strict=True)
+    ]
+
+
+def signed(activation: str, outputs: Floats) -> Floats:
+    """Outputs from −1 to +1, for colouring. Unbounded ones are measured by their largest."""
+    kind = ACTIVATIONS[activation]
+    if np.isinf(kind.high):
+        return outputs / np.maximum(np.abs(outputs).max(axis=0), 1e-300)
+    return 2 * (outputs - kind.low) / (kind.high - kind.low) - 1
+
+
+def fitted_curve(problem: Problem, network: LayeredNetwork, axis: int) -> tuple[Floats, Floats]:
+    """Values of one input, the others held at their means, and the outputs for them."""
+    assert isinstance(problem.data, Dataset)
+    x = np.linspace(*span_of(problem.data.inputs[:, axis]), 240)
+    return x, problem.outputs(network, _slice(problem, {axis: x}))
+
+
+@dataclass(frozen=True, eq=False)
+class OperatingPoints:
+    """Where the patterns put one layer's neurons on their activation curve."""
+
+    z: Floats  # g u, a row a pattern
+    y: Floats
+    saturated: Floats  # each neuron's share of the patterns
+    curve: tuple[Floats, Floats] | None  # softmax has none
+
+
+def _trace(task: Task, patterns: int) -> Trace:
+    assert isinstance(task.network, LayeredNetwork) and isinstance(task.data, Dataset)
+    step = -(-len(task.data) // patterns)
+    return inspecting(task.network, task.data.inputs[::step]).trace()
+
+
+def operating_points(task: Task, layer: int) -> OperatingPoints:
+    network = task.network
+    assert isinstance(network, LayeredNetwork)
+    trace, name = _trace(task, 60), network.activations[layer]
+    z, y, curve = network.gain * trace.fields[layer], trace.outputs[layer + 1], None
+    if name != "softmax":
+        reach = min(1e50, max(4.0, 1.05 * float(np.abs(z).max())))
+        grid = reach * np.linspace(-1, 1, 121) ** 3  # finest where the curve bends
+        curve = grid, predict(LayeredNetwork((np.ones((1, 1)),), output=name), grid)[:, 0]
+    return OperatingPoints(z, y, saturation(name, y).mean(axis=0), curve)
+
+
+def gradient_sizes(task: Task, path: Sequence[Floats]) -> Floats:
+    """The root mean square of dE/dw in each layer, a row for each of the given weights."""
+    sample = task.within(_BUDGET / len(path))
+    probe, sizes = sample.descent(), []
+    for weights in path:
+        probe.set_weights(weights)
+        tables = layer_tables(probe.gradient(), task.network.sizes)
+        sizes.append([np.linalg.norm(table) / np.sqrt(table.size) for table in tables])
+    return np.array(sizes) * len(task.data) / len(sample.data)
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """E over two weights, the others held at their present values."""
+
+    spans: tuple[Span, Span]
+    errors: Floats  # rows run upwards
+    path: Floats  # a row for each point of the run so far
+    patterns: int  # that were used, which may be a sample
+
+
+def error_surface(
+    task: Task, pair: tuple[int, int], path: Sequence[Floats], reach: float, side: int = 48
+) -> Generator[None, None, Surface]:
+    """It covers the path, and `reach` beyond it."""
+    present = task.network.flat
+    points = np.array([weights[list(pair)] for weights in (*path, present)])
+    sample = task.within(10 * _BUDGET / side**2)
+    probe = sample.descent()
+    # Whole numbers keep the frame still while the weights move.
+    lows, highs = np.floor(points.min(axis=0) - reach), np.ceil(points.max(axis=0) + reach)
+    highs = np.maximum(highs, lows + 1e-9 * np.abs(lows))
+    across, up = (lows + (highs - lows) * ((np.arange(side) + 0.5) / side)[:, None]).T
+    places = [probe.place_of(index) for index in pair]
+    errors = np.empty((side, side))
+    for row, value in enumerate(up):
+        probe.memory[places[1]] = value
+        probe.scan(places[0], across.copy(), errors[row])
+        yield
+    spans = (float(lows[0]), float(highs[0])), (float(lows[1]), float(highs[1]))
+    errors = np.nan_to_num(errors * len(task.data) / len(sample.data), nan=1e300, posinf=1e300)
+    return Surface(spans, errors, points, len(sample.data))
+
+
+@dataclass(frozen=True, eq=False)
+class Responses:
+    impulse: Floats
+    step: Floats
+    radius: float  # the largest pole of the neuron made linear at rest: under 1, echoes die away
+
+
+def responses(neuron: DynamicNeuron, length: int, height: float) -> Responses:
+    slope = neuron.gain * (0.25 if neuron.output == "logistic" else 1.0)
+    poles = np.roots([1, *(-slope * neuron.feedback_weights)])
+    return Responses(
+        response(neuron, height * np.eye(1, length)[0]),
+        response(neuron, np.full(length, height)),
+        float(np.abs(poles).max(initial=0.0)),
+    )
