@@ -18,6 +18,7 @@ _GROUPED = {
     ",": re.compile(r"[-+−]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"),
     ".": re.compile(r"[-+−]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"),
 }
+_ORDINARY = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{1,30})?")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]")
 _GUARDED = re.compile(rf"'+\s*[{re.escape(FORMULA_STARTS)}]")
 
@@ -34,6 +35,8 @@ def cell_value(cell: str, thousands: str = "") -> float | None:
 
 
 def is_number(cell: str) -> bool:
+    if _ORDINARY.fullmatch(cell):
+        return True
     return any(cell_value(cell, mark) is not None for mark in ",." if mark == "," or mark in cell)
 
 

@@ -30,7 +30,7 @@ _FLOATS = msgspec.json.Decoder(list[float])  # several times faster than NumPy's
 _NUMBER_STARTS = frozenset("0123456789")
 _EMPTY = re.compile(r'[\s;,|]*|(?:\s*""\s*[;,\t])+\s*""\s*')
 _RULE = re.compile(r"\s*(?:```|~~~).*|(?=.*(?:---|===|___|:-|-:|\|-))[-=_+|:\s]+")
-_COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR})(?:#(?!##+[;,\t])|%|//)+\s*(.*)")
+_COMMENT = re.compile(rf"\s*+(?!{SPREADSHEET_ERROR})(?!#{{3,30}}[;,\t])(?:#|%|//)++\s*(.*)")
 _REMARK = re.compile(rf"(?<=[\d;,.]) +(?!{SPREADSHEET_ERROR})(?:#|%|//) *[^\W\d_][^;\t\"]*$")
 _LEFT_OUT = re.compile(r"(?:^|[\s,\[])(?:\.\.\.|…|⋮)(?:$|[\s,\]])")
 _OPEN_QUOTE = re.compile(r'(?:^|[;,\t|]) *"(?:[^"]|"")*+$')
@@ -54,9 +54,10 @@ def read_text(text: Text, reading: Reading) -> Sheet:
     lines, places, comments = _content(text)
     if not lines:
         raise no_numbers()
-    count = max(4, min(120, _SAMPLE_CHARACTERS // max(map(len, lines))))
+    count = max(4, min(50, _SAMPLE_CHARACTERS // max(map(len, lines))))
     sample = lines if len(lines) <= count + 8 else lines[:count] + lines[-8:]
-    check_shape(1, max(max(line.count(mark) for mark in ",;\t") for line in sample))
+    middle = lines[len(lines) // 2]  # half of its marks may be decimal commas
+    check_shape(min(len(lines) // 2, 2) or 1, max(map(middle.count, ",;\t")) // 2)
     separator = reading.separator or text.separator or find_separator(sample, reading.decimal)
     lines = _tidied(lines, separator)
     if max(map(len, lines)) > 40 * MAX_ROWS:
@@ -139,9 +140,9 @@ def _content(text: Text) -> tuple[list[str], list[int], dict[int, str]]:
             if not text.bare and (comment := _COMMENT.match(line)):
                 comments[place] = line if re.match(r"#[;,\t]", line) else comment[1]
                 continue
-        if "#" in line or "%" in line or "//" in line:
+        if "#" in line or "%" in line or "/" in line:
             line = _REMARK.sub("", line)
-        elided = (".." in line or not line.isascii()) and _LEFT_OUT.search(line)
+        elided = ((" " in line and ".." in line) or not line.isascii()) and _LEFT_OUT.search(line)
         if elided and len(re.findall(r"[^\W\d_]", line)) < len(re.findall(r"[\d.…⋮]", line)):
             raise InputError(
                 "Row {row} has “…” in place of numbers. Save or print the whole table.", row=place

@@ -16,7 +16,8 @@ _QUOTED_OR_COMMA = re.compile(r'("[^"]*")|,')
 _SEVERAL_NUMBERS = re.compile(r"[-+−\d.eE/]+[,;|\s][-+−\d.eE/,;|\s]*")
 _PAIR = re.compile(r"[-+−]?\d+(?:,(\d+)(?:[eE][-+]?\d+)?)?")
 _DECIMAL_COMMA_LIST = re.compile(r"[-+−]?\d+(?:,\d+)?(?:, +[-+−]?\d+(?:,\d+)?)+")
-_SHOWN = 400  # characters of a line that are enough to tell its form
+_WORDY = re.compile(r"[^\W\d_]{2}")
+_SHOWN = 200  # characters of a line that are enough to tell its form
 
 
 def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -61,7 +62,7 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
 
 
 def _looks_like_data(line: str) -> bool:
-    return any(is_number(word) for word in re.split(r'[\s;,|"]+', line)[:40])
+    return any(is_number(word) for word in re.split(r'[\s;,|"]+', line, maxsplit=40))
 
 
 def _separates(separator: str, data: list[str]) -> bool:
@@ -79,7 +80,7 @@ def _separates(separator: str, data: list[str]) -> bool:
         return any(numbers) and not any(map(_SEVERAL_NUMBERS.fullmatch, rest))
 
     # Rows made of numbers alone count double, so that a few dated titles cannot outvote them.
-    weights = [1 if re.search(r"[^\W\d_]{2}", line) else 2 for line in data]
+    weights = [1 if _WORDY.search(line) else 2 for line in data]
     votes_for = sum(weight for line, weight in zip(data, weights, strict=True) if votes(line))
     if 2 * votes_for > sum(weights):
         return True
@@ -95,7 +96,7 @@ def _aligned_by_tabs(lines: list[str]) -> bool:
 
 def _meaning_of_commas(lines: list[str], data: list[str], decimal: str | None) -> str:
     """Whole numbers between commas, or numbers with decimal commas?"""
-    rows = [line.strip() for line in data if not re.search(r"[^\W\d_]{2}", line)]
+    rows = [line.strip() for line in data if not _WORDY.search(line)]
     if not rows or len(rows) * 2 <= len(data) or decimal == ".":
         return ","
     if all(map(_DECIMAL_COMMA_LIST.fullmatch, rows)) and re.search(r"\d,\d", " ".join(rows)):

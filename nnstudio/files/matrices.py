@@ -35,7 +35,8 @@ def matrix_columns(sheet: Sheet) -> range:
     if sheet.width == 1:
         return range(1)
     named = is_label(sheet, 0) and (0 not in sheet.words or np.isnan(sheet.numbers[:, 0]).all())
-    numbered = bool(sheet.headers) and sheet.width == len(sheet) + 1 > 2 and sheet.counts_up(0)
+    fewest = 2 if sheet.headers else 4  # rows in which 1, 2, 3, … is no coincidence
+    numbered = sheet.width == len(sheet) + 1 > fewest and sheet.counts_up(0)
     last = sheet.width - 1
     remarks = last > 1 and sheet.header(last) and sheet.is_text(last) and is_remark(sheet, last)
     return range(int(named or numbered), last if remarks else sheet.width)

@@ -13,13 +13,13 @@ from nnstudio.model.messages import InputError
 from nnstudio.model.numbers import number_or_none
 
 _HEAD = 20_000  # characters in which a notation shows itself
-_SCALAR = r"[-+−]?(?:[\d.]+(?:[eE][-+]?\d+)?(?:/\d+)?|\(\d+[ ]?/[ ]?\d+\))"
+_SCALAR = r"[-+−]?(?:[\d.]++(?:[eE][-+]?\d+)?(?:/\d+)?|\(\d+[ ]?/[ ]?\d+\))"
 _OPENING = re.compile(
-    rf"""(?:^|(?<=;))[ \t]*+(?:>>>?[ ]*|Out\[\d+\]:[ ]*)?
+    rf"""(?:^|(?<=;))[ \t]*+(?:>>>?[ ]*+|Out\[\d+\]:[ ]*+)?
     (?:(?P<name>[^\W\d][\w.]{{0,60}})[ ]*(?:=|:=|<-)\s{{0,20}})?
-    (?:(?P<factor>{_SCALAR}|-)[ ]*(?:\.?\*|·)?[ ]*)?
+    (?:(?P<factor>{_SCALAR}|-)[ ]*+(?:\.?\*|·)?[ ]*+)?
     (?:[A-Za-z][\w.]{{0,30}}\(\s{{0,20}})?
-    (?P<bracket>[\[{{]|\((?=\s*\())(?=[\[{{(\s]*+(?:[-+−–.\d%\#]|nan|inf|true|false|np\.))""",
+    (?P<bracket>[\[{{]|\((?=\s*\())(?=[\[{{(\s]{{0,200}}+(?:[-+−–.\d%\#]|nan|inf|true|false|np\.))""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 _CLOSING = re.compile(
@@ -50,21 +50,23 @@ def tables_in(text: str) -> dict[str, Text]:
         return _octave(text)
     if re.match(r'\s*(?:\[\s*)?\{\s*"', head):
         return {"": _json(text)}
-    if _OPENING.search(head) and (found := _literals(text)):
+    if re.search(r"[\[{(]", head) and _OPENING.search(head) and (found := _literals(text)):
         return found
     lines = _lines(text)
     if said := _SAID_SEPARATOR.fullmatch(lines[0].strip(" ")):
         return {"": Text(["", *lines[1:]], said[1])}
     if len(filled := [line for line in lines[:3] if line.strip()]) == 1 and len(lines) <= 3:
         rows = filled[0].strip().strip(";").split(";")
-        if len(rows) > 1 and all(re.search(r"\d,? +[-+−.\d]|,.*,", row) for row in rows):
+        if len(rows) > 1 and all(
+            re.search(r"\d,? ++[-+−.\d]", row) or row.count(",") > 1 for row in rows
+        ):
             return {"": Text(rows, bare=True)}  # 0 1; 1 0
     return _printed(lines)
 
 
 def _lines(text: str) -> list[str]:
     most, count = MAX_ROWS + 1000, text.count("\n")
-    if count > 2 * most or count - 2 * text.count("\n\n") > most:
+    if count > most and (count > 2 * most or count - 2 * text.count("\n\n") > most):
         raise too_many_rows()
     return text.split("\n")
 

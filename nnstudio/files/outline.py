@@ -4,11 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
-
-from nnstudio.files.cells import cell_text, cell_value, is_missing, is_number
+from nnstudio.files.cells import cell_text, is_missing, is_number
 from nnstudio.files.dialect import BLANKS, split_row
-from nnstudio.files.sheet import counts_up, no_numbers
+from nnstudio.files.sheet import no_numbers
 from nnstudio.model.messages import InputError
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµ]?[mgsVA]|%|°C|-|units?|[смк]?[мгс]|")
@@ -17,7 +15,7 @@ _TOTAL = re.compile(
     r"):?",
     re.IGNORECASE,
 )
-_PROBED = 24  # columns whose cells are tried as numbers
+_PROBED = 12  # columns whose cells are tried as numbers
 
 
 def filled(row: list[str]) -> int:
@@ -65,6 +63,8 @@ class Shape:
     def resembles(self, row: list[str]) -> bool:
         """Whether a row is data, even if faulty, and so must not be dropped as a title."""
         cells = self._cells(row)
+        if self.fits(row):
+            return True
         numbers = sum(is_number(cell) or (bool(cell) and is_missing(cell)) for cell in cells)
         words = [cell for cell in row if not is_missing(cell) and not is_number(cell)]
         if not words:
@@ -103,8 +103,10 @@ def _is_detail(row: list[str], shape: Shape) -> bool:
 
 
 def _counting(cells: list[str]) -> bool:
-    values = [cell_value(cell) if cell.isdecimal() else None for cell in cells]
-    return bool(cells) and None not in values and counts_up(np.array(values))
+    first = int(cells[:1] == ["1"])
+    return bool(cells) and all(
+        cell.removesuffix(".0") == str(number) for number, cell in enumerate(cells, first)
+    )
 
 
 def _numbers_the_columns(rows: list[list[str]], shape: Shape) -> bool:

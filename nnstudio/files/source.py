@@ -84,7 +84,8 @@ def read_source(file: IO[bytes], name: str = "") -> Source:
         raise InputError(
             "This Office file is old or has a password. Save it as .xlsx, without a password."
         )
-    _check_text_extent(file)
+    if size > 2 * MAX_ROWS:
+        _check_text_extent(file)
     data = _TYPOGRAPHIC_MINUS.sub(b"-", file.read(size))
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None:
@@ -99,7 +100,7 @@ def text_source(text: str, name: str = "") -> Source:
         raise InputError("Expected text.")
     _check_bytes(len(text))
     if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     if snns.SIGNATURE.search(text, 0, 2000):
         return Source(name, {"": snns.read_snns(text)})
