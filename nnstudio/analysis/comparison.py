@@ -1,0 +1,81 @@
+"""Synchronous, parallel and sequential runs from one start."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.analysis.recording import quietly, recording
+from nnstudio.analysis.signatures import DURATION
+from nnstudio.dynamics.energy import energy_of
+from nnstudio.dynamics.guarantees import Guarantee, guarantee, has_energy
+from nnstudio.dynamics.limit import Limit, finished
+from nnstudio.dynamics.settling import settling
+from nnstudio.dynamics.simulation import checked_seed
+from nnstudio.dynamics.walker import Walker
+from nnstudio.model.arrays import Floats
+from nnstudio.model.dynamics import (
+    Dynamics,
+    Parallel,
+    Sequential,
+    Synchronous,
+    checked_start,
+    equal_blocks,
+)
+from nnstudio.model.messages import InputError
+from nnstudio.model.network import Network
+
+_MOST_STATES, _MOST_NUMBERS = 2000, 400_000  # kept of one run
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    dynamics: Dynamics
+    guarantee: Guarantee
+    times: Floats  # in sweeps: every tick of a small network
+    states: Floats
+    energy: Floats | None  # None where E means nothing
+    limit: Limit | None = None  # None only while it is being sought
+
+
+def compare_dynamics(
+    network: Network,
+    start: ArrayLike,
+    parallel: Parallel | None = None,
+    sequential: Sequential | None = None,
+    duration: int = 12,
+    seed: int = 0,
+) -> list[Contender]:
+    """By default the parallel run has two equal blocks, and the sequential one is cyclic."""
+    return finished(comparing(network, start, parallel, sequential, duration, seed))
+
+
+def comparing(
+    network: Network,
+    start: ArrayLike,
+    parallel: Parallel | None = None,
+    sequential: Sequential | None = None,
+    duration: int = 12,
+    seed: int = 0,
+) -> Generator[list[Contender] | None, None, list[Contender]]:
+    """`compare_dynamics`: first the three runs, then each one's limit."""
+    state, seed = checked_start(network, start, Synchronous()), checked_seed(seed)
+    if not isinstance(parallel, Parallel | None) or not isinstance(sequential, Sequential | None):
+        raise InputError("Expected a Parallel dynamics and a Sequential one, in that order.")
+    halves = equal_blocks(network.size, math.ceil(network.size / 2))
+    duration, contenders = int(DURATION.checked(duration) or 1), []
+    for dynamics in (Synchronous(), parallel or halves, sequential or Sequential()):
+        promise, walker = guarantee(network, dynamics), Walker(network, state, dynamics, seed)
+        ticks = round(duration * walker.ticks_per_sweep)
+        kept = min(ticks, _MOST_STATES, _MOST_NUMBERS // network.size)
+        times = np.linspace(0, ticks, kept + 1).round() / walker.ticks_per_sweep
+        states = yield from quietly(recording(walker, times))
+        energy = energy_of(network, states) if has_energy(network) else None
+        contenders.append(Contender(dynamics, promise, times, states, energy))
+    for place, contender in enumerate(contenders):
+        yield list(contenders)
+        found = yield from settling(network, state, contender.dynamics, seed)
+        contenders[place] = replace(contender, limit=found)
+    return contenders

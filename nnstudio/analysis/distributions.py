@@ -1,0 +1,108 @@
+"""How often stochastic neurons visit each state: by law, and by count."""
+
+import math
+from collections.abc import Generator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.analysis.recording import ticks_in_a_slice
+from nnstudio.analysis.state_kernels import count_visits
+from nnstudio.analysis.states import state_count, states_of
+from nnstudio.dynamics.limit import finished
+from nnstudio.dynamics.simulation import checked_seed
+from nnstudio.dynamics.walker import Walker
+from nnstudio.model.arrays import Floats
+from nnstudio.model.dynamics import Annealing, Dynamics, Synchronous, check_dynamics, checked_start
+from nnstudio.model.messages import InputError, Message
+from nnstudio.model.network import Network
+from nnstudio.model.parameters import Number
+
+MAX_COUNTED_STATES = 2**16
+SWEEPS = Number(
+    Message("Sweeps"),
+    Message("How many sweeps to count the states of."),
+    low=1,
+    high=1e9,
+    whole=True,
+)
+
+
+def gibbs(network: Network) -> Floats:
+    """P ∝ exp(-βE) for each state, from all −1 to all +1, with the last neuron changing fastest."""
+    states, fields = _states_and_fields(network)
+    return _normalised(network.gain * (states * (fields + network.bias)).sum(axis=1) / 2)
+
+
+def peretto(network: Network) -> Floats:
+    """P ∝ exp(β b·x) Π cosh(β u_i), the law of synchronous dynamics, in the same order."""
+    states, fields = _states_and_fields(network)
+    log_cosh = np.logaddexp(network.gain * fields, -network.gain * fields)
+    return _normalised(network.gain * states @ network.bias + log_cosh.sum(axis=1))
+
+
+def _counted_states(network: Network) -> int:
+    check_dynamics(network, Synchronous())
+    if network.activation != "stochastic":
+        raise InputError("Only stochastic neurons have a distribution. Change the activation.")
+    return state_count(network, MAX_COUNTED_STATES)
+
+
+def _states_and_fields(network: Network) -> tuple[Floats, Floats]:
+    count = _counted_states(network)
+    if not network.matrix.symmetric:
+        raise InputError("The laws of Gibbs and Peretto need symmetric weights.")
+    states = states_of(network, np.arange(count))
+    return states, states @ network.weights.T + network.bias
+
+
+def _normalised(logarithms: Floats) -> Floats:
+    weights = np.exp(logarithms - logarithms.max())
+    return weights / weights.sum()
+
+
+def total_variation(first: Floats, second: Floats) -> float:
+    """The share of the probability that would have to move to turn one into the other."""
+    return float(np.abs(first - second).sum() / 2)
+
+
+class Tally:
+    """Counts a run's state after each sweep. The seed fixes the run, so it can go back too."""
+
+    def __init__(
+        self,
+        network: Network,
+        start: ArrayLike,
+        dynamics: Dynamics,
+        seed: int = 0,
+        annealing: Annealing | None = None,
+    ) -> None:
+        state = checked_start(network, start, dynamics)
+        self.visits = np.zeros(_counted_states(network))
+        self.walker = Walker(network, state, dynamics, checked_seed(seed), annealing)
+        self.beginning, self.sweeps = self.walker.saved(), 0
+
+    @property
+    def frequencies(self) -> Floats:
+        return self.visits / max(1, self.sweeps)
+
+    def counting(self, sweeps: int) -> Generator[None, None, Floats]:
+        """Go on, or back, to this many sweeps."""
+        walker = self.walker
+        if sweeps < self.sweeps:
+            walker.restore(self.beginning)
+            self.visits[:], self.sweeps = 0, 0
+        most = math.ceil(ticks_in_a_slice(walker) / walker.ticks_per_sweep)
+        while (more := min(most, sweeps - self.sweeps)) > 0:
+            count_visits(walker.wiring, walker.schedule, walker.walk, more, self.visits)
+            self.sweeps += more
+            yield
+        return self.frequencies
+
+
+def visit_frequencies(
+    network: Network, start: ArrayLike, dynamics: Dynamics, sweeps: int = 100_000, seed: int = 0
+) -> Floats:
+    """The share of the sweeps that end in each state, in the order of `gibbs`."""
+    tally = Tally(network, start, dynamics, seed)
+    return finished(tally.counting(int(SWEEPS.checked(sweeps) or 1)))
