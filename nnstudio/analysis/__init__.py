@@ -7,6 +7,7 @@ PUBLIC = {
     "analysis.distributions": ["gibbs", "peretto", "visit_frequencies"],
     "analysis.equilibria": ["equilibria"],
     "analysis.experiments": ["Experiment"],
+    "analysis.learning_experiments": ["delay_experiment", "hidden_experiment", "rate_experiment"],
     "analysis.maps": ["regime_map"],
     "analysis.plane": ["phase_plane"],
     "analysis.recurrent_experiments": [

@@ -76,7 +76,9 @@ def mapping(
         return RegimeMap(codes, np.zeros(shape, np.int64), None, 1.0, x, y, family)
     largest = 4096 if fixed_blocks(dynamics, network.size) else 512
     ladder = Ladder(shape, cores * max(128, largest * 8 // max(8, network.size)))
-    with swarming(family.ordered(ladder.order), state, dynamics, checked_seed(seed), cores) as swarm:
+    with swarming(
+        family.ordered(ladder.order), state, dynamics, checked_seed(seed), cores
+    ) as swarm:
         survey = Survey(swarm)
         for progress in survey.rounds(ladder.batches, budget):
             if progress is None:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from nnstudio.analysis import theory
 from nnstudio.analysis.experiments import Experiment, Theory, each_checked, theory_curve
-from nnstudio.analysis.recording import quietly, recording
+from nnstudio.analysis.recording import quietly, recording, runner
 from nnstudio.dynamics.limit import Work
 from nnstudio.dynamics.settling import settling
 from nnstudio.dynamics.walker import Walker
@@ -65,6 +65,7 @@ MEASURED_SWEEPS = Number(
     whole=True,
 )
 _PROBED = 10  # patterns in one trial
+_RECALL_TIME = 100  # sweeps or inertias
 _RECALLED = 0.95  # the least overlap of a random pattern that counts as recalled
 
 
@@ -111,10 +112,19 @@ def _recall(
     middle = 0 if continuous else (network.kind.low + network.kind.high) / 2
     for pattern in patterns[rng.permutation(len(patterns))[:_PROBED]]:
         cue = noisy_cue(network, dynamics, pattern, noise, rng)
-        found = yield from settling(network, cue, dynamics, int(rng.integers(2**31)))
-        # A cycle that passes through the pattern has not recalled it.
-        right.append(np.mean((found.orbit - middle) * pattern > 1e-6))
+        ends = yield from _end_states(network, cue, dynamics, int(rng.integers(2**31)))
+        # A cycle that passes through the pattern has not recalled it, nor has a fading trace.
+        right.append(np.mean((ends - middle) * pattern > 1e-3))
     return float(np.mean(np.equal(right, 1))), float(np.mean(right))
+
+
+def _end_states(network: Network, cue: Floats, dynamics: Dynamics, seed: int) -> Work[Floats]:
+    """Continuous neurons are given a fixed time: only their signs matter, and no exponent."""
+    if network.kind.discrete:
+        return (yield from settling(network, cue, dynamics, seed)).orbit
+    unit = network.tau.max() if isinstance(dynamics, ContinuousTime) else 1.0
+    times = unit * (_RECALL_TIME + np.arange(4.0))
+    return (yield from quietly(recording(runner(network, cue, dynamics, seed), times)))
 
 
 def capacity_experiment(

@@ -266,7 +266,7 @@ class LoneRuns(Swarm):
         walker, meters = self.walkers[cell], self.ledger[cell]
         run, mark = (walker.wiring, walker.schedule, walker.walk), self._marks[cell].copy()
         vectors = self._tangents[cell : cell + tangents].copy()
-        returns, swing, growth = np.empty(sweeps), np.zeros(self.size), np.zeros((2, tangents))
+        returns, swing, growth = np.empty(sweeps), np.zeros(self.size), np.zeros((2, len(vectors)))
         cycle_kernels.watch(*run, mark, returns, swing, vectors, growth, vectors.copy())
         self._tangents[cell : cell + tangents] = vectors
         meters[GROWTH] += (

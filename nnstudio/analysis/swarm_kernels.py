@@ -1,6 +1,6 @@
 """Many runs of nearly the same network, side by side in lanes so that the loops vectorise.
 
-A run is a column of the ledger. It is copied into a column, or lane, of a tile, and back afterwards.
+A run is a column of the ledger. It is copied into a column, or lane, of a tile, and then back.
 """
 
 import math
