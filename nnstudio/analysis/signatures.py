@@ -81,8 +81,7 @@ class Twins:
         count = len(distance) if measurable.all() else int(measurable.argmin())
         if count < 3:
             return None
-        later = slice(count // 3, count)  # at first the gap has yet to turn the fastest way
-        return float(np.polyfit(self.times[later], np.log(distance[later]), 1)[0])
+        return float(np.polyfit(self.times[:count], np.log(distance[:count]), 1)[0])
 
 
 def power_spectrum(

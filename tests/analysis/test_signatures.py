@@ -25,11 +25,17 @@ def test_an_oscillators_peak_is_its_frequency():
     assert nn.power_spectrum(*run).peak == pytest.approx(1 / nn.settle(*run).period, abs=2e-3)
 
 
-@pytest.mark.parametrize(("gain", "exponent"), [(0.3, -0.136), (0.5, 0), (1.2, 0.32)])
-def test_twins_part_at_the_largest_exponent(gain, exponent):
-    twins = nn.twin_runs(*showcase(gain))
+@pytest.mark.parametrize("gain", [0.8, 1.5])
+def test_twins_at_a_fixed_point_part_at_its_exponent(gain):
+    pair = nn.Network([[0, 1], [1, 0]], activation="tanh", gain=gain)
+    twins = nn.twin_runs(pair, [0, 0], nn.Synchronous())
     assert twins.distance[0] == pytest.approx(1e-9)
-    assert twins.rate == pytest.approx(exponent, abs=0.02 + exponent / 3 * (exponent > 0))
+    assert twins.rate == pytest.approx(np.log(gain), abs=1e-4)
+
+
+def test_twins_merge_keep_their_distance_or_part_as_the_regime_says():
+    resting, quasi, chaotic = (nn.twin_runs(*showcase(g)).distance[100:] for g in (0.3, 0.5, 1.2))
+    assert resting.max() < 1e-14 < 1e-11 < quasi.min() < quasi.max() < 1e-7 < 1 < chaotic.max()
 
 
 def test_discrete_twins_differ_by_one_state():
