@@ -108,6 +108,12 @@ def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
     )
     if not stalled:
         return Finding("learning", falling, Message("Let it run."))
+    if task.network.output == "stochastic" and _separates(probe, sample) and task.trainer.rate:
+        evidence = Message(
+            "E = {error:.4g}. Wrong draws, which alone change the weights, have become rare.",
+            error=error,
+        )
+        return Finding("learning", evidence, Message("A larger β makes the neurons surer."))
     if len(errors) <= 10 and not _is_exact(task) and fall <= 2 * noise:
         evidence = Message("E = {error:.4g}; it is too early to see a trend.", error=error)
         return Finding("learning", evidence, Message("Let it run."))
@@ -126,6 +132,11 @@ def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
         **facts,
     )
     return Finding("plateau", evidence, _way_off_plateau(task, noise))
+
+
+def _separates(probe: Descent, task: Task) -> bool:
+    assert isinstance(probe, LayeredDescent)
+    return bool((probe.last_layer("outputs") * task.targets > 0.5).all())
 
 
 def _is_exact(task: Task) -> bool:

@@ -24,6 +24,10 @@ def test_and_is_learnt(output):
     assert (np.sign(nn.predict(fit.network, AND.inputs)) == AND.targets).all()
 
 
+def test_rare_wrong_draws_are_no_plateau():
+    assert nn.train(neuron("stochastic"), AND, nn.WidrowHoff(0.5), 2000).diagnosis == "learning"
+
+
 def test_a_sign_neuron_stalls_on_xor():
     xor = AND.replace(targets=np.array([-1, 1, 1, -1]))
     assert nn.train(neuron("sign"), xor, nn.WidrowHoff(), 500).diagnosis == "plateau"
