@@ -136,7 +136,7 @@ def _bracketed(text: str, start: int) -> tuple[Text, int]:
             rows.append(pieces)
             if len(rows) > MAX_ROWS:
                 raise too_many_rows()
-        elif stray := pieces.strip(",; \t\n"):
+        elif stray := pieces.replace(",", " ").replace(";", " ").strip():
             if stray.startswith("..."):
                 rows.append("...")
             else:

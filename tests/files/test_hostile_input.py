@@ -68,6 +68,11 @@ def test_damaged_files(seed, where, removed, inserted):
     read_every_way(seed[:place] + inserted + seed[place + removed :])
 
 
+@pytest.mark.parametrize("data", [b"[[[0, 2],],\x1c]"])
+def test_what_the_fuzzer_found(data):
+    read_every_way(data)
+
+
 def npy(shape):
     header = {"descr": "<f8", "fortran_order": False, "shape": shape}
     return written(lambda file: np.lib.format.write_array_header_1_0(file, header))
