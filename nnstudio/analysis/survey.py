@@ -203,16 +203,19 @@ class Survey:
         yield from swarm.watch(cells, early, tangents=True)
         soon, late = swarm.take_nearest(cells), np.full(len(cells), np.inf)
         growth, going = np.zeros((len(spans), len(cells))), np.arange(len(cells))
+        total = np.zeros(len(cells))
         for number, span in enumerate(spans):
             runs = cells[going]
             yield from swarm.watch(runs, span - (0 if number else early), tangents=True)
-            growth[number, going], nearest = swarm.take_growth(runs), swarm.take_nearest(runs)
-            self.lyapunov[runs] = growth[:, going].sum(axis=0) / ends[number + 1]
+            grown, nearest = swarm.take_growth(runs), swarm.take_nearest(runs)
+            growth[number][going] = grown
+            total[going] += grown
+            self.lyapunov[runs] = total[going] / ends[number + 1]
             if number >= 2:
                 late[going] = np.minimum(late[going], nearest)
             # A run that contracts fast may have settled since the mark, as transient chaos does.
-            contracting = growth[max(0, number - 1) : number + 1, going].sum(axis=0) < _SETTLING
-            going = going[~self._name_cycles(runs) | (growth[number, going] > 0)]
+            contracting = grown + growth[number - 1][going] < _SETTLING
+            going = going[~self._name_cycles(runs) | (grown > 0)]
             swarm.mark(runs[contracting])
         if self.may_wander and len(spans) == _STRETCHES:
             runs, exponents = cells[going], growth[:, going] / spans[:, None]

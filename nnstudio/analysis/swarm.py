@@ -29,6 +29,7 @@ MAX_INERTIA_RATIO = 100
 _PADDING = 8  # rows that lie a power of two apart crowd the same cache lines
 _ROW = LANES + _PADDING
 _SLICE = 4e7  # of `cost`: a few milliseconds
+_TOLERANCE = 1e-7  # of the integrator, at most
 _MOST_STEPS = 300  # for each of the smallest inertia; a stiffer run is given up
 
 
@@ -104,8 +105,10 @@ class Swarm(ABC):
         """Follow these runs for one span of time, or a span each."""
 
     def mark(self, cells: Integers) -> None:
-        self._marks[cells] = self.states[cells]
-        self.ledger[cells, AGE : NEAREST + 1] = 0, 0, 0, 0, np.inf
+        for mark, state in zip(self._marks.T, self.states.T, strict=True):
+            mark[cells] = state[cells]
+        for meter in (AGE, LAG, CLOSED, SWING, NEAREST):
+            self.columns[meter][cells] = np.inf if meter == NEAREST else 0
 
     def closed(self, cells: Integers) -> Flags:
         """Whether each run is at rest, or has come back on to its mark."""
@@ -202,11 +205,12 @@ class MapSwarm(_Lanes):
         self.cost = len(self.plan.members) * (2 * self.size + (15 if vectorised else 150))
 
     def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
-        most = self._steps_in_a_slice()
-        for span in np.unique(spans).astype(int):
-            alike = cells[spans == span] if np.ndim(spans) else cells
-            for done in range(0, span, most):
-                yield from self._advance(alike, int(min(most, span - done)), tangents)
+        most, begun = self._steps_in_a_slice(), 0
+        for end in np.unique(spans).astype(int).tolist():
+            going = cells[spans >= end] if np.ndim(spans) else cells
+            for done in range(begun, end, most):
+                yield from self._advance(going, min(most, end - done), tangents)
+            begun = end
 
 
 class FlowSwarm(_Lanes):
@@ -223,7 +227,7 @@ class FlowSwarm(_Lanes):
                 "the smallest.",
                 limit=MAX_INERTIA_RATIO,
             )
-        tolerance = min(self.dynamics.tolerance, flow_limits._TOLERANCE)
+        tolerance = min(self.dynamics.tolerance, _TOLERANCE)
         rules = self._plan(tolerance, flow_limits._SAME, flow_limits._CLOSED)
         self._make_tiles(kernels.BLOCKS, rules)
         self.kernel, self.unit = kernels.integrate_runs, float(tau.max())

@@ -15,7 +15,7 @@ from nnstudio.model.activations import STOCHASTIC
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.network import TIE_TOLERANCE
 
-LANES = 128
+LANES = 96  # so that a small network's tile fits the nearest cache
 # A run's meters. From AGE on they count from the mark: LAG is the time of the first return near
 # it, and CLOSED is 1 after a return on to it. VALUES starts the four varied entries.
 GAIN, LEFT, STEP, GROWTH, AGE, LAG, CLOSED, SWING, NEAREST, VALUES = range(10)
@@ -110,17 +110,27 @@ def _choose_states(plan: Plan, tile: Floats, i: int, u: Floats, x: Floats, lanes
 
 
 @lean_kernel
-def _rescale(tile: Floats, tangent: Floats, length: Floats, size: int, lanes: int) -> None:
-    """Bring the tangents back to unit length. `length` is left as the factor used."""
+def _rescale(
+    tile: Floats, tangent: Floats, length: Floats, size: int, lanes: int, exactly: bool
+) -> None:
+    """Bring the tangents back to unit length or, with no logarithm, to within a factor of two.
+
+    `length` is left as the factor used.
+    """
     for lane in range(lanes):
         length[lane] = 0.0
     for i in range(size):
         for lane in range(lanes):
             length[lane] += abs(tangent[i, lane])
-    for lane in range(lanes):
+    for lane in range(lanes if exactly else 0):
         alive = 1e-290 < length[lane] < math.inf
         tile[GROWTH, lane] += math.log(length[lane]) if alive else -math.inf
         length[lane] = 1 / length[lane] if alive else 0.0
+    for lane in range(0 if exactly else lanes):
+        alive = (length[lane] > 1e-290) & (length[lane] < math.inf)
+        power = (np.float64(length[lane]).view(np.int64) >> 52) - 1023
+        tile[GROWTH, lane] += power * math.log(2) if alive else -math.inf
+        length[lane] = np.int64((1023 - power) << 52).view(np.float64) if alive else 0.0
     for i in range(size):
         for lane in range(lanes):
             tangent[i, lane] *= length[lane]
@@ -186,7 +196,7 @@ def sweep_runs(
             for lane in range(lanes):
                 _note_return(plan, tile, lane, tile[AGE, lane] + sweep, scratch[lane], 1.0)
             if tangents and (sweep % plan.rescale == 0 or sweep == sweeps):
-                _rescale(tile, v, scratch, len(plan.bias), lanes)
+                _rescale(tile, v, scratch, len(plan.bias), lanes, sweep == sweeps)
         for lane in range(lanes):
             tile[AGE, lane] += sweeps
             if tile[NEAREST, lane] <= plan.closed:
@@ -279,7 +289,8 @@ def _conclude(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) ->
     for lane in range(lanes):
         if h[lane] == 0:
             continue
-        change = min(5.0, 0.9 * error[lane] ** -0.1) if error[lane] < 1e6 else 0.2
+        root = math.sqrt(math.sqrt(math.sqrt(error[lane])))  # near enough to the tenth, and quick
+        change = min(5.0, 0.85 / root) if root < 4 else 0.2
         if change < 1 or h[lane] == tile[STEP, lane]:  # a step cut short says nothing of the next
             tile[STEP, lane] = h[lane] * change
         if not error[lane] <= 1:
@@ -332,9 +343,9 @@ def integrate_runs(
             _attempt(plan, tile, h, error, scratch, lanes)
             _conclude(plan, tile, h, error, lanes)
             if attempt % 4 == 0:
-                _rescale(tile, tangent, scratch, len(plan.bias), lanes)
+                _rescale(tile, tangent, scratch, len(plan.bias), lanes, False)
                 for i in range(len(plan.bias)):
                     for lane in range(lanes):
                         tangent_rate[i, lane] *= scratch[lane]
-        _rescale(tile, tangent, scratch, len(plan.bias), lanes)
+        _rescale(tile, tangent, scratch, len(plan.bias), lanes, True)
         _store(plan, ledger, chosen, tile)
