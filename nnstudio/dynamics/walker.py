@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.dynamics import stepping_kernels as stepping
-from nnstudio.dynamics.activation_kernels import firing_probability
+from nnstudio.dynamics.activation_kernels import activate_all
 from nnstudio.dynamics.neuron_kernels import all_fields
 from nnstudio.dynamics.wiring import GROUP, plan, wire
+from nnstudio.model.activations import LOGISTIC
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Annealing, Dynamics
 from nnstudio.model.network import Network
-
-_EXPLAINED = 64
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Tick:
     new: Floats
     fields: Floats
     gain: float
-    probabilities: Floats | None = None  # of the first few stochastic neurons
+    probabilities: Floats | None = None  # of stochastic neurons
     draws: Floats | None = None
 
 
@@ -78,7 +77,7 @@ class Walker:
         return states, energies
 
     def saved(self) -> stepping.Walk:
-        return stepping.Walk(*(array.copy() for array in self.walk))  # type: ignore[arg-type]
+        return stepping.Walk._make(array.copy() for array in self.walk)
 
     def restore(self, saved: stepping.Walk) -> None:
         for array, source in zip(self.walk, saved, strict=True):
@@ -109,5 +108,6 @@ class Walker:
         used = walk.active[by_index], walk.old[by_index], walk.new[by_index], fields, gain
         if self.network.activation != "stochastic":
             return Tick(*used)
-        probabilities = np.array([firing_probability(gain * u) for u in fields[:_EXPLAINED]])
+        probabilities = np.empty(count)
+        activate_all(LOGISTIC, 2 * gain, fields, probabilities)
         return Tick(*used, probabilities, walk.draw[by_index])

@@ -33,7 +33,13 @@ class RecurrentSetup(Value, frozen=True):
     memory: Memory = Memory()
     symmetric: Annotated[
         bool,
-        Flag(Message("Symmetric"), Message("Editing a weight sets its mirror too.")),
+        Flag(
+            Message("Symmetric"),
+            Message(
+                "Editing a weight sets its mirror too. "
+                "Closing this lock averages each weight with its mirror."
+            ),
+        ),
     ] = True
     no_self_links: Annotated[
         bool,

@@ -42,6 +42,8 @@ class Engine(ABC):
     position: int = 0
     # The steps that must be replayed before a position for its frame to be complete.
     lead_in: int = 0
+    # The steps that one unit of the speed stands for.
+    pace: int = 1
 
     @abstractmethod
     def __init__(self, project: Project) -> None: ...

@@ -20,12 +20,12 @@ class Job(Generic[Result]):
 
     def __init__(self, work: Callable[[], Generator[Any, None, Result]]) -> None:
         self.progress: Progress[Any] = Progress()
-        self._cancelled = False
+        self.cancelled = False
         self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
         self._thread.start()
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self.cancelled = True
 
     @property
     def alive(self) -> bool:
@@ -37,7 +37,7 @@ class Job(Generic[Result]):
     def _run(self, work: Callable[[], Generator[Any, None, Result]]) -> None:
         try:
             steps = work()
-            while not self._cancelled:
+            while not self.cancelled:
                 if (partial := next(steps)) is not None:
                     self.progress = Progress(partial)
             steps.close()

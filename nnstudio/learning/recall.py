@@ -1,0 +1,83 @@
+"""How a network's states relate to its patterns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.learning.storage import store
+from nnstudio.model.arrays import Floats
+from nnstudio.model.messages import Joined, Message, Plural
+from nnstudio.model.network import TIE_TOLERANCE, Network
+from nnstudio.model.patterns import Pattern, stacked
+from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.recurrent_edits import from_bipolar, to_bipolar
+
+
+def overlaps(network: Network, outputs: Floats, patterns: Floats) -> Floats:
+    """m = x.p / N for each state and pattern: 1 on the pattern, -1 on its inverse."""
+    return to_bipolar(network, outputs) @ patterns.T / network.size
+
+
+def unstable_pixels(network: Network, patterns: Floats) -> np.ndarray:
+    """For each pattern, how many neurons the network pushes to the other side."""
+    fields = from_bipolar(network, patterns) @ network.weights.T + network.bias
+    ties = np.abs(fields) <= TIE_TOLERANCE * (network.matrix.row_scale + np.abs(network.bias))
+    on_a_tie = patterns if network.tie == "keep" else 1 if network.tie == "up" else -1
+    return (np.where(ties, on_a_tie, np.sign(fields)) != patterns).sum(axis=1)
+
+
+@dataclass(frozen=True)
+class Stability:
+    unstable_pixels: np.ndarray  # for every pattern in the list
+    lost: int  # of the stored ones
+    projection_keeps_them: bool
+
+
+def stability(setup: RecurrentSetup) -> Stability:
+    memory = setup.memory
+    patterns = stacked(memory.patterns, setup.network.size)
+    unstable = unstable_pixels(setup.network, patterns)
+    stored = np.array([pattern.stored for pattern in memory.patterns], bool)
+    lost = int(np.count_nonzero(unstable[stored]))
+    helps = lost > 0 and memory.storage.rule != "projection"
+    helps = helps and not unstable_pixels(store(patterns[stored]), patterns[stored]).any()
+    return Stability(unstable, lost, helps)
+
+
+def recognised(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> Message:
+    """Name a state as a stored pattern, an inverse, or a spurious state."""
+    picture = np.sign(to_bipolar(network, outputs).round(6))
+    patterns = stacked(stored, network.size)
+    agreement = patterns @ picture
+    closest = np.lexsort((-agreement, -np.abs(agreement)))
+    best = closest[0]
+    name, sign = stored[best].name, np.sign(agreement[best])
+    wrong = int(np.count_nonzero(picture != sign * patterns[best]))
+    if not picture.any():
+        return Message("Every neuron is halfway, so no pattern is recalled.")
+    if not wrong:
+        if sign > 0:
+            return Message("It is the stored pattern “{name}”.", name=name)
+        return Message("It is the inverse of the stored pattern “{name}”.", name=name)
+    three, signs = closest[:3], np.sign(agreement[closest[:3]])
+    if len(three) == 3 and np.array_equal(np.sign(signs @ patterns[three]), picture):
+        terms = (
+            f"{'+' if s > 0 else '−'}{stored[k].name}" for k, s in zip(three, signs, strict=True)
+        )
+        return Message(
+            "It is a spurious state: the majority vote of three patterns ({terms}).",
+            terms=Joined(*terms),
+        )
+    if sign < 0:
+        return Plural(
+            "It is a spurious state, {n} pixel away from the inverse of “{name}”.",
+            "It is a spurious state, {n} pixels away from the inverse of “{name}”.",
+            n=wrong,
+            name=name,
+        )
+    return Plural(
+        "It is a spurious state, {n} pixel away from “{name}”.",
+        "It is a spurious state, {n} pixels away from “{name}”.",
+        n=wrong,
+        name=name,
+    )

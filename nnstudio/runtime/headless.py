@@ -1,0 +1,88 @@
+"""`nnstudio run`: a project or a bare matrix, run to its verdict."""
+
+import json
+import re
+from argparse import Namespace
+from pathlib import Path
+
+import numpy as np
+
+from nnstudio.files.matrices import parse_matrix, read_matrix
+from nnstudio.files.project_file import SUFFIX, load
+from nnstudio.learning.storage import stored
+from nnstudio.model import recurrent_edits as edits
+from nnstudio.model.dynamics import ContinuousTime, Dynamics, Parallel, Sequential, Synchronous
+from nnstudio.model.messages import InputError
+from nnstudio.model.numbers import parse_number
+from nnstudio.model.project import Project
+from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.runtime.engines import engine_for
+
+_RECURRENT_OPTIONS = ("dynamics", "blocks", "share", "order", "activation", "gain", "tie", "start")
+
+
+def run_file(options: Namespace) -> str:
+    path = Path(options.file)
+    is_project = path.suffix.lower() == SUFFIX
+    project = load(path) if is_project else Project()
+    if options.seed is not None:
+        project = project.replace(seed=options.seed)
+    if project.workspace == "recurrent":
+        setup = project.recurrent
+        if not is_project:
+            weights = read_matrix(path, decimal=options.decimal, part=options.part)
+            setup = edits.set_matrix(setup, weights)
+        setup = _overridden(setup, options)
+        if options.start is not None:
+            setup = setup.replace(start=parse_matrix(options.start).ravel())
+        elif not is_project:
+            setup = edits.random_start(setup, np.random.default_rng(project.seed))
+        project = project.replace(recurrent=stored(setup))
+    elif given := [name for name in _RECURRENT_OPTIONS if getattr(options, name) is not None]:
+        raise InputError("--{option} does not apply to a Learning project.", option=given[0])
+    engine = engine_for(project)(project)
+    facts, verdict = engine.report(), engine.verdict()
+    assert verdict is not None
+    sentence = f"{verdict.headline}. {verdict.evidence}"
+    if options.json:
+        return json.dumps({**facts, "verdict": sentence, "advice": str(verdict.advice)})
+    return f"{sentence}\n{verdict.advice}".strip()
+
+
+def _overridden(setup: RecurrentSetup, options: Namespace) -> RecurrentSetup:
+    gain = None if options.gain is None else parse_number(options.gain)
+    given = {"activation": options.activation, "gain": gain, "tie": options.tie}
+    setup = edits.set_neurons(setup, **{k: v for k, v in given.items() if v is not None})
+    dynamics = _dynamics(options, setup)
+    if isinstance(dynamics, ContinuousTime):
+        return setup.replace(dynamics=dynamics)  # refuses discrete neurons rather than swap them
+    return edits.set_dynamics(setup, dynamics)
+
+
+def _dynamics(options: Namespace, setup: RecurrentSetup) -> Dynamics:
+    size, asked = setup.network.size, options.dynamics
+    parallel = options.blocks is not None or options.share is not None
+    implied = {"parallel"} if parallel else set()
+    if len(implied | ({"sequential"} if options.order else set()) | ({asked} - {None})) > 1:
+        raise InputError("--blocks and --share need parallel dynamics, and --order sequential.")
+    if parallel:
+        blocks = options.blocks and tuple(_neurons(b, size) for b in options.blocks.split(";"))
+        return Parallel(blocks, options.share and parse_number(options.share))
+    if options.order:
+        listed = options.order.strip()[:1].isdigit()
+        return Sequential(_neurons(options.order, size) if listed else options.order)
+    kind = {
+        "synchronous": Synchronous,
+        "parallel": Parallel,
+        "sequential": Sequential,
+        "continuous": ContinuousTime,
+    }.get(asked)
+    return setup.dynamics if kind is None or isinstance(setup.dynamics, kind) else kind()
+
+
+def _neurons(text: str, size: int) -> tuple[int, ...]:
+    words = re.findall(r"[^\s,]+", text)
+    for word in words:
+        if not (word.isdecimal() and len(word) < 9 and 1 <= int(word) <= size):
+            raise InputError("{word!r} is not a neuron from 1 to {size}.", word=word, size=size)
+    return tuple(int(word) - 1 for word in words)

@@ -1,0 +1,121 @@
+"""The two kinds of recurrent run, as a count of steps that leaves a trace."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from nnstudio.dynamics.energy import energy_of, outputs_of
+from nnstudio.dynamics.flow import Flow
+from nnstudio.dynamics.flow_limits import FlowSearch
+from nnstudio.dynamics.limit import Limit, Work
+from nnstudio.dynamics.map_limits import MapSearch
+from nnstudio.dynamics.walker import Tick, Walker
+from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.dynamics import ContinuousTime
+from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.runtime.recurrent_frame import Trace
+
+_EVERY_TICK_UP_TO = 128  # neurons
+
+
+class TickRecorder:
+    """A step is a tick. Large networks are recorded a few times a sweep."""
+
+    def __init__(self, setup: RecurrentSetup, seed: int) -> None:
+        network = setup.network
+        self._walker = Walker(network, setup.start, setup.dynamics, seed, setup.annealing)
+        self.steps_per_round = self._walker.ticks_per_sweep
+        few = 16 if network.kind.discrete else 1  # a graded energy costs as much as a sweep
+        every_tick = network.size <= _EVERY_TICK_UP_TO
+        self._rows_per_round = min(self.steps_per_round, math.inf if every_tick else few)
+        self.steps_per_row = self.steps_per_round / self._rows_per_round
+
+    @property
+    def position(self) -> int:
+        return self._walker.tick
+
+    def advance(self, steps: int, rows: int) -> Trace:
+        """Gives at most the last `rows` rows that the steps passed."""
+        end = self.position + steps
+        last = int(end / self.steps_per_row) + 1
+        first = max(last - rows, int(self.position / self.steps_per_row))
+        ticks = (np.arange(first, last + 1) * self.steps_per_row + 0.5).astype(np.int64)
+        trace = self._trace(ticks[(ticks > self.position) & (ticks <= end)])
+        self._walker.advance(end - self.position)
+        return trace
+
+    def now(self) -> Trace:
+        return self._trace(np.array([self.position]))
+
+    def last_tick(self) -> Tick | None:
+        return self._walker.last_tick()
+
+    def saved(self) -> Any:
+        return self._walker.saved()
+
+    def restore(self, saved: Any) -> None:
+        self._walker.restore(saved)
+
+    def take_over(self, earlier: Any) -> None:
+        self._walker.take_over(earlier._walker)
+
+    def search(self) -> Work[Limit]:
+        return MapSearch(self._walker.copy()).run()
+
+    def _trace(self, ticks: Integers) -> Trace:
+        states, energies = self._walker.record(ticks)
+        times = ticks / self.steps_per_round
+        whole = (times.round() * self.steps_per_round + 0.5).astype(np.int64) == ticks
+        return Trace(ticks, times, whole, states, states, energies)
+
+
+class FlowRecorder:
+    """A step is a twentieth of a time unit."""
+
+    steps_per_round = 20.0
+    steps_per_row = 1.0
+
+    def __init__(self, setup: RecurrentSetup, seed: int) -> None:
+        assert isinstance(setup.dynamics, ContinuousTime)
+        self._network, self._tolerance = setup.network, setup.dynamics.tolerance
+        self._begin(0, setup.start)
+
+    def _begin(self, position: int, state: Floats) -> None:
+        self.position, self._state = position, state
+        self._flow = Flow(self._network, state, self._tolerance, position / self.steps_per_round)
+
+    def advance(self, steps: int, rows: int) -> Trace:
+        positions = self.position + 1 + np.arange(min(steps, rows))
+        budget = 3 * self._flow.steps_in_a_slice()
+        states = self._flow.sample(positions / self.steps_per_round, budget)
+        if len(states):
+            self.position, self._state = self.position + len(states), states[-1].copy()
+        return self._trace(positions[: len(states)], states)
+
+    def now(self) -> Trace:
+        return self._trace(np.array([self.position]), self._state[None].copy())
+
+    def last_tick(self) -> None:
+        return None
+
+    def saved(self) -> Any:
+        return (np.array([self.position]), self._state, *self._flow.saved())
+
+    def restore(self, saved: Any) -> None:
+        self.position, self._state = int(saved[0][0]), saved[1]
+        self._flow.restore(saved[2:])
+
+    def take_over(self, earlier: Any) -> None:
+        self._begin(earlier.position, earlier._state)
+
+    def search(self) -> Work[Limit]:
+        time = self.position / self.steps_per_round
+        return FlowSearch(self._network, self._state, self._tolerance, time).run()
+
+    def _trace(self, positions: Integers, states: Floats) -> Trace:
+        outputs = outputs_of(self._network, states)
+        energy = energy_of(self._network, outputs)
+        energies = np.column_stack([energy, np.full(len(energy), np.nan)])
+        times, whole = positions / self.steps_per_round, np.ones(len(positions), bool)
+        return Trace(positions, times, whole, states, outputs, energies)

@@ -1,0 +1,74 @@
+"""A run's past, as checkpoints from which any position can be replayed."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from nnstudio.model.project import Project
+from nnstudio.model.undo import unshared_bytes
+from nnstudio.runtime.engine import Checkpoint
+
+MOST_KEYFRAMES = 600
+MOST_BYTES = 96_000_000
+_RECENT = 20  # keyframes that are never thinned, so that stepping back stays quick
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframe:
+    checkpoint: Checkpoint
+    project: Project
+    is_edit: bool
+    nbytes: int
+
+    @property
+    def position(self) -> int:
+        return self.checkpoint.position
+
+
+class Timeline:
+    def __init__(self, checkpoint: Checkpoint, project: Project) -> None:
+        self._keyframes = [Keyframe(checkpoint, project, False, checkpoint.nbytes)]
+        self.end = checkpoint.position  # the furthest that the run has been
+
+    @property
+    def first(self) -> int:
+        return self._keyframes[0].position
+
+    @property
+    def latest(self) -> int:
+        return self._keyframes[-1].position
+
+    @property
+    def edits(self) -> list[Keyframe]:
+        return [keyframe for keyframe in self._keyframes if keyframe.is_edit]
+
+    def before(self, position: int) -> Keyframe:
+        place = bisect_right(self._keyframes, position, key=lambda keyframe: keyframe.position)
+        return self._keyframes[max(place - 1, 0)]
+
+    def next_edit(self, position: int) -> Keyframe | None:
+        if position >= self.latest:
+            return None
+        return next((keyframe for keyframe in self.edits if keyframe.position > position), None)
+
+    def add(self, checkpoint: Checkpoint, project: Project, is_edit: bool = False) -> None:
+        """An edit replaces the future from its position on."""
+        earlier = self.before(checkpoint.position).project
+        if is_edit:
+            self._keyframes = [k for k in self._keyframes if k.position < checkpoint.position]
+            self.end = checkpoint.position
+        nbytes = checkpoint.nbytes + (unshared_bytes(earlier, project) if is_edit else 0)
+        self._keyframes.append(Keyframe(checkpoint, project, is_edit, nbytes))
+        while len(self._keyframes) > 2 and (
+            len(self._keyframes) > MOST_KEYFRAMES
+            or sum(keyframe.nbytes for keyframe in self._keyframes) > MOST_BYTES
+        ):
+            del self._keyframes[self._least_needed()]
+
+    def _least_needed(self) -> int:
+        """The one that leaves the smallest gap. An edit cannot go, unless as the oldest."""
+        keyframes = self._keyframes
+        older = range(1, len(keyframes) - min(_RECENT, len(keyframes) // 2))
+        spare = [k for k in older if not keyframes[k].is_edit]
+        return min(
+            spare, key=lambda k: keyframes[k + 1].position - keyframes[k - 1].position, default=0
+        )

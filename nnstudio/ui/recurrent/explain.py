@@ -1,0 +1,145 @@
+"""The last tick's arithmetic, for a student to check by hand."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.dynamics.guarantees import has_energy
+from nnstudio.model.messages import Message, tr
+from nnstudio.model.network import TIES, Network
+from nnstudio.model.table import Table
+from nnstudio.runtime.player import Snapshot
+from nnstudio.runtime.recurrent_frame import RecurrentFrame
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.controls import described
+from nnstudio.ui.widgets.worked_text import (
+    WorkedText,
+    factor,
+    number,
+    remark,
+    result,
+    symbol,
+    weighted_sum,
+)
+
+_SHOWN = 6  # neurons
+
+
+class ExplainView(View):
+    key = "explain"
+    title = Message("Explain")
+    help = Message("The formula with this step's numbers in it.")
+    place = Place.EXPLAIN
+    interval = 0.2
+
+    def build(self) -> QWidget:
+        self.text = described(WorkedText(), self.title.translated(), self.help.translated())
+        return self.text
+
+    def draw(self, snapshot: Snapshot) -> None:
+        frame: RecurrentFrame = snapshot.frame
+        target = self.studio.target if isinstance(self.studio.target, int) else None
+        explain = _flow if frame.setup.continuous else _tick
+        self.text.show_paragraphs([*explain(frame, snapshot.position, target), *_energy(frame)])
+
+    def point(self, target: Hashable) -> None:
+        if snapshot := self.studio.snapshot:
+            self.draw(snapshot)
+
+    def table(self) -> Table | None:
+        snapshot = self.studio.snapshot
+        if not snapshot or not (tick := snapshot.frame.tick):
+            return None
+        headers = [tr("Neuron"), tr("Before"), tr("Field"), tr("After")]
+        return Table(headers, np.column_stack([tick.active + 1, tick.old, tick.fields, tick.new]))
+
+
+def _first(neurons: list[int], target: int | None) -> list[int]:
+    """The places of the few neurons to explain: the one pointed at comes first."""
+    places = list(range(min(len(neurons), _SHOWN)))
+    if target in neurons:
+        places = list(dict.fromkeys([neurons.index(target), *places]))[:_SHOWN]
+    return places
+
+
+def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]:
+    network, tick = frame.setup.network, frame.tick
+    if tick is None:
+        return [
+            f"{symbol('u', 'i')} = Σ<sub>j</sub> {symbol('w', 'ij')} {symbol('x', 'j')} + "
+            f"{symbol('b', 'i')}",
+            _rule(network),
+            remark(tr("Press the right arrow key for one tick, with its numbers filled in.")),
+        ]
+    active, before = tick.active.tolist(), frame.outputs_before_tick()
+    if len(active) == 1:
+        heading = tr("Tick {tick}: neuron {neuron} updates.", tick=position, neuron=active[0] + 1)
+    else:
+        heading = tr(
+            "Tick {tick}: {count} neurons update together, each from the old state.",
+            tick=position,
+            count=len(active),
+        )
+    lines = [remark(heading)]
+    for k in _first(active, target):
+        i, u, x = active[k], tick.fields[k], symbol("x", active[k] + 1)
+        field = weighted_sum(frame.weights[i], before, network.bias[i])
+        lines.append(f"{symbol('u', i + 1)} = {field} = {result(u)}<br>")
+        if tick.probabilities is not None and tick.draws is not None:
+            chance, draw = tick.probabilities[k], tick.draws[k]
+            lines[-1] += (
+                f"<i>P</i> = 1 / (1 + exp(−2·{number(tick.gain)}·{factor(u)})) = {result(chance)}"
+                f", &nbsp;<i>R</i> = {result(draw)}<br><i>P</i> {'&gt;' if chance > draw else '≤'} "
+                f"<i>R</i> &nbsp;⇒&nbsp; {x} = {result(tick.new[k])}"
+            )
+            continue
+        argument = (
+            number(u)
+            if network.activation in ("sign", "step")
+            else f"{number(tick.gain)}·{factor(u)}"
+        )
+        lines[-1] += f"{x} = {network.kind.symbol}({argument}) = {result(tick.new[k])} &nbsp;"
+        if network.activation in ("sign", "step") and u == 0:
+            lines[-1] += remark(tr("a tie: {rule}", rule=TIES[network.tie]))
+        else:
+            lines[-1] += remark(tr("was {old}", old=number(tick.old[k])))
+    return lines
+
+
+def _rule(network: Network) -> str:
+    x, u = symbol("x", "i"), symbol("u", "i")
+    if network.activation == "stochastic":
+        chance = f"<i>P</i> = 1 / (1 + exp(−2 β {u}))"
+        return f"{chance}; &nbsp;<i>P</i> &gt; <i>R</i> &nbsp;⇒&nbsp; {x} = +1"
+    gain = "" if network.activation in ("sign", "step") else "<i>g</i> "
+    return f"{x} ← {network.kind.symbol}({gain}{u})"
+
+
+def _flow(frame: RecurrentFrame, _position: int, target: int | None) -> list[str]:
+    network = frame.setup.network
+    lines = [
+        remark(
+            f"{symbol('τ', 'i')} d{symbol('u', 'i')}/d<i>t</i> = −{symbol('u', 'i')} + "
+            f"Σ<sub>j</sub> {symbol('w', 'ij')} {symbol('y', 'j')} + {symbol('b', 'i')}"
+        )
+    ]
+    for i in _first(list(range(network.size)), target):
+        u, field = frame.state[i], weighted_sum(frame.weights[i], frame.outputs, network.bias[i])
+        lines.append(
+            f"{symbol('y', i + 1)} = {network.kind.symbol}({number(network.gain)}·{factor(u)}) = "
+            f"{result(frame.outputs[i])}<br>d{symbol('u', i + 1)}/d<i>t</i> = "
+            f"({number(-u)} + ({field})) / {number(network.tau[i])} = {result(frame.rate(i))}"
+        )
+    return lines
+
+
+def _energy(frame: RecurrentFrame) -> list[str]:
+    network = frame.setup.network
+    if not has_energy(network):
+        return []
+    own = "" if network.activation in ("sign", "step", "stochastic") else " + <i>L</i>(<i>x</i>)"
+    formula = f"−½ <i>x·Wx</i> − <i>b·x</i>{own}"
+    if frame.setup.continuous:
+        formula = formula.replace("x", "y")
+    return [f"<i>E</i> = {formula} = {result(frame.trace.energies[-1, 0])}"]

@@ -1,0 +1,16 @@
+"""Ready-made projects."""
+
+from functools import partial
+
+from nnstudio.content.examples import EXAMPLES
+from nnstudio.ui.files.file_menu import FileMenu
+from nnstudio.ui.shell.feature import Feature
+
+
+class ExamplesMenu(Feature):
+    def populate(self) -> None:
+        files = self.window.feature(FileMenu)
+        for title, make in EXAMPLES.items():
+            self.window.add_action(
+                "lessons", title.translated(), partial(lambda make: files.replace(make()), make)
+            )

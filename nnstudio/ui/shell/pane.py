@@ -1,0 +1,89 @@
+"""One of the four places for views: tabs, each built when it first comes to the front."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
+
+from nnstudio.model.messages import tr
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.theme import theme
+from nnstudio.ui.view import View
+from nnstudio.ui.widgets.controls import button
+
+
+class Pane(QFrame):
+    chosen = Signal(str)
+    enlarge_wanted = Signal()
+    views_wanted = Signal()
+    actions_wanted = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self._kinds: Sequence[type[View]] = ()
+        self.views: dict[str, View] = {}
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
+        self.tabs.setAccessibleName(tr("Views"))
+        self.tabs.setStyleSheet(
+            f"QTabBar::tab {{ padding: 5px 8px; color: {theme().muted}; border: none;"
+            " border-bottom: 2px solid transparent }"
+            f"QTabBar::tab:selected {{ color: {theme().ink}; border-color: {theme().accent} }}"
+            f"QTabBar::tab:hover, QTabBar::tab:focus {{ color: {theme().accent} }}"
+        )
+        self.tabs.currentChanged.connect(lambda index: self.chosen.emit(self._kinds[index].key))
+        self.more = button(
+            tr("More views"), tr("Open or close views."), self.views_wanted.emit, "plus"
+        )
+        self.actions_button = button(
+            tr("This view"),
+            tr("Export this view, and more."),
+            self.actions_wanted.emit,
+            "dots-horizontal",
+        )
+        self.enlarge = button(
+            tr("Enlarge"),
+            tr("Enlarge this view, or bring the others back."),
+            self.enlarge_wanted.emit,
+            "arrow-expand",
+        )
+        header = QHBoxLayout()
+        header.setContentsMargins(2, 0, 2, 0)
+        header.setSpacing(0)
+        header.addWidget(self.tabs, 1)
+        for widget in (self.more, self.actions_button, self.enlarge):
+            header.addWidget(widget)
+        self._stack = QStackedWidget()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(header)
+        layout.addWidget(self._stack, 1)
+        self.setMinimumSize(160, 110)
+
+    @property
+    def front(self) -> View | None:
+        view = self._stack.currentWidget()
+        return view if isinstance(view, View) and self._kinds else None
+
+    def show_views(self, kinds: Sequence[type[View]], front: Sequence[str]) -> None:
+        self.tabs.blockSignals(True)
+        if kinds != self._kinds:
+            self._kinds = kinds
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for kind in kinds:
+                index = self.tabs.addTab(kind.title.translated())
+                self.tabs.setTabToolTip(index, kind.help.translated())
+        keys = [kind.key for kind in kinds]
+        if keys:
+            key = next((key for key in front if key in keys), keys[0])
+            if key not in self.views:
+                self.views[key] = kinds[keys.index(key)](self._studio)
+                self._stack.addWidget(self.views[key])
+            self.tabs.setCurrentIndex(keys.index(key))
+            self._stack.setCurrentWidget(self.views[key])
+        self.tabs.blockSignals(False)

@@ -1,0 +1,43 @@
+"""The settings beside the views."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.controls import column, label, polish
+from nnstudio.ui.workspace import Section, Workspace
+
+
+class SettingsColumn(QScrollArea):
+    def __init__(self, studio: Studio, workspace: Workspace) -> None:
+        super().__init__()
+        self._studio = studio
+        self.sections: dict[Section, QWidget] = {
+            section: column(label(section.title.translated(), bold=True), section.build(studio))
+            for section in workspace.sections
+        }
+        self._content = content = column(*self.sections.values(), spacing=12)
+        layout = content.layout()
+        assert isinstance(layout, QVBoxLayout)
+        layout.setContentsMargins(4, 6, 8, 4)
+        layout.addStretch()
+        content.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QScrollArea.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        polish(self)
+        studio.changed.connect(self._on_changed)
+        self._on_changed()
+
+    def _on_changed(self) -> None:
+        project = self._studio.project
+        named = {section.key for section in self.sections} & set(project.layout.controls)
+        for section, widget in self.sections.items():
+            widget.setVisible((not named or section.key in named) and section.applies(project))
+        needed = (
+            self._content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
+        )
+        self.setFixedWidth(max(round(244 * theme().scale), needed))

@@ -1,0 +1,55 @@
+"""The outcome in a sentence, with its evidence and the guarantee or remedy."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from nnstudio.model.messages import tr
+from nnstudio.runtime.engine import Verdict
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.theme import font, outcome_colour, theme
+from nnstudio.ui.widgets.controls import label
+
+
+class VerdictLine(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self._shown: Verdict | None = None
+        self._colour = ""
+        self.headline = label()
+        self.evidence, self.advice = label(wrap=True), label(muted=True, wrap=True)
+        self.headline.setFont(font(1.2, bold=True))
+        self.headline.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.headline.setMinimumWidth(round(160 * theme().scale))
+        self.evidence.setFont(font(1.15))
+        self.setAccessibleName(tr("Verdict"))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(8, 6, 8, 6)
+        grid.setHorizontalSpacing(12)
+        grid.setVerticalSpacing(1)
+        grid.addWidget(self.headline, 0, 0, 2, 1)
+        grid.addWidget(self.evidence, 0, 1)
+        grid.addWidget(self.advice, 1, 1)
+        grid.setColumnStretch(1, 1)
+        self.setMinimumHeight(round(38 * theme().scale) + 12)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        studio.advanced.connect(self._on_advanced)
+        self._on_advanced()
+
+    def text(self) -> str:
+        return f"{self.headline.text()}. {self.evidence.text()} {self.advice.text()}"
+
+    def _on_advanced(self) -> None:
+        snapshot = self._studio.snapshot
+        verdict = snapshot.verdict if snapshot else None
+        if verdict is self._shown:
+            return
+        self._shown = verdict
+        for name in ("headline", "evidence", "advice"):
+            getattr(self, name).setText(getattr(verdict, name).translated() if verdict else "")
+        colour = outcome_colour(verdict.name) if verdict else "transparent"
+        if colour != self._colour:
+            self._colour = colour
+            self.headline.setStyleSheet(
+                f"background: {colour}; color: white; border-radius: 6px; padding: 0 10px"
+            )

@@ -1,0 +1,32 @@
+"""Which views are open, and the theme."""
+
+from PySide6.QtCore import QSettings, QTimer
+
+from nnstudio.model.messages import tr
+from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.theme import DARK, LIGHT, apply_theme, theme
+
+
+def apply_saved_theme() -> None:
+    apply_theme(DARK if QSettings().value("dark", False, bool) else LIGHT)
+
+
+class ViewMenu(Feature):
+    def populate(self) -> None:
+        views = self.window.menus["view"].addMenu(tr("Views"))
+        views.aboutToShow.connect(views.clear)
+        views.aboutToShow.connect(lambda: self.window.page.list_views(views))
+        self.window.add_action("view", tr("Reset the layout"), self._reset)
+        self.window.menus["view"].addSeparator()
+        self.dark = self.window.add_action("view", tr("Dark theme"), self._switch_theme)
+        self.dark.setCheckable(True)
+        self.dark.setChecked(theme().paper == DARK.paper)
+
+    def _reset(self) -> None:
+        self.window.page.enlarge(None)
+        self.studio.arrange(views=(), front=(), controls=())
+
+    def _switch_theme(self) -> None:
+        QSettings().setValue("dark", self.dark.isChecked())
+        apply_saved_theme()
+        QTimer.singleShot(0, self, self.window.rebuild)  # not from inside the menu that it deletes

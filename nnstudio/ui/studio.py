@@ -1,0 +1,133 @@
+"""What every part of a window shares: the document, the run, and what the user points at."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.model.messages import InputError, Message
+from nnstudio.model.project import Project
+from nnstudio.model.values import replace_at
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.document import Document
+from nnstudio.ui.playback import Playback
+from nnstudio.ui.task import Task
+
+
+class Studio(QObject):
+    """Connect to its signals with methods of widgets, never lambdas: widgets are rebuilt."""
+
+    changed = Signal()  # the project
+    advanced = Signal()  # the snapshot
+    pointed = Signal()
+    noticed = Signal(object, object, bool)  # a Message, the widget that caused it, is it an error
+    patterns_wanted = Signal()  # the user asks to import patterns
+    storage_progressed = Signal(object)  # the errors so far of Widrow-Hoff storage
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document(project, self)
+        self.playback = Playback(self)
+        self.target: Hashable = None  # in Dynamics, a neuron i or a weight (i, j)
+        self._slow = Task(self)
+        self._slow_edits: list[tuple[Message, Callable[[Any], Any], QWidget | None]] = []
+        self._slow.finished.connect(self._finish_slow_edit)
+        self._slow.refused.connect(self._refuse_slow_edit)
+        self.document.opened.connect(self._on_opened)
+        self.document.changed.connect(self._on_changed)
+        self.playback.advanced.connect(self.advanced)
+        self.playback.open(project)
+
+    @property
+    def project(self) -> Project:
+        return self.document.project
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """The latest of the workspace on screen. It may be an edit or two behind the project."""
+        snapshot = self.playback.snapshot
+        shown = snapshot and snapshot.project.workspace == self.project.workspace
+        return snapshot if shown else None
+
+    def edit(
+        self,
+        label: Message,
+        change: Callable[[Project], Project],
+        source: QWidget | None = None,
+        gesture: Hashable = None,
+    ) -> bool:
+        """Make an edit that can be undone, or say beside `source` why it is refused."""
+        try:
+            edited = change(self.project)
+        except InputError as error:
+            self.complain(error.message, source)
+            return False
+        if edited != self.project:
+            self.document.commit(edited, label, gesture)
+        return True
+
+    def edit_setup(
+        self,
+        label: Message,
+        change: Callable[[Any], Any],
+        source: QWidget | None = None,
+        gesture: Hashable = None,
+    ) -> bool:
+        """`edit`, for a change to the setup of the workspace on screen."""
+
+        def change_project(project: Project) -> Project:
+            return project.replace(
+                **{project.workspace: change(getattr(project, project.workspace))}
+            )
+
+        return self.edit(label, change_project, source, gesture)
+
+    def edit_slowly(
+        self, label: Message, change: Callable[[Project], Project], source: QWidget | None = None
+    ) -> None:
+        """`edit` on another thread, for a change that would hold the window."""
+        self._slow_edits.append((label, change, source))
+        if len(self._slow_edits) == 1:
+            self._start_slow_edit()
+
+    def arrange(self, **layout: Any) -> None:
+        """Change fields of the project's `Layout`."""
+        self.document.show(
+            replace_at(self.project, "layout", self.project.layout.replace(**layout))
+        )
+
+    def point(self, target: Hashable) -> None:
+        if target != self.target:
+            self.target = target
+            self.pointed.emit()
+
+    def complain(self, message: Message, source: QWidget | None = None) -> None:
+        self.noticed.emit(message, source, True)
+
+    def inform(self, message: Message, source: QWidget | None = None) -> None:
+        self.noticed.emit(message, source, False)
+
+    def _on_opened(self) -> None:
+        self._slow.cancel()
+        self._slow_edits.clear()
+        self.target = None
+        self.playback.open(self.project)
+
+    def _on_changed(self) -> None:
+        self.playback.send(self.project)
+        self.changed.emit()
+
+    def _start_slow_edit(self) -> None:
+        if self._slow_edits:
+            project, change = self.project, self._slow_edits[0][1]
+            self._slow.call(lambda: (project, change(project)))
+
+    def _finish_slow_edit(self, versions: tuple[Project, Project]) -> None:
+        if versions[0] is self.project:  # otherwise it is made again, on top of the newer edit
+            self.document.commit(versions[1], self._slow_edits.pop(0)[0])
+        self._start_slow_edit()
+
+    def _refuse_slow_edit(self, message: Message) -> None:
+        self.complain(message, self._slow_edits.pop(0)[2])
+        self._start_slow_edit()

@@ -1,0 +1,128 @@
+"""One colour language, in light and dark. The window is rebuilt when the theme changes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+NEGATIVE, POSITIVE = "#1f78c1", "#f08a1d"
+# Okabe and Ito's colour-blind-safe set, then more that stay apart from it.
+SERIES = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
+    *("#8d6cd0", "#8c8c3a", "#9c6644", "#7d8b99"),
+)
+# By `Verdict.name`: a regime or a diagnosis.
+OUTCOMES = {
+    "stationary": "#008a65",
+    "periodic": "#0072b2",
+    "quasi-periodic": "#a35cb5",
+    "chaotic": "#d55e00",
+    "fluctuating": "#a67c00",
+    "solved": "#008a65",
+    "learning": "#0072b2",
+    "slow": "#a67c00",
+    "plateau": "#a67c00",
+    "local-minimum": "#a35cb5",
+    "paralysed": "#a35cb5",
+    "unstable": "#d55e00",
+    "diverged": "#c1272d",
+}
+UNDECIDED = "#79828d"
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str = "#f1f3f6"
+    paper: str = "#ffffff"
+    ink: str = "#1d2733"
+    muted: str = "#5f6b7a"
+    line: str = "#d3d9e0"
+    zero: str = "#f3f1ee"  # the middle of the blue to orange scale
+    accent: str = "#1769aa"
+    error: str = "#b3261e"
+    scale: float = 1.0  # of type and lines
+
+    @cached_property
+    def scale_table(self) -> NDArray[np.uint32]:
+        """255 colours as 0xAARRGGBB, from most negative to most positive."""
+        stops = np.array([QColor(name).getRgb() for name in (NEGATIVE, self.zero, POSITIVE)])
+        places = np.linspace(-1, 1, 255)
+        red, green, blue = (
+            np.interp(places, [-1, 0, 1], stops[:, k]).round().astype(np.uint32) for k in range(3)
+        )
+        return (np.uint32(0xFF000000) | red << 16 | green << 8 | blue).astype(np.uint32)
+
+    def colours(self, values: ArrayLike, limit: float = 1.0) -> NDArray[np.uint32]:
+        """Blue at -limit to orange at +limit."""
+        places = np.clip(np.multiply(values, 127 / (limit or 1.0)) + 127.5, 0, 254)
+        return self.scale_table.take(places.astype(np.uint8))
+
+    def colour(self, value: float, limit: float = 1.0) -> QColor:
+        place = min(max(value * 127 / (limit or 1.0) + 127.5, 0), 254)
+        return QColor.fromRgba(int(self.scale_table[int(place)]))
+
+
+LIGHT = Theme()
+DARK = Theme("#1b2027", "#242b34", "#e8ecf1", "#a2adbb", "#3d4753", "#343b45", "#4d9fe0", "#c9453d")
+_current = LIGHT
+_POINTS = 9.0
+
+
+def theme() -> Theme:
+    return _current
+
+
+def series_colour(index: int) -> str:
+    return SERIES[index % len(SERIES)]
+
+
+def outcome_colour(name: str) -> str:
+    return OUTCOMES.get(name, UNDECIDED)
+
+
+def ink_on(background: QColor) -> QColor:
+    luminance = 0.3 * background.redF() + 0.59 * background.greenF() + 0.11 * background.blueF()
+    return QColor(LIGHT.ink if luminance > 0.47 else "#ffffff")
+
+
+def font(relative: float = 1.0, bold: bool = False) -> QFont:
+    chosen = QFont(QApplication.font())
+    chosen.setPointSizeF(_POINTS * _current.scale * relative)
+    chosen.setBold(bold)
+    return chosen
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """One of the Material Design icons, such as "play"."""
+    import qtawesome  # slow to import
+
+    return qtawesome.icon(
+        f"mdi6.{name}", color=colour or _current.ink, color_disabled=_current.line
+    )
+
+
+def apply_theme(chosen: Theme) -> None:
+    """Fusion with explicit palettes, since some desktops ignore a requested colour scheme."""
+    global _current
+    _current = chosen
+    role, palette = QPalette.ColorRole, QPalette(QColor(chosen.window), QColor(chosen.window))
+    for roles, colour in [
+        ((role.Base, role.Button, role.ToolTipBase), chosen.paper),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), chosen.ink),
+        ((role.Highlight, role.Link, role.Accent), chosen.accent),
+        ((role.AlternateBase,), chosen.window),
+        ((role.PlaceholderText,), chosen.muted),
+        ((role.HighlightedText,), "#ffffff"),
+        ((role.Mid,), chosen.line),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(UNDECIDED))
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
+    QApplication.setPalette(palette)
+    QApplication.setFont(font())

@@ -1,0 +1,173 @@
+"""The base of every panel: editors, plots and Explain."""
+
+import time
+from collections.abc import Hashable
+from enum import Enum, auto
+from typing import Any, ClassVar
+
+import msgspec
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+
+from nnstudio.model.messages import InputError, Message
+from nnstudio.model.project import Project
+from nnstudio.model.table import Table
+from nnstudio.model.values import Value
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import Task
+from nnstudio.ui.widgets.controls import Bar, label, polish
+from nnstudio.ui.widgets.form import Form
+
+
+class Place(Enum):
+    EDITOR = auto()
+    EXPLAIN = auto()
+    MAIN = auto()
+    LOWER = auto()
+
+
+class View(QWidget):
+    """Built when first shown, and called only while it is visible and has no obstacle."""
+
+    key: ClassVar[str]  # unique in the application; projects save it
+    title: ClassVar[Message]
+    help: ClassVar[Message]
+    place: ClassVar[Place] = Place.MAIN
+    # A Value whose declared parameters make a form above the canvas, saved with the project.
+    Options: ClassVar[type[Value] | None] = None
+    interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self.options: Any = self._saved_options()
+        self.bar = Bar()  # above the canvas: `self.bar.add(widget)`
+        self.form = Form(self.Options, bar=self.bar) if self.Options else None
+        if self.form:
+            self.form.edited.connect(self._on_option)
+        self.canvas = self.build()
+        self.reason = label(muted=True, wrap=True)
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reason.setMargin(20)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.bar)
+        self._pages = QStackedLayout()
+        column.addLayout(self._pages, 1)
+        self._pages.addWidget(self.canvas)
+        self._pages.addWidget(self.reason)
+        self.setAccessibleName(self.title.translated())
+        polish(self)
+
+        self._refreshed: Project | None = None
+        self._drawn_at = 0.0
+        self._late = QTimer(self, singleShot=True)
+        self._late.timeout.connect(self._on_advanced)
+        studio.changed.connect(self._on_changed)
+        studio.advanced.connect(self._on_advanced)
+        studio.pointed.connect(self._on_pointed)
+
+    def build(self) -> QWidget:
+        """Make the canvas: the part that is exported as a picture."""
+        raise NotImplementedError
+
+    def obstacle(self, project: Project) -> Message | None:
+        """Why the view cannot apply, and what to change. It is shown in place of the canvas."""
+        return None
+
+    def refresh(self, project: Project) -> None:
+        """The project, which includes this view's options, has changed."""
+
+    def draw(self, snapshot: Snapshot) -> None:
+        """Follow the run. Trust `snapshot.project`, which can be behind the edited one."""
+
+    def point(self, target: Hashable) -> None:
+        """Mark what the user points at in any view."""
+
+    def suspend(self) -> None:
+        """Hidden or obstructed: stop any work. `refresh` is called before it shows again."""
+
+    def table(self) -> Table | None:
+        """The numbers on show, for export."""
+        return None
+
+    @property
+    def busy(self) -> bool:
+        """Whether the picture is still to change without anyone's doing."""
+        return self._late.isActive() or any(task.busy for task in self.findChildren(Task))
+
+    @property
+    def showing(self) -> bool:
+        return self.isVisible() and self._refreshed is not None
+
+    def set_options(self, **changes: Any) -> None:
+        saved = msgspec.to_builtins(self.options.replace(**changes))
+        self.studio.arrange(options={**self.studio.project.layout.options, self.key: saved})
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._on_changed()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._refreshed = None
+        self.suspend()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.studio.point(None)
+
+    def _saved_options(self) -> Any:
+        if self.Options is None:
+            return None
+        try:
+            return msgspec.convert(
+                self.studio.project.layout.options.get(self.key, {}), self.Options
+            )
+        except msgspec.ValidationError:  # how a plot was set up is not worth refusing a project
+            return self.Options()
+
+    def _on_option(self, name: str, value: Any, source: QWidget, _gesture: Hashable) -> None:
+        try:
+            self.set_options(**{name: value})
+        except InputError as error:
+            self.studio.complain(error.message, source)
+            self._on_changed(again=True)
+
+    def _on_changed(self, again: bool = False) -> None:
+        project = self.studio.project
+        if not self.isVisible() or (project is self._refreshed and not again):
+            return
+        earlier, self.options = self.options, self._saved_options()
+        if self.form:
+            self.form.show_value(self.options)
+        obstacle = self.obstacle(project)
+        self._pages.setCurrentIndex(1 if obstacle else 0)
+        if obstacle:
+            self.reason.setText(obstacle.translated())
+            self._refreshed = None
+            self.suspend()
+            return
+        fresh, self._refreshed = self._refreshed is None, project
+        self.refresh(project)
+        if fresh or earlier != self.options:  # any other change brings a snapshot of its own
+            self._drawn_at = 0.0
+            self._on_advanced()
+            self._on_pointed()
+
+    def _on_advanced(self) -> None:
+        snapshot = self.studio.snapshot
+        if snapshot is None or not self.showing or self.obstacle(snapshot.project):
+            return
+        early = self._drawn_at + self.interval - time.perf_counter()
+        if early > 0 and snapshot.running:
+            if not self._late.isActive():
+                self._late.start(round(1000 * early) + 1)
+            return
+        self._late.stop()
+        self._drawn_at = time.perf_counter()
+        self.draw(snapshot)
+
+    def _on_pointed(self) -> None:
+        if self.showing:
+            self.point(self.studio.target)

@@ -1,0 +1,217 @@
+"""Forms made from declared parameters."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from operator import attrgetter
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QSlider, QWidget
+
+from nnstudio.model.messages import Message
+from nnstudio.model.parameters import Choice, Flag, Number, Parameter, parameters
+from nnstudio.model.project import Project
+from nnstudio.model.values import replace_at
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.widgets.controls import Bar, described, label, row
+from nnstudio.ui.widgets.notice import notify
+from nnstudio.ui.widgets.number_field import NumberField
+
+_NOTCHES = 1000
+
+
+class Slider(QSlider):
+    """Over a number's useful range, giving round values. A drag is one gesture."""
+
+    moved = Signal(float, object)
+
+    def __init__(self, number: Number) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        assert number.slider
+        self._number, self._gesture = number, object()
+        self._warp = math.log if number.logarithmic else float
+        self._low, self._high = map(self._warp, number.slider)
+        self.setRange(0, _NOTCHES)
+        self.setSingleStep(10)
+        self.setPageStep(50)
+        self.sliderPressed.connect(self._begin)
+        self.sliderReleased.connect(self._begin)
+        self.valueChanged.connect(self._move)
+
+    def notch(self, value: float) -> int:
+        if self._number.logarithmic and value <= 0:
+            return 0
+        share = (self._warp(value) - self._low) / (self._high - self._low)
+        return round(_NOTCHES * min(max(share, 0), 1))
+
+    def set_value(self, value: float | None) -> None:
+        if not self.isSliderDown() and (value is None or value != self._at(self.value())):
+            self.blockSignals(True)
+            self.setValue(_NOTCHES if value is None else self.notch(value))
+            self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the settings must not change them
+
+    def _at(self, notch: int) -> float:
+        place = self._low + (self._high - self._low) * notch / _NOTCHES
+        if self._number.logarithmic:
+            value = float(f"{math.exp(place):.2g}")
+        else:
+            value = round(place, 2 - math.floor(math.log10(self._high - self._low) + 0.5))
+        return round(value) if self._number.whole else value
+
+    def _begin(self) -> None:
+        self._gesture = object()
+
+    def _move(self, notch: int) -> None:
+        self.moved.emit(self._at(notch), self._gesture)
+
+
+class ChoiceBox(QComboBox):
+    def __init__(self, options: Mapping[str, Message]) -> None:
+        super().__init__()
+        for value, text in options.items():
+            self.addItem(text.translated(), value)
+        self.setMaxVisibleItems(24)
+
+    def set_value(self, value: str) -> None:
+        self.setCurrentIndex(self.findData(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Form(QObject):
+    """A control for each parameter, in `controls` by name: along a bar, or in `widget`'s column.
+
+    `source` is a class with declared parameters, or the parameters themselves by name.
+    """
+
+    edited = Signal(str, object, QWidget, object)  # name, value, control, gesture
+
+    def __init__(
+        self,
+        source: type | Mapping[str, Parameter],
+        names: Sequence[str] | None = None,
+        bar: Bar | None = None,
+    ) -> None:
+        self.widget = bar or QWidget()
+        super().__init__(self.widget)
+        declared = parameters(source) if isinstance(source, type) else source
+        self.parameters = {name: declared[name] for name in names or declared}
+        self.controls: dict[str, Any] = {}
+        self.sliders: dict[str, Slider] = {}
+        self._rows: dict[str, list[QWidget]] = {}
+        if bar is None:
+            self._grid = QGridLayout(self.widget)
+            self._grid.setContentsMargins(0, 0, 0, 0)
+            self._grid.setSpacing(4)
+            self._grid.setColumnStretch(1, 1)
+        for name, parameter in self.parameters.items():
+            self._add(name, parameter, bar)
+
+    def show_value(self, owner: Any) -> None:
+        """Show an object's fields, and hide the parameters that do not apply to it."""
+        for name, parameter in self.parameters.items():
+            self.set_shown(name, parameter.applies(owner))
+            self.set_value(name, getattr(owner, name))
+
+    def set_shown(self, name: str, shown: bool) -> None:
+        for widget in self._rows[name]:
+            widget.setVisible(shown)
+
+    def set_value(self, name: str, value: Any) -> None:
+        control = self.controls[name]
+        control.setChecked(value) if isinstance(control, QCheckBox) else control.set_value(value)
+        if name in self.sliders:
+            self.sliders[name].set_value(value)
+
+    def _add(self, name: str, parameter: Parameter, bar: Bar | None) -> None:
+        title, tip = parameter.label.translated(), parameter.help.translated()
+        field = control = described(self._control(name, parameter), title, tip)
+        self.controls[name] = control
+        if isinstance(parameter, Number) and parameter.slider:
+            slider = self.sliders[name] = described(Slider(parameter), title, tip)
+            slider.moved.connect(lambda value, drag: self.edited.emit(name, value, slider, drag))
+            field = row(slider, control, stretch=0)
+        if isinstance(control, NumberField) and (bar or field is not control):
+            control.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        widgets = [field] if isinstance(parameter, Flag) else [label(title), field]
+        widgets[0].setToolTip(tip)
+        if bar:
+            widgets = [row(*widgets)]
+            bar.add(*widgets)
+        else:
+            if isinstance(control, QComboBox):  # its longest option must not widen the column
+                control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            place = self._grid.rowCount()
+            for column, widget in enumerate(widgets):
+                self._grid.addWidget(widget, place, column, 1, 3 - len(widgets))
+        self._rows[name] = widgets
+
+    def _control(self, name: str, parameter: Parameter) -> QWidget:
+        def report(value: Any) -> None:
+            self.edited.emit(name, value, self.controls[name], None)
+
+        if isinstance(parameter, Flag):
+            box = QCheckBox(parameter.label.translated())
+            box.clicked.connect(lambda: report(box.isChecked()))
+            return box
+        if isinstance(parameter, Choice):
+            choice = ChoiceBox(parameter.options)
+            choice.activated.connect(lambda: report(choice.currentData()))
+            return choice
+        assert isinstance(parameter, Number)
+        field = NumberField(parameter.whole, 4 if parameter.whole and parameter.high < 1e4 else 5)
+        field.setPlaceholderText(parameter.blank.translated() if parameter.blank else "")
+        field.committed.connect(report)
+        field.refused.connect(lambda message: notify(message, field))
+        return field
+
+
+class Settings(Form):
+    """A form on the value at a dotted `path` in the project. It hides for another kind of value.
+
+    `change(project, name, value)` gives the edited project, where more than the field changes.
+    """
+
+    def __init__(
+        self,
+        studio: Studio,
+        path: str,
+        owner: type,
+        names: Sequence[str] | None = None,
+        change: Callable[[Project, str, Any], Project] | None = None,
+        bar: Bar | None = None,
+    ) -> None:
+        super().__init__(owner, names, bar)
+        self._studio, self._path, self._owner = studio, path, owner
+        self._change = change or (
+            lambda project, name, value: replace_at(project, f"{path}.{name}".lstrip("."), value)
+        )
+        self._shown: Any = None
+        self.edited.connect(self._edit)
+        studio.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        project = self._studio.project
+        value = attrgetter(self._path)(project) if self._path else project
+        if value is self._shown and value is not None:
+            return
+        self._shown = value
+        if isinstance(value, self._owner):
+            self.show_value(value)
+        else:
+            for name in self.parameters:
+                self.set_shown(name, False)
+
+    def _edit(self, name: str, value: Any, control: QWidget, gesture: Hashable) -> None:
+        what = self.parameters[name].label
+        self._studio.edit(
+            what, lambda project: self._change(project, name, value), control, gesture
+        )
+        self._shown = None
+        self._follow()

@@ -1,0 +1,181 @@
+"""Shows a graph, zooms it, and finds what lies under the mouse."""
+
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.graph_scene import (
+    Edge,
+    Node,
+    Scene,
+    edge_path,
+    paint_edge,
+    paint_node,
+    paint_weight,
+)
+from nnstudio.ui.widgets.painting import legend_height, paint_legend, pointed_pen
+
+_LABELLED_UP_TO = 21  # edges, at the fitted zoom
+_SMOOTH_UP_TO = 300
+
+
+class GraphCanvas(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene = Scene()
+        self.pointed: Hashable = None
+        self.radius = 20.0
+        self._unit, self._origin = 100.0, QPointF()
+        self._zoom, self._pan = 1.0, QPointF()
+        self._held = False  # the picture keeps still while a neuron is dragged
+        self._places: dict[Hashable, tuple[float, float]] = {}
+        self._paths: list[QPainterPath] | None = None
+        self._backdrop: QPixmap | None = None
+        self.setMinimumSize(120, 100)
+
+    def show_scene(self, scene: Scene) -> None:
+        places = {node.key: (node.x, node.y) for node in scene.nodes}
+        changed = places != self._places or scene.edges is not self.scene.edges
+        self.scene, self._places = scene, places
+        if changed:
+            self._lay_out()
+        self.update()
+
+    def point(self, key: Hashable) -> None:
+        if key != self.pointed:
+            self.pointed = key
+            self.update()
+
+    def fit(self) -> None:
+        self._zoom, self._pan = 1.0, QPointF()
+        self._lay_out()
+
+    def centre_of(self, key: Hashable) -> QPointF:
+        """Of a neuron, or of a link's label."""
+        if key in self._places:
+            return self._origin + QPointF(*self._places[key]) * self._unit
+        return next(p.pointAtPercent(e.label_at) for e, p in self._edges() if e.key == key)
+
+    def position_at(self, point: QPointF) -> tuple[float, float]:
+        position = (point - self._origin) / self._unit
+        return position.x(), position.y()
+
+    def node_at(self, point: QPointF, margin: float = 0) -> Node | None:
+        def gap(node: Node) -> float:
+            return float(np.hypot(*(self.centre_of(node.key) - point).toTuple()))
+
+        nearest = min(self.scene.nodes, key=gap, default=None)
+        return nearest if nearest and gap(nearest) <= self.radius + margin else None
+
+    def edge_at(self, point: QPointF) -> Edge | None:
+        best, least = None, 6.0
+        for edge, path in self._edges():
+            if not path.controlPointRect().adjusted(-14, -14, 14, 14).contains(point):
+                continue
+            shares = np.linspace(0, 1, 2 if path.elementCount() == 2 else 9)
+            corners = np.array([(path.pointAtPercent(s) - point).toTuple() for s in shares])
+            runs = np.diff(corners, axis=0)
+            along = -(corners[:-1] * runs).sum(axis=1) / ((runs**2).sum(axis=1) + 1e-9)
+            gap = np.hypot(*(corners[:-1] + along.clip(0, 1)[:, None] * runs).T).min()
+            on_label = (path.pointAtPercent(edge.label_at) - point).manhattanLength() < 16
+            if (gap := -1.0 if on_label and self._labelled else gap) < least:
+                best, least = edge, gap
+        return best
+
+    @property
+    def _labelled(self) -> bool:
+        return len(self.scene.edges) <= _LABELLED_UP_TO * self._zoom**2
+
+    def _lay_out(self) -> None:
+        self._paths = self._backdrop = None
+        self.update()
+        if self._held or not self._places:
+            return
+        places, scale = np.array(list(self._places.values())), theme().scale
+        low, high = places.min(axis=0), places.max(axis=0)
+        room = QRectF(self.rect()).adjusted(0, 0, 0, -legend_height())
+        looped = any(edge.source == edge.target for edge in self.scene.edges)
+        room.setTop(30 * scale * looped)
+        sides = np.array([room.width(), room.height()])
+        fitted = np.maximum(
+            (sides - 16) / (high - low + 0.7), (sides - 76 * scale) / (high - low + 1e-9)
+        )
+        self._unit = max(1.0, min(fitted.min(), 240 * scale)) * self._zoom
+        self.radius = min(0.36 * self._unit, 26 * scale * self._zoom**0.5)
+        self._origin = room.center() + self._pan - QPointF(*(low + high) / 2) * self._unit
+
+    def _edges(self) -> list[tuple[Edge, QPainterPath]]:
+        if self._paths is None:
+            self._paths = [
+                edge_path(self.centre_of(e.source), self.centre_of(e.target), e.bend, self.radius)
+                for e in self.scene.edges
+            ]
+        return list(zip(self.scene.edges, self._paths, strict=True))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        zoom = min(max(self._zoom * 1.2 ** (event.angleDelta().y() / 120), 0.3), 12)
+        anchor = event.position() - QRectF(self.rect()).center()
+        self._pan = anchor + (self._pan - anchor) * (zoom / self._zoom)
+        self._zoom = zoom
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
+            if on_screen and painter.deviceTransform().m11() == self.devicePixelRatioF():
+                painter.drawPixmap(0, 0, self._cached_backdrop())
+            else:
+                self._paint_backdrop(painter)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_over_edges(painter)
+            for node in self.scene.nodes:
+                paint_node(painter, node, self.centre_of(node.key), self.radius)
+            if self.pointed in self._places:
+                painter.setPen(pointed_pen(3))
+                painter.drawEllipse(self.centre_of(self.pointed), self.radius + 3, self.radius + 3)
+            paint_legend(painter, QRectF(self.rect()), self.scene.span, self.scene.marks)
+
+    def paint_over_edges(self, painter: QPainter) -> None:
+        """Whatever changes from frame to frame, below the neurons."""
+        if self.pointed is None:
+            return
+        for edge, path in self._edges():
+            if edge.key == self.pointed:
+                painter.strokePath(path, pointed_pen())
+                paint_weight(painter, edge.weight, path.pointAtPercent(edge.label_at), True)
+
+    def _cached_backdrop(self) -> QPixmap:
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
+            self._backdrop = QPixmap(self.size() * self.devicePixelRatioF())
+            self._backdrop.setDevicePixelRatio(self.devicePixelRatioF())
+            with QPainter(self._backdrop) as painter:
+                self._paint_backdrop(painter)
+        return self._backdrop
+
+    def _paint_backdrop(self, painter: QPainter) -> None:
+        painter.fillRect(self.rect(), QColor(theme().paper))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        edges = self._edges()
+        largest = max((abs(edge.weight) for edge, _ in edges), default=0) or 1
+        wide = 1 if len(edges) > _SMOOTH_UP_TO else min(6 * theme().scale, 1 + self.radius / 5)
+        for edge, path in edges:
+            paint_edge(painter, edge, path, abs(edge.weight) / largest, wide)
+        for edge, path in edges if self._labelled else ():
+            paint_weight(painter, edge.weight, path.pointAtPercent(edge.label_at))

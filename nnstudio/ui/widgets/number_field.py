@@ -1,0 +1,97 @@
+"""The application's one number field. It reads 0,5 and 0.5, 1/3 and 1e-3."""
+
+import math
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nnstudio.model.messages import InputError
+from nnstudio.model.numbers import parse_number
+
+_UNDO_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
+
+
+def short(value: float, digits: int = 4) -> str:
+    """A number for the screen, with a true minus sign."""
+    text = str(value) if isinstance(value, int) else f"{value + 0.0:.{digits}g}"
+    if "e+" in text and abs(value) < 1e7:
+        text = f"{value:.0f}"
+    return text.replace("-", "−")
+
+
+class NumberField(QLineEdit):
+    """Enter or leaving the field commits it, Escape restores it, and Up and Down nudge it."""
+
+    committed = Signal(object)  # a number, or None for an empty field that has a placeholder
+    refused = Signal(object)  # a Message
+    left = Signal()  # by Escape, or for another control
+
+    def __init__(self, whole: bool = False, digits: int = 6, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._whole, self._digits = whole, digits
+        self._value: float | None = None
+        self.editingFinished.connect(self._commit)
+
+    def set_value(self, value: float | None) -> None:
+        if value != self._value or not self.isModified():
+            self._value = value
+            self._show()
+
+    def value(self) -> float | None:
+        return self._value
+
+    def sizeHint(self) -> QSize:
+        sample = max("0" * self._digits, self.placeholderText(), key=len)
+        return QSize(self.fontMetrics().horizontalAdvance(sample) + 12, super().sizeHint().height())
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.selectAll()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            assert isinstance(event, QKeyEvent)
+            control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if event.key() == Qt.Key.Key_Space or (control and event.key() in _UNDO_KEYS):
+                return False  # with nothing typed, Run and Undo belong to the window
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
+        if direction and self._value is not None:
+            size = abs(self._value) or 1
+            nudge = 1 if self._whole else 10 ** (math.floor(math.log10(size)) - 1)
+            nudged = self._value + direction * nudge
+            self._take(nudged if self._whole else float(f"{nudged:.12g}"))
+            return
+        if event.key() == Qt.Key.Key_Escape:
+            self._show()
+            self.left.emit()
+        super().keyPressEvent(event)
+
+    def _commit(self) -> None:
+        if not self.isModified():
+            return
+        text = self.text().strip()
+        try:
+            if not text and self.placeholderText():
+                self._take(None)
+            else:  # a long whole number, such as a seed, would lose digits as a float
+                self._take(int(text) if text.isdecimal() and len(text) < 20 else parse_number(text))
+        except InputError as error:
+            self._show()
+            self.refused.emit(error.message)
+
+    def _take(self, value: float | None) -> None:
+        self._value = value
+        self._show()
+        self.committed.emit(value)
+
+    def _show(self) -> None:
+        self.setText("" if self._value is None else short(self._value, 6))
+        self.setCursorPosition(0)

@@ -1,0 +1,213 @@
+"""A heat-mapped table of numbers, to type and paste into. It reads only the cells in sight."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from nnstudio.files.matrices import matrix_text, parse_matrix
+from nnstudio.model.arrays import Floats
+from nnstudio.model.messages import InputError
+from nnstudio.model.numbers import parse_number
+from nnstudio.ui.theme import ink_on, theme
+from nnstudio.ui.widgets.notice import notify
+from nnstudio.ui.widgets.number_field import short
+from nnstudio.ui.widgets.painting import active_pen, pointed_pen
+
+Index = QModelIndex | QPersistentModelIndex
+_MOST_COPIED = 1_100_000
+
+
+@dataclass(frozen=True)
+class Cells:
+    rows: int = 0
+    columns: int = 0
+    value: Callable[[int, int], float] = lambda row, column: 0.0
+    # The value shown in full colour; None leaves a cell uncoloured.
+    limit: Callable[[int, int], float | None] = lambda row, column: None
+    row_name: Callable[[int], str] = lambda row: str(row + 1)
+    column_name: Callable[[int], str] = lambda column: str(column + 1)
+    locked: Callable[[int, int], bool] = lambda row, column: False
+
+
+class NumberTable(QTableView):
+    filled = Signal(int, int, object)  # the top row, the left column, and a block of new numbers
+    hovered = Signal(object)  # (row, column), or None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells = Cells()
+        self.pointed: Callable[[int, int], bool] = lambda row, column: False
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setMouseTracking(True)
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setFrameShape(QTableView.Shape.NoFrame)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+            header.setHighlightSections(False)  # it would ask about every cell of a selection
+
+    def show_cells(self, cells: Cells) -> None:
+        if (cells.rows, cells.columns) == (self.cells.rows, self.cells.columns):
+            self.cells = cells
+            for part in (self, self.horizontalHeader(), self.verticalHeader()):
+                part.viewport().update()
+            return
+        self._model.beginResetModel()
+        self.cells = cells
+        self._model.endResetModel()
+        self._size_cells()
+
+    def point(self, pointed: Callable[[int, int], bool]) -> None:
+        self.pointed = pointed
+        self.viewport().update()
+
+    def selected(self) -> tuple[range, range] | None:
+        for block in self.selectionModel().selection():  # type: ignore[attr-defined]
+            return range(block.top(), block.bottom() + 1), range(block.left(), block.right() + 1)
+        return None
+
+    def copy(self) -> None:
+        rows, columns = self.selected() or (range(self.cells.rows), range(self.cells.columns))
+        try:
+            if len(rows) * len(columns) > _MOST_COPIED:
+                raise InputError("That is too much for the clipboard. Export it to a file instead.")
+            block = np.array([[self.cells.value(i, j) for j in columns] for i in rows])
+            QApplication.clipboard().setText(matrix_text(block, self.locale().decimalPoint()))
+        except InputError as error:
+            notify(error.message, self)
+
+    def paste(self) -> None:
+        try:
+            block = parse_matrix(QApplication.clipboard().text())
+        except InputError as error:
+            notify(error.message, self)
+        else:
+            self._fill(block)
+
+    def _fill(self, block: Floats) -> None:
+        rows, columns = self.selected() or (range(1), range(1))
+        if block.size == 1 and len(rows) * len(columns) <= _MOST_COPIED:
+            block = np.full((len(rows), len(columns)), block.item())
+        self.filled.emit(rows.start, columns.start, block)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        editing = self.state() == QTableView.State.EditingState
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selected():
+            self._fill(np.zeros((1, 1)))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
+            if self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable:
+                self.edit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        self.hovered.emit((index.row(), index.column()) if index.isValid() else None)
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_cells()
+
+    def _size_cells(self) -> None:
+        line, cells = self.fontMetrics().height(), self.cells
+        width = (self.width() - 3 * line) // max(cells.columns, 1)
+        height = (self.height() - 3 * line) // max(cells.rows, 1)
+        self.horizontalHeader().setDefaultSectionSize(min(max(width, int(3.3 * line)), 6 * line))
+        self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, table: NumberTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self._table.cells.rows
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return self._table.cells.columns
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
+            return None
+        return short(float(self._table.cells.value(index.row(), index.column())), 3)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        cells, across = self._table.cells, orientation == Qt.Orientation.Horizontal
+        return cells.column_name(section) if across else cells.row_name(section)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        locked = not index.isValid() or self._table.cells.locked(index.row(), index.column())
+        return flags if locked else flags | Qt.ItemFlag.ItemIsEditable
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, table: NumberTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cells, place = self._table.cells, (index.row(), index.column())
+        value, limit = float(cells.value(*place)), cells.limit(*place)
+        colour = theme().colour(0 if limit is None else value, limit or 1)
+        box = QRectF(option.rect).adjusted(1, 1, -1, -1)
+        locked = cells.locked(*place)
+        painter.fillRect(box, QColor(theme().paper) if locked and not value else colour)
+        painter.setPen(QColor(theme().muted) if locked and not value else ink_on(colour))
+        painter.drawText(
+            box, Qt.AlignmentFlag.AlignCenter, short(value, 3 if abs(value) > 0.1 else 2)
+        )
+        selected = option.state & QStyle.StateFlag.State_Selected
+        if selected or self._table.pointed(*place):
+            painter.setPen(active_pen(2) if selected else pointed_pen(2))
+            painter.drawRect(box.adjusted(1, 1, -1, -1))
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        return QLineEdit(parent, alignment=Qt.AlignmentFlag.AlignCenter)
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        editor.setText(short(float(self._table.cells.value(index.row(), index.column())), 12))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        try:
+            if editor.isModified():
+                block = np.array([[parse_number(editor.text())]])
+                self._table.filled.emit(index.row(), index.column(), block)
+        except InputError as error:
+            notify(error.message, editor)

@@ -1,0 +1,203 @@
+"""A pyqtgraph plot that is themed, labelled and quick. Its ranges are set, never automatic."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap
+
+from nnstudio.ui.theme import font, theme
+
+pg.setConfigOptions(imageAxisOrder="row-major")
+
+
+def pen(colour: str | QColor, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return pg.mkPen(tinted(colour, opacity), width=width * theme().scale, style=style)
+
+
+def tinted(colour: str | QColor, opacity: float) -> QColor:
+    tint = QColor(colour)
+    tint.setAlphaF(opacity)
+    return tint
+
+
+class Plot(pg.PlotWidget):
+    clicked = Signal(float, float)
+
+    def __init__(self, x: str = "", y: str = "", zoomable: bool = False) -> None:
+        super().__init__(background=theme().paper, enableMenu=False)
+        self.box = self.getViewBox()
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(zoomable, zoomable)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(4, 10, 14, 4)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(120, 80)
+        for side in ("bottom", "left"):
+            axis = self.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(pen(theme().muted, 1, opacity=0.6))
+            axis.setTextPen(theme().muted)
+            axis.setStyle(tickFont=font(0.9), maxTickLevel=0, tickLength=4)
+            axis.setTickDensity(1.3 / theme().scale)
+            axis.label.setFont(font())
+        self.getAxis("left").setWidth(56 * theme().scale)  # so that the picture does not jump
+        self._labels: dict[str, str] = {}
+        self._ranges: dict[str, tuple[float, float]] = {}
+        self._entries: list[tuple[str, str]] = []
+        self.label(x, y)
+        self.scene().sigMouseClicked.connect(self._on_click)
+
+    def label(self, x: str, y: str) -> None:
+        """Plain text, except that x_1 is written with a subscript."""
+        for side, text in (("bottom", x), ("left", y)):
+            if self._labels.get(side) != text:
+                self._labels[side] = text
+                self.getAxis(side).setLabel(_subscripted(text), color=theme().ink)
+
+    def curve(
+        self, colour: str, width: float = 2, dashed: bool = False, opacity: float = 1
+    ) -> pg.PlotCurveItem:
+        curve = pg.PlotCurveItem(pen=pen(colour, width, dashed, opacity), antialias=True)
+        if not dashed:
+            curve.setSegmentedLineMode("on")  # a wide antialiased path is thirty times slower
+        self.addItem(curve, ignoreBounds=True)
+        return curve
+
+    def dots(self, colour: str, size: float = 6, opacity: float = 1) -> "Dots":
+        dots = Dots(tinted(colour, opacity), size * theme().scale)
+        self.addItem(dots, ignoreBounds=True)
+        return dots
+
+    def image(self) -> pg.ImageItem:
+        """Behind everything else. Give it colours with `show_colours`."""
+        image = pg.ImageItem()
+        image.setZValue(-10)
+        self.addItem(image, ignoreBounds=True)
+        return image
+
+    def legend(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Names and their colours, in a line above the plot."""
+        if list(entries) != self._entries:
+            self._entries = list(entries)
+            names = (
+                f'<span style="color:{colour}">●</span>&nbsp;{_subscripted(name)}'
+                for name, colour in entries
+            )
+            size = f"{font(0.95).pointSizeF()}pt"
+            self.setTitle("&nbsp;&nbsp; ".join(names) or None, color=theme().ink, size=size)
+            self.plotItem.titleLabel.setMinimumWidth(0)
+
+    def set_range(self, x: Sequence[float] | None = None, y: Sequence[float] | None = None) -> None:
+        """Costs nothing when the range is as it was."""
+        wanted = {"xRange": x, "yRange": y}
+        new = {axis: (float(r[0]), float(r[1])) for axis, r in wanted.items() if r is not None}
+        if any(self._ranges.get(axis) != span for axis, span in new.items()):
+            self._ranges |= new
+            self.box.setRange(**new, padding=0)
+
+    def fit(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
+        """Show these values, moving an axis only when they leave it or fill little of it."""
+        self.set_range(
+            None if x is None else _roomy(x, self._ranges.get("xRange")),
+            None if y is None else _roomy(y, self._ranges.get("yRange")),
+        )
+
+    def _on_click(self, event: Any) -> None:
+        inside = self.box.sceneBoundingRect().contains(event.scenePos())
+        if inside and event.button() == Qt.MouseButton.LeftButton:
+            point = self.box.mapSceneToView(event.scenePos())
+            self.clicked.emit(point.x(), point.y())
+
+
+class Dots(pg.GraphicsObject):
+    """Round points of one colour and size: many times quicker than a scatter plot."""
+
+    def __init__(self, colour: QColor, size: float) -> None:
+        super().__init__()
+        self.points = np.empty((0, 2))
+        self.set_style(colour, size)
+
+    def set_style(self, colour: QColor, size: float) -> None:
+        self._colour, self._size = colour, size
+        self._stamp: tuple[float, QPixmap] | None = None
+        self.update()
+
+    def setData(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
+        self.points = np.column_stack([x, y]).astype(float)
+        self.update()
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self.prepareGeometryChange()
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        to_screen, scene = painter.worldTransform(), self.sceneTransform()
+        zoom = abs(to_screen.m11() / scene.m11())  # above 1 when exported larger than on screen
+        places = self.points * (to_screen.m11(), to_screen.m22()) + (to_screen.dx(), to_screen.dy())
+        places = places[(np.abs(places) < 1e5).all(axis=1)]
+        painter.resetTransform()
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            for x, y in places:
+                self._draw(painter, x, y, self._size * zoom)
+            return
+        ratio = painter.device().devicePixelRatioF()
+        stamp = self._stamped(self._size * zoom * ratio)
+        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(places))
+        fragments.ndarray()[:, :2] = places
+        side = stamp.width()
+        fragments.ndarray()[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+        if len(places):
+            painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
+
+    def _stamped(self, size: float) -> QPixmap:
+        if self._stamp is None or self._stamp[0] != size:
+            side = int(size) + 2
+            stamp = QPixmap(side, side)
+            stamp.fill(Qt.GlobalColor.transparent)
+            with QPainter(stamp) as painter:
+                self._draw(painter, side / 2, side / 2, size)
+            self._stamp = size, stamp
+        return self._stamp[1]
+
+    def _draw(self, painter: QPainter, x: float, y: float, size: float) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._colour)
+        painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+
+
+def show_colours(image: pg.ImageItem, colours: np.ndarray, box: Sequence[float]) -> None:
+    """`colours` come from `Theme.colours`, row 0 at the lowest y; `box` is x, y, width, height."""
+    channels = np.ascontiguousarray(colours)[..., None].view(np.uint8)
+    image.setImage(channels[..., [2, 1, 0, 3]], autoLevels=False, rect=tuple(box))
+
+
+def _roomy(values: ArrayLike, span: tuple[float, float] | None) -> tuple[float, float]:
+    finite = np.asarray(values, float)
+    finite = finite[np.isfinite(finite)]
+    if not finite.size:
+        return span or (0.0, 1.0)
+    low, high = float(finite.min()), float(finite.max())
+    least = 0.02 * max(abs(low), abs(high)) or 1.0
+    size = max(high - low, least)
+    if span and span[0] <= low and high <= span[1] and size > 0.45 * (span[1] - span[0]):
+        return span
+    middle = (low + high) / 2
+    return middle - 0.6 * size, middle + 0.6 * size
+
+
+def _subscripted(text: str) -> str:
+    letter, mark, index = text.partition("_")
+    if mark and len(letter) == 1 and index.isdecimal():
+        return f"{html.escape(letter)}<sub>{index}</sub>"
+    return html.escape(text)

@@ -1,0 +1,52 @@
+"""What a workspace gives the window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.model.messages import Message
+from nnstudio.model.project import Layout, Project
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.view import View
+
+
+@dataclass(frozen=True)
+class Section:
+    """A titled group in the settings column."""
+
+    key: str  # `Layout.controls` lists these
+    title: Message
+    build: Callable[[Studio], QWidget]
+    applies: Callable[[Project], bool] = lambda project: True
+
+
+@dataclass(frozen=True)
+class Workspace:
+    key: str  # the project's field that it edits
+    title: Message
+    sections: tuple[Section, ...]
+    views: tuple[type[View], ...]
+    default_views: Callable[[Project], tuple[str, ...]]  # the first in each pane is in front
+    step: Message  # what the transport's buttons and its speed stand for
+    round: Message
+    speed: Callable[[float], Message]
+
+    def open_views(self, project: Project) -> list[type[View]]:
+        by_key = {view.key: view for view in self.views}
+        chosen = [key for key in project.layout.views if key in by_key]
+        fronted = [key for key in project.layout.front if key in by_key]
+        keys = dict.fromkeys([*(chosen or self.default_views(project)), *fronted])
+        return [by_key[key] for key in keys]
+
+    def showing(self, project: Project, key: str) -> Layout:
+        """The layout with this view open and in front."""
+        layout = project.layout
+        return layout.replace(front=(key, *(other for other in layout.front if other != key)))
+
+    def without(self, project: Project, key: str) -> Layout:
+        keys = [*project.layout.views, *(view.key for view in self.open_views(project))]
+        return project.layout.replace(
+            views=tuple(other for other in dict.fromkeys(keys) if other != key),
+            front=tuple(other for other in project.layout.front if other != key),
+        )
