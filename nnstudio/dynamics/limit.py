@@ -69,21 +69,27 @@ def finished(work: Generator[Any, None, Result]) -> Result:
         return end.value
 
 
-def aperiodic_regime(exponents: Floats, stretch: float, recurs: bool, unit: float = 1) -> Regime:
-    """Name a run that closed no cycle, from its largest exponent over equal stretches of time.
+def aperiodic_signs(
+    exponents: Floats, stretch: float, recurs: Any, unit: float = 1
+) -> tuple[Any, Any]:
+    """Whether runs that closed no cycle are chaotic, and whether they are quasi-periodic.
 
-    A slow approach to rest has an exponent near zero too, so quasi-periodic also needs `recurs`.
+    `exponents` has a row for each equal stretch of time, and may have a column for each run. A slow
+    approach to rest has an exponent near zero too, so quasi-periodic also needs `recurs`.
     """
-    if not np.isfinite(exponents).all():
-        return Regime.UNDECIDED
-    mean = exponents.mean()
-    doubt = 4 * exponents.std(ddof=1) / np.sqrt(len(exponents))
+    with np.errstate(invalid="ignore"):  # an infinite exponent shows neither
+        mean = exponents.mean(axis=0)
+        doubt = 4 * exponents.std(axis=0, ddof=1) / np.sqrt(len(exponents))
     outgrew_any_bound = mean * stretch * len(exponents) > 15
-    if mean > max(CHAOS * unit, doubt) and outgrew_any_bound:
+    chaotic = (mean > np.maximum(CHAOS * unit, doubt)) & outgrew_any_bound
+    return chaotic, (np.abs(mean) < NEUTRAL * unit) & recurs
+
+
+def aperiodic_regime(exponents: Floats, stretch: float, recurs: bool, unit: float = 1) -> Regime:
+    chaotic, quasi_periodic = aperiodic_signs(exponents, stretch, recurs, unit)
+    if chaotic:
         return Regime.CHAOTIC
-    if abs(mean) < NEUTRAL * unit and recurs:
-        return Regime.QUASI_PERIODIC
-    return Regime.UNDECIDED
+    return Regime.QUASI_PERIODIC if quasi_periodic else Regime.UNDECIDED
 
 
 def keeps_returning(distances: Floats) -> bool:

@@ -1,5 +1,6 @@
 """A recurrent network: u = W x + b, and x_i <- f(g u_i) for each active neuron."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -97,6 +98,10 @@ class Network:
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("A network cannot be changed; replace() gives an edited one.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Through the constructor, so that the arrays are read-only in another process too."""
+        return partial(Network, **self.arguments()), ()
 
     def __repr__(self) -> str:
         return f"Network({self.size} {self.activation} neurons, gain {self.gain:g})"

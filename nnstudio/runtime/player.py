@@ -12,6 +12,7 @@ from nnstudio.runtime.timeline import Timeline
 
 SLICE = 0.005  # seconds
 _BETWEEN_KEYFRAMES = 0.02  # seconds of computing
+_BETWEEN_VERDICTS = 0.2  # seconds, while running
 _LONGEST_CATCH_UP = 0.1  # seconds
 
 
@@ -42,7 +43,7 @@ class Player:
         self.timeline = Timeline(self.engine.checkpoint(), self.project)
         self._run = object()
         self._target: int | None = None
-        self._batch, self._unsaved_work = 1, 0.0
+        self._batch, self._unsaved_work, self._next_thought = 1, 0.0, 0.0
         self._due, self._last_paid = 0.0, time.perf_counter()
 
     def edit(self, project: Project) -> None:
@@ -55,7 +56,7 @@ class Player:
         if restarts or not self.engine.retune(project):
             self.restart()
             return
-        self.in_force, self._target, self._batch = project, None, 1
+        self.in_force, self._target, self._batch, self._next_thought = project, None, 1, 0.0
         self.timeline.add(self.engine.checkpoint(), project, is_edit=True)
 
     def run(self) -> None:
@@ -100,11 +101,11 @@ class Player:
             if self.engine.position >= self._target or stuck:
                 self._target = None
             return 0.0
-        deadline = time.perf_counter() + SLICE
-        while (thinking := self.engine.think()) and time.perf_counter() < deadline:
-            pass
+        position, moving = self.engine.position, self.running and not self.engine.ending()
+        thinking = (not moving or time.perf_counter() >= self._next_thought) and self._think()
         wait = self._play()
-        return 0.0 if thinking else wait
+        just_ended = wait is None and self.engine.position != position  # its verdict is still due
+        return 0.0 if thinking or just_ended else wait
 
     def snapshot(self) -> Snapshot:
         engine, timeline = self.engine, self.timeline
@@ -120,6 +121,14 @@ class Player:
             engine.ending(),
             self._run,
         )
+
+    def _think(self) -> bool:
+        deadline = time.perf_counter() + SLICE
+        while self.engine.think():
+            if time.perf_counter() >= deadline:
+                return True
+        self._next_thought = time.perf_counter() + _BETWEEN_VERDICTS
+        return False
 
     def _play(self) -> float | None:
         if self.running and not self.engine.ending():

@@ -83,7 +83,9 @@ def _ask(parent: QWidget, question: str, obeying: str, then: Callable[[bool], No
     obey = box.addButton(obeying, QMessageBox.ButtonRole.AcceptRole)
     box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(lift)
-    box.buttonClicked.connect(lambda chosen: then(chosen is obey) if chosen in (lift, obey) else None)
+    box.buttonClicked.connect(
+        lambda chosen: then(chosen is obey) if chosen in (lift, obey) else None
+    )
     box.open()
 
 

@@ -177,7 +177,9 @@ class PixelGrid(QWidget):
             return
         ends = np.array([divmod(self._last, self.columns), divmod(cell, self.columns)])
         self._last = cell
-        path = np.linspace(ends[0], ends[1], np.abs(ends[1] - ends[0]).max() + 1).round().astype(int)
+        path = (
+            np.linspace(ends[0], ends[1], np.abs(ends[1] - ends[0]).max() + 1).round().astype(int)
+        )
         for row, column in path[1:]:  # a quick stroke skips cells
             if row * self.columns + column < len(self.values):
                 self.dragged.emit(int(row * self.columns + column))
