@@ -104,7 +104,7 @@ class Annealing(Value, frozen=True):
     sweeps: Annotated[
         int,
         Number(
-            Message("Anneal for"),
+            Message("Sweeps"),
             Message("The sweeps over which β moves to its set value. Zero keeps β fixed."),
             low=0,
             high=1e9,

@@ -71,6 +71,16 @@ class Matrix:
                 part[down.index(i), across.index(j)] = weight
         return part
 
+    def pooled(self, stride: int) -> Floats:
+        """The strongest weight of each tile, so that a thumbnail loses no link."""
+        firsts, tiles = np.arange(0, len(self), stride), []
+        for top in firsts:
+            band = self.part(slice(top, top + stride), slice(None))
+            highest = np.maximum.reduceat(band.max(axis=0), firsts)
+            lowest = np.minimum.reduceat(band.min(axis=0), firsts)
+            tiles.append(np.where(highest >= -lowest, highest, lowest))
+        return np.array(tiles)
+
     def dense(self) -> Floats:
         """The whole matrix, read-only. With a patch this is a copy, kept only while in use."""
         if not self.patch:

@@ -45,7 +45,7 @@ class Network:
         Number(
             Message("Gain"),
             Message("The steepness g in f(g·u). For stochastic neurons it is β."),
-            symbol="g",
+            symbol=lambda network: "β" if network.activation == "stochastic" else "g",
             positive=True,
             high=1e9,
             slider=(0.1, 10),

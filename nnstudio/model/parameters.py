@@ -20,8 +20,11 @@ class Parameter:
     label: Message
     help: Message
     _: KW_ONLY
-    symbol: str = ""
+    symbol: str | Callable[[Any], str] = ""
     applies: Callable[[Any], bool] = lambda owner: True  # a form hides it otherwise
+
+    def symbol_for(self, owner: Any) -> str:
+        return self.symbol if isinstance(self.symbol, str) else self.symbol(owner)
 
     def checked(self, value: Any) -> Any:
         raise NotImplementedError

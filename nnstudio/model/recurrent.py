@@ -73,7 +73,7 @@ class RecurrentSetup(Value, frozen=True):
     def grid(self) -> tuple[int, int]:
         """Rows and columns of the pixel grid. Its last row may be short."""
         size = self.network.size
-        columns = self.columns or near_square(size)[1]
+        columns = self.columns or (size if size <= 5 else near_square(size)[1])
         return math.ceil(size / columns), columns
 
 

@@ -1,6 +1,7 @@
 """The weights as a table, with each neuron's bias, inertia and start."""
 
 from collections.abc import Hashable
+from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
@@ -16,13 +17,14 @@ from nnstudio.model.table import Table
 from nnstudio.model.values import replace_at
 from nnstudio.ui.recurrent.fill_dialog import FillDialog
 from nnstudio.ui.recurrent.inputs import take_matrix
+from nnstudio.ui.task import Task
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, described, label
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 from nnstudio.ui.widgets.pixel_grid import PixelGrid
 
 _OVERVIEW_FROM = 13  # neurons
-_OVERVIEW_SIDE = 256
+_OVERVIEW_SIDE = 200
 _COPIED_UP_TO = 1024
 
 
@@ -53,6 +55,8 @@ class MatrixView(View):
         self.bar.add(self.fill_button, self.copy_button, self.paste_button, self._hint)
         self._sampled: Matrix | None = None
         self._stride, self._limit = 1, 1.0
+        self._pooling = Task(self)
+        self._pooling.finished.connect(self._show_overview)
         canvas = QWidget()
         layout = QHBoxLayout(canvas)
         layout.setContentsMargins(4, 2, 4, 2)
@@ -106,11 +110,17 @@ class MatrixView(View):
 
     def _sample(self, matrix: Matrix) -> None:
         self._sampled, self._stride = matrix, -(-len(matrix) // _OVERVIEW_SIDE)
-        every = slice(None, None, self._stride)
-        sample = matrix.part(every, every)
-        self._limit = float(np.abs(sample).max() or np.abs(matrix.row(0)).max() or 1)
         self.overview.setVisible(len(matrix) >= _OVERVIEW_FROM)
-        self.overview.show_values(sample.ravel(), len(sample), (-self._limit, self._limit))
+        if self._stride > 1:
+            self._pooling.call(partial(matrix.pooled, self._stride))
+        else:
+            self._pooling.cancel()
+            self._show_overview(matrix.dense())
+
+    def _show_overview(self, tiles: Floats) -> None:
+        self._limit = float(np.abs(tiles).max() or 1)
+        self.overview.show_values(tiles.ravel(), len(tiles), (-self._limit, self._limit))
+        self.cells.viewport().update()
 
     def _jump(self, cell: int) -> None:
         i, j = divmod(cell, self.overview.columns)

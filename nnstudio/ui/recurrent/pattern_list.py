@@ -104,6 +104,7 @@ class _Delegate(QStyledItemDelegate):
         pattern, line = view.patterns[row], round(18 * theme().scale)
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         painter.setPen(QPen(QColor(theme().accent if selected else theme().line), 1 + selected))
         painter.drawRect(card)
         tick = QStyleOptionButton()

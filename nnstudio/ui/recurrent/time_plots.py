@@ -16,7 +16,7 @@ from nnstudio.model.table import Table
 from nnstudio.runtime.player import Snapshot
 from nnstudio.runtime.recurrent_frame import RecurrentFrame, Trace
 from nnstudio.ui.recurrent.states import SET_START
-from nnstudio.ui.theme import series_colour, theme
+from nnstudio.ui.theme import outcome_colour, series_colour, theme
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.plot import Plot, pen, show_colours
@@ -67,7 +67,7 @@ class TimePlot(View):
             unit = tr("Sweeps before now") if scrolling else tr("Sweep")
         self.plot.label(unit, self.quantity(frame))
         end = max(now, width) - self._offset
-        self.plot.set_range(x=(end - width, end + width / 100))
+        self.plot.set_range(x=(end - 1.02 * width, end + 0.02 * width))
         self._names, self._values = self.measure(frame, trace)
         self.show_values(frame, trace.times - self._offset, self._values)
 
@@ -79,7 +79,10 @@ class TimePlot(View):
             if k < values.shape[1]:
                 known = np.isfinite(values[:, k])
                 curve.setData(times[known], values[known, k], skipFiniteCheck=True)
-        self.plot.legend([(name, series_colour(k)) for k, name in enumerate(self._names)])
+        self.plot.legend(self.legend(frame))
+
+    def legend(self, frame: RecurrentFrame) -> list[tuple[str, str]]:
+        return [(name, series_colour(k)) for k, name in enumerate(self._names)]
 
     def table(self) -> Table | None:
         if self._trace is None:
@@ -100,7 +103,11 @@ class TracesView(TimePlot):
     title = Message("Traces")
     help = Message("Each neuron's output over time. Click to start from a moment.")
 
-    _first = 0
+    def build(self) -> QWidget:
+        plot = super().build()
+        self.active = self.plot.dots(theme().ink, 8)
+        self._first = 0
+        return plot
 
     def quantity(self, frame: RecurrentFrame) -> str:
         return tr("Output")
@@ -111,7 +118,17 @@ class TracesView(TimePlot):
         first = self._first if self._first < network.size else 0
         neurons = range(first, min(first + _MOST_CURVES, network.size))
         letter = "y" if frame.setup.continuous else "x"
+        active = frame.active[(frame.active >= first) & (frame.active < neurons.stop)]
+        self.active.setData(np.full(len(active), frame.time - self._offset), frame.outputs[active])
+        self._cycling = np.isin(neurons, frame.cycling) & (len(frame.cycling) < network.size)
         return [f"{letter}_{i + 1}" for i in neurons], trace.outputs[:, first : neurons.stop]
+
+    def legend(self, frame: RecurrentFrame) -> list[tuple[str, str]]:
+        entries = [
+            (f"{name} ↻" if cycles else name, colour)
+            for (name, colour), cycles in zip(super().legend(frame), self._cycling, strict=True)
+        ]
+        return [*entries, (tr("just updated"), theme().ink)] if frame.tick else entries
 
     def point(self, target: Hashable) -> None:
         """Pointing at a neuron brings its group of traces, and dims the others."""
@@ -135,6 +152,8 @@ class RasterView(TimePlot):
     def build(self) -> QWidget:
         plot = super().build()
         self.image = self.plot.image()
+        self.active = self.plot.dots(theme().ink, 7)
+        self.cycling = self.plot.dots(outcome_colour("quasi-periodic"), 7)
         self.plot.box.invertY()
         return plot
 
@@ -155,6 +174,19 @@ class RasterView(TimePlot):
             ("−1" if low else "0", theme().colour(low).name()),
             ("+1", theme().colour(1).name()),
         ]
+        left, right = self.plot.box.viewRange()[0]
+        for dots, neurons, x, name, colour in [
+            (self.active, frame.active, times[-1] + step / 2, tr("just updated"), theme().ink),
+            (
+                self.cycling,
+                frame.cycling,
+                left + (right - left) / 110,
+                tr("cycling"),
+                outcome_colour("quasi-periodic"),
+            ),
+        ]:
+            dots.setData(np.full(len(neurons), x), neurons + 1)
+            scale += [(name, colour)] if len(neurons) else []
         self.plot.legend(scale)
 
     def point(self, target: Hashable) -> None:

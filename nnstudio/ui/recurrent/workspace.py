@@ -1,6 +1,6 @@
 """The Dynamics workspace's settings and views."""
 
-from nnstudio.model.messages import Message
+from nnstudio.model.messages import Message, Plural
 from nnstudio.ui.analysis import DYNAMICS_VIEWS
 from nnstudio.ui.recurrent.explain import ExplainView
 from nnstudio.ui.recurrent.graph import GraphView
@@ -45,5 +45,5 @@ DYNAMICS = Workspace(
     ),
     step=Message("One tick"),
     round=Message("One sweep"),
-    speed=lambda speed: Message("{speed:g} ticks/s", speed=speed),
+    speed=lambda speed: Plural("{n} tick/s", "{n} ticks/s", n=round(speed)),
 )

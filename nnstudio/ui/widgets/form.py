@@ -7,7 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QGridLayout,
+    QLabel,
+    QSizePolicy,
+    QSlider,
+    QWidget,
+)
 
 from nnstudio.model.messages import Message
 from nnstudio.model.parameters import Choice, Flag, Number, Parameter, parameters
@@ -103,6 +111,7 @@ class Form(QObject):
         self.parameters = {name: declared[name] for name in names or declared}
         self.controls: dict[str, Any] = {}
         self.sliders: dict[str, Slider] = {}
+        self._titles: dict[str, QLabel] = {}
         self._rows: dict[str, list[QWidget]] = {}
         if bar is None:
             self._grid = QGridLayout(self.widget)
@@ -117,6 +126,9 @@ class Form(QObject):
         for name, parameter in self.parameters.items():
             self.set_shown(name, parameter.applies(owner))
             self.set_value(name, getattr(owner, name))
+            if name in self._titles:
+                title = f"{parameter.label.translated()} {parameter.symbol_for(owner)}"
+                self._titles[name].setText(title)
 
     def set_shown(self, name: str, shown: bool) -> None:
         for widget in self._rows[name]:
@@ -140,6 +152,8 @@ class Form(QObject):
             control.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         widgets = [field] if isinstance(parameter, Flag) else [label(title), field]
         widgets[0].setToolTip(tip)
+        if parameter.symbol and isinstance(widgets[0], QLabel):
+            self._titles[name] = widgets[0]
         if bar:
             widgets = [row(*widgets)]
             bar.add(*widgets)

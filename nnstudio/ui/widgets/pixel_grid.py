@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnstudio.model.arrays import Floats
 from nnstudio.ui.theme import font, ink_on, theme
@@ -41,6 +41,7 @@ class PixelGrid(QWidget):
         self._cursor = 0
         self.setMouseTracking(True)
         self.setMinimumSize(60, 50)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("takes_arrows", True)
 
@@ -124,7 +125,11 @@ class PixelGrid(QWidget):
 
     def _paint_titles(self, painter: QPainter, frame: QRectF, side: float) -> None:
         centred, line = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, 17 * theme().scale
-        every = next(k for k in (1, 2, 5, 10, 20, 50, 100, 10**6) if k * side >= 1.3 * line)
+        every = next(
+            k
+            for k in (1, 2, 5, 10, 20, 50, 100, 10**6)
+            if k * side >= (0.9 if max(self.rows, self.columns) < 10 else 1.3) * line
+        )
         painter.setPen(QColor(theme().muted))
         painter.setFont(font(0.9))
         for k in range(every - 1, self.columns, every):
