@@ -1,0 +1,138 @@
+"""The lab report that a project carries, and the blocks that any written document is made of."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from nnstudio.model.arrays import frozen
+from nnstudio.model.learning_setup import LearningSetup
+from nnstudio.model.messages import InputError
+from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.values import Value
+
+MAX_ENTRIES = 200
+MAX_TEXT = 20_000  # letters in a comment
+_PNG = b"\x89PNG\r\n\x1a\n"
+
+
+class Words(Value, frozen=True, tag="words"):
+    """A paragraph of plain text. `lead` comes before it, in bold."""
+
+    text: str
+    lead: str = ""
+    small: bool = False
+
+
+class Working(Value, frozen=True, tag="working"):
+    """Paragraphs of formulas, as rich text. It is cleaned whenever it is written."""
+
+    paragraphs: tuple[str, ...]
+
+
+class Grid(Value, frozen=True, tag="grid"):
+    """A table of plain text. With `drawn`, each cell is a picture made of characters."""
+
+    headers: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    caption: str = ""
+    drawn: bool = False
+
+
+class Picture(Value, frozen=True, tag="picture"):
+    png: np.ndarray  # the file's bytes, which a project holds in binary
+    width: int  # on screen; the file may have more pixels
+    height: int
+
+    def _validate(self) -> None:
+        self._set("png", frozen(np.asarray(self.png).astype(np.uint8).ravel()))
+        if self.png[:8].tobytes() != _PNG or min(self.width, self.height) < 1:
+            raise InputError("A picture in the report is unreadable.")
+
+
+class Heading(Value, frozen=True, tag="heading"):
+    text: str
+    level: int = 2
+    new_page: bool = False
+
+
+Content = Words | Working | Grid | Picture
+Block = Content | Heading
+
+
+class Description(Value, frozen=True):
+    """What it takes to repeat a run, in words."""
+
+    facts: tuple[tuple[str, str], ...] = ()  # names and their values
+    tables: tuple[Grid | Words, ...] = ()  # weights, patterns and data
+    conventions: tuple[str, ...] = ()
+
+
+class Scene(Value, frozen=True):
+    """The part of a project that brings an entry's view back."""
+
+    recurrent: RecurrentSetup | None = None
+    learning: LearningSetup | None = None
+    view: str = ""
+    options: dict[str, Any] = msgspec.field(default_factory=dict)
+    position: int = 0
+
+    def _validate(self) -> None:
+        if (self.recurrent is None) == (self.learning is None) or self.position < 0:
+            raise InputError("The settings of an item in the report are unreadable.")
+        self._set("options", _shallow(self.options))
+
+
+class Entry(Value, frozen=True):
+    """A view as it was when it was added. Later edits of the project leave it alone."""
+
+    title: str
+    content: tuple[Content, ...] = ()
+    comment: str = ""
+    verdict: Words | None = None
+    circumstances: tuple[tuple[str, str], ...] = ()  # the moment, and the view's own options
+    seed: int = 0
+    description: Description = Description()
+    scene: Scene | None = None  # None where the setup is too large to keep a copy of
+
+    def _validate(self) -> None:
+        if len(self.comment) > MAX_TEXT:
+            raise InputError("A comment holds at most {limit} characters.", limit=MAX_TEXT)
+
+
+class Report(Value, frozen=True):
+    title: str = ""
+    author: str = ""
+    entries: tuple[Entry, ...] = ()
+
+    def _validate(self) -> None:
+        self._set("entries", tuple(self.entries))
+        if len(self.entries) > MAX_ENTRIES:
+            raise InputError("A report holds at most {limit} items.", limit=MAX_ENTRIES)
+
+    def adding(self, *entries: Entry) -> "Report":
+        return self.replace(entries=(*self.entries, *entries))
+
+    def without(self, index: int) -> "Report":
+        return self.replace(entries=self.entries[:index] + self.entries[index + 1 :])
+
+    def moving(self, index: int, to: int) -> "Report":
+        others = self.without(index).entries
+        return self.replace(entries=(*others[:to], self.entries[index], *others[to:]))
+
+    def changing(self, index: int, **changes: Any) -> "Report":
+        entries = list(self.entries)
+        entries[index] = entries[index].replace(**changes)
+        return self.replace(entries=entries)
+
+
+def _shallow(options: dict[str, Any]) -> dict[str, Any]:
+    """Without what is nested deeper than any view's options are, so that it can be saved again."""
+
+    def fits(value: Any, depth: int) -> bool:
+        if not isinstance(value, dict | list | tuple):
+            return True
+        parts = value.values() if isinstance(value, dict) else value
+        return depth > 0 and all(fits(part, depth - 1) for part in parts)
+
+    return {name: value for name, value in options.items() if fits(value, 8)}

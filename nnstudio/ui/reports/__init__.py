@@ -1,0 +1,1 @@
+"""Lab reports and exercise variants."""
