@@ -14,6 +14,11 @@ MAX_TITLE = 120  # characters
 MAX_TEXT = 5000
 
 
+def _check_title(title: str) -> None:
+    if len(title) > MAX_TITLE:
+        raise InputError("A title holds at most {limit} characters.", limit=MAX_TITLE)
+
+
 class Scene(Value, frozen=True):
     """One workspace as a step wants it."""
 
@@ -75,8 +80,3 @@ class Lesson(Value, frozen=True):
         _check_title(self.title)
         if not 1 <= len(self.steps) <= MAX_STEPS:
             raise InputError("A lesson has from 1 to {limit} steps.", limit=MAX_STEPS)
-
-
-def _check_title(title: str) -> None:
-    if len(title) > MAX_TITLE:
-        raise InputError("A title holds at most {limit} characters.", limit=MAX_TITLE)
