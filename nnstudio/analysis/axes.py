@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnstudio.analysis.notation import subscript
 from nnstudio.model.arrays import Floats, Integers, checked_array, with_entry
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
@@ -32,6 +33,10 @@ class Axis:
         """The value that the network has now."""
         raise NotImplementedError
 
+    @property
+    def symbol(self) -> str:
+        raise NotImplementedError
+
     def entries(self, network: Network, other: "Axis | None" = None) -> tuple[Entry, ...]:
         """The weights and biases that take this axis's values."""
         return ()
@@ -47,6 +52,10 @@ class Gain(Axis):
     def label(self) -> Message:
         return Message("Gain g")
 
+    @property
+    def symbol(self) -> str:
+        return "g"
+
     def current(self, network: Network) -> float:
         return network.gain
 
@@ -59,6 +68,10 @@ class Bias(Axis):
     @property
     def label(self) -> Message:
         return Message("Bias of neuron {i}", i=self.i + 1)
+
+    @property
+    def symbol(self) -> str:
+        return "b" + subscript(self.i + 1)
 
     def current(self, network: Network) -> float:
         return float(network.bias[self.i])
@@ -79,6 +92,11 @@ class Weight(Axis):
         if self.mirror and self.i != self.j:
             return Message("Weight between neurons {i} and {j}", i=self.i + 1, j=self.j + 1)
         return Message("Weight from neuron {j} to neuron {i}", i=self.i + 1, j=self.j + 1)
+
+    @property
+    def symbol(self) -> str:
+        comma = "," if max(self.i, self.j) > 8 else ""
+        return "w" + subscript(self.i + 1) + comma + subscript(self.j + 1)
 
     def current(self, network: Network) -> float:
         return network.matrix[self.i, self.j]

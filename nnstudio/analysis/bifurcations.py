@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from nnstudio.analysis.axes import Axis, Family, checked_neuron
 from nnstudio.analysis.maps import checked_family
-from nnstudio.analysis.survey import PERIODIC, STATIONARY, Regimes, Survey, fixed_budget
+from nnstudio.analysis.notation import PERIODIC, STATIONARY
+from nnstudio.analysis.survey import Regimes, Survey, fixed_budget
 from nnstudio.analysis.swarm import LoneRuns, Swarm, swarming
 from nnstudio.dynamics.limit import Work, finished
 from nnstudio.dynamics.simulation import checked_seed

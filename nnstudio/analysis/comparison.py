@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.analysis.recording import quietly, recording
-from nnstudio.analysis.signatures import DURATION
+from nnstudio.analysis.settings import DURATION
 from nnstudio.dynamics.energy import energy_of
 from nnstudio.dynamics.guarantees import Guarantee, guarantee, has_energy
 from nnstudio.dynamics.limit import Limit, finished

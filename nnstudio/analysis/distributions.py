@@ -2,30 +2,27 @@
 
 import math
 from collections.abc import Generator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnstudio.analysis.notation import states_of
 from nnstudio.analysis.recording import ticks_in_a_slice
+from nnstudio.analysis.settings import SWEEPS
 from nnstudio.analysis.state_kernels import count_visits
-from nnstudio.analysis.states import state_count, states_of
+from nnstudio.analysis.states import state_count
+from nnstudio.dynamics.guarantees import Guarantee, guarantee
 from nnstudio.dynamics.limit import finished
 from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.dynamics.walker import Walker
-from nnstudio.model.arrays import Floats
+from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Annealing, Dynamics, Synchronous, check_dynamics, checked_start
-from nnstudio.model.messages import InputError, Message
+from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
-from nnstudio.model.parameters import Number
 
 MAX_COUNTED_STATES = 2**16
-SWEEPS = Number(
-    Message("Sweeps"),
-    Message("How many sweeps to count the states of."),
-    low=1,
-    high=1e9,
-    whole=True,
-)
 
 
 def gibbs(network: Network) -> Floats:
@@ -61,9 +58,24 @@ def _normalised(logarithms: Floats) -> Floats:
     return weights / weights.sum()
 
 
-def total_variation(first: Floats, second: Floats) -> float:
-    """The share of the probability that would have to move to turn one into the other."""
-    return float(np.abs(first - second).sum() / 2)
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    network: Network
+    sweeps: int
+    frequencies: Floats
+    laws: dict[str, Floats]  # "gibbs" and "peretto", if the weights are symmetric
+    guarantee: Guarantee  # its outcome names the law that holds
+
+    def distance(self, law: str) -> float:
+        """Total variation: the share of the visits that would have to move to match the law."""
+        return float(np.abs(self.frequencies - self.laws[law]).sum() / 2)
+
+    def likeliest(self, count: int) -> Integers:
+        """The codes of the states, in order, or of so many of the likeliest."""
+        shares = self.laws.get(self.guarantee.outcome or "", self.frequencies)
+        if len(shares) <= count:
+            return np.arange(len(shares))
+        return np.sort(np.argpartition(-shares, count)[:count])
 
 
 class Tally:
@@ -85,6 +97,17 @@ class Tally:
     @property
     def frequencies(self) -> Floats:
         return self.visits / max(1, self.sweeps)
+
+    @cached_property
+    def laws(self) -> dict[str, Floats]:
+        network = self.walker.network
+        symmetric = network.matrix.symmetric
+        return {"gibbs": gibbs(network), "peretto": peretto(network)} if symmetric else {}
+
+    def histogram(self) -> Histogram:
+        network, dynamics = self.walker.network, self.walker.dynamics
+        promise = guarantee(network, dynamics)
+        return Histogram(network, self.sweeps, self.frequencies, self.laws, promise)
 
     def counting(self, sweeps: int) -> Generator[None, None, Floats]:
         """Go on, or back, to this many sweeps."""

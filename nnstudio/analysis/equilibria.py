@@ -42,6 +42,10 @@ class Equilibrium:
     kind: str  # a key of KINDS
 
     @property
+    def label(self) -> Message:
+        return KINDS[self.kind]
+
+    @property
     def stable(self) -> bool:
         return self.kind.startswith("stable")
 

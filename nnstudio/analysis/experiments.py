@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.analysis.recording import quietly
+from nnstudio.analysis.settings import REPEATS
 from nnstudio.dynamics.limit import Work, finished
 from nnstudio.dynamics.random_kernels import stream_key
 from nnstudio.dynamics.simulation import checked_seed
@@ -21,13 +22,6 @@ from nnstudio.model.parameters import Number
 from nnstudio.model.table import Table
 
 MAX_TRIALS = 100_000
-REPEATS = Number(
-    Message("Seeds"),
-    Message("How many times each setting is tried, with a new seed each time."),
-    low=1,
-    high=10_000,
-    whole=True,
-)
 _BETWEEN_PICTURES = 0.05  # seconds
 _NORMAL = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
@@ -206,12 +200,12 @@ class Outcome:
         columns.append(self.counts.max(axis=0))
         rows = np.column_stack(columns).tolist()
         return Table(
-            [shown(header) for header in headers],
+            [label_text(header) for header in headers],
             [[None if math.isnan(number) else number for number in row] for row in rows],
         )
 
 
-def shown(label: Label) -> str:
+def label_text(label: Label) -> str:
     return label if isinstance(label, str) else label.translated()
 
 

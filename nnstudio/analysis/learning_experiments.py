@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.analysis.experiments import Experiment, checked_values, each_checked
+from nnstudio.analysis.settings import HIDDEN_NEURONS, TRAINING_MEASURE
 from nnstudio.dynamics.limit import Work
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.problem import UNLIMITED_EPOCHS, Problem, Results
@@ -17,23 +18,10 @@ from nnstudio.model.dynamic_neuron import Delays
 from nnstudio.model.layered import Layers
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import InputError, Message
-from nnstudio.model.parameters import Choice, Number, parameters
+from nnstudio.model.parameters import Number, parameters
 from nnstudio.model.trainers import RATE, Backprop
 from nnstudio.model.values import replace_at
 
-TRAINING_MEASURE = Choice(
-    Message("Measure"),
-    Message("What is measured when a training run ends."),
-    options={
-        "success": Message("Share of runs that reach the goal"),
-        "epochs": Message("Epochs to the goal, when reached"),
-        "error": Message("Final error E"),
-        "accuracy": Message("Share of right answers"),
-    },
-)
-HIDDEN_NEURONS = Number(
-    Message("Hidden neurons"), Message("The size of each hidden layer."), low=1, whole=True
-)
 _SLICE = 2e7  # multiplications
 
 Vary = Callable[[LearningSetup, float], LearningSetup]

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.analysis.axes import Axis, Family
-from nnstudio.analysis.survey import FLUCTUATING, Regimes, Survey, fixed_budget
+from nnstudio.analysis.notation import FLUCTUATING
+from nnstudio.analysis.survey import Regimes, Survey, fixed_budget
 from nnstudio.analysis.swarm import check_swarm_size, spare_cores, swarming
 from nnstudio.dynamics.limit import finished
 from nnstudio.dynamics.simulation import checked_seed

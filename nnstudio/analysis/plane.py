@@ -10,7 +10,8 @@ from nnstudio.analysis.axes import Family, checked_neuron
 from nnstudio.analysis.contours import contour
 from nnstudio.analysis.equilibria import Equilibrium, balancing, checked_blocks
 from nnstudio.analysis.maps import Ladder
-from nnstudio.analysis.survey import REGIMES, STATIONARY, UNDECIDED, Survey
+from nnstudio.analysis.notation import REGIMES, STATIONARY, UNDECIDED
+from nnstudio.analysis.survey import Survey
 from nnstudio.analysis.swarm import swarming
 from nnstudio.dynamics.energy import energy_of, outputs_of
 from nnstudio.dynamics.guarantees import has_energy
@@ -61,6 +62,14 @@ class PhasePlane:
     def state_at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         return _states(self.start, self.neurons, np.asarray(x), np.asarray(y))
 
+    def destination_at(self, x: float, y: float) -> Destination | None:
+        if self.basins is None:
+            return None
+        shares = (np.array([x, y]) - self.bounds[:, 0]) / np.ptp(self.bounds, axis=1)
+        column, row = np.clip(shares * len(self.basins), 0, len(self.basins) - 1).astype(int)
+        number = self.basins[row, column]
+        return None if number == UNKNOWN else self.destinations[number]
+
 
 def phase_plane(
     network: Network,
@@ -87,7 +96,9 @@ def charting(
         raise InputError("A phase plane needs two different neurons.")
     pair = checked_neuron(network, neurons[0]), checked_neuron(network, neurons[1])
     plane = _curves(network, state, blocks, pair)
+    yield None
     plane = replace(plane, equilibria=tuple((yield from balancing(network, dynamics, state))))
+    yield plane
 
     x, y = (low + (np.arange(side) + 0.5) * (high - low) / side for low, high in plane.bounds)
     # A start exactly on a diagonal would run along it into a saddle.

@@ -9,6 +9,14 @@ from numpy.typing import ArrayLike
 from nnstudio.analysis import theory
 from nnstudio.analysis.experiments import Experiment, Theory, each_checked, theory_curve
 from nnstudio.analysis.recording import quietly, recording, runner
+from nnstudio.analysis.settings import (
+    BLOCK_SIZE,
+    CAPACITY_MEASURE,
+    MEASURED_SWEEPS,
+    NEURONS,
+    NOISE,
+    PATTERNS,
+)
 from nnstudio.dynamics.limit import Work
 from nnstudio.dynamics.settling import settling
 from nnstudio.dynamics.walker import Walker
@@ -21,49 +29,12 @@ from nnstudio.model.dynamics import (
     check_dynamics,
     equal_blocks,
 )
-from nnstudio.model.limits import MAX_PATTERNS
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
-from nnstudio.model.parameters import Choice, Number, parameters
+from nnstudio.model.parameters import Number, parameters
 from nnstudio.model.patterns import RULES, Memory, Pattern, Storage, bipolar
 from nnstudio.model.recurrent import RecurrentSetup
 
-NEURONS = Number(
-    Message("Neurons"),
-    Message("The size of the random networks that are tried."),
-    low=2,
-    high=2000,
-    whole=True,
-)
-NOISE = Number(
-    Message("Share of the pixels flipped"), Message("How damaged a cue is."), low=0, high=1
-)
-PATTERNS = Number(
-    Message("Stored patterns"),
-    Message("How many random patterns are stored."),
-    low=1,
-    high=MAX_PATTERNS,
-    whole=True,
-)
-BLOCK_SIZE = Number(
-    Message("Block size"), Message("How many neurons update together."), low=1, whole=True
-)
-CAPACITY_MEASURE = Choice(
-    Message("Measure"),
-    Message("What is measured after the network starts from a stored pattern."),
-    options={
-        "recalled": Message("Share of patterns recalled"),
-        "overlap": Message("Final overlap"),
-        "bit-error": Message("Bits wrong after one step"),
-    },
-)
-MEASURED_SWEEPS = Number(
-    Message("Sweeps"),
-    Message("The sweeps that are averaged over, after a quarter as many for settling."),
-    low=4,
-    high=1e6,
-    whole=True,
-)
 _PROBED = 10  # patterns in one trial
 _RECALL_TIME = 100  # sweeps or inertias
 _RECALLED = 0.95  # the least overlap of a random pattern that counts as recalled
@@ -158,10 +129,14 @@ def capacity_experiment(
     )
 
 
+def random_patterns(count: int, size: int, seed: int) -> Floats:
+    return np.random.default_rng(seed).choice([-1.0, 1.0], (count, size))
+
+
 def _capacity(
     size: int, storages: list[Storage], measure: str, count: int, seed: int
 ) -> Work[list[float]]:
-    patterns = np.random.default_rng(seed).choice([-1.0, 1.0], (count, size))
+    patterns = random_patterns(count, size, seed)
     listed, results = tuple(Pattern("", pixels) for pixels in patterns), []
     blank = RecurrentSetup(Network(np.zeros((size, size))), patterns[0])
     for storage in storages:
@@ -176,7 +151,7 @@ def _capacity(
             overlaps.append(found.state @ pattern / size)
         recalled = np.greater_equal(overlaps, _RECALLED)
         results.append(np.mean(overlaps if measure == "overlap" else recalled))
-    return results
+    return [float(result) for result in results]
 
 
 def block_size_experiment(neurons: int = 64, block_sizes: ArrayLike | None = None) -> Experiment:

@@ -8,42 +8,15 @@ from numpy.typing import ArrayLike
 
 from nnstudio.analysis.axes import checked_neuron
 from nnstudio.analysis.recording import recording, runner
+from nnstudio.analysis.settings import DURATION, GAP, SAMPLES, TRANSIENT
 from nnstudio.dynamics.limit import finished
 from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import ContinuousTime, Dynamics, checked_start
 from nnstudio.model.limits import MAX_RECORDED_NUMBERS
-from nnstudio.model.messages import InputError, Message
+from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
-from nnstudio.model.parameters import Number
 
-TRANSIENT = Number(
-    Message("Skip"),
-    Message("The sweeps or time units that pass before the measurement begins."),
-    low=0,
-    high=1e6,
-    whole=True,
-)
-SAMPLES = Number(
-    Message("Samples"),
-    Message("How many values of the neuron the spectrum is taken from."),
-    low=64,
-    high=2**20,
-    whole=True,
-)
-DURATION = Number(
-    Message("Duration"),
-    Message("How long to run, in sweeps or time units."),
-    low=1,
-    high=1e5,
-    whole=True,
-)
-GAP = Number(
-    Message("Gap"),
-    Message("How far apart the two runs start. A discrete neuron moves by one state instead."),
-    low=1e-15,
-    high=0.5,
-)
 _SAMPLES_FOR_AN_INERTIA = 4
 _SEGMENTS = 4
 FAINTEST = 1e-20  # power below this is rounding

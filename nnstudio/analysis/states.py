@@ -7,12 +7,13 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from nnstudio.analysis import state_kernels as kernels
+from nnstudio.analysis.notation import fate_label, states_of
 from nnstudio.analysis.state_kernels import CHANCE, Moves
 from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.dynamics.limit import REGIME_LABELS, Regime, finished
+from nnstudio.dynamics.limit import Regime, finished
 from nnstudio.dynamics.walker import Walker
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Dynamics, check_dynamics, is_random
@@ -37,33 +38,6 @@ def state_count(network: Network, limit: int = MAX_STATES) -> int:
             most=int(math.log(limit, values) + 1e-9),
         )
     return int(values**network.size)
-
-
-def states_of(network: Network, codes: ArrayLike) -> Floats:
-    """The states with these codes, one a row. Codes count from all low to all high."""
-    values = network.neuron_states
-    places = len(values) ** np.arange(network.size)[::-1]
-    return values[np.asarray(codes, np.int64)[..., None] // places % len(values)]
-
-
-def code_of(network: Network, state: Floats) -> int:
-    values = network.neuron_states
-    digits = np.abs(state[:, None] - values).argmin(axis=1)
-    return int(digits @ len(values) ** np.arange(network.size)[::-1])
-
-
-def state_text(network: Network, state: Floats) -> str:
-    """As students write it: +−+ or 101, and otherwise the numbers."""
-    if network.kind.discrete and network.activation != "levels":
-        low, high = ("0", "1") if network.activation == "step" else ("−", "+")
-        return "".join(high if output > 0 else low for output in state)
-    return "(" + ", ".join(f"{output + 0:.3g}" for output in state).replace("-", "−") + ")"
-
-
-def fate_label(regime: Regime, period: float | None) -> Message:
-    if regime == Regime.PERIODIC:
-        return Message("Period {period:.4g}", period=period)
-    return REGIME_LABELS[regime]
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,12 +156,14 @@ def state_space(network: Network, dynamics: Dynamics) -> StateSpace:
     return finished(exploring(network, dynamics))
 
 
-def exploring(network: Network, dynamics: Dynamics) -> Generator[float, None, StateSpace]:
+def exploring(
+    network: Network, dynamics: Dynamics, most: int = MAX_STATES
+) -> Generator[float, None, StateSpace]:
     """`state_space`, yielding its progress."""
     check_dynamics(network, dynamics)
     if not network.kind.has_ties:
         raise InputError("A state space needs sign, step or level neurons. Change the activation.")
-    count, values = state_count(network), network.neuron_states
+    count, values = state_count(network, most), network.neuron_states
     walker = Walker(network, states_of(network, 0), dynamics)
     groups = _possible_groups(walker, count)
     moves = np.empty((count, len(groups) or 1), np.int32)

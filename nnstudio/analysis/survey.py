@@ -7,17 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from nnstudio.analysis.notation import (
+    CHAOTIC,
+    PERIODIC,
+    QUASI_PERIODIC,
+    REGIMES,
+    STATIONARY,
+    UNDECIDED,
+)
 from nnstudio.analysis.swarm import Flags, Swarm
 from nnstudio.dynamics import flow_limits, limit
 from nnstudio.dynamics.guarantees import guarantee
-from nnstudio.dynamics.limit import Regime, Work
+from nnstudio.dynamics.limit import Work
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import is_random
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.parameters import Number
 
-REGIMES = tuple(Regime)  # a regime's code is its place here
-STATIONARY, PERIODIC, QUASI_PERIODIC, CHAOTIC, FLUCTUATING, UNDECIDED = map(REGIMES.index, Regime)
 MAX_WORK = 10**13  # runs × sweeps × N², for a budget that the caller fixes
 
 Budget = tuple[float, float]  # the transient, and the duration over which the exponent is measured

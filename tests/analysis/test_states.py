@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import nnstudio as nn
+from nnstudio.analysis.notation import code_of, state_text
 from nnstudio.analysis.state_graph import state_graph
-from nnstudio.analysis.states import code_of, state_text
 
 THREE = [[0, -1, -3], [-1, 0, 2], [-3, 2, 0]]
 FOUR = [[0, 1, -1, -4], [1, 0, -2, 1], [-1, -2, 0, 3], [-4, 1, 3, 0]]

@@ -1,0 +1,96 @@
+"""The analyses' parameters. The window reads them before any kernel is loaded."""
+
+from nnstudio.model.limits import MAX_PATTERNS
+from nnstudio.model.messages import Message
+from nnstudio.model.parameters import Choice, Number
+
+TRANSIENT = Number(
+    Message("Skip"),
+    Message("The sweeps or time units that pass before the measurement begins."),
+    low=0,
+    high=1e6,
+    whole=True,
+)
+SAMPLES = Number(
+    Message("Samples"),
+    Message("How many values of the neuron the spectrum is taken from."),
+    low=64,
+    high=2**20,
+    whole=True,
+)
+DURATION = Number(
+    Message("Duration"),
+    Message("How long to run, in sweeps or time units."),
+    low=1,
+    high=1e5,
+    whole=True,
+)
+GAP = Number(
+    Message("Gap"),
+    Message("How far apart the two runs start. A discrete neuron moves by one state instead."),
+    low=1e-15,
+    high=0.5,
+)
+SWEEPS = Number(
+    Message("Sweeps"),
+    Message("How many sweeps to count the states of."),
+    low=1,
+    high=1e9,
+    whole=True,
+)
+REPEATS = Number(
+    Message("Seeds"),
+    Message("How many times each setting is tried, with a new seed each time."),
+    low=1,
+    high=10_000,
+    whole=True,
+)
+NEURONS = Number(
+    Message("Neurons"),
+    Message("The size of the random networks that are tried."),
+    low=2,
+    high=2000,
+    whole=True,
+)
+NOISE = Number(
+    Message("Share of the pixels flipped"), Message("How damaged a cue is."), low=0, high=1
+)
+PATTERNS = Number(
+    Message("Stored patterns"),
+    Message("How many random patterns are stored."),
+    low=1,
+    high=MAX_PATTERNS,
+    whole=True,
+)
+BLOCK_SIZE = Number(
+    Message("Block size"), Message("How many neurons update together."), low=1, whole=True
+)
+CAPACITY_MEASURE = Choice(
+    Message("Measure"),
+    Message("What is measured after the network starts from a stored pattern."),
+    options={
+        "recalled": Message("Share of patterns recalled"),
+        "overlap": Message("Final overlap"),
+        "bit-error": Message("Bits wrong after one step"),
+    },
+)
+MEASURED_SWEEPS = Number(
+    Message("Sweeps"),
+    Message("The sweeps that are averaged over, after a quarter as many for settling."),
+    low=4,
+    high=1e6,
+    whole=True,
+)
+TRAINING_MEASURE = Choice(
+    Message("Measure"),
+    Message("What is measured when a training run ends."),
+    options={
+        "success": Message("Share of runs that reach the goal"),
+        "epochs": Message("Epochs to the goal, when reached"),
+        "error": Message("Final error E"),
+        "accuracy": Message("Share of right answers"),
+    },
+)
+HIDDEN_NEURONS = Number(
+    Message("Hidden neurons"), Message("The size of each hidden layer."), low=1, whole=True
+)

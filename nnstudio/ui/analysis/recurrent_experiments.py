@@ -1,0 +1,119 @@
+"""The ready-made experiments of the Dynamics workspace."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from nnstudio.analysis.settings import CAPACITY_MEASURE, NEURONS, REPEATS
+from nnstudio.model.dynamics import Sequential, equal_blocks
+from nnstudio.model.messages import Message
+from nnstudio.model.network import Network
+from nnstudio.model.parameters import Choice
+from nnstudio.model.patterns import RULES, Memory, Pattern, Storage, stacked
+from nnstudio.model.project import Project
+from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.recurrent_edits import set_neurons, set_start
+from nnstudio.model.values import Value
+from nnstudio.ui.analysis.experiment import ExperimentStudy
+
+if TYPE_CHECKING:
+    from nnstudio.analysis.experiments import Outcome
+
+
+class ExperimentOptions(Value, frozen=True):
+    kind: Annotated[
+        str,
+        Choice(
+            Message("Experiment"),
+            Message("What is varied, and what is measured."),
+            options={
+                "recall": Message("Recall against noise"),
+                "capacity": Message("Capacity of each rule"),
+                "block-size": Message("Cycling against block size"),
+                "magnetisation": Message("Magnetisation against β"),
+            },
+        ),
+    ] = "recall"
+    repeats: Annotated[int, replace(REPEATS, high=1000)] = 20
+    neurons: Annotated[
+        int, replace(NEURONS, applies=lambda options: options.kind in ("capacity", "block-size"))
+    ] = 64
+    measure: Annotated[
+        str, replace(CAPACITY_MEASURE, applies=lambda options: options.kind == "capacity")
+    ] = "recalled"
+    values: tuple[float, ...] = ()
+
+
+class ExperimentsView(ExperimentStudy):
+    key = "experiments"
+    title = Message("Experiments")
+    help = Message("Vary a setting over many seeds: recall, capacity, block size, magnetisation.")
+    Options = ExperimentOptions
+
+    def obstacle(self, project: Project) -> Message | None:
+        if self.options.kind in ("capacity", "block-size"):
+            return None
+        if self.options.kind == "recall" and not project.recurrent.memory.stored:
+            return Message("Store a pattern, under Patterns, or choose another experiment.")
+        return super().obstacle(project)
+
+    def design(self, project: Project) -> tuple[str, dict[str, Any]]:
+        setup, options, values = project.recurrent, self.options, self.options.values or None
+        network, dynamics, stored = setup.network, setup.dynamics, setup.memory.stored
+        if options.kind == "recall":
+            patterns = stacked(stored, network.size)
+            arguments = {"network": network, "patterns": patterns, "dynamics": dynamics}
+            return "recall_experiment", {**arguments, "noise": values}
+        if options.kind == "capacity":
+            arguments = {"neurons": options.neurons, "measure": options.measure}
+            return "capacity_experiment", {**arguments, "patterns": values}
+        if options.kind == "block-size":
+            return "block_size_experiment", {"neurons": options.neurons, "block_sizes": values}
+        ticking = not setup.continuous and dynamics != Sequential("greedy")
+        return "magnetisation_experiment", {
+            "network": network.replace(activation="stochastic", gain=1),
+            "betas": values,
+            "dynamics": dynamics if ticking else Sequential(),
+            "pattern": stored[0].pixels if stored else None,
+        }
+
+    def edit_for(self, outcome: "Outcome", series: int, value: float) -> Callable[[Any], Any]:
+        size, seed = self.options.neurons, outcome.seeds[0]
+        return {
+            "recall": partial(_with_noisy_start, value),
+            "capacity": partial(_with_random_memory, outcome, series, int(value), size),
+            "block-size": partial(_with_random_network, int(value), size, seed),
+            "magnetisation": partial(set_neurons, activation="stochastic", gain=value),
+        }[self.options.kind]
+
+
+def _with_noisy_start(noise: float, setup: RecurrentSetup) -> RecurrentSetup:
+    from nnstudio.analysis.recurrent_experiments import noisy_cue
+
+    rng, stored = np.random.default_rng(), setup.memory.stored
+    pattern = stored[rng.integers(len(stored))].pixels
+    return set_start(setup, noisy_cue(setup.network, setup.dynamics, pattern, noise, rng))
+
+
+def _with_random_memory(
+    outcome: "Outcome", series: int, count: int, size: int, _setup: RecurrentSetup
+) -> RecurrentSetup:
+    from nnstudio.analysis.recurrent_experiments import random_patterns
+
+    rows = random_patterns(count, size, outcome.seeds[0])
+    rule = next(key for key, name in RULES.items() if name == outcome.experiment.series[series])
+    patterns = tuple(Pattern(str(number), pixels) for number, pixels in enumerate(rows, 1))
+    memory = Memory(patterns, Storage(rule), "pending")
+    network = Network(np.zeros((size, size)))
+    return RecurrentSetup(network, rows[0], Sequential("shuffled"), memory=memory)
+
+
+def _with_random_network(
+    block_size: int, size: int, seed: int, _setup: RecurrentSetup
+) -> RecurrentSetup:
+    from nnstudio.analysis.recurrent_experiments import random_symmetric
+
+    return RecurrentSetup(*random_symmetric(size, seed), equal_blocks(size, block_size))
