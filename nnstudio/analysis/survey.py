@@ -70,18 +70,6 @@ def fixed_budget(
     return transient, duration
 
 
-def aperiodic_signs(
-    exponents: Floats, stretch: float, recurs: Flags, unit: float = 1
-) -> tuple[Flags, Flags]:
-    """`limit.aperiodic_regime` for a column of stretches each: chaotic, and quasi-periodic."""
-    with np.errstate(invalid="ignore"):
-        mean = exponents.mean(axis=0)
-        doubt = 4 * exponents.std(axis=0, ddof=1) / np.sqrt(len(exponents))
-    outgrew_any_bound = mean * stretch * len(exponents) > 15
-    chaotic = (mean > np.maximum(limit.CHAOS * unit, doubt)) & outgrew_any_bound
-    return chaotic, (np.abs(mean) < limit.NEUTRAL * unit) & recurs
-
-
 class Survey:
     """A run whose stable cycle is proved retires. The others can be examined again, for longer."""
 
@@ -226,7 +214,7 @@ class Survey:
         if self.may_wander and len(spans) == _STRETCHES:
             runs, exponents = cells[going], growth[:, going] / spans[:, None]
             recurs = (late < soon)[going]
-            chaotic, quasi = aperiodic_signs(exponents, spans.mean(), recurs, self.noise)
+            chaotic, quasi = limit.aperiodic_signs(exponents, spans.mean(), recurs, self.noise)
             unnamed = (self.codes[runs] == UNDECIDED) & ~swarm.abandoned[runs]
             self.codes[runs[chaotic & unnamed]] = CHAOTIC
             self.codes[runs[quasi & unnamed]] = QUASI_PERIODIC
