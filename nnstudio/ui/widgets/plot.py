@@ -1,6 +1,7 @@
 """A pyqtgraph plot that is themed, labelled and quick. Its ranges are set, never automatic."""
 
 import html
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,10 @@ pg.setConfigOptions(imageAxisOrder="row-major")
 
 def pen(colour: str | QColor, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return pg.mkPen(tinted(colour, opacity), width=width * theme().scale, style=style)
+    made = pg.mkPen(tinted(colour, opacity), width=width * theme().scale, style=style)
+    if not dashed:
+        made.setCapStyle(Qt.PenCapStyle.RoundCap)  # square ones show as nubs at each corner
+    return made
 
 
 def tinted(colour: str | QColor, opacity: float) -> QColor:
@@ -26,11 +30,17 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
     return tint
 
 
+class _Axis(pg.AxisItem):
+    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
+        return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
+
+
 class Plot(pg.PlotWidget):
     clicked = Signal(float, float)
 
     def __init__(self, x: str = "", y: str = "", zoomable: bool = False) -> None:
-        super().__init__(background=theme().paper, enableMenu=False)
+        axes = {side: _Axis(side) for side in ("bottom", "left")}
+        super().__init__(background=theme().paper, enableMenu=False, axisItems=axes)
         self.box = self.getViewBox()
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoomable, zoomable)
@@ -197,7 +207,4 @@ def _roomy(values: ArrayLike, span: tuple[float, float] | None) -> tuple[float, 
 
 
 def _subscripted(text: str) -> str:
-    letter, mark, index = text.partition("_")
-    if mark and len(letter) == 1 and index.isdecimal():
-        return f"{html.escape(letter)}<sub>{index}</sub>"
-    return html.escape(text)
+    return re.sub(r"\b([^\W\d_])_(\d+)\b", r"\1<sub>\2</sub>", html.escape(text))
