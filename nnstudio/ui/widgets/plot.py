@@ -14,14 +14,12 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap
 from nnstudio.ui.theme import font, theme
 
 pg.setConfigOptions(imageAxisOrder="row-major")
+_MOST_ROUND_CAPS = 300
 
 
 def pen(colour: str | QColor, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    made = pg.mkPen(tinted(colour, opacity), width=width * theme().scale, style=style)
-    if not dashed:
-        made.setCapStyle(Qt.PenCapStyle.RoundCap)  # square ones show as nubs at each corner
-    return made
+    return pg.mkPen(tinted(colour, opacity), width=width * theme().scale, style=style)
 
 
 def tinted(colour: str | QColor, opacity: float) -> QColor:
@@ -33,6 +31,15 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
 class _Axis(pg.AxisItem):
     def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
         return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
+
+
+class _Curve(pg.PlotCurveItem):
+    def paint(self, *arguments: Any) -> None:
+        """Square caps show as nubs at the corners of long segments, but round ones cost double."""
+        if self.xData is not None and (line := self.opts["pen"]) is not None:
+            rounded = len(self.xData) <= _MOST_ROUND_CAPS and line.style() == Qt.PenStyle.SolidLine
+            line.setCapStyle(Qt.PenCapStyle.RoundCap if rounded else Qt.PenCapStyle.SquareCap)
+        super().paint(*arguments)
 
 
 class Plot(pg.PlotWidget):
@@ -73,7 +80,7 @@ class Plot(pg.PlotWidget):
     def curve(
         self, colour: str, width: float = 2, dashed: bool = False, opacity: float = 1
     ) -> pg.PlotCurveItem:
-        curve = pg.PlotCurveItem(pen=pen(colour, width, dashed, opacity), antialias=True)
+        curve = _Curve(pen=pen(colour, width, dashed, opacity), antialias=True)
         if not dashed:
             curve.setSegmentedLineMode("on")  # a wide antialiased path is thirty times slower
         self.addItem(curve, ignoreBounds=True)
