@@ -67,7 +67,7 @@ class Bias(Axis):
 
     @property
     def label(self) -> Message:
-        return Message("Bias of neuron {i}", i=self.i + 1)
+        return Message("Bias {symbol}", symbol=self.symbol)
 
     @property
     def symbol(self) -> str:
@@ -89,14 +89,14 @@ class Weight(Axis):
 
     @property
     def label(self) -> Message:
+        symbol = self.symbol
         if self.mirror and self.i != self.j:
-            return Message("Weight between neurons {i} and {j}", i=self.i + 1, j=self.j + 1)
-        return Message("Weight from neuron {j} to neuron {i}", i=self.i + 1, j=self.j + 1)
+            symbol += " = " + _weight_symbol(self.j, self.i)
+        return Message("Weight {symbol}", symbol=symbol)
 
     @property
     def symbol(self) -> str:
-        comma = "," if max(self.i, self.j) > 8 else ""
-        return "w" + subscript(self.i + 1) + comma + subscript(self.j + 1)
+        return _weight_symbol(self.i, self.j)
 
     def current(self, network: Network) -> float:
         return network.matrix[self.i, self.j]
@@ -108,6 +108,10 @@ class Weight(Axis):
             taken = isinstance(other, Weight) and (other.i, other.j) == (j, i)
             mirror = network.matrix.symmetric and not taken
         return ((i, j), (j, i)) if mirror and i != j else ((i, j),)
+
+
+def _weight_symbol(i: int, j: int) -> str:
+    return "w" + subscript(i + 1) + ("," if max(i, j) > 8 else "") + subscript(j + 1)
 
 
 def whole_index(index: int) -> int:

@@ -11,7 +11,7 @@ from nnstudio.analysis.axes import Axis, Family, checked_neuron
 from nnstudio.analysis.maps import checked_family
 from nnstudio.analysis.notation import PERIODIC, STATIONARY
 from nnstudio.analysis.survey import Regimes, Survey, fixed_budget
-from nnstudio.analysis.swarm import LoneRuns, Swarm, swarming
+from nnstudio.analysis.swarm import LoneRuns, swarming
 from nnstudio.dynamics.limit import Work, finished
 from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.model.arrays import Floats, Integers
@@ -111,7 +111,7 @@ def _trace(survey: Survey, cells: Integers, neuron: int, points: Floats) -> Work
     if not len(cells := cells[~resting]):
         return
     if swarm.continuous:
-        yield from _turning_points(swarm, cells, neuron, points)
+        yield from _turning_points(survey, cells, neuron, points)
         return
     lengths = np.where(survey.codes[cells] == PERIODIC, survey.period[cells], _POINTS)
     for sweep in range(min(_POINTS, lengths.max())):
@@ -120,12 +120,15 @@ def _trace(survey: Survey, cells: Integers, neuron: int, points: Floats) -> Work
         yield from swarm.watch(unfinished, 1)
 
 
-def _turning_points(swarm: Swarm, cells: Integers, neuron: int, points: Floats) -> Work[None]:
+def _turning_points(survey: Survey, cells: Integers, neuron: int, points: Floats) -> Work[None]:
+    swarm = survey.swarm
     samples = np.empty((_INERTIAS * _SAMPLES_FOR_AN_INERTIA, len(cells)))
     for row in samples:
         yield from swarm.watch(cells, swarm.unit / _SAMPLES_FOR_AN_INERTIA)
         row[:] = swarm.states[cells, neuron]
     for cell, signal in zip(cells, samples.T, strict=True):
+        if period := survey.period[cell]:
+            signal = signal[-3 - int(period / swarm.unit * _SAMPLES_FOR_AN_INERTIA) :]
         rises = np.diff(signal)
         turns = np.flatnonzero(rises[:-1] * rises[1:] < 0)[-_POINTS:]
         before, after = rises[turns], rises[turns + 1]

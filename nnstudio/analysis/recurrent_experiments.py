@@ -164,7 +164,7 @@ def block_size_experiment(neurons: int = 64, block_sizes: ArrayLike | None = Non
         each_checked(block_sizes, BLOCK_SIZE),
         setting=BLOCK_SIZE.label,
         series=(Message("Share of the neurons that cycle"),),
-        measure=Message("Share of the neurons that cycle"),
+        measure=Message("Share"),
         bounds=(0, 1),
     )
 

@@ -69,7 +69,7 @@ CAPACITY_MEASURE = Choice(
     Message("Measure"),
     Message("What is measured after the network starts from a stored pattern."),
     options={
-        "recalled": Message("Share of patterns recalled"),
+        "recalled": Message("Share recalled"),
         "overlap": Message("Final overlap"),
         "bit-error": Message("Bits wrong after one step"),
     },
@@ -85,8 +85,8 @@ TRAINING_MEASURE = Choice(
     Message("Measure"),
     Message("What is measured when a training run ends."),
     options={
-        "success": Message("Share of runs that reach the goal"),
-        "epochs": Message("Epochs to the goal, when reached"),
+        "success": Message("Share that reach the goal"),
+        "epochs": Message("Epochs to the goal"),
         "error": Message("Final error E"),
         "accuracy": Message("Share of right answers"),
     },

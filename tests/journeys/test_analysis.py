@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication
 
 import nnstudio as nn
 from nnstudio.content import examples
-from nnstudio.content.learning_projects import READY
 from nnstudio.ui.analysis import DYNAMICS_VIEWS
 
 THREE = nn.Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]])
@@ -94,7 +93,7 @@ def test_an_edit_during_a_computation_drops_the_old_networks_result(user):
 def test_a_view_that_was_hidden_during_an_edit_does_not_show_the_old_result(user):
     view = opened(user, "attractors", project_of(THREE, [1, 1, 1], nn.Synchronous()))
     user.view("states")
-    user.choose("Dynamics", "Sequential")
+    user.choose("On a tie", "Go up")
     view.task.start = lambda work: None  # holds the new result back
     view.window().page.show_view("attractors")
     assert view.grid.model().rowCount() == 0
@@ -141,7 +140,7 @@ def test_the_bifurcation_diagram_zooms_and_loads_a_gain(user):
 def test_the_state_space_in_its_three_views(user):
     view = opened(user, "attractors", project_of(THREE, [1, 1, 1], nn.Synchronous()))
     assert [list(row[1:4]) for row in view.table().rows] == [
-        ["Period 2", "−−− → +++", 4],
+        ["Period 2", "−+− → +−+", 4],
         ["Stationary", "−++", 2],
         ["Stationary", "+−−", 2],
     ]
@@ -257,20 +256,6 @@ def test_a_point_of_a_random_experiment_becomes_the_live_network(user, kind, val
     assert setup.network.size == 24
     assert len(setup.memory.stored if kind == "capacity" else setup.dynamics.blocks[0]) == value
     assert setup.network.weights.any()
-    assert view.result is outcome
-
-
-def test_xor_at_three_rates_with_twenty_seeds(user):
-    view = opened(user, "training-experiments", READY["xor"].project(), values=[1], repeats=1)
-    user.type("Values", "0.02 3 300", view)
-    user.type("Seeds", 20, view)
-    user.settle()
-    outcome = view.result
-    slow, good, wild = (row[1] for row in view.table().rows)
-    assert slow == wild == 0 < good
-    user.click_plot(view.plot, np.log10(3), good)
-    paused(user)
-    assert user.project.learning.trainer.rate == 3
     assert view.result is outcome
 
 

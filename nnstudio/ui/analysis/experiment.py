@@ -131,7 +131,10 @@ class ExperimentStudy(Study):
             painter.setPen(pen)
             painter.drawPolyline(line(pixels(self._across(theory.x), theory.y)))
         for k, numbers in enumerate(zip(*self._numbers, strict=True)):
-            means, lows, highs = (pixels(x, each[order]) for each in numbers)
+            aside = np.array(
+                [(k - (len(self._numbers[0]) - 1) / 2) * radius, 0]
+            )  # equals both show
+            means, lows, highs = (pixels(x, each[order]) + aside for each in numbers)
             cap, known = np.array([radius, 0]), np.isfinite(lows + highs).all(axis=1)
             bars = [(lows, highs), (lows - cap, lows + cap), (highs - cap, highs + cap)]
             whiskers = np.concatenate([np.stack(bar, axis=1)[known] for bar in bars])

@@ -110,7 +110,7 @@ class HistogramView(Study):
         network, laws = histogram.network, histogram.laws
         self.codes = codes = histogram.likeliest(_BARS)
         tallest = max(shares.max() for shares in (histogram.frequencies, *laws.values())) or 1
-        top, named = 1.2 * 1.3 ** np.ceil(np.log(tallest) / np.log(1.3)), network.size <= _NAMED
+        top, named = 1.06 * 1.2 ** np.ceil(np.log(tallest) / np.log(1.2)), network.size <= _NAMED
         self.plot.set_range((-0.6, len(codes) - 0.4), (0 if named else -0.3 * top, top))
         names = [state_text(network, state) for state in states_of(network, codes)] * named
         self.plot.getAxis("bottom").setTicks([list(enumerate(names))])

@@ -106,7 +106,8 @@ class PhasePlaneView(Study):
             self._show_basins()
             return
         self._options = None
-        self.plot.set_range(*plane.bounds)
+        margin = 0.03 * np.ptp(plane.bounds, axis=1) * (self._letter() == "x")
+        self.plot.set_range(*plane.bounds + margin[:, None] * (-1, 1))
         self.plot.label(*(f"{self._letter()}_{i + 1}" for i in plane.neurons))
         sentences = [tr("Click to start a run.")]
         if others := [i for i in range(len(plane.start)) if i not in plane.neurons]:
@@ -190,7 +191,7 @@ class PhasePlaneView(Study):
                 self._paint_orbit(painter, orbit, _basin_colour(number))
         for path in self._earlier:
             joined = pixels(np.stack([path[:-1], path[1:]], axis=1))
-            draw_segments(painter, joined, stroke(theme().ink, 1.2, 0.55))
+            draw_segments(painter, joined, stroke(theme().ink, 1.5, 0.8))
         for point in plane.equilibria:
             self._paint_equilibrium(painter, point, plane)
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from nnstudio.analysis.signatures import Spectrum, Twins
 
 _FAINTEST, _CLOSEST = -14, -16  # powers of ten on show
+_TWINS = ((series_colour(5), 4), (series_colour(4), 1.4))  # both show where they coincide
 
 
 class SpectrumOptions(Value, frozen=True):
@@ -70,7 +71,7 @@ class SpectrumView(_RunStudy):
     def present(self, spectrum: "Spectrum") -> None:
         frequencies, peak = spectrum.frequencies, spectrum.peak
         heights = np.log10(np.maximum(spectrum.power, 10.0**_FAINTEST))
-        self.curve.setData(frequencies, heights)
+        self.curve.setData(frequencies[1:], heights[1:])  # the mean was taken out
         top = max(1, heights.max() + 0.5)
         self.plot.set_range((0, 1.01 * frequencies[-1]), (_FAINTEST - 0.4, top))
         self.plot.label(self._frequency(), tr("Power"))
@@ -118,7 +119,7 @@ class TwinsView(_RunStudy):
     def picture(self) -> QWidget:
         self.plot, self.below = Chart(), Chart()
         self.plot.getAxis("bottom").setStyle(showValues=False)
-        self.curves = [self.plot.curve(series_colour(k), 2.2 - 0.9 * k) for k in range(2)]
+        self.curves = [self.plot.curve(*style) for style in _TWINS]
         self.distance = self.below.curve(theme().ink, 1.6)
         for plot in (self.plot, self.below):
             plot.clicked.connect(self._on_click)
@@ -151,7 +152,7 @@ class TwinsView(_RunStudy):
         self.plot.label("", f"{'u' if self.continuous else 'x'}_{i + 1}")
         self.below.label(self._time(), tr("Distance"))
         names = tr("From the start"), tr("From a hair away")
-        self.legend.show_keys([("━", series_colour(k), name) for k, name in enumerate(names)])
+        self.legend.show_keys([("━", _TWINS[k][0], name) for k, name in enumerate(names)])
         sentences = [
             tr(
                 "The distance goes from {first:.2g} to {last:.2g}.",

@@ -99,7 +99,7 @@ class AttractorsView(_TableStudy):
     def present(self, result: tuple["StateSpace", list["Attractor"], dict[int, str]]) -> None:
         space, table = result[0], self._rows(result, _SPELT_OUT)
         rows = [
-            [f"● {number}", kind, states, short(basin, 6), f"{share:.1%}", *_texts(rest)]
+            [str(number), kind, states, short(basin, 6), f"{share:.1%}", *_texts(rest)]
             for number, kind, states, basin, share, *rest in table.rows
         ]
         colours = [fate_colour(number) for number in range(len(rows))]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -32,6 +32,7 @@ class TextTable(QTableView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("takes_arrows", True)
         self.setFont(font(1.1))
+        self.setIconSize(QSize(10, 10) * theme().scale)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.horizontalHeader().setFont(font())
@@ -59,7 +60,9 @@ class TextTable(QTableView):
         contents.endResetModel()
         sample = rows[:: 1 + len(rows) // _MEASURED_ROWS]
         columns = zip(headers, *sample, strict=True)
-        self._widths = [min(measure(max(texts, key=len)), 420) + 18 for texts in columns]
+        self._widths = [min(max(map(measure, texts)), 420) + 16 for texts in columns]
+        if rows:
+            self._widths[coloured] += self.iconSize().width() + 8
         self._spread()
 
     def mark(self, row: int | None) -> None:
@@ -100,13 +103,16 @@ class _Contents(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
             return self.rows[index.row()][index.column()]
         if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
+            beside = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+            return beside if index.column() == self.coloured else Qt.AlignmentFlag.AlignCenter
         if role == Role.BackgroundRole and index.row() == self.marked:
             return mixed(theme().accent, 0.22)
-        if role == Role.ForegroundRole and index.column() == self.coloured:
+        if role == Role.DecorationRole and index.column() == self.coloured:
             return QColor(self.colours[index.row()])
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Role.TextAlignmentRole and section == self.coloured:
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         shown = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal
         return self.headers[section] if shown else None

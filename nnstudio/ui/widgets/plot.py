@@ -29,6 +29,18 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
 
 
 class _Axis(pg.AxisItem):
+    def resizeEvent(self, event: Any = None) -> None:
+        """A label that is longer than its axis shrinks, since it would be clipped."""
+        if self.label is not None:
+            across = self.orientation == "bottom"
+            room = (self.size().width() if across else self.size().height()) + 16
+            width = self.label.boundingRect().width()
+            self.label.setScale(shrink := min(1.0, max(0.7, room / max(width, 1))))
+        super().resizeEvent(event)
+        if self.label is not None:
+            gained = width * (1 - shrink) / 2
+            self.label.moveBy(*((gained, 0) if across else (0, -gained)))
+
     def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
         return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
 
@@ -76,6 +88,7 @@ class Plot(pg.PlotWidget):
             if self._labels.get(side) != text:
                 self._labels[side] = text
                 self.getAxis(side).setLabel(_subscripted(text), color=theme().ink)
+                self.getAxis(side).resizeEvent()
 
     def curve(
         self, colour: str, width: float = 2, dashed: bool = False, opacity: float = 1
