@@ -57,6 +57,17 @@ def load(path: PathLike) -> Project:
         return read_project(file)
 
 
+def is_project(path: PathLike) -> bool:
+    """Whether the file is named as a project, or else is one."""
+    if str(path).lower().endswith(SUFFIX):
+        return True
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return DESCRIPTION in archive.namelist()
+    except ZIP_FAULTS:
+        return False
+
+
 def write_project(project: Project, file: IO[bytes]) -> None:
     """Equal projects give equal bytes."""
     arrays: dict[str, np.ndarray] = {}

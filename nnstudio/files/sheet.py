@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -35,6 +36,20 @@ class Ambiguous(InputError):
     def __init__(self, setting: str, message: Message) -> None:
         super().__init__(message)
         self.setting = setting
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Ambiguous, (self.setting, self.message)
+
+
+class FaultyCell(InputError):
+    """`row` and `column` are indices into the sheet."""
+
+    def __init__(self, message: Message, row: int, column: int) -> None:
+        super().__init__(message)
+        self.row, self.column = row, column
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return FaultyCell, (self.message, self.row, self.column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +102,15 @@ class Sheet:
 
     def is_text(self, column: int) -> bool:
         """Whether the column holds names, rather than numbers of which some are faulty."""
-        if column not in self.words:
-            return False
+        if column in self.words and column not in self._textual:
+            self._textual[column] = self._has_more_names_than_numbers(column)
+        return self._textual.get(column, False)
+
+    @cached_property
+    def _textual(self) -> dict[int, bool]:
+        return {}
+
+    def _has_more_names_than_numbers(self, column: int) -> bool:
         absent = np.isnan(self.numbers[:, column])
         words = self.words[column][absent].tolist()
         missing = {word for word in set(words) if is_missing(word)}
@@ -104,22 +126,22 @@ class Sheet:
         block = self.numbers if whole else self.numbers.take(columns, axis=1)
         if block.size and not -MAX_MAGNITUDE <= block.min() <= block.max() <= MAX_MAGNITUDE:
             row, place = divmod(int((np.abs(block) <= MAX_MAGNITUDE).argmin()), len(columns))
-            raise self.fault(row, columns[place])
+            raise FaultyCell(self._fault(row, columns[place]), row, columns[place])
         return frozen(block)
 
-    def fault(self, row: int, column: int) -> InputError:
+    def _fault(self, row: int, column: int) -> Message:
         place = self.place(row, column)
         text = " ".join(self.text(row, column).split())
         if not text:
-            return InputError("{place} is empty. Fill it in, or delete the row.", place=place)
+            return Message("{place} is empty. Fill it in, or delete the row.", place=place)
         if math.isfinite(self.numbers[row, column]):
-            return InputError(
+            return Message(
                 "{place} holds {text}, which is beyond ±{limit:g}.",
                 place=place,
                 text=text,
                 limit=MAX_MAGNITUDE,
             )
-        return InputError(
+        return Message(
             "{place} holds “{text:.40}”, which is not a finite number.", place=place, text=text
         )
 

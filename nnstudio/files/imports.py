@@ -1,0 +1,148 @@
+"""From files and the user's choices to a preview of what would be imported."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.files.datasets import data_sheet, dataset_from, series_from
+from nnstudio.files.kinds import Kind, likely_kind
+from nnstudio.files.matrices import matrix_columns, matrix_sheet
+from nnstudio.files.patterns import PatternSet, drawings_in, patterns_from
+from nnstudio.files.pictures import Picture
+from nnstudio.files.roles import Role, dataset_roles, series_roles
+from nnstudio.files.sheet import Reading, Sheet
+from nnstudio.files.source import Source
+from nnstudio.model.dataset import Dataset, Series
+from nnstudio.model.matrix import Matrix
+from nnstudio.model.messages import InputError, Joined, Message, Plural
+from nnstudio.model.patterns import check_pattern_count
+from nnstudio.model.project import Project
+from nnstudio.model.recurrent import near_square
+
+_IMAGE_GRID = (16, 16)
+_SMALLEST_PICTURE = 25  # neurons: a smaller network's grid is no measure for an image
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said. None leaves the matter to the reader."""
+
+    reading: Reading = Reading()
+    kind: Kind | None = None
+    roles: tuple[Role, ...] | None = None
+    grid: tuple[int, int] | None = None
+
+
+@dataclass(eq=False)
+class Preview:
+    """As much as was understood: a `result`, or else the `problem` that stands in its way."""
+
+    kind: Kind | None = None
+    sheet: Sheet | None = None
+    roles: tuple[Role, ...] = ()
+    grid: tuple[int, int] | None = None
+    pixels: int | None = None  # in each pattern as the file has it; an image can have any number
+    result: Matrix | PatternSet | Dataset | Series | None = None
+    problem: InputError | None = None
+
+
+def understand(sources: Sequence[Source], choices: Choices, project: Project) -> Preview:
+    """Several files at once are patterns, such as one image for each."""
+    preview = Preview(choices.kind)
+    try:
+        if len(sources) > 1:
+            preview.kind = Kind.PATTERNS
+        elif preview.kind is None:
+            preview.kind = likely_kind(sources[0], choices.reading, project.workspace == "learning")
+        if preview.kind == Kind.PATTERNS:
+            _understand_patterns(preview, sources, choices, project)
+        else:
+            _understand_table(preview, sources[0], choices)
+    except InputError as problem:
+        preview.problem = problem
+    return preview
+
+
+def _understand_table(preview: Preview, source: Source, choices: Choices) -> None:
+    if preview.kind == Kind.MATRIX:
+        sheet = matrix_sheet(source, choices.reading)
+        weights = matrix_columns(sheet)
+        usual = [Role.INPUT if column in weights else Role.IGNORE for column in range(sheet.width)]
+    elif preview.kind == Kind.DATASET:
+        sheet = data_sheet(source, choices.reading)
+        usual = dataset_roles(sheet)
+    else:
+        sheet = source.sheet(choices.reading).upright()
+        usual = series_roles(sheet)
+    preview.sheet = sheet
+    preview.roles = roles = choices.roles or tuple(usual)
+    if preview.kind == Kind.MATRIX:
+        matrix = Matrix.of(sheet.block([c for c, role in enumerate(roles) if role == Role.INPUT]))
+        _ = matrix.symmetric, matrix.diagonal  # slow for a large matrix, so not left to the window
+        preview.result = matrix
+    else:
+        build = dataset_from if preview.kind == Kind.DATASET else series_from
+        preview.result = build(sheet, roles, source.name)
+
+
+def _understand_patterns(
+    preview: Preview, sources: Sequence[Source], choices: Choices, project: Project
+) -> None:
+    setup, reading, first = project.recurrent, choices.reading, sources[0]
+    preview.grid = choices.grid
+    if isinstance(picture := first.part(reading), Picture):
+        pictured = setup.memory.patterns or setup.network.size >= _SMALLEST_PICTURE
+        full = setup.grid[0] * setup.grid[1] == setup.network.size
+        own = picture.grid if picture.ink.size <= 32 * 32 else _IMAGE_GRID
+        preview.grid = preview.grid or (setup.grid if pictured and full else own)
+    elif len(sources) == 1 and not drawings_in(first, reading):
+        preview.sheet = data_sheet(first, reading)
+    if not isinstance(picture, Picture):
+        found = patterns_from(first, reading)
+        preview.pixels = size = found.pixels.shape[1]
+        columns = found.columns or (setup.grid if size == setup.network.size else near_square(size))[1]
+        columns = next(count for count in range(columns, 0, -1) if size % count == 0)
+        preview.grid = preview.grid or (size // columns, columns)
+    sets = [patterns_from(source, reading, preview.grid) for source in sources]
+    names = tuple(name for found in sets for name in found.names)
+    pixels = np.vstack([found.pixels for found in sets])
+    kept = len(setup.memory.patterns) if pixels.shape[1] == setup.network.size else 0
+    check_pattern_count(kept + len(names))
+    preview.result = PatternSet(pixels, names, preview.grid[1])
+
+
+def summary(preview: Preview, project: Project) -> Message:
+    """What importing will bring, and what it will leave out or replace."""
+    setup, size = project.recurrent, None
+    parts: list[Message] = []
+    match preview.result:
+        case Matrix() as matrix:
+            size = len(matrix)
+            parts.append(Plural("The weights of {n} neuron.", "The weights of {n} neurons.", size))
+            if not matrix.symmetric:
+                parts.append(Message("They are not symmetric."))
+        case PatternSet(pixels=pixels):
+            size = pixels.shape[1]
+            parts.append(
+                Plural(
+                    "{n} pattern for a network of size {size}.",
+                    "{n} patterns for a network of size {size}.",
+                    len(pixels),
+                    size=size,
+                )
+            )
+        case Dataset() as data:
+            counts = [
+                Plural("{n} row", "{n} rows", len(data)),
+                Plural("{n} input", "{n} inputs", data.inputs.shape[1]),
+                Plural("{n} class.", "{n} classes.", len(data.classes))
+                if data.classes
+                else Plural("{n} target.", "{n} targets.", data.targets.shape[1]),
+            ]
+            parts.append(Joined(*counts, separator=", "))
+        case Series() as series:
+            parts.append(Plural("A series of {n} value.", "A series of {n} values.", len(series)))
+    if size not in (None, setup.network.size) and setup.memory.patterns:
+        parts.append(Message("The present patterns have another size, and will be removed."))
+    return Joined(*parts, *(preview.sheet.notes if preview.sheet else ()))
