@@ -21,7 +21,9 @@ def writing_gif(frames: Sequence[np.ndarray], path: PathLike) -> Generator[None,
     from PIL import Image
 
     # One palette for all, or colours would flicker from frame to frame.
-    sampled = np.vstack([frame[::2, ::2] for frame in (*frames[:: -(-len(frames) // 6)], frames[-1])])
+    sampled = np.vstack(
+        [frame[::2, ::2] for frame in (*frames[:: -(-len(frames) // 6)], frames[-1])]
+    )
     palette = Image.fromarray(sampled).quantize(255, Image.Quantize.MAXCOVERAGE)
     images = []
     for frame in frames:

@@ -1,7 +1,7 @@
 """From files and the user's choices to a preview of what would be imported."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _SMALLEST_PICTURE = 25  # neurons: a smaller network's grid is no measure for an
 class Choices:
     """What the user has said. None leaves the matter to the reader."""
 
-    reading: Reading = Reading()
+    reading: Reading = field(default_factory=Reading)
     kind: Kind | None = None
     roles: tuple[Role, ...] | None = None
     grid: tuple[int, int] | None = None
@@ -101,7 +101,9 @@ def _understand_patterns(
     if not isinstance(picture, Picture):
         found = patterns_from(first, reading)
         preview.pixels = size = found.pixels.shape[1]
-        columns = found.columns or (setup.grid if size == setup.network.size else near_square(size))[1]
+        columns = (
+            found.columns or (setup.grid if size == setup.network.size else near_square(size))[1]
+        )
         columns = next(count for count in range(columns, 0, -1) if size % count == 0)
         preview.grid = preview.grid or (size // columns, columns)
     sets = [patterns_from(source, reading, preview.grid) for source in sources]
@@ -109,7 +111,7 @@ def _understand_patterns(
     pixels = np.vstack([found.pixels for found in sets])
     kept = len(setup.memory.patterns) if pixels.shape[1] == setup.network.size else 0
     check_pattern_count(kept + len(names))
-    preview.result = PatternSet(pixels, names, preview.grid[1])
+    preview.result = PatternSet(pixels, names, sets[0].columns)
 
 
 def summary(preview: Preview, project: Project) -> Message:

@@ -1,75 +1,243 @@
-"""The File menu."""
+"""The File menu, and files that are dropped or pasted."""
 
+import io
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, QTimer
+from PySide6.QtGui import QDropEvent, QImage, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
 
-from nnstudio.files.matrices import parse_matrix
-from nnstudio.files.patterns import read_pattern_set
-from nnstudio.files.project_file import SUFFIX, load, save
-from nnstudio.model.messages import InputError, tr
-from nnstudio.model.patterns import Pattern
+from nnstudio.files.kinds import Kind
+from nnstudio.files.project_file import SUFFIX, is_project, load, save
+from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
-from nnstudio.ui.recurrent.inputs import take_matrix, take_patterns
+from nnstudio.ui.files.asking import ask, choose_files, choose_target
+from nnstudio.ui.files.autosave import Autosave
+from nnstudio.ui.files.exports import Exports
+from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.view import View
 
 if TYPE_CHECKING:
+    from nnstudio.files.source import Source
     from nnstudio.ui.shell.window import Window
 
+Then = Callable[[], object]
 _KEYS = QKeySequence.StandardKey
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.npy *.npz *.m *.mat *.pat *.tex *.json"
+_IMAGES = "*.png *.jpg *.jpeg *.gif *.bmp *.tif *.tiff *.webp *.pbm *.pgm"
+_MOST_RECENT = 8
 
 
 class FileMenu(Feature):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
+        self.autosave = Autosave(self.studio.document, self)
+        self.autosave.failed.connect(self.studio.complain)
+        self.exports = Exports(window)
+        self._leaving = False
         self.studio.patterns_wanted.connect(self.choose_patterns)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
 
     def populate(self) -> None:
-        add = self.window.add_action
-        add("file", tr("New"), lambda: self.replace(Project()), _KEYS.New)
-        add("file", tr("Open…"), self.choose, _KEYS.Open)
-        add("file", tr("Import…"), self.choose, "Ctrl+I")
-        add("file", tr("Save"), self.save, _KEYS.Save)
-        add("file", tr("Quit"), self.window.close, "Ctrl+Q")
+        add, menu = partial(self.window.add_action, "file"), self.window.menus["file"]
+        add(
+            tr("New"),
+            lambda: self.replace(Project(workspace=self.studio.project.workspace)),
+            _KEYS.New,
+        )
+        add(tr("Open…"), self.choose, _KEYS.Open)
+        recent = menu.addMenu(tr("Open recent"))
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        menu.addSeparator()
+        add(tr("Save"), self.save, _KEYS.Save)
+        add(tr("Save as…"), self.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        add(tr("Import…"), self.choose_import, "Ctrl+I")
+        add(tr("Import from clipboard…"), self.paste, "Ctrl+Shift+V")
+        exports = menu.addMenu(tr("Export"))
+        exports.aboutToShow.connect(lambda: self.exports.list_all(exports))
+        menu.addSeparator()
+        add(tr("Quit"), self.window.close, "Ctrl+Q")
 
-    def replace(self, project: Project, path: Path | None = None) -> bool:
-        """Put another project in the window. False if the user keeps the present one."""
-        self.studio.document.open(project, path)
+    def follow(self) -> None:
+        self.autosave.follow()
+
+    def add_view_actions(self, menu: QMenu, view: View) -> None:
+        self.exports.list_for_view(menu, view)
+
+    def may_close(self) -> bool:
+        if self._leaving or not self.studio.document.modified:
+            return True
+        self._ask_to_save(self._leave)
+        return False
+
+    def close(self) -> None:
+        self.autosave.close()
+
+    def replace(self, project: Project, path: Path | None = None, then: Then | None = None) -> bool:
+        """Put another project in the window, and call `then`. False if the user is asked first."""
+
+        def go_on() -> None:
+            self.studio.document.open(project, path)
+            if path:
+                _remember(path)
+            if then:
+                then()
+
+        if self.studio.document.modified:
+            self._ask_to_save(go_on)
+            return False
+        go_on()
         return True
 
     def choose(self) -> None:
-        if name := QFileDialog.getOpenFileName(self.window)[0]:
-            self.open(Path(name))
+        filters = [_filter(tr("Projects"), f"*{SUFFIX}"), *_import_filters()]
+        choose_files(self.window, tr("Open"), filters, self.open_all)
+
+    def choose_import(self, kind: Kind | None = None) -> None:
+        take = partial(self.open_all, kind=kind)
+        choose_files(self.window, tr("Import"), _import_filters(), take)
 
     def choose_patterns(self) -> None:
-        self.choose()
+        self.choose_import(Kind.PATTERNS)
 
     def open(self, path: Path) -> None:
-        """Open a project, or import any other file."""
+        """Open a project, or preview any other file for import."""
+        self.open_all([path])
+
+    def open_all(self, paths: Sequence[Path], kind: Kind | None = None) -> None:
+        from nnstudio.files.source import open_source
+
+        if not is_project(paths[0]):
+            name = paths[0].name + (", …" if paths[1:] else "")
+            self._preview(name, lambda: [open_source(path) for path in paths], kind)
+            return
         try:
-            if path.suffix.lower() == SUFFIX:
-                self.replace(load(path), path)
-                return
-            found = read_pattern_set(path)
-            names = found.names or [str(k + 1) for k in range(len(found.pixels))]
-            take_patterns(self.studio, list(map(Pattern, names, found.pixels)), found.columns)
+            with _waiting():
+                project = load(paths[0])
         except InputError as error:
             self.studio.complain(error.message)
+            return
+        self.replace(project, paths[0].absolute())
 
     def paste(self) -> None:
-        """A paste that no table or field has taken."""
-        try:
-            take_matrix(self.studio, parse_matrix(QApplication.clipboard().text()), self.window)
-        except InputError as error:
-            self.studio.complain(error.message)
+        """Preview what is on the clipboard: also a paste that no table or field has taken."""
+        content = QApplication.clipboard().mimeData()
+        if opening := content and self._opening(content, tr("Clipboard")):
+            opening()
+        else:
+            self.studio.complain(Message("The clipboard holds no table, image or file."))
 
-    def save(self) -> None:
-        document = self.studio.document
-        if name := document.path or QFileDialog.getSaveFileName(self.window)[0]:
-            try:
-                save(document.project, Path(name).with_suffix(SUFFIX))
-                document.mark_saved(Path(name).with_suffix(SUFFIX))
-            except InputError as error:
-                self.studio.complain(error.message)
+    def save(self, then: Then | None = None) -> None:
+        """`then` is called only once the project is safely on disk."""
+        if path := self.studio.document.path:
+            self._write(path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        name = self.studio.document.path or tr("Untitled") + SUFFIX
+        formats = {SUFFIX: tr("Projects")}
+        choose_target(self.window, tr("Save as"), name, formats, lambda to: self._write(to, then))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):  # which covers entering and moving too
+            return False
+        if opening := self._opening(event.mimeData(), tr("Dropped data")):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the original
+            event.accept()
+            if event.type() == QEvent.Type.Drop:
+                QTimer.singleShot(0, self, opening)  # after the drag's source is set free
+        return opening is not None
+
+    def _opening(self, content: QMimeData, name: str) -> Then | None:
+        from nnstudio.files.source import read_source, text_source
+
+        if paths := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]:
+            return lambda: self.open_all(paths)
+        # Spreadsheets offer a picture of the copied cells beside their text.
+        if (text := content.text()).strip() and not (content.hasUrls() and content.hasImage()):
+            return lambda: self._preview(name, lambda: [text_source(text, name)])
+        if content.hasImage():
+            picture = QImage(content.imageData())
+
+            def preview() -> None:
+                data = png_of(picture)
+                self._preview(name, lambda: [read_source(io.BytesIO(data), name)])
+
+            return preview
+        return None
+
+    def _preview(
+        self, name: str, read: Callable[[], list["Source"]], kind: Kind | None = None
+    ) -> None:
+        from nnstudio.ui.files.import_dialog import ImportDialog
+
+        ImportDialog(self.window, self.studio, name, read, kind).open()
+
+    def _write(self, path: Path, then: Then | None) -> None:
+        try:
+            with _waiting():
+                save(self.studio.project, path)
+        except InputError as error:
+            elsewhere = {tr("Save elsewhere…"): lambda: self.save_as(then)}
+            ask(self.window, error.message.translated(), "", elsewhere, warn=True)
+            return
+        self.studio.document.mark_saved(path)
+        _remember(path)
+        if then:
+            then()
+
+    def _ask_to_save(self, then: Then) -> None:
+        self.autosave.write_now()  # the computer may be shutting down, and not wait for an answer
+        path = self.studio.document.path
+        ask(
+            self.window,
+            tr("Save the changes to “{name}”?", name=path.stem if path else tr("Untitled")),
+            tr("If you do not save them, they will be lost."),
+            {tr("Save"): lambda: self.save(then), tr("Do not save"): then},
+        )
+
+    def _leave(self) -> None:
+        self._leaving = True
+        self._leaving = self.window.close()
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in map(Path, _recent()):
+            entry = menu.addAction(path.name.replace("&", "&&"), partial(self.open, path))
+            entry.setStatusTip(str(path))
+        if menu.isEmpty():
+            menu.addAction(tr("No recent projects")).setEnabled(False)
+
+
+def _filter(name: str, patterns: str) -> str:
+    return f"{name} ({patterns} {patterns.upper()})"
+
+
+def _import_filters() -> list[str]:
+    return [_filter(tr("Tables and images"), f"{_TABLES} {_IMAGES}")]
+
+
+def _recent() -> list[str]:
+    return str(QSettings().value("recent", "")).splitlines()
+
+
+def _remember(path: Path) -> None:
+    paths = list(dict.fromkeys([str(path), *_recent()]))[:_MOST_RECENT]
+    QSettings().setValue("recent", "\n".join(paths))
+
+
+@contextmanager
+def _waiting() -> Iterator[None]:
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QApplication.restoreOverrideCursor()

@@ -1,0 +1,140 @@
+"""Exporting views and weights."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale, QObject
+from PySide6.QtWidgets import QApplication, QMenu
+
+from nnstudio.files.disk import write_bytes
+from nnstudio.files.export import table_text, write_matrix, write_table
+from nnstudio.model.arrays import Floats
+from nnstudio.model.layered import layer_tables
+from nnstudio.model.messages import Message, tr
+from nnstudio.model.table import Table
+from nnstudio.ui.files import pictures
+from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.files.recording import Recording
+from nnstudio.ui.task import Task
+from nnstudio.ui.view import View
+
+if TYPE_CHECKING:
+    from nnstudio.ui.shell.window import Window
+
+_MOST_COPIED = 2_000_000  # cells
+
+
+def decimal_mark() -> str:
+    """The one that the user's spreadsheet expects, whatever the window's language."""
+    return "," if QLocale.system().decimalPoint() == "," else "."
+
+
+class Exports(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._studio = window, window.studio
+
+    def list_all(self, menu: QMenu) -> None:
+        for earlier in menu.findChildren(QMenu):
+            earlier.deleteLater()
+        menu.clear()
+        for pane in self._window.page.panes.values():
+            if pane.front and pane.isVisible():
+                self.list_for_view(menu.addMenu(pane.front.title.translated()), pane.front)
+        menu.addSeparator()
+        if self._studio.project.workspace == "recurrent":
+            network = self._studio.project.recurrent.network
+            menu.addAction(tr("Weights…"), lambda: self._export_weights(network.weights, "W"))
+        elif snapshot := self._studio.snapshot:
+            frame = snapshot.frame
+            for number, table in enumerate(layer_tables(frame.weights, frame.setup.sizes), 1):
+                text = tr("Weights of layer {layer}, biases last…", layer=number)
+                menu.addAction(text, partial(self._export_weights, table.copy(), f"W{number}"))
+
+    def list_for_view(self, menu: QMenu, view: View) -> None:
+        numbers = type(view).table is not View.table
+        moves = type(view).draw is not View.draw
+        entries: list[tuple[str, Callable[[View], None], bool]] = [
+            (tr("Save picture as PNG…"), partial(self._export_picture, suffix=".png"), True),
+            (tr("Save picture as SVG…"), partial(self._export_picture, suffix=".svg"), True),
+            (tr("Save numbers as CSV…"), self._export_numbers, numbers),
+            (tr("Save the run as GIF…"), self._export_run, moves),
+            (tr("Copy picture"), self._copy_picture, True),
+            (tr("Copy numbers"), self._copy_numbers, numbers),
+        ]
+        for text, act, offered in entries:
+            menu.addAction(text, partial(act, view)).setEnabled(offered and view.showing)
+
+    def _choose(
+        self, name: str, formats: Mapping[str, str], take: Callable[[Path], object]
+    ) -> None:
+        project = self._studio.document.path
+        name = re.sub(r'[\\/:*?"<>|.]', " ", f"{project.stem} – {name}" if project else name)
+        choose_target(self._window, tr("Export"), name, formats, take)
+
+    def _export(self, name: str, formats: Mapping[str, str], write: Callable[[Path], None]) -> None:
+        """`write` runs on another thread."""
+
+        def start(path: Path) -> None:
+            task = Task(self)
+            task.finished.connect(lambda _: self._report(path))
+            task.refused.connect(self._studio.complain)
+            for ended in (task.finished, task.refused):
+                ended.connect(task.deleteLater)
+            task.call(lambda: write(path))
+
+        self._choose(name, formats, start)
+
+    def _report(self, path: Path) -> None:
+        self._studio.inform(Message("Saved “{name}”.", name=path.name))
+
+    def _export_picture(self, view: View, suffix: str) -> None:
+        title = view.title.translated()  # drawn now: a run goes on while a name is being chosen
+        data = pictures.png(view.canvas) if suffix == ".png" else pictures.svg(view.canvas, title)
+        self._export(title, {suffix: suffix[1:].upper()}, lambda path: write_bytes(path, data))
+
+    def _export_numbers(self, view: View) -> None:
+        if table := self._table(view):
+            write = partial(write_table, table, decimal=decimal_mark())
+            self._export(view.title.translated(), {".csv": "CSV"}, write)
+
+    def _export_weights(self, weights: Floats, name: str) -> None:
+        formats = {".csv": "CSV", ".npy": "NumPy", ".m": "MATLAB", ".tex": "LaTeX"}
+        self._export(name, formats, partial(write_matrix, weights, decimal=decimal_mark()))
+
+    def _export_run(self, view: View) -> None:
+        snapshot = self._studio.snapshot
+        if snapshot is None or snapshot.span[0] == snapshot.span[1]:
+            self._studio.complain(Message("Run first. The animation shows the run so far."), view)
+            return
+        self._studio.playback.pause()
+
+        def record(path: Path) -> None:
+            recording = Recording(self._window, view, path)
+            recording.saved.connect(self._report)
+            recording.open()
+
+        self._choose(view.title.translated(), {".gif": "GIF"}, record)
+
+    def _copy_picture(self, view: View) -> None:
+        QApplication.clipboard().setImage(pictures.image(view.canvas))
+        self._studio.inform(Message("The picture is on the clipboard."), view)
+
+    def _copy_numbers(self, view: View) -> None:
+        if not (table := self._table(view)):
+            return
+        if len(table.rows) * len(table.rows[0]) > _MOST_COPIED:
+            self._studio.complain(Message("These are too many to copy. Save them as CSV."), view)
+            return
+        QApplication.clipboard().setText(table_text(table, decimal_mark()))
+        self._studio.inform(Message("The numbers are on the clipboard."), view)
+
+    def _table(self, view: View) -> Table | None:
+        table = view.table()
+        if table is None or not len(table.rows):
+            self._studio.complain(Message("This view has no numbers yet."), view)
+            return None
+        return table
