@@ -59,7 +59,7 @@ def rgb(picture: QImage) -> np.ndarray:
 
 def _paint(canvas: QWidget, painter: QPainter) -> None:
     with _exporting(canvas, painter):
-        canvas.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        QWidget.render(canvas, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
 
 @contextmanager
