@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from nnstudio.learning.descent import Descent
+from nnstudio.learning.history import RECENT_EPOCHS
 from nnstudio.learning.layered_descent import LayeredDescent, Trace
 from nnstudio.learning.task import Task
 from nnstudio.model.activations import ACTIVATIONS
@@ -18,8 +19,6 @@ from nnstudio.model.trainers import Backprop, WidrowHoff
 
 Result = TypeVar("Result")
 Work = Generator[None, None, Result]  # pauses after each pass through the data
-
-RECENT_EPOCHS = 4000  # the last half of these is judged
 
 HEADLINES = {
     "diverged": Message("Diverged"),

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nnstudio.learning.diagnosis import RECENT_EPOCHS
 from nnstudio.model.arrays import Floats
 
 # The columns of a curve. LOW and HIGH bound E since the row before, so thinning hides no jump.
 EPOCH, ERROR, LOW, HIGH, TEST, SAMPLED, CROSS_ENTROPY = range(7)
 Others = tuple[float, float, float]  # the last three columns, NaN where they do not apply
 
+RECENT_EPOCHS = 4000  # the diagnosis judges the last half of these
 _ROWS = 512
 _PATH_BYTES = 4e6
 

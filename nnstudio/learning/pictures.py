@@ -144,7 +144,7 @@ class Surface:
 
 
 def error_surface(
-    task: Task, pair: tuple[int, int], path: Sequence[Floats], reach: float, side: int = 48
+    task: Task, pair: tuple[int, int], path: Sequence[Floats], reach: float, side: int = 40
 ) -> Generator[None, None, Surface]:
     """It covers the path, and `reach` beyond it."""
     present = task.network.flat
@@ -164,6 +164,17 @@ def error_surface(
     spans = (float(lows[0]), float(highs[0])), (float(lows[1]), float(highs[1]))
     errors = np.nan_to_num(errors * len(task.data) / len(sample.data), nan=1e300, posinf=1e300)
     return Surface(spans, errors, points, len(sample.data))
+
+
+def contour_bands(errors: Floats, bands: int = 16, side: int = 320) -> Floats:
+    """A finer picture of a surface, in steps of log E from −1 at its least to +1."""
+    logs = np.log(errors + 1e-6 * errors.max() + 1e-300)
+    places = (np.arange(side) + 0.5) / side * len(errors) - 0.5
+    blend = np.array(
+        [np.interp(places, np.arange(len(errors)), row) for row in np.eye(len(errors))]
+    )
+    fine = (blend.T @ logs @ blend - logs.min()) / (np.ptp(logs) + 1e-9)
+    return np.floor(np.clip(fine, 0, 0.999) * bands) / (bands - 1) * 2 - 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.learning.diagnosis import RECENT_EPOCHS, Finding, diagnose, diverged, finished
+from nnstudio.learning.diagnosis import Finding, diagnose, diverged, finished
+from nnstudio.learning.history import RECENT_EPOCHS
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.layered_descent import inspecting
 from nnstudio.learning.task import Learner, Task, check_columns

@@ -10,10 +10,7 @@ from nnstudio.learning.stochastic import firing_chance
 from nnstudio.learning.task import Task
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.layered import flattened, layer_tables
-from nnstudio.model.trainers import Backprop, DynamicRule
-
-FORWARD, DELTAS, UPDATE = 1, 2, 3
-PHASES = 3
+from nnstudio.model.trainers import UPDATE, Backprop, DynamicRule
 
 
 @dataclass(frozen=True, eq=False)

@@ -75,26 +75,51 @@ def with_edited_data(
         )
 
 
-def with_rows(setup: LearningSetup, rows: Floats) -> LearningSetup:
-    """The table with other rows, each holding its inputs and then its targets."""
-    data, inputs = _table(setup), setup.sizes[0]
-    return with_edited_data(setup, data.replace(inputs=rows[:, :inputs], targets=rows[:, inputs:]))
-
-
-def rows_of(data: Dataset) -> Floats:
-    return np.hstack([data.inputs, data.targets])
-
-
-def with_cell(setup: LearningSetup, row: int, column: int, value: float) -> LearningSetup:
-    """One number of the data changed. A series has the columns time, input if any, and value."""
-    data = setup.data
+def rows_of(data: Dataset | Series) -> Floats:
+    """A table's inputs and targets, or a series' times, its input if it has one, and its values."""
     if isinstance(data, Dataset):
-        return with_rows(setup, with_entry(rows_of(data), (row, column), value))
-    field = (
-        ("index", "values")[column] if data.drive is None else ("index", "drive", "values")[column]
-    )
-    numbers = data.times if field == "index" else getattr(data, field)
-    return with_edited_data(setup, data.replace(**{field: with_entry(numbers, row, value)}))
+        return np.hstack([data.inputs, data.targets])
+    return np.column_stack([data.times, *([] if data.drive is None else [data.drive]), data.values])
+
+
+def with_rows(setup: LearningSetup, rows: Floats) -> LearningSetup:
+    data, inputs = setup.data, setup.sizes[0]
+    if isinstance(data, Dataset):
+        data = data.replace(inputs=rows[:, :inputs], targets=rows[:, inputs:])
+    else:
+        drive = None if data.drive is None else rows[:, 1]
+        data = data.replace(index=rows[:, 0], drive=drive, values=rows[:, -1])
+    return with_edited_data(setup, data)
+
+
+def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> LearningSetup:
+    """A block of numbers put into the data, which grows downwards to take it."""
+    block = np.atleast_2d(block)
+    rows = _padded(setup.data, top + len(block))
+    check_fit(rows, top, left, block)
+    rows[top : top + len(block), left : left + block.shape[1]] = block
+    return with_rows(setup, rows)
+
+
+def add_row(setup: LearningSetup) -> LearningSetup:
+    return with_rows(setup, _padded(setup.data, len(setup.data) + 1))
+
+
+def _padded(data: Dataset | Series, count: int) -> Floats:
+    """New rows repeat the last one, but for times, which go on at the last interval."""
+    rows = rows_of(data)
+    new = np.tile(rows[-1], (max(0, count - len(rows)), 1))
+    if isinstance(data, Series):
+        new[:, 0] += (rows[-1, 0] - rows[-2, 0]) * np.arange(1, len(new) + 1)
+    return np.vstack([rows, new])
+
+
+def check_fit(table: np.ndarray, top: int, left: int, block: np.ndarray) -> None:
+    rows, columns = block.shape
+    if top + rows > table.shape[0] or left + columns > table.shape[1]:
+        raise InputError(
+            "A block of {rows} × {columns} does not fit there.", rows=rows, columns=columns
+        )
 
 
 def add_pattern(setup: LearningSetup, inputs: ArrayLike, targets: ArrayLike) -> LearningSetup:
@@ -109,7 +134,7 @@ def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSe
 
 
 def remove_patterns(setup: LearningSetup, rows: Sequence[int]) -> LearningSetup:
-    return with_rows(setup, np.delete(rows_of(_table(setup)), list(rows), axis=0))
+    return with_rows(setup, np.delete(rows_of(setup.data), list(rows), axis=0))
 
 
 def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSetup:
@@ -138,6 +163,19 @@ def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> Le
         rows, columns = min(len(old), len(new)), min(old.shape[1], new.shape[1]) - 1
         new[:rows, :columns], new[:rows, -1] = old[:rows, :columns], old[:rows, -1]
     return edited.replace(start=start)
+
+
+def remove_neuron(setup: LearningSetup, layer: int, neuron: int) -> LearningSetup:
+    """Of a hidden layer, counted from 0. Its last neuron takes the layer with it."""
+    sizes = list(setup.sizes[1:-1])
+    sizes[layer] -= 1
+    edited = with_hidden(setup, [size for size in sizes if size])
+    if setup.start is None or not sizes[layer]:
+        return edited
+    tables = layer_tables(setup.start, setup.sizes)
+    tables[layer] = np.delete(tables[layer], neuron, axis=0)
+    tables[layer + 1] = np.delete(tables[layer + 1], neuron, axis=1)
+    return edited.replace(start=np.concatenate([table.ravel() for table in tables]))
 
 
 def with_weights(setup: LearningSetup, present: Floats, changes: dict[int, float]) -> LearningSetup:

@@ -11,6 +11,10 @@ from nnstudio.model.messages import InputError, Message
 from nnstudio.model.parameters import Choice, Flag, Number
 from nnstudio.model.values import Value
 
+# The phases in which each pattern is learnt from.
+FORWARD, DELTAS, UPDATE = 1, 2, 3
+PHASES = 3
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _BatchSize(Number):

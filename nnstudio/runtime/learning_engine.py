@@ -15,14 +15,15 @@ from nnstudio.learning.problem import UNLIMITED_EPOCHS, Problem, Results
 from nnstudio.learning.series_descent import SeriesDescent
 from nnstudio.learning.stochastic import sampled_errors
 from nnstudio.learning.task import Learner, Task
-from nnstudio.learning.worked_step import PHASES, WorkedStep, work_step
+from nnstudio.learning.worked_step import WorkedStep, work_step
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.layered import unflattened
+from nnstudio.model.layered import LayeredNetwork, unflattened
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.limits import MAX_MAGNITUDE
 from nnstudio.model.messages import Joined, Message
 from nnstudio.model.project import Project
+from nnstudio.model.trainers import PHASES
 from nnstudio.model.values import same
 from nnstudio.runtime.engine import Checkpoint, Ending, Engine, Verdict
 
@@ -51,6 +52,16 @@ class LearningFrame:
     @property
     def network(self) -> Learner:
         return self.task.network
+
+    @property
+    def layers(self) -> LayeredNetwork:
+        assert isinstance(self.network, LayeredNetwork)
+        return self.network
+
+    @property
+    def patterns(self) -> int:
+        """How many the training error is summed over."""
+        return len(self.problem.training) - getattr(self._task.network, "lag", 0)
 
     @cached_property
     def results(self) -> Results:

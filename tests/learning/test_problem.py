@@ -37,7 +37,7 @@ def test_the_split_is_seeded_and_keeps_each_class():
 def test_scaling_knows_nothing_of_the_test_part():
     setup = built_in("iris")
     problem = Problem(setup, 0)
-    changed = Problem(edits.with_cell(setup, problem.test_rows[0], 0, 1e6), 0)
+    changed = Problem(edits.with_cells(setup, problem.test_rows[0], 0, 1e6), 0)
     assert changed.training == problem.training
     assert problem.training.inputs.std(axis=0) == pytest.approx(np.ones(4))
 
@@ -101,5 +101,5 @@ def test_typed_weights_outlive_a_new_neuron():
 
 
 def test_a_target_that_is_no_class_changes_the_loss():
-    edited = edits.with_cell(nn.LearningSetup(), 0, 2, 7)
+    edited = edits.with_cells(nn.LearningSetup(), 0, 2, 7)
     assert edited.trainer.loss == "squared" and edited.source is None

@@ -1,0 +1,205 @@
+"""The Learning workspace's settings."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+
+from nnstudio.content.datasets import BUILT_IN, with_built_in, with_source
+from nnstudio.content.learning_projects import METHODS, READY, method_of, with_method
+from nnstudio.model.dataset import Dataset, Series
+from nnstudio.model.dynamic_neuron import Delays
+from nnstudio.model.layered import BACKPROP_OUTPUTS, WIDROW_HOFF_OUTPUTS, Layers
+from nnstudio.model.learning_setup import LearningSetup, Preparation, Source
+from nnstudio.model.messages import Message, tr
+from nnstudio.model.parameters import Choice, Parameter
+from nnstudio.model.project import Project
+from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.ui.learning.parts import Frame
+from nnstudio.ui.learning.task_views import TASK_VIEWS
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import Task
+from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.form import Form, Settings
+from nnstudio.ui.widgets.number_field import short
+from nnstudio.ui.workspace import Section
+
+_OWN = "own"
+_TASK: dict[str, Parameter] = {
+    "example": Choice(
+        Message("Example"),
+        Message("Ready-made data, network and settings."),
+        options={_OWN: Message("Choose…"), **{key: each.label for key, each in READY.items()}},
+    ),
+    "method": Choice(
+        Message("Method"), Message("What learns, and by which rule."), options=METHODS
+    ),
+    "data": Choice(
+        Message("Data"),
+        Message("Built-in data, with settings that suit it. File > Import opens your own."),
+        options={_OWN: Message("Your own"), **{key: each.label for key, each in BUILT_IN.items()}},
+    ),
+}
+
+
+_CHOICES: dict[str, Callable[[LearningSetup, str], LearningSetup]] = {
+    "example": lambda _, key: READY[key].setup(),
+    "method": with_method,
+    "data": with_built_in,
+}
+
+
+class Group(QWidget):
+    """Forms one above another, with parts shown or hidden by the rest of the setup."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self.forms: dict[type, Settings] = {}
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+        self.fill()
+        studio.changed.connect(self._on_changed)
+        self._on_changed()
+
+    def add(self, field: str, owner: type, change: Callable[..., Project] | None = None) -> None:
+        self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, change=change)
+        form.edited.connect(self._on_changed)
+        self.column.addWidget(form.widget)
+
+    def fill(self) -> None:
+        raise NotImplementedError
+
+    def follow(self, setup: LearningSetup) -> None:
+        raise NotImplementedError
+
+    def _on_changed(self) -> None:
+        setup = self.studio.project.learning
+        present = map(type, (setup.source, setup.preparation, setup.design, setup.trainer))
+        for owner in set(self.forms) - (kinds := set(present)):
+            self.forms[owner].widget.hide()
+        for owner in kinds & set(self.forms):
+            self.forms[owner].widget.show()
+        self.follow(setup)
+
+
+class TaskSettings(Group):
+    def fill(self) -> None:
+        self.form = Form(_TASK)
+        self.form.edited.connect(self._choose)
+        self.column.addWidget(self.form.widget)
+        self.add("source", Source, _regenerated)
+        self.add("preparation", Preparation)
+
+    def follow(self, setup: LearningSetup) -> None:
+        series, source = isinstance(setup.data, Series), setup.source
+        key = source.key if source and source.key in BUILT_IN else _OWN
+        self.form.set_value("example", _OWN)
+        self.form.set_value("method", method_of(setup))
+        self.form.set_value("data", key)
+        _offer(self.form.controls["data"], lambda each: each != _OWN or key == _OWN)
+        self.form.controls["data"].setItemText(0, setup.data.name or tr("Your own"))
+        self.forms[Source].widget.setVisible(bool(source and source.count))
+        self.forms[Preparation].set_shown("until", series)
+
+    def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
+        studio, change = self.studio, _CHOICES[name]
+        if key != _OWN and studio.edit_setup(_TASK[name].label, lambda s: change(s, key), control):
+            # The views that suited the last task give way to those that suit this one.
+            layout, ours = studio.project.layout, {view.key for view in TASK_VIEWS}
+            studio.arrange(
+                front=tuple(view for view in layout.front if view not in ours),
+                speed=READY[key].speed if name == "example" else layout.speed,
+            )
+        self._on_changed()
+
+
+def _regenerated(project: Project, name: str, value: Any) -> Project:
+    setup = project.learning
+    assert setup.source
+    return project.replace(learning=with_source(setup, setup.source.replace(**{name: value})))
+
+
+class NetworkSettings(Group):
+    def fill(self) -> None:
+        self.add("design", Layers)
+        self.add("design", Delays)
+
+    def follow(self, setup: LearningSetup) -> None:
+        if isinstance(setup.data, Series):
+            self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
+            return
+        outputs = WIDROW_HOFF_OUTPUTS if isinstance(setup.trainer, WidrowHoff) else BACKPROP_OUTPUTS
+        single = setup.sizes[-1] == 1
+        _offer(
+            self.forms[Layers].controls["output"],
+            lambda name: name in outputs and not (name == "softmax" and single),
+        )
+
+
+class TrainingSettings(Group):
+    def fill(self) -> None:
+        for trainer in (Backprop, WidrowHoff, DynamicRule):
+            self.add("trainer", trainer)
+        self.bound = label(muted=True, wrap=True)
+        self.column.addWidget(self.bound)
+        self._bounded: tuple[Any, ...] = ()
+        self._task = Task(self)
+        self._task.finished.connect(self.bound.setText)
+        self.studio.advanced.connect(self._find_bound)
+
+    def follow(self, setup: LearningSetup) -> None:
+        self.bound.setVisible(_is_adaline(setup))
+        if isinstance(setup.trainer, WidrowHoff):
+            self.forms[WidrowHoff].set_shown("share", setup.sizes[-1] > 1)
+
+    def _find_bound(self) -> None:
+        snapshot = self.studio.snapshot
+        if not snapshot or snapshot.project.workspace != "learning":
+            return
+        frame = snapshot.frame
+        facts = frame.problem, frame.setup.trainer, frame.setup.design
+        if _is_adaline(frame.setup) and facts != self._bounded:
+            self._bounded = facts
+            self._task.call(lambda: _bound(frame))
+
+
+def _is_adaline(setup: LearningSetup) -> bool:
+    return isinstance(setup.trainer, WidrowHoff) and setup.design.output in ("linear", "tanh")
+
+
+def _bound(frame: Frame) -> str:
+    from nnstudio.learning.stochastic import stable_rate
+
+    data, trainer, design = frame.problem.training, frame.setup.trainer, frame.setup.design
+    assert isinstance(data, Dataset)
+    bound, exact = stable_rate(data.inputs, trainer.batch, design.bias_mode == "trained")
+    limit = short(bound / design.gain, 3)
+    if exact and design.output == "linear" and getattr(trainer, "share", 1) == 1:
+        text = tr("The full batch is stable exactly when the rate is under {limit}.", limit=limit)
+    else:
+        text = tr("With this batch, a rate under {limit} is sure to be stable.", limit=limit)
+    return text if trainer.rate < bound / design.gain else f"{text} {tr('This rate is not.')}"
+
+
+def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
+    for index in range(box.count()):
+        item = box.model().item(index)  # type: ignore[attr-defined]
+        item.setEnabled(offered(box.itemData(index)))
+        box.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
+
+
+def _stop(studio: Studio) -> QWidget:
+    return column(
+        Settings(studio, "learning.stop", Stop).widget,
+        Settings(studio, "learning", LearningSetup, ["restarts"]).widget,
+    )
+
+
+SECTIONS = (
+    Section("task", Message("Task"), TaskSettings),
+    Section("training", Message("Training"), TrainingSettings),
+    Section("network", Message("Network"), NetworkSettings),
+    Section("stop", Message("The run"), _stop),
+)
