@@ -44,10 +44,11 @@ class Finding:
     name: str
     evidence: Message
     remedy: Message
+    wording: Message | None = None  # where the usual headline would mislead
 
     @property
     def headline(self) -> Message:
-        return HEADLINES[self.name]
+        return self.wording or HEADLINES[self.name]
 
 
 def finished(work: Work[Result]) -> Result:
@@ -98,7 +99,7 @@ def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
             return finding
     if len(window) == 1:
         evidence = Message("E = {error:.4g} before any epoch with these settings.", error=error)
-        return Finding("learning", evidence, Message("Let it run."))
+        return Finding("learning", evidence, Message("Let it run."), Message("Ready"))
     facts: dict[str, Any] = {"error": error, "fall": 100 * fall, "n": len(window) - 1}
     falling = Plural(
         "E = {error:.4g}, down {fall:.2g}% in the last {n} epoch.",
@@ -285,7 +286,19 @@ def _minimum(task: Task, probe: Descent, error: float, sampled: bool) -> Work[Fi
         remedy = Message("One layer can do no better near here; hidden neurons may.")
     else:
         remedy = Message("These delays can do no better near here; more of them may.")
+    if _has_one_minimum(task):
+        remedy = Message("This error has no other minimum: only a larger model can do better.")
+        return Finding("local-minimum", evidence, remedy, Message("Minimum"))
     return Finding("local-minimum", evidence, remedy)
+
+
+def _has_one_minimum(task: Task) -> bool:
+    """Whether what the rule descends is convex."""
+    trainer = task.trainer
+    if len(task.network.sizes) > 2 or getattr(trainer, "rule", "") == "recurrent":
+        return False
+    matched = isinstance(trainer, WidrowHoff) or getattr(trainer, "loss", "") == "cross-entropy"
+    return matched or task.network.output == "linear"
 
 
 def _perceptron(errors: Floats, window: Floats) -> Finding:

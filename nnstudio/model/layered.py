@@ -34,7 +34,7 @@ OUTPUT = Choice(
 GAIN = Number(
     Message("Gain"),
     Message("The steepness g in f(g·u). For stochastic neurons it is β."),
-    symbol="g",
+    symbol=lambda owner: "β" if owner.output == "stochastic" else "g",
     positive=True,
     high=1e6,
     slider=(0.1, 10),

@@ -18,15 +18,13 @@ def start(user, setup=None):
 
 
 def run(user):
-    user.window.setFocus()
-    user.press("Space")
+    user.click("Run")
     user.settle()
 
 
 def step(user, count=1):
-    user.window.setFocus()
     for _ in range(count):
-        user.press("Right")
+        QTest.mouseClick(user.window.transport.buttons["step"], Qt.MouseButton.LeftButton)
     user.settle()
 
 
@@ -59,8 +57,8 @@ def paste_into(user, table, text):
 def test_one_press_of_run_solves_xor(user):
     user.click("Learning")
     user.studio.arrange(speed=None)
+    user.press("Space")
     user.settle()
-    run(user)
     assert "Solved" in user.verdict
     assert shown(user, "outputs").table().rows[:, 3] == pytest.approx([0, 1, 1, 0], abs=0.01)
 
@@ -93,7 +91,7 @@ def test_a_typed_network_is_stepped_through_by_hand(user):
     step(user)
     assert "0.4 + (−0.0411) = 0.3589" in explained(user)
     assert user.frame.curve[:, 1] == pytest.approx([0.2983711088, 0.2910277737])
-    user.press("Left")
+    user.click("Step back")
     user.settle()
     assert user.frame.network.weights[1][0, 0] == 0.4
 

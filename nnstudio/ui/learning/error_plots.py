@@ -19,6 +19,7 @@ from nnstudio.ui.learning.parts import (
     Frame,
     LiveView,
     fit_logarithmic,
+    layer_names,
     logarithm,
     round_up,
 )
@@ -52,6 +53,7 @@ class ErrorView(View):
             TEST: plot.curve(series_colour(1)),
             ERROR: plot.curve(series_colour(0)),
         }
+        self.latest = plot.dots(series_colour(0), 7)
         self.pin = button(tr("Pin this run"), tr("Keep this curve, to compare with."), self._pin)
         self.unpin = button(
             tr("Clear pins"),
@@ -94,15 +96,16 @@ class ErrorView(View):
             errors = run.errors / (run.patterns if averaged else 1)
             self._plot(self.pinned[k], f"{k + 1}: {run.label}", run.epochs, errors)
             legend.append((run.label, _pin_colour(k)))
-        self.plot.legend(legend)
-        self.plot.label(tr("Epoch"), tr("E per pattern") if averaged else "E")
+        self.plot.legend(legend if len(legend) > 1 else [])
+        self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR] * share))
+        self.plot.label(tr("Epoch"), tr("E per pattern") if averaged else tr("Error E"))
 
         jumpy = curve[curve[:, HIGH] > 1.02 * curve[:, LOW]]
         bounds = self._warped(jumpy[:, [LOW, HIGH]].ravel() * share)
         self.band.setData(np.repeat(jumpy[:, EPOCH], 2), bounds, connect="pairs")
         shown = np.concatenate([*self._shown, bounds])
         end = round_up(max(epochs[-1] for epochs, _ in self._series.values()))
-        self.plot.set_range(x=(0, end))
+        self.plot.set_range(x=(-end / 80, end * 1.025))
         fit_logarithmic(self.plot, shown if self.options.logarithmic else None)
         if not self.options.logarithmic:
             top = max(float(shown.max()), 1e-30)
@@ -183,3 +186,23 @@ class GradientView(LiveView):
         kept = range(0, len(history.path), 1 + len(history.path) // 48)
         epochs = np.array([*(k * history.path_stride for k in kept), frame.epoch])
         return epochs, gradient_sizes(frame.task, [*(history.path[k] for k in kept), frame.weights])
+
+    def show_result(self, frame: Frame, result: Any) -> None:
+        epochs, logs = result[0], logarithm(np.nan_to_num(result[1]))
+        names = layer_names(frame.setup)
+        for k, (curve, dot) in enumerate(zip(self.curves, self.ends, strict=True)):
+            curve.setVisible(k < len(names))
+            dot.setVisible(k < len(names))
+            if k < len(names):
+                curve.setData(epochs, logs[:, k])
+                dot.setData(epochs[-1:], logs[-1:, k])
+        self.plot.legend([(name, series_colour(k)) for k, name in enumerate(names)])
+        end = round_up(epochs[-1])
+        self.plot.set_range(x=(-end / 80, end * 1.025))
+        fit_logarithmic(self.plot, logs)
+
+    def table(self) -> Table | None:
+        if not self.shown:
+            return None
+        frame, columns = self.shown
+        return Table([tr("Epoch"), *layer_names(frame.setup)], np.column_stack(columns))

@@ -30,7 +30,7 @@ from nnstudio.ui.widgets.worked_text import (
 
 _NEURONS = 5  # of a layer
 _WEIGHTS = 24
-_GAP = ", &nbsp;"
+_GAP = ",&nbsp; "
 _SUM = "Σ<sub>{}</sub> ".format
 
 
@@ -269,7 +269,8 @@ class Worked:
                     momentum = getattr(self.setup.trainer, "momentum", 0)
                     push = f" + {number(momentum)}·{factor(step.previous[index])}"
                     change -= 0 if step.batch == 1 else momentum * step.previous[index]
-                text += f"{_GAP}{name} = {number(old)} + {factor(change)}{push} = {result(new)}"
+                moved = f"{name} = {number(old)} + {factor(change)}{push} = {result(new)}"
+                text += _GAP + moved.replace(" ", "&nbsp;")
             yield text
 
 

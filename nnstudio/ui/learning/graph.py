@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QMarginsF, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -146,8 +146,11 @@ class LayersView(LiveView):
                 above[column, j], name = name[:18], ""
             nodes.append(Node((column, j), x, y, name, value, outlines, picture))
         self.graph.notes = _notes(frame, places, above, stepping)
+        self.graph.margins = QMarginsF(34 if self.graph.notes.feedback else 8, 8, 8, 8)
         self.graph.show_scene(Scene(nodes, _edges(frame, places)))
-        if step and stepping and self._animated != (frame.problem, frame.position):
+        if not stepping:
+            self.graph.motion.stop()
+        elif step and self._animated != (frame.problem, frame.position):
             self._animated = frame.problem, frame.position
             self.graph.send(step.phase, len(step.fields), _signals(frame, self.graph.scene.edges))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 
 from nnstudio.content.datasets import BUILT_IN, with_built_in, with_source
 from nnstudio.content.learning_projects import METHODS, READY, method_of, with_method
@@ -19,6 +19,7 @@ from nnstudio.ui.learning.parts import Frame
 from nnstudio.ui.learning.task_views import TASK_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import Task
+from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import column, label
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.number_field import short
@@ -66,7 +67,7 @@ class Group(QWidget):
     def add(self, field: str, owner: type, change: Callable[..., Project] | None = None) -> None:
         self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, change=change)
         form.edited.connect(self._on_changed)
-        self.column.addWidget(form.widget)
+        self.column.addWidget(_aligned(form))
 
     def fill(self) -> None:
         raise NotImplementedError
@@ -88,7 +89,7 @@ class TaskSettings(Group):
     def fill(self) -> None:
         self.form = Form(_TASK)
         self.form.edited.connect(self._choose)
-        self.column.addWidget(self.form.widget)
+        self.column.addWidget(_aligned(self.form))
         self.add("source", Source, _regenerated)
         self.add("preparation", Preparation)
 
@@ -183,6 +184,14 @@ def _bound(frame: Frame) -> str:
     return text if trainer.rate < bound / design.gain else f"{text} {tr('This rate is not.')}"
 
 
+def _aligned(form: Form) -> QWidget:
+    """Its controls start where those of the forms around it do."""
+    grid = form.widget.layout()
+    assert isinstance(grid, QGridLayout)
+    grid.setColumnMinimumWidth(0, round(72 * theme().scale))
+    return form.widget
+
+
 def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
     for index in range(box.count()):
         item = box.model().item(index)  # type: ignore[attr-defined]
@@ -192,7 +201,7 @@ def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
 
 def _stop(studio: Studio) -> QWidget:
     return column(
-        Settings(studio, "learning.stop", Stop).widget,
+        _aligned(Settings(studio, "learning.stop", Stop)),
         Settings(studio, "learning", LearningSetup, ["restarts"]).widget,
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QPaintEngine,
@@ -38,6 +38,7 @@ class GraphCanvas(QWidget):
         self.scene = Scene()
         self.pointed: Hashable = None
         self.radius = 20.0
+        self.margins = QMarginsF()  # room for what is painted beside the neurons
         self._unit, self._origin = 100.0, QPointF()
         self._zoom, self._pan = 1.0, QPointF()
         self._held = False  # the picture keeps still while a neuron is dragged
@@ -109,6 +110,7 @@ class GraphCanvas(QWidget):
         room = QRectF(self.rect()).adjusted(0, 0, 0, -legend_height())
         looped = any(edge.source == edge.target for edge in self.scene.edges)
         room.setTop(30 * scale * looped)
+        room = room.marginsRemoved(self.margins * scale)
         sides = np.array([room.width(), room.height()])
         fitted = np.maximum(
             (sides - 16) / (high - low + 0.7), (sides - 76 * scale) / (high - low + 1e-9)
