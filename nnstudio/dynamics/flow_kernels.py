@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnstudio.dynamics.activation_kernels import activate_all, slope
+from nnstudio.dynamics.activation_kernels import activate, activate_all, slope
 from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
-from nnstudio.dynamics.neuron_kernels import field, row_dot
+from nnstudio.dynamics.neuron_kernels import multiply, row_dot
 from nnstudio.dynamics.tangent_kernels import renormalise
 from nnstudio.dynamics.wiring import Wiring
 from nnstudio.model.arrays import Floats
@@ -48,23 +48,40 @@ class Course(NamedTuple):
     clock: Floats
 
 
-@lean_kernel
-def derive(net: Wiring, course: Course, stage: int) -> None:
-    """tau du/dt = -u + W f(g u) + b, and the same linearised for each tangent vector."""
+@lean_inlined
+def _derive(net: Wiring, course: Course, stage: int) -> None:
+    """tau du/dt = -u + W f(g u) + b."""
     size = len(net.bias)
-    point, rate = course.points[stage], course.rates[stage]
-    outputs, steepness = course.scratch[0], course.scratch[1]
-    activate_all(net.code, net.gain, point[:size], outputs)
-    for i in range(size):
-        rate[i] = (field(net, i, outputs) - point[i]) / net.tau[i]
-    if len(point) > size:
+    point, rate, outputs = course.points[stage], course.rates[stage], course.scratch[0]
+    if size < 8:  # too few to repay a call
         for i in range(size):
-            steepness[i] = net.gain * slope(net.code, net.gain * point[i])
+            outputs[i] = activate(net.code, net.gain * point[i])
+    else:
+        activate_all(net.code, net.gain, point[:size], outputs)
+    multiply(net.weights, outputs, rate)
+    for i in range(size):
+        rate[i] = (rate[i] + net.bias[i] - point[i]) / net.tau[i]
+    if len(point) > size:
+        _derive_tangents(net, point, rate, course.scratch)
+
+
+@lean_kernel
+def _derive_tangents(net: Wiring, point: Floats, rate: Floats, scratch: Floats) -> None:
+    """The same equation, linearised."""
+    size = len(net.bias)
+    outputs, steepness = scratch[0], scratch[1]
+    for i in range(size):
+        steepness[i] = net.gain * slope(net.code, net.gain * point[i])
     for first in range(size, len(point), size):
         for i in range(size):
             outputs[i] = steepness[i] * point[first + i]
         for i in range(size):
             rate[first + i] = (row_dot(net.weights, i, outputs) - point[first + i]) / net.tau[i]
+
+
+@lean_kernel
+def derive(net: Wiring, course: Course, stage: int) -> None:
+    _derive(net, course, stage)
 
 
 @lean_inlined
@@ -75,10 +92,10 @@ def _attempt(net: Wiring, course: Course, h: float) -> float:
     for stage in range(1, 7):
         for i in range(length):
             mean_rate = 0.0
-            for earlier in range(stage):
+            for earlier in range(6):  # later stages have weight zero, and a fixed count unrolls
                 mean_rate += _STAGES[stage, earlier] * rates[earlier, i]
             points[stage, i] = points[0, i] + h * mean_rate
-        derive(net, course, stage)
+        _derive(net, course, stage)
     squares = 0.0
     for i in range(length):
         error = 0.0

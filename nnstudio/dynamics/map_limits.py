@@ -20,19 +20,19 @@ _LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hol
 
 
 class MapSearch:
-    """Follows a copy of a run until its fate is known. Large networks get fewer sweeps."""
+    """Drives a walker on until its fate is known. Large networks get fewer sweeps."""
 
-    def __init__(self, origin: Walker) -> None:
-        self.origin = origin
-        self.walker = origin.copy()
-        self.size = origin.network.size
-        self.ticks = math.ceil(origin.ticks_per_sweep)
-        self.sweep_cost = len(origin.schedule.members) * (self.size + 100)
+    def __init__(self, walker: Walker) -> None:
+        self.walker = self.origin = walker
+        self.size = walker.network.size
+        self.ticks = math.ceil(walker.ticks_per_sweep)
+        self.sweep_cost = len(walker.schedule.members) * (self.size + 100)
 
     def run(self) -> Work[Limit]:
         network, walker = self.walker.network, self.walker
         if not walker.random and (place := int(walker.walk.counts[PLACE])):
             walker.advance(self.ticks - place)
+        if not (walker.random and network.kind.discrete):  # whose transient needs no replay
             self.origin = walker.copy()
         if network.activation == "stochastic":
             yield from self._watch(self._affordable(100, 1e8, least=2))
@@ -89,7 +89,7 @@ class MapSearch:
     def _seek(self, sweeps: int, tolerance: float) -> Work[int]:
         walker = self.walker
         longest = sweeps if walker.network.kind.discrete else limit.LONGEST_PERIOD
-        mark, search, chunk = walker.state.copy(), np.array([0, 1, longest]), self._slice()
+        mark, search, chunk = walker.state.copy(), np.array((0, 1, longest)), self._slice()
         for _ in range(0, sweeps, chunk):
             if lag := cycle_kernels.seek_cycle(
                 walker.wiring, walker.schedule, walker.walk, mark, search, tolerance, chunk

@@ -25,10 +25,56 @@ def field(net: Wiring, i: int, x: Floats) -> float:
     return row_dot(net.weights, i, x) + net.bias[i]
 
 
+@lean_sum
+def multiply(matrix: Floats, vector: Floats, product: Floats) -> None:
+    """Four rows at a time, which share their reads of the vector."""
+    whole = len(vector) - len(vector) % 4
+    for i in range(0, whole, 4):
+        first = second = third = fourth = 0.0
+        for j in range(len(vector)):
+            first += matrix[i, j] * vector[j]
+            second += matrix[i + 1, j] * vector[j]
+            third += matrix[i + 2, j] * vector[j]
+            fourth += matrix[i + 3, j] * vector[j]
+        product[i], product[i + 1], product[i + 2], product[i + 3] = first, second, third, fourth
+    for i in range(whole, len(vector)):
+        product[i] = row_dot(matrix, i, vector)
+
+
 @lean_kernel
 def all_fields(net: Wiring, x: Floats, u: Floats) -> None:
+    multiply(net.weights, x, u)
     for i in range(len(x)):
-        u[i] = field(net, i, x)
+        u[i] += net.bias[i]
+
+
+@lean_inlined
+def spread(net: Wiring, i: int, change: float, u: Floats) -> None:
+    """Update every field for a change of neuron i."""
+    for j in range(len(u)):
+        u[j] += net.outgoing[i, j] * change
+
+
+@lean_kernel
+def fields_from_level(net: Wiring, row_sums: Floats, x: Floats, u: Floats) -> None:
+    """`all_fields`, as changes from a state with all neurons alike: it reads half of W or less."""
+    ones = 0
+    for i in range(len(x)):
+        ones += x[i] == 1
+    level = 1.0 if 2 * ones >= len(x) else 0.0 if net.code == STEP else -1.0
+    for i in range(len(x)):
+        u[i] = level * row_sums[i] + net.bias[i]
+    waiting = -1  # two rows at a time come from memory faster than one
+    for i in range(len(x)):
+        if x[i] != level and waiting < 0:
+            waiting = i
+        elif x[i] != level:
+            first, second = x[waiting] - level, x[i] - level
+            for j in range(len(u)):
+                u[j] += net.outgoing[waiting, j] * first + net.outgoing[i, j] * second
+            waiting = -1
+    if waiting >= 0:
+        spread(net, waiting, x[waiting] - level, u)
 
 
 @lean_inlined

@@ -33,5 +33,5 @@ def uniform(key: int, count: int) -> float:
 def draw_group(order: Integers, size: int, key: int, count: int) -> None:
     """Shuffle a random group of `size` to the front of `order`, using as many numbers."""
     for place in range(size):
-        other = place + int(uniform(key, count + place) * (len(order) - place))
+        other = np.uint64(place + int(uniform(key, count + place) * (len(order) - place)))
         order[place], order[other] = order[other], order[place]

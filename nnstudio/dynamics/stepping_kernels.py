@@ -1,19 +1,35 @@
 """Discrete time: a tick updates a set of neurons, which all read the state from before it."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from nnstudio.dynamics.activation_kernels import activate, firing_probability
 from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
-from nnstudio.dynamics.neuron_kernels import DRIFT, all_fields, energy, pair_energy, respond
+from nnstudio.dynamics.neuron_kernels import DRIFT, all_fields, energy, pair_energy, respond, spread
 from nnstudio.dynamics.random_kernels import draw_group, uniform
-from nnstudio.dynamics.wiring import BLOCKS, BY_OUTPUT, GREEDY, GROUP, RANDOM, Schedule, Wiring
-from nnstudio.model.activations import STOCHASTIC
+from nnstudio.dynamics.wiring import (
+    BLOCKS,
+    BY_OUTPUT,
+    GREEDY,
+    GROUP,
+    RANDOM,
+    SHUFFLED,
+    Schedule,
+    Wiring,
+)
+from nnstudio.model.activations import SIGN, STOCHASTIC
 from nnstudio.model.arrays import Floats, Integers
 
 # Places in Walk.counts. PLACE is the tick's place in its sweep; ACTIVE is the last tick's size.
 TICK, PLACE, DRAWS, CHANGES, LAST_CHANGE, ACTIVE = range(6)
 _CHANGES_BETWEEN_REFRESHES = 1 << 19  # each adds under 1e-15 of the scale; DRIFT allows 1e-9
+
+# For each equal part of (0, 1): the middle and the half-width of the z at which P(z) lies in it.
+_PARTS = 256
+_EDGES = np.array([-1e9, *np.arctanh(np.arange(1, _PARTS) * 2 / _PARTS - 1), 1e9])
+_FIELD_AT_PART = np.column_stack([_EDGES[1:] + _EDGES[:-1], np.diff(_EDGES) + 1e-6]) / 2
 
 
 class Walk(NamedTuple):
@@ -69,9 +85,10 @@ def _choose(net: Wiring, schedule: Schedule, walk: Walk, place: int, draws: int)
     """Fill `walk.active` for this tick. Gives its size and the new count of random draws."""
     size = len(walk.x)
     if schedule.kind == BLOCKS:
-        first = schedule.offsets[place]
-        count = schedule.offsets[place + 1] - first
-        for k in range(count):
+        first = schedule.offsets[np.uint64(place)]  # unsigned skips the test for a negative index
+        count = schedule.offsets[np.uint64(place + 1)] - first
+        walk.active[0] = schedule.members[np.uint64(first)]
+        for k in range(1, count):
             walk.active[k] = schedule.members[first + k]
         return count, draws
     if schedule.kind == GROUP:
@@ -94,42 +111,80 @@ def _choose(net: Wiring, schedule: Schedule, walk: Walk, place: int, draws: int)
     return 1, draws
 
 
+@lean_inlined
+def _fires(z: float, draw: float) -> bool:
+    """Whether P(z) > draw. A table settles all but one case in 256 with no exponential."""
+    part = np.uint64(draw * _PARTS)
+    if abs(z - _FIELD_AT_PART[part, 0]) > _FIELD_AT_PART[part, 1]:
+        return z > _FIELD_AT_PART[part, 0]
+    return firing_probability(z) > draw
+
+
+@lean_inlined
+def _decide(net: Wiring, walk: Walk, k: int, gain: float, draw: float) -> None:
+    """Work out the new output of the tick's neuron k."""
+    i: Any = np.uint64(walk.active[k])
+    if net.code == STOCHASTIC:
+        walk.draw[k] = draw
+        walk.new[k] = 1.0 if _fires(gain * walk.u[i], draw) else -1.0
+    else:
+        walk.new[k] = respond(net, i, walk.x, walk.u)
+    walk.old[k], walk.field[k] = walk.x[i], walk.u[i]
+
+
+@lean_inlined
+def _commit(net: Wiring, walk: Walk, k: int, tick: int, largest: float) -> float:
+    """Give the tick's neuron k its new output. Gives the largest change so far."""
+    change = walk.new[k] - walk.old[k]
+    if change == 0:
+        return largest
+    i: Any = np.uint64(walk.active[k])
+    walk.x[i] = walk.new[k]
+    walk.counts[LAST_CHANGE] = tick + 1
+    if net.tracked:
+        spread(net, i, change, walk.u)
+        walk.counts[CHANGES] += 1
+        if walk.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0:
+            all_fields(net, walk.x, walk.u)
+    return max(largest, abs(change))
+
+
+@lean_inlined
+def _take_ticks(net: Wiring, schedule: Schedule, walk: Walk, ticks: int) -> float:
+    counts = walk.counts
+    place, draws, count, largest = counts[PLACE], counts[DRAWS], counts[ACTIVE], 0.0
+    draw = uniform(schedule.key, draws)
+    for tick in range(counts[TICK], counts[TICK] + ticks):
+        count, draws = _choose(net, schedule, walk, place, draws)
+        gain = gain_at(net, schedule, tick)
+        if schedule.kind >= GROUP:  # choosing may have used numbers
+            draw = uniform(schedule.key, draws)
+        if count == 1:  # the loops would cost as much as the neuron
+            _decide(net, walk, 0, gain, draw)
+            draw = uniform(schedule.key, draws + 1)  # ready before a mispredicted flip needs it
+            largest = _commit(net, walk, 0, tick, largest)
+        else:
+            for k in range(count):
+                _decide(net, walk, k, gain, draw)
+                draw = uniform(schedule.key, draws + k + 1)
+            for k in range(count):
+                largest = _commit(net, walk, k, tick, largest)
+        draws += count if net.code == STOCHASTIC else 0
+        place = place + 1 if place + 2 < len(schedule.offsets) else 0
+    counts[TICK] += ticks
+    counts[PLACE], counts[DRAWS], counts[ACTIVE] = place, draws, count
+    return largest
+
+
 @lean_kernel
 def advance(net: Wiring, schedule: Schedule, walk: Walk, ticks: int) -> float:
     """Take `ticks` ticks. Gives the largest change of any output."""
-    x, u, counts = walk.x, walk.u, walk.counts
-    place, draws, changes, count = counts[PLACE], counts[DRAWS], counts[CHANGES], counts[ACTIVE]
-    largest = 0.0
-    for tick in range(counts[TICK], counts[TICK] + ticks):
-        count, draws = _choose(net, schedule, walk, place, draws)
-        for k in range(count):
-            i = walk.active[k]
-            if net.code == STOCHASTIC:
-                probability = firing_probability(gain_at(net, schedule, tick) * u[i])
-                walk.draw[k] = uniform(schedule.key, draws)
-                walk.new[k] = 1.0 if probability > walk.draw[k] else -1.0
-                draws += 1
-            else:
-                walk.new[k] = respond(net, i, x, u)
-            walk.old[k], walk.field[k] = x[i], u[i]
-        for k in range(count):
-            change = walk.new[k] - walk.old[k]
-            if change != 0:
-                i = walk.active[k]
-                x[i] = walk.new[k]
-                largest = max(largest, abs(change))
-                counts[LAST_CHANGE] = tick + 1
-                if net.tracked:
-                    changes += 1
-                    for j in range(len(u)):
-                        u[j] += net.outgoing[i, j] * change
-        if changes >= _CHANGES_BETWEEN_REFRESHES:
-            all_fields(net, x, u)
-            changes = 0
-        place = place + 1 if place + 2 < len(schedule.offsets) else 0
-    counts[TICK] += ticks
-    counts[PLACE], counts[DRAWS], counts[CHANGES], counts[ACTIVE] = place, draws, changes, count
-    return largest
+    # The compiler strips each copy of the loop down to what its condition allows.
+    if net.code == STOCHASTIC and schedule.kind == BLOCKS and net.tracked:
+        return _take_ticks(net, schedule, walk, ticks)
+    if net.code == SIGN and schedule.kind == SHUFFLED and net.tracked:
+        return _take_ticks(net, schedule, walk, ticks)
+    return _take_ticks(net, schedule, walk, ticks)
 
 
 @lean_kernel

@@ -1,16 +1,15 @@
 """A discrete-time run in progress."""
 
-import copy
 from dataclasses import dataclass
 
 import numpy as np
 
 from nnstudio.dynamics import stepping_kernels as stepping
 from nnstudio.dynamics.activation_kernels import activate_all
-from nnstudio.dynamics.neuron_kernels import all_fields
+from nnstudio.dynamics.neuron_kernels import fields_from_level
 from nnstudio.dynamics.wiring import GROUP, plan, wire
 from nnstudio.model.activations import LOGISTIC
-from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.arrays import Floats, Integers, aligned_copy, aligned_zeros
 from nnstudio.model.dynamics import Annealing, Dynamics
 from nnstudio.model.network import Network
 
@@ -41,7 +40,7 @@ class Walker:
         self.network, self.dynamics = network, dynamics
         self.wiring = wire(network, dynamics)
         self.schedule = plan(network, dynamics, seed, annealing)
-        x, u, old, new, field, draw = np.zeros((6, size))
+        u, x, old, new, field, draw = aligned_zeros(6, size)
         active, counts = np.zeros(size, np.int64), np.zeros(6, np.int64)
         self.walk = stepping.Walk(x, u, active, old, new, field, draw, np.arange(size), counts)
         self.place(start)
@@ -49,7 +48,7 @@ class Walker:
     def place(self, state: Floats) -> None:
         self.walk.x[:] = state
         if self.wiring.tracked:
-            all_fields(self.wiring, self.walk.x, self.walk.u)
+            fields_from_level(self.wiring, self.network.matrix.row_sums, self.walk.x, self.walk.u)
 
     @property
     def state(self) -> Floats:
@@ -77,15 +76,16 @@ class Walker:
         return states, energies
 
     def saved(self) -> stepping.Walk:
-        return stepping.Walk._make(array.copy() for array in self.walk)
+        saved = stepping.Walk._make(map(np.ndarray.copy, self.walk))
+        return saved._replace(u=aligned_copy(saved.u[None])[0])
 
     def restore(self, saved: stepping.Walk) -> None:
         for array, source in zip(self.walk, saved, strict=True):
             array[:] = source
 
     def copy(self) -> "Walker":
-        twin = copy.copy(self)
-        twin.walk = self.saved()
+        twin = object.__new__(Walker)
+        twin.__dict__.update(self.__dict__, walk=self.saved())
         return twin
 
     def take_over(self, earlier: "Walker") -> None:

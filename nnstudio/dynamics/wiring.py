@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnstudio.dynamics.random_kernels import stream_key
-from nnstudio.model.arrays import Floats, Integers, frozen
+from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import (
     Annealing,
     Dynamics,
@@ -16,7 +16,7 @@ from nnstudio.model.dynamics import (
     fixed_blocks,
     group_size,
 )
-from nnstudio.model.network import TIE_TOLERANCE, Network
+from nnstudio.model.network import Network
 
 BLOCKS, BY_OUTPUT, GREEDY, GROUP, SHUFFLED, RANDOM = range(6)  # chance decides from GROUP on
 _ORDERS = {"by-output": BY_OUTPUT, "greedy": GREEDY, "shuffled": SHUFFLED, "random": RANDOM}
@@ -28,7 +28,7 @@ class Wiring(NamedTuple):
     outgoing: Floats  # row j holds the weights from neuron j; read only where fields are tracked
     bias: Floats
     tau: Floats
-    slack: Floats  # a field this near to a boundary is a tie
+    slack: Floats  # a field this near to a boundary is a tie; read only where tracked
     code: int
     gain: float
     tie: int
@@ -51,13 +51,12 @@ def wire(network: Network, dynamics: Dynamics | None = None) -> Wiring:
     matrix, weights = network.matrix, network.weights
     greedy = isinstance(dynamics, Sequential) and dynamics.order == "greedy"
     tracked = dynamics is not None and (network.kind.discrete or greedy)
-    scale = matrix.row_scale + np.abs(network.bias) if tracked else np.zeros(network.size)
     return Wiring(
         weights=weights,
         outgoing=matrix.transposed() if tracked else weights,
         bias=network.bias,
         tau=network.tau,
-        slack=frozen(TIE_TOLERANCE * scale),
+        slack=network.tie_slack if tracked else network.tau,
         code=network.kind.code,
         gain=network.gain,
         tie=_TIES[network.tie],
@@ -71,7 +70,8 @@ def plan(
 ) -> Schedule:
     size = network.size
     kind, group = BLOCKS, 1
-    offsets, members = np.arange(size + 1), np.arange(size)
+    offsets = np.arange(size + 1)
+    members = offsets[:-1]
     match dynamics:
         case Synchronous():
             offsets = np.array([0, size])

@@ -7,7 +7,7 @@ import numpy as np
 from nnstudio.learning.storage import store
 from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import Joined, Message, Plural
-from nnstudio.model.network import TIE_TOLERANCE, Network
+from nnstudio.model.network import Network
 from nnstudio.model.patterns import Pattern, stacked
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.recurrent_edits import from_bipolar, to_bipolar
@@ -21,7 +21,7 @@ def overlaps(network: Network, outputs: Floats, patterns: Floats) -> Floats:
 def unstable_pixels(network: Network, patterns: Floats) -> np.ndarray:
     """For each pattern, how many neurons the network pushes to the other side."""
     fields = from_bipolar(network, patterns) @ network.weights.T + network.bias
-    ties = np.abs(fields) <= TIE_TOLERANCE * (network.matrix.row_scale + np.abs(network.bias))
+    ties = np.abs(fields) <= network.tie_slack
     on_a_tie = patterns if network.tie == "keep" else 1 if network.tie == "up" else -1
     return (np.where(ties, on_a_tie, np.sign(fields)) != patterns).sum(axis=1)
 

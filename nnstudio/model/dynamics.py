@@ -190,11 +190,8 @@ def checked_start(network: Network, start: ArrayLike, dynamics: Dynamics) -> Flo
     if isinstance(dynamics, ContinuousTime):
         return state
     nearest = network.nearest_state(state)
-    if not network.kind.discrete or network.activation == "levels":
-        slack = 5e-3 if network.kind.discrete else 0.0  # thirds are typed as 0.33
-        wrong = np.abs(nearest - state) > slack
-    else:
-        wrong = nearest != state
+    rounded = network.activation == "levels"  # a third is typed as 0.33
+    wrong = np.abs(nearest - state) > 5e-3 if rounded else nearest != state
     if wrong.any():
         i = int(wrong.argmax())
         facts = {"neuron": i + 1, "value": state[i]}

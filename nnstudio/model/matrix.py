@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.model.arrays import Floats, checked_array, frozen
+from nnstudio.model.arrays import Floats, aligned_copy, checked_array, frozen
 from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import InputError, Message
 
@@ -41,7 +41,7 @@ class Matrix:
                 columns=columns,
             )
         check_size(rows)
-        return cls(base)
+        return cls(frozen(aligned_copy(base)))
 
     def __len__(self) -> int:
         return len(self.base)
@@ -64,7 +64,7 @@ class Matrix:
 
     def part(self, rows: slice, columns: slice) -> Floats:
         """A copy of a rectangle, at the cost of that rectangle alone."""
-        part = self.base[rows, columns].copy()
+        part = aligned_copy(self.base[rows, columns])
         down, across = range(len(self))[rows], range(len(self))[columns]
         for (i, j), weight in self.patch.items():
             if i in down and j in across:
@@ -97,7 +97,7 @@ class Matrix:
             return self.dense()
         transposed = self._transposed() if self._transposed else None
         if transposed is None:
-            transposed = frozen(self.dense().T.copy())
+            transposed = frozen(aligned_copy(self.dense().T))
             self._transposed = weakref.ref(transposed)
         return transposed
 
@@ -134,6 +134,10 @@ class Matrix:
                     i, j = np.argwhere(differs)[0]
                     return top + int(i), left + int(j)
         return None
+
+    @cached_property
+    def row_sums(self) -> Floats:
+        return frozen(self.dense().sum(axis=1))
 
     @cached_property
     def row_scale(self) -> Floats:

@@ -1,13 +1,13 @@
 """A recurrent network: u = W x + b, and x_i <- f(g u_i) for each active neuron."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.model.activations import ACTIVATIONS, SIN, Activation, labels
-from nnstudio.model.arrays import Floats, one_per_neuron
+from nnstudio.model.arrays import Floats, frozen, one_per_neuron
 from nnstudio.model.matrix import Matrix
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.parameters import Choice, Number, parameters
@@ -18,7 +18,6 @@ TIES = {
     "up": Message("Go up"),
     "down": Message("Go down"),
 }
-# A field within this share of sum |w_ij| + |b_i| from a boundary is a tie, whatever the rounding.
 TIE_TOLERANCE = 1e-12
 SMALLEST_INERTIA = 1e-4
 
@@ -125,6 +124,11 @@ class Network:
         low, high = self.kind.low, self.kind.high
         return (low * (count - 1) + (high - low) * np.arange(count)) / (count - 1)
 
+    @cached_property
+    def tie_slack(self) -> Floats:
+        """A field this near to a boundary is a tie, whatever the rounding."""
+        return frozen(TIE_TOLERANCE * (self.matrix.row_scale + np.abs(self.bias)))
+
     def arguments(self) -> dict[str, Any]:
         """The constructor's arguments that give this network."""
         settings = {name: getattr(self, name) for name in parameters(Network)}
@@ -140,7 +144,10 @@ class Network:
 
     def nearest_state(self, values: Floats) -> Floats:
         """The outputs closest to `values` that these neurons can have."""
-        clipped = np.clip(values, self.kind.low, self.kind.high)
+        low, high = self.kind.low, self.kind.high
+        if self.kind.discrete and self.activation != "levels":
+            return np.where(values >= (low + high) / 2, high, low)
+        clipped = np.clip(values, low, high)
         if not self.kind.discrete:
             return clipped
         states = self.neuron_states

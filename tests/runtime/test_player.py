@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import nnstudio as nn
+from nnstudio.content.examples import four_regimes, two_cycle
+from nnstudio.model.values import replace_at
+from nnstudio.runtime import timeline
+from nnstudio.runtime.engine import Ending
+from nnstudio.runtime.player import Player
+from nnstudio.runtime.recurrent_engine import RecurrentEngine
+
+RUNS = [
+    ("stochastic", nn.Sequential("shuffled")),
+    ("stochastic", nn.Parallel(share=0.4)),
+    ("stochastic", nn.Synchronous()),
+    ("sign", nn.Sequential("random")),
+    ("tanh", nn.Sequential("by-output")),
+    ("tanh", nn.Sequential("greedy")),
+    ("tanh", nn.Parallel([[0, 1, 2], [2, 3, 4]])),
+    ("tanh", nn.ContinuousTime()),
+]
+
+
+def restless(activation, dynamics, seed=0, size=5):
+    weights = np.random.default_rng(1).normal(size=(size, size))
+    net = nn.Network(weights - weights.T, activation=activation, gain=2)
+    return nn.Project(nn.RecurrentSetup(net, np.ones(size), dynamics, symmetric=False), seed=seed)
+
+
+def go(player, position):
+    player.seek(position)
+    while player.seeking:
+        player.work()
+    return player.snapshot().frame
+
+
+def finish(player):
+    while player.work() is not None:
+        pass
+    return player.snapshot()
+
+
+@given(st.sampled_from(RUNS), st.integers(0, 99), st.lists(st.integers(0, 9000), max_size=6))
+def test_a_seed_fixes_a_run_however_it_is_sliced(run, seed, detours):
+    project = restless(*run, seed)
+    player = Player(RecurrentEngine, project)
+    for position in detours:
+        go(player, position)
+        if position > player.timeline.latest:
+            player.timeline.add(player.engine.checkpoint(), project)
+    frame = go(player, 6000)
+    setup = project.recurrent
+    whole = nn.simulate(setup.network, setup.start, setup.dynamics, frame.time, frame.time, seed)
+    assert np.array_equal(frame.state, whole.states[-1])
+    direct = go(Player(RecurrentEngine, project), 6000).trace
+    assert np.array_equal(frame.trace.states[-2000:], direct.states[-2000:])
+
+
+def test_a_large_network_is_recorded_a_few_times_a_sweep_and_still_steps_by_ticks():
+    project = restless("stochastic", nn.Sequential(), size=200)
+    frame = go(Player(RecurrentEngine, project), 403)
+    assert frame.trace.times[[16, 32, -1]].tolist() == [1, 2, 2.015]
+    assert frame.active.tolist() == [2]
+
+
+def test_another_seed_is_another_run():
+    first, second = (go(Player(RecurrentEngine, restless(*RUNS[0], seed)), 500) for seed in (1, 2))
+    assert not np.array_equal(first.trace.states, second.trace.states)
+
+
+def test_an_edit_restarts_the_run_by_default_but_moving_a_neuron_does_not():
+    project = four_regimes()
+    player = Player(RecurrentEngine, project)
+    go(player, 10)
+    player.edit(replace_at(project, "recurrent.positions", np.eye(4)[:, :2]))
+    assert player.engine.position == 10
+    player.edit(replace_at(project, "recurrent.network.gain", 0.5))
+    assert player.engine.position == 0
+
+
+def test_a_continued_run_is_replayed_through_its_edit_and_rewound_with_the_present_settings():
+    project = replace_at(four_regimes(), "recurrent.restarts", False)
+    net, start, blocks = (getattr(project.recurrent, n) for n in ("network", "start", "dynamics"))
+    player = Player(RecurrentEngine, project)
+    go(player, 10)
+    player.edit(replace_at(project, "recurrent.network.gain", 0.5))
+    halfway = nn.simulate(net, start, blocks, 5).states[-1]
+    expected = nn.simulate(net.replace(gain=0.5), halfway, blocks, 5).states[-1]
+
+    assert np.array_equal(go(player, 20).state, expected)
+    assert go(player, 4).setup.network.gain == 1.2
+    assert np.array_equal(go(player, 20).state, expected)
+    assert player.snapshot().marks == (10,)
+    player.rewind()
+    assert go(player, 4).setup.network.gain == 0.5
+    assert player.snapshot().marks == ()
+
+
+def test_history_is_bounded_and_every_position_stays_within_reach(monkeypatch):
+    monkeypatch.setattr(timeline, "MOST_KEYFRAMES", 30)
+    project = restless(*RUNS[0])
+    player = Player(RecurrentEngine, project)
+    early = go(player, 777).state
+    for position in range(1000, 200_000, 1000):
+        go(player, position)
+        player.timeline.add(player.engine.checkpoint(), project)
+    assert len({player.timeline.before(p).position for p in range(0, 200_000, 1000)}) <= 30
+    assert np.array_equal(go(player, 777).state, early)
+
+
+def test_a_stationary_run_rests_a_sweep_later_and_an_edit_sets_it_off_again():
+    project = replace_at(two_cycle(), "recurrent.dynamics", nn.Sequential())
+    project = replace_at(project, "layout.speed", None)
+    player = Player(RecurrentEngine, project)
+    player.run()
+    rested = finish(player)
+    assert (rested.ending, rested.position, rested.running) == (Ending.RESTING, 4, True)
+    player.edit(replace_at(project, "recurrent.dynamics", nn.Synchronous()))
+    assert player.work() is not None
+    assert player.engine.position > 0
+
+
+@pytest.mark.parametrize(("run", "position"), [(RUNS[0], 5), (RUNS[1], 3), (RUNS[-1], 20)])
+def test_one_sweep_ends_on_a_boundary(run, position):
+    player = Player(RecurrentEngine, restless(*run))
+    go(player, 1)
+    player.finish_round()
+    while player.seeking:
+        player.work()
+    assert player.engine.position == position
