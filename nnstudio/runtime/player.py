@@ -8,7 +8,7 @@ from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
 from nnstudio.model.values import same
 from nnstudio.runtime.engine import Ending, Engine, Verdict
-from nnstudio.runtime.timeline import Timeline
+from nnstudio.runtime.timeline import Edit, Timeline
 
 SLICE = 0.005  # seconds
 _BETWEEN_KEYFRAMES = 0.02  # seconds of computing
@@ -28,6 +28,7 @@ class Snapshot:
     running: bool
     ending: Ending | None
     run: object  # another object after each restart
+    course: tuple[Edit, ...] = ()  # the edits that led to this position
 
 
 class Player:
@@ -57,7 +58,7 @@ class Player:
             self.restart()
             return
         self.in_force, self._target, self._batch, self._next_thought = project, None, 1, 0.0
-        self.timeline.add(self.engine.checkpoint(), project, is_edit=True)
+        self.timeline.add(self.engine.checkpoint(), project, edited_at=self.engine.clock())
 
     def run(self) -> None:
         if not self.running and self.engine.ending():
@@ -120,6 +121,7 @@ class Player:
             self.running,
             engine.ending(),
             self._run,
+            tuple(k.edit for k in timeline.edits if k.edit and k.position <= engine.position),
         )
 
     def _think(self) -> bool:

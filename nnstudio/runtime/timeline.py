@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
 from nnstudio.model.undo import unshared_bytes
 from nnstudio.runtime.engine import Checkpoint
 
 MOST_KEYFRAMES = 600
 MOST_BYTES = 96_000_000
+# When an edit was made, in words, and the project that was in force until then.
+Edit = tuple[Message, Project]
 _RECENT = 20  # keyframes that are never thinned, so that stepping back stays quick
 
 
@@ -16,8 +19,8 @@ _RECENT = 20  # keyframes that are never thinned, so that stepping back stays qu
 class Keyframe:
     checkpoint: Checkpoint
     project: Project
-    is_edit: bool
     nbytes: int
+    edit: Edit | None = None
 
     @property
     def position(self) -> int:
@@ -26,7 +29,7 @@ class Keyframe:
 
 class Timeline:
     def __init__(self, checkpoint: Checkpoint, project: Project) -> None:
-        self._keyframes = [Keyframe(checkpoint, project, False, checkpoint.nbytes)]
+        self._keyframes = [Keyframe(checkpoint, project, checkpoint.nbytes)]
         self.end = checkpoint.position  # the furthest that the run has been
 
     @property
@@ -39,7 +42,7 @@ class Timeline:
 
     @property
     def edits(self) -> list[Keyframe]:
-        return [keyframe for keyframe in self._keyframes if keyframe.is_edit]
+        return [keyframe for keyframe in self._keyframes if keyframe.edit]
 
     def before(self, position: int) -> Keyframe:
         place = bisect_right(self._keyframes, position, key=lambda keyframe: keyframe.position)
@@ -50,14 +53,17 @@ class Timeline:
             return None
         return next((keyframe for keyframe in self.edits if keyframe.position > position), None)
 
-    def add(self, checkpoint: Checkpoint, project: Project, is_edit: bool = False) -> None:
+    def add(
+        self, checkpoint: Checkpoint, project: Project, edited_at: Message | None = None
+    ) -> None:
         """An edit replaces the future from its position on."""
-        earlier = self.before(checkpoint.position).project
-        if is_edit:
+        earlier = self.before(checkpoint.position - 1).project
+        edit = None if edited_at is None else (edited_at, earlier)
+        if edit:
             self._keyframes = [k for k in self._keyframes if k.position < checkpoint.position]
             self.end = checkpoint.position
-        nbytes = checkpoint.nbytes + (unshared_bytes(earlier, project) if is_edit else 0)
-        self._keyframes.append(Keyframe(checkpoint, project, is_edit, nbytes))
+        nbytes = checkpoint.nbytes + (unshared_bytes(earlier, project) if edit else 0)
+        self._keyframes.append(Keyframe(checkpoint, project, nbytes, edit))
         while len(self._keyframes) > 2 and (
             len(self._keyframes) > MOST_KEYFRAMES
             or sum(keyframe.nbytes for keyframe in self._keyframes) > MOST_BYTES
@@ -68,7 +74,7 @@ class Timeline:
         """The one that leaves the smallest gap. An edit cannot go, unless as the oldest."""
         keyframes = self._keyframes
         older = range(1, len(keyframes) - min(_RECENT, len(keyframes) // 2))
-        spare = [k for k in older if not keyframes[k].is_edit]
+        spare = [k for k in older if not keyframes[k].edit]
         return min(
             spare, key=lambda k: keyframes[k + 1].position - keyframes[k - 1].position, default=0
         )

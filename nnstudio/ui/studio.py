@@ -12,6 +12,7 @@ from nnstudio.model.values import replace_at
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.document import Document
 from nnstudio.ui.playback import Playback
+from nnstudio.ui.prediction import Prediction
 from nnstudio.ui.task import Task
 
 
@@ -36,7 +37,8 @@ class Studio(QObject):
         self._slow.refused.connect(self._refuse_slow_edit)
         self.document.opened.connect(self._on_opened)
         self.document.changed.connect(self._on_changed)
-        self.playback.advanced.connect(self.advanced)
+        self.prediction = Prediction(self.playback, self)
+        self.prediction.changed.connect(self.advanced)
         self.playback.open(project)
 
     @property
@@ -46,7 +48,7 @@ class Studio(QObject):
     @property
     def snapshot(self) -> Snapshot | None:
         """The latest of the workspace on screen. It may be an edit or two behind the project."""
-        snapshot = self.playback.snapshot
+        snapshot = self.prediction.snapshot
         shown = snapshot and snapshot.project.workspace == self.project.workspace
         return snapshot if shown else None
 
