@@ -2,4 +2,5 @@ import sys
 
 from nnstudio.cli import main
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

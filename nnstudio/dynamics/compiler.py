@@ -1,22 +1,24 @@
-"""How kernels are compiled and cached. Every kernel lives in a module named `*_kernels.py`.
+"""How kernels are compiled. Every kernel lives in a module named `*_kernels.py`.
 
 Kernels release the GIL, so that the window never waits for them. They use neither `@` nor
 `np.linalg`, which would need SciPy at run time.
 """
 
 import hashlib
-import os
+import pickle
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
 import numba
-import platformdirs
-from numba.core import caching
+from numba.core import caching, serialize
+from numba.core.compiler import CompileResult
+from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
+
+from nnstudio.dynamics import kernel_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Signature = tuple[Any, ...]  # Numba's types of the arguments
 
 
 def kernel(function: Function) -> Function:
@@ -50,59 +52,67 @@ def inlined(function: Function) -> Function:
     return _compiled(function, fastmath={"contract"}, forceinline=True)
 
 
-@cache
-def cache_folder() -> Path:
-    """Named by all the kernels' sources, since Numba misses a change to a kernel's callee."""
-    package = Path(__file__).parents[1]
-    sources = [Path(__file__), package / "model/activations.py"]
-    digest = hashlib.sha256(numba.__version__.encode())
-    for source in [*sources, *sorted(package.rglob("*_kernels.py"))]:
-        digest.update(source.read_bytes())
-    root = os.environ.get("NNSTUDIO_CACHE") or platformdirs.user_cache_dir("nnstudio", False)
-    return Path(root) / f"kernels-{digest.hexdigest()[:16]}"
+class Kernel(CPUDispatcher):
+    """A kernel as Python calls it.
+
+    Other kernels call its `callee`, which lacks the code that unpacks Python's arguments. That
+    code takes longer to compile than most kernels do.
+    """
+
+    # Given a module, a name and a signature, it answers with `machine_code` from another process.
+    compile_elsewhere: ClassVar[Callable[[str, str, Signature], bytes | None] | None] = None
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
+        self.callee = numba.njit(function, no_cpython_wrapper=True, **options)
+        self.callee._cache = _Cache(function, "callee")
+        super().__init__(function, targetoptions={"nopython": True, **options})
+        self._cache = _Cache(function, "entry")
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.callee._numba_type_
+
+    def compile(self, signature: Signature) -> Any:
+        # Before Numba takes its lock, so that other threads can load their kernels meanwhile.
+        if Kernel.compile_elsewhere and not self._cache.read(signature):
+            code = Kernel.compile_elsewhere(self.__module__, self.__name__, signature)
+            self._cache.received[signature] = code
+        return super().compile(signature)
+
+    def machine_code(self, signature: Signature) -> bytes:
+        self.compile(signature)
+        return self._cache.read(signature) or _packed(self.overloads[signature])
 
 
-class _Locator(caching._CacheLocator):
-    def __init__(self, function: Callable[..., Any], source: str) -> None:
-        self._py_file = source
+class _Cache(caching.NullCache):
+    def __init__(self, function: Callable[..., Any], role: str) -> None:
+        self._function, self._role = function, role
+        self.received: dict[Signature, bytes | None] = {}  # the disk may refuse to keep it
 
-    def get_cache_path(self) -> str:
-        return str(cache_folder())
+    def read(self, signature: Signature) -> bytes | None:
+        return self.received.get(signature) or kernel_cache.read(self._name(signature))
 
-    def get_source_stamp(self) -> str:
-        return cache_folder().name
-
-    def get_disambiguator(self) -> str:
-        return "0"
-
-    @classmethod
-    def from_function(cls, function: Callable[..., Any], source: str) -> "_Locator":
-        return cls(function, source)
-
-
-class _Storage(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
-
-
-class _ForgivingCache(caching.FunctionCache):
-    """A cache that cannot be read or written costs time and nothing else."""
-
-    _impl_class = _Storage
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # a damaged pickle can raise anything
-            with suppress(OSError):
-                self.flush()
+    def load_overload(self, signature: Signature, context: Any) -> Any:
+        if not (code := self.read(signature)):
             return None
+        rtsys.initialize(context)  # all that loading needs; Numba would import its whole compiler
+        return CompileResult._rebuild(context, *pickle.loads(code))
 
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError):
-            super().save_overload(signature, result)
+    def save_overload(self, signature: Signature, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # addresses that hold in this process alone
+            kernel_cache.write(self._name(signature), _packed(result))
+
+    def _name(self, signature: Signature) -> str:
+        key = repr((self._function.__module__, self._role, [str(kind) for kind in signature]))
+        return f"{self._function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+
+
+def _packed(result: Any) -> bytes:
+    return serialize.dumps(result._reduce())
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    dispatcher = numba.njit(function, nogil=True, error_model="numpy", **options)
-    dispatcher._cache = _ForgivingCache(function)
-    return cast(Function, dispatcher)
+    if numba.config.DISABLE_JIT:
+        return function
+    return cast(Function, Kernel(function, options))

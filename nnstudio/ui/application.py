@@ -1,42 +1,85 @@
-"""Starting and ending the application."""
+"""Starting and ending the application.
+
+The imports are inside the functions, so that a missing library is reported like any other cause.
+"""
 
 import gc
 import os
-import sys
-from pathlib import Path
+import traceback
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from nnstudio.ui.startup.failure import report_failure
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from PySide6.QtCore import QTimer
+
+    from nnstudio.ui.shell.window import Window
 
 # Idle BLAS threads spin, and would take the cores that the window and the simulation need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-
-from nnstudio.content.examples import four_regimes
-from nnstudio.ui.files.file_menu import FileMenu
-from nnstudio.ui.shell.view_menu import apply_saved_theme
-from nnstudio.ui.shell.window import Window
-
 _COLLECT_MS = 2000
 
 
-def launch(file: str | None = None) -> int:
-    application = QApplication.instance() or QApplication(sys.argv[:1])
-    application.setOrganizationName("nnstudio")
-    application.setApplicationName("nnstudio")
+def launch(file: str | None = None, shown: "Callable[[Window], None] | None" = None) -> int:
+    """Open the window and run until it closes. `shown` is given it first, to drive or time it."""
+    gc.disable()
+    with ExitStack() as afterwards:
+        try:
+            from nnstudio.ui.startup.desktop import make_application
+
+            application = make_application()
+            window = _open_window(file, afterwards)
+        except Exception as error:
+            report_failure(str(error) or type(error).__name__, traceback.format_exc())
+            return 1
+        if shown:
+            shown(window)
+        return application.exec()
+
+
+def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
+    from nnstudio.dynamics.kernel_cache import forget_unused_folders
+    from nnstudio.runtime.compilers import Compilers
+
+    compilers = Compilers()  # first, so that they work while the rest is imported
+    afterwards.callback(forget_unused_folders)
+    afterwards.callback(compilers.stop)
+
+    from PySide6.QtWidgets import QApplication
+
+    from nnstudio.content.examples import four_regimes
+    from nnstudio.ui.files.file_menu import FileMenu
+    from nnstudio.ui.files.session import begin_session
+    from nnstudio.ui.language import apply_saved_language
+    from nnstudio.ui.shell.view_menu import apply_saved_theme
+    from nnstudio.ui.shell.window import Window
+    from nnstudio.ui.startup.desktop import Application
+    from nnstudio.ui.startup.preparation import Preparation
+
+    apply_saved_language()
     apply_saved_theme()
     collect_garbage_from_a_timer()
     window = Window(four_regimes())
+    window._features.append(Preparation(window, compilers))
     window.show()
-    if file:
-        QTimer.singleShot(0, window, lambda: window.feature(FileMenu).open(Path(file)))
-    return application.exec()
+    application = QApplication.instance()
+    assert isinstance(application, Application)
+    application.file_requested.connect(window.feature(FileMenu).open)
+    begin_session(window, file)
+    return window
 
 
-def collect_garbage_from_a_timer() -> QTimer:
+def collect_garbage_from_a_timer() -> "QTimer":
     """Left automatic, collection could run on another thread and destroy Qt objects there."""
+    from PySide6.QtCore import QCoreApplication, QTimer
+
     gc.disable()
     gc.freeze()  # what the imports made need never be searched again
-    timer = QTimer(QApplication.instance(), interval=_COLLECT_MS)
+    timer = QTimer(QCoreApplication.instance(), interval=_COLLECT_MS)
     timer.timeout.connect(_collect)
     timer.start()
     return timer

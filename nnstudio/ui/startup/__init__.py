@@ -1,0 +1,1 @@
+"""The first seconds of the application, and what it says about itself."""

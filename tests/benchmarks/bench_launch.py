@@ -1,0 +1,71 @@
+"""From starting the process to the first paint and to a moving picture, by the clock."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+from tests.benchmarks.harness import Row
+
+PROBE = """
+import json, os, sys, time
+from nnstudio.ui.application import launch
+
+def watch(window):
+    from PySide6.QtCore import QEvent, QObject, QTimer
+    from nnstudio.dynamics import kernel_cache
+    times, ticks = {}, []
+
+    class Paints(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                QTimer.singleShot(0, lambda: times.setdefault("paint", time.time()))
+            return False
+
+    def look():
+        ticks.append(time.time())
+        snapshot = window.studio.snapshot
+        if snapshot and snapshot.position:
+            times.setdefault("moves", time.time())
+        if len(times) == 2 and len(ticks) % 50 == 0 and kernel_cache.is_full():
+            later = [tick for tick in ticks if tick > times["paint"]]
+            stall = max(b - a for a, b in zip(later, later[1:]))
+            print(json.dumps({**times, "full": time.time(), "stall": stall}))
+            timer.stop()
+            window.close()
+
+    window.installEventFilter(Paints(window))
+    window.studio.playback.run()
+    timer = QTimer(window, interval=10, timeout=look)
+    timer.start()
+
+sys.exit(launch(shown=watch))
+"""
+
+
+def _launch(folder):
+    own = {"NNSTUDIO_CACHE": folder, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **own}
+    began = time.time()
+    done = subprocess.run(
+        [sys.executable, "-c", PROBE], env=environment, stdout=subprocess.PIPE, check=True
+    )
+    times = json.loads(done.stdout)
+    return {name: value - began * (name != "stall") for name, value in times.items()}
+
+
+def measure():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
+    modules = "import nnstudio.ui.shell.window, nnstudio.runtime.warm_up, qtawesome"
+    subprocess.run([sys.executable, "-c", modules], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        first = _launch(folder)
+        yield Row("Very first launch: first paint", first["paint"], "s", 1.2)
+        yield Row("Very first launch: the opening example moves", first["moves"], "s", 5)
+        yield Row("Very first launch: longest stall of the window", 1000 * first["stall"], "ms")
+        yield Row("Very first launch: every kernel is compiled", first["full"], "s")
+        later = min((_launch(folder) for _ in range(3)), key=lambda times: times["paint"])
+        yield Row("Later launch: first paint", later["paint"], "s", 1.2)
+        yield Row("Later launch: the opening example moves", later["moves"], "s")

@@ -1,0 +1,85 @@
+"""The application in a process of its own, from launch to exit status."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import nnstudio as nn
+from nnstudio.content.examples import two_cycle
+from nnstudio.dynamics.kernel_cache import cache_folder
+
+SCRIPT = """
+import multiprocessing, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QLabel
+from nnstudio.ui.application import launch
+
+def shown(window):
+    def look():
+        texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
+        if {until}:
+            timer.stop()
+            assert not window.windowIcon().pixmap(32, 32).isNull()
+            window.close()
+    timer = QTimer(window, interval=20, timeout=look)
+    timer.start()
+    {act}
+
+status = launch(*sys.argv[1:], shown=shown)
+print("children:", len(multiprocessing.active_children()))
+sys.exit(status)
+"""
+
+
+@pytest.fixture
+def python(home):
+    def run(script, *arguments, **variables):
+        folders = {"HOME": str(home), "NNSTUDIO_CACHE": str(cache_folder().parent)}
+        environment = {**os.environ, **folders, "LANGUAGE": "en", **variables}
+        command = [sys.executable, "-X", "utf8", "-c", script, *map(str, arguments)]
+        return subprocess.run(
+            command, env=environment, capture_output=True, encoding="utf-8", timeout=120
+        )
+
+    return run
+
+
+@pytest.mark.parametrize("how", ["argument", "event"])
+def test_a_double_clicked_project_opens(python, tmp_path, how):
+    path = tmp_path / "Żółta сеть.nnstudio"
+    nn.save(two_cycle(), path)
+    event = "QApplication.sendEvent(QApplication.instance(), QFileOpenEvent(named))"
+    act = event if how == "event" else "pass"
+    script = SCRIPT.format(until="window.windowTitle().startswith('Żółta сеть')", act=act)
+    done = python(f"named = {str(path)!a}\n{script}", *[path] * (how == "argument"))
+    assert (done.returncode, done.stdout) == (0, "children: 0\n"), done.stderr
+
+
+def test_the_first_launch_shows_progress_and_can_be_closed_meanwhile(python, tmp_path):
+    until = "{'Preparing NN Studio for this computer…', 'Preparing in the background'} <= {*texts}"
+    done = python(SCRIPT.format(until=until, act="pass"), NNSTUDIO_CACHE=str(tmp_path))
+    assert (done.returncode, done.stdout) == (0, "children: 0\n"), done.stderr
+    assert "Traceback" not in done.stderr
+    assert not list(tmp_path.glob("*/watch-*"))  # closing waited for no compiler
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the log in the real profile")
+@pytest.mark.parametrize(
+    ("damage", "platform", "cause"),
+    [
+        ("", "missing", 'platform plugin "missing"'),
+        ("sys.modules['PySide6'] = None", "offscreen", "PySide6"),
+        ("sys.modules['numba'] = None", "offscreen", "numba"),
+    ],
+)
+def test_it_says_why_it_cannot_start(python, home, damage, platform, cause):
+    script = f"import sys\n{damage}\nfrom nnstudio.cli import main\nsys.exit(main([]))"
+    done = python(script, QT_QPA_PLATFORM=platform)
+    (log,) = home.rglob("cannot-start.log")
+    assert done.returncode == 1
+    assert done.stderr.startswith("NN Studio cannot start: ")
+    assert cause in done.stderr and str(log) in done.stderr
+    assert cause in log.read_text("utf-8")
