@@ -67,6 +67,9 @@ def _exporting(canvas: QWidget, painter: QPainter) -> Iterator[None]:
     """Plots then draw their items afresh, and not from pictures kept for the screen."""
     plots = [canvas] if isinstance(canvas, QGraphicsView) else canvas.findChildren(QGraphicsView)
     items = [item for plot in plots for item in plot.items() if hasattr(item, "setExportMode")]
+    caches = [plot.cacheMode() for plot in plots]
+    for plot in plots:
+        plot.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
     for item in items:
         item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
     try:
@@ -74,3 +77,5 @@ def _exporting(canvas: QWidget, painter: QPainter) -> Iterator[None]:
     finally:
         for item in items:
             item.setExportMode(False)
+        for plot, cache in zip(plots, caches, strict=True):
+            plot.setCacheMode(cache)

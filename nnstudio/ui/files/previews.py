@@ -36,7 +36,7 @@ from nnstudio.ui.widgets.painting import image_of
 Index = QModelIndex | QPersistentModelIndex
 _DATA = Qt.ItemDataRole
 _MOST_THUMBNAILS = 200
-_THUMBNAIL = 80  # pixels
+_THUMBNAIL = 70  # pixels
 _STANDING_BOXES = 20  # at each end of a wide table; the others open on a click
 
 
@@ -167,6 +167,8 @@ class PatternPreview(QListWidget):
         self.setMovement(QListWidget.Movement.Static)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.setViewportMargins(4, 8, 0, 0)
+        self.setStyleSheet(f"QListWidget {{ background: {theme().paper} }}")
         self.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
         self.setGridSize(QSize(_THUMBNAIL + 14, _THUMBNAIL + 2 * self.fontMetrics().height()))
 

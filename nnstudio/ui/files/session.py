@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QVBoxLayout
 
 from nnstudio.model.messages import InputError, tr
@@ -47,7 +47,7 @@ class RecoveryDialog(QDialog):
         )
         for copy in copies:
             name = copy.origin.stem if copy.origin else tr("Untitled")
-            when = QLocale().toString(copy.written, QLocale.FormatType.ShortFormat)  # type: ignore[call-overload]
+            when = f"{copy.written:%Y-%m-%d %H:%M}"
             QListWidgetItem(f"{name}  ({when})", self._list).setCheckState(Qt.CheckState.Checked)
         buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
         for text, tip, kind, act in [
