@@ -18,7 +18,7 @@ from nnstudio.ui.task import Task
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.notice import notice_of
 
-PATIENCE = 180_000  # milliseconds: a cold kernel cache has to be filled
+PATIENCE = 60_000  # milliseconds: a cold kernel cache has to be filled
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -49,6 +49,7 @@ class Driver:
 
     def settle(self):
         """Wait until the run is paused or at rest, and no background work is left."""
+        QApplication.processEvents()
         self.wait(
             lambda: (
                 self.studio.playback.idle

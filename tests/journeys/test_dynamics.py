@@ -288,10 +288,10 @@ def test_every_control_has_a_name_and_a_tooltip(user):
         control
         for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider)
         for control in user.window.centralWidget().findChildren(kind)
-        if not control.objectName() and control.metaObject().className() != "QTableCornerButton"
+        if not control.objectName()  # Qt names its own parts
     ]
     assert len(controls) > 50
-    assert [c.accessibleName() for c in controls if not (c.accessibleName() and c.toolTip())] == []
+    assert [c.parent() for c in controls if not (c.accessibleName() and c.toolTip())] == []
 
 
 def test_quitting_during_a_run_exits_with_status_0(home):

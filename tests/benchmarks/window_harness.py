@@ -1,0 +1,98 @@
+"""A real window for the benchmarks, and ways to time it."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+
+import numpy as np
+
+if not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+_HOME = tempfile.TemporaryDirectory()
+for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
+    os.environ[_name] = _HOME.name
+
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
+
+from nnstudio.ui.application import collect_garbage_from_a_timer  # noqa: E402
+from nnstudio.ui.shell.window import Window  # noqa: E402
+from nnstudio.ui.task import Task  # noqa: E402
+from nnstudio.ui.theme import LIGHT, apply_theme  # noqa: E402
+from tests.benchmarks.harness import Row  # noqa: E402
+
+
+@contextmanager
+def window_on(project):
+    if not QApplication.instance():
+        QApplication([]).setOrganizationName("nnstudio")
+        apply_theme(LIGHT)
+        collect_garbage_from_a_timer()
+    window = Window(project)
+    window.show()
+    settle(window)
+    try:
+        yield window
+    finally:
+        window.studio.document.open(project)
+        window.close()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait(seconds, until=lambda: False):
+    """Run the event loop. Gives the longest time for which it did not turn, in milliseconds."""
+    loop, beats = QEventLoop(), [time.perf_counter()]
+
+    def beat():
+        beats.append(time.perf_counter())
+        if until() or beats[-1] - beats[0] > seconds:
+            loop.quit()
+
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=beat)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    return 1000 * np.diff(beats).max()
+
+
+def settle(window):
+    tasks = lambda: window.findChildren(Task)  # noqa: E731
+    return wait(120, lambda: window.studio.playback.idle and not any(t.busy for t in tasks()))
+
+
+def gesture(window, act):
+    """The longest that a gesture and its consequences hold the window, and how long they take."""
+    began = time.perf_counter()
+    act()
+    QApplication.processEvents()
+    held = 1000 * (time.perf_counter() - began)
+    held = max(held, settle(window))
+    return held, 1000 * (time.perf_counter() - began)
+
+
+def frame_times(window, seconds=3.0):
+    """Milliseconds to take a snapshot, draw it and paint it, with the thread flat out."""
+    playback, times = window.studio.playback, []
+    window.studio.arrange(speed=None)
+    playback.run()
+    wait(0.7)
+    end = time.perf_counter() + seconds
+    while (began := time.perf_counter()) < end:
+        playback.poll()
+        QApplication.processEvents()
+        QApplication.processEvents()  # a plot asks for its repaint from inside the first turn
+        times.append(time.perf_counter() - began)
+        time.sleep(max(0, 1 / 60 - times[-1]))
+    assert playback.running
+    assert not playback.snapshot.ending
+    playback.pause()
+    wait(0.1)
+    return 1000 * np.array(times)
+
+
+def frame_rows(work, window):
+    times = frame_times(window)
+    yield Row(f"Frame, {work}: median", np.median(times), "ms", 8)
+    yield Row(f"Frame, {work}: 99th percentile", np.percentile(times, 99), "ms", 16.7)
