@@ -72,7 +72,7 @@ def bifurcating(
             "Stochastic neurons have no limit state to draw. See magnetisation against β, among "
             "the experiments."
         )
-    family = checked_family(network, axis)
+    family = checked_family(network, dynamics, axis)
     if (count := len(family)) > MAX_VALUES:
         raise InputError(
             "A bifurcation diagram has at most {limit} values, not {count}.",

@@ -1,6 +1,7 @@
 """The regime at every point of a plane of two parameters."""
 
 import math
+import time
 from collections.abc import Generator
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Number
 
+_SECONDS_A_CELL = 1e-6  # between pictures, since a large one takes a while to copy and to draw
 _WORKERS = Number(
     Message("Workers"),
     Message("How many cores compute at once."),
@@ -69,7 +71,7 @@ def mapping(
 ) -> Generator[RegimeMap | None, None, RegimeMap]:
     """`regime_map`, from a coarse picture to the finished one."""
     state = checked_start(network, start, dynamics)
-    family = checked_family(network, x, y)
+    family = checked_family(network, dynamics, x, y)
     budget = fixed_budget(transient, duration, len(family), network.size)
     shape, cores = (len(y), len(x)), int(_WORKERS.checked(workers) or spare_cores())
     if network.activation == "stochastic":
@@ -80,20 +82,21 @@ def mapping(
     with swarming(
         family.ordered(ladder.order), state, dynamics, checked_seed(seed), cores
     ) as swarm:
-        survey = Survey(swarm)
+        survey, due = Survey(swarm), 0.0
         for progress in survey.rounds(ladder.batches, budget):
-            if progress is None:
+            if progress is None or (time.monotonic() < due and progress not in (0.5, 1)):
                 yield None
             else:
+                due = time.monotonic() + len(family) * _SECONDS_A_CELL
                 regimes = survey.regimes(ladder.stand_ins(survey.seen), progress)
                 yield RegimeMap(**vars(regimes), x=x, y=y, family=family)
     return RegimeMap(**vars(survey.regimes(ladder.cells, 1.0)), x=x, y=y, family=family)
 
 
-def checked_family(network: Network, *axes: Axis) -> Family:
+def checked_family(network: Network, dynamics: Dynamics, *axes: Axis) -> Family:
     if not all(isinstance(axis, Axis) for axis in axes):
         raise InputError("An axis is Gain(values), Bias(i, values) or Weight(i, j, values).")
-    check_swarm_size(math.prod(map(len, axes)), network.size)
+    check_swarm_size(math.prod(map(len, axes)), network.size, dynamics)
     return Family.over(network, axes)
 
 

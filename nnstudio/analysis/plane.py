@@ -26,7 +26,7 @@ UNKNOWN = -1  # in `basins`
 _RESOLUTION = Number(
     Message("Resolution"), Message("The cells along each side."), low=2, high=512, whole=True
 )
-_ARROWS, _CURVE_GRID, _LEVELS, _ORBIT = 17, 141, 12, 300
+_ARROWS, _CURVE_GRID, _LEVELS, _ORBIT = 17, 101, 12, 300
 _MOST_DESTINATIONS = 64
 
 
@@ -98,7 +98,7 @@ def charting(
     plane = _curves(network, state, blocks, pair)
     yield None
     plane = replace(plane, equilibria=tuple((yield from balancing(network, dynamics, state))))
-    yield plane
+    yield plane if network.size > 2 and not blocks else None  # otherwise basins follow at once
 
     x, y = (low + (np.arange(side) + 0.5) * (high - low) / side for low, high in plane.bounds)
     # A start exactly on a diagonal would run along it into a saddle.

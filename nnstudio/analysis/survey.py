@@ -33,7 +33,7 @@ _INERTIAS_FOR_A_SWEEP = 0.2
 _AFFORDABLE = 3e11  # of MAX_WORK's kind, for a further round
 _STRETCHES = 10
 _LARGEST_LOG_GROWTH = 750
-_SETTLING = -5  # a log of growth
+_SETTLING, _BOUNDED = -5, 3  # logs of growth
 
 _TRANSIENT = Number(
     Message("Transient"), Message("How long a run is left before it is judged."), low=0, high=1e9
@@ -176,9 +176,10 @@ class Survey:
         growth = swarm.take_growth(cells)
         self.lyapunov[cells] = growth / spans
         stable = (growth / spans <= limit.NEUTRAL * self.noise) | (growth > _LARGEST_LOG_GROWTH)
-        stable |= swarm.continuous & (self.codes[cells] == PERIODIC) & (growth < 3)
-        stayed = self._name_cycles(cells) | (swarm.continuous & (self.codes[cells] == PERIODIC))
-        self.proved[cells] = stayed & stable
+        # A cycle in continuous time has a zero exponent, and may end just short of its mark.
+        circling = swarm.continuous & (self.codes[cells] == PERIODIC) & (growth < _BOUNDED)
+        stayed = self._name_cycles(cells) | circling
+        self.proved[cells] = stayed & (stable | circling)
         self.codes[cells[~stayed]], self.period[cells[~stayed]] = UNDECIDED, 0
 
     def _measure(self, cells: Integers, lining_up: float, duration: float) -> Work[Integers]:

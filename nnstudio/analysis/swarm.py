@@ -26,6 +26,7 @@ Flags = NDArray[np.bool_]
 MAX_CELLS = 2**20
 MAX_CELL_WEIGHTS = 2**28  # cells times N squared
 MAX_INERTIA_RATIO = 100
+_LONE_DEARNESS = 16  # a run that is followed alone holds a network of its own
 _PADDING = 8  # rows that lie a power of two apart crowd the same cache lines
 _ROW = LANES + _PADDING
 _SLICE = 4e7  # of `cost`: a few milliseconds
@@ -33,8 +34,14 @@ _TOLERANCE = 1e-7  # of the integrator, at most
 _MOST_STEPS = 300  # for each of the smallest inertia; a stiffer run is given up
 
 
-def check_swarm_size(cells: int, neurons: int) -> None:
+def in_lanes(dynamics: Dynamics, neurons: int) -> bool:
+    """Whether runs can share their ticks, or each needs a schedule of its own."""
+    return isinstance(dynamics, ContinuousTime) or bool(fixed_blocks(dynamics, neurons))
+
+
+def check_swarm_size(cells: int, neurons: int, dynamics: Dynamics) -> None:
     most = min(MAX_CELLS, MAX_CELL_WEIGHTS // neurons**2)
+    most //= 1 if in_lanes(dynamics, neurons) else _LONE_DEARNESS
     if cells > most:
         raise InputError(
             "That is {count} runs, and the limit with {size} neurons is {limit}.",
@@ -56,10 +63,8 @@ def swarming(
 ) -> Iterator["Swarm"]:
     """A run for each member of the family, from one start or from a row of `starts` each."""
     kind: type[Swarm] = LoneRuns
-    if isinstance(dynamics, ContinuousTime):
-        kind = FlowSwarm
-    elif fixed_blocks(dynamics, family.network.size):
-        kind = MapSwarm
+    if in_lanes(dynamics, family.network.size):
+        kind = FlowSwarm if isinstance(dynamics, ContinuousTime) else MapSwarm
     workers = workers or spare_cores()
     with ThreadPoolExecutor(workers, "swarm") as pool:
         yield kind(family, starts, dynamics, seed, pool, workers)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 import nnstudio as nn
 from nnstudio.content import examples
+from nnstudio.content.learning_projects import READY
 from nnstudio.ui.analysis import DYNAMICS_VIEWS
 
 THREE = nn.Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]])
@@ -62,8 +63,8 @@ def test_clicking_through_from_the_map_to_the_live_run(user):
 
 def test_stopping_a_map_keeps_its_coarse_picture(user):
     view = opened(user, "regime-map", cells=4)
-    user.type("Cells", 1000, view)
-    user.wait(lambda: view.result is not None and len(view.result.x) == 1000)
+    user.type("Cells", 512, view)
+    user.wait(lambda: view.result is not None and len(view.result.x) == 512)
     assert view.progress.isVisible()
     user.click("Stop", view)
     stopped = view.result
@@ -71,14 +72,14 @@ def test_stopping_a_map_keeps_its_coarse_picture(user):
     assert not view.busy
     assert view.result is stopped
     assert stopped.progress < 1
-    assert view.caption.text() == "Stopped before the end."
+    assert view.caption.text().startswith("Stopped before the end.")
     user.click("Compute again", view)
     assert view.busy
 
 
 def test_an_edit_during_a_computation_drops_the_old_networks_result(user):
     view = opened(user, "regime-map", cells=4)
-    user.type("Cells", 600, view)
+    user.type("Cells", 400, view)
     user.wait(lambda: view.result is not None and view.busy)
     user.choose("Activation", "Logistic")
     arrived = []
@@ -256,6 +257,20 @@ def test_a_point_of_a_random_experiment_becomes_the_live_network(user, kind, val
     assert setup.network.size == 24
     assert len(setup.memory.stored if kind == "capacity" else setup.dynamics.blocks[0]) == value
     assert setup.network.weights.any()
+    assert view.result is outcome
+
+
+def test_xor_at_three_rates_with_twenty_seeds(user):
+    view = opened(user, "training-experiments", READY["xor"].project(), values=[1], repeats=1)
+    user.type("Values", "0.02 3 300", view)
+    user.type("Seeds", 20, view)
+    user.settle()
+    outcome = view.result
+    slow, good, wild = (row[1] for row in view.table().rows)
+    assert slow == wild == 0 < good
+    user.click_plot(view.plot, np.log10(3), good)
+    paused(user)
+    assert user.project.learning.trainer.rate == 3
     assert view.result is outcome
 
 

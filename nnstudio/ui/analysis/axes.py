@@ -85,6 +85,7 @@ class ParameterStudy(Study):
 
     sides: ClassVar[tuple[str, ...]]
     plot: Chart
+    hint = Message("Click to run that setting, and scroll to zoom.")
 
     def zoom_with(self, *plots: Chart) -> None:
         self._zoomed = QTimer(self, singleShot=True, interval=_ZOOM_MS)

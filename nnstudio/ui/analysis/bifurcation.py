@@ -125,7 +125,7 @@ class BifurcationView(ParameterStudy):
             bottom, top = plot.box.viewRange()[1]
             show_colours(band, colours, (span.low, bottom, span.high - span.low, top - bottom))
         self.legend.show_keys(regime_keys(diagram.codes[seen], share=2.5 * _TINT))
-        sentences = [tr("Each value runs from the start. Click to run one, and scroll to zoom.")]
+        sentences = [tr("Each value runs from the start.")]
         if setup.continuous:
             sentences.append(tr("The points are the potential's turning points."))
         self.summarise(" ".join(sentences))

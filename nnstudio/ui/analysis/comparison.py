@@ -114,6 +114,7 @@ class ComparisonView(Study):
     key = "compare"
     title = Message("Compare dynamics")
     help = Message("Synchronous, parallel and sequential runs from the same start.")
+    hint = Message("Click a run to make it the live one; point at it for its guarantee.")
     Options = ComparisonOptions
     _size: int
     _schedules: dict[type, Any]
@@ -166,9 +167,9 @@ class ComparisonView(Study):
             column.present(run, network)
             if energies:
                 column.energy.fit(y=np.concatenate(energies))
-        sentences = [tr("Click a run to make it the live one; point at it for its guarantee.")]
+        sentences = [tr("Three runs from the same start.")]
         if not energies:
-            sentences.insert(0, tr("This network has no energy."))
+            sentences.append(tr("This network has no energy."))
         self.summarise(" ".join(sentences))
 
     def tabulate(self, runs: list["Contender"]) -> Table:

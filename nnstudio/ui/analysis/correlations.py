@@ -23,6 +23,7 @@ class CorrelationsView(Study):
     key = "correlations"
     title = Message("Pattern correlations")
     help = Message("The overlap of each pair of stored patterns. Hebb's rule needs it near zero.")
+    hint = Message("Click a row to start from its pattern.")
 
     @staticmethod
     def compute(patterns: tuple[Pattern, ...]) -> Computation:

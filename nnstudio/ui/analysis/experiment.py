@@ -28,6 +28,8 @@ _THEORY_STYLES = (("╌", Qt.PenStyle.DashLine), ("┈", Qt.PenStyle.DotLine))
 class ExperimentStudy(Study):
     """Its options have `kind`, `repeats` and `values`; no values means the experiment's own."""
 
+    hint = Message("Click a point to run such a trial.")
+
     def design(self, project: Project) -> tuple[str, dict[str, Any]]:
         """The name of the public function that makes the experiment, and its arguments."""
         raise NotImplementedError
@@ -104,7 +106,7 @@ class ExperimentStudy(Study):
             "The mean of {n} seeds, with its 95% confidence interval.",
             n=round(outcome.progress * len(outcome.seeds)),
         )
-        self.summarise(f"{count.translated()} {tr('Click a point to run such a trial.')}")
+        self.summarise(count.translated())
         self.curves.repaint()
 
     def tabulate(self, outcome: "Outcome") -> Table:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.analysis.notation import fate_label, subscript
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import Dynamics, fixed_blocks
-from nnstudio.model.messages import Message, tr
+from nnstudio.model.messages import Message, Plural, tr
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Flag
 from nnstudio.model.project import Project
@@ -52,6 +52,7 @@ class PhasePlaneView(Study):
     key = "phase-plane"
     title = Message("Phase plane")
     help = Message("The field, nullclines, energy, equilibria and basins of two neurons.")
+    hint = Message("Click to start a run.")
     Options = PlaneOptions
 
     @staticmethod
@@ -109,11 +110,13 @@ class PhasePlaneView(Study):
         margin = 0.03 * np.ptp(plane.bounds, axis=1) * (self._letter() == "x")
         self.plot.set_range(*plane.bounds + margin[:, None] * (-1, 1))
         self.plot.label(*(f"{self._letter()}_{i + 1}" for i in plane.neurons))
-        sentences = [tr("Click to start a run.")]
+        sentences = [
+            Plural("{n} equilibrium.", "{n} equilibria.", n=len(plane.equilibria)).translated()
+        ]
         if others := [i for i in range(len(plane.start)) if i not in plane.neurons]:
             held = [equation(self._symbol(i), plane.start[i], 3) for i in others[:_NAMED]]
             values = ", ".join(held + ["…"] * (len(others) > _NAMED))
-            sentences[:0] = [
+            sentences = [
                 tr("The slice through the start, where {values}.", values=values),
                 tr("Equilibria and attractors are projected on to it."),
             ]
@@ -132,6 +135,9 @@ class PhasePlaneView(Study):
                 keys.append(("━", colour, tr("{state} at rest", state=self._symbol(i))))
         if options.energy and plane.contours:
             keys.append(("─", theme().muted, tr("Energy")))
+        if options.basins:
+            tints = [mixed(_basin_colour(k), 0.4).name() for k in range(2)]
+            keys += [("■", tints[0], ""), ("■", tints[1], tr("Basins"))]
         self.legend.show_keys(keys)
 
     def draw(self, snapshot: Snapshot) -> None:

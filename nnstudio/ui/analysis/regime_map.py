@@ -56,7 +56,7 @@ class MapOptions(Value, frozen=True):
             Message("Cells"),
             Message("The cells along each side. Left empty, it suits the network."),
             low=2,
-            high=1024,
+            high=512,
             whole=True,
             blank=Message("auto"),
         ),
@@ -121,14 +121,11 @@ class RegimeMapView(ParameterStudy):
         self.plot.label(chart.x.label.translated(), chart.y.label.translated())
         self.frame_axes(self.shown_spans)
         if chart.progress < 1 and self.task.busy:
-            self.summarise(tr("Sharpening. Click a cell to run it."))
+            self.summarise(tr("Sharpening…"))
         else:
+            share = np.mean(chart.codes == UNDECIDED)
             self.summarise(
-                tr(
-                    "Each cell runs from the start; {share:.1%} are undecided. Click a cell to "
-                    "run it, and scroll to zoom.",
-                    share=np.mean(chart.codes == UNDECIDED),
-                )
+                tr("Each cell runs from the start; {share:.1%} are undecided.", share=share)
             )
 
     def follow(self, project: Project) -> None:

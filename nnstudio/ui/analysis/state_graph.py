@@ -64,7 +64,7 @@ class StateGraphView(StateSpaceStudy):
         else:
             keys.append(("→", theme().muted, tr("One sweep")))
         self.legend.show_keys(keys)
-        self.summarise(f"{census(space)} {tr('Click a state to start there.')}")
+        self.summarise(census(space))
         self.graph.repaint()
         self.ring.repaint()
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QEnterEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QWidget
 
 from nnstudio.model.arrays import Floats
@@ -23,7 +24,7 @@ from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import button, column, described, label, row
 
 Computation = Generator[Any, None, Any]
-_POLL_MS = 8
+_POLL_MS = 4
 # The screen may trail an edit by this long, so that dragging a slider does not make it blink.
 _TRAIL_MS = 70
 
@@ -39,14 +40,16 @@ class Study(View):
     without them. It yields partial results, its progress alone as a float, or None.
     """
 
+    compute: Callable[..., Computation]
+    # Added to the caption while the pointer is here, and so left out of exported pictures.
+    hint: ClassVar[Message | None] = None
+
     def picture(self) -> QWidget:
         raise NotImplementedError
 
     def sources(self, project: Project) -> tuple[Any, ...]:
         """The arguments of `compute`: all that the result depends on."""
         raise NotImplementedError
-
-    compute: Callable[..., Computation]
 
     def present(self, result: Any) -> None:
         raise NotImplementedError
@@ -92,7 +95,7 @@ class Study(View):
         self.refusal = label(muted=True, wrap=True)
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.refusal.setMargin(20)
-        picture = described(self.picture(), self.title.translated(), "")
+        picture = described(self.picture(), self.title.translated(), self.help.translated())
         picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         page = column(self.legend, picture, footer, spacing=0)
         page.layout().setStretch(1, 1)  # type: ignore[union-attr]
@@ -126,7 +129,7 @@ class Study(View):
             self._sources = self.result = None
             self._wipe()
 
-    def showEvent(self, event: Any) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self.result is None:  # the network was edited while the view was hidden
             self._wipe()
@@ -140,7 +143,17 @@ class Study(View):
 
     def remark(self, text: str | None) -> None:
         """Say what the user points at, or with None the summary again."""
-        self.caption.setText(text or self._summary)
+        hint = self.hint.translated() if self.hint and self.underMouse() else ""
+        # The picture must not move under the pointer, however long the words.
+        self.caption.setMaximumHeight(self.caption.height() if self.underMouse() else 10_000)
+        self.caption.setText(text or f"{self._summary} {hint}".strip())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.remark(None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.remark(None)
 
     def start_from(self, state: Floats, run: bool = False) -> None:
         self.load(SET_START, lambda setup: set_start(setup, state), run)
