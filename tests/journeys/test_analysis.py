@@ -296,3 +296,12 @@ def test_every_view_shows_a_result_or_says_why_not(user, project):
 def test_the_views_load_no_kernels_until_they_compute():
     code = "import sys, nnstudio.ui.analysis; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_view_opens_on_what_suits_the_project(user):
+    user.open(project_of(THREE, [1, 1, 1], nn.Synchronous()))
+    view = user.view("bifurcation")
+    user.settle()
+    assert view.table().headers[0] == "Weight w₁₂ = w₂₁"
+    user.open(READY["sunspots"].project())
+    assert user.view("training-experiments").options.kind == "delays"

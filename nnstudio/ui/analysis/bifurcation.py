@@ -61,7 +61,8 @@ class BifurcationView(ParameterStudy):
         setup = project.recurrent
         size, (self.shown_span,) = setup.network.size, self.spans(setup)
         quick = size <= 32 and fixed_blocks(setup.dynamics, size)
-        count = 960 if quick else 288 if size <= 128 else 96
+        count = 960 if quick else 576 if setup.continuous and size <= 8 else 288
+        count = count if size <= 128 else 96
         run = self.backdrop(setup), setup.start, setup.dynamics, project.seed
         return *run, self.shown_span, count, self.options.neuron - 1
 

@@ -73,6 +73,7 @@ class ExperimentStudy(Study):
         self._shown = None
         self.curves.repaint()
         self.legend.show_keys([])
+        self.values.setPlaceholderText("")
 
     def present(self, outcome: "Outcome") -> None:
         self._shown, design = outcome, outcome.experiment

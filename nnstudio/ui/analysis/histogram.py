@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from nnstudio.analysis.distributions import Histogram
 
 _BARS = 32
+_TICK_STEPS = [digit * 10.0**power for power in range(-6, 1) for digit in (1, 2, 5)]
 _NAMED = 4  # neurons; the states of more are drawn as columns of pixels
 _LAWS = {"gibbs": Message("Gibbs"), "peretto": Message("Peretto")}
 
@@ -114,7 +115,7 @@ class HistogramView(Study):
         self.plot.set_range((-0.6, len(codes) - 0.4), (0 if named else -0.3 * top, top))
         names = [state_text(network, state) for state in states_of(network, codes)] * named
         self.plot.getAxis("bottom").setTicks([list(enumerate(names))])
-        step = float(f"{top / 4:.1g}")
+        step = next(step for step in _TICK_STEPS if top / step < 7)
         self.plot.getAxis("left").setTicks([[(k * step, f"{k * step:.3g}") for k in range(7)]])
         whole = len(codes) == len(histogram.frequencies)
         states = tr("State") if whole else tr("The {count} likeliest states", count=len(codes))

@@ -45,6 +45,11 @@ class TrainingExperimentsView(ExperimentStudy):
     _basis: LearningSetup
     _loaded: tuple[Any, ...] = ()
 
+    def suited_options(self, project: Project) -> dict[str, Any]:
+        setup = project.learning
+        kind = "delays" if isinstance(setup.data, Series) else "rate"
+        return {"kind": kind, "measure": "success" if setup.stop.goal else "error"}
+
     def obstacle(self, project: Project) -> Message | None:
         if self.options.kind == "hidden" and isinstance(project.learning.data, Series):
             return Message("A dynamic neuron has no hidden neurons. Vary the delays instead.")

@@ -53,6 +53,12 @@ class ExperimentsView(ExperimentStudy):
     help = Message("Vary a setting over many seeds: recall, capacity, block size, magnetisation.")
     Options = ExperimentOptions
 
+    def suited_options(self, project: Project) -> dict[str, Any]:
+        if project.recurrent.memory.stored:
+            return {}
+        stochastic = project.recurrent.network.activation == "stochastic"
+        return {"kind": "magnetisation" if stochastic else "block-size"}
+
     def obstacle(self, project: Project) -> Message | None:
         if self.options.kind in ("capacity", "block-size"):
             return None
@@ -79,6 +85,10 @@ class ExperimentsView(ExperimentStudy):
             "dynamics": dynamics if ticking else Sequential(),
             "pattern": stored[0].pixels if stored else None,
         }
+
+    def load(self, what: Message, change: Callable[[Any], Any], run: bool = True) -> None:
+        self.set_options()  # the new network must not bring another experiment with it
+        super().load(what, change, run)
 
     def edit_for(self, outcome: "Outcome", series: int, value: float) -> Callable[[Any], Any]:
         size, seed = self.options.neurons, outcome.seeds[0]

@@ -67,6 +67,15 @@ class Study(View):
         """The numbers of the neurons that the options name."""
         return ()
 
+    def suited_options(self, project: Project) -> dict[str, Any]:
+        """What suits this project better than the defaults, until the user sets an option."""
+        return {}
+
+    def _saved_options(self) -> Any:
+        options, project = super()._saved_options(), self.studio.project
+        untouched = options is not None and self.key not in project.layout.options
+        return options.replace(**self.suited_options(project)) if untouched else options
+
     def build(self) -> QWidget:
         self.result: Any = None
         self._sources: tuple[Any, ...] | None = None
