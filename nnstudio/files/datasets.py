@@ -8,7 +8,14 @@ import numpy as np
 
 from nnstudio.files.cells import is_unknown
 from nnstudio.files.disk import PathLike
-from nnstudio.files.roles import Role, dataset_roles, holds_quantities, series_roles, years
+from nnstudio.files.roles import (
+    Role,
+    dataset_roles,
+    holds_quantities,
+    one_hot_ending,
+    series_roles,
+    years,
+)
 from nnstudio.files.sheet import Reading, Sheet, check_count
 from nnstudio.files.source import Source, open_source
 from nnstudio.model.arrays import Floats
@@ -62,6 +69,8 @@ def dataset_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = "
             raise InputError("Every row has the class “{name:.40}”.", name=names[0])
         return Dataset(input_numbers, one_hot, input_names, classes=names, name=name)
     target_numbers, target_names = _encoded(sheet, targets, classes)
+    if not classes and one_hot_ending(sheet, [*inputs[:1], *targets]) == targets:
+        return Dataset(input_numbers, target_numbers, input_names, classes=target_names, name=name)
     return Dataset(input_numbers, target_numbers, input_names, target_names, name=name)
 
 

@@ -1,7 +1,9 @@
 """From files and the user's choices to a preview of what would be imported."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from nnstudio.files.pictures import Picture
 from nnstudio.files.roles import Role, dataset_roles, series_roles
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
+from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.matrix import Matrix
 from nnstudio.model.messages import InputError, Joined, Message, Plural
@@ -20,6 +23,7 @@ from nnstudio.model.patterns import check_pattern_count
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import near_square
 
+_LAYER_NAME = re.compile(r"\bW([0-9]{1,2})$")
 _IMAGE_GRID = (16, 16)
 _SMALLEST_PICTURE = 25  # neurons: a smaller network's grid is no measure for an image
 
@@ -34,6 +38,12 @@ class Choices:
     grid: tuple[int, int] | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class LayerWeights:
+    layer: int
+    table: Floats  # a row for each neuron, with its bias last
+
+
 @dataclass(eq=False)
 class Preview:
     """As much as was understood: a `result`, or else the `problem` that stands in its way."""
@@ -43,7 +53,7 @@ class Preview:
     roles: tuple[Role, ...] = ()
     grid: tuple[int, int] | None = None
     pixels: int | None = None  # in each pattern as the file has it; an image can have any number
-    result: Matrix | PatternSet | Dataset | Series | None = None
+    result: Matrix | LayerWeights | PatternSet | Dataset | Series | None = None
     problem: InputError | None = None
 
 
@@ -55,16 +65,36 @@ def understand(sources: Sequence[Source], choices: Choices, project: Project) ->
             preview.kind = Kind.PATTERNS
         elif preview.kind is None:
             preview.kind = likely_kind(sources[0], choices.reading, project.workspace == "learning")
+            if _exported_layer(sources[0], choices.reading, project):
+                preview.kind = Kind.MATRIX
         if preview.kind == Kind.PATTERNS:
             _understand_patterns(preview, sources, choices, project)
         else:
-            _understand_table(preview, sources[0], choices)
+            _understand_table(preview, sources[0], choices, project)
     except InputError as problem:
         preview.problem = problem
     return preview
 
 
-def _understand_table(preview: Preview, source: Source, choices: Choices) -> None:
+def _exported_layer(source: Source, reading: Reading, project: Project) -> bool:
+    if not _LAYER_NAME.search(source.name) or isinstance(source.part(reading), Picture):
+        return False
+    return _fitting_layer(source, source.sheet(reading).numbers.shape, project) is not None
+
+
+def _fitting_layer(source: Source, shape: tuple[int, ...], project: Project) -> int | None:
+    """The layer of that shape, while learning is on screen. Of several, the name W2 says which."""
+    if project.workspace != "learning":
+        return None
+    shapes = [(neurons, inputs + 1) for inputs, neurons in pairwise(project.learning.sizes)]
+    fitting = [layer for layer, its in enumerate(shapes) if its == shape]
+    named = _LAYER_NAME.search(source.name)
+    return (
+        int(named[1]) - 1 if named and int(named[1]) - 1 in fitting else min(fitting, default=None)
+    )
+
+
+def _understand_table(preview: Preview, source: Source, choices: Choices, project: Project) -> None:
     if preview.kind == Kind.MATRIX:
         sheet = matrix_sheet(source, choices.reading)
         weights = matrix_columns(sheet)
@@ -78,7 +108,11 @@ def _understand_table(preview: Preview, source: Source, choices: Choices) -> Non
     preview.sheet = sheet
     preview.roles = roles = choices.roles or tuple(usual)
     if preview.kind == Kind.MATRIX:
-        matrix = Matrix.of(sheet.block([c for c, role in enumerate(roles) if role == Role.INPUT]))
+        block = sheet.block([column for column, role in enumerate(roles) if role == Role.INPUT])
+        if (layer := _fitting_layer(source, block.shape, project)) is not None:
+            preview.result = LayerWeights(layer, block)
+            return
+        matrix = Matrix.of(block)
         _ = matrix.symmetric, matrix.diagonal  # slow for a large matrix, so not left to the window
         preview.result = matrix
     else:
@@ -124,6 +158,8 @@ def summary(preview: Preview, project: Project) -> Message:
             parts.append(Plural("The weights of {n} neuron.", "The weights of {n} neurons.", size))
             if not matrix.symmetric:
                 parts.append(Message("They are not symmetric."))
+        case LayerWeights(layer=layer):
+            parts.append(Message("The weights of layer {layer}, biases last.", layer=layer + 1))
         case PatternSet(pixels=pixels):
             size = pixels.shape[1]
             parts.append(

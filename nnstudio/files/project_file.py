@@ -24,7 +24,6 @@ SUFFIX = ".nnstudio"
 VERSION = 1
 DESCRIPTION = "project.json"
 _LARGEST_INLINE = 256  # numbers: a network of 16 neurons can still be read in the JSON
-_DEEPEST_OPTION = 16
 ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -168,15 +167,4 @@ def _decoded(archive: zipfile.ZipFile) -> Project:
             return Network(**arguments)
         return Matrix.of(array(value)) if kind is Matrix else array(value)
 
-    project = msgspec.json.decode(envelope.project, type=Project, dec_hook=built)
-    _check_depth(project.layout.options, _DEEPEST_OPTION)
-    return project
-
-
-def _check_depth(value: Any, allowed: int) -> None:
-    """Views' options are free in form, but what is opened must be fit to save again."""
-    if allowed < 0:
-        raise RecursionError
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            _check_depth(part, allowed - 1)
+    return msgspec.json.decode(envelope.project, type=Project, dec_hook=built)

@@ -101,7 +101,7 @@ def dataset_roles(sheet: Sheet) -> list[Role]:
     counters = {column for column in used if _counts_rows(sheet, column)}
     if len(used) - len(counters) >= 2:
         used = [column for column in used if column not in counters]
-    targets = _named_targets(sheet, used) or used[-1:]
+    targets = _named_targets(sheet, used) or one_hot_ending(sheet, used) or used[-1:]
     for column in used:
         text = sheet.is_text(column)
         if column in targets:
@@ -114,6 +114,22 @@ def dataset_roles(sheet: Sheet) -> list[Role]:
             distinct = len(set(sheet.texts(column)))
             roles[column] = Role.IGNORE if distinct > max(len(sheet) / 2, 1) else Role.INPUT
     return roles
+
+
+def one_hot_ending(sheet: Sheet, used: list[int]) -> list[int]:
+    """The last columns, if they are named and every row has a 1 in just one of them."""
+    ones = np.zeros(len(sheet))
+    for count, column in enumerate(used[:0:-1], 1):
+        values = sheet.numbers[:, column]
+        ones += values == 1
+        named = sheet.header(column) and not re.fullmatch(
+            r"(?:[xXdy]_?)?[\d₀-₉]*", sheet.header(column)
+        )
+        if not named or not np.isin(values, (-1, 0, 1)).all() or ones.max() > 1:
+            return []
+        if count > 1 and ones.min() == 1 and len(sheet) > count:
+            return used[-count:]
+    return []
 
 
 def _named_targets(sheet: Sheet, used: list[int]) -> list[int]:

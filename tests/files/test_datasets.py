@@ -72,6 +72,10 @@ FORMS = {
     "units": joined([rows()[0], ["cm", "cm", ""], *rows()[1:]]),
     "dashes for units": joined([rows()[0], ["-", "-", ""], *rows()[1:]]),
     "full-width": joined(rows()).replace("4.9,3,setosa", "４．９,3,ｓｅｔｏｓａ"),
+    "one-hot": joined(
+        [ENGLISH[0][:2] + ENGLISH[1]]
+        + [[*numbers, *np.eye(3, dtype=int)[i // 2]] for i, numbers in enumerate(INPUTS)]
+    ),
     "groups": joined([["Sepal", "", "Answer"], *rows()]),
     "header in a comment": "# " + joined(rows()),
     "header on two lines": joined(rows()).replace("sepal length", '"sepal\nlength"'),

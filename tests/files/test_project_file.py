@@ -104,6 +104,19 @@ def test_a_failed_save_leaves_the_old_file_and_says_so(saved, monkeypatch, code,
     assert list(saved.parent.iterdir()) == [saved]
 
 
+def test_a_write_that_the_system_cuts_short(saved):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000_000, usual[1]))
+    try:
+        with pytest.raises(nn.InputError, match="earlier file is unchanged"):
+            nn.save(project_of(1200), saved)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert nn.load(saved) == project_of(20)
+    assert list(saved.parent.iterdir()) == [saved]
+
+
 def test_a_protected_file_is_not_replaced(saved):
     saved.chmod(0o444)
     with pytest.raises(nn.InputError, match="protected"):

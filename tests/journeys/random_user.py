@@ -14,9 +14,11 @@ import time
 import traceback
 from collections import deque
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
+import msgspec
 from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
 from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtTest import QTest
@@ -295,7 +297,11 @@ class RandomUser:
     def _save_and_compare(self):
         project = self.window.studio.project
         nn.save(project, self.folder / "check.nnstudio")
-        assert nn.load(self.folder / "check.nnstudio") == project
+        loaded = nn.load(self.folder / "check.nnstudio")
+        assert loaded.replace(layout=project.layout) == project
+        # A view's options come back with lists for tuples, which the view converts again.
+        as_json = partial(msgspec.json.encode, order="sorted")
+        assert as_json(loaded.layout) == as_json(project.layout)
 
     def _resize(self):
         self.window.resize(*self.random.choice([(1366, 768), (1024, 600), (1920, 1080)]))

@@ -9,7 +9,7 @@ import nnstudio as nn
 from nnstudio.ui.files import exports, pictures
 from nnstudio.ui.widgets.notice import notice_of
 from nnstudio.ui.workspaces import WORKSPACES
-from tests.journeys.dialogs import pick
+from tests.journeys.dialogs import pick, start_import
 
 
 def export(user, path, *entries):
@@ -63,10 +63,15 @@ def test_weights_in_each_format(user, tmp_path):
 def test_a_layer_of_the_network_in_training(user, tmp_path):
     user.open(nn.Project(workspace="learning"))
     step(user, 30)
-    export(user, tmp_path / "layer.csv", "Weights of layer 1")
+    export(user, tmp_path / "W1.csv", "Weights of layer 1")
     network = user.frame.network
     expected = np.column_stack([network.weights[0], network.biases[0]])
-    assert np.array_equal(nn.read_matrix(tmp_path / "layer.csv"), expected)
+    assert np.array_equal(nn.read_matrix(tmp_path / "W1.csv"), expected)
+    user.open(nn.Project(workspace="learning", seed=5))
+    user.click("Import", start_import(user, tmp_path / "W1.csv"))
+    user.settle()
+    assert np.array_equal(user.frame.network.weights[0], network.weights[0])
+    assert np.array_equal(user.frame.network.biases[0], network.biases[0])
 
 
 def test_the_run_as_a_gif(user, tmp_path):

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QAbstractButton, QApplication, QSpinBox
 
@@ -17,7 +17,7 @@ def drop(user, *paths):
     content.setUrls([QUrl.fromLocalFile(path) for path in paths])
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(
-            QPoint(600, 20),
+            QPointF(600, 20),
             Qt.DropAction.CopyAction | Qt.DropAction.MoveAction,
             content,
             Qt.MouseButton.LeftButton,

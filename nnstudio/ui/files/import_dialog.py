@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.files.delimited import Text
-from nnstudio.files.imports import Choices, Preview, summary, understand
+from nnstudio.files.imports import Choices, LayerWeights, Preview, summary, understand
 from nnstudio.files.kinds import Kind
 from nnstudio.files.patterns import PatternSet
 from nnstudio.files.pictures import Picture
@@ -27,12 +27,11 @@ from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Ambiguous, FaultyCell
 from nnstudio.files.source import Source
 from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.learning_edits import with_data
 from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.matrix import Matrix
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.patterns import Pattern
-from nnstudio.model.project import Project
+from nnstudio.ui.files.learning_inputs import take_data, take_layer
 from nnstudio.ui.files.previews import PatternPreview, SheetPreview
 from nnstudio.ui.recurrent.inputs import take_matrix, take_patterns
 from nnstudio.ui.studio import Studio
@@ -285,12 +284,9 @@ class ImportDialog(QDialog):
         match self._preview.result:
             case Matrix() as matrix:
                 take_matrix(self._studio, matrix, self._window)
+            case LayerWeights() as weights:
+                take_layer(self._studio, weights)
             case PatternSet(pixels=pixels, names=names, columns=columns):
                 take_patterns(self._studio, list(map(Pattern, names, pixels)), columns)
             case Dataset() | Series() as data:
-
-                def change(project: Project) -> Project:
-                    learning = with_data(project.learning, data)
-                    return project.replace(learning=learning, workspace="learning")
-
-                self._studio.edit(Message("Import data"), change)
+                take_data(self._studio, data)
