@@ -16,6 +16,24 @@ def measure():
     for size, seed in [(3, 24), (8, 56)]:  # maps that are about a third chaotic
         yield from exponent_map(size, seed)
     yield from showcase_map()
+    yield from waits()
+
+
+def waits():
+    rng = np.random.default_rng(0)
+    sixteen, twenty = (nn.Network(w + w.T) for w in (rng.normal(size=(n, n)) for n in (16, 20)))
+    pair, flow = nn.Network([[2, -1.5], [1.5, 2]], activation="tanh"), nn.ContinuousTime()
+    x, y = nn.Gain(np.linspace(0.1, 3, 64)), nn.Bias(0, np.linspace(-2, 2, 64))
+    works = {
+        "State space, 2^16 states": (lambda: nn.state_space(sixteen, nn.Synchronous()), 1),
+        "State space, 2^20 states": (lambda: nn.state_space(twenty, nn.Synchronous()), None),
+        "64 × 64 regime map in continuous time, N = 2": (
+            lambda: nn.regime_map(pair, [0.1, 0.2], flow, x, y, workers=1),
+            None,
+        ),
+    }
+    seconds, _ = race({name: work for name, (work, _) in works.items()}, rounds=2)
+    return [Row(name, seconds[name], "s", goal) for name, (_, goal) in works.items()]
 
 
 def exponent_map(size, seed):

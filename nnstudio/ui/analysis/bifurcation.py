@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +20,7 @@ from nnstudio.ui.analysis.regime_map import fate_at, regime_table
 from nnstudio.ui.analysis.study import Computation, neuron_number
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import column
-from nnstudio.ui.widgets.plot import pen, show_colours
+from nnstudio.ui.widgets.plot import show_colours
 
 if TYPE_CHECKING:
     from nnstudio.analysis.bifurcations import Bifurcation
@@ -78,10 +77,9 @@ class BifurcationView(ParameterStudy):
             plot.clicked.connect(self._on_click)
             plot.hovered.connect(self._on_hover)
             self.bands.append(plot.image())
-            self.lines.append(pg.InfiniteLine(pen=pen(theme().accent, 1.5)))
+            self.lines.append(plot.curve(theme().accent, 1.5))
             self.lines[-1].setZValue(5)
-            plot.addItem(self.lines[-1], ignoreBounds=True)
-        self.below.addItem(pg.InfiniteLine(angle=0, pen=pen(theme().muted, 1, dashed=True)))
+        self.zero = self.below.curve(theme().muted, 1, dashed=True)
         self.exponent, self.specks = (
             self.below.curve(theme().ink, 1.2),
             self.plot.layer(self._paint),
@@ -91,7 +89,8 @@ class BifurcationView(ParameterStudy):
         both = column(self.plot, self.below, spacing=0)
         for place, share in enumerate((8, 5)):
             both.layout().setStretch(place, share)  # type: ignore[union-attr]
-        self.below.setMinimumHeight(60)
+        self.plot.setMinimumHeight(40)
+        self.below.setMinimumHeight(round(90 * theme().scale))
         return both
 
     def clear(self) -> None:
@@ -114,6 +113,7 @@ class BifurcationView(ParameterStudy):
         if diagram.lyapunov is not None:
             exponents, graded = np.maximum(diagram.lyapunov[seen], 2 * _DEEPEST), True
             self.exponent.setData(values, exponents)
+            self.zero.setData([span.low, span.high], [0, 0])
             low, high = max(min(exponents.min(), -0.05), _DEEPEST), max(exponents.max(), 0.05)
             self.below.set_range(y=(low - 0.08 * (high - low), high + 0.12 * (high - low)))
             self.below.label(name, tr("Exponent"))
@@ -132,8 +132,10 @@ class BifurcationView(ParameterStudy):
         self.summarise(" ".join(sentences))
 
     def follow(self, project: Project) -> None:
-        for line in self.lines:
-            line.setValue(self.result.axis.current(project.recurrent.network))
+        value, span = self.result.axis.current(project.recurrent.network), self.shown_span
+        ends = 2 if span.low <= value <= span.high else 0
+        for line, plot in zip(self.lines, (self.plot, self.below), strict=True):
+            line.setData([value] * ends, plot.box.viewRange()[1][:ends])
 
     def tabulate(self, diagram: "Bifurcation") -> Table:
         table = regime_table([diagram.axis.label], [diagram.axis.values], diagram)

@@ -17,7 +17,7 @@ from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import tr
 from nnstudio.ui.theme import font, outcome_colour, theme
 from nnstudio.ui.widgets.number_field import short
-from nnstudio.ui.widgets.plot import Plot
+from nnstudio.ui.widgets.plot import Plot, pixel_ratio
 
 Key = tuple[str, str, str]  # a symbol, its colour and its meaning
 Colours = NDArray[np.uint32]
@@ -119,7 +119,7 @@ class Layer(pg.GraphicsObject):
         if enlarged or painter.paintEngine().type() != QPaintEngine.Type.Raster:
             self._paint_smoothly(painter)
             return
-        ratio, size = painter.device().devicePixelRatioF(), self.getViewWidget().size()
+        ratio, size = pixel_ratio(painter), self.getViewWidget().size()
         if self._kept is None or self._kept[0] != (onto, ratio, size):
             image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
             image.setDevicePixelRatio(ratio)

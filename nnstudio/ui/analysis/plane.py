@@ -84,7 +84,7 @@ class PhasePlaneView(Study):
         self.plot = plot = Chart()
         self.image, self.curves = plot.image(), plot.layer(self._paint)
         self.path, self.visited = plot.curve(theme().ink, 1.8), plot.dots(theme().ink, 4.5)
-        self.now = [plot.dots(theme().paper, 12), plot.dots(theme().ink, 9)]
+        self.now = [plot.dots(theme().paper, 13), plot.dots(theme().accent, 10)]
         plot.clicked.connect(self._on_click)
         plot.hovered.connect(self._on_hover)
         self._plane: PhasePlane | None = None

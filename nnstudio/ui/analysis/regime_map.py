@@ -75,7 +75,7 @@ class RegimeMapView(ParameterStudy):
         assert self.form
         controls, second = self.form.controls, Bar()  # each axis has a line of its own
         second.add(*(controls[name].parentWidget() for name in [f"y{p}" for p in _AXIS_PARTS]))
-        second.add(controls["cells"].parentWidget())
+        second.add(controls["cells"].parentWidget(), self.whole)
         self.layout().insertWidget(1, second)  # type: ignore[union-attr]
         for side in self.sides:
             for control in (controls[side + part] for part in _AXIS_PARTS[1:]):

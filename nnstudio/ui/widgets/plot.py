@@ -45,13 +45,23 @@ class _Axis(pg.AxisItem):
         return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
 
 
+def pixel_ratio(painter: QPainter) -> float:
+    """Of what is really painted on, which in an export is not the widget."""
+    return painter.paintEngine().paintDevice().devicePixelRatioF()
+
+
 class _Curve(pg.PlotCurveItem):
-    def paint(self, *arguments: Any) -> None:
-        """Square caps show as nubs at the corners of long segments, but round ones cost double."""
-        if self.xData is not None and (line := self.opts["pen"]) is not None:
-            rounded = len(self.xData) <= _MOST_ROUND_CAPS and line.style() == Qt.PenStyle.SolidLine
-            line.setCapStyle(Qt.PenCapStyle.RoundCap if rounded else Qt.PenCapStyle.SquareCap)
-        super().paint(*arguments)
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
+        if self.xData is None or (line := self.opts["pen"]) is None:
+            super().paint(painter, *arguments)
+            return
+        # Square caps show as nubs at the corners of long segments, but round ones cost double.
+        rounded = len(self.xData) <= _MOST_ROUND_CAPS and line.style() == Qt.PenStyle.SolidLine
+        line.setCapStyle(Qt.PenCapStyle.RoundCap if rounded else Qt.PenCapStyle.SquareCap)
+        width = line.widthF()
+        line.setWidthF(width * pixel_ratio(painter))  # a cosmetic pen counts the device's pixels
+        super().paint(painter, *arguments)
+        line.setWidthF(width)
 
 
 class Plot(pg.PlotWidget):
@@ -179,7 +189,7 @@ class Dots(pg.GraphicsObject):
             for x, y in places:
                 self._draw(painter, x, y, self._size * zoom)
             return
-        ratio = painter.device().devicePixelRatioF()
+        ratio = pixel_ratio(painter)
         stamp = self._stamped(self._size * zoom * ratio)
         fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(places))
