@@ -104,6 +104,7 @@ class Driver:
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(index, 0))
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        QApplication.processEvents()
         self.activate()
 
     def slide(self, name, value, within=None):

@@ -11,7 +11,7 @@ from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.patterns import Pattern, stacked
 from nnstudio.model.project import Project
-from nnstudio.model.recurrent_edits import set_start
+from nnstudio.model.recurrent_edits import set_start, to_bipolar
 from nnstudio.model.table import Table
 from nnstudio.runtime.player import Snapshot
 from nnstudio.runtime.recurrent_frame import RecurrentFrame, Trace
@@ -24,6 +24,8 @@ from nnstudio.ui.widgets.plot import Plot, pen, show_colours
 _WINDOWS = (2, 4, 8, 16, 40)  # sweeps or time units on show, as the run grows
 _MOST_POINTS = 240
 _MOST_CURVES = 8
+_LONGEST_WIDE = 20  # plot heights; forty corners cost as much as one
+_LANE = 0.62  # of the distance between two discrete neurons' traces
 
 
 class TimePlot(View):
@@ -36,7 +38,9 @@ class TimePlot(View):
         self.plot.clicked.connect(self._start_at)
         self.curves = [self.plot.curve(series_colour(k)) for k in range(_MOST_CURVES)]
         self._trace: Trace | None = None
-        self._offset = 0.0
+        self._offset, self._scrolling = 0.0, False
+        self._pointed: int | None = None
+        self._pens: tuple[bool, int | None] = False, None
         self._names: Sequence[str] = ()
         self._values: Floats = np.empty((0, 0))
         return self.plot
@@ -59,7 +63,7 @@ class TimePlot(View):
             rows = np.flatnonzero(trace.positions // np.diff(trace.positions[:2]) % stride == 0)
             trace = trace.rows(np.union1d(rows, [0, len(trace.times) - 1]))
         # Redrawing a moving axis costs more than the curves do.
-        scrolling = snapshot.running and not snapshot.ending and now > width
+        self._scrolling = scrolling = snapshot.running and not snapshot.ending and now > width
         self._trace, self._offset = trace, now if scrolling else 0.0
         if frame.setup.continuous:
             unit = tr("Time before now") if scrolling else tr("Time")
@@ -72,14 +76,31 @@ class TimePlot(View):
         self.show_values(frame, trace.times - self._offset, self._values)
 
     def show_values(self, frame: RecurrentFrame, times: Floats, values: Floats) -> None:
-        if frame.setup.network.kind.discrete and len(times) <= _MOST_POINTS // 2:
-            times, values = np.repeat(times, 2)[1:], np.repeat(values, 2, axis=0)[:-1]
+        low, high = self.plot.box.viewRange()[1]
+        jumps = np.nan_to_num(np.diff(values, axis=0))
+        # A wide, smooth line costs by its length, and a long one is a blur anyway.
+        length = np.abs(jumps).sum() / (high - low) + np.count_nonzero(jumps) / 40
+        self._set_pens(thin=self._scrolling and length > _LONGEST_WIDE)
+        stepped = frame.setup.network.kind.discrete
         for k, curve in enumerate(self.curves):
             curve.setVisible(k < values.shape[1])
             if k < values.shape[1]:
-                known = np.isfinite(values[:, k])
-                curve.setData(times[known], values[known, k], skipFiniteCheck=True)
+                kept = np.isfinite(values[:, k])
+                if stepped:
+                    kept[1:-1] &= (jumps[:-1, k] != 0) | ~kept[:-2]
+                x, y = times[kept], values[kept, k]
+                if stepped:
+                    x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
+                curve.setData(x, y, skipFiniteCheck=True, antialias=not stepped)
         self.plot.legend(self.legend(frame))
+
+    def _set_pens(self, thin: bool) -> None:
+        if (thin, self._pointed) != self._pens:
+            self._pens = thin, self._pointed
+            for k, curve in enumerate(self.curves):
+                width = 3 if k == self._pointed else 1 / theme().scale if thin else 2
+                opacity = 1 if self._pointed in (None, k) else 0.2
+                curve.setPen(pen(series_colour(k), width, opacity=opacity))
 
     def legend(self, frame: RecurrentFrame) -> list[tuple[str, str]]:
         return [(name, series_colour(k)) for k, name in enumerate(self._names)]
@@ -99,6 +120,8 @@ class TimePlot(View):
 
 
 class TracesView(TimePlot):
+    """Discrete neurons would hide each other, so each has a lane of its own."""
+
     key = "traces"
     title = Message("Traces")
     help = Message("Each neuron's output over time. Click to start from a moment.")
@@ -106,41 +129,51 @@ class TracesView(TimePlot):
     def build(self) -> QWidget:
         plot = super().build()
         self.active = self.plot.dots(theme().ink, 8)
-        self._first = 0
+        self._first, self._neurons = 0, np.arange(0)
+        self._lanes: list[int] = []
         return plot
 
     def quantity(self, frame: RecurrentFrame) -> str:
-        return tr("Output")
+        return tr("Neuron") if frame.setup.network.kind.discrete else tr("Output")
 
     def measure(self, frame: RecurrentFrame, trace: Trace) -> tuple[Sequence[str], Floats]:
-        network = frame.setup.network
-        self.plot.set_range(y=(network.kind.low - 0.1, 1.1))
-        first = self._first if self._first < network.size else 0
-        neurons = range(first, min(first + _MOST_CURVES, network.size))
+        size = frame.setup.network.size
+        first = self._first if self._first < size else 0
+        self._neurons = np.arange(first, min(first + _MOST_CURVES, size))
         letter = "y" if frame.setup.continuous else "x"
-        active = frame.active[(frame.active >= first) & (frame.active < neurons.stop)]
-        self.active.setData(np.full(len(active), frame.time - self._offset), frame.outputs[active])
-        self._cycling = np.isin(neurons, frame.cycling) & (len(frame.cycling) < network.size)
-        return [f"{letter}_{i + 1}" for i in neurons], trace.outputs[:, first : neurons.stop]
+        return [f"{letter}_{i + 1}" for i in self._neurons], trace.outputs[:, self._neurons]
+
+    def show_values(self, frame: RecurrentFrame, times: Floats, values: Floats) -> None:
+        network, neurons = frame.setup.network, self._neurons
+        lanes = neurons.tolist() if network.kind.discrete else []
+        if lanes != self._lanes:
+            self._lanes = lanes
+            self.plot.getAxis("left").setTicks(
+                [[(-i, str(i + 1)) for i in lanes]] if lanes else None
+            )
+        if lanes:
+            values = to_bipolar(network, values) * _LANE / 2 - neurons
+        self.plot.set_range(
+            y=(-lanes[-1] - 0.6, 0.6 - lanes[0]) if lanes else (network.kind.low - 0.1, 1.1)
+        )
+        active = np.isin(neurons, frame.active)
+        self.active.setData(np.full(active.sum(), times[-1]), values[-1, active])
+        super().show_values(frame, times, values)
 
     def legend(self, frame: RecurrentFrame) -> list[tuple[str, str]]:
+        some = 0 < len(frame.cycling) < frame.setup.network.size
         entries = [
-            (f"{name} ↻" if cycles else name, colour)
-            for (name, colour), cycles in zip(super().legend(frame), self._cycling, strict=True)
+            (f"{name} ↻" if some and i in frame.cycling else name, colour)
+            for (name, colour), i in zip(super().legend(frame), self._neurons, strict=True)
         ]
         return [*entries, (tr("just updated"), theme().ink)] if frame.tick else entries
 
     def point(self, target: Hashable) -> None:
         """Pointing at a neuron brings its group of traces, and dims the others."""
-        pointed = target % _MOST_CURVES if isinstance(target, int) else None
-        for k, curve in enumerate(self.curves):
-            curve.setPen(
-                pen(
-                    series_colour(k), 2 + (k == pointed), opacity=1 if pointed in (None, k) else 0.2
-                )
-            )
-        if isinstance(target, int) and (snapshot := self.studio.snapshot):
+        self._pointed = target % _MOST_CURVES if isinstance(target, int) else None
+        if isinstance(target, int):
             self._first = target - target % _MOST_CURVES
+        if snapshot := self.studio.snapshot:
             self.draw(snapshot)
 
 
@@ -245,9 +278,11 @@ class OverlapView(TimePlot):
         network, memory = frame.setup.network, frame.setup.memory
         if memory is not self._memory:
             self._memory, self._stored = memory, memory.stored
-            self._pixels = stacked(self._stored, network.size)
+            self._pixels, self._shown = stacked(self._stored, network.size), np.arange(0)
         nearness = np.abs(overlaps(network, frame.outputs, self._pixels))
-        shown = np.sort(np.argsort(-nearness, kind="stable")[:_MOST_CURVES])
+        if not len(self._shown) or nearness.max() > nearness[self._shown].max() + 0.2:
+            self._shown = np.sort(np.argsort(-nearness, kind="stable")[:_MOST_CURVES])
+        shown = self._shown  # the nearest patterns, kept until another is clearly nearer
         self.plot.set_range(y=(-1.08, 1.08))
         names = [self._stored[k].name[:12] for k in shown]
         return names, overlaps(network, trace.outputs, self._pixels[shown])

@@ -28,8 +28,8 @@ class RunActions(QObject):
             ("rewind", tr("Rewind"), "Home", "skip-backward", playback.rewind),
             ("back", tr("Step back"), "Left", "step-backward", lambda: playback.step(-1)),
             ("run", tr("Run"), "Space", "play", playback.toggle),
-            ("step", "", "Right", "step-forward", playback.step),
-            ("round", "", "Shift+Right", "step-forward-2", playback.finish_round),
+            ("step", tr("One step"), "Right", "step-forward", playback.step),
+            ("round", tr("One sweep"), "Shift+Right", "step-forward-2", playback.finish_round),
         ]:
             action = self.by_name[name] = QAction(icon(symbol), text, self)
             action.setData(QKeySequence(keys))
