@@ -82,12 +82,14 @@ class TimePlot(View):
         length = np.abs(jumps).sum() / (high - low) + np.count_nonzero(jumps) / 40
         self._set_pens(thin=self._scrolling and length > _LONGEST_WIDE)
         stepped = frame.setup.network.kind.discrete
+        if len(times) == 1:  # a lone point would not show
+            times, values = times[0] + np.array([-0.02, 0.02]), values[[0, 0]]
         for k, curve in enumerate(self.curves):
             curve.setVisible(k < values.shape[1])
             if k < values.shape[1]:
                 kept = np.isfinite(values[:, k])
                 if stepped:
-                    kept[1:-1] &= (jumps[:-1, k] != 0) | ~kept[:-2]
+                    kept[1:-1] &= (jumps[: len(kept) - 2, k] != 0) | ~kept[:-2]
                 x, y = times[kept], values[kept, k]
                 if stepped:
                     x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]

@@ -51,6 +51,10 @@ class Window(QMainWindow):
     def feature(self, kind: type[Kind]) -> Kind:
         return next(feature for feature in self._features if isinstance(feature, kind))
 
+    def add_feature(self, feature: Feature) -> None:
+        self._features.append(feature)
+        feature.populate()
+
     def add_action(
         self,
         menu: str,

@@ -22,6 +22,7 @@ from nnstudio.model.parameters import Choice, Flag, Number, Parameter, parameter
 from nnstudio.model.project import Project
 from nnstudio.model.values import replace_at
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.number_field import NumberField
@@ -118,6 +119,7 @@ class Form(QObject):
             self._grid.setContentsMargins(0, 0, 0, 0)
             self._grid.setSpacing(4)
             self._grid.setColumnStretch(1, 1)
+            self._grid.setColumnMinimumWidth(0, round(80 * theme().scale))  # lines sections up
         for name, parameter in self.parameters.items():
             self._add(name, parameter, bar)
 
