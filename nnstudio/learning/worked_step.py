@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nnstudio.learning.descent import Descent
 from nnstudio.learning.layered_descent import LayeredDescent
 from nnstudio.learning.series_descent import SeriesDescent
 from nnstudio.learning.stochastic import firing_chance
 from nnstudio.learning.task import Task
 from nnstudio.model.arrays import Floats, Integers
-from nnstudio.model.layered import flattened, layer_tables
+from nnstudio.model.layered import flattened
 from nnstudio.model.trainers import UPDATE, Backprop, DynamicRule
 
 
@@ -38,19 +39,18 @@ class WorkedStep:
     group: Integers | None = None
     sensitivities: Floats | None = None  # p(t), p(t−1), …, of a dynamic neuron
 
-    def arriving(self, layer: int, sizes: tuple[int, ...]) -> Floats:
-        """What each neuron's δ starts from: y − d, or Σ δ_k w_kj from the layer above."""
-        if layer == len(self.fields) - 1:
-            return self.outputs[-1] - self.targets
-        return self.deltas[layer + 1] @ layer_tables(self.weights, sizes)[layer + 1][:, :-1]
-
 
 def work_step(
-    task: Task, seed: int, state: tuple[int, Floats], presentation: int, phase: int, now: Floats
+    task: Task,
+    descent: Descent,
+    state: tuple[int, Floats],
+    presentation: int,
+    phase: int,
+    now: Floats,
 ) -> WorkedStep:
-    """`state` is the run's before the batch that holds this presentation; `now` its weights."""
+    """`descent` is a spare one for the task, and gets `state`: the run's before the batch that
+    holds this presentation. `now` is the run's present weights."""
     network, trainer = task.network, task.trainer
-    descent = task.descent(seed)
     descent.load(state)
     batch = min(descent.batch, descent.count - descent.seen % descent.count)
     place = presentation - descent.seen + 1

@@ -74,6 +74,14 @@ class Dataset(Value, frozen=True, tag="table"):
             return frozen(on[:, 0].astype(np.int64))
         return frozen(on.argmax(axis=1)) if (on.sum(axis=1) == 1).all() else None
 
+    @cached_property
+    def telling_inputs(self) -> list[int]:
+        """The two inputs that are most correlated with the targets, in their order."""
+        step = 1 + len(self) // 500
+        x, d = (part[::step] - part[::step].mean(axis=0) for part in (self.inputs, self.targets))
+        x, d = (part / (np.linalg.norm(part, axis=0) + 1e-300) for part in (x, d[:, :50]))
+        return sorted(np.argsort(-((x.T @ d) ** 2).sum(axis=1), kind="stable")[:2].tolist())
+
     @property
     def class_labels(self) -> tuple[str, ...]:
         if self.targets.shape[1] > 1:

@@ -91,6 +91,7 @@ class LearningEngine(Engine):
         self._setup, self._seed = setup, seed
         self._task = Task(setup.first_network(seed), self._problem.training, setup.trainer)
         self._descent: Descent = self._task.descent(seed, setup.stop.goal)
+        self._spare = self._task.descent(seed)  # for the worked step
         self.pace = PHASES * self._descent.count
         self._judge_afresh()
 
@@ -218,7 +219,7 @@ class LearningEngine(Engine):
         if shown < state[0] or stopped_early or self._overflowed:
             return None
         with np.errstate(all="ignore"):
-            return work_step(self._task, self._seed, state, shown, phase + 1, weights)
+            return work_step(self._task, self._spare, state, shown, phase + 1, weights)
 
     def clock(self) -> Message:
         epoch, steps = divmod(self.position, self.pace)

@@ -34,8 +34,8 @@ class _TargetPlot(LiveView):
     def build(self) -> QWidget:
         self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
         self.curve = plot.curve(theme().ink)
-        self.rings, self.holes = plot.dots(theme().muted, 10), plot.dots(theme().paper, 7)
-        self.points = plot.dots(series_colour(0), 7, 0.85), plot.dots(series_colour(1), 7, 0.85)
+        self.rings, self.holes = plot.dots(theme().muted, 12), plot.dots(theme().paper, 10)
+        self.points = plot.dots(series_colour(0), 8, 0.85), plot.dots(series_colour(1), 8, 0.85)
         self.output = Picker(self, "output", tr("Output"), tr("Which output to show."))
         return plot
 

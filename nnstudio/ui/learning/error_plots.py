@@ -48,7 +48,7 @@ class ErrorView(View):
         self.pinned = [plot.curve(_pin_colour(k), 1.5) for k in range(MAX_PINNED)]
         self.band = plot.curve(series_colour(0), 1, opacity=0.3)
         self.curves = {
-            SAMPLED: plot.dots(theme().muted, 3, 0.6),
+            SAMPLED: plot.dots(theme().muted, 4, 0.7),
             CROSS_ENTROPY: plot.curve(series_colour(2)),
             TEST: plot.curve(series_colour(1)),
             ERROR: plot.curve(series_colour(0)),

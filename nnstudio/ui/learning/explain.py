@@ -13,7 +13,7 @@ from nnstudio.model.layered import layer_tables, weight_index, weight_place
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.table import Table
-from nnstudio.model.trainers import DELTAS, FORWARD, UPDATE, Backprop, WidrowHoff
+from nnstudio.model.trainers import DELTAS, FORWARD, PHASES, UPDATE, Backprop, WidrowHoff
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.learning.parts import Frame, layer_mark, weight_name
 from nnstudio.ui.view import Place, View
@@ -43,18 +43,25 @@ class WorkedStepView(View):
 
     def build(self) -> QWidget:
         self.text = described(WorkedText(), self.title.translated(), self.help.translated())
-        self._position = -1
+        self._position, self._ran_out = 0, False
         return self.text
 
     def draw(self, snapshot: Snapshot) -> None:
         frame: Frame = snapshot.frame
-        if frame.step is None or snapshot.running:
-            self.text.show_paragraphs(_rules(frame.setup))
+        earlier, self._position = self._position, frame.position
+        if earlier != frame.position:
+            self._ran_out = bool(snapshot.ending) and abs(frame.position - earlier) > PHASES
+        if frame.step is None or snapshot.running or self._ran_out:
+            hint = (
+                tr("Step back or rewind to see the formulas with their numbers filled in.")
+                if snapshot.ending
+                else tr("Press the right arrow key for one phase, with its numbers filled in.")
+            )
+            self.text.show_paragraphs([*_rules(frame.setup), remark(hint)])
             return
         with np.errstate(all="ignore"):
             self.text.show_paragraphs(list(Worked(frame, self.studio.target).paragraphs()))
-        if frame.position != self._position:
-            self._position = frame.position
+        if frame.position != earlier:
             self.text.scrollToAnchor(f"phase{frame.step.phase}")
 
     def point(self, target: Hashable) -> None:
@@ -114,10 +121,7 @@ def _rules(setup: LearningSetup) -> list[str]:
             "Δ<i>w</i> = η (<i>d</i> − <i>y</i>) <i>p</i>",
         ]
     steps = zip(_phase_names(setup), formulas, strict=True)
-    return [
-        *(f"<b>{k}. {name}</b> &nbsp;{formula}" for k, (name, formula) in enumerate(steps, 1)),
-        remark(tr("Press the right arrow key for one phase, with its numbers filled in.")),
-    ]
+    return [f"<b>{k}. {name}</b> &nbsp;{formula}" for k, (name, formula) in enumerate(steps, 1)]
 
 
 def _phase_names(setup: LearningSetup) -> tuple[str, str, str]:
@@ -269,6 +273,8 @@ class Worked:
                     momentum = getattr(self.setup.trainer, "momentum", 0)
                     push = f" + {number(momentum)}·{factor(step.previous[index])}"
                     change -= 0 if step.batch == 1 else momentum * step.previous[index]
+                if step.batch > 1:
+                    text += f"{_GAP}ΣΔ{name}&nbsp;=&nbsp;{number(change)}"
                 moved = f"{name} = {number(old)} + {factor(change)}{push} = {result(new)}"
                 text += _GAP + moved.replace(" ", "&nbsp;")
             yield text

@@ -119,9 +119,12 @@ def within(choice: int, count: int) -> int:
     return choice if 0 <= choice < count else 0
 
 
-def chosen_pair(options: Any, count: int) -> tuple[int, int]:
-    """Two different things, from the options `across` and `up`."""
-    across, up = within(options.across, count), within(options.up, count)
+def chosen_pair(options: Any, count: int, usual: Sequence[int] = (0, 1)) -> tuple[int, int]:
+    """Two different things, from the options `across` and `up` where they are set and exist."""
+    across, up = (
+        choice if 0 <= choice < count else fallback
+        for choice, fallback in zip((options.across, options.up), usual, strict=True)
+    )
     return across, (across + 1) % count if up == across else up
 
 
@@ -159,6 +162,11 @@ def input_names(setup: LearningSetup) -> Sequence[str]:
 def column_names(setup: LearningSetup, column: int) -> Sequence[str]:
     if column == 0:
         return input_names(setup)
+    if (
+        column == len(setup.sizes) - 1
+        and len(getattr(setup.data, "classes", ())) == setup.sizes[-1]
+    ):
+        return setup.data.classes  # type: ignore[union-attr]
     return numbered("y" if column == len(setup.sizes) - 1 else "h", setup.sizes[column])
 
 

@@ -46,8 +46,8 @@ class RegionsView(LiveView):
     )
 
     class Options(Value, frozen=True):
-        across: int = 0
-        up: int = 1
+        across: int = -1  # the most telling input
+        up: int = -1
         click: int = _NOTHING
         lines: Annotated[
             bool,
@@ -74,9 +74,7 @@ class RegionsView(LiveView):
 
     def refresh(self, project: Project) -> None:
         data, setup = table_of(project), project.learning
-        for picker, axis in zip(
-            (self.across, self.up), chosen_pair(self.options, setup.sizes[0]), strict=True
-        ):
+        for picker, axis in zip((self.across, self.up), _axes(self.options, data), strict=True):
             picker.offer(data.input_labels, axis, least=3)
         actions = {}
         if setup.sizes[0] == 2 and data.labels is not None:
@@ -90,7 +88,8 @@ class RegionsView(LiveView):
     def compute(frame: Frame, options: Any) -> Any:
         from nnstudio.learning.pictures import plane
 
-        data, axes = table_of(frame), chosen_pair(options, frame.setup.sizes[0])
+        data = table_of(frame)
+        axes = _axes(options, data)
         found = plane(frame.problem, frame.layers, axes)
         outputs = np.nan_to_num(found.outputs)
         if data.labels is None or outputs.shape[2] == 1:
@@ -137,6 +136,10 @@ class RegionsView(LiveView):
             dots.setData(*points[rows[groups[rows] == k]].T)
         if len(parts[1]):
             legend.append((tr("dark rim: test"), theme().ink))
+        if frame.setup.design.output == "stochastic" and len(colours) == 2:
+            legend.append((tr("shade: P, which is ½ on the line"), theme().paper))
+        elif data.inputs.shape[1] > 2:
+            legend.append((tr("a slice at the other inputs' means"), theme().paper))
         self.plot.legend(legend)
         self.plot.label(*(data.input_labels[axis] for axis in axes))
 
@@ -145,7 +148,7 @@ class RegionsView(LiveView):
 
     def _on_click(self, x: float, y: float) -> None:
         action, data = self.click.currentData(), table_of(self.studio.project)
-        point = np.array([x, y] if chosen_pair(self.options, 2)[0] == 0 else [y, x])
+        point = np.array([x, y] if _axes(self.options, data)[0] == 0 else [y, x])
         if action == _REMOVE:
             gaps = (data.inputs - point) / (np.ptp(data.inputs, axis=0) + 1e-300)
             nearest = [int(np.hypot(*gaps.T).argmin())]
@@ -156,6 +159,10 @@ class RegionsView(LiveView):
             self.studio.edit_setup(
                 Message("Add a point"), lambda s: edits.add_point(s, point, action), self
             )
+
+
+def _axes(options: Any, data: Dataset) -> tuple[int, int]:
+    return chosen_pair(options, data.inputs.shape[1], data.telling_inputs)
 
 
 def _ends(data: Dataset) -> tuple[float, float]:

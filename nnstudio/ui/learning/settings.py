@@ -188,7 +188,7 @@ def _aligned(form: Form) -> QWidget:
     """Its controls start where those of the forms around it do."""
     grid = form.widget.layout()
     assert isinstance(grid, QGridLayout)
-    grid.setColumnMinimumWidth(0, round(72 * theme().scale))
+    grid.setColumnMinimumWidth(0, round(84 * theme().scale))
     return form.widget
 
 

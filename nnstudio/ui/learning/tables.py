@@ -149,6 +149,7 @@ def _layer_cells(setup: LearningSetup, layer: int, table: Floats, limit: float) 
         row_name=neurons.__getitem__,
         column_name=sources.__getitem__,
         locked=lambda j, i: i == len(sources) - 1 and setup.design.bias_mode == "off",
+        digits=4,
     )
 
 
@@ -213,6 +214,7 @@ class DataView(View):
             limit=lambda i, j: limit if j >= first_target else None,
             row_name=row_name,
             column_name=names.__getitem__,
+            digits=5,
         )
 
     def table(self) -> Table:

@@ -50,6 +50,7 @@ class Cells:
     row_name: Callable[[int], str] = lambda row: str(row + 1)
     column_name: Callable[[int], str] = lambda column: str(column + 1)
     locked: Callable[[int, int], bool] = lambda row, column: False
+    digits: int = 3
 
 
 class NumberTable(QTableView):
@@ -78,6 +79,7 @@ class NumberTable(QTableView):
             self.cells = cells
             for part in (self, self.horizontalHeader(), self.verticalHeader()):
                 part.viewport().update()
+            self._size_cells()
             return
         self._model.beginResetModel()
         self.cells = cells
@@ -143,7 +145,10 @@ class NumberTable(QTableView):
         line, cells = self.fontMetrics().height(), self.cells
         width = (self.width() - 3 * line) // max(cells.columns, 1)
         height = (self.height() - 3 * line) // max(cells.rows, 1)
-        self.horizontalHeader().setDefaultSectionSize(min(max(width, int(3.3 * line)), 6 * line))
+        names = map(cells.column_name, range(min(cells.columns, 20)))
+        named = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 12
+        least = max(int((1.8 + cells.digits / 2) * line), min(named, 10 * line))
+        self.horizontalHeader().setDefaultSectionSize(max(min(width, 6 * line), least))
         self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
 
 
@@ -161,7 +166,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
-        return short(float(self._table.cells.value(index.row(), index.column())), 3)
+        cells = self._table.cells
+        return short(float(cells.value(index.row(), index.column())), cells.digits)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role != Qt.ItemDataRole.DisplayRole:
@@ -189,7 +195,7 @@ class _Delegate(QStyledItemDelegate):
         painter.fillRect(box, QColor(theme().paper) if locked and not value else colour)
         painter.setPen(QColor(theme().muted) if locked and not value else ink_on(colour))
         painter.drawText(
-            box, Qt.AlignmentFlag.AlignCenter, short(value, 3 if abs(value) > 0.1 else 2)
+            box, Qt.AlignmentFlag.AlignCenter, short(value, cells.digits - (abs(value) <= 0.1))
         )
         selected = option.state & QStyle.StateFlag.State_Selected
         if selected or self._table.pointed(*place):
