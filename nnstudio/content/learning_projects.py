@@ -84,7 +84,7 @@ def encoder(biases: bool = True) -> LearningSetup:
         output="logistic",
         bias_mode="trained" if biases else "off",
     )
-    return setup.replace(design=design, trainer=Backprop(1.0, momentum=0.5))
+    return setup.replace(design=design, trainer=Backprop(1.0, momentum=0.5), stop=Stop())
 
 
 def spirals() -> LearningSetup:
@@ -95,7 +95,9 @@ def spirals() -> LearningSetup:
 def stochastic_and() -> LearningSetup:
     """From round weights and in the table's order, so that a step is easy to repeat by hand."""
     setup = built_in("and", "widrow-hoff")
-    return setup.replace(trainer=WidrowHoff(0.25, shuffle=False), start=np.array([0.5, -0.3, 0.1]))
+    return setup.replace(
+        trainer=WidrowHoff(0.25, shuffle=False), start=np.array([0.5, -0.3, 0.1]), stop=Stop()
+    )
 
 
 def probabilities() -> LearningSetup:

@@ -9,7 +9,13 @@ from nnstudio.model.arrays import Floats, with_entry
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.dynamic_neuron import Delays
 from nnstudio.model.layered import LayeredNetwork, Layers, layer_tables, random_weights
-from nnstudio.model.learning_setup import LearningSetup, PinnedRun, Preparation, Source
+from nnstudio.model.learning_setup import (
+    CROSS_ENTROPY_GOAL,
+    LearningSetup,
+    PinnedRun,
+    Preparation,
+    Source,
+)
 from nnstudio.model.messages import InputError
 from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
 
@@ -45,7 +51,8 @@ def suited_setup(data: Dataset | Series, widrow_hoff: bool = False) -> LearningS
         else:
             design = Layers((hidden,), output="linear")
             trainer = Backprop(_round(min(0.02, 0.1 / inputs)))
-    return LearningSetup(data, design, trainer, None, preparation, Stop(0.01, epochs), None)
+    stop = Stop(CROSS_ENTROPY_GOAL if data.binary else 0.01, epochs)
+    return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
 def with_data(

@@ -23,6 +23,9 @@ from nnstudio.model.recurrent import RESTARTS
 from nnstudio.model.trainers import Backprop, DynamicRule, Stop, Trainer, check_layers
 from nnstudio.model.values import Value
 
+# As strict on four patterns as a squared error of 0.0003, and cross-entropy falls slowly.
+CROSS_ENTROPY_GOAL = 0.05
+
 
 class Preparation(Value, frozen=True):
     """How the data is split and scaled before training."""
@@ -118,7 +121,7 @@ class LearningSetup(Value, frozen=True):
     trainer: Trainer = Backprop(rate=0.2, loss="cross-entropy")
     start: np.ndarray | None = None  # the first weights, flat; None draws them from the seed
     preparation: Preparation = Preparation()
-    stop: Stop = Stop()
+    stop: Stop = Stop(CROSS_ENTROPY_GOAL)
     source: Source | None = Source()  # None for the user's own data
     pinned: tuple[PinnedRun, ...] = ()
     restarts: Annotated[bool, RESTARTS] = False

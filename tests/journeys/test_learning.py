@@ -60,7 +60,7 @@ def test_one_press_of_run_solves_xor(user):
     user.press("Space")
     user.settle()
     assert "Solved" in user.verdict
-    assert shown(user, "outputs").table().rows[:, 3] == pytest.approx([0, 1, 1, 0], abs=0.01)
+    assert shown(user, "outputs").table().rows[:, 3] == pytest.approx([0, 1, 1, 0], abs=0.05)
 
 
 def test_a_typed_network_is_stepped_through_by_hand(user):
