@@ -15,6 +15,7 @@ from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.dynamic_neuron import DynamicNeuron
 from nnstudio.model.layered import LayeredNetwork
 from nnstudio.model.learning_setup import LearningSetup
+from nnstudio.model.limits import MAX_MAGNITUDE
 from nnstudio.model.messages import Joined, Message
 
 UNLIMITED_EPOCHS = 5000  # where a run must end, though its setup names no last epoch
@@ -28,10 +29,18 @@ class Scale:
     unit: Floats | float = 1.0
 
     def applied(self, values: Floats) -> Floats:
-        return frozen((values - self.centre) / self.unit)
+        scaled = (values - self.centre) / self.unit
+        return frozen(np.clip(scaled, -MAX_MAGNITUDE, MAX_MAGNITUDE, out=scaled))
 
     def undone(self, values: Floats) -> Floats:
         return values * self.unit + self.centre
+
+
+class _Stretch(Series, frozen=True):
+    """Part of a series that has been checked whole, and so may be as short as one value."""
+
+    def _validate(self) -> None:
+        pass
 
 
 class Problem:
@@ -82,7 +91,7 @@ class Problem:
 
     def _stretch(self, series: Series, first: int, end: int) -> Series:
         drive = None if series.drive is None else self.input_scale.applied(series.drive[first:end])
-        return Series(self.target_scale.applied(series.values[first:end]), drive=drive)
+        return _Stretch(self.target_scale.applied(series.values[first:end]), drive=drive)
 
     def outputs(self, network: LayeredNetwork, inputs: Floats) -> Floats:
         """From inputs in the user's units to outputs in them."""
@@ -211,8 +220,9 @@ def _split(data: Dataset, count: int, seed: int) -> tuple[Integers, Integers]:
 
 
 def _standardising(values: Floats) -> Scale:
-    varies = np.ptp(values, axis=0) > 0
-    return Scale(values.mean(axis=0), np.where(varies, values.std(axis=0), 1.0))
+    deviation = values.std(axis=0)  # rounding can leave a constant column one that is not zero
+    varies = (np.ptp(values, axis=0) > 0) & (deviation > 0)
+    return Scale(values.mean(axis=0), np.where(varies, deviation, 1.0))
 
 
 def _target_scale(values: Floats, output: str) -> Scale:

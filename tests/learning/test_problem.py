@@ -54,6 +54,14 @@ def test_results_come_in_the_users_units(output):
     assert results.rmse(test=True) == pytest.approx(np.sqrt((misses**2).mean()))
 
 
+@pytest.mark.parametrize("until", [1701, 2007])
+def test_either_part_of_a_series_may_be_a_single_prediction(until):
+    setup = replace_at(built_in("sunspots"), "design.feedback_delays", 1)
+    outcome = nn.train_setup(replace_at(setup, "preparation.until", until))
+    assert len(outcome.results.rows(test=True)) == 2008 - until
+    assert outcome.results.rmse(test=True) > 0
+
+
 def test_classes_are_coded_for_the_output():
     assert Problem(built_in("and", "widrow-hoff"), 0).training.targets.T.tolist() == [
         [-1, -1, -1, 1]

@@ -95,7 +95,7 @@ class ErrorView(View):
         for k, run in enumerate(pinned[:MAX_PINNED]):
             errors = run.errors / (run.patterns if averaged else 1)
             self._plot(self.pinned[k], f"{k + 1}: {run.label}", run.epochs, errors)
-            legend.append((run.label, _pin_colour(k)))
+            legend.append((_distinct(run, pinned), _pin_colour(k)))
         self.plot.legend(legend if len(legend) > 1 else [])
         self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR] * share))
         self.plot.label(tr("Epoch"), tr("E per pattern") if averaged else tr("Error E"))
@@ -154,6 +154,12 @@ class ErrorView(View):
         )
         run = PinnedRun(name, frame.curve[:, EPOCH], frame.curve[:, ERROR], frame.patterns)
         self.studio.edit_setup(Message("Pin this run"), lambda setup: pin(setup, run), self.pin)
+
+
+def _distinct(run: PinnedRun, pinned: tuple[PinnedRun, ...]) -> str:
+    """Its label, less what all the labels share."""
+    shared = set.intersection(*(set(other.label.split(", ")) for other in pinned))
+    return ", ".join(part for part in run.label.split(", ") if part not in shared) or run.label
 
 
 def _pin_colour(index: int) -> str:

@@ -107,6 +107,7 @@ class LayersView(LiveView):
         for field, count in zip(self.counts, hidden, strict=False):
             field.set_value(count)
         self.hint.setText(tr("The first {count} of a layer are drawn", count=_SHOWN))
+        self.interval = 0.1 if weight_count(setup.sizes) < 100 else 0.25  # type: ignore[misc]
         self.hint.setVisible(max(setup.sizes) > _SHOWN)
 
     def draw(self, snapshot: Snapshot) -> None:
