@@ -131,9 +131,8 @@ def _curves(network: Network, start: Floats, blocks: Blocks, pair: tuple[int, in
     if not blocks:  # every run enters the box of the possible fields, and stays there
         ends = weights[both, :, None] * bounds[0]
         box = np.column_stack([ends.min(axis=2).sum(axis=1), ends.max(axis=2).sum(axis=1)])
-        bounds = (
-            box + bias[both, None] + np.maximum(0.15 * np.ptp(box, axis=1), 0.3)[:, None] * [-1, 1]
-        )
+        margin = np.maximum(0.15 * np.ptp(box, axis=1), 0.3 + 1e-6 * np.abs(bias[both]))
+        bounds = box + bias[both, None] + margin[:, None] * [-1, 1]
 
     def sampled(count: int, inset: float) -> tuple[Floats, Floats, Floats]:
         shares = np.linspace(inset, 1 - inset, count)

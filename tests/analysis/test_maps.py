@@ -192,3 +192,9 @@ def test_in_continuous_time_the_diagram_shows_turning_points():
     assert diagram.points[0, 0] == pytest.approx(0, abs=1e-8)
     turns = diagram.points[1][np.isfinite(diagram.points[1])]
     assert np.abs(turns) == pytest.approx(peak, abs=1e-3)
+
+
+def test_runs_that_are_followed_one_by_one_have_a_lower_limit():
+    x, y = nn.Gain(np.ones(300)), nn.Bias(0, np.ones(300))
+    with pytest.raises(nn.InputError, match="is 65536"):
+        nn.regime_map(SHOWCASE, START, nn.Sequential("greedy"), x, y)

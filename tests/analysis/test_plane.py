@@ -103,3 +103,8 @@ def test_a_contour_of_a_bowl_is_a_circle():
 def test_refusals(net, dynamics, neurons, cause):
     with pytest.raises(nn.InputError, match=cause):
         nn.phase_plane(net, 1, dynamics, neurons)
+
+
+def test_a_huge_bias_leaves_the_plane_some_room():
+    plane = nn.phase_plane(HOPFIELD.replace(bias=[1e50, 0]), 0, FLOW, resolution=4)
+    assert plane.destination_at(1e50, 0).orbit[0] == pytest.approx([1e50, 1], rel=1e-6)
