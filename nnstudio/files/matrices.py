@@ -24,6 +24,11 @@ def parse_matrix(text: str, **reading: Any) -> Floats:
     return matrix_from(matrix_sheet(text_source(text), Reading(**reading))).copy()
 
 
+def parse_pasted(text: str, usual_decimal: str) -> Floats:
+    """Cells copied where the decimal mark is a comma, such as 1,5 over 2,5, are read that way."""
+    return parse_matrix(text, decimal="," if usual_decimal == "," and "." not in text else None)
+
+
 def matrix_sheet(source: Source, reading: Reading) -> Sheet:
     sheet = source.sheet(reading)
     one_row_over = len(sheet) == sheet.width + 1 and reading.header is None

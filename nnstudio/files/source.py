@@ -84,7 +84,7 @@ def read_source(file: IO[bytes], name: str = "") -> Source:
         raise InputError(
             "This Office file is old or has a password. Save it as .xlsx, without a password."
         )
-    if size > 2 * MAX_ROWS:
+    if size > MAX_CELLS * 2:  # a smaller file can be held, and measured exactly
         _check_text_extent(file)
     data = _TYPOGRAPHIC_MINUS.sub(b"-", file.read(size))
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()

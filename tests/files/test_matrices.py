@@ -7,6 +7,7 @@ import pytest
 import scipy.io
 
 import nnstudio as nn
+from nnstudio.files.matrices import parse_pasted
 from nnstudio.files.sheet import Ambiguous
 from nnstudio.model.numbers import parse_number
 
@@ -173,6 +174,12 @@ def test_a_doubtful_comma_is_asked_about(text, with_point, with_comma):
         nn.parse_matrix(text)
     assert nn.parse_matrix(text, decimal=".").tolist() == with_point
     assert nn.parse_matrix(text, decimal=",").tolist() == with_comma
+
+
+def test_pasted_cells_follow_the_regional_settings():
+    assert parse_pasted("1,5\n2,125", ",").tolist() == [[1.5], [2.125]]
+    assert parse_pasted("1.234\t2", ",").tolist() == [[1.234, 2]]
+    assert parse_pasted("0,1,2", ",").tolist() == [[0, 1, 2]]
 
 
 def test_one_of_several_variables_is_chosen():

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import threading
@@ -69,6 +70,21 @@ def test_a_failed_save_says_so_and_keeps_the_window(user, tmp_path):
     pick(user, tmp_path / "other")
     assert (nn.load(path).seed, nn.load(tmp_path / "other.nnstudio").seed) == (1, 7)
     assert not user.window.isVisible()
+
+
+def test_another_windows_save_is_not_quietly_replaced(user, tmp_path):
+    path = tmp_path / "lab.nnstudio"
+    nn.save(nn.Project(seed=1), path)
+    os.utime(path, (1e9, 1e9))
+    user.window.feature(FileMenu).open(path)
+    nn.save(nn.Project(seed=2), path)
+    edit(user)
+    user.press("Ctrl+S")
+    assert nn.load(path).seed == 2
+    assert "has changed “lab.nnstudio”" in answer(user, "Replace")
+    edit(user, 8)
+    user.press("Ctrl+S")
+    assert nn.load(path).seed == 8
 
 
 def test_a_damaged_project_leaves_the_open_one(user, tmp_path):

@@ -22,7 +22,7 @@ from nnstudio.ui.shell.window import Window
 from nnstudio.ui.widgets.controls import described, label
 
 _LARGEST_LOG = 1_000_000  # bytes, after which it becomes the one older log
-_QUIET = 10.0  # seconds: an error that comes with every repaint must not bury the window
+_QUIET = 2.0  # seconds: an error that comes with every repaint must not bury the window
 
 
 def log_file() -> Path:

@@ -16,7 +16,7 @@ from nnstudio.files.project_file import SUFFIX, is_project, load, save
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
 from nnstudio.ui.files.asking import ask, choose_files, choose_target
-from nnstudio.ui.files.autosave import Autosave
+from nnstudio.ui.files.autosave import Autosave, Copy
 from nnstudio.ui.files.exports import Exports
 from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.shell.feature import Feature
@@ -40,6 +40,7 @@ class FileMenu(Feature):
         self.autosave.failed.connect(self.studio.complain)
         self.exports = Exports(window)
         self._leaving = False
+        self._file_time = 0.0  # when the project's file had last been written, as this window knows
         self.studio.patterns_wanted.connect(self.choose_patterns)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -86,7 +87,7 @@ class FileMenu(Feature):
         def go_on() -> None:
             self.studio.document.open(project, path)
             if path:
-                _remember(path)
+                self._note(path)
             if then:
                 then()
 
@@ -95,6 +96,11 @@ class FileMenu(Feature):
             return False
         go_on()
         return True
+
+    def restore(self, copy: Copy) -> None:
+        """Take up the unsaved work of a window that was killed."""
+        self.autosave.restore(copy)
+        self._file_time = _written(copy.file)
 
     def choose(self) -> None:
         filters = [_filter(tr("Projects"), f"*{SUFFIX}"), *_import_filters()]
@@ -136,10 +142,22 @@ class FileMenu(Feature):
 
     def save(self, then: Then | None = None) -> None:
         """`then` is called only once the project is safely on disk."""
-        if path := self.studio.document.path:
+        path = self.studio.document.path
+        if path is None:
+            self.save_as(then)
+        elif _written(path) <= self._file_time:
             self._write(path, then)
         else:
-            self.save_as(then)
+            ask(
+                self.window,
+                tr("Another window or program has changed “{name}”.", name=path.name),
+                tr("If you replace it, those changes will be lost."),
+                {
+                    tr("Save elsewhere…"): lambda: self.save_as(then),
+                    tr("Replace"): lambda: self._write(path, then),
+                },
+                warn=True,
+            )
 
     def save_as(self, then: Then | None = None) -> None:
         name = self.studio.document.path or tr("Untitled") + SUFFIX
@@ -190,9 +208,14 @@ class FileMenu(Feature):
             ask(self.window, error.message.translated(), "", elsewhere, warn=True)
             return
         self.studio.document.mark_saved(path)
-        _remember(path)
+        self._note(path)
         if then:
             then()
+
+    def _note(self, path: Path) -> None:
+        self._file_time = _written(path)
+        paths = list(dict.fromkeys([str(path), *_recent()]))[:_MOST_RECENT]
+        QSettings().setValue("recent", "\n".join(paths))
 
     def _ask_to_save(self, then: Then) -> None:
         self.autosave.write_now()  # the computer may be shutting down, and not wait for an answer
@@ -229,9 +252,11 @@ def _recent() -> list[str]:
     return str(QSettings().value("recent", "")).splitlines()
 
 
-def _remember(path: Path) -> None:
-    paths = list(dict.fromkeys([str(path), *_recent()]))[:_MOST_RECENT]
-    QSettings().setValue("recent", "\n".join(paths))
+def _written(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0
 
 
 @contextmanager

@@ -79,7 +79,7 @@ class RecoveryDialog(QDialog):
                 window = Window(Project())
                 _further_windows.append(window)
             try:
-                window.feature(FileMenu).autosave.restore(copy)
+                window.feature(FileMenu).restore(copy)
             except InputError as error:
                 self._window.studio.complain(error.message)
                 if window is not self._window:
