@@ -106,6 +106,7 @@ def test_drawing_choosing_and_erasing_patterns(user):
 
 def test_the_transport_steps_back_and_forth_and_explains_each_tick(user):
     user.open(examples.by_hand())
+    user.type("Seed", "3")
     user.press("Right")
     user.press("Right")
     user.settle()
@@ -300,12 +301,10 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
-from nnstudio.cli import main
+from nnstudio.ui.application import launch
 
-def act():
-    window = next((w for w in QApplication.topLevelWidgets() if hasattr(w, "transport")), None)
-    if not (window and window.isActiveWindow() and window.studio.snapshot):
+def act(window):
+    if not (window.isActiveWindow() and window.studio.snapshot):
         return
     if not window.studio.playback.running:
         window.studio.arrange(speed=None)
@@ -314,10 +313,7 @@ def act():
         print("quitting")
         QTest.keySequence(window, QKeySequence("Ctrl+Q"))
 
-application = QApplication([])
-timer = QTimer(interval=50, timeout=act)
-timer.start()
-sys.exit(main([]))
+sys.exit(launch(shown=lambda w: QTimer(w, interval=50, timeout=lambda: act(w)).start()))
 """
     ended = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=200

@@ -37,6 +37,7 @@ class PatternList(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the arrows still step the run
         self.setFrameShape(QListView.Shape.NoFrame)
 
     def show_patterns(self, patterns: tuple[Pattern, ...], grid: tuple[int, int]) -> None:
@@ -97,7 +98,7 @@ class _Delegate(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(64, 78) * theme().scale
+        return QSize(62, 78) * theme().scale
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, row, card = self._view, index.row(), option.rect.adjusted(1, 1, -2, -2)

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.learning.recall import Stability, stability
@@ -86,12 +85,6 @@ class PatternsView(View):
         self.list.selectionModel().selectionChanged.connect(self._show_chosen)
         self.list.clicked.connect(self._cue_clean)
         self.list.activated.connect(self._cue_clean)
-        QShortcut(
-            QKeySequence("Delete"),
-            self.list,
-            self._remove,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
         self.sketch = described(PixelGrid(), tr("Drawing"), tr("Draw on the chosen pattern."))
         self.sketch.pressed.connect(self._begin_stroke)
         self.sketch.dragged.connect(self._paint)

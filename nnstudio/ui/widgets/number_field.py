@@ -3,12 +3,13 @@
 import math
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnstudio.model.messages import InputError
 from nnstudio.model.numbers import parse_number
 
+_STEP_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
 _UNDO_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
 
 
@@ -31,6 +32,7 @@ class NumberField(QLineEdit):
         super().__init__(parent)
         self._whole, self._digits = whole, digits
         self._value: float | None = None
+        self._entered = False  # the user is done with the field, though it keeps the focus
         self.editingFinished.connect(self._commit)
 
     def set_value(self, value: float | None) -> None:
@@ -47,7 +49,12 @@ class NumberField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._entered = False
         self.selectAll()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._entered = False
+        super().mousePressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -57,11 +64,16 @@ class NumberField(QLineEdit):
         if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
             assert isinstance(event, QKeyEvent)
             control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if event.key() == Qt.Key.Key_Space or (control and event.key() in _UNDO_KEYS):
+            run_key = event.key() == Qt.Key.Key_Space or (
+                self._entered and event.key() in _STEP_KEYS
+            )
+            if run_key or (control and event.key() in _UNDO_KEYS):
                 return False  # with nothing typed, Run and Undo belong to the window
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):
+            self._entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if direction and self._value is not None:
             size = abs(self._value) or 1
@@ -73,6 +85,8 @@ class NumberField(QLineEdit):
             self._show()
             self.left.emit()
         super().keyPressEvent(event)
+        if self._entered:
+            self.selectAll()
 
     def _commit(self) -> None:
         if not self.isModified():
