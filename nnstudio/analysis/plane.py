@@ -1,5 +1,6 @@
 """The phase plane of two neurons, with any others held at their start."""
 
+import time
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 
@@ -28,6 +29,7 @@ _RESOLUTION = Number(
 )
 _ARROWS, _CURVE_GRID, _LEVELS, _ORBIT = 17, 101, 12, 300
 _MOST_DESTINATIONS = 64
+_FRAME = 0.016  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +97,12 @@ def charting(
     if network.size < 2 or len(set(neurons)) != 2 or len(neurons) != 2:
         raise InputError("A phase plane needs two different neurons.")
     pair = checked_neuron(network, neurons[0]), checked_neuron(network, neurons[1])
+    began = time.monotonic()
     plane = _curves(network, state, blocks, pair)
     yield None
     plane = replace(plane, equilibria=tuple((yield from balancing(network, dynamics, state))))
-    yield plane if network.size > 2 and not blocks else None  # otherwise basins follow at once
+    slow = time.monotonic() - began > _FRAME or (network.size > 2 and not blocks)
+    yield plane if slow else None  # otherwise the basins follow at once, and would blink
 
     x, y = (low + (np.arange(side) + 0.5) * (high - low) / side for low, high in plane.bounds)
     # A start exactly on a diagonal would run along it into a saddle.
