@@ -29,6 +29,12 @@ def writing_gif(frames: Sequence[np.ndarray], path: PathLike) -> Generator[None,
     for frame in frames:
         images.append(Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE))
         yield
+    # Matching to a palette is approximate, which shows on the background.
+    colours = palette.getpalette() or []
+    background = 3 * int(np.asarray(images[0])[0, 0])
+    colours[background : background + 3] = frames[0][0, 0].tolist()
+    for image in images:
+        image.putpalette(colours)
     each = min(max(_WHOLE_MS // len(frames), _QUICKEST_MS), _SLOWEST_MS) // 10 * 10
     durations = [each] * (len(frames) - 1) + [_LAST_MS]
     with replacing(path) as file:

@@ -31,6 +31,11 @@ _NUMBER_STARTS = frozenset("0123456789")
 _EMPTY = re.compile(r'[\s;,|]*|(?:\s*""\s*[;,\t])+\s*""\s*')
 _RULE = re.compile(r"\s*(?:```|~~~).*|(?=.*(?:---|===|___|:-|-:|\|-))[-=_+|:\s]+")
 _COMMENT = re.compile(rf"\s*+(?!{SPREADSHEET_ERROR})(?!#{{3,30}}[;,\t])(?:#|%|//)++\s*(.*)")
+# A row of a matrix on a slide: between pieces of tall brackets, and perhaps after "W =".
+_TYPESET = re.compile(
+    r"\s*+(?:\w+ ?= ++|(?=[(⎡⎢⎣⎛⎜⎝]))[(⎡⎢⎣⎛⎜⎝]? *+"
+    r"(?P<row>[-+−\d.,/]++(?:\s++[-+−\d.,/]++)++)\s*+[)⎤⎥⎦⎞⎟⎠]?\s*"
+)
 _REMARK = re.compile(rf"(?<=[\d;,.]) +(?!{SPREADSHEET_ERROR})(?:#|%|//) *[^\W\d_][^;\t\"]*$")
 _LEFT_OUT = re.compile(r"(?:^|[\s,\[])(?:\.\.\.|…|⋮)(?:$|[\s,\]])")
 _OPEN_QUOTE = re.compile(r'(?:^|[;,\t|]) *"(?:[^"]|"")*+$')
@@ -140,6 +145,8 @@ def _content(text: Text) -> tuple[list[str], list[int], dict[int, str]]:
             if not text.bare and (comment := _COMMENT.match(line)):
                 comments[place] = line if re.match(r"#[;,\t]", line) else comment[1]
                 continue
+            if len(line) < 1000 and (typeset := _TYPESET.fullmatch(line)):
+                line = typeset["row"]
         if "#" in line or "%" in line or "/" in line:
             line = _REMARK.sub("", line)
         elided = ((" " in line and ".." in line) or not line.isascii()) and _LEFT_OUT.search(line)

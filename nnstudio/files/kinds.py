@@ -36,7 +36,8 @@ def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kin
         pictures = binary and pixels.shape[1] > 8 and not learning
         return Kind.PATTERNS if pictures or not sheet.outputs else Kind.DATASET
     columns = matrix_columns(sheet)
-    if len(columns) == len(sheet) and not sheet.is_text(columns[-1]):
+    answers = sheet.is_text(columns[-1]) or sheet.header(columns[-1]).lower() in ("y", "class")
+    if len(columns) == len(sheet) and not answers:
         corner = sheet.numbers[:200, columns.start : columns.start + 200]
         if not binary or len(sheet) < 9 or np.array_equal(corner, corner.T):
             return Kind.MATRIX

@@ -18,15 +18,19 @@ _OPENING = re.compile(
     rf"""(?:^|(?<=;))[ \t]*+(?:>>>?[ ]*+|Out\[\d+\]:[ ]*+)?
     (?:(?P<name>[^\W\d][\w.]{{0,60}})[ ]*(?:=|:=|<-)\s{{0,20}})?
     (?:(?P<factor>{_SCALAR}|-)[ ]*+(?:\.?\*|·)?[ ]*+)?
-    (?:[A-Za-z][\w.]{{0,30}}\(\s{{0,20}})?
+    (?:(?P<function>[A-Za-z][\w.]{{0,30}})\(\s{{0,20}})?
     (?P<bracket>[\[{{]|\((?=\s*\())(?=[\[{{(\s]{{0,200}}+(?:[-+−–.\d%\#]|nan|inf|true|false|np\.))""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    rf"""(?:,\s*(?:dtype|shape|device|requires_grad)\s*=\s*(?:\([\d, ]*\)|[\w.'":]+))*\s*?\)?
+    rf"""(?:,\s*(?:dtype|shape|device|requires_grad)\s*=\s*(?:\([\d, ]*\)|[\w.'":]+)|,\s*(?:float|int))*
+    \s*?\)?
     (?P<transposed>\.?'|\.T)?(?:[ ]*\.?(?P<operation>[*/])[ ]*(?P<factor>{_SCALAR}))?
     [ \t]*(?:;|$|(?=[%\#]))""",
     re.MULTILINE | re.VERBOSE,
+)
+_KEEPS_NUMBERS = re.compile(
+    r"(?:\w+\.)?(?:(?:as)?array|matrix|tensor|double|single|DataFrame)", re.I
 )
 _BRACKET_OR_COMMENT = re.compile(r"[\[\]{}()]|[%#][^\n]*")
 _LATEX = re.compile(r"\\begin\{([pbBvV]?matrix|smallmatrix|array|tabular)\}(?:\{[lcr| ]*\})?")
@@ -94,6 +98,11 @@ def _literals(text: str) -> dict[str, Text]:
     text = re.sub(r"np\.(?:float|int)\d+\(([^()]{1,40})\)", r"\1", text) if "np." in text else text
     while opening := _OPENING.search(text, position):
         table, position = _bracketed(text, opening.start("bracket"))
+        if opening["function"] and not _KEEPS_NUMBERS.fullmatch(opening["function"]):
+            raise InputError(
+                "The function {name} is not worked out. Give the numbers themselves.",
+                name=opening["function"],
+            )
         closing = _CLOSING.match(text, position)
         unnamed = not opening["name"] and len(table.lines) == 1
         if unnamed and re.search(r"(?!true|false)\b[^\W\d_]{4}", table.lines[0], re.IGNORECASE):

@@ -109,6 +109,11 @@ def _counting(cells: list[str]) -> bool:
     )
 
 
+def _are_years(cells: list[str]) -> bool:
+    years = [int(cell[:4]) for cell in cells if re.fullmatch(r"(?:19|20)\d\d(?:\.0)?", cell)]
+    return len(years) == len(cells) and years == list(range(years[0], years[0] + len(years)))
+
+
 def _numbers_the_columns(rows: list[list[str]], shape: Shape) -> bool:
     """Whether the first row is 1, 2, 3, … over columns of data that have row labels."""
     if len(rows) < 2 or shape.width < 2:
@@ -126,6 +131,8 @@ def _numbers_the_columns(rows: list[list[str]], shape: Shape) -> bool:
                 return True
             if not is_number(top[corner]) and (_counting(side) or side == top[corner + 1 :]):
                 return len(side) > 1
+        elif named and len(top) == shape.width > corner + 2 and _are_years(top[corner + 1 :]):
+            return True
     return False
 
 

@@ -84,10 +84,8 @@ def read_image(file: IO[bytes]) -> Picture:
     darkest, lightest = int(shades.min()), int(shades.max())
     middle = (darkest + lightest) / 2 if lightest - darkest > 64 else 128  # for dim photographs
     ink = grey.point([255 * (shade < middle) for shade in range(256)])
-    size = min(ink.width, _KEPT_SIDE), min(ink.height, _KEPT_SIDE)
-    if max(ink.size) > _KEPT_SIDE:
-        shrink = _KEPT_SIDE / max(ink.size)
-        size = max(1, round(ink.width * shrink)), max(1, round(ink.height * shrink))
+    shrink = min(1.0, _KEPT_SIDE / max(ink.size))
+    size = max(1, round(ink.width * shrink)), max(1, round(ink.height * shrink))
     return Picture(np.asarray(ink.resize(size, Image.Resampling.BOX), np.float32) / 255)
 
 
@@ -135,12 +133,9 @@ def _blocks(lines: list[str], rows: list[str], width: int, spaced: bool) -> Bloc
     name, inside = "", False
     for place, (line, row) in enumerate(zip(lines, rows, strict=True), 1):
         label = line.strip(" \t,;")
-        # X and 0 are both marks and likely names.
-        titled = (
-            len(label) < min(width, 3)
-            and label.isalnum()
-            and not (spaced and "#" not in "".join(rows[place : place + 2]))
-        )
+        # X, 0 and + are both marks and likely names.
+        alone = not spaced or (label.isalnum() and "#" in "".join(rows[place : place + 2]))
+        titled = len(label) < min(width, 3) and label.strip("#.") and alone
         if row and not titled:
             if not inside:
                 blocks.append((name, []))

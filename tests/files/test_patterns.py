@@ -27,6 +27,7 @@ NAMED, NUMBERED = ("T", "X"), ("1", "2")
         (DRAWN.replace("T", "# T").replace("X", "X:"), NAMED, 3),
         ("Letters for the first lab\n\n" + DRAWN, NAMED, 3),
         (DRAWN.replace("T", "0").replace("X", "1"), ("0", "1"), 3),
+        (DRAWN.replace("T", "+").replace("X", "-"), ("+", "-"), 3),
         (DRAWN.replace("T\n", "").replace("X\n", ""), NUMBERED, 3),
         ("1 1 1\n0 1 0\n0 1 0\n\n1 0 1\n0 1 0\n1 0 1", NUMBERED, 3),
         ("1,1,1,0,1,0,0,1,0\n1,0,1,0,1,0,1,0,1", NUMBERED, None),

@@ -82,6 +82,7 @@ def test_the_run_as_a_gif(user, tmp_path):
     step(user, -2)
     export(user, tmp_path / "run", "Phase portrait", "Save the run")
     with Image.open(tmp_path / "run.gif") as animation:
+        assert animation.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
         assert animation.n_frames > 3  # ticks that change nothing in the picture share a frame
     user.settle()
     assert user.studio.snapshot.position == 4
