@@ -82,7 +82,7 @@ class Survey:
         self.seen, self.proved = np.zeros((2, count), bool)
         self.latest = np.empty(0, np.int64)  # the runs that were examined last
         self.graded = not swarm.network.kind.discrete
-        self.noise = flow_limits._NOISE / swarm.unit if swarm.continuous else 1.0
+        self.noise = flow_limits.NOISE / swarm.unit if swarm.continuous else 1.0
         self.pace = _INERTIAS_FOR_A_SWEEP * swarm.unit if swarm.continuous else 1
         promised = all(guarantee(member, dynamics).outcome for member in swarm.family.extremes())
         self.may_wander = not promised and not is_random(dynamics)

@@ -173,7 +173,7 @@ class _Lanes(Swarm):
             tolerance,
             same,
             closed,
-            flow_limits._RESTING,
+            flow_limits.RESTING,
         )
 
     def _make_tiles(self, blocks: int, plan: kernels.Plan) -> None:
@@ -233,7 +233,7 @@ class FlowSwarm(_Lanes):
                 limit=MAX_INERTIA_RATIO,
             )
         tolerance = min(self.dynamics.tolerance, _TOLERANCE)
-        rules = self._plan(tolerance, flow_limits._SAME, flow_limits._CLOSED)
+        rules = self._plan(tolerance, flow_limits.SAME, flow_limits.CLOSED)
         self._make_tiles(kernels.BLOCKS, rules)
         self.kernel, self.unit = kernels.integrate_runs, float(tau.max())
         self.cost = 300 + 6 * self.size * (2 * self.size + 60)

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnstudio.analysis.lane_kernels import linearised, outputs, weighted_sums
 from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
-from nnstudio.dynamics.flow_kernels import _DENSE, _ERROR, _STAGES
+from nnstudio.dynamics.flow_kernels import DENSE, ERROR, STAGES
 from nnstudio.model.activations import STOCHASTIC
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.network import TIE_TOLERANCE
@@ -236,14 +236,14 @@ def _attempt(plan: Plan, tile: Floats, h: Floats, error: Floats, total: Floats, 
     for stage in range(1, 7):
         for k in range(2 * size):
             row = k if k < size else k - size + height
-            _blend(plan, tile, row, _STAGES[stage, :stage], total, lanes)
+            _blend(plan, tile, row, STAGES[stage, :stage], total, lanes)
             for lane in range(lanes):
                 trial[row, lane] = point[row, lane] + h[lane] * total[lane]
         _derive(plan, tile, trial, tile[_rows(plan, RATES + 2 * stage, 2)], lanes)
     share = 1 / (2 * size * plan.tolerance**2)
     for k in range(2 * size):
         row, floor = (k, 1e-3) if k < size else (k - size + height, 100.0)
-        _blend(plan, tile, row, _ERROR, total, lanes)
+        _blend(plan, tile, row, ERROR, total, lanes)
         for lane in range(lanes):
             relative = h[lane] * total[lane] / (floor + abs(point[row, lane]))
             error[lane] = share * relative * relative + (error[lane] if k else 0.0)
@@ -257,7 +257,7 @@ def _offset(plan: Plan, tile: Floats, lane: int, i: int, h: float, done: float) 
     bend = h * tile[_rows(plan, RATES)][i, lane] - moved
     twist, rest = moved - h * tile[_rows(plan, RATES + 12)][i, lane] - bend, 0.0
     for stage in range(7):
-        rest += h * _DENSE[stage] * tile[_rows(plan, RATES + 2 * stage)][i, lane]
+        rest += h * DENSE[stage] * tile[_rows(plan, RATES + 2 * stage)][i, lane]
     curve = moved + (1 - done) * (bend + done * (twist + (1 - done) * rest))
     return before + done * curve - tile[_rows(plan, MARK)][i, lane]
 

@@ -14,7 +14,7 @@ from nnstudio.model.arrays import Floats
 
 NOW, LAST_STEP, NEXT_STEP, TOLERANCE = range(4)  # places in Course.clock
 
-_STAGES = np.array(
+STAGES = np.array(
     [
         [0, 0, 0, 0, 0, 0],
         [1 / 5, 0, 0, 0, 0, 0],
@@ -25,8 +25,8 @@ _STAGES = np.array(
         [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84],
     ]
 )
-_ERROR = np.array([71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40])
-_DENSE = np.array(
+ERROR = np.array([71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40])
+DENSE = np.array(
     [
         -12715105075 / 11282082432,
         0,
@@ -93,14 +93,14 @@ def _attempt(net: Wiring, course: Course, h: float) -> float:
         for i in range(length):
             mean_rate = 0.0
             for earlier in range(6):  # later stages have weight zero, and a fixed count unrolls
-                mean_rate += _STAGES[stage, earlier] * rates[earlier, i]
+                mean_rate += STAGES[stage, earlier] * rates[earlier, i]
             points[stage, i] = points[0, i] + h * mean_rate
         _derive(net, course, stage)
     squares = 0.0
     for i in range(length):
         error = 0.0
         for stage in range(7):
-            error += _ERROR[stage] * rates[stage, i]
+            error += ERROR[stage] * rates[stage, i]
         floor = 1e-3 if i < len(net.bias) else 100.0  # exponents need fewer digits than states
         squares += (error / (floor + max(abs(points[0, i]), abs(points[6, i])))) ** 2
     return h * math.sqrt(squares / length) / course.clock[TOLERANCE]
@@ -150,7 +150,7 @@ def interpolate(course: Course, time: float, potentials: Floats) -> None:
         twist = moved - h * rates[6, i] - bend
         rest = 0.0
         for stage in range(7):
-            rest += h * _DENSE[stage] * rates[stage, i]
+            rest += h * DENSE[stage] * rates[stage, i]
         curve = bend + done * (twist + ahead * rest)
         potentials[i] = points[6, i] - ahead * (moved - done * curve)
 

@@ -17,12 +17,12 @@ _WATCHES = (10, 10, 20, 40, 80, 160, 320, 640, 1280)
 _MEASURED = 3000
 _STRETCHES = 10
 _ROUNDS = 4
-_TOLERANCE = 1e-8
-_RESTING = 1e-9
+TOLERANCE = 1e-8
+RESTING = 1e-9
 # Returns to a section, relative to the size of the orbit: see limit.CLOSED and limit.SAME.
-_CLOSED, _SAME = 2e-6, 2e-4
+CLOSED, SAME = 2e-6, 2e-4
 # Exponents per inertia are noisier than exponents per sweep, by about this factor.
-_NOISE = 4
+NOISE = 4
 _SLICES = 3000  # of about two milliseconds: the budget for large or stiff networks
 
 
@@ -31,7 +31,7 @@ class FlowSearch:
 
     def __init__(self, network: Network, start: Floats, tolerance: float, time: float = 0) -> None:
         self.network, self.start, self.began = network, start, time
-        self.tolerance = min(tolerance, _TOLERANCE)
+        self.tolerance = min(tolerance, TOLERANCE)
         self.unit = float(network.tau.max())
         self.slices_left = _SLICES
         # One tangent keeps the steps short enough to damp a slow spiral into rest.
@@ -48,7 +48,7 @@ class FlowSearch:
                 return found
             if len(stretches) > 2 and not guarantee(self.network, ContinuousTime()).outcome:
                 stretch, recurs = _MEASURED * self.unit / _STRETCHES, limit.keeps_returning(returns)
-                regime = limit.aperiodic_regime(stretches, stretch, recurs, _NOISE / self.unit)
+                regime = limit.aperiodic_regime(stretches, stretch, recurs, NOISE / self.unit)
             if regime != Regime.UNDECIDED or self.slices_left <= 0:
                 break
         orbit = yield from self._orbit(150 * self.unit)
@@ -61,7 +61,7 @@ class FlowSearch:
 
     def _resting(self) -> bool:
         pull = np.abs(self.flow.rate * self.network.tau).max()
-        return bool(pull <= _RESTING * max(1.0, np.abs(self.flow.state).max()))
+        return bool(pull <= RESTING * max(1.0, np.abs(self.flow.state).max()))
 
     def _closed(self, duration: float) -> Work[Limit | None]:
         """Watch for a while, and describe the point or the cycle that the run has reached."""
@@ -71,13 +71,13 @@ class FlowSearch:
         if self._resting():
             return (yield from self._rest())
         size = swing.max()
-        if size < limit.ARRIVED or not (returns[:, 1] < _CLOSED * size).any():
+        if size < limit.ARRIVED or not (returns[:, 1] < CLOSED * size).any():
             return None
-        period = float(returns[np.argmax(returns[:, 1] < _SAME * size), 0])
+        period = float(returns[np.argmax(returns[:, 1] < SAME * size), 0])
         cycles = math.ceil(_MEASURED / 2 * self.unit / period / _STRETCHES) * _STRETCHES
         exponents, _, _ = yield from self._measure(cycles * period)
         orbit = yield from self._orbit(period)
-        cycling = np.flatnonzero(swing > _SAME * size)
+        cycling = np.flatnonzero(swing > SAME * size)
         transient = yield from self._transient(orbit, 1e-2 * size)
         return Limit(
             Regime.PERIODIC, orbit[0], orbit, period, transient, exponents, cycling, self.flow.time

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from nnstudio.files.matrices import parse_matrix, read_matrix
-from nnstudio.files.project_file import SUFFIX, load
+from nnstudio.files.project_file import is_project, load
 from nnstudio.learning.storage import stored
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.dynamics import ContinuousTime, Dynamics, Parallel, Sequential, Synchronous
@@ -23,19 +23,19 @@ _RECURRENT_OPTIONS = ("dynamics", "blocks", "share", "order", "activation", "gai
 
 def run_file(options: Namespace) -> str:
     path = Path(options.file)
-    is_project = path.suffix.lower() == SUFFIX
-    project = load(path) if is_project else Project()
+    bare = not is_project(path)
+    project = Project() if bare else load(path)
     if options.seed is not None:
         project = project.replace(seed=options.seed)
     if project.workspace == "recurrent":
         setup = project.recurrent
-        if not is_project:
+        if bare:
             weights = read_matrix(path, decimal=options.decimal, part=options.part)
             setup = edits.set_matrix(setup, weights)
         setup = _overridden(setup, options)
         if options.start is not None:
             setup = setup.replace(start=parse_matrix(options.start).ravel())
-        elif not is_project:
+        elif bare:
             setup = edits.random_start(setup, np.random.default_rng(project.seed))
         project = project.replace(recurrent=stored(setup))
     elif given := [name for name in _RECURRENT_OPTIONS if getattr(options, name) is not None]:

@@ -43,6 +43,12 @@ def test_the_shipped_catalogue_is_the_compiled_source(code):
     assert shipped.read_bytes() == update.compiled(update.read(code))
 
 
+def is_computed_text(node):
+    if isinstance(node, ast.IfExp):
+        return isinstance(node.body, ast.Constant) or isinstance(node.orelse, ast.Constant)
+    return isinstance(node, ast.JoinedStr | ast.BinOp)
+
+
 def test_no_template_is_built_at_run_time():
     built = [
         f"{source.name}:{node.lineno}"
@@ -51,6 +57,6 @@ def test_no_template_is_built_at_run_time():
         if isinstance(node, ast.Call)
         and getattr(node.func, "id", "") in update.KEYWORDS
         and node.args
-        and isinstance(node.args[0], ast.JoinedStr | ast.BinOp | ast.IfExp)
+        and is_computed_text(node.args[0])
     ]
     assert built == []

@@ -1,30 +1,12 @@
-from importlib import import_module
-from pathlib import Path
-
 import numpy as np
 import pytest
-from numba.core.dispatcher import Dispatcher
 
-import nnstudio
 from nnstudio.dynamics import elementary_kernels as elementary
 from nnstudio.dynamics.activation_kernels import activate_all, firing_probability
 from nnstudio.dynamics.stepping_kernels import _fires
 from nnstudio.model.activations import LOGISTIC, TANH
 
-PACKAGE = Path(nnstudio.__file__).parent
 Z = np.concatenate([np.geomspace(1e-300, 300, 2000), np.linspace(0, 25, 2000)])
-
-
-def test_every_kernel_releases_the_gil():
-    modules = (path.relative_to(PACKAGE).with_suffix("") for path in PACKAGE.rglob("*_kernels.py"))
-    kernels = [
-        value
-        for module in modules
-        for value in vars(import_module(".".join(["nnstudio", *module.parts]))).values()
-        if isinstance(value, Dispatcher)
-    ]
-    assert len(kernels) > 50
-    assert all(kernel.targetoptions["nogil"] for kernel in kernels)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
-from nnstudio.files.matrices import matrix_text, parse_matrix
+from nnstudio.files.matrices import matrix_text, parse_pasted
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.arrays import Floats, with_entry
 from nnstudio.model.matrix import Matrix
@@ -102,11 +102,11 @@ class MatrixView(View):
 
     def _paste(self) -> None:
         try:
-            take_matrix(
-                self.studio, parse_matrix(QApplication.clipboard().text()), self.paste_button
-            )
+            weights = parse_pasted(QApplication.clipboard().text(), self.locale().decimalPoint())
         except InputError as error:
             self.studio.complain(error.message, self.paste_button)
+        else:
+            take_matrix(self.studio, weights, self.paste_button)
 
     def _sample(self, matrix: Matrix) -> None:
         self._sampled, self._stride = matrix, -(-len(matrix) // _OVERVIEW_SIDE)

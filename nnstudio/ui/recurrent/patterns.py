@@ -13,7 +13,7 @@ from nnstudio.model.arrays import Floats, with_entry
 from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import InputError, Message, Plural, tr
 from nnstudio.model.parameters import Number
-from nnstudio.model.patterns import RULES, Pattern, Storage, stacked
+from nnstudio.model.patterns import RULES, Pattern, Storage
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.table import Table
@@ -175,8 +175,7 @@ class PatternsView(View):
                 self._stability.call(lambda: stability(setup))
 
     def table(self) -> Table:
-        setup = self.studio.project.recurrent
-        return Table([], stacked(setup.memory.patterns, setup.network.size))
+        return Table([], [[p.name, *p.pixels.tolist()] for p in self.list.patterns])
 
     @property
     def _index(self) -> int:
