@@ -19,12 +19,13 @@ _OPENING = re.compile(
     (?:(?P<name>[^\W\d][\w.]{{0,60}})[ ]*(?:=|:=|<-)\s{{0,20}})?
     (?:(?P<factor>{_SCALAR}|-)[ ]*+(?:\.?\*|·)?[ ]*+)?
     (?:(?P<function>[A-Za-z][\w.]{{0,30}})\(\s{{0,20}})?
-    (?P<bracket>[\[{{]|\((?=\s*\())(?=[\[{{(\s]{{0,200}}+(?:[-+−–.\d%\#]|nan|inf|true|false|np\.))""",
+    (?P<bracket>[\[{{]|\((?=\s*\())
+    (?=[\[{{(\s]{{0,200}}+(?:[-+−–.\d%\#]|nan|inf|true|false|np\.))""",
     re.MULTILINE | re.VERBOSE | re.IGNORECASE,
 )
 _CLOSING = re.compile(
-    rf"""(?:,\s*(?:dtype|shape|device|requires_grad)\s*=\s*(?:\([\d, ]*\)|[\w.'":]+)|,\s*(?:float|int))*
-    \s*?\)?
+    rf"""(?:,\s*(?:dtype|shape|device|requires_grad)\s*=\s*(?:\([\d, ]*\)|[\w.'":]+)
+    |,\s*(?:float|int))*\s*?\)?
     (?P<transposed>\.?'|\.T)?(?:[ ]*\.?(?P<operation>[*/])[ ]*(?P<factor>{_SCALAR}))?
     [ \t]*(?:;|$|(?=[%\#]))""",
     re.MULTILINE | re.VERBOSE,

@@ -4,7 +4,8 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 import nnstudio as nn
 from nnstudio.model.messages import Message
@@ -35,6 +36,18 @@ def test_save_and_open_again(user, tmp_path):
     assert user.project != saved
     user.menu("file", "Open recent", "Ćwiczenie 1.2.nnstudio")
     assert user.project == saved
+
+
+def test_a_number_that_is_still_being_typed_is_saved(user, tmp_path):
+    path = tmp_path / "lab.nnstudio"
+    nn.save(user.project, path)
+    user.window.feature(FileMenu).open(path)
+    field = user.control("Seed", QLineEdit)
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "42")
+    user.press("Ctrl+S")
+    assert nn.load(path).seed == 42
 
 
 def test_unsaved_changes_are_asked_about(user, tmp_path):
