@@ -112,6 +112,17 @@ def _times_slope(memory: Floats, layer: Records, gain: float, count: int) -> Non
 
 
 @lean_kernel
+def turn(memory: Floats, layers: Records) -> None:
+    """Transpose the weights that `backward` sends the deltas through."""
+    for number in range(1, len(layers) - 1):
+        layer, after = layers[number], layers[number + 1]
+        for j in range(layer.size):
+            outgoing = memory[after.weights + j * after.width :]
+            for k in range(after.size):
+                memory[np.uint64(after.turned + k * layer.width + j)] = outgoing[k]
+
+
+@lean_kernel
 def backward(
     memory: Floats,
     layers: Records,
@@ -145,10 +156,6 @@ def backward(
 
     for number in range(len(layers) - 2, 0, -1):  # δ_j = (Σ_k δ_k w_kj) dy_j/du_j
         layer, after = layers[number], layers[number + 1]
-        for j in range(layer.size):
-            outgoing = memory[after.weights + j * after.width :]
-            for k in range(after.size):
-                memory[np.uint64(after.turned + k * layer.width + j)] = outgoing[k]
         product(
             memory,
             (layer.deltas, layer.width),
@@ -192,6 +199,7 @@ def present(
     rate: float,
 ) -> None:
     """Add one batch's changes to `keep` times what lies at `to`."""
+    turn(memory, layers)
     for first in range(0, len(batch), rule.rows):
         patterns = batch[first : first + rule.rows]
         forward(memory, layers, rule.gain, inputs, patterns)

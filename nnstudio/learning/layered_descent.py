@@ -195,6 +195,7 @@ class LayeredDescent(Descent):
         parts: dict[str, list[list[Floats]]] = {
             name: [[] for _ in layers] for name in ("fields", "outputs", "deltas")
         }
+        kernels.turn(memory, layers)
         for first in range(0, len(rows), rule["rows"]):
             some = rows[first : first + rule["rows"]]
             kernels.forward(memory, layers, rule["gain"], inputs, some)

@@ -1,6 +1,6 @@
 """The Learning workspace's settings and views."""
 
-from nnstudio.model.messages import Message
+from nnstudio.model.messages import Message, Plural
 from nnstudio.ui.analysis import LEARNING_VIEWS
 from nnstudio.ui.learning.error_plots import ErrorView, GradientView
 from nnstudio.ui.learning.explain import WorkedStepView
@@ -28,5 +28,5 @@ LEARNING = Workspace(
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
-    speed=lambda speed: Message("{speed:g} epochs/s", speed=speed),
+    speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
 )
