@@ -33,7 +33,8 @@ class Plane:
 
     spans: tuple[Span, Span]  # in the user's units
     outputs: Floats  # [row, column, output], in the user's units; rows run upwards
-    lines: tuple[Floats, ...]  # where u = 0 for each neuron of the first layer: two points each
+    # Two points each: where a hidden neuron has u = 0 or, with none, where an output changes class.
+    lines: tuple[Floats, ...]
 
 
 def _slice(problem: Problem, columns: dict[int, Floats]) -> Floats:
@@ -60,13 +61,29 @@ def plane(problem: Problem, network: LayeredNetwork, axes: tuple[int, int]) -> P
     probes = centre + np.array([[0, 0], [1, 0], [0, 1]]) * np.ptp(spans, axis=1)
     scaled = problem.input_scale.applied(_slice(problem, dict(zip(axes, probes.T, strict=True))))
     fields = scaled @ network.weights[0].T + network.biases[0]
-    lines = []
-    for u, *moved in fields.T[:32]:
+    lines, threshold = [], _threshold(problem, network)
+    for u, *moved in () if threshold is None else (fields - threshold).T[:32]:
         normal = np.array(moved) - u  # for each width and height of the picture
         if (length := np.hypot(*normal)) > abs(u):  # or else the line misses the picture
             foot, along = -u / length * normal / length, normal[::-1] * (-1, 1) / length
             lines.append(centre + np.array([foot - along, foot + along]) * np.ptp(spans, axis=1))
     return Plane(spans, outputs, tuple(lines))
+
+
+def _threshold(problem: Problem, network: LayeredNetwork) -> float | None:
+    """The field at which the first layer's neurons change their answer, if there is one."""
+    assert isinstance(problem.training, Dataset)
+    if len(network.weights) > 1:
+        return 0.0
+    if not problem.training.binary or network.output in ("softmax", "sin"):
+        return None
+    middle = (1 + problem.training.off) / 2
+    inverses = {
+        "logistic": 0,
+        "tanh": np.arctanh(middle),
+        "arctan": 2 / np.pi * np.tan(np.pi / 2 * middle),
+    }
+    return inverses.get(network.output, middle) / network.gain
 
 
 def neuron_maps(problem: Problem, network: LayeredNetwork, side: int = 24) -> list[Floats]:

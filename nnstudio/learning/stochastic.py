@@ -11,15 +11,9 @@ from nnstudio.learning.layer_kernels import count_firings
 from nnstudio.model.arrays import Floats, checked_array
 from nnstudio.model.layered import GAIN
 from nnstudio.model.messages import Message
-from nnstudio.model.parameters import SEED, Number
+from nnstudio.model.parameters import SEED
+from nnstudio.model.trainers import DRAWS
 
-DRAWS = Number(
-    Message("Draws"),
-    Message("How many times the neuron's output is drawn at each field."),
-    low=1,
-    high=1_000_000,
-    whole=True,
-)
 _LARGEST_EXACT = 1000  # inputs, for the eigenvalues of X'X
 
 

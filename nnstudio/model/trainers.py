@@ -39,6 +39,13 @@ BATCH = _BatchSize(
     whole=True,
     blank=Message("all"),
 )
+DRAWS = Number(
+    Message("Draws"),
+    Message("How many times the neuron's output is drawn at each field."),
+    low=1,
+    high=1_000_000,
+    whole=True,
+)
 SHUFFLE = Flag(
     Message("Shuffle each epoch"),
     Message("Otherwise the patterns come in the order of the table."),

@@ -7,6 +7,7 @@ from nnstudio.learning import pictures
 from nnstudio.learning.diagnosis import finished
 from nnstudio.learning.problem import Problem
 from nnstudio.learning.task import Task
+from nnstudio.model.learning_edits import with_network
 
 
 def task_of(setup):
@@ -26,6 +27,14 @@ def test_the_plane_and_its_lines_are_in_the_users_units():
     assert plane.outputs[-1, 0] == pytest.approx(problem.outputs(network, point[None])[0])
     for point[2:] in plane.lines[0]:
         assert problem.outputs(network, point[None])[0, 0] == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("output", ["linear", "tanh", "logistic", "arctan", "saturating", "relu"])
+def test_one_neurons_line_is_where_its_answer_changes(output):
+    network = nn.LayeredNetwork([[[0.4, 0.3]]], [-0.1], output=output, gain=1.5)
+    problem = Problem(with_network(built_in("blobs"), network), 0)
+    (line,) = pictures.plane(problem, network, (0, 1)).lines
+    assert problem.outputs(network, line) == pytest.approx(0.5)
 
 
 @pytest.mark.parametrize("setup", [xor_recipe(), built_in("plant")])

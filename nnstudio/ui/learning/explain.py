@@ -155,12 +155,16 @@ class Worked:
         step, data = self.step, self.setup.data
         if isinstance(data, Dataset):
             row = self.frame.problem.training_rows[step.row] + 1
-            text = tr("Pattern {row}:", row=row) + f" <i>x</i> = {_vector(step.outputs[0])},"
+            text = (
+                tr("Row {row} of the data:", row=row) + f" <i>x</i> = {_vector(step.outputs[0])},"
+            )
         else:
             text = f"{html.escape(data.index_name or 't')} = {number(data.times[step.row])}:"
         text += f" <i>d</i> = {_vector(step.targets)}"
         if self.setup.preparation.scaled:
             text += " " + tr("(scaled)")
+        elif self.setup.recodes_classes and self.frame.problem.target_scale.unit != 1:
+            text += " " + tr("(coded for this output)")
         if step.group is not None and len(step.group) < self.sizes[-1]:
             group = ", ".join(str(j + 1) for j in step.group[:20])
             text += "<br>" + tr("The random group: {neurons}.", neurons=group)
@@ -197,9 +201,9 @@ class Worked:
                     yield f"{text} = {result(step.chances[j])}"
                     continue
                 argument = gain + factor(u) if gain and name != "sign" else number(u)
-                applied = (
-                    f"{ACTIVATIONS[name].symbol}({argument})" if name != "linear" else argument
-                )
+                applied = f"{ACTIVATIONS[name].symbol}({argument})"
+                if name == "linear":
+                    applied = argument if gain else self._name("u", layer, j)
                 y = result(step.outputs[layer + 1][j])
                 yield f"{text}{self._name('y', layer, j)}&nbsp;=&nbsp;{applied}&nbsp;=&nbsp;{y}"
 

@@ -10,6 +10,7 @@ from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Number
 from nnstudio.model.project import Project
 from nnstudio.model.table import Table
+from nnstudio.model.trainers import DRAWS
 from nnstudio.model.values import Value
 from nnstudio.ui.learning.parts import (
     Frame,
@@ -112,16 +113,7 @@ class FiringView(LiveView):
     interval = 0.2
 
     class Options(Value, frozen=True):
-        draws: Annotated[
-            int,
-            Number(
-                Message("Draws"),
-                Message("How many times the neuron's output is drawn at each field."),
-                low=1,
-                high=100_000,
-                whole=True,
-            ),
-        ] = 200
+        draws: Annotated[int, DRAWS] = 200
         second: Annotated[float | None, _other_beta(Message("Second β"))] = 0.5
         third: Annotated[float | None, _other_beta(Message("Third β"))] = 2.0
 

@@ -118,9 +118,9 @@ class RegionsView(LiveView):
         data, problem = table_of(frame), frame.problem
         points = data.inputs[:, list(axes)]
         parts = thinned(problem.training_rows), thinned(problem.test_rows)
-        rows, size = np.concatenate(parts), (14 if len(data) < 20 else 7) * theme().scale
+        rows, size = np.concatenate(parts), round((14 if len(data) < 20 else 6) * theme().scale)
         for rim, part, colour in zip(self.rims, parts, (theme().paper, theme().ink), strict=True):
-            rim.set_style(QColor(colour), size + 3)
+            rim.set_style(QColor(colour), size + 4)
             rim.setData(*points[part].T)
         if data.labels is None:
             low, high = _ends(data)
@@ -135,7 +135,7 @@ class RegionsView(LiveView):
             dots.set_style(QColor(colours[k % len(colours)]), size)
             dots.setData(*points[rows[groups[rows] == k]].T)
         if len(parts[1]):
-            legend.append((tr("dark rim: test"), theme().ink))
+            legend.append((tr("rimmed: test"), theme().ink))
         if frame.setup.design.output == "stochastic" and len(colours) == 2:
             legend.append((tr("shade: P, which is ½ on the line"), theme().paper))
         elif data.inputs.shape[1] > 2:
