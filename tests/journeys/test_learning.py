@@ -130,10 +130,15 @@ def test_a_slow_run_is_cured_on_the_way_and_compared(user):
     run(user)
     assert "Solved" in user.verdict and user.frame.history.marks == (3000,)
     curves = {row[0] for row in shown(user, "error").table().rows}
-    assert curves == {"training", "1: η = 0.02, 2-2-1, seed 0"}
+    assert curves == {"training", "1: Slow, η = 0.02, 2-2-1, seed 0"}
     user.studio.playback.seek(12 * 2000)
     user.settle()
     assert "Slow" in user.verdict and user.frame.epoch == 2000
+    user.choose("Example", "XOR, paralysed")
+    assert user.control("Example").currentText() == "XOR, paralysed"
+    assert len(user.project.learning.pinned) == 1
+    user.choose("Data", "Moons")
+    assert not user.project.learning.pinned
 
 
 def test_a_click_on_the_surface_trains_from_there(user):

@@ -152,6 +152,8 @@ class ErrorView(View):
             sizes="-".join(map(str, frame.setup.sizes)),
             seed=frame.seed,
         )
+        if snapshot.verdict:
+            name = f"{snapshot.verdict.headline.translated()}, {name}"
         run = PinnedRun(name, frame.curve[:, EPOCH], frame.curve[:, ERROR], frame.patterns)
         self.studio.edit_setup(Message("Pin this run"), lambda setup: pin(setup, run), self.pin)
 

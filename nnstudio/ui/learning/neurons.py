@@ -165,7 +165,7 @@ class FiringView(LiveView):
         for beta, *pair in zip(firing.betas, firing.probability, firing.frequency, strict=True):
             headers += [
                 tr("P at β = {beta}", beta=short(beta)),
-                tr("Observed in {draws} draws", draws=firing.draws),
+                tr("Share of {draws} draws at β = {beta}", draws=firing.draws, beta=short(beta)),
             ]
             columns += pair
         return Table(headers, np.column_stack(columns))

@@ -87,6 +87,7 @@ class Group(QWidget):
 
 class TaskSettings(Group):
     def fill(self) -> None:
+        self._example: tuple[str, object, type | None] = _OWN, None, None
         self.form = Form(_TASK)
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
@@ -96,7 +97,9 @@ class TaskSettings(Group):
     def follow(self, setup: LearningSetup) -> None:
         series, source = isinstance(setup.data, Series), setup.source
         key = source.key if source and source.key in BUILT_IN else _OWN
-        self.form.set_value("example", _OWN)
+        example, data, trainer = self._example
+        kept = setup.data is data and type(setup.trainer) is trainer
+        self.form.set_value("example", example if kept else _OWN)
         self.form.set_value("method", method_of(setup))
         self.form.set_value("data", key)
         _offer(self.form.controls["data"], lambda each: each != _OWN or key == _OWN)
@@ -105,8 +108,14 @@ class TaskSettings(Group):
         self.forms[Preparation].set_shown("until", series)
 
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
-        studio, change = self.studio, _CHOICES[name]
-        if key != _OWN and studio.edit_setup(_TASK[name].label, lambda s: change(s, key), control):
+        def change(setup: LearningSetup) -> LearningSetup:
+            chosen = _CHOICES[name](setup, key)
+            return chosen.replace(pinned=setup.pinned if chosen.data == setup.data else ())
+
+        studio = self.studio
+        if key != _OWN and studio.edit_setup(_TASK[name].label, change, control):
+            setup = studio.project.learning
+            self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
             # The views that suited the last task give way to those that suit this one.
             layout, ours = studio.project.layout, {view.key for view in TASK_VIEWS}
             studio.arrange(

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.files.matrices import matrix_text, parse_matrix
+from nnstudio.files.matrices import matrix_text, parse_pasted
 from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import InputError
 from nnstudio.model.numbers import parse_number
@@ -107,7 +107,7 @@ class NumberTable(QTableView):
 
     def paste(self) -> None:
         try:
-            block = parse_matrix(QApplication.clipboard().text())
+            block = parse_pasted(QApplication.clipboard().text(), self.locale().decimalPoint())
         except InputError as error:
             notify(error.message, self)
         else:
