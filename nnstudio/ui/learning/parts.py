@@ -149,7 +149,8 @@ def needs_series(project: Project) -> Message | None:
 def thinned(rows: np.ndarray) -> np.ndarray:
     if len(rows) <= MOST_POINTS:
         return rows
-    return np.sort(np.random.default_rng(0).choice(rows, MOST_POINTS, replace=False))
+    # Evenly spaced rows could all be of one class.
+    return rows[np.unique(np.random.default_rng(0).integers(len(rows), size=MOST_POINTS))]
 
 
 def input_names(setup: LearningSetup) -> Sequence[str]:
