@@ -1,4 +1,4 @@
-"""Ready-made projects for the Dynamics workspace."""
+"""Letters to store, and the project that the window opens on."""
 
 from collections.abc import Callable
 
@@ -43,41 +43,3 @@ def four_regimes() -> Project:
     network = Network(weights, activation="tanh", gain=1.2)
     setup = RecurrentSetup(network, np.array([0.5, -0.3, 0.1, 0.2]), Parallel(((0, 1), (2, 3))))
     return Project(setup)
-
-
-def by_hand() -> Project:
-    return Project(layout=Layout(front=("matrix", "states", "energy"), speed=1))
-
-
-def two_cycle() -> Project:
-    setup = RecurrentSetup(Network([[0, 1], [1, 0]]), np.array([1, -1]), Synchronous())
-    return Project(setup, layout=Layout(front=("states",), speed=2))
-
-
-def recall() -> Project:
-    patterns = letters("AEOSTX")
-    setup = add_patterns(Project().recurrent, patterns, columns=10)
-    setup = cue(setup, with_noise(patterns[0].pixels, 20, np.random.default_rng(1)))
-    return Project(setup, layout=Layout(front=("patterns", "states", "energy"), speed=50))
-
-
-def two_attractors() -> Project:
-    network = Network([[0, 1], [1, 0]], activation="arctan", gain=1.4)
-    return Project(RecurrentSetup(network, np.array([0.9, -0.7]), ContinuousTime()))
-
-
-def magnet() -> Project:
-    rng = np.random.default_rng(0)
-    network = Network(Fill("lattice", 1024).weights(rng), activation="stochastic", gain=0.44)
-    setup = RecurrentSetup(network, rng.choice([-1, 1], 1024), Sequential("shuffled"))
-    return Project(setup, layout=Layout(front=("matrix", "states", "energy"), speed=20_000))
-
-
-EXAMPLES: dict[Message, Callable[[], Project]] = {
-    Message("Four regimes in one network"): four_regimes,
-    Message("Three neurons by hand"): by_hand,
-    Message("A synchronous two-cycle"): two_cycle,
-    Message("Recalling letters"): recall,
-    Message("Two attractors in continuous time"): two_attractors,
-    Message("A magnet of stochastic neurons"): magnet,
-}

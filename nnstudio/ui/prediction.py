@@ -20,6 +20,7 @@ class Prediction(QObject):
     """
 
     changed = Signal()
+    answered = Signal()  # a lesson's question
 
     def __init__(self, playback: Playback, parent: QObject) -> None:
         super().__init__(parent)
@@ -51,14 +52,16 @@ class Prediction(QObject):
 
     def let_through(self) -> None:
         """The commands just sent set a scene or play an answer: they are not to be predicted."""
-        self._held, self._jumping = None, True
+        self._held, self._jumping = None, not self._playback.current
 
     def reveal(self) -> None:
         """The held step if there is one, or else the verdict."""
         if self._held:
             self._held = None
         else:
-            self.asking, self._revealed = False, True
+            asked, self.asking, self._revealed = self.asking, False, True
+            if asked:
+                self.answered.emit()
         self._publish()
 
     def prompt(self) -> Message:

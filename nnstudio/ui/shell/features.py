@@ -3,8 +3,9 @@
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.recurrent.storer import Storer
 from nnstudio.ui.shell.edit_menu import EditMenu
-from nnstudio.ui.shell.examples_menu import ExamplesMenu
+from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.presentation import Presentation
 from nnstudio.ui.shell.feature import Feature
 from nnstudio.ui.shell.view_menu import ViewMenu
 
-FEATURES: tuple[type[Feature], ...] = (FileMenu, EditMenu, ViewMenu, ExamplesMenu, Storer)
+FEATURES: tuple[type[Feature], ...] = (FileMenu, EditMenu, ViewMenu, Lessons, Presentation, Storer)

@@ -4,15 +4,22 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
-from nnstudio.model.project import Layout
+from nnstudio.model.layout import Layout
+from nnstudio.ui.analysis import DYNAMICS_VIEWS, LEARNING_VIEWS
 from nnstudio.ui.shell.pane import Pane
 from nnstudio.ui.shell.settings_column import SettingsColumn
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import polish
 from nnstudio.ui.workspace import Workspace
+
+DIGITS = tuple("1234567890")
+# They work ahead of the run, and so would give a prediction away.
+_FORETELLING = (*DYNAMICS_VIEWS, *LEARNING_VIEWS)
+_SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 
 
 class Page(QWidget):
@@ -23,6 +30,14 @@ class Page(QWidget):
         self._studio, self.workspace = studio, workspace
         self.enlarged: Place | None = None
         self.settings = SettingsColumn(studio, workspace)
+        self._guide: QWidget | None = None
+        self._presenting, self._settings_wanted, self._veiled = False, True, False
+        self._margin = QWidget()
+        self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self._column = QVBoxLayout(self._margin)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(0)
+        self._column.addWidget(self.settings)
         self.panes = {place: self._pane(place) for place in Place}
         self._sides = [
             _split(Qt.Orientation.Vertical, {self.panes[upper]: 64, self.panes[lower]: 36})
@@ -31,11 +46,12 @@ class Page(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(6, 0, 6, 0)
         layout.setSpacing(0)
-        layout.addWidget(self.settings)
+        layout.addWidget(self._margin)
         layout.addWidget(
             _split(Qt.Orientation.Horizontal, {self._sides[0]: 46, self._sides[1]: 54}), 1
         )
         polish(self)
+        studio.advanced.connect(self._on_advanced)
 
     def follow(self) -> None:
         project = self._studio.project
@@ -43,11 +59,47 @@ class Page(QWidget):
         by_place = {place: [kind for kind in kinds if kind.place == place] for place in Place}
         if self.enlarged and not by_place[self.enlarged]:
             self.enlarged = None
+        self._numbered = [kind for place in Place for kind in by_place[place]]
+        digits = DIGITS if self._presenting else ()
         for place, pane in self.panes.items():
-            pane.show_views(by_place[place], project.layout.front)
+            pane.show_views(by_place[place], project.layout.front, digits)
+            digits = digits[len(by_place[place]) :]
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
         for side in self._sides:
             side.setVisible(not (side.widget(0).isHidden() and side.widget(1).isHidden()))  # type: ignore[union-attr]
+        self._cover()
+        self._fit_margin()
+
+    def set_guide(self, guide: QWidget | None) -> None:
+        """Put a lesson's panel above the settings. The window's pages share one."""
+        if guide and guide.parentWidget() is not self._margin:
+            self._column.insertWidget(0, guide, 1)
+        for widget in {guide, self._guide}:
+            if widget:
+                widget.setVisible(widget is guide)
+        self._guide = guide
+        self._fit_margin()
+
+    def present(self, settings: bool) -> None:
+        """Number the tabs, and let an enlarged view have the whole page."""
+        if (True, settings) != (self._presenting, self._settings_wanted):
+            self._presenting, self._settings_wanted = True, settings
+            self.follow()
+
+    def enlarge_numbered(self, index: int) -> None:
+        if index < len(self._numbered):
+            kind = self._numbered[index]
+            again = self.enlarged == kind.place and isinstance(self.panes[kind.place].front, kind)
+            self.enlarged = None if again else kind.place
+            self.show_view(kind.key)
+
+    def enlarge_pointed(self) -> None:
+        """The pane under the pointer, or else the main one."""
+        pointed = (place for place, pane in self.panes.items() if pane.underMouse())
+        self.enlarge(self.enlarged or next(pointed, Place.MAIN))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_margin()
 
     def show_view(self, key: str) -> View:
         """Open a view and bring it to the front."""
@@ -76,6 +128,22 @@ class Page(QWidget):
                 action.setChecked(kind in shown)
                 action.setToolTip(kind.help.translated())
         menu.setToolTipsVisible(True)
+
+    def _fit_margin(self) -> None:
+        guided, settings = self._guide is not None, self._settings_wanted and not self.settings.empty
+        self._column.setContentsMargins(0, 0, 6 * guided, 0)
+        self.settings.setMaximumHeight(round(_SETTINGS_SHARE * self.height()) if guided else 10**6)
+        self.settings.setVisible(settings)
+        self._margin.setVisible((guided or settings) and not (self._presenting and self.enlarged))
+
+    def _on_advanced(self) -> None:
+        if self._veiled != self._studio.prediction.veiled:
+            self._cover()
+
+    def _cover(self) -> None:
+        self._veiled = self._studio.prediction.veiled
+        for pane in self.panes.values():
+            pane.cover(self._veiled and isinstance(pane.front, _FORETELLING))
 
     def _toggle(self, kind: type[View]) -> None:
         if isinstance(self.panes[kind.place].front, kind):

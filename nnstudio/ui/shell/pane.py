@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBo
 
 from nnstudio.model.messages import tr
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import font, theme
 from nnstudio.ui.view import View
-from nnstudio.ui.widgets.controls import button
+from nnstudio.ui.widgets.controls import button, label
 
 
 class Pane(QFrame):
@@ -57,11 +57,16 @@ class Pane(QFrame):
         for widget in (self.more, self.actions_button, self.enlarge):
             header.addWidget(widget)
         self._stack = QStackedWidget()
+        self.curtain = label(tr("Hidden until you reveal the answer."), muted=True, wrap=True)
+        self.curtain.setFont(font(1.2))
+        self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.curtain.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(header)
         layout.addWidget(self._stack, 1)
+        layout.addWidget(self.curtain, 1)
         self.setMinimumSize(160, 110)
 
     @property
@@ -69,15 +74,26 @@ class Pane(QFrame):
         view = self._stack.currentWidget()
         return view if isinstance(view, View) and self._kinds else None
 
-    def show_views(self, kinds: Sequence[type[View]], front: Sequence[str]) -> None:
+    def cover(self, covered: bool) -> None:
+        self._stack.setVisible(not covered)
+        self.curtain.setVisible(covered)
+
+    def show_views(
+        self, kinds: Sequence[type[View]], front: Sequence[str], digits: Sequence[str] = ()
+    ) -> None:
+        """`digits` are the keys that enlarge the views, shown on their tabs."""
         self.tabs.blockSignals(True)
         if kinds != self._kinds:
             self._kinds = kinds
             while self.tabs.count():
                 self.tabs.removeTab(0)
             for kind in kinds:
-                index = self.tabs.addTab(kind.title.translated())
+                index = self.tabs.addTab("")
                 self.tabs.setTabToolTip(index, kind.help.translated())
+        for index, kind in enumerate(kinds):
+            title = " ".join([*digits[index : index + 1], kind.title.translated()])
+            if self.tabs.tabText(index) != title:
+                self.tabs.setTabText(index, title)
         keys = [kind.key for kind in kinds]
         if keys:
             key = next((key for key in front if key in keys), keys[0])

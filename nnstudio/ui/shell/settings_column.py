@@ -1,8 +1,9 @@
 """The settings beside the views."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from nnstudio.model.layout import NO_CONTROLS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import column, label, polish
@@ -34,10 +35,21 @@ class SettingsColumn(QScrollArea):
 
     def _on_changed(self) -> None:
         project = self._studio.project
-        named = {section.key for section in self.sections} & set(project.layout.controls)
+        named = {*NO_CONTROLS, *(section.key for section in self.sections)} & set(project.layout.controls)
         for section, widget in self.sections.items():
             widget.setVisible((not named or section.key in named) and section.applies(project))
-        needed = (
-            self._content.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width()
-        )
-        self.setFixedWidth(max(round(244 * theme().scale), needed))
+        self.updateGeometry()
+
+    @property
+    def empty(self) -> bool:
+        return all(widget.isHidden() for widget in self.sections.values())
+
+    def sizeHint(self) -> QSize:
+        content, bar = self._content, self.verticalScrollBar()
+        needed = content.minimumSizeHint().width() + bar.sizeHint().width()
+        return QSize(max(round(244 * theme().scale), needed), content.sizeHint().height())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().viewportEvent(event)

@@ -70,7 +70,7 @@ class Transport(QWidget):
         super().__init__()
         self._studio, self._workspaces, self._actions = studio, workspaces, actions
         self._running: bool | None = None
-        line = QHBoxLayout(self)
+        self._line = line = QHBoxLayout(self)
         line.setContentsMargins(8, 5, 8, 5)
         line.setSpacing(4)
         self.switches = {key: self._switch(workspace) for key, workspace in workspaces.items()}
@@ -107,10 +107,25 @@ class Transport(QWidget):
             line.addSpacing(0 if group is groups[0] else 10)
             for widget in group:
                 line.addWidget(widget, int(widget is self.timeline))
+        line.addSpacing(6)
+        self._extras: list[QWidget] = [*self.switches.values(), seed_bar, self.new_seed]
         studio.changed.connect(self._on_changed)
         studio.advanced.connect(self._on_advanced)
         self._on_changed()
         self._on_advanced()
+
+    def add_action(self, action: QAction, symbol: str) -> None:
+        """A button at the far end, for a menu entry that has a key."""
+        action.setIcon(icon(symbol))
+        action.setIconVisibleInMenu(False)
+        action.setData(action.shortcut())
+        name_action(action, action.text())
+        self._line.addWidget(self._button(action))
+
+    def keep_to_essentials(self) -> None:
+        """Large type leaves no room for the workspaces and the seed."""
+        for widget in self._extras:
+            widget.hide()
 
     def _switch(self, workspace: Workspace) -> QToolButton:
         def switch() -> None:

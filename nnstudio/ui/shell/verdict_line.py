@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from nnstudio.model.messages import tr
+from nnstudio.model.messages import Joined, tr
 from nnstudio.runtime.engine import Verdict
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import font, outcome_colour, theme
-from nnstudio.ui.widgets.controls import label
+from nnstudio.ui.widgets.controls import button, label
 
 
 class VerdictLine(QWidget):
@@ -23,11 +23,23 @@ class VerdictLine(QWidget):
         self.headline.setMinimumWidth(round(160 * theme().scale))
         self.evidence.setFont(font(1.15))
         self.setAccessibleName(tr("Verdict"))
+        tip = tr("Show what is hidden (F8).")
+        self.reveal = button(tr("Reveal"), tip, studio.prediction.reveal)
+        self.reveal.setFont(font(1.2, bold=True))
+        self.reveal.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
+        self.reveal.setMinimumWidth(self.headline.minimumWidth())
+        self.reveal.setStyleSheet(
+            f"QToolButton {{ background: {theme().paper}; color: {theme().accent};"
+            f" border: 2px solid {theme().accent}; border-radius: 6px; padding: 0 10px }}"
+            f"QToolButton:hover, QToolButton:focus {{ background: {theme().accent}; color: white }}"
+        )
+        self.reveal.hide()
         grid = QGridLayout(self)
         grid.setContentsMargins(8, 6, 8, 6)
         grid.setHorizontalSpacing(12)
         grid.setVerticalSpacing(1)
         grid.addWidget(self.headline, 0, 0, 2, 1)
+        grid.addWidget(self.reveal, 0, 0, 2, 1)
         grid.addWidget(self.evidence, 0, 1)
         grid.addWidget(self.advice, 1, 1)
         grid.setColumnStretch(1, 1)
@@ -42,9 +54,14 @@ class VerdictLine(QWidget):
     def _on_advanced(self) -> None:
         snapshot = self._studio.snapshot
         verdict = snapshot.verdict if snapshot else None
-        if verdict is self._shown:
+        prediction = self._studio.prediction
+        if hidden := prediction.veiled or prediction.holding:
+            verdict = Verdict("", Joined(), prediction.prompt(), Joined())
+        if verdict is self._shown or (hidden and verdict == self._shown):
             return
         self._shown = verdict
+        self.reveal.setVisible(hidden)
+        self.headline.setVisible(not hidden)
         for name in ("headline", "evidence", "advice"):
             getattr(self, name).setText(getattr(verdict, name).translated() if verdict else "")
         colour = outcome_colour(verdict.name) if verdict else "transparent"

@@ -1,5 +1,7 @@
 """Which views are open, and the theme."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QSettings, QTimer
 
 from nnstudio.model.messages import tr
@@ -8,7 +10,8 @@ from nnstudio.ui.theme import DARK, LIGHT, apply_theme, theme
 
 
 def apply_saved_theme() -> None:
-    apply_theme(DARK if QSettings().value("dark", False, bool) else LIGHT)
+    chosen = DARK if QSettings().value("dark", False, bool) else LIGHT
+    apply_theme(replace(chosen, scale=theme().scale))
 
 
 class ViewMenu(Feature):
@@ -16,11 +19,17 @@ class ViewMenu(Feature):
         views = self.window.menus["view"].addMenu(tr("Views"))
         views.aboutToShow.connect(views.clear)
         views.aboutToShow.connect(lambda: self.window.page.list_views(views))
+        self._all = self.window.add_action(
+            "view", tr("Show every setting"), lambda: self.studio.arrange(controls=())
+        )
         self.window.add_action("view", tr("Reset the layout"), self._reset)
         self.window.menus["view"].addSeparator()
         self.dark = self.window.add_action("view", tr("Dark theme"), self._switch_theme)
         self.dark.setCheckable(True)
         self.dark.setChecked(theme().paper == DARK.paper)
+
+    def follow(self) -> None:
+        self._all.setEnabled(bool(self.studio.project.layout.controls))
 
     def _reset(self) -> None:
         self.window.page.enlarge(None)

@@ -1,0 +1,1 @@
+"""Lessons in the window: the gallery, the panel beside the views, and the editor."""

@@ -1,0 +1,236 @@
+"""Writing a lesson. The panel beside the views is its preview."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFileDialog,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnstudio.files.project_file import SUFFIX, save
+from nnstudio.model import lesson_edits as edits
+from nnstudio.model.layout import NO_CONTROLS
+from nnstudio.model.lesson import MAX_TITLE, Scene, Step
+from nnstudio.model.messages import InputError, Message, tr
+from nnstudio.model.project import Project
+from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.controls import Bar, button, column, described, label, polish, row
+from nnstudio.ui.widgets.form import Form
+from nnstudio.ui.workspaces import WORKSPACES
+
+if TYPE_CHECKING:
+    from nnstudio.ui.lessons.feature import Lessons
+
+EDIT = Message("Edit the lesson")
+
+
+class LessonEditor(QWidget):
+    def __init__(self, lessons: "Lessons") -> None:
+        super().__init__()
+        self._lessons, self._studio = lessons, lessons.studio
+        self._filling = False
+        self.setFixedWidth(round(300 * theme().scale))
+        self.setAccessibleName(tr("Lesson editor"))
+        self.lesson_title = self._line(tr("Title of the lesson"), "lesson")
+        self.steps = described(QListWidget(), tr("Steps of the lesson"), tr("Choose a step."))
+        self.steps.currentRowChanged.connect(self._choose)
+        self.title = self._line(tr("Title of the step"), "title")
+        self.texts = {
+            "text": self._box(tr("Text"), "text"),
+            "question": self._box(tr("Question to predict"), "question"),
+            "answer": self._box(tr("Answer"), "answer"),
+        }
+        self.play = Form(Step, ["play"])
+        self.play.edited.connect(
+            lambda _name, value, control, _gesture: self._change_step(control, play=value)
+        )
+        self.remove = button(
+            tr("Remove the step"),
+            tr("Remove this step."),
+            lambda: self._edit(edits.remove_step),
+            "minus",
+        )
+        self.forget = button(
+            tr("No scene"),
+            tr("Let this step leave the network and the views as they are."),
+            lambda: self._change_step(self.forget, scene=None),
+        )
+        self.keep = button(
+            tr("Keep this scene"),
+            tr(
+                "Make the present network, views, settings on show and place in the run "
+                "this step's scene."
+            ),
+            lambda: self._change_step(self.keep, scene=self._scene()),
+        )
+        self.scene_state = label(muted=True, wrap=True)
+        self._arrange()
+        polish(self)
+
+    def _arrange(self) -> None:
+        tools = column(
+            button(
+                tr("Add a step"),
+                tr("Add a step after this one, with the present scene."),
+                lambda: self._edit(lambda p: edits.add_step(p, Step(scene=self._scene()))),
+                "plus",
+            ),
+            self.remove,
+            button(tr("Move up"), tr("Move this step up."), partial(self._move, -1), "arrow-up"),
+            button(
+                tr("Move down"), tr("Move this step down."), partial(self._move, 1), "arrow-down"
+            ),
+            spacing=0,
+        )
+        steps = row(self.steps, tools, stretch=0)
+        steps.setFixedHeight(tools.sizeHint().height())
+        sections, scene, ending = Bar(margin=0), Bar(margin=0), Bar(margin=0)
+        self.sections: dict[tuple[str, str], QCheckBox] = {}
+        for workspace in WORKSPACES.values():
+            for section in workspace.sections:
+                title = section.title.translated()
+                box = described(QCheckBox(title), title, tr("Show these settings in the scene."))
+                box.clicked.connect(self._choose_sections)
+                self.sections[workspace.key, section.key] = box
+                sections.add(box)
+        scene.add(self.keep, self.forget)
+        ending.add(
+            button(
+                tr("Save for students…"),
+                tr("Save a copy that opens on the first step."),
+                self._ask_where,
+            ),
+            button(tr("Close the editor"), tr("Stop editing."), self._lessons.toggle_editor),
+        )
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 8, 0)
+        layout.setSpacing(4)
+        for widget in (self.lesson_title, steps, self.title):
+            layout.addWidget(widget)
+        for share, text in zip((5, 2, 2), self.texts.values(), strict=True):
+            layout.addWidget(text, share)
+        layout.addWidget(label(tr("Markdown, with LaTeX between $ or $$."), muted=True, wrap=True))
+        layout.addWidget(self.play.widget)
+        layout.addWidget(label(tr("Scene"), bold=True))
+        for widget in (sections, self.scene_state, scene, ending):
+            layout.addWidget(widget)
+
+    def follow(self) -> None:
+        project = self._studio.project
+        lesson, index = project.lesson, edits.step_index(project)
+        assert lesson
+        step, self._filling = lesson.steps[index], True
+        titles = [f"{k + 1}. {each.title}" for k, each in enumerate(lesson.steps)]
+        if titles != [self.steps.item(k).text() for k in range(self.steps.count())]:
+            self.steps.clear()
+            self.steps.addItems(titles)
+        self.steps.setCurrentRow(index)
+        for line, text in ((self.lesson_title, lesson.title), (self.title, step.title)):
+            if line.text() != text:
+                line.setText(text)
+        for name, box in self.texts.items():
+            if box.toPlainText() != getattr(step, name):
+                box.setPlainText(getattr(step, name))
+        self.play.show_value(step)
+        self.remove.setEnabled(len(lesson.steps) > 1)
+        self.forget.setEnabled(step.scene is not None)
+        shown = WORKSPACES[project.workspace].sections
+        for (workspace, key), tick in self.sections.items():
+            tick.setVisible(
+                workspace == project.workspace
+                and any(section.key == key and section.applies(project) for section in shown)
+            )
+            tick.setChecked(not project.layout.controls or key in project.layout.controls)
+        if step.scene is None:
+            self.scene_state.setText(tr("This step has no scene."))
+        elif edits.scene_of(project, step.scene.position) == step.scene:
+            self.scene_state.setText(tr("The window shows this step's scene."))
+        else:
+            self.scene_state.setText(tr("The window differs from this step's scene."))
+        self._filling = False
+
+    def hand_out(self, path: Path) -> None:
+        if path.suffix.lower() != SUFFIX:
+            path = path.with_name(path.name + SUFFIX)
+        project = self._studio.project
+        assert project.lesson
+        first = edits.at_step(project, 0)
+        # The lesson alone: not the other workspace, nor anything else that the lecturer has open.
+        scene = edits.scene_of(first)
+        copy = Project(
+            workspace=scene.workspace,
+            seed=scene.seed,
+            layout=scene.layout,
+            lesson=project.lesson,
+            **{scene.workspace: getattr(scene, scene.workspace)},
+        )
+        try:
+            save(copy, path)
+        except InputError as error:
+            self._studio.complain(error.message)
+        else:
+            self._studio.inform(Message("The lesson is saved as {name}.", name=path.name))
+
+    def _ask_where(self) -> None:
+        dialog = QFileDialog(self, tr("Save for students"))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"NN Studio (*{SUFFIX})")
+        dialog.setDefaultSuffix(SUFFIX[1:])
+        dialog.fileSelected.connect(lambda name: self.hand_out(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _line(self, name: str, field: str) -> QLineEdit:
+        line = described(QLineEdit(placeholderText=name, maxLength=MAX_TITLE), name, name)
+        line.textEdited.connect(lambda text: self._type(field, text, line))
+        return line
+
+    def _box(self, name: str, field: str) -> QPlainTextEdit:
+        box = described(QPlainTextEdit(placeholderText=name, tabChangesFocus=True), name, name)
+        box.setMinimumHeight(40)
+        box.textChanged.connect(lambda: self._type(field, box.toPlainText(), box))
+        return box
+
+    def _type(self, field: str, text: str, source: QWidget) -> None:
+        if self._filling:
+            return
+        change: Callable[[Project], Project] = partial(edits.change_step, **{field: text})
+        if field == "lesson":
+            change = partial(edits.retitle, title=text)
+        gesture = (field, edits.step_index(self._studio.project))
+        self._studio.edit(EDIT, change, source, gesture)
+
+    def _edit(self, change: Callable[[Project], Project], source: QWidget | None = None) -> None:
+        self._studio.edit(EDIT, change, source or self.steps)
+
+    def _change_step(self, source: QWidget, **changes: Any) -> None:
+        self._edit(partial(edits.change_step, **changes), source)
+
+    def _move(self, by: int) -> None:
+        self._edit(partial(edits.move_step, by=by))
+
+    def _choose(self, index: int) -> None:
+        if not self._filling and index >= 0:
+            self._lessons.go_to(index)
+
+    def _choose_sections(self) -> None:
+        ticked = tuple(
+            key for (_, key), box in self.sections.items() if box.isVisible() and box.isChecked()
+        )
+        self._studio.arrange(controls=ticked or NO_CONTROLS)
+
+    def _scene(self) -> Scene:
+        """A run that was edited on the way cannot be repeated, so its scene is its start."""
+        snapshot = self._studio.snapshot
+        repeatable = snapshot and not snapshot.marks and not snapshot.running
+        return edits.scene_of(
+            self._studio.project, snapshot.position if snapshot and repeatable else 0
+        )

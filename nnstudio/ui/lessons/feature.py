@@ -1,0 +1,166 @@
+"""The Lessons menu, and the way through a lesson's steps."""
+
+from typing import TYPE_CHECKING
+
+from nnstudio.content.lessons import LESSONS
+from nnstudio.model import lesson_edits as edits
+from nnstudio.model.lesson import Lesson, Step
+from nnstudio.model.messages import Message, tr
+from nnstudio.model.project import Project
+from nnstudio.ui.files.file_menu import FileMenu
+from nnstudio.ui.lessons.editor import EDIT, LessonEditor
+from nnstudio.ui.lessons.gallery import Gallery
+from nnstudio.ui.lessons.panel import LessonPanel
+from nnstudio.ui.shell.feature import Feature
+
+if TYPE_CHECKING:
+    from nnstudio.ui.shell.window import Window
+
+
+class Lessons(Feature):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.editing = False
+        self._answered: int | None = None  # the step whose answer is on show
+        self.studio.document.opened.connect(self._on_opened)
+        self.studio.prediction.answered.connect(self._on_answered)
+
+    def populate(self) -> None:
+        add, menu = self.window.add_action, self.window.menus["lessons"]
+        self.panel: LessonPanel | None = None
+        self.editor: LessonEditor | None = None
+        gallery = add("lessons", tr("Gallery of lessons…"), self.show_gallery, "Ctrl+L")
+        self.window.transport.add_action(gallery, "school-outline")
+        menu.addSeparator()
+        add("lessons", tr("Reveal, or go on"), self.forward, "PgDown")
+        add("lessons", tr("Go back"), self.backward, "PgUp")
+        menu.addSeparator()
+        self._edit = add("lessons", "", self.toggle_editor)
+        self._remove = add("lessons", tr("Remove the lesson from this project"), self._drop)
+        self._translate()
+
+    def follow(self) -> None:
+        project, lesson = self.studio.project, self.studio.project.lesson
+        self.editing = self.editing and lesson is not None
+        self._remove.setEnabled(lesson is not None)
+        self._edit.setText(
+            tr("Close the editor")
+            if self.editing
+            else (tr("Edit this lesson") if lesson else tr("Write a lesson"))
+        )
+        index = edits.step_index(project)
+        answered = self.editing or self._answered == index
+        self.studio.prediction.ask(bool(lesson and lesson.steps[index].asks and not answered))
+        if lesson:
+            self.panel = self.panel or LessonPanel(self)
+            self.panel.show_step(lesson, index, answered)
+        self.window.page.set_guide(self.panel if lesson else None)
+        if self.editing and not self.editor:
+            self.editor = LessonEditor(self)
+            self.window.middle.addWidget(self.editor)
+        if self.editor:
+            self.editor.setVisible(self.editing)
+            if self.editing:
+                self.editor.follow()
+
+    def show_gallery(self) -> None:
+        gallery = Gallery(self.window)
+        gallery.chosen.connect(self.open)
+        gallery.open()
+
+    def open(self, key: str) -> None:
+        self.window.feature(FileMenu).replace(LESSONS[key].project())
+
+    def forward(self) -> None:
+        """A clicker's one button: reveal what is hidden, or else go on."""
+        prediction, lesson = self.studio.prediction, self.studio.project.lesson
+        if prediction.holding or (lesson and prediction.veiled):
+            prediction.reveal()
+        elif lesson:
+            self.turn(1)
+        else:
+            self.studio.playback.step()
+
+    def backward(self) -> None:
+        if self.studio.project.lesson:
+            self.turn(-1)
+        else:
+            self.studio.playback.step(-1)
+
+    def turn(self, by: int) -> None:
+        self.go_to(edits.step_index(self.studio.project) + by)
+
+    def go_to(self, index: int) -> None:
+        document, earlier = self.studio.document, self.studio.project
+        if not earlier.lesson or not 0 <= index < len(earlier.lesson.steps):
+            return
+        project, scene = edits.at_step(earlier, index), earlier.lesson.steps[index].scene
+        if index != edits.step_index(earlier):
+            self.window.page.enlarge(None)
+        self._answered = None
+        if scene is None:
+            document.show(project)
+        elif edits.loses_work(earlier, scene):
+            document.commit(project, Message("Set the scene"))
+        else:
+            document.amend(project)  # merely following a lesson leaves nothing to save or undo
+        if scene:
+            self.studio.playback.open(project)
+        self._begin()
+
+    def toggle_editor(self) -> None:
+        self.editing = not self.editing
+        if self.editing and not self.studio.project.lesson:
+            lesson = Lesson(steps=(Step(scene=edits.scene_of(self.studio.project)),))
+            self.studio.edit(EDIT, lambda project: project.replace(lesson=lesson))
+        self.follow()
+        if self.editing and self.editor:
+            self.editor.lesson_title.setFocus()
+        else:
+            self.window.centralWidget().setFocus()
+
+    def _begin(self) -> None:
+        project = self.studio.project
+        if not (step := edits.present_step(project)):
+            return
+        if step.scene and not edits.shows(project, step.scene):
+            return  # a project saved with changes of the user's own
+        if step.scene and step.scene.position:
+            self.studio.playback.seek(step.scene.position)
+        if not step.asks and not self.editing:
+            self._play(step)
+        self.studio.prediction.let_through()
+
+    def _play(self, step: Step) -> None:
+        playback, snapshot = self.studio.playback, self.studio.snapshot
+        if step.play is None:
+            if not (step.asks and snapshot and snapshot.ending):  # it has been run already
+                playback.run()
+        elif step.play and step.scene:
+            playback.seek(step.scene.position + step.play)
+        elif step.play:
+            playback.step(step.play)
+        self.studio.prediction.let_through()
+
+    def _on_opened(self) -> None:
+        self.editing, self._answered = False, None
+        self._begin()
+
+    def _on_answered(self) -> None:
+        self._answered = edits.step_index(self.studio.project)
+        self.follow()
+        if step := edits.present_step(self.studio.project):
+            self._play(step)
+
+    def _drop(self) -> None:
+        def change(project: Project) -> Project:
+            return project.replace(lesson=None, layout=project.layout.replace(controls=(), step=0))
+
+        self.studio.edit(Message("Remove the lesson"), change)
+
+    def _translate(self) -> None:
+        """A built-in lesson that nobody has edited follows the window's language."""
+        project, lesson = self.studio.project, self.studio.project.lesson
+        built_in = LESSONS.get(lesson.built_in) if lesson else None
+        if lesson and built_in and built_in.title.translated() != lesson.title:
+            self.studio.document.amend(project.replace(lesson=built_in.lesson()))

@@ -1,0 +1,72 @@
+"""LaTeX formulas as pictures."""
+
+import math
+import re
+from functools import lru_cache
+from itertools import accumulate
+from types import ModuleType
+
+from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+_SIZE = 20.0  # at which formulas are typeset, before they are scaled
+_ENLARGED = 1.15  # the mathematical font looks small beside the window's
+_LONGEST = 600  # characters
+_DEEPEST = 8  # groups within groups
+_TALLEST = 20  # lines
+# Macros and repeated columns can make a few characters stand for any amount of work.
+_REPEATING = re.compile(r"\\(?:(?:re)?new[a-z]+|[egx]?def|let|Declare\w+)(?![a-zA-Z])|\*\s*\{\s*\d")
+_GROUPING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
+
+
+def typesetter() -> ModuleType:
+    import ziamath  # slow to import
+
+    ziamath.config.svg2 = False  # Qt draws no <symbol>
+    return ziamath
+
+
+@lru_cache(maxsize=512)
+def _svg(latex: str, inline: bool) -> bytes | None:
+    depths = accumulate(1 if found[1] else -1 for found in _GROUPING.finditer(latex))
+    if len(latex) > _LONGEST or _REPEATING.search(latex) or max(depths, default=0) > _DEEPEST:
+        return None
+    try:
+        return typesetter().Latex(latex, size=_SIZE, inline=inline).svg().encode()
+    except Exception:  # the typesetter has no one kind of error for bad LaTeX
+        return None
+
+
+def formula_image(
+    latex: str, inline: bool, font: QFont, colour: str, width: float, density: float
+) -> QImage | None:
+    """No wider than `width`; None if it cannot be typeset. Centre an inline one on its line."""
+    if (svg := _svg(latex, inline)) is None:
+        return None
+    renderer = QSvgRenderer(QByteArray(svg))
+    box = renderer.viewBoxF()  # its y is zero on the baseline
+    if box.isEmpty() or max(-box.top(), box.bottom()) > _TALLEST * _SIZE:
+        return None
+    scale = min(_ENLARGED * QFontInfo(font).pixelSize() / _SIZE, width / box.width())
+    top, height = 0.0, scale * box.height()
+    if inline:
+        middle = QFontMetricsF(font).xHeight() / 4  # above the baseline, as Qt centres pictures
+        above, below = -scale * box.top() - middle, scale * box.bottom() + middle
+        height = 2 * math.ceil(max(above, below, 1))
+        top = height / 2 - above
+    image = QImage(
+        math.ceil(density * math.ceil(scale * box.width())),
+        math.ceil(density * math.ceil(height)),
+        QImage.Format.Format_ARGB32_Premultiplied,
+    )
+    if image.isNull():
+        return None
+    image.setDevicePixelRatio(density)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        renderer.render(painter, QRectF(0, top, scale * box.width(), scale * box.height()))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
+        painter.fillRect(image.rect(), QColor(colour))
+    return image

@@ -1,0 +1,87 @@
+"""The built-in lessons, as cards with thumbnails."""
+
+from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QDialog, QScrollArea, QVBoxLayout, QWidget
+
+from nnstudio.content.lessons import CHAPTERS, BuiltIn, thumbnail_path
+from nnstudio.model.messages import tr
+from nnstudio.ui.lessons.formulas import typesetter
+from nnstudio.ui.task import Task
+from nnstudio.ui.theme import LIGHT, font, theme
+from nnstudio.ui.widgets.controls import Bar, column, described, label
+
+THUMBNAIL = QSize(146, 92)  # on screen; the files are twice as fine
+_MARGIN = 4
+
+
+class Card(QAbstractButton):
+    def __init__(self, lesson: BuiltIn) -> None:
+        super().__init__()
+        self.setText(lesson.title.translated())
+        described(self, self.text(), lesson.summary.translated())
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self._picture = QPixmap(thumbnail_path(lesson.key))
+        self._frame = QRect(_MARGIN, _MARGIN, 0, 0)
+        self._frame.setSize(THUMBNAIL * theme().scale)
+
+    def sizeHint(self) -> QSize:
+        width = self._frame.width()
+        caption = self.fontMetrics().boundingRect(
+            0, 0, width, 1000, Qt.TextFlag.TextWordWrap, self.text()
+        )
+        lines = max(caption.height(), 2 * self.fontMetrics().height())
+        return QSize(width + 2 * _MARGIN, self._frame.bottom() + lines + 2 * _MARGIN)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, marked = theme(), self.underMouse() or self.hasFocus()
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.setPen(QPen(QColor(colours.accent if marked else colours.line), 1 + marked))
+            painter.setBrush(QColor(colours.paper))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(1, 1, -1, -1), 6, 6)
+            painter.fillRect(self._frame, QColor(LIGHT.paper))
+            painter.drawPixmap(self._frame, self._picture)
+            painter.setPen(QColor(colours.accent if marked else colours.ink))
+            caption = self.rect().adjusted(_MARGIN, self._frame.bottom() + 2, -_MARGIN, -_MARGIN)
+            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+            painter.drawText(caption, flags, self.text())
+
+
+class Gallery(QDialog):
+    chosen = Signal(str)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Lessons"))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        content = QWidget()
+        chapters = QVBoxLayout(content)
+        chapters.setSpacing(8)
+        for title, lessons in CHAPTERS.items():
+            heading, cards = label(title.translated()), Bar(margin=0)
+            heading.setFont(font(1.2, bold=True))
+            for lesson in lessons:
+                cards.add(card := Card(lesson))
+                card.clicked.connect(lambda _=False, key=lesson.key: self._choose(key))
+            chapters.addWidget(column(heading, cards))
+        chapters.addStretch()
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setWidget(content)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(area)
+        self.resize((QSize(1322, 680) * theme().scale).boundedTo(parent.size() - QSize(24, 50)))
+
+    def open(self) -> None:
+        super().open()
+        Task(self).call(typesetter)  # imported while the user chooses
+
+    def _choose(self, key: str) -> None:
+        self.accept()
+        self.chosen.emit(key)

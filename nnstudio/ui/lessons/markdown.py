@@ -1,0 +1,135 @@
+"""Markdown with formulas, as a text document that loads nothing and leads nowhere."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextDocumentFragment,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextImageFormat,
+)
+
+from nnstudio.ui.lessons.formulas import formula_image
+from nnstudio.ui.theme import theme
+
+# Code and escapes come first, so that a dollar sign in them stays one. "$5 or $6" is no formula.
+_TOKEN = re.compile(
+    r"```.*?```|`[^`\n]*`|\\[\\$]"
+    r"|\$\$(?P<display>.+?)\$\$"
+    r"|\$(?P<inline>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)",
+    re.DOTALL,
+)
+_SLOT = "\ue000"  # stands for a formula while the Markdown is read, around its number
+_DIALECT = (
+    QTextDocument.MarkdownFeature.MarkdownDialectGitHub
+    | QTextDocument.MarkdownFeature.MarkdownNoHTML
+)
+
+
+class MarkdownDocument(QTextDocument):
+    def __init__(self, font: QFont, width: float, density: float = 1.0) -> None:
+        super().__init__()
+        self.formulas: list[str] = []
+        self.faults: list[str] = []  # the formulas that could not be typeset
+        self._density = density
+        self._gap = font.pointSizeF() * 0.6
+        self.setUndoRedoEnabled(False)
+        self.setDefaultFont(font)
+        self.setDocumentMargin(0)
+        self.setIndentWidth(2 * font.pointSizeF())
+        self.setTextWidth(width)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> Any:
+        return None
+
+    def add(self, markdown: str, tint: QColor | None = None) -> None:
+        """Append some Markdown. With a tint it stands in a box."""
+        cursor, width = self.rootFrame().lastCursorPosition(), self.textWidth() - 2
+        if tint:
+            box = QTextFrameFormat()
+            box.setBackground(tint)
+            box.setPadding(self._gap)
+            box.setTopMargin(self._gap)
+            cursor.insertFrame(box)
+            width -= 2 * self._gap
+        formulas: list[re.Match[str]] = []
+
+        def set_aside(token: re.Match[str]) -> str:
+            if not token.lastgroup:
+                return token[0]
+            formulas.append(token)
+            slot = f"{_SLOT}{len(formulas) - 1}{_SLOT}"
+            return slot if token["inline"] else f"\n\n{slot}\n\n"
+
+        start = cursor.position()
+        cursor.insertFragment(self._read(_TOKEN.sub(set_aside, markdown.replace(_SLOT, ""))))
+        for number, token in enumerate(formulas):
+            if not (slot := self.find(f"{_SLOT}{number}{_SLOT}", start)).isNull():
+                self._typeset(slot, token, width)
+
+    def _read(self, markdown: str) -> QTextDocumentFragment:
+        """In a document that is never laid out, since laying out a picture opens its file."""
+        draft = QTextDocument()
+        draft.setDefaultFont(self.defaultFont())
+        draft.setMarkdown(markdown, _DIALECT)
+        outward = []
+        for block in _blocks(draft):
+            spacing = block.blockFormat()
+            spacing.setTopMargin(0)
+            spacing.setBottomMargin(self._gap if block.next().isValid() else 0)
+            spacing.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(spacing)
+            outward += [
+                (block.position() + run.start, run.length, QTextCharFormat(run.format))
+                for run in block.textFormats()
+                if run.format.isImageFormat() or run.format.isAnchor()
+            ]
+        for position, length, style in reversed(outward):
+            cursor = QTextCursor(draft)
+            cursor.setPosition(position)
+            cursor.setPosition(position + length, QTextCursor.MoveMode.KeepAnchor)
+            words = cursor.selectedText()
+            if style.isImageFormat():
+                words = style.stringProperty(QTextFormat.Property.ImageAltText)
+            cursor.removeSelectedText()
+            cursor.insertText(words, QTextCharFormat())
+        return QTextDocumentFragment(draft)
+
+    def _typeset(self, slot: QTextCursor, token: re.Match[str], width: float) -> None:
+        inline, latex = bool(token["inline"]), (token["inline"] or token["display"]).strip()
+        image = formula_image(latex, inline, self.defaultFont(), theme().ink, width, self._density)
+        if image is None:
+            self.faults.append(latex)
+            wrong = QTextCharFormat()
+            wrong.setForeground(QColor(theme().error))
+            slot.insertText(token[0], wrong)
+            return
+        self.formulas.append(latex)
+        picture = QTextImageFormat()
+        picture.setName(f"formula:{len(self.formulas)}")
+        picture.setWidth(image.deviceIndependentSize().width())
+        picture.setHeight(image.deviceIndependentSize().height())
+        self.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), image)
+        if inline:
+            picture.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        else:
+            centred = slot.blockFormat()
+            centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+            slot.setBlockFormat(centred)
+        slot.insertImage(picture)
+
+
+def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
+    block = document.begin()
+    while block.isValid():
+        yield block
+        block = block.next()

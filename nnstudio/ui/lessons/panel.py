@@ -1,0 +1,154 @@
+"""The present step of a lesson, beside the views."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QTextEdit, QVBoxLayout
+
+from nnstudio.model.lesson import Lesson, Step
+from nnstudio.model.messages import tr
+from nnstudio.ui.lessons.markdown import MarkdownDocument
+from nnstudio.ui.theme import POSITIVE, font, theme
+from nnstudio.ui.widgets.controls import button, described, label, polish
+
+if TYPE_CHECKING:
+    from nnstudio.ui.lessons.feature import Lessons
+
+_SIZES = (1.2, 1.12, 1.05, 0.97, 0.9)  # of the type, tried in turn until the text fits
+
+
+class StepText(QTextEdit):
+    """The text, the question and, once it is revealed, the answer."""
+
+    def __init__(self) -> None:
+        super().__init__(readOnly=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumHeight(60)
+        self.page: MarkdownDocument | None = None
+        self._parts = ("", "", "")
+        self._answered = False
+        self._laid_out_for = QSize()
+
+    def show_step(self, step: Step, answered: bool) -> None:
+        parts = step.text.strip(), step.question.strip(), step.answer.strip()
+        if (parts, answered) != (self._parts, self._answered):
+            self._parts, self._answered = parts, answered
+            self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.page is None or self.size() != self._laid_out_for:
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        if not self.isVisible():
+            self.page = None
+            return
+        self._laid_out_for = self.size()
+        # Sized with the answer in, so that the type does not jump when it is revealed.
+        for size in _SIZES:
+            page = self._document(size, self.width(), True)
+            if page.size().height() <= self.height():
+                break
+        scrolls = page.size().height() > self.height()
+        if scrolls or not self._answered:
+            width = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
+            page = self._document(size, width, self._answered)
+        self.setDocument(page)
+        self.page = page
+        if self._answered and self._parts[1]:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.page is None:
+            self._lay_out()
+
+    def _document(self, size: float, width: int, answered: bool) -> MarkdownDocument:
+        page = MarkdownDocument(font(size), width, self.devicePixelRatioF())
+        text, question, answer = self._parts
+        page.add(text)
+        if question:
+            page.add(question, _tint(theme().accent))
+            if answered and answer:
+                page.add(answer, _tint(POSITIVE))
+        return page
+
+
+def _tint(name: str) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(0.14)
+    return colour
+
+
+class LessonPanel(QFrame):
+    def __init__(self, lessons: "Lessons") -> None:
+        super().__init__()
+        self._lessons = lessons
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setAccessibleName(tr("Lesson"))
+        self.lesson_title, self.title = label(muted=True, wrap=True), label(wrap=True)
+        self.title.setFont(font(1.35, bold=True))
+        for heading in (self.lesson_title, self.title):  # a long word must not widen the panel
+            heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.text = described(StepText(), tr("Text of the step"), "")
+        self.back = button(
+            tr("Previous step"),
+            tr("Go to the previous step (Page Up)."),
+            lambda: lessons.turn(-1),
+            "chevron-left",
+        )
+        self.count = button("", tr("Go to any step."), self._list_steps)
+        self.count.setAccessibleName(tr("Steps"))
+        self.count.setAutoRaise(True)
+        self.next = button(
+            tr("Next step"),
+            tr("Go to the next step (Page Down)."),
+            lambda: lessons.turn(1),
+            "chevron-right",
+        )
+        self.scene = button(
+            tr("Set the scene"),
+            tr("Put the network and the views as this step wants them."),
+            lambda: lessons.turn(0),
+        )
+        footer = QHBoxLayout()
+        footer.setSpacing(0)
+        footer.addWidget(self.scene)
+        footer.addStretch()
+        for widget in (self.back, self.count, self.next):
+            footer.addWidget(widget)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(12, 8, 10, 6)
+        layout.setSpacing(3)
+        layout.addWidget(self.lesson_title)
+        layout.addWidget(self.title)
+        layout.addSpacing(2)
+        layout.addWidget(self.text, 1)
+        layout.addLayout(footer)
+        polish(self)
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(340 * theme().scale ** 0.6), 200)
+
+    def show_step(self, lesson: Lesson, index: int, answered: bool) -> None:
+        step, self._lesson = lesson.steps[index], lesson
+        self.lesson_title.setText(lesson.title)
+        self.title.setText(step.title)
+        self.text.show_step(step, answered)
+        self.count.setText(f"{index + 1} / {len(lesson.steps)}")
+        self.back.setEnabled(index > 0)
+        self.next.setEnabled(index + 1 < len(lesson.steps))
+        self.scene.setEnabled(step.scene is not None)
+
+    def _list_steps(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for index, step in enumerate(self._lesson.steps):
+            title = f"{index + 1}. {step.title}".replace("&", "&&")
+            menu.addAction(title, lambda index=index: self._lessons.go_to(index))
+        menu.popup(self.count.mapToGlobal(self.count.rect().bottomLeft()))

@@ -1,0 +1,104 @@
+"""Presentation mode, and the switch and keys of "predict first"."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QAbstractItemView, QApplication
+
+from nnstudio.model.messages import tr
+from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.shell.page import DIGITS
+from nnstudio.ui.theme import apply_theme, theme
+
+if TYPE_CHECKING:
+    from nnstudio.ui.shell.window import Window
+
+_SCALE = 1.5  # of type and lines on a 1366 x 768 screen; a larger screen gets more
+
+
+class Presentation(Feature):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.on = False
+        self._settings: bool | None = None  # whether they show; None leaves it to the lesson
+        self._earlier_state = Qt.WindowState.WindowNoState
+
+    def populate(self) -> None:
+        window, prediction = self.window, self.studio.prediction
+        add, transport = window.add_action, window.transport
+        window.menus["view"].addSeparator()
+        present = add("view", tr("Presentation mode"), self.toggle, "F5")
+        # Clickers send either, and the second is "present from here" in other programs.
+        present.setShortcuts([QKeySequence("F5"), QKeySequence("Shift+F5")])
+        add("view", tr("Enlarge the view under the pointer"), self._enlarge_pointed, "F6")
+        predict = add(
+            "view", tr("Predict first"), lambda: prediction.switch(not prediction.on), "F7"
+        )
+        add("view", tr("Reveal"), prediction.reveal, "F8")
+        for action, checked in ((present, self.on), (predict, prediction.on)):
+            action.setCheckable(True)
+            action.setChecked(checked)
+        transport.add_action(predict, "eye-off-outline")
+        if self.on:
+            self._show_settings = add("view", tr("Show the settings"), self._switch_settings, "F9")
+            self._show_settings.setCheckable(True)
+            transport.add_action(self._show_settings, "tune-variant")
+            transport.keep_to_essentials()
+        transport.add_action(present, "presentation")
+        window.menuBar().setVisible(not self.on)
+
+    def follow(self) -> None:
+        if self.on:
+            shown = self.studio.project.lesson is None if self._settings is None else self._settings
+            self._show_settings.setChecked(shown)
+            self.window.page.present(shown)
+
+    def toggle(self) -> None:
+        QTimer.singleShot(0, self, self._switch)  # not from inside the action that it deletes
+
+    def close(self) -> None:
+        if self.on:
+            self.on = False
+            self.window.setWindowState(self._earlier_state)
+            apply_theme(replace(theme(), scale=1.0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Digits and Escape, which reach the window only if no field or table has taken them."""
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
+            return False
+        page = self.window.page
+        if event.text() in DIGITS:
+            page.enlarge_numbered(DIGITS.index(event.text()))
+        elif event.key() != Qt.Key.Key_Escape:
+            return False
+        elif page.enlarged:
+            page.enlarge(None)
+        else:
+            self.toggle()
+        return True
+
+    def _switch(self) -> None:
+        window, self.on = self.window, not self.on
+        screen = window.screen().size()
+        scale = _SCALE * max(1.0, min(screen.width() / 1366, screen.height() / 768))
+        apply_theme(replace(theme(), scale=scale if self.on else 1.0))
+        if self.on:
+            self._earlier_state = window.windowState()
+            window.installEventFilter(self)
+            window.showFullScreen()
+        else:
+            window.removeEventFilter(self)
+        window.rebuild()
+        if not self.on:
+            window.layout().activate()  # type: ignore[union-attr]
+            window.setWindowState(self._earlier_state)
+
+    def _switch_settings(self) -> None:
+        self._settings = self._show_settings.isChecked()
+        self.follow()
+
+    def _enlarge_pointed(self) -> None:
+        self.window.page.enlarge_pointed()
