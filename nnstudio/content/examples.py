@@ -1,16 +1,11 @@
 """Letters to store, and the project that the window opens on."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from nnstudio.model.dynamics import ContinuousTime, Parallel, Sequential, Synchronous
-from nnstudio.model.fill import Fill
-from nnstudio.model.messages import Message
+from nnstudio.model.dynamics import Parallel
 from nnstudio.model.network import Network
-from nnstudio.model.pattern_edits import add_patterns, cue, with_noise
 from nnstudio.model.patterns import Pattern
-from nnstudio.model.project import Layout, Project
+from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 
 _NAMES = "AEHKOSTXZL"

@@ -49,6 +49,13 @@ def with_lesson(project: Project, lesson: Lesson) -> Project:
     return at_step(project.replace(lesson=lesson), 0)
 
 
+def handout(project: Project) -> Project:
+    """The lesson alone, on its first step: not the author's report, nor the other workspace."""
+    first = at_step(project, 0)
+    names = ("workspace", first.workspace, "seed", "layout", "lesson")
+    return Project(**{name: getattr(first, name) for name in names})
+
+
 def retitle(project: Project, title: str) -> Project:
     return project.replace(lesson=Lesson(title, _steps(project)))
 

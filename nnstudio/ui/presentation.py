@@ -1,12 +1,10 @@
 """Presentation mode, and the switch and keys of "predict first"."""
 
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QApplication
+from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from nnstudio.model.messages import tr
 from nnstudio.ui.shell.feature import Feature

@@ -109,7 +109,9 @@ def _temperature() -> Iterator[Step]:
     yield step(
         Message("Annealing"),
         Message("The same network and start, but β rises from 0.5 to 20 over 300 sweeps."),
-        scene(glass.replace(annealing=Annealing(300, 0.5)), "states explain energy", "annealing", 3000),
+        scene(
+            glass.replace(annealing=Annealing(300, 0.5)), "states explain energy", "annealing", 3000
+        ),
         ask=Message("Does it end higher or lower?"),
         answer=Message(
             "Lower, as it does for most seeds: while warm, it can climb out of shallow valleys. "
@@ -160,7 +162,9 @@ def _widrow_hoff() -> Iterator[Step]:
             "A linear neuron, **Adaline**, that learns from the whole batch is stable only under "
             "this bound. Here the largest eigenvalue is 150."
         ),
-        scene(replace_at(recipes.adaline(), "trainer.rate", 0.014), "regions error", "training", 20),
+        scene(
+            replace_at(recipes.adaline(), "trainer.rate", 0.014), "regions error", "training", 20
+        ),
         r"\eta < \frac{2}{\lambda_{\max}(X^{T} X)}",
         ask=Message("What happens at η = 0.014?"),
         answer=Message("The error grows without limit. At 0.013 it converges."),

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import (
     QCheckBox,
-    QFileDialog,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
@@ -21,6 +20,7 @@ from nnstudio.model.layout import NO_CONTROLS
 from nnstudio.model.lesson import MAX_TITLE, Scene, Step
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
+from nnstudio.ui.files.asking import choose_target
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, polish, row
 from nnstudio.ui.widgets.form import Form
@@ -158,35 +158,17 @@ class LessonEditor(QWidget):
         self._filling = False
 
     def hand_out(self, path: Path) -> None:
-        if path.suffix.lower() != SUFFIX:
-            path = path.with_name(path.name + SUFFIX)
-        project = self._studio.project
-        assert project.lesson
-        first = edits.at_step(project, 0)
-        # The lesson alone: not the other workspace, nor anything else that the lecturer has open.
-        scene = edits.scene_of(first)
-        copy = Project(
-            workspace=scene.workspace,
-            seed=scene.seed,
-            layout=scene.layout,
-            lesson=project.lesson,
-            **{scene.workspace: getattr(scene, scene.workspace)},
-        )
         try:
-            save(copy, path)
+            save(edits.handout(self._studio.project), path)
         except InputError as error:
             self._studio.complain(error.message)
         else:
             self._studio.inform(Message("The lesson is saved as {name}.", name=path.name))
 
     def _ask_where(self) -> None:
-        dialog = QFileDialog(self, tr("Save for students"))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"NN Studio (*{SUFFIX})")
-        dialog.setDefaultSuffix(SUFFIX[1:])
-        dialog.fileSelected.connect(lambda name: self.hand_out(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        lesson = self._studio.project.lesson
+        name = lesson.title if lesson and lesson.title else tr("Lesson")
+        choose_target(self, tr("Save for students"), name, {SUFFIX: "NN Studio"}, self.hand_out)
 
     def _line(self, name: str, field: str) -> QLineEdit:
         line = described(QLineEdit(placeholderText=name, maxLength=MAX_TITLE), name, name)
@@ -202,9 +184,12 @@ class LessonEditor(QWidget):
     def _type(self, field: str, text: str, source: QWidget) -> None:
         if self._filling:
             return
-        change: Callable[[Project], Project] = partial(edits.change_step, **{field: text})
-        if field == "lesson":
-            change = partial(edits.retitle, title=text)
+
+        def change(project: Project) -> Project:
+            if field == "lesson":
+                return edits.retitle(project, text)
+            return edits.change_step(project, **{field: text})
+
         gesture = (field, edits.step_index(self._studio.project))
         self._studio.edit(EDIT, change, source, gesture)
 

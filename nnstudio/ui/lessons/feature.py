@@ -116,8 +116,8 @@ class Lessons(Feature):
         self.follow()
         if self.editing and self.editor:
             self.editor.lesson_title.setFocus()
-        else:
-            self.window.centralWidget().setFocus()
+        elif centre := self.window.centralWidget():
+            centre.setFocus()
 
     def _begin(self) -> None:
         project = self.studio.project

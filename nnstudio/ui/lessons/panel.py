@@ -1,5 +1,6 @@
 """The present step of a lesson, beside the views."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
@@ -150,5 +151,5 @@ class LessonPanel(QFrame):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for index, step in enumerate(self._lesson.steps):
             title = f"{index + 1}. {step.title}".replace("&", "&&")
-            menu.addAction(title, lambda index=index: self._lessons.go_to(index))
+            menu.addAction(title, partial(self._lessons.go_to, index))
         menu.popup(self.count.mapToGlobal(self.count.rect().bottomLeft()))

@@ -130,7 +130,10 @@ class Page(QWidget):
         menu.setToolTipsVisible(True)
 
     def _fit_margin(self) -> None:
-        guided, settings = self._guide is not None, self._settings_wanted and not self.settings.empty
+        guided, settings = (
+            self._guide is not None,
+            self._settings_wanted and not self.settings.empty,
+        )
         self._column.setContentsMargins(0, 0, 6 * guided, 0)
         self.settings.setMaximumHeight(round(_SETTINGS_SHARE * self.height()) if guided else 10**6)
         self.settings.setVisible(settings)

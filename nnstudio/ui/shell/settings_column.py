@@ -35,7 +35,9 @@ class SettingsColumn(QScrollArea):
 
     def _on_changed(self) -> None:
         project = self._studio.project
-        named = {*NO_CONTROLS, *(section.key for section in self.sections)} & set(project.layout.controls)
+        named = {*NO_CONTROLS, *(section.key for section in self.sections)} & set(
+            project.layout.controls
+        )
         for section, widget in self.sections.items():
             widget.setVisible((not named or section.key in named) and section.applies(project))
         self.updateGeometry()

@@ -16,9 +16,8 @@ def apply_saved_theme() -> None:
 
 class ViewMenu(Feature):
     def populate(self) -> None:
-        views = self.window.menus["view"].addMenu(tr("Views"))
-        views.aboutToShow.connect(views.clear)
-        views.aboutToShow.connect(lambda: self.window.page.list_views(views))
+        self._views = self.window.menus["view"].addMenu(tr("Views"))
+        self._views.aboutToShow.connect(self._list_views)
         self._all = self.window.add_action(
             "view", tr("Show every setting"), lambda: self.studio.arrange(controls=())
         )
@@ -30,6 +29,10 @@ class ViewMenu(Feature):
 
     def follow(self) -> None:
         self._all.setEnabled(bool(self.studio.project.layout.controls))
+
+    def _list_views(self) -> None:
+        self._views.clear()
+        self.window.page.list_views(self._views)
 
     def _reset(self) -> None:
         self.window.page.enlarge(None)
