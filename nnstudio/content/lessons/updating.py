@@ -25,7 +25,7 @@ def random_network(size: int) -> RecurrentSetup:
 
 def _by_hand() -> Iterator[Step]:
     setup, views = _three(1, 1, -1), "graph matrix explain"
-    rule = r"u_i = \sum_j w_{ij} x_j, \quad x_i \leftarrow \operatorname{sign} u_i"
+    rule = r"u_i = \sum_j w_{ij} x_j, \quad x_i \leftarrow \operatorname{sign}(u_i)"
     yield step(
         Message("A neuron weighs its inputs"),
         Message(
@@ -183,7 +183,7 @@ def _parallel() -> Iterator[Step]:
             "dynamics has a period of at most 2."
         ),
         scene(setup, "graph schedule raster", speed=3),
-        r"x_i \leftarrow \operatorname{sign} u_i, \quad i \in B(t)",
+        r"x_i \leftarrow \operatorname{sign}(u_i), \quad i \in B(t)",
         ask=Message("Is the period here at most 2 as well?"),
         answer=Message("No, it is 4 sweeps. Neither guarantee holds in between."),
         play=RUN,

@@ -3,6 +3,7 @@
 Prose is a `Message`, so that it is translated. Formulas stay apart from it, braces and all.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,8 @@ from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 
 RUN = None  # as a step's `play`
+# Spaces at which a line must not break: around "=", and between the numbers of a state.
+_TIGHT = re.compile(r" (?=[=≈<>×])|(?<=[=≈<>×]) |(?<=\d,) (?=[+−]\d)")
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,10 @@ def step(
     answer: Message | None = None,
     play: int | None = 0,
 ) -> Step:
-    body = text.translated() + (f"\n\n$${formula}$$" if formula else "")
-    question, reply = (part.translated() if part else "" for part in (ask, answer))
+    body, question, reply = (
+        _TIGHT.sub("\u00a0", part.translated()) if part else "" for part in (text, ask, answer)
+    )
+    body += f"\n\n$${formula}$$" if formula else ""
     return Step(title.translated(), body, question, reply, scene, play)
 
 

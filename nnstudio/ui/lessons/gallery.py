@@ -1,7 +1,7 @@
 """The built-in lessons, as cards with thumbnails."""
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QDialog, QScrollArea, QVBoxLayout, QWidget
 
 from nnstudio.content.lessons import CHAPTERS, BuiltIn, thumbnail_path
@@ -33,6 +33,12 @@ class Card(QAbstractButton):
         )
         lines = max(caption.height(), 2 * self.fontMetrics().height())
         return QSize(width + 2 * _MARGIN, self._frame.bottom() + lines + 2 * _MARGIN)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, marked = theme(), self.underMouse() or self.hasFocus()

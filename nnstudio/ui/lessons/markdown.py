@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontMetricsF,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
@@ -41,7 +42,7 @@ class MarkdownDocument(QTextDocument):
         self.formulas: list[str] = []
         self.faults: list[str] = []  # the formulas that could not be typeset
         self._density = density
-        self._gap = font.pointSizeF() * 0.6
+        self._gap = font.pointSizeF() * 0.7
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(font)
         self.setDocumentMargin(0)
@@ -59,6 +60,8 @@ class MarkdownDocument(QTextDocument):
             box.setBackground(tint)
             box.setPadding(self._gap)
             box.setTopMargin(self._gap)
+            if not cursor.block().text():  # Qt keeps an empty line between two boxes
+                box.setTopMargin(self._gap - QFontMetricsF(self.defaultFont()).height())
             cursor.insertFrame(box)
             width -= 2 * self._gap
         formulas: list[re.Match[str]] = []

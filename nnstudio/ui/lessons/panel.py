@@ -16,7 +16,7 @@ from nnstudio.ui.widgets.controls import button, described, label, polish
 if TYPE_CHECKING:
     from nnstudio.ui.lessons.feature import Lessons
 
-_SIZES = (1.2, 1.12, 1.05, 0.97, 0.9)  # of the type, tried in turn until the text fits
+_SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the type, tried in turn until the text fits
 
 
 class StepText(QTextEdit):
@@ -93,7 +93,7 @@ class LessonPanel(QFrame):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAccessibleName(tr("Lesson"))
         self.lesson_title, self.title = label(muted=True, wrap=True), label(wrap=True)
-        self.title.setFont(font(1.35, bold=True))
+        self.title.setFont(font(1.4 / theme().scale ** 0.3, bold=True))
         for heading in (self.lesson_title, self.title):  # a long word must not widen the panel
             heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.text = described(StepText(), tr("Text of the step"), "")

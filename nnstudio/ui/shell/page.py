@@ -32,6 +32,7 @@ class Page(QWidget):
         self.settings = SettingsColumn(studio, workspace)
         self._guide: QWidget | None = None
         self._presenting, self._settings_wanted, self._veiled = False, True, False
+        self._alone = False
         self._margin = QWidget()
         self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._column = QVBoxLayout(self._margin)
@@ -67,6 +68,13 @@ class Page(QWidget):
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
         for side in self._sides:
             side.setVisible(not (side.widget(0).isHidden() and side.widget(1).isHidden()))  # type: ignore[union-attr]
+        alone = any(side.isHidden() for side in self._sides)  # then its two panes stand abreast
+        for side in self._sides:
+            side.setOrientation(Qt.Orientation.Horizontal if alone else Qt.Orientation.Vertical)
+        if alone != self._alone:
+            self._alone = alone
+            for side in self._sides:
+                side.setSizes([5500, 4500] if alone else [6400, 3600])
         self._cover()
         self._fit_margin()
 

@@ -1,0 +1,95 @@
+"""Presenting, and predicting."""
+
+from PySide6.QtWidgets import QApplication
+
+from nnstudio.content.lessons import LESSONS
+from nnstudio.model.project import Project
+from nnstudio.ui.theme import theme
+
+
+def present(user):
+    user.press("F5")
+    user.wait(user.window.isFullScreen)
+    user.settle()
+
+
+def on_show(user):
+    QApplication.processEvents()
+    return [pane.front.key for pane in user.window.page.panes.values() if pane.isVisible()]
+
+
+def test_f5_enlarges_everything_and_a_digit_one_view(user):
+    user.press("Right")
+    present(user)
+    assert theme().scale >= 1.5 and not user.window.menuBar().isVisible()
+    assert user.studio.snapshot.position == 1
+    four = on_show(user)
+    user.press("2")
+    assert on_show(user) == ["matrix"] and not user.window.page.settings.isVisible()
+    user.press("2")
+    assert len(on_show(user)) == len(four) == 4
+    user.press("F6")
+    assert len(on_show(user)) == 1
+    user.press("Esc")
+    assert len(on_show(user)) == 4 and user.window.isFullScreen()
+
+    user.type("Gain", "2")
+    assert user.project.recurrent.network.gain == 2 and len(on_show(user)) == 4
+    user.press("F9")
+    assert not user.window.page.settings.isVisible()
+    user.press("Esc")
+    user.wait(lambda: not user.window.isFullScreen())
+    assert theme().scale == 1 and user.window.menuBar().isVisible()
+    assert user.window.page.settings.isVisible()
+
+
+def test_a_clicker_runs_a_lesson_or_a_bare_network(user):
+    user.open(LESSONS["two-cycles"].project())
+    present(user)
+    user.press("PgDown")
+    user.wait(lambda: user.studio.playback.running and "Periodic" in user.verdict)
+    user.press("PgDown")
+    user.settle()
+    assert user.project.layout.step == 1 and "hidden" in user.verdict
+    user.press("PgUp")
+    assert user.project.layout.step == 0
+
+    user.open(Project())
+    for key in ("PgDown", "PgDown", "PgUp"):
+        user.press(key)
+    user.settle()
+    assert user.studio.snapshot.position == 1
+
+
+def test_predict_first_holds_back_each_step_and_the_verdict(user):
+    user.open(Project())
+    user.click("Predict first")
+    assert "Stationary" not in user.verdict and user.frame.limit is None
+    for neuron in (1, 2):
+        user.press("Right")
+        user.settle()
+        assert f"Neuron {neuron} updates" in user.verdict
+        assert user.studio.snapshot.position == neuron - 1
+    assert user.view("states").grid.values.tolist() == [1, 1, -1]
+    user.click("Reveal")
+    user.settle()
+    assert user.view("states").grid.values.tolist() == [1, -1, -1]
+    assert "Stationary" not in user.verdict
+    user.press("F8")
+    assert "Stationary" in user.verdict
+
+    user.choose("Update", "Synchronous")
+    user.settle()
+    assert "hidden" in user.verdict
+    user.click("Predict first")
+    assert "Stationary" in user.verdict
+
+
+def test_predict_first_holds_back_a_phase_of_training(user):
+    user.open(Project(workspace="learning"))
+    user.press("F7")
+    user.press("PgDown")
+    user.settle()
+    assert user.frame.step is None and "next step is hidden" in user.verdict
+    user.press("PgDown")
+    assert user.frame.step.phase == 1
