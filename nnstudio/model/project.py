@@ -11,6 +11,7 @@ from nnstudio.model.lesson import Lesson
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import SEED
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.report import Report
 from nnstudio.model.values import Value
 
 
@@ -27,3 +28,4 @@ class Project(Value, frozen=True):
     seed: Annotated[int, SEED] = 0
     layout: Layout = Layout()
     lesson: Lesson | None = None
+    report: Report = Report()

@@ -8,13 +8,14 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 
 from nnstudio.model.messages import tr
 from nnstudio.ui.shell.feature import Feature
-from nnstudio.ui.shell.page import DIGITS
+from nnstudio.ui.shell.page import VIEW_KEYS
 from nnstudio.ui.theme import apply_theme, theme
 
 if TYPE_CHECKING:
     from nnstudio.ui.shell.window import Window
 
-_SCALE = 1.5  # of type and lines on a 1366 x 768 screen; a larger screen gets more
+_SCALE = 1.5  # of type and lines on a 1366 x 768 screen, and in proportion on others
+_SAME_KEYS = str.maketrans("ЙЦУКЕНГШЩЗ", "QWERTYUIOP")  # on a Russian keyboard
 
 
 class Presentation(Feature):
@@ -64,12 +65,12 @@ class Presentation(Feature):
             apply_theme(replace(theme(), scale=1.0))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Digits and Escape, which reach the window only if no field or table has taken them."""
+        """The views' keys and Escape reach the window only if no field or table has taken them."""
         if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.KeyPress:
             return False
-        page = self.window.page
-        if event.text() in DIGITS:
-            page.enlarge_numbered(DIGITS.index(event.text()))
+        page, letter = self.window.page, event.text().upper().translate(_SAME_KEYS)
+        if letter in VIEW_KEYS:
+            page.enlarge_numbered(VIEW_KEYS.index(letter))
         elif event.key() != Qt.Key.Key_Escape:
             return False
         elif page.enlarged:
@@ -81,7 +82,7 @@ class Presentation(Feature):
     def _switch(self) -> None:
         window, self.on = self.window, not self.on
         screen = window.screen().size()
-        scale = _SCALE * max(1.0, min(screen.width() / 1366, screen.height() / 768))
+        scale = _SCALE * max(0.8, min(screen.width() / 1366, screen.height() / 768))
         apply_theme(replace(theme(), scale=scale if self.on else 1.0))
         if self.on:
             self._earlier_state = window.windowState()

@@ -21,7 +21,7 @@ def on_show(user):
 def test_f5_enlarges_everything_and_a_digit_one_view(user):
     user.press("Right")
     present(user)
-    assert theme().scale >= 1.5 and not user.window.menuBar().isVisible()
+    assert theme().scale >= 1.2 and not user.window.menuBar().isVisible()
     assert user.studio.snapshot.position == 1
     four = on_show(user)
     user.press("2")
@@ -40,7 +40,7 @@ def test_f5_enlarges_everything_and_a_digit_one_view(user):
     user.press("Esc")
     user.wait(lambda: not user.window.isFullScreen())
     assert theme().scale == 1 and user.window.menuBar().isVisible()
-    assert user.window.page.settings.isVisible()
+    user.wait(user.window.page.settings.isVisible)
 
 
 def test_a_clicker_runs_a_lesson_or_a_bare_network(user):

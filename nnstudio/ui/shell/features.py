@@ -7,5 +7,14 @@ from nnstudio.ui.recurrent.storer import Storer
 from nnstudio.ui.shell.edit_menu import EditMenu
 from nnstudio.ui.shell.feature import Feature
 from nnstudio.ui.shell.view_menu import ViewMenu
+from nnstudio.ui.startup.about import About
 
-FEATURES: tuple[type[Feature], ...] = (FileMenu, EditMenu, ViewMenu, Lessons, Presentation, Storer)
+FEATURES: tuple[type[Feature], ...] = (
+    FileMenu,
+    EditMenu,
+    ViewMenu,
+    Lessons,
+    Presentation,
+    Storer,
+    About,
+)

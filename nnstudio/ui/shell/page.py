@@ -16,7 +16,7 @@ from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import polish
 from nnstudio.ui.workspace import Workspace
 
-DIGITS = tuple("1234567890")
+VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
 # They work ahead of the run, and so would give a prediction away.
 _FORETELLING = (*DYNAMICS_VIEWS, *LEARNING_VIEWS)
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
@@ -61,10 +61,10 @@ class Page(QWidget):
         if self.enlarged and not by_place[self.enlarged]:
             self.enlarged = None
         self._numbered = [kind for place in Place for kind in by_place[place]]
-        digits = DIGITS if self._presenting else ()
+        marks = VIEW_KEYS if self._presenting else ()
         for place, pane in self.panes.items():
-            pane.show_views(by_place[place], project.layout.front, digits)
-            digits = digits[len(by_place[place]) :]
+            pane.show_views(by_place[place], project.layout.front, marks)
+            marks = marks[len(by_place[place]) :]
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
         for side in self._sides:
             side.setVisible(not (side.widget(0).isHidden() and side.widget(1).isHidden()))  # type: ignore[union-attr]

@@ -79,9 +79,9 @@ class Pane(QFrame):
         self.curtain.setVisible(covered)
 
     def show_views(
-        self, kinds: Sequence[type[View]], front: Sequence[str], digits: Sequence[str] = ()
+        self, kinds: Sequence[type[View]], front: Sequence[str], marks: Sequence[str] = ()
     ) -> None:
-        """`digits` are the keys that enlarge the views, shown on their tabs."""
+        """`marks` are the keys that enlarge the views, shown on their tabs."""
         self.tabs.blockSignals(True)
         if kinds != self._kinds:
             self._kinds = kinds
@@ -91,7 +91,7 @@ class Pane(QFrame):
                 index = self.tabs.addTab("")
                 self.tabs.setTabToolTip(index, kind.help.translated())
         for index, kind in enumerate(kinds):
-            title = " ".join([*digits[index : index + 1], kind.title.translated()])
+            title = " ".join([*marks[index : index + 1], kind.title.translated()])
             if self.tabs.tabText(index) != title:
                 self.tabs.setTabText(index, title)
         keys = [kind.key for kind in kinds]

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
+from nnstudio.model.layout import Layout
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import SEED
 from nnstudio.model.project import Project
@@ -70,6 +71,7 @@ class Transport(QWidget):
         super().__init__()
         self._studio, self._workspaces, self._actions = studio, workspaces, actions
         self._running: bool | None = None
+        self._speeds: dict[str, float | None] = {}
         self._line = line = QHBoxLayout(self)
         line.setContentsMargins(8, 5, 8, 5)
         line.setSpacing(4)
@@ -83,8 +85,10 @@ class Transport(QWidget):
         self.speed.setFixedWidth(round(100 * theme().scale ** 0.5))
         self.speed.valueChanged.connect(lambda notch: studio.arrange(speed=SPEEDS[notch]))
         self.speed_text, self.clock = label(muted=True), label()
-        self.speed_text.setFixedWidth(round(116 * theme().scale))
-        self.clock.setFixedWidth(round(175 * theme().scale))
+        stretch: dict[QWidget, int] = {self.speed_text: 116, self.clock: 175}
+        for text, width in stretch.items():
+            text.setMaximumWidth(round(width * theme().scale))  # less only on a narrow screen
+            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tip = tr("Drag to go back and forth in the run. A mark shows where a setting changed.")
         self.timeline = described(Timeline(studio), tr("Timeline"), tip)
         seed_bar = Bar(margin=0)
@@ -106,7 +110,7 @@ class Transport(QWidget):
         for group in groups:
             line.addSpacing(0 if group is groups[0] else 10)
             for widget in group:
-                line.addWidget(widget, int(widget is self.timeline))
+                line.addWidget(widget, stretch.get(widget, int(widget is self.timeline)))
         line.addSpacing(6)
         self._extras: list[QWidget] = [*self.switches.values(), seed_bar, self.new_seed]
         studio.changed.connect(self._on_changed)
@@ -129,7 +133,10 @@ class Transport(QWidget):
 
     def _switch(self, workspace: Workspace) -> QToolButton:
         def switch() -> None:
-            self._studio.document.show(self._studio.project.replace(workspace=workspace.key))
+            project = self._studio.project
+            self._speeds[project.workspace] = project.layout.speed  # ticks are not epochs
+            layout = project.layout.replace(speed=self._speeds.get(workspace.key, Layout().speed))
+            self._studio.document.show(project.replace(workspace=workspace.key, layout=layout))
 
         title, colours = workspace.title.translated(), theme()
         widget = button(title, tr("Go to the {name} workspace.", name=workspace.title), switch)
