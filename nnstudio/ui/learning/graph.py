@@ -37,6 +37,7 @@ from nnstudio.ui.widgets.number_field import NumberField, short
 from nnstudio.ui.widgets.painting import active_pen, image_of
 
 _SHOWN = 12  # neurons of a layer
+_ROOMY = 4
 _NOTED = 5  # more leave no room for a note beside each
 _MAPPED_WEIGHTS = 20_000
 _EDIT = Message("Edit the layers")
@@ -288,6 +289,10 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
         if setup.design.bias_mode != "off":
             bias = biases[column - 1][j]
             (below if layered else above)[column, j] = f"b = {short(round(bias, 3) or bias, 3)}"
+    if layered and step and stepping and max(sizes) > _ROOMY:
+        # One note for each neuron, which is also too small to hold its value.
+        for column, j in (key for key in places if key[0]):
+            below[column, j] = above.pop((column, j), f"y = {short(step.outputs[column][j], 3)}")
     if layered:
         return Notes(above, below)
     inputs, echoes = (
