@@ -3,6 +3,7 @@
 python -m tests.journeys.random_user ACTIONS [SEED] prints each fault, and memory as it goes.
 """
 
+import ctypes
 import faulthandler
 import gc
 import os
@@ -34,7 +35,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QTabBar,
-    QWidget,
 )
 from shiboken6 import isValid
 
@@ -315,9 +315,14 @@ def main(actions, seed=0):
 
     def report(count):
         if count % 500 == 0:
+            if sys.platform == "linux":  # so that freed memory is not counted
+                ctypes.CDLL(None).malloc_trim(0)
             memory = psutil.Process().memory_info().rss / 1e6
-            widgets = len(user.window.findChildren(QWidget))
-            print(f"{count} actions: {memory:.0f} MB, {widgets} widgets", flush=True)
+            widgets, objects = len(QApplication.allWidgets()), len(gc.get_objects())
+            print(
+                f"{count} actions: {memory:.0f} MB, {widgets} widgets, {objects} objects",
+                flush=True,
+            )
             for place in user.faults.keys() - printed:
                 print(user.faults[place], flush=True)
             printed.update(user.faults)
