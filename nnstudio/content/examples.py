@@ -68,3 +68,9 @@ def magnet() -> Project:
     network = Network(Fill("lattice", 1024).weights(rng), activation="stochastic", gain=0.44)
     setup = RecurrentSetup(network, rng.choice([-1, 1], 1024), Sequential("shuffled"))
     return Project(setup, layout=Layout(front=("matrix", "states", "energy"), speed=20_000))
+
+
+EXAMPLES = {
+    make.__name__: make
+    for make in (four_regimes, by_hand, two_cycle, recall, two_attractors, magnet)
+}

@@ -34,9 +34,12 @@ def shows(project: Project, scene: Scene) -> bool:
 
 
 def loses_work(project: Project, scene: Scene) -> bool:
-    """Whether setting the scene would replace a setup that none of the lesson's steps holds."""
-    scenes = [step.scene for step in _steps(project) if step.scene]
-    return not any(shows(project, s) for s in scenes if s.workspace == scene.workspace)
+    """Whether setting the scene would replace a setup or a seed that is the user's own."""
+    known = [*(step.scene for step in _steps(project) if step.scene), Project()]
+    return not all(
+        any(getattr(project, name) == getattr(each, name) for each in known)
+        for name in (scene.workspace, "seed")
+    )
 
 
 def scene_of(project: Project, position: int = 0) -> Scene:

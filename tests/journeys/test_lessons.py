@@ -106,6 +106,7 @@ def test_every_step_fits_the_window_and_its_views_apply(user, key):
         assert page_text.page.defaultFont().pointSizeF() > font().pointSizeF()
         assert user.window.size().toTuple() == (1366, 768)
         user.press("PgDown")
+    assert not user.studio.document.modified
 
 
 def test_a_lecturer_writes_a_lesson_and_hands_it_out(user, tmp_path):
