@@ -52,8 +52,7 @@ class Picture(Value, frozen=True, tag="picture"):
 
 class Heading(Value, frozen=True, tag="heading"):
     text: str
-    level: int = 2
-    new_page: bool = False
+    level: int = 2  # level 1 begins a page
 
 
 Content = Words | Working | Grid | Picture
