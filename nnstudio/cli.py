@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NoReturn
 
 from nnstudio import __version__
@@ -18,7 +19,8 @@ def _window_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="nnstudio",
         description="NN Studio teaches classic neural networks. With no command it opens a window.",
-        epilog="Commands, each with its own --help: run FILE prints the verdict without a window.",
+        epilog="Commands, each with its own --help: run FILE prints the verdict without a window; "
+        "report FILE -o OUT writes the lab report.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a project, or a file to import")
     parser.add_argument("--version", action="version", version=f"NN Studio {__version__}")
@@ -44,6 +46,21 @@ def _run_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _report_parser() -> argparse.ArgumentParser:
+    from nnstudio.content.languages import languages
+
+    parser = _Parser(
+        prog="nnstudio report",
+        description="Write a project's lab report without a window. If nothing has been added to "
+        "it, run the project and report its main views and verdict.",
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", type=Path, help="a project")
+    add("-o", "--output", metavar="OUT", type=Path, required=True, help="an .html or .pdf file")
+    add("--language", choices=languages(), help="by default, the window's")
+    return parser
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
@@ -52,6 +69,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from nnstudio.runtime.headless import run_file
 
             return _print(run_file(options))
+        if words[:1] == ["report"]:
+            options = _report_parser().parse_args(words[1:])
+            from nnstudio.ui.reports.headless import write_report
+
+            write_report(options.file, options.output, options.language)
+            return 0
         options = _window_parser().parse_args(words)
         from nnstudio.ui.application import launch
 

@@ -1,0 +1,139 @@
+"""Asks for a title and a comment, and adds a view to the report."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnstudio.model.messages import InputError, Message, Plural, tr
+from nnstudio.model.report import Entry, Words
+from nnstudio.model.report_layout import entry_blocks
+from nnstudio.ui.reports.capture import Capture, capture
+from nnstudio.ui.reports.preview import Preview, comment_field
+from nnstudio.ui.view import View
+from nnstudio.ui.widgets.controls import described, label, row
+from nnstudio.ui.widgets.notice import notify
+
+
+class AddDialog(QDialog):
+    """It pauses the run, and takes the view again once any work on its picture is done."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view.window())
+        self._view, self._studio = view, view.studio
+        self._complete = self._wanted = False
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Add to report"))
+        self.resize(720, 620)
+        self.title = QLineEdit(view.title.translated(), maxLength=200)
+        described(self.title, tr("Title"), tr("The heading of this item."))
+        self.parts = {
+            part: described(QCheckBox(name), name, tip)
+            for part, name, tip in [
+                ("picture", tr("The view"), tr("Include the view as it looks.")),
+                ("numbers", tr("Table of numbers"), tr("Include the numbers behind the view.")),
+                ("verdict", tr("Verdict"), tr("Include the verdict on the run.")),
+            ]
+        }
+        self.preview, self.comment = Preview(), comment_field()
+        self._status = label(muted=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self._add = buttons.addButton(tr("Add"), QDialogButtonBox.ButtonRole.AcceptRole)
+        described(self._add, tr("Add"), tr("Add it to the report (Ctrl+Enter)."))
+        self._add.setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(keys), self, self.accept)
+        layout = QVBoxLayout(self)
+        layout.addWidget(row(label(tr("Title")), self.title, *self.parts.values(), stretch=1))
+        layout.addWidget(self.preview, 1)
+        layout.addWidget(self.comment)
+        layout.addWidget(row(self._status, buttons, stretch=0))
+        self.comment.setFocus()
+        self._ticked = False
+        for box in self.parts.values():
+            box.clicked.connect(self._tick)
+        self._timer = QTimer(self, interval=40)
+        self._timer.timeout.connect(self._watch)
+        self._timer.start()
+        view.destroyed.connect(self.reject)
+        # The pointer's marks and hints do not belong in the picture.
+        for widget in [*view.findChildren(QWidget)[::-1], view]:
+            if widget.underMouse():
+                QApplication.sendEvent(widget, QEvent(QEvent.Type.Leave))
+        if self._studio.playback.running:
+            self._studio.playback.pause()
+        self._take()
+
+    def accept(self) -> None:
+        if not self._complete and not self._wanted:
+            self._wanted = True
+            self._status.setText(tr("It will be added when it is complete. Or press Add again."))
+            return
+        if not self._complete:
+            self._take()
+        try:
+            title = self.title.text().strip() or self._view.title.translated()
+            entry = self._entry().replace(title=title, comment=self.comment.toPlainText().strip())
+            report = self._studio.project.report.adding(entry)
+        except InputError as error:
+            notify(error.message, self._add)
+            return
+        self._studio.edit(Message("Add to report"), lambda p: p.replace(report=report))
+        super().accept()
+        self._studio.inform(
+            Plural(
+                "Added. The report has {n} item: see the Report menu.",
+                "Added. The report has {n} items: see the Report menu.",
+                n=len(report.entries),
+            ),
+            self._view,
+        )
+
+    def done(self, result: int) -> None:
+        self._timer.stop()
+        super().done(result)
+
+    def _settled(self) -> bool:
+        return self._studio.playback.idle and not self._view.busy
+
+    def _watch(self) -> None:
+        if not self._complete and self._settled():
+            self._take()
+            if self._wanted:
+                self.accept()
+
+    def _take(self) -> None:
+        snapshot = self._studio.snapshot
+        assert snapshot
+        self._complete = self._settled()
+        self._capture: Capture = capture(self._view, snapshot)
+        self.parts["numbers"].setEnabled(bool(self._capture.numbers))
+        self.parts["verdict"].setEnabled(bool(self._capture.bare.verdict))
+        if not self._ticked:
+            for part, box in self.parts.items():
+                box.setChecked(part in self._capture.usual and box.isEnabled())
+        self._status.setText("" if self._complete else tr("The view is still being worked out…"))
+        self._show()
+
+    def _tick(self) -> None:
+        self._ticked = True
+        self._show()
+
+    def _show(self) -> None:
+        self.preview.show_blocks(entry_blocks(self._entry()))
+
+    def _entry(self) -> Entry:
+        entry = self._capture.entry([part for part, box in self.parts.items() if box.isChecked()])
+        if self._complete:
+            return entry
+        note = Words(tr("This was added before it was completely worked out."), small=True)
+        return entry.replace(content=(*entry.content, note)) if self._wanted else entry

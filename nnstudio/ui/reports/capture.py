@@ -1,0 +1,118 @@
+"""A view as it is now, made into an item for the report."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import pairwise
+
+import msgspec
+import numpy as np
+from PySide6.QtWidgets import QTableView, QWidget
+
+from nnstudio.model.grids import excerpt
+from nnstudio.model.messages import Joined, tr
+from nnstudio.model.project import Project
+from nnstudio.model.report import Content, Entry, Picture, Scene, Words, Working
+from nnstudio.model.undo import unshared_bytes
+from nnstudio.runtime.description import changes, declared_facts, describe
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.files.pictures import png
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.controls import Widget
+from nnstudio.ui.widgets.worked_text import WorkedText
+
+_LARGEST_SCENE = 2_000_000  # bytes: each item is saved with its own copy
+_LISTED_CHANGES = 12
+_SHORT_TABLE = 24  # rows
+
+
+@dataclass(frozen=True)
+class Capture:
+    """The parts that a view can give a report. `usual` names those that suit it."""
+
+    bare: Entry
+    picture: Content  # or the worked text
+    numbers: tuple[Content, ...]
+    usual: frozenset[str]
+
+    def entry(self, parts: Collection[str] | None = None) -> Entry:
+        parts = self.usual if parts is None else parts
+        content = (self.picture,) * ("picture" in parts) + self.numbers * ("numbers" in parts)
+        verdict = self.bare.verdict if "verdict" in parts else None
+        return self.bare.replace(content=content, verdict=verdict)
+
+
+def capture(view: View, snapshot: Snapshot) -> Capture:
+    canvas, table = view.canvas, view.table()
+    rows = 0 if table is None else len(table.rows)
+    numbers = excerpt(table) if table is not None and rows else ()
+    picture: Content
+    if paragraphs := [p for text in _visible(canvas, WorkedText) for p in text.paragraphs]:
+        picture = Working(tuple(paragraphs))
+    else:
+        picture = Picture(np.frombuffer(png(canvas), np.uint8), canvas.width(), canvas.height())
+    # A table on screen may be scrolled, so its numbers serve better than its picture.
+    area = sum(each.width() * each.height() for each in _visible(canvas, QTableView))
+    only_table = rows and area > 0.6 * canvas.width() * canvas.height()
+    short = table is not None and table.headers and 1 < rows <= _SHORT_TABLE
+    untrained = snapshot.project.workspace == "learning" and not snapshot.position
+    suits = {
+        "picture": not only_table,
+        "numbers": only_table or (short and view.place == Place.MAIN),
+        "verdict": _follows_run(view) and view.place != Place.EXPLAIN and not untrained,
+    }
+    usual = frozenset(part for part, suited in suits.items() if suited)
+    return Capture(_bare_entry(view, snapshot), picture, numbers, usual)
+
+
+def _visible(canvas: QWidget, kind: type[Widget]) -> list[Widget]:
+    widgets = [canvas, *canvas.findChildren(kind)]
+    return [widget for widget in widgets if isinstance(widget, kind) and widget.isVisible()]
+
+
+def _follows_run(view: View) -> bool:
+    """The others show the project as it is now, whatever the run has reached."""
+    return type(view).draw is not View.draw
+
+
+def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
+    project = snapshot.project if _follows_run(view) else view.studio.project
+    entry = run_entry(view.title.translated(), project, snapshot)
+    facts, options = list(entry.circumstances) * _follows_run(view), {}
+    if view.options is not None:
+        facts += declared_facts(view.options)
+        options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
+    setup, scene = getattr(project, project.workspace), None
+    if unshared_bytes(setup, None) <= _LARGEST_SCENE:
+        position = 0 if snapshot.course else snapshot.position
+        setups = {project.workspace: setup}
+        scene = Scene(**setups, view=view.key, options=options, position=position)
+    return entry.replace(circumstances=tuple(facts), scene=scene)
+
+
+def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
+    """The verdict, and what repeats the run up to this moment."""
+    verdict, outcome = snapshot.verdict, None
+    if verdict and verdict.name != "pending":
+        text = Joined(verdict.evidence, verdict.advice).translated()
+        outcome = Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline))
+    return Entry(
+        title,
+        verdict=outcome,
+        circumstances=((tr("Moment"), snapshot.clock.translated()), *_changes(snapshot)),
+        seed=project.seed,
+        description=describe(project),
+    )
+
+
+def _changes(snapshot: Snapshot) -> list[tuple[str, str]]:
+    """The edits made on the way, without which the settings would not repeat the run."""
+    course = snapshot.course
+    versions = [project for _, project in course] + [snapshot.project]
+    stops = [*range(min(len(course), _LISTED_CHANGES)), len(course)]
+    facts = []
+    for first, last in pairwise(stops):
+        name = tr("Changed at {moment}", moment=course[first][0])
+        if last > first + 1:
+            name = tr("Changed several times from {moment}", moment=course[first][0])
+        facts.append((name, changes(versions[first], versions[last])))
+    return facts

@@ -1,0 +1,143 @@
+"""The Report menu."""
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from nnstudio.model.messages import InputError, Message, tr
+from nnstudio.model.project import Project
+from nnstudio.model.report import Entry
+from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.notice import notify
+
+if TYPE_CHECKING:
+    from nnstudio.ui.shell.window import Window
+
+
+class Reports(Feature):
+    """Its dialogs are imported when they are wanted, to keep the launch short."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._report = self.studio.project.report
+        self.studio.document.opened.connect(self._on_opened)
+
+    def populate(self) -> None:
+        menus, add = self.window.menus, partial(self.window.add_action, "report")
+        menu = menus["report"] = QMenu(tr("Re&port"), self.window)
+        self.window.menuBar().insertMenu(menus["help"].menuAction(), menu)
+        add(tr("Add to report…"), lambda: self.add(self._meant_view()), "Ctrl+R")
+        others = menu.addMenu(tr("Add another view"))
+        others.aboutToShow.connect(lambda: self._list_views(others))
+        add(tr("Review the report…"), self.review, "Ctrl+Shift+R")
+        menu.addSeparator()
+        add(tr("Export as HTML…"), lambda: self.export(".html", self.window))
+        add(tr("Export as PDF…"), lambda: self.export(".pdf", self.window))
+        menu.addSeparator()
+        add(tr("Make exercise variants…"), self.make_variants)
+
+    def follow(self) -> None:
+        self._report = self.studio.project.report
+
+    def add_view_actions(self, menu: QMenu, view: View) -> None:
+        action = menu.addAction(tr("Add to report…") + "\tCtrl+R", lambda: self.add(view))
+        action.setEnabled(view.showing)
+        first = menu.actions()[0]
+        if first is not action:
+            menu.insertAction(first, action)
+            menu.insertSeparator(first)
+
+    def add(self, view: View | None) -> None:
+        from nnstudio.ui.reports.add_dialog import AddDialog
+
+        if view and view.showing and self.studio.snapshot:
+            AddDialog(view).open()
+        else:
+            self.studio.complain(Message("This view has nothing to show yet."), view)
+
+    def review(self) -> None:
+        from nnstudio.ui.reports.review_dialog import ReviewDialog
+
+        ReviewDialog(self).open()
+
+    def make_variants(self) -> None:
+        from nnstudio.ui.reports.variants_dialog import VariantsDialog
+
+        VariantsDialog(self.studio, self.window).open()
+
+    def export(self, suffix: str, parent: QWidget) -> None:
+        from nnstudio.model.report_layout import report_blocks, report_title
+        from nnstudio.ui.reports.review_dialog import nothing_added
+        from nnstudio.ui.reports.writing import write_document
+
+        def write(path: Path) -> None:
+            try:
+                write_document(report_blocks(report), path)
+            except InputError as error:
+                notify(error.message, parent)
+            else:
+                notify(Message("The report is saved as “{name}”.", name=path.name), parent, False)
+
+        report, saved = self.studio.project.report, self.studio.document.path
+        if not report.entries:
+            self.studio.complain(nothing_added())
+            return
+        name = saved.stem if saved else re.sub(r'[\\/:*?"<>|.]', " ", report_title(report))
+        formats = {suffix: suffix[1:].upper()}
+        choose_target(parent, tr("Export the report"), name + suffix, formats, write)
+
+    def bring_back(self, entry: Entry) -> None:
+        scene = entry.scene
+        assert scene
+        workspace = "recurrent" if scene.recurrent else "learning"
+        setup = {workspace: getattr(scene, workspace)}
+        self.studio.edit(
+            Message("Bring back an item's settings"),
+            lambda project: project.replace(**setup, workspace=workspace, seed=entry.seed),
+        )
+        if any(kind.key == scene.view for kind in self.window.page.workspace.views):
+            self.studio.arrange(
+                options=self.studio.project.layout.options | {scene.view: scene.options}
+            )
+            self.window.page.show_view(scene.view)
+        self.studio.playback.rewind()
+        self.studio.playback.seek(scene.position)
+
+    def _shown_views(self) -> list[View]:
+        """The main one first."""
+        panes = self.window.page.panes
+        ordered = (panes[place] for place in dict.fromkeys([Place.MAIN, *Place]))
+        return [pane.front for pane in ordered if pane.front and pane.isVisible()]
+
+    def _meant_view(self) -> View | None:
+        """The one under the pointer, or else the one with the focus, or else the main one."""
+        views, focused = self._shown_views(), QApplication.focusWidget()
+        panes = self.window.page.panes
+        pointed = [view for view in views if panes[view.place].underMouse()]
+        active = [view for view in views if focused and panes[view.place].isAncestorOf(focused)]
+        return next(iter(pointed + active + views), None)
+
+    def _list_views(self, menu: QMenu) -> None:
+        menu.clear()
+        for view in self._shown_views():
+            action = menu.addAction(view.title.translated() + "…", partial(self.add, view))
+            action.setEnabled(view.showing)
+
+    def _on_opened(self) -> None:
+        """A class goes through several lessons, and ends in one report."""
+        report, document = self._report, self.studio.document
+        project = document.project
+        blank = project == Project(workspace=project.workspace)
+
+        def carry_over() -> None:
+            if self.studio.edit(Message("Keep the report"), lambda p: p.replace(report=report)):
+                self.studio.inform(Message("Your report has come along."))
+
+        if report.entries and not (document.path or project.report.entries or blank):
+            QTimer.singleShot(0, self, carry_over)

@@ -1,0 +1,133 @@
+"""`nnstudio report`: a project's report, written without a display."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+
+from nnstudio.files.project_file import load
+from nnstudio.learning.problem import UNLIMITED_EPOCHS
+from nnstudio.learning.storage import stored
+from nnstudio.model.messages import tr
+from nnstudio.model.project import Project
+from nnstudio.model.report import Entry
+from nnstudio.model.report_layout import report_blocks
+from nnstudio.model.trainers import PHASES
+from nnstudio.runtime.player import Player
+from nnstudio.ui.language import apply_language, apply_saved_language
+from nnstudio.ui.reports.capture import capture, run_entry
+from nnstudio.ui.reports.writing import check_suffix, write_document
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
+from nnstudio.ui.theme import LIGHT, apply_theme
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.workspaces import WORKSPACES
+
+_ROUNDS_OF_A_CYCLE = 20
+_ROUNDS_WITHOUT_END = 300
+_MOST_ROUNDS = 100_000
+
+
+def write_report(source: Path, target: Path, language: str | None = None) -> None:
+    check_suffix(target)
+    project = load(source)
+    if QApplication.instance() is None:
+        if sys.platform not in ("win32", "darwin"):  # there, the offscreen platform has no fonts
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        application = QApplication(sys.argv[:1])
+        application.setOrganizationName("nnstudio")
+        application.setApplicationName("nnstudio")
+    apply_theme(LIGHT)
+    apply_language(language) if language else apply_saved_language()
+    report = project.report
+    if not report.entries:
+        report = report.replace(title=report.title or source.stem, entries=main_entries(project))
+    write_document(report_blocks(report), target)
+
+
+def main_entries(project: Project) -> list[Entry]:
+    """The first step worked out, and the main views once the run has shown its outcome."""
+    project = project.replace(recurrent=stored(project.recurrent))
+    root, collecting = QObject(), gc.isenabled()
+    gc.disable()  # it could destroy Qt objects on the simulation thread
+    studio = Studio(project, root)
+    playback, kinds = studio.playback, _main_views(project)
+    try:
+        _wait(lambda: playback.idle)
+        rounds = _rounds(studio)
+        playback.seek(PHASES if project.workspace == "learning" else 1)
+        worked = [_entry(studio, kind) for kind in kinds if kind.place == Place.EXPLAIN]
+        playback.rewind()
+        _wait(lambda: playback.idle)
+
+        def run_on(player: Player) -> None:
+            player.seek(rounds * player.engine.next_round())
+
+        playback.send(run_on)
+        entries = [_entry(studio, kind) for kind in kinds if kind.place != Place.EXPLAIN]
+        _wait(lambda: playback.idle)
+        assert studio.snapshot
+        outcome = run_entry(tr("Outcome"), project, studio.snapshot)
+    finally:
+        playback.close()
+        join_cancelled_jobs()
+        if collecting:
+            gc.enable()
+    return [outcome, *(entry.replace(verdict=None) for entry in entries + worked if entry)]
+
+
+def _main_views(project: Project) -> list[type[View]]:
+    """The one in front in each pane, and the energy."""
+    workspace = WORKSPACES[project.workspace]
+    opened, kinds = workspace.open_views(project), []
+    for place in (Place.MAIN, Place.LOWER, Place.EDITOR, Place.EXPLAIN):
+        here = {kind.key: kind for kind in opened if kind.place == place}
+        front = [key for key in (*project.layout.front, *here) if key in here][:1]
+        kinds += [here[key] for key in dict.fromkeys([*front, "energy"]) if key in here]
+    return kinds
+
+
+def _rounds(studio: Studio) -> int:
+    """The sweeps, time units or epochs that show the outcome."""
+    project, snapshot = studio.project, studio.snapshot
+    if project.workspace == "learning":
+        epochs = project.learning.stop.epochs
+        return UNLIMITED_EPOCHS if epochs is None else epochs
+    assert snapshot
+    limit = snapshot.frame.limit
+    if limit.transient is None:
+        stochastic = project.recurrent.network.activation == "stochastic"
+        return _ROUNDS_WITHOUT_END + stochastic * min(
+            project.recurrent.annealing.sweeps, _MOST_ROUNDS
+        )
+    cycles = max(_ROUNDS_OF_A_CYCLE, 3 * limit.period) if limit.regime == "periodic" else 1
+    return min(int(limit.transient + cycles + 1), _MOST_ROUNDS)
+
+
+def _entry(studio: Studio, kind: type[View]) -> Entry | None:
+    _wait(lambda: studio.playback.idle)
+    view, holder = kind(studio), QWidget()
+    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder.resize(680, 440)
+    view.setParent(holder)
+    view.resize(680, 260 if kind.place == Place.LOWER else 440)
+    holder.show()
+    try:
+        _wait(lambda: not view.busy)
+        return capture(view, studio.snapshot).entry() if view.showing and studio.snapshot else None
+    finally:
+        holder.hide()
+        cancel_tasks(view)
+        holder.deleteLater()
+
+
+def _wait(done: Callable[[], bool]) -> None:
+    loop, timer = QEventLoop(), QTimer(interval=10)
+    timer.timeout.connect(lambda: loop.quit() if done() else None)
+    timer.start()
+    loop.exec()
+    timer.stop()

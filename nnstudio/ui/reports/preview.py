@@ -1,0 +1,69 @@
+"""The parts that the report's dialogs share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QResizeEvent
+from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser
+
+from nnstudio.files.html_document import TALLEST, WIDTH, html_page
+from nnstudio.model.messages import tr
+from nnstudio.model.report import Block, Picture
+from nnstudio.ui.files.pictures import png_of
+from nnstudio.ui.theme import LIGHT
+from nnstudio.ui.widgets.controls import described
+
+
+class Preview(QTextBrowser):
+    """Blocks on white paper, as they will be written."""
+
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        described(self, tr("Preview"), tr("How it will look in the report."))
+        self.setStyleSheet(f"QTextBrowser {{ background: {LIGHT.paper}; color: {LIGHT.ink} }}")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.document().setDocumentMargin(10)
+        self._blocks: Sequence[Block] = ()
+        # Laying text out can resize it, and must not begin again from inside.
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self._lay_out)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+
+    def show_blocks(self, blocks: Sequence[Block]) -> None:
+        if blocks != self._blocks:
+            self._blocks = blocks
+            self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._later.start()
+
+    def _lay_out(self) -> None:
+        if self.isVisible():
+            self.setHtml(html_page([self._fitted(block) for block in self._blocks], browser=False))
+
+    def _fitted(self, block: Block) -> Block:
+        """Pictures are scaled here, because the text would drop pixels rather than blend them."""
+        if not isinstance(block, Picture):
+            return block
+        room = QSize(self.width() - 44, int(0.72 * self.height()))
+        size = QSize(block.width, block.height)
+        size.scale(
+            room.boundedTo(QSize(WIDTH, TALLEST)).boundedTo(size),
+            Qt.AspectRatioMode.KeepAspectRatio,
+        )
+        size = size.expandedTo(QSize(1, 1))
+        picture = QImage.fromData(block.png.tobytes()).scaled(
+            size * self.devicePixelRatioF(), mode=Qt.TransformationMode.SmoothTransformation
+        )
+        if picture.isNull():
+            return block
+        return Picture(np.frombuffer(png_of(picture), np.uint8), size.width(), size.height())
+
+
+def comment_field() -> QPlainTextEdit:
+    field = QPlainTextEdit(tabChangesFocus=True)
+    field.setPlaceholderText(tr("Your comment: what does this show, and why?"))
+    field.setFixedHeight(6 * field.fontMetrics().height())
+    return described(field, tr("Comment"), tr("Your own words. They are printed as you type them."))

@@ -1,0 +1,184 @@
+"""Makes numbered exercises from the open project, and their answer key."""
+
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QGridLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QTabBar,
+    QWidget,
+)
+
+from nnstudio.files.project_file import SUFFIX, save
+from nnstudio.model.messages import InputError, Message, tr
+from nnstudio.model.parameters import Choice, parameters
+from nnstudio.model.report import Block
+from nnstudio.model.variants import Variants, variable_parts
+from nnstudio.runtime.exercises import (
+    Exercise,
+    answer_key,
+    exercise_sheets,
+    making_exercises,
+    obstacles,
+)
+from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.reports.preview import Preview
+from nnstudio.ui.reports.writing import write_document
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import Task
+from nnstudio.ui.widgets.controls import button, column, described, label, row
+from nnstudio.ui.widgets.form import Form
+from nnstudio.ui.widgets.notice import notify
+
+
+class VariantsDialog(QDialog):
+    """The preview is of the first variant. All of them are made when they are saved."""
+
+    def __init__(self, studio: Studio, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._studio, self._project = studio, studio.project
+        self._obstacles, parts = obstacles(self._project), variable_parts(self._project)
+        self._plan = Variants(varied=parts[0], **dict.fromkeys(self._obstacles, False))
+        self._first: list[Exercise] = []
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("Exercise variants"))
+        self.resize(1020, 660)
+        declared = parameters(Variants)
+        choice = declared["varied"]
+        assert isinstance(choice, Choice)
+        options = {part: choice.options[part] for part in parts}
+        self.form = Form(declared | {"varied": replace(choice, options=options)})
+        self.form.edited.connect(self._edit)
+        self.title = QLineEdit(placeholderText=tr("Exercise"), maxLength=200)
+        described(self.title, tr("Title"), tr("The heading of every sheet."))
+        self.task = QPlainTextEdit(tabChangesFocus=True)
+        self.task.setPlaceholderText(tr("Your own instructions, printed on every sheet"))
+        described(self.task, tr("Instructions"), self.task.placeholderText())
+        self.tabs = described(
+            QTabBar(expanding=False, drawBase=False), tr("Preview"), tr("The first variant.")
+        )
+        self.tabs.addTab(tr("Exercise"))
+        self.tabs.addTab(tr("Answer key"))
+        self.preview, self.progress = Preview(), QProgressBar()
+        for changed in (self.title.textChanged, self.task.textChanged, self.tabs.currentChanged):
+            changed.connect(self._show)
+        self._sampling, self._making = Task(self), Task(self)
+        self._sampling.finished.connect(self._take_sample)
+        self._sampling.refused.connect(self._refuse)
+        self._making.progressed.connect(self.progress.setValue)
+        self._making.finished.connect(self._write)
+        self._making.refused.connect(self._refuse)
+        self._lay_out()
+        self._set_working(False)
+        self._follow()
+
+    def _lay_out(self) -> None:
+        tip = tr("Write the sheets, a project for each variant, and the answer key.")
+        self._save = button(tr("Save…"), tip, self._choose)
+        close = button(tr("Close"), tr("Close without saving."), self.reject)
+        self._inputs = column(
+            self.form.widget, row(label(tr("Title")), self.title), self.task, spacing=8
+        )
+        grid = QGridLayout(self)
+        grid.addWidget(self._inputs, 0, 0)
+        grid.addWidget(column(self.tabs, self.preview, spacing=0), 0, 1)
+        grid.addWidget(row(self.progress, QWidget(), self._save, close, stretch=1), 1, 0, 1, 2)
+        grid.setColumnStretch(0, 2)
+        grid.setColumnStretch(1, 5)
+
+    def done(self, result: int) -> None:
+        self._sampling.cancel()
+        self._making.cancel()
+        super().done(result)
+
+    def _edit(self, name: str, value: Any, control: QWidget) -> None:
+        try:
+            self._plan = self._plan.replace(**{name: value})
+        except InputError as error:
+            notify(error.message, control)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.form.show_value(self._plan)
+        for name, reason in self._obstacles.items():
+            self.form.controls[name].setEnabled(False)
+            self.form.controls[name].setToolTip(reason.translated())
+        if self._project.workspace == "learning":
+            for name in ("starts", "table"):
+                self.form.set_shown(name, False)
+        project, plan = self._project, self._plan.replace(count=1)
+        self._sampling.start(lambda: making_exercises(project, plan))
+
+    def _take_sample(self, exercises: list[Exercise]) -> None:
+        self._first = exercises
+        self._show()
+
+    def _show(self) -> None:
+        if self._first:
+            self.preview.show_blocks(self._documents(self._first)[self.tabs.currentIndex()])
+
+    def _documents(self, exercises: list[Exercise]) -> tuple[list[Block], list[Block]]:
+        title = self.title.text().strip() or tr("Exercise")
+        sheets = exercise_sheets(exercises, title, self.task.toPlainText())
+        return sheets, answer_key(exercises, title, self._plan)
+
+    def _choose(self) -> None:
+        self._save.setFocus()  # which commits a number that is still being typed
+        formats = {".pdf": "PDF", ".html": "HTML"}
+        choose_target(self, tr("Save the answer key"), tr("Answer key"), formats, self._make)
+
+    def _make(self, key: Path) -> None:
+        self._key, project, plan = key, self._project, self._plan
+        self.progress.setRange(0, plan.count)
+        self.progress.setValue(0)
+        self._set_working(True)
+        self._making.start(lambda: making_exercises(project, plan))
+
+    def _set_working(self, working: bool) -> None:
+        self.progress.setVisible(working)
+        self._save.setEnabled(not working)
+        self._inputs.setEnabled(not working)
+
+    def _refuse(self, message: Message) -> None:
+        self._set_working(False)
+        notify(message, self._save)
+
+    def _write(self, exercises: list[Exercise]) -> None:
+        sheets, key = self._documents(exercises)
+        try:
+            folder = _new_folder(self._key.with_name(tr("For students")))
+            for number, exercise in enumerate(exercises, 1):
+                digits = str(number).zfill(len(str(len(exercises))))
+                save(exercise.project, folder / (tr("Variant {number}", number=digits) + SUFFIX))
+            write_document(sheets, folder / (tr("Exercises") + self._key.suffix))
+            write_document(key, self._key)
+        except InputError as error:
+            self._refuse(error.message)
+            return
+        self.accept()
+        self._studio.inform(
+            Message(
+                "The answer key is “{key}”. Beside it, the folder “{folder}” holds the sheets and "
+                "the projects to hand out.",
+                key=self._key.name,
+                folder=folder.name,
+            )
+        )
+
+
+def _new_folder(wanted: Path) -> Path:
+    """Never one that exists, where variants of two sets would mix."""
+    others = (wanted.with_name(f"{wanted.name} {number}") for number in count(2))
+    try:
+        folder = wanted if not wanted.exists() else next(f for f in others if not f.exists())
+        folder.mkdir()
+    except OSError:
+        raise InputError("No folder can be made there. Choose another place.") from None
+    return folder
