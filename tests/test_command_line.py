@@ -43,7 +43,7 @@ def test_a_bare_matrix_runs(matrix, capsys):
         (["--gain", "big"], "big"),
         (["--start", "1 1"], "Start"),
         (["--blocks", "1 2; 9"], "'9'"),
-        (["--dynamics", "parallel"], "blocks or a share"),
+        (["--dynamics", "parallel"], "--blocks or --share"),
         (["--dynamics", "continuous"], "continuous activation"),
         (["--dynamics", "synchronous", "--order", "random"], "--order"),
         (["--activation", "relu"], "Activation"),

@@ -104,8 +104,12 @@ def watch(
                     steepness = net.gain * slope(net.code, net.gain * walk.field[k])
                     for row in range(len(tangents)):
                         scratch[row, k] = steepness * row_dot(net.weights, i, tangents[row])
+            longest = 0.0
             for row in range(len(tangents)):
                 for k in range(count):
                     tangents[row, walk.active[k]] = scratch[row, k]
+                    longest = max(longest, abs(scratch[row, k]))
+            if longest > 1e100:  # it would overflow before the sweep ends
+                renormalise(tangents, growth)
         renormalise(tangents, growth)
         returns[sweep] = distance(walk.x, mark)

@@ -23,7 +23,9 @@ RESTING = 1e-9
 CLOSED, SAME = 2e-6, 2e-4
 # Exponents per inertia are noisier than exponents per sweep, by about this factor.
 NOISE = 4
-_SLICES = 3000  # of about two milliseconds: the budget for large or stiff networks
+_EIGENVALUES_UP_TO = 200  # neurons
+# The budget for stiff or large networks: slices of about two milliseconds, but at least some steps.
+_SLICES, _STEPS = 800, 3000
 
 
 class FlowSearch:
@@ -33,9 +35,9 @@ class FlowSearch:
         self.network, self.start, self.began = network, start, time
         self.tolerance = min(tolerance, TOLERANCE)
         self.unit = float(network.tau.max())
-        self.slices_left = _SLICES
         # One tangent keeps the steps short enough to damp a slow spiral into rest.
         self.flow = self._with_tangents(start, time, 1)
+        self.budget = self.slices_left = max(_SLICES, _STEPS // self.flow.steps_in_a_slice())
 
     def run(self) -> Work[Limit]:
         regime, exponents = Regime.UNDECIDED, None
@@ -43,6 +45,8 @@ class FlowSearch:
             for duration in _WATCHES:
                 if found := (yield from self._closed(duration * self.unit)):
                     return found
+            if self.slices_left <= 0 and self.flow.time < self.began + _WATCHES[0] * self.unit:
+                break  # too stiff to get anywhere
             exponents, stretches, returns = yield from self._measure(_MEASURED * self.unit)
             if found := (yield from self._closed(_WATCHES[-2] * self.unit)):
                 return found
@@ -84,8 +88,16 @@ class FlowSearch:
         )
 
     def _rest(self) -> Work[Limit | None]:
-        work = 2e6 / self.network.size**2 / limit.tangent_count(self.network.size)
-        exponents, _, _ = yield from self._measure(np.clip(work, 30, 1500) * self.unit)
+        size = self.network.size
+        if size <= _EIGENVALUES_UP_TO:
+            columns = Flow(self.network, self.flow.state, self.tolerance, 0, np.eye(size))
+            jacobian = columns.course.rates[6, size:].reshape(size, size)
+            exponents = np.sort(np.linalg.eigvals(jacobian).real)[::-1][: limit.tangent_count(size)]
+        else:
+            exponents, _, _ = yield from self._measure(30 * self.unit)
+        if exponents[0] > 0:
+            escape = min(limit.LARGEST_LOG_GROWTH / exponents[0], _MEASURED * self.unit)
+            yield from self._watch(escape, self._section(), self._no_growth())
         if not self._resting():  # it was only passing a saddle
             return None
         state = self.flow.state.copy()
@@ -103,7 +115,7 @@ class FlowSearch:
         """Replay the run until it comes near the orbit, to the nearest half of an inertia."""
         replay = Flow(self.network, self.start, self.tolerance, self.began)
         time = self.began
-        for _ in range(_SLICES):
+        for _ in range(self.budget):
             times = time + np.arange(8) * self.unit / 2
             for state in replay.sample(times, replay.steps_in_a_slice()):
                 if np.abs(orbit - state).max(axis=1).min() <= near:
@@ -118,7 +130,7 @@ class FlowSearch:
         flow = Flow(self.network, self.flow.state, self.tolerance)
         times = np.linspace(0, duration, limit.orbit_length(self.network.size))
         parts: list[Floats] = []
-        while (done := sum(map(len, parts))) < len(times) and len(parts) < _SLICES // 4:
+        while (done := sum(map(len, parts))) < len(times) and len(parts) < self.budget // 8:
             parts.append(flow.sample(times[done:], flow.steps_in_a_slice()))
             yield
         return np.concatenate(parts)
@@ -127,16 +139,16 @@ class FlowSearch:
         """The spectrum, the largest exponent in each stretch, and the distances of return."""
         count, stretch = limit.tangent_count(self.network.size), duration / _STRETCHES
         self.flow = self._with_tangents(self.flow.state, self.flow.time, count)
-        spare, self.slices_left = self.slices_left, _SLICES // 10
+        spare, self.slices_left = self.slices_left, self.budget // 10
         yield from self._watch(stretch, self._section(), self._no_growth())  # tangents line up
-        self.slices_left = _SLICES
+        self.slices_left = self.budget
         section, began, returns = self._section(), self.flow.time, []
         sums: list[Floats] = []
         while len(sums) < _STRETCHES and self.slices_left > 0:
             sums.append(self._no_growth())
             returns.append((yield from self._watch(stretch, section, sums[-1]))[0][:, 1])
         exponents = limit.spectrum(np.sum(sums, axis=0), self.flow.time - began, math.inf)
-        self.slices_left = spare - (_SLICES - self.slices_left)
+        self.slices_left = spare - (self.budget - self.slices_left)
         self.flow = self._with_tangents(self.flow.state, self.flow.time, 1)
         return exponents, np.array(sums)[:, 0, 0] / stretch, np.concatenate(returns)
 

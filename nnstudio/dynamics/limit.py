@@ -41,6 +41,7 @@ LONGEST_PERIOD = 4096  # of continuous states, in sweeps
 CHAOS = 0.003
 NEUTRAL = 0.0005
 WHOLE_SPECTRUM_UP_TO = 32  # neurons
+LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hold up to 1
 EARLY_RETURNS = 128
 
 Result = TypeVar("Result")

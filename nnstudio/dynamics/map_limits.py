@@ -16,7 +16,6 @@ _STRETCHES = 10
 _SEARCHES = (60_000, 600_000)  # sweeps; the longer is for runs that the shorter leaves undecided
 _MEASURED = 30_000
 _SADDLES = 5
-_LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hold up to 1
 
 
 class MapSearch:
@@ -80,7 +79,7 @@ class MapSearch:
             cycles = math.ceil(self._affordable(300, 2e7, least=10) / period)
             exponents, _, _ = yield from self._measure(_STRETCHES * period * cycles)
             if exponents[0] > limit.NEUTRAL:
-                escape = min(sweeps, _LARGEST_LOG_GROWTH / exponents[0])
+                escape = min(sweeps, limit.LARGEST_LOG_GROWTH / exponents[0])
                 yield from self._watch(period * math.ceil(escape / period))
             if np.abs(self.walker.state - found.state).max() <= limit.ARRIVED:
                 return replace(found, lyapunov=exponents)

@@ -1,5 +1,6 @@
 """A discrete-time run in progress."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,7 +94,10 @@ class Walker:
         self.restore(earlier.walk)
         self.place(self.network.nearest_state(earlier.state))
         counts = self.walk.counts
-        counts[stepping.PLACE] %= len(self.schedule.offsets) - 1
+        if self.ticks_per_sweep != earlier.ticks_per_sweep:  # the next sweep begins at once
+            sweeps = math.ceil((earlier.tick - 0.5) / earlier.ticks_per_sweep)
+            counts[stepping.TICK] = int(sweeps * self.ticks_per_sweep + 0.5)
+        counts[stepping.PLACE] = self.tick % (len(self.schedule.offsets) - 1)
         counts[stepping.ACTIVE] = 0
         counts[stepping.LAST_CHANGE] = self.tick
 

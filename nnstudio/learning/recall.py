@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nnstudio.dynamics.energy import outputs_of
 from nnstudio.learning.storage import store
 from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import Joined, Message, Plural
@@ -12,6 +13,8 @@ from nnstudio.model.patterns import Pattern, stacked
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.recurrent_edits import from_bipolar, to_bipolar
 
+_FADED = 0.02
+
 
 def overlaps(network: Network, outputs: Floats, patterns: Floats) -> Floats:
     """m = x.p / N for each state and pattern: 1 on the pattern, -1 on its inverse."""
@@ -19,34 +22,57 @@ def overlaps(network: Network, outputs: Floats, patterns: Floats) -> Floats:
 
 
 def unstable_pixels(network: Network, patterns: Floats) -> np.ndarray:
-    """For each pattern, how many neurons the network pushes to the other side."""
-    fields = from_bipolar(network, patterns) @ network.weights.T + network.bias
-    ties = np.abs(fields) <= network.tie_slack
-    on_a_tie = patterns if network.tie == "keep" else 1 if network.tie == "up" else -1
-    return (np.where(ties, on_a_tie, np.sign(fields)) != patterns).sum(axis=1)
+    """For each pattern, how many neurons the network pushes to the other side, or lets fade."""
+    weights, states = network.weights, from_bipolar(network, patterns)
+    if _two_state(network):
+        fields = states @ weights.T + network.bias
+        on_a_tie = patterns if network.tie == "keep" else 1 if network.tie == "up" else -1
+        pictures = np.where(np.abs(fields) <= network.tie_slack, on_a_tie, np.sign(fields))
+        return (pictures != patterns).sum(axis=1)
+    for _ in range(int(np.clip(4e9 / max(patterns.size * network.size, 1), 10, 600))):
+        fields, before = states @ weights.T + network.bias, states
+        if network.kind.discrete:
+            states = network.nearest_state(network.gain * fields)
+        else:  # half steps find the resting point near the pattern without oscillating
+            states = (states + outputs_of(network, fields)) / 2
+        if np.allclose(states, before, rtol=0, atol=1e-6):
+            break
+    return (to_bipolar(network, states) * patterns < _FADED).sum(axis=1)
+
+
+def _two_state(network: Network) -> bool:
+    return network.kind.discrete and network.activation != "levels"
 
 
 @dataclass(frozen=True)
 class Stability:
     unstable_pixels: np.ndarray  # for every pattern in the list
     lost: int  # of the stored ones
-    projection_keeps_them: bool
+    projection_keeps_them: bool = False
+    more_gain_keeps_them: bool = False
 
 
 def stability(setup: RecurrentSetup) -> Stability:
-    memory = setup.memory
-    patterns = stacked(memory.patterns, setup.network.size)
-    unstable = unstable_pixels(setup.network, patterns)
+    memory, network = setup.memory, setup.network
+    patterns = stacked(memory.patterns, network.size)
+    unstable = unstable_pixels(network, patterns)
     stored = np.array([pattern.stored for pattern in memory.patterns], bool)
-    lost = int(np.count_nonzero(unstable[stored]))
-    helps = lost > 0 and memory.storage.rule != "projection"
-    helps = helps and not unstable_pixels(store(patterns[stored]), patterns[stored]).any()
-    return Stability(unstable, lost, helps)
+    if not (lost := int(np.count_nonzero(unstable[stored]))):
+        return Stability(unstable, lost)
+
+    def keeps_all(other: Network) -> bool:
+        return not unstable_pixels(other, patterns[stored]).any()
+
+    steepest = network.replace(activation="step" if network.kind.low == 0 else "sign")
+    if network.kind.monotone and not _two_state(network) and keeps_all(steepest):
+        return Stability(unstable, lost, more_gain_keeps_them=True)
+    helps = memory.storage.rule != "projection" and keeps_all(store(patterns[stored]))
+    return Stability(unstable, lost, projection_keeps_them=helps)
 
 
 def recognised(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> Message:
     """Name a state as a stored pattern, an inverse, or a spurious state."""
-    picture = np.sign(to_bipolar(network, outputs).round(6))
+    picture = np.sign(to_bipolar(network, outputs).round(4))
     patterns = stacked(stored, network.size)
     agreement = patterns @ picture
     closest = np.lexsort((-agreement, -np.abs(agreement)))

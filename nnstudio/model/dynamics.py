@@ -1,7 +1,5 @@
 """Which neurons update when."""
 
-import operator
-from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -57,8 +55,8 @@ class Parallel(Value, frozen=True, tag="parallel"):
         if (self.blocks is None) == (self.share is None):
             raise InputError("Parallel dynamics needs either blocks or a share, and not both.")
         if self.blocks is not None:
-            if not isinstance(self.blocks, Iterable):
-                raise InputError("Blocks must be lists of neuron numbers.")
+            if not np.iterable(self.blocks):
+                raise InputError("Blocks are lists of neurons. For a random group, give a share.")
             blocks = tuple(tuple(sorted(set(_neurons(block)))) for block in self.blocks)
             if not blocks or not all(blocks):
                 raise InputError("Every tick of a schedule needs at least one neuron.")
@@ -124,10 +122,10 @@ class Annealing(Value, frozen=True):
 
 
 def _neurons(numbers: Any) -> tuple[int, ...]:
-    try:
-        return tuple(operator.index(number) for number in numbers)
-    except TypeError:
-        raise InputError("Blocks must be lists of neuron numbers.") from None
+    listed: list[Any] = list(numbers) if np.iterable(numbers) else [None]
+    if not all(isinstance(i, int | np.integer) and not isinstance(i, bool) for i in listed):
+        raise InputError("Expected a list of neuron numbers, not {value!r:.40}.", value=numbers)
+    return tuple(map(int, listed))
 
 
 def fixed_blocks(dynamics: Dynamics, size: int) -> Blocks | None:

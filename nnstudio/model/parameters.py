@@ -43,7 +43,7 @@ class Number(Parameter):
     def checked(self, value: Any) -> float | None:
         if value is None and self.blank is not None:
             return None
-        name = self.label
+        name, value = self.label, value.item() if isinstance(value, np.generic) else value
         is_number = isinstance(value, Real) and not isinstance(value, bool)
         if not is_number or not abs(value) < 1e308:
             raise InputError("{name}: {value!r:.40} is not a number.", name=name, value=value)

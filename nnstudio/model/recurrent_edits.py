@@ -19,9 +19,10 @@ from nnstudio.model.recurrent import RecurrentSetup
 def set_neurons(setup: RecurrentSetup, **settings: Any) -> RecurrentSetup:
     """Change the activation, gain, levels or tie. The start and dynamics follow if they must."""
     old, network = setup.network, setup.network.replace(**settings)
+    if setup.continuous and network.kind.discrete:
+        setup = set_dynamics(setup, Sequential())
     dynamics, start, memory = setup.dynamics, setup.start, setup.memory
-    greedy = dynamics == Sequential("greedy") and network.activation == "stochastic"
-    if greedy or (setup.continuous and network.kind.discrete):
+    if dynamics == Sequential("greedy") and network.activation == "stochastic":
         dynamics = Sequential()
     if network.kind.low != old.kind.low:
         if not setup.continuous:
@@ -35,7 +36,10 @@ def set_neurons(setup: RecurrentSetup, **settings: Any) -> RecurrentSetup:
 def set_dynamics(setup: RecurrentSetup, dynamics: Dynamics) -> RecurrentSetup:
     if isinstance(dynamics, ContinuousTime) and setup.network.kind.discrete:
         setup = set_neurons(setup, activation="logistic" if setup.network.kind.low == 0 else "tanh")
-    return setup.replace(dynamics=dynamics, start=_fitted(setup.start, setup.network, dynamics))
+    start = setup.start
+    if isinstance(dynamics, ContinuousTime) != setup.continuous:  # potentials lie around zero
+        start = (from_bipolar if setup.continuous else to_bipolar)(setup.network, start)
+    return setup.replace(dynamics=dynamics, start=_fitted(start, setup.network, dynamics))
 
 
 def set_start(setup: RecurrentSetup, state: ArrayLike) -> RecurrentSetup:

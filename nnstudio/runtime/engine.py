@@ -83,6 +83,9 @@ class Engine(ABC):
     def clock(self) -> Message:
         """The position in words, such as "sweep 41"."""
 
+    def notice(self, project: Project) -> None:  # noqa: B027
+        """An edit left the `inputs` alone, but may have changed names that frames show."""
+
     def ending(self) -> Ending | None:
         return None
 

@@ -11,13 +11,22 @@ from nnstudio.files.matrices import parse_matrix, read_matrix
 from nnstudio.files.project_file import is_project, load
 from nnstudio.learning.storage import stored
 from nnstudio.model import recurrent_edits as edits
-from nnstudio.model.dynamics import ContinuousTime, Dynamics, Parallel, Sequential, Synchronous
+from nnstudio.model.arrays import Floats
+from nnstudio.model.dynamics import (
+    ContinuousTime,
+    Dynamics,
+    Parallel,
+    Sequential,
+    Synchronous,
+    check_dynamics,
+)
 from nnstudio.model.messages import InputError
 from nnstudio.model.numbers import parse_number
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.runtime.engines import engine_for
 
+_PRINTED_UP_TO = 40  # neurons
 _RECURRENT_OPTIONS = ("dynamics", "blocks", "share", "order", "activation", "gain", "tie", "start")
 
 
@@ -34,7 +43,7 @@ def run_file(options: Namespace) -> str:
             setup = edits.set_matrix(setup, weights)
         setup = _overridden(setup, options)
         if options.start is not None:
-            setup = setup.replace(start=parse_matrix(options.start).ravel())
+            setup = setup.replace(start=_start(options.start, setup.network.size))
         elif bare:
             setup = edits.random_start(setup, np.random.default_rng(project.seed))
         project = project.replace(recurrent=stored(setup))
@@ -46,17 +55,28 @@ def run_file(options: Namespace) -> str:
     sentence = f"{verdict.headline}. {verdict.evidence}"
     if options.json:
         return json.dumps({**facts, "verdict": sentence, "advice": str(verdict.advice)})
-    return f"{sentence}\n{verdict.advice}".strip()
+    lines = [sentence, str(verdict.advice)]
+    if bare and options.start is None and len(facts["start"]) <= _PRINTED_UP_TO:
+        start = " ".join(f"{value:g}" for value in facts["start"])
+        lines.append(f"Start, drawn from seed {project.seed}: {start}")
+    return "\n".join(lines).strip()
 
 
 def _overridden(setup: RecurrentSetup, options: Namespace) -> RecurrentSetup:
     gain = None if options.gain is None else parse_number(options.gain)
     given = {"activation": options.activation, "gain": gain, "tie": options.tie}
-    setup = edits.set_neurons(setup, **{k: v for k, v in given.items() if v is not None})
+    given = {name: value for name, value in given.items() if value is not None}
     dynamics = _dynamics(options, setup)
-    if isinstance(dynamics, ContinuousTime):
-        return setup.replace(dynamics=dynamics)  # refuses discrete neurons rather than swap them
-    return edits.set_dynamics(setup, dynamics)
+    check_dynamics(setup.network.replace(**given), dynamics)  # the window would swap one of them
+    return edits.set_dynamics(edits.set_neurons(setup, **given), dynamics)
+
+
+def _start(text: str, size: int) -> Floats:
+    """The number of neurons tells whether the comma in 0,1 parts two numbers or one's digits."""
+    words = text.strip("[]() ").split(",")
+    if len(words) == size and all(len(word.split()) == 1 and ";" not in word for word in words):
+        return np.array([parse_number(word) for word in words])
+    return parse_matrix(text).ravel()
 
 
 def _dynamics(options: Namespace, setup: RecurrentSetup) -> Dynamics:
@@ -71,6 +91,8 @@ def _dynamics(options: Namespace, setup: RecurrentSetup) -> Dynamics:
     if options.order:
         listed = options.order.strip()[:1].isdigit()
         return Sequential(_neurons(options.order, size) if listed else options.order)
+    if asked == "parallel" and not isinstance(setup.dynamics, Parallel):
+        raise InputError("Parallel dynamics needs --blocks or --share.")
     kind = {
         "synchronous": Synchronous,
         "parallel": Parallel,

@@ -36,9 +36,12 @@ class Player:
         self.engine_type = engine_type
         self.project = project
         self.running = False
+        self._held_edit: Project | None = None
         self.restart()
 
     def restart(self) -> None:
+        self.project, self._held_edit = self._held_edit or self.project, None
+        self._held_rounds = 0
         self.engine = self.engine_type(self.project)
         self.in_force = self.project
         self.timeline = Timeline(self.engine.checkpoint(), self.project)
@@ -48,10 +51,14 @@ class Player:
         self._due, self._last_paid = 0.0, time.perf_counter()
 
     def edit(self, project: Project) -> None:
-        earlier, self.project = self.project, project
+        if self.seeking and not getattr(project, project.workspace).restarts:
+            self._held_edit = project  # it belongs where the seek ends, not where the replay is
+            return
+        earlier, self.project, self._held_edit = self.project, project, None
         if same(self.engine.inputs(earlier), self.engine.inputs(project)):
             if self.in_force is earlier:
                 self.in_force = project
+                self.engine.notice(project)
             return
         restarts = getattr(project, project.workspace).restarts or self.engine.position == 0
         if restarts or not self.engine.retune(project):
@@ -61,7 +68,7 @@ class Player:
         self.timeline.add(self.engine.checkpoint(), project, edited_at=self.engine.clock())
 
     def run(self) -> None:
-        if not self.running and self.engine.ending():
+        if not self.running and not self.seeking and self.engine.ending():
             self.rewind()
         self.running = True
         self._due, self._last_paid = 1.0, time.perf_counter()
@@ -71,7 +78,7 @@ class Player:
 
     def rewind(self) -> None:
         self.running = False
-        if self.timeline.edits or self.timeline.first:
+        if self.timeline.edits or self.timeline.first or self._held_edit:
             self.restart()
         else:
             self.seek(0)
@@ -80,7 +87,10 @@ class Player:
         self.seek((self.engine.position if self._target is None else self._target) + steps)
 
     def finish_round(self) -> None:
-        self.seek(self.engine.next_round())
+        if self.seeking:
+            self._held_rounds += 1
+        else:
+            self.seek(self.engine.next_round())
 
     def seek(self, position: int) -> None:
         self.running = False
@@ -100,7 +110,7 @@ class Player:
             if self.engine.position < self._target and not stuck:
                 self._advance(self._target - self.engine.position)
             if self.engine.position >= self._target or stuck:
-                self._target = None
+                self._arrive()
             return 0.0
         position, moving = self.engine.position, self.running and not self.engine.ending()
         thinking = (not moving or time.perf_counter() >= self._next_thought) and self._think()
@@ -123,6 +133,14 @@ class Player:
             self._run,
             tuple(k.edit for k in timeline.edits if k.edit and k.position <= engine.position),
         )
+
+    def _arrive(self) -> None:
+        self._target = None
+        if self._held_edit:
+            self.edit(self._held_edit)
+        if self._held_rounds:
+            self._held_rounds -= 1
+            self.finish_round()
 
     def _think(self) -> bool:
         deadline = time.perf_counter() + SLICE

@@ -25,6 +25,7 @@ class TickRecorder:
     def __init__(self, setup: RecurrentSetup, seed: int) -> None:
         network = setup.network
         self._walker = Walker(network, setup.start, setup.dynamics, seed, setup.annealing)
+        self.offset = 0  # from the walker's ticks, which jump when a sweep changes its length
         self.steps_per_round = self._walker.ticks_per_sweep
         few = 16 if network.kind.discrete else 1  # a graded energy costs as much as a sweep
         every_tick = network.size <= _EVERY_TICK_UP_TO
@@ -33,32 +34,35 @@ class TickRecorder:
 
     @property
     def position(self) -> int:
-        return self._walker.tick
+        return self._walker.tick + self.offset
 
     def advance(self, steps: int, rows: int) -> Trace:
         """Gives at most the last `rows` rows that the steps passed."""
-        end = self.position + steps
+        walker = self._walker
+        end = walker.tick + steps
         last = int(end / self.steps_per_row) + 1
-        first = max(last - rows, int(self.position / self.steps_per_row))
+        first = max(last - rows, int(walker.tick / self.steps_per_row))
         ticks = (np.arange(first, last + 1) * self.steps_per_row + 0.5).astype(np.int64)
-        trace = self._trace(ticks[(ticks > self.position) & (ticks <= end)])
-        self._walker.advance(end - self.position)
+        trace = self._trace(ticks[(ticks > walker.tick) & (ticks <= end)])
+        walker.advance(end - walker.tick)
         return trace
 
     def now(self) -> Trace:
-        return self._trace(np.array([self.position]))
+        return self._trace(np.array([self._walker.tick]))
 
     def last_tick(self) -> Tick | None:
         return self._walker.last_tick()
 
     def saved(self) -> Any:
-        return self._walker.saved()
+        return (np.array([self.offset]), *self._walker.saved())
 
     def restore(self, saved: Any) -> None:
-        self._walker.restore(saved)
+        self.offset = int(saved[0][0])
+        self._walker.restore(saved[1:])
 
     def take_over(self, earlier: Any) -> None:
         self._walker.take_over(earlier._walker)
+        self.offset = earlier.position - self._walker.tick
 
     def search(self) -> Work[Limit]:
         return MapSearch(self._walker.copy()).run()
@@ -67,7 +71,7 @@ class TickRecorder:
         states, energies = self._walker.record(ticks)
         times = ticks / self.steps_per_round
         whole = (times.round() * self.steps_per_round + 0.5).astype(np.int64) == ticks
-        return Trace(ticks, times, whole, states, states, energies)
+        return Trace(ticks + self.offset, times, whole, states, states, energies)
 
 
 class FlowRecorder:
@@ -75,6 +79,7 @@ class FlowRecorder:
 
     steps_per_round = 20.0
     steps_per_row = 1.0
+    offset = 0
 
     def __init__(self, setup: RecurrentSetup, seed: int) -> None:
         assert isinstance(setup.dynamics, ContinuousTime)

@@ -27,11 +27,16 @@ class RecurrentEngine(Engine):
     def inputs(project: Project) -> tuple[Any, ...]:
         setup, memory = project.recurrent, project.recurrent.memory
         run = setup.network, setup.start, setup.dynamics, setup.annealing, project.seed
-        return *run, memory.stored, memory.weights_from == "pending"
+        return (
+            *run,
+            tuple(pattern.pixels for pattern in memory.stored),
+            memory.weights_from == "pending",
+        )
 
     def _adopt(self, project: Project) -> None:
         setup = project.recurrent
         self._project = project
+        self._stretch = object()  # of the timeline, between two edits: each has its own fate
         self._recorder = (FlowRecorder if setup.continuous else TickRecorder)(setup, project.seed)
         self._guarantee = guarantee(setup.network, setup.dynamics)
         self._rows = min(4096, max(64, _TRACE_NUMBERS // setup.network.size))
@@ -54,19 +59,27 @@ class RecurrentEngine(Engine):
         elif len(new.positions):
             self._trace = self._trace.rows(slice(len(new.positions) - self._rows, None)).joined(new)
 
+    def _sweeps_and_ticks(self) -> tuple[int, int]:
+        steps, ticks = self._recorder.steps_per_round, self.position - self._recorder.offset
+        sweeps = math.floor((ticks + 0.5) / steps)
+        return sweeps, ticks - int(sweeps * steps + 0.5)
+
+    def _position_of(self, sweeps: float) -> int:
+        return int(sweeps * self._recorder.steps_per_round + 0.5) + self._recorder.offset
+
     def next_round(self) -> int:
-        steps = self._recorder.steps_per_round
-        return int((math.floor((self.position + 0.5) / steps) + 1) * steps + 0.5)
+        return max(self._position_of(self._sweeps_and_ticks()[0] + 1), self.position + 1)
 
     def checkpoint(self) -> Checkpoint:
         saved = self._recorder.saved()
-        return Checkpoint(self.position, saved, sum(array.nbytes for array in saved))
+        return Checkpoint(self.position, (self._stretch, saved), sum(a.nbytes for a in saved))
 
     def restore(self, checkpoint: Checkpoint, project: Project) -> None:
-        edited = not same(self.inputs(project), self.inputs(self._project))
-        if edited:
+        stretch, saved = checkpoint.state
+        if edited := stretch is not self._stretch:
             self._adopt(project)
-        self._recorder.restore(checkpoint.state)
+            self._stretch = stretch
+        self._recorder.restore(saved)
         contiguous = checkpoint.position <= self.position
         self.position = checkpoint.position
         past = self._trace.rows((self._trace.positions < self.position) & contiguous)
@@ -83,10 +96,17 @@ class RecurrentEngine(Engine):
             return False
         self._adopt(project)
         self._recorder.take_over(recorder)
-        if self._recorder.steps_per_round != recorder.steps_per_round:
-            self._trace = self._recorder.now()  # its times were counted in other sweeps
+        self._trace = self._trace.rows(self._trace.positions < self.position).joined(
+            self._recorder.now()
+        )
         self._forget_limit()
         return True
+
+    def notice(self, project: Project) -> None:
+        renamed = project.recurrent.memory is not self._project.recurrent.memory
+        self._project = project
+        if renamed:
+            self._verdict = verdict_of(project.recurrent, self._limit, self._guarantee)
 
     def frame(self) -> RecurrentFrame:
         setup, trace = self._project.recurrent, self._trace
@@ -103,8 +123,8 @@ class RecurrentEngine(Engine):
         steps = self._recorder.steps_per_round
         if self._project.recurrent.continuous:
             return Message("time {time:.2f}", time=self.position / steps)
-        sweeps = math.floor((self.position + 0.5) / steps)
-        if ticks := self.position - int(sweeps * steps + 0.5):
+        sweeps, ticks = self._sweeps_and_ticks()
+        if ticks:
             return Message("sweep {sweeps} + tick {ticks}", sweeps=sweeps, ticks=ticks)
         return Message("sweep {sweeps}", sweeps=sweeps)
 
@@ -121,7 +141,7 @@ class RecurrentEngine(Engine):
             self._verdict = verdict_of(self._project.recurrent, end.value, self._guarantee)
             if end.value.regime == Regime.STATIONARY and end.value.transient is not None:
                 # One more sweep shows that nothing changes.
-                self._rest = math.ceil((end.value.transient + 1) * self._recorder.steps_per_round)
+                self._rest = self._position_of(end.value.transient + 1)
         return True
 
     def report(self) -> dict[str, Any]:
@@ -138,5 +158,6 @@ class RecurrentEngine(Engine):
             "transient": limit.transient,
             "cycling": limit.cycling.tolist(),
             "lyapunov": exponents,
+            "start": self._project.recurrent.start.tolist(),
             "state": limit.state.tolist(),
         }

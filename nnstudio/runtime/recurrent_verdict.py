@@ -21,6 +21,8 @@ def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee)
         evidence = Message("The run is being followed to its limit state.")
         return Verdict("pending", Message("Working it out"), evidence, guarantee.message)
     evidence = Joined(*_evidence(setup, limit))
+    if limit.regime == Regime.UNDECIDED and guarantee.outcome == "stationary":
+        evidence = Joined(Message("The run is still creeping towards rest."), evidence)
     return Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, guarantee.message)
 
 

@@ -112,3 +112,15 @@ def test_a_slow_spiral_comes_to_rest():
 def test_saturated_linear_neurons_have_exponent_minus_infinity():
     net = nn.Network(PAIR, activation="saturating", gain=3)
     assert nn.settle(net, [1, 1], nn.Synchronous()).lyapunov.tolist() == [-np.inf, -np.inf]
+
+
+def test_a_stiff_network_at_rest_has_its_jacobians_exponents():
+    limit = nn.settle(nn.Network([[-1]], activation="tanh", gain=1e4), [1], nn.ContinuousTime())
+    assert (limit.regime, *limit.lyapunov) == ("stationary", pytest.approx(-10_001))
+
+
+def test_violent_stretching_gives_no_nan():
+    net = nn.Network(np.random.default_rng(0).normal(size=(60, 60)), activation="sin", gain=1e6)
+    limit = nn.settle(net, np.full(60, 0.3), nn.Sequential())
+    assert limit.regime == "chaotic"
+    assert np.isfinite(limit.lyapunov).all()

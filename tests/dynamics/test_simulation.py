@@ -185,6 +185,8 @@ def test_a_start_may_lie_on_the_edge_of_the_range(activation):
         (lambda: nn.Network(np.broadcast_to(0.0, (10**5, 10**5))), "4096"),
         (lambda: nn.Parallel(), "either"),
         (lambda: nn.Parallel([[0], []]), "at least one"),
+        (lambda: nn.Parallel([[True, False]]), "neuron numbers"),
+        (lambda: nn.Parallel(np.array(3)), "share"),
         (lambda: nn.Parallel(share=1.5), "Share"),
         (lambda: nn.Sequential("backwards"), "Order"),
         (lambda: nn.simulate(THREE, [1, 1], nn.Synchronous()), "Start"),

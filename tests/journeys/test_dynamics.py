@@ -104,6 +104,18 @@ def test_drawing_choosing_and_erasing_patterns(user):
     assert user.project.recurrent.network.weights == pytest.approx(expected.weights)
 
 
+def test_the_grid_refolds_pictures_without_changing_them(user):
+    user.open(examples.recall())
+    before, (rows, columns) = user.project.recurrent.memory, user.view("patterns").sides
+    rows.setFocus()
+    QTest.keyClicks(rows, "20")
+    columns.setFocus()
+    user.keys(columns, "5")
+    user.settle()
+    assert user.project.recurrent.memory == before
+    assert user.view("states").grid.columns == 5
+
+
 def test_the_transport_steps_back_and_forth_and_explains_each_tick(user):
     user.open(examples.by_hand())
     user.type("Seed", "3")

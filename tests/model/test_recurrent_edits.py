@@ -116,3 +116,19 @@ def test_states_are_named():
     assert name(-t) == "It is the inverse of the stored pattern “T”."
     assert all(term in name(np.sign(a - o + t)) for term in ("spurious", "+A", "−O", "+T"))
     assert name(a * np.where(np.arange(100) < 2, -1, 1)).endswith("2 pixels away from “A”.")
+
+
+@pytest.mark.parametrize(
+    ("activation", "gain", "lost"),
+    [("tanh", 1, 6), ("tanh", 4, 0), ("logistic", 1, 6), ("levels", 0.3, 6)],
+)
+def test_a_pattern_that_fades_is_not_stable(activation, gain, lost):
+    found = stability(stored(edits.set_neurons(memory(), activation=activation, gain=gain)))
+    assert (found.lost, found.more_gain_keeps_them) == (lost, lost > 0)
+
+
+def test_a_cue_survives_a_trip_through_continuous_time():
+    setup = stored(edits.set_neurons(memory(), activation="logistic"))
+    flowing = edits.set_dynamics(setup, nn.ContinuousTime())
+    assert set(flowing.start) == {-1, 1}
+    assert np.array_equal(edits.set_neurons(flowing, activation="step").start, setup.start)

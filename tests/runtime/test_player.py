@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nnstudio as nn
-from nnstudio.content.examples import four_regimes, two_cycle
+from nnstudio.content.examples import four_regimes, recall, two_cycle
+from nnstudio.learning.storage import stored
+from nnstudio.model.pattern_edits import change_pattern
 from nnstudio.model.values import replace_at
 from nnstudio.runtime import timeline
 from nnstudio.runtime.engine import Ending
@@ -130,3 +132,52 @@ def test_one_sweep_ends_on_a_boundary(run, position):
     while player.seeking:
         player.work()
     assert player.engine.position == position
+
+
+def continuing(project):
+    return replace_at(project, "recurrent.restarts", False)
+
+
+def test_commands_given_during_a_seek_wait_for_its_end():
+    project = continuing(four_regimes())
+    player = Player(RecurrentEngine, project)
+    go(player, 300)
+    player.step(-1)
+    player.edit(replace_at(project, "recurrent.network.gain", 0.5))
+    player.finish_round()
+    snapshot = finish(player)
+    assert (snapshot.position, snapshot.marks) == (300, (299,))
+
+
+def test_sweeps_keep_counting_when_the_schedule_changes_under_a_run():
+    project = continuing(replace_at(four_regimes(), "recurrent.dynamics", nn.Synchronous()))
+    player = Player(RecurrentEngine, project)
+    go(player, 41)
+    player.edit(replace_at(project, "recurrent.dynamics", nn.Sequential()))
+    go(player, 47)
+    frame = go(player, 46)
+    assert str(player.snapshot().clock) == "sweep 42 + tick 1"
+    assert frame.active.tolist() == [0]
+    assert (np.diff(frame.trace.times) > 0).all()
+
+
+def test_each_stretch_of_the_timeline_has_its_own_verdict():
+    project = continuing(two_cycle())
+    player = Player(RecurrentEngine, project)
+    go(player, 3)
+    player.edit(replace_at(project, "recurrent.dynamics", nn.Sequential()))
+    go(player, 5)
+    player.edit(project)
+    assert finish(player).verdict.name == "stationary"
+    go(player, 1)
+    assert finish(player).verdict.name == "periodic"
+
+
+def test_renaming_a_pattern_rewords_the_verdict_and_keeps_the_run():
+    setup = stored(recall().recurrent)
+    player = Player(RecurrentEngine, nn.Project(setup))
+    go(player, 150)
+    finish(player)
+    player.edit(nn.Project(change_pattern(setup, 0, name="Alpha")))
+    assert player.engine.position == 150
+    assert "“Alpha”" in str(player.snapshot().verdict.evidence)

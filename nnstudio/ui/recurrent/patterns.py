@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.learning.recall import Stability, stability
 from nnstudio.model import pattern_edits as edits
@@ -75,6 +75,8 @@ class PatternsView(View):
         self.letters.returnPressed.connect(self._add_letters)
         self.import_button = button(tr("Import…"), tr("Add patterns from a file."), self._import)
         self.sides = [self._number(_SIDE, self._resize) for _ in range(2)]
+        for field in self.sides:
+            field.left.connect(self._resize)
         grid = row(label(_SIDE.label.translated()), self.sides[0], label("×"), self.sides[1])
         self.bar.add(self.draw_button, self.letters, self.import_button, grid)
 
@@ -165,7 +167,7 @@ class PatternsView(View):
             widget.setVisible(bool(patterns))
         self._empty.setVisible(not patterns)
         self._show_chosen()
-        checked = (setup.network.matrix, setup.network.bias, setup.network.tie, setup.memory)
+        checked = (setup.network, setup.memory)
         if patterns and not same(checked, self._checked):
             self._checked = checked
             if setup.memory.weights_from == "pending":
@@ -208,6 +210,8 @@ class PatternsView(View):
             status = Message("The weights were edited by hand, and no longer follow this list.")
         elif not count:
             status = Message("No pattern is ticked, so the weights are zero.")
+        elif found.more_gain_keeps_them:
+            status = Message("At this gain the patterns fade away. Raise the gain.")
         elif found.lost:
             status = Message(
                 "The {rule} rule loses {lost} of the {count} stored patterns.",
@@ -236,7 +240,7 @@ class PatternsView(View):
 
     def _add_empty(self) -> None:
         pattern = Pattern(str(len(self.list.patterns) + 1), np.full(self._size(), -1.0))
-        take_patterns(self.studio, [pattern], self._grid()[1])
+        self._take([pattern])
 
     def _add_letters(self) -> None:
         try:
@@ -247,13 +251,25 @@ class PatternsView(View):
         self.letters.clear()
         self.letters.clearFocus()
         fitted = [letter.replace(pixels=letter.pixels[: self._size()]) for letter in letters]
-        take_patterns(self.studio, fitted, self._grid()[1])
+        self._take(fitted)
+
+    def _take(self, patterns: list[Pattern]) -> None:
+        first = not self.list.patterns
+        take_patterns(self.studio, patterns, self._grid()[1])
+        if first:
+            told = Message("The weights now come from the patterns. Undo brings the old ones back.")
+            self.studio.inform(told, self.status)
 
     def _import(self) -> None:
         self.studio.patterns_wanted.emit()
 
     def _resize(self) -> None:
         rows, columns = (field.value() for field in self.sides)
+        moved_across = QApplication.focusWidget() in self.sides and not any(
+            f.entered for f in self.sides
+        )
+        if moved_across or (rows, columns) == self._grid():  # the two numbers are one edit
+            return
 
         def change(setup: RecurrentSetup) -> RecurrentSetup:
             return edits.resize_grid(setup, *(int(_SIDE.checked(n) or 0) for n in (rows, columns)))

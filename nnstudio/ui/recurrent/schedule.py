@@ -101,7 +101,7 @@ class ScheduleView(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         columns = self.grid.columns
-        tick = (snapshot.position - 1) % max(columns - 1, 1)
+        tick = (round(snapshot.frame.time * (columns - 1)) - 1) % max(columns - 1, 1)
         self.grid.marks = [("", active_pen(2), snapshot.frame.active * columns + tick)]
         self.grid.update()
 

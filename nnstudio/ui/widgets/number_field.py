@@ -32,7 +32,7 @@ class NumberField(QLineEdit):
         super().__init__(parent)
         self._whole, self._digits = whole, digits
         self._value: float | None = None
-        self._entered = False  # the user is done with the field, though it keeps the focus
+        self.entered = False  # the user is done with the field, though it keeps the focus
         self.editingFinished.connect(self._commit)
 
     def set_value(self, value: float | None) -> None:
@@ -49,14 +49,15 @@ class NumberField(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        self._entered = False
+        self.entered = False
         self.selectAll()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._entered = False
+        self.entered = False
         super().mousePressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.entered = False
         super().focusOutEvent(event)
         self.left.emit()
 
@@ -65,7 +66,7 @@ class NumberField(QLineEdit):
             assert isinstance(event, QKeyEvent)
             control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
             run_key = event.key() == Qt.Key.Key_Space or (
-                self._entered and event.key() in _STEP_KEYS
+                self.entered and event.key() in _STEP_KEYS
             )
             if run_key or (control and event.key() in _UNDO_KEYS):
                 return False  # with nothing typed, Run and Undo belong to the window
@@ -73,7 +74,7 @@ class NumberField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Shift, Qt.Key.Key_Control):
-            self._entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            self.entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if direction and self._value is not None:
             size = abs(self._value) or 1
@@ -85,7 +86,7 @@ class NumberField(QLineEdit):
             self._show()
             self.left.emit()
         super().keyPressEvent(event)
-        if self._entered:
+        if self.entered:
             self.selectAll()
 
     def _commit(self) -> None:
