@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 from html.parser import HTMLParser
+from itertools import zip_longest
 
 from nnstudio.model.report import Block, Grid, Heading, Picture, Words, Working
 
@@ -24,7 +25,7 @@ p { margin: 5px 0 }
 table { border-collapse: collapse; margin: 4px 0 8px 0 }
 th { background-color: #f1f3f6 }
 th, td { border: 1px solid #d3d9e0; padding: 2px 7px; font-size: 12px }
-th.tight, td.tight { padding: 1px 2px; font-size: 8px }
+th.tight, td.tight { padding: 1px 4px; font-size: 10px }
 td.bare { border: none; padding: 0 6px 0 0 }
 td.drawn { font-family: "DejaVu Sans Mono", Consolas, Menlo, monospace; font-size: 9px;
            line-height: 70%; padding: 6px }
@@ -32,6 +33,7 @@ td.drawn { font-family: "DejaVu Sans Mono", Consolas, Menlo, monospace; font-siz
 _BROWSER_STYLE = f"""
 body {{ max-width: {WIDTH}px; margin: 32px auto; padding: 0 16px; line-height: 1.4 }}
 img {{ max-width: 100%; height: auto }}
+table {{ display: block; overflow-x: auto }}
 p {{ overflow-wrap: anywhere }}
 h2, h3, h4 {{ break-after: avoid }}
 h1:not(:first-child) {{ break-before: page; margin-top: 48px }}
@@ -76,13 +78,14 @@ def _html(block: Block) -> str:
 
 
 def _table(grid: Grid) -> str:
-    widest = max((sum(len(cell) + 2 for cell in row) for row in grid.rows), default=0)
+    columns = zip_longest(*grid.rows, fillvalue="")
+    widest = sum(min(max(map(len, column)), 20) + 2 for column in columns)
     kind = ' class="tight"' if widest > _ROOMY and not grid.drawn else ""
 
     def cell(text: str) -> str:
         if grid.drawn:
             return f'<td class="drawn">{_text(text)}</td>'
-        side = ' align="right" nowrap' if _NUMBER.fullmatch(text) else ""
+        side = ' align="right" style="white-space: pre"' if _NUMBER.fullmatch(text) else ""
         return f"<td{kind}{side}>{_text(text)}</td>"
 
     caption = f"<h4>{_text(grid.caption)}</h4>" if grid.caption else ""

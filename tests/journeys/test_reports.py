@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import nnstudio as nn
@@ -32,7 +33,7 @@ def test_an_item_keeps_its_settings_through_edits_saving_and_export(user, tmp_pa
     user.press("Ctrl+R")
     dialog = shown(user, AddDialog)
     user.keys(dialog.comment, MARKUP)
-    user.click("Add", dialog)
+    QTest.keyClick(dialog.title, Qt.Key.Key_Return)
     assert "1 item" in user.notice
     user.type("Gain", "0,3")
     user.type("Seed", 7)
@@ -105,7 +106,7 @@ def test_adding_waits_for_the_picture_and_pauses_the_run(user):
 
 
 def test_an_obstructed_view_and_an_empty_report_say_why(user):
-    QTest.mouseMove(look(user, "overlap").reason)
+    user.click("Enlarge", user.window.page.panes[look(user, "overlap").place])
     user.press("Ctrl+R")
     assert "nothing to show" in user.notice
     user.menu("report", "Export as PDF")

@@ -47,7 +47,6 @@ class AddDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._add = buttons.addButton(tr("Add"), QDialogButtonBox.ButtonRole.AcceptRole)
         described(self._add, tr("Add"), tr("Add it to the report (Ctrl+Enter)."))
-        self._add.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
@@ -57,6 +56,7 @@ class AddDialog(QDialog):
         layout.addWidget(self.preview, 1)
         layout.addWidget(self.comment)
         layout.addWidget(row(self._status, buttons, stretch=0))
+        self._add.setDefault(True)
         self.comment.setFocus()
         self._ticked = False
         for box in self.parts.values():
