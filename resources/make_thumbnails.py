@@ -5,6 +5,7 @@ import io
 import os
 import sys
 import time
+from dataclasses import replace
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -21,6 +22,7 @@ from nnstudio.ui.theme import LIGHT, apply_theme
 from nnstudio.ui.widgets.plot import Plot
 
 _SWEEPS = 16  # of a run that has no end
+_LEGEND = 72  # pixels, under a graph or a grid
 
 
 def draw(lesson: BuiltIn) -> Image.Image:
@@ -36,7 +38,7 @@ def draw(lesson: BuiltIn) -> Image.Image:
         position = 10**12
     window.studio.playback.seek(position)
     view = window.page.show_view(key)
-    view.canvas.setFixedSize(THUMBNAIL * 3.2)
+    view.canvas.setFixedSize(THUMBNAIL * 3.6)
     # A plot's words would be in one language, and too small to read.
     for plot in view.findChildren(Plot):
         for side in ("left", "bottom"):
@@ -51,13 +53,13 @@ def draw(lesson: BuiltIn) -> Image.Image:
     plots = [plot for plot in view.findChildren(Plot) if plot.isVisible()]
     picture = Image.open(io.BytesIO(png(plots[0] if plots else view.canvas))).convert("RGB")
     window.close()
-    return picture
+    return picture if plots else picture.crop((0, 0, picture.width, picture.height - _LEGEND))
 
 
 def main(keys: list[str]) -> None:
     application = QApplication([])
     gc.disable()
-    apply_theme(LIGHT)
+    apply_theme(replace(LIGHT, scale=1.4))
     size = 2 * THUMBNAIL.width(), 2 * THUMBNAIL.height()
     for key in keys or LESSONS:
         picture = draw(LESSONS[key])

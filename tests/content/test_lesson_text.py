@@ -46,8 +46,14 @@ def test_formulas_are_found(read, markdown, formulas):
 
 @pytest.mark.parametrize(
     "latex",
-    ["\\frac{", "\\newcommand{\\a}{\\a\\a}\\a", "{" * 20 + "x" + "}" * 20, "x+" * 400 + "x"],
-    ids=["unfinished", "macro", "deep", "long"],
+    [
+        "\\frac{",
+        "\\newcommand{\\a}{\\a\\a}\\a",
+        "{" * 20 + "x" + "}" * 20,
+        "x+" * 400 + "x",
+        "\\left(\\rule{1em}{9999999em}\\right)",
+    ],
+    ids=["unfinished", "macro", "deep", "long", "huge"],
 )
 def test_a_formula_that_cannot_be_typeset_shows_as_typed(read, latex):
     page = read(f"See ${latex}$.")

@@ -14,6 +14,7 @@ import nnstudio as nn
 from nnstudio.content.lessons import LESSONS, thumbnail_path
 from nnstudio.files.project_file import read_project, write_project
 from nnstudio.learning.history import TEST
+from nnstudio.learning.pictures import responses
 from nnstudio.model.lesson_edits import at_step
 from nnstudio.model.patterns import stacked
 from nnstudio.model.recurrent_edits import set_neurons
@@ -144,7 +145,7 @@ def parallel(blocks, side_by_side, unlinked, average):
     blocks.says(f"it is {blocks.end()['period']:g} sweeps")
     assert settle(blocks.setup, dynamics=nn.Sequential()).regime == "stationary"
     assert (settle(blocks.setup, dynamics=nn.Synchronous()).period or 1) <= 2
-    assert {length for length, _ in unlinked.attractors()} == {1}
+    assert {length for length, _ in unlinked.attractors()} == {1} and unlinked.end()["transient"]
     (share,) = means(nn.block_size_experiment(64, [32, 64]), average)
     assert 0.01 < share[32] < 0.07 and 0.4 < share[64] < 0.6
 
@@ -263,6 +264,7 @@ def temperature(hot, cold, frost, annealed):
     order = cold.run(100).energy / cold.setup.network.size
     assert abs(order[0]) < 0.2 and order[-1] < -1.6
     cold.says(f"{np.log(1 + np.sqrt(2)) / 2:.2f}")  # Onsager's critical point
+    frost.says(f"E ≈ {frost.run(40).energy[-1]:.0f}")
     lower = [
         energy(annealed, annealed.run(320, seed)) < frost.run(320, seed).energy[-1] - 0.5
         for seed in range(8)
@@ -289,7 +291,7 @@ def widrow_hoff(correction, gate, probability, adaline):
 @check
 def feedback(echo, sunspots, delays, forced, recurrent):
     neuron = echo.before.network
-    assert (neuron.flat.tolist(), echo.setup.design.output) == ([1, 0.8, 0], "linear")
+    echo.says("{:g}, {:g} and {:g}".format(*responses(neuron, 3, 1).impulse))
     end = sunspots.end()
     assert sunspots.setup.design.feedback_delays == 9 and sunspots.setup.preparation.until == 1920
     assert round(end["free_running_test_rmse"] / end["test_rmse"]) == 3

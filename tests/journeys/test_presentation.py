@@ -78,6 +78,13 @@ def test_predict_first_holds_back_each_step_and_the_verdict(user):
     user.press("F8")
     assert "Stationary" in user.verdict
 
+    user.type("Seed", "5")
+    user.click("Run")
+    user.settle()
+    assert "hidden" in user.verdict
+    user.press("PgDown")
+    assert "hidden" not in user.verdict
+
     user.choose("Update", "Synchronous")
     user.settle()
     assert "hidden" in user.verdict

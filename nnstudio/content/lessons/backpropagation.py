@@ -55,7 +55,7 @@ def _by_hand() -> Iterator[Step]:
             "the biases fixed."
         ),
         scene(setup, views, speed=1, position=2),
-        r"\Delta w_{ji} = -\eta\, \delta_j\, y_i",
+        r"\Delta w_{ji} = {-}\eta\, \delta_j\, y_i",
         ask=Message("The weight 0.4 carries y = 0.593 to δ = 0.138. What does it become?"),
         answer=Message("0.359. With all the changes made, E falls from 0.298 to 0.291."),
         play=1,
@@ -96,8 +96,8 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Too small"),
         Message("At the rate η = 2, these first weights learn XOR in 333 epochs."),
-        scene(recipes.xor_recipe(0.02), _MAP, speed=1000),
-        r"\Delta w = -\eta\, \frac{\partial E}{\partial w}",
+        scene(recipes.xor_recipe(0.02), _MAP, "training", 1000),
+        r"\Delta w = {-}\eta\, \frac{\partial E}{\partial w}",
         ask=Message("How far does η = 0.02 get in 3,000 epochs?"),
         answer=Message("Almost nowhere: E is 0.499."),
         play=RUN,
@@ -105,7 +105,7 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Too large"),
         Message("The gradient tells the way down only close to the present weights."),
-        scene(recipes.xor_recipe(30), _MAP, speed=500),
+        scene(recipes.xor_recipe(30), _MAP, "training", 500),
         ask=Message("Is η = 30 fifteen times as fast as η = 2?"),
         answer=Message("No. The steps overshoot, and the error keeps jumping up."),
         play=RUN,
@@ -113,8 +113,8 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Momentum"),
         Message("Each change keeps a part μ of the one before, so steps that agree add up."),
-        scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _MAP, speed=30),
-        r"\Delta w(t) = -\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
+        scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _MAP, "training", 20),
+        r"\Delta w(t) = {-}\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
         ask=Message("With η = 2 and μ = 0.9, does it need more or fewer than 333 epochs?"),
         answer=Message("Fewer than 100."),
         play=RUN,
@@ -244,7 +244,7 @@ def _real_data() -> Iterator[Step]:
             "and a quarter of the flowers are kept back for a **test**."
         ),
         scene(iris, "data layers confusion error", speed=60),
-        r"y_k = \frac{e^{u_k}}{\sum_j e^{u_j}}, \quad E = -\sum d_k \ln y_k",
+        r"y_k = \frac{e^{u_k}}{\sum_j e^{u_j}}, \quad E = {-}\sum d_k \ln y_k",
         ask=Message("If every training flower is named rightly, will every test flower be?"),
         answer=Message("No, about 95% are. Only versicolor and virginica get confused."),
         play=RUN,
@@ -319,6 +319,6 @@ LESSONS = (
         Message("Real data"),
         Message("Irises and digits, a test set, and overfitting."),
         _real_data,
-        (2, "confusion"),
+        (1, "error"),
     ),
 )

@@ -45,7 +45,7 @@ def _recall() -> Iterator[Step]:
             "The start is a stored letter with 25 of its 100 pixels flipped. The **overlap** m "
             "measures how like a pattern the state is."
         ),
-        scene(_noisy(setup, 25), _VIEWS, speed=40),
+        scene(_noisy(setup, 25), _VIEWS, speed=30),
         r"m^{\mu} = \frac{1}{N} \sum_i \xi_i^{\mu} x_i",
         ask=Message("Which letter is it?"),
         answer=Message("A. Its overlap climbs from 0.5 to 1."),
@@ -82,7 +82,7 @@ def _spurious() -> Iterator[Step]:
             "an A with 80 of its 100 pixels flipped."
         ),
         scene(_noisy(setup, 80), _VIEWS, speed=40),
-        r"E(-x) = E(x)",
+        r"E({-}x) = E(x)",
         ask=Message("Where does it end?"),
         answer=Message("At the inverse of A, which nobody stored."),
         play=RUN,
@@ -129,7 +129,7 @@ def _capacity() -> Iterator[Step]:
             "Textbooks give Hebb's rule a capacity of about 14 patterns for 100 neurons. Six "
             "letters are stored here, and the start is a perfect E."
         ),
-        scene(six, _VIEWS, speed=50),
+        scene(six, "states overlap", speed=50),
         r"p_{\max} \approx 0.138\, N",
         ask=Message("Does the E stay?"),
         answer=Message("No. Three of the six letters are not even fixed points."),
@@ -152,8 +152,8 @@ def _capacity() -> Iterator[Step]:
         ),
         scene(_noisy(_holding("EAHKOSTXZL", "projection"), 10), _VIEWS, speed=50),
         r"W = X^{+} X, \quad w_{ii} = 0",
-        ask=Message("How many of the ten are fixed points?"),
-        answer=Message("All ten, and the E is recalled. Hebb's rule would keep only two."),
+        ask=Message("Hebb's rule would keep only two of the ten. Will the E be recalled?"),
+        answer=Message("Yes, and all ten letters are fixed points."),
         play=RUN,
     )
     yield step(

@@ -52,7 +52,7 @@ def _stochastic() -> Iterator[Step]:
             "A stochastic network never rests. With symmetric weights, no self-links and "
             "sequential updating, it visits its states by the **Gibbs distribution**."
         ),
-        scene(three, "graph histogram", speed=10),
+        scene(three, "graph histogram", speed=3000),
         r"P(x) \propto e^{-\beta E(x)}",
         ask=Message("Which state is visited most?"),
         answer=Message("The one of lowest energy, (+1, +1, −1): 27% of the time."),
@@ -61,7 +61,7 @@ def _stochastic() -> Iterator[Step]:
     yield step(
         Message("Only when they take turns"),
         Message("The same network, updated synchronously."),
-        scene(three.replace(dynamics=Synchronous()), "graph histogram", "dynamics", 10),
+        scene(three.replace(dynamics=Synchronous()), "graph histogram", "dynamics", 1000),
         ask=Message("Is it still the Gibbs distribution?"),
         answer=Message(
             "No, it is Peretto's. The state (−1, +1, −1) goes from 1% of the visits to 26%."
@@ -101,18 +101,16 @@ def _temperature() -> Iterator[Step]:
         Message("A sudden frost"),
         Message(
             "Random weights give an energy with many valleys. At β = 20 there is almost no noise, "
-            "so the network stays in a valley near its start. Note the energy."
+            "so the network stays in a valley near its start, at E ≈ −63."
         ),
-        scene(glass, "states explain energy", speed=1000),
+        scene(glass, "states energy", speed=1000),
         play=RUN,
     )
     yield step(
         Message("Annealing"),
         Message("The same network and start, but β rises from 0.5 to 20 over 300 sweeps."),
-        scene(
-            glass.replace(annealing=Annealing(300, 0.5)), "states explain energy", "annealing", 3000
-        ),
-        ask=Message("Does it end higher or lower?"),
+        scene(glass.replace(annealing=Annealing(300, 0.5)), "states energy", "annealing", 3000),
+        ask=Message("Does its energy end higher or lower?"),
         answer=Message(
             "Lower, as it does for most seeds: while warm, it can climb out of shallow valleys. "
             "The deepest one is not guaranteed."
@@ -151,7 +149,7 @@ def _widrow_hoff() -> Iterator[Step]:
             "Textbooks say that the rule minimises the squared error. For a stochastic neuron "
             "that needs separable classes. Here one input is labelled +1 three times and −1 once."
         ),
-        scene(recipes.probabilities(), "data firing error", speed=300),
+        scene(recipes.probabilities(), "data worked-step error", speed=300),
         ask=Message("Always answering +1 would give the least squared error. Where does P end?"),
         answer=Message("Near 0.75. What the rule minimises is the cross-entropy."),
         play=RUN,
@@ -162,9 +160,7 @@ def _widrow_hoff() -> Iterator[Step]:
             "A linear neuron, **Adaline**, that learns from the whole batch is stable only under "
             "this bound. Here the largest eigenvalue is 150."
         ),
-        scene(
-            replace_at(recipes.adaline(), "trainer.rate", 0.014), "regions error", "training", 20
-        ),
+        scene(replace_at(recipes.adaline(), "trainer.rate", 0.014), "regions error", speed=20),
         r"\eta < \frac{2}{\lambda_{\max}(X^{T} X)}",
         ask=Message("What happens at η = 0.014?"),
         answer=Message("The error grows without limit. At 0.013 it converges."),
@@ -184,7 +180,7 @@ def _feedback() -> Iterator[Step]:
             "a = 1 and c = 0.8, and gets a single pulse."
         ),
         scene(echo, "layers response"),
-        r"y(t) = a\, x(t) + c\, y(t-1)",
+        r"y_t = a\, x_t + c\, y_{t-1}",
         ask=Message("What are its first three outputs? What if c were above 1?"),
         answer=Message("1, 0.8 and 0.64: a fading echo. With c above 1 it would grow for ever."),
     )
@@ -195,8 +191,8 @@ def _feedback() -> Iterator[Step]:
             "The neuron predicts each year from the nine before, and learns on the years up to "
             "1920. **Running free**, it gets its own forecasts in place of the measurements."
         ),
-        scene(sunspots, "forecast error", speed=60),
-        r"y(t) = b + \sum_{k=1}^{9} c_k\, y(t-k)",
+        scene(sunspots, "forecast", speed=60),
+        r"y_t = b + \sum_{k=1}^{9} c_k\, y_{t-k}",
         ask=Message("How much worse is the free run on the later years?"),
         answer=Message("Its error is about three times as large, since mistakes feed on mistakes."),
         play=RUN,
@@ -212,7 +208,7 @@ def _feedback() -> Iterator[Step]:
         ask=Message("Which added delay helps the one-step forecast most?"),
         answer=Message("The second. A linear neuron needs two to make a slow oscillation."),
     )
-    law = r"y(t) = \tanh(0.5\, x(t) + 1.2\, y(t-1) - 0.6\, y(t-2))"
+    law = r"y_t = \tanh(0.5 x_t + 1.2 y_{t-1} - 0.6 y_{t-2})"
     yield step(
         Message("Teacher forcing"),
         Message(

@@ -18,7 +18,7 @@ def _four_regimes() -> Iterator[Step]:
     setup = four_regimes().recurrent
 
     def at(gain: float) -> Scene:
-        return scene(set_neurons(setup, gain=gain), "portrait traces", "neurons", 40)
+        return scene(set_neurons(setup, gain=gain), "graph portrait traces", "neurons", 40)
 
     yield step(
         Message("A low gain"),
@@ -52,7 +52,7 @@ def _four_regimes() -> Iterator[Step]:
     yield step(
         Message("Gain 1.2"),
         Message("Two runs begin a billionth apart."),
-        scene(setup, "twins portrait traces", "neurons", 40),
+        scene(setup, "twins portrait", "neurons", 40),
         ask=Message("Do they stay together?"),
         answer=Message(
             "No. With λ ≈ 0.3 the gap grows tenfold every seven or eight sweeps: the regime is "
@@ -66,12 +66,12 @@ def _four_regimes() -> Iterator[Step]:
             "The **bifurcation diagram** shows where the run ends at each gain, always from the "
             "same start. Find the four regimes, and click one to run it."
         ),
-        scene(setup, "bifurcation traces", speed=40),
+        scene(setup, "bifurcation portrait", speed=40),
     )
     yield step(
         Message("The schedule is the cause"),
         Message("The same weights and gain 1.2, but the neurons update one at a time."),
-        scene(setup.replace(dynamics=Sequential()), "portrait energy", "dynamics", 8),
+        scene(setup.replace(dynamics=Sequential()), "graph portrait energy", "dynamics", 8),
         ask=Message("Which regime is it now?"),
         answer=Message("Stationary. The chaos came from linked neurons that updated together."),
         play=RUN,
@@ -88,7 +88,7 @@ def _continuous_time() -> Iterator[Step]:
             "other, at gain 0.7. Click the plane to start anywhere."
         ),
         scene(set_neurons(setup, gain=0.7), "phase-plane traces", speed=60),
-        r"\tau \frac{du_i}{dt} = -u_i + \sum_j w_{ij} f(g u_j)",
+        r"\tau \frac{du_i}{dt} = {-}u_i + \sum_j w_{ij} f(g u_j)",
         play=RUN,
     )
     yield step(
@@ -129,7 +129,7 @@ def _asymmetry() -> Iterator[Step]:
         Message("A chase"),
         Message("Neuron 1 copies neuron 2, but neuron 2 opposes neuron 1. They update in turn."),
         scene(chase, "graph matrix explain raster", "weights", 2),
-        r"w_{12} = +1, \quad w_{21} = -1",
+        r"w_{12} = {+}1, \quad w_{21} = {-}1",
         ask=Message("Which state satisfies both?"),
         answer=Message(
             "None, so they go round all four. Without symmetry there is no energy that must fall."

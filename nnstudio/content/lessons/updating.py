@@ -92,7 +92,7 @@ def _two_cycles() -> Iterator[Step]:
             "neurons to take turns. Here all three update together, from E = 2."
         ),
         scene(three, "graph explain energy", speed=1),
-        r"E = -\frac{1}{2} \sum_{i,j} w_{ij} x_i x_j",
+        r"E = {-}\frac{1}{2} \sum_{i,j} w_{ij} x_i x_j",
         ask=Message("What is E after one tick?"),
         answer=Message("It rises to 4, as the state goes from (+1, +1, +1) to (−1, +1, −1)."),
         play=1,
@@ -113,7 +113,7 @@ def _two_cycles() -> Iterator[Step]:
             "100 neurons with random symmetric weights."
         ),
         scene(random_network(100).replace(dynamics=Synchronous()), "states energy", speed=5),
-        r"E_2 = -\sum_{i,j} w_{ij}\, x_i(t+1)\, x_j(t)",
+        r"E_2 = {-}\sum_{i,j} w_{ij}\, x_i(t+1)\, x_j(t)",
         ask=Message("How long can their cycle be?"),
         answer=Message(
             "Two ticks. The pair energy stops falling only when the state is the same as two "
@@ -131,7 +131,7 @@ def _settling() -> Iterator[Step]:
             "field, so the energy falls."
         ),
         scene(_three(1, 1, -1), "graph explain energy", speed=1, position=1),
-        r"\Delta E = -u_i \, \Delta x_i",
+        r"\Delta E = {-}u_i \, \Delta x_i",
         ask=Message("E is 0. Neuron 2 is at +1, and its field is −3. What is E after its tick?"),
         answer=Message("It flips, so Δx = −2, and E falls to −6."),
         play=1,
@@ -193,10 +193,11 @@ def _parallel() -> Iterator[Step]:
         Message("One network and one start, under all three kinds of dynamics."),
         scene(setup, "compare", speed=3),
     )
+    unlinked = set_weights(setup, {(0, 1): 0, (2, 3): 0}).replace(start=np.array([-1, -1, -1, 1]))
     yield step(
         Message("Blocks without inner links"),
         Message("Now the weights inside each block, w₁₂ and w₃₄, are zero."),
-        scene(set_weights(setup, {(0, 1): 0, (2, 3): 0}), "graph matrix energy", speed=2),
+        scene(unlinked, "graph matrix energy", speed=2),
         ask=Message("Can it still cycle?"),
         answer=Message(
             "No. Unlinked neurons do not see each other, so updating them together is the same "
@@ -242,7 +243,7 @@ def _ties() -> Iterator[Step]:
         Message("Another convention"),
         Message("The same network and start, but now a tie gives +1."),
         scene(up, "graph matrix explain raster", "neurons", 1),
-        r"u_i = 0 \;\Rightarrow\; x_i \leftarrow +1",
+        r"u_i = 0 \;\Rightarrow\; x_i \leftarrow {+}1",
         ask=Message("Does the run end in the same way?"),
         answer=Message("No. It goes to (+1, −1, −1, +1), and never comes to rest."),
         play=RUN,

@@ -74,7 +74,9 @@ class Lessons(Feature):
     def forward(self) -> None:
         """A clicker's one button: reveal what is hidden, or else go on."""
         prediction, lesson = self.studio.prediction, self.studio.project.lesson
-        if prediction.holding or (lesson and prediction.veiled):
+        snapshot = self.studio.snapshot
+        stepping = not lesson and not (snapshot and (snapshot.running or snapshot.ending))
+        if prediction.holding or (prediction.veiled and not stepping):
             prediction.reveal()
         elif lesson:
             self.turn(1)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QVBoxL
 
 from nnstudio.model.layout import Layout
 from nnstudio.ui.analysis import DYNAMICS_VIEWS, LEARNING_VIEWS
+from nnstudio.ui.learning.series import ResponseView
 from nnstudio.ui.shell.pane import Pane
 from nnstudio.ui.shell.settings_column import SettingsColumn
 from nnstudio.ui.studio import Studio
@@ -18,7 +19,7 @@ from nnstudio.ui.workspace import Workspace
 
 VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
 # They work ahead of the run, and so would give a prediction away.
-_FORETELLING = (*DYNAMICS_VIEWS, *LEARNING_VIEWS)
+_FORETELLING = (*DYNAMICS_VIEWS, *LEARNING_VIEWS, ResponseView)
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 
 
