@@ -20,7 +20,7 @@ def add_patterns(
     size = len(patterns[0].pixels)
     if size != setup.network.size:
         setup = set_neurons(blank(setup, size).replace(dynamics=Sequential()), activation="sign")
-    setup = _with_patterns(setup, (*setup.memory.patterns, *patterns))
+    setup = _with_patterns(setup, _named_apart(setup.memory.patterns, patterns))
     return cue(setup.replace(columns=columns or setup.columns), patterns[0].pixels)
 
 
@@ -83,6 +83,23 @@ def half_erased(pixels: Floats, columns: int, side: int) -> Floats:
     place = column if side % 2 else row
     far = place > place.max() / 2
     return np.where(far if side < 2 else ~far, -1.0, pixels)
+
+
+def mixture(patterns: Sequence[Pattern]) -> Floats:
+    """Each pixel's majority vote; the first pattern breaks a tie."""
+    return np.sign(sum(pattern.pixels for pattern in patterns) + patterns[0].pixels / 2)
+
+
+def _named_apart(old: Sequence[Pattern], new: Sequence[Pattern]) -> list[Pattern]:
+    """Both lists as one. A new name that is taken gets the pattern's place in it."""
+    patterns, taken = list(old), {pattern.name for pattern in old}
+    for place, pattern in enumerate(new, len(old) + 1):
+        if pattern.name in taken:
+            name = str(place) if pattern.name.isdecimal() else f"{pattern.name} ({place})"
+            pattern = pattern.replace(name=name)
+        taken.add(pattern.name)
+        patterns.append(pattern)
+    return patterns
 
 
 def _with_patterns(setup: RecurrentSetup, patterns: Sequence[Pattern]) -> RecurrentSetup:

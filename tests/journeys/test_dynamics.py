@@ -116,6 +116,23 @@ def test_the_grid_refolds_pictures_without_changing_them(user):
     assert user.view("states").grid.columns == 5
 
 
+def test_a_mixture_of_three_patterns_is_named_as_spurious(user):
+    user.view("patterns")
+    user.type("Letters", "TOX")
+    user.click("Mix")
+    user.settle()
+    assert "spurious state: the majority vote of three patterns" in user.verdict
+
+
+def test_a_number_typed_without_enter_counts_when_a_button_is_pressed(user):
+    for text, name in [("0,9", "Run"), ("0,5", "Learning")]:
+        field = user.control("Gain", QLineEdit)
+        field.setFocus()
+        QTest.keyClicks(field, text)
+        user.click(name)
+        assert user.project.recurrent.network.gain == float(text.replace(",", "."))
+
+
 def test_the_transport_steps_back_and_forth_and_explains_each_tick(user):
     user.open(examples.by_hand())
     user.type("Seed", "3")

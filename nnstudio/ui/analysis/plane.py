@@ -14,6 +14,7 @@ from nnstudio.model.messages import Message, Plural, tr
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Flag
 from nnstudio.model.project import Project
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.runtime.player import Snapshot
@@ -109,7 +110,7 @@ class PhasePlaneView(Study):
         self._options = None
         margin = 0.03 * np.ptp(plane.bounds, axis=1) * (self._letter() == "x")
         self.plot.set_range(*plane.bounds + margin[:, None] * (-1, 1))
-        self.plot.label(*(f"{self._letter()}_{i + 1}" for i in plane.neurons))
+        self.plot.label(*(indexed(self._letter(), i) for i in plane.neurons))
         sentences = [
             Plural("{n} equilibrium.", "{n} equilibria.", n=len(plane.equilibria)).translated()
         ]

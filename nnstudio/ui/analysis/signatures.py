@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.analysis.settings import DURATION, GAP, SAMPLES, TRANSIENT
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.project import Project
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.ui.analysis.drawing import Chart, signed
@@ -149,7 +150,7 @@ class TwinsView(_RunStudy):
             self.below.powers_of_ten("left", _CLOSEST, top)
         for plot in (self.plot, self.below):
             plot.set_range(x=(0, twins.times[-1]))
-        self.plot.label("", f"{'u' if self.continuous else 'x'}_{i + 1}")
+        self.plot.label("", indexed("u" if self.continuous else "x", i))
         self.below.label(self._time(), tr("Distance"))
         names = tr("From the start"), tr("From a hair away")
         self.legend.show_keys([("━", _TWINS[k][0], name) for k, name in enumerate(names)])

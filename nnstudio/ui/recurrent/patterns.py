@@ -139,11 +139,14 @@ class PatternsView(View):
         self.noise_button = button(tr("Add noise"), tip, self._cue_noisy)
         tip = tr("Start from half of the chosen pattern. Press again for another half.")
         self.erase_button = button(tr("Erase half"), tip, self._cue_erased)
+        tip = tr("Start from the majority vote of the selected patterns, or of three stored ones.")
+        self.mix_button = button(tr("Mix"), tip, self._cue_mixed)
         self._cues = Bar(margin=3)
         self._cues.add(
             label(tr("Cue")),
             row(self.noise_button, self.flips, label(tr("pixels"))),
             self.erase_button,
+            self.mix_button,
         )
         return self._cues
 
@@ -320,3 +323,9 @@ class PatternsView(View):
     def _cue_erased(self) -> None:
         side, self._side = self._side, (self._side + 1) % 4
         self._cue(lambda pixels: edits.half_erased(pixels, self.list.grid[1], side))
+
+    def _cue_mixed(self) -> None:
+        chosen = [self.list.patterns[k] for k in self.list.selected()]
+        stored = self.studio.project.recurrent.memory.stored
+        if mixed := chosen if len(chosen) > 1 else stored[:3]:
+            self._cue(lambda _: edits.mixture(mixed))

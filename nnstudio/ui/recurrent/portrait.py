@@ -12,6 +12,7 @@ from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Choice, Number
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent_edits import set_start
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.runtime.player import Snapshot
@@ -116,7 +117,7 @@ class PortraitView(View):
             across, up = self.options.across, self.options.up
             plane = earlier or neuron_plane(size, across - 1, up - 1)
             letter = "u" if frame.setup.continuous else "x"
-            self._labels = f"{letter}_{across}", f"{letter}_{up}"
+            self._labels = indexed(letter, across - 1), indexed(letter, up - 1)
         else:
             self._labels = tr("First principal component"), tr("Second principal component")
             if not limit or len(limit.orbit) <= 2:

@@ -12,6 +12,7 @@ from nnstudio.model.messages import Message, tr
 from nnstudio.model.patterns import Pattern, stacked
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent_edits import set_start, to_bipolar
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.runtime.player import Snapshot
 from nnstudio.runtime.recurrent_frame import RecurrentFrame, Trace
@@ -143,7 +144,7 @@ class TracesView(TimePlot):
         first = self._first if self._first < size else 0
         self._neurons = np.arange(first, min(first + _MOST_CURVES, size))
         letter = "y" if frame.setup.continuous else "x"
-        return [f"{letter}_{i + 1}" for i in self._neurons], trace.outputs[:, self._neurons]
+        return [indexed(letter, i) for i in self._neurons], trace.outputs[:, self._neurons]
 
     def show_values(self, frame: RecurrentFrame, times: Floats, values: Floats) -> None:
         network, neurons = frame.setup.network, self._neurons
@@ -230,7 +231,7 @@ class RasterView(TimePlot):
         self.curves[0].setData(np.array([-1e3, 1e15][: len(ends)]), np.array(ends) + 1)
 
     def table(self) -> Table | None:
-        self._names = [f"x_{i + 1}" for i in range(self._values.shape[1])]
+        self._names = [indexed("x", i) for i in range(self._values.shape[1])]
         return super().table()
 
 

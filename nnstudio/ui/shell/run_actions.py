@@ -16,6 +16,7 @@ from nnstudio.model.messages import tr
 from nnstudio.ui.playback import Playback
 from nnstudio.ui.shell.transport import name_action
 from nnstudio.ui.theme import icon
+from nnstudio.ui.widgets.controls import finish_typing
 
 
 class RunActions(QObject):
@@ -35,6 +36,7 @@ class RunActions(QObject):
             action.setData(QKeySequence(keys))
             action.setShortcut(action.data())
             action.setIconVisibleInMenu(False)
+            action.triggered.connect(finish_typing)
             action.triggered.connect(lambda _=False, act=act: act())
             name_action(action, text)
             parent.addAction(action)

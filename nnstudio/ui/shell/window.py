@@ -19,7 +19,7 @@ from nnstudio.ui.shell.verdict_line import VerdictLine
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
 from nnstudio.ui.view import View
-from nnstudio.ui.widgets.controls import polish
+from nnstudio.ui.widgets.controls import finish_typing, polish
 from nnstudio.ui.widgets.notice import notice_of, notify
 from nnstudio.ui.workspaces import WORKSPACES
 
@@ -69,6 +69,7 @@ class Window(QMainWindow):
             action.setShortcut(keys)
         elif keys:
             action.setShortcuts(keys)
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: act())
         self.menus[menu].addAction(action)
         self._centre.addAction(action)

@@ -8,11 +8,13 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLayoutItem,
+    QLineEdit,
     QTabBar,
     QToolButton,
     QVBoxLayout,
@@ -52,6 +54,7 @@ def button(text: str, tip: str, action: Callable[[], object], symbol: str = "") 
         widget.setIcon(icon(symbol))
         widget.setIconSize(QSize(18, 18) * theme().scale)
         widget.setAutoRaise(True)
+    widget.pressed.connect(finish_typing)
     widget.clicked.connect(lambda: action())
     return widget
 
@@ -75,6 +78,13 @@ def column(*widgets: QWidget, spacing: int = 4) -> QWidget:
     for widget in widgets:
         layout.addWidget(widget)
     return holder
+
+
+def finish_typing() -> None:
+    """Enter what is typed but not yet entered, since buttons and menus take no focus from it."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.clearFocus()
 
 
 def polish(root: QWidget) -> None:

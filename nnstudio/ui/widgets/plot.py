@@ -1,7 +1,6 @@
 """A pyqtgraph plot that is themed, labelled and quick. Its ranges are set, never automatic."""
 
 import html
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -93,11 +92,11 @@ class Plot(pg.PlotWidget):
         self.scene().sigMouseClicked.connect(self._on_click)
 
     def label(self, x: str, y: str) -> None:
-        """Plain text, except that x_1 is written with a subscript."""
+        """Plain text."""
         for side, text in (("bottom", x), ("left", y)):
             if self._labels.get(side) != text:
                 self._labels[side] = text
-                self.getAxis(side).setLabel(_subscripted(text), color=theme().ink)
+                self.getAxis(side).setLabel(html.escape(text), color=theme().ink)
                 self.getAxis(side).resizeEvent()
 
     def curve(
@@ -126,7 +125,7 @@ class Plot(pg.PlotWidget):
         if list(entries) != self._entries:
             self._entries = list(entries)
             names = (
-                f'<span style="color:{colour}">●</span>&nbsp;{_subscripted(name)}'
+                f'<span style="color:{colour}">●</span>&nbsp;{html.escape(name)}'
                 for name, colour in entries
             )
             size = f"{font(0.95).pointSizeF()}pt"
@@ -234,7 +233,3 @@ def _roomy(values: ArrayLike, span: tuple[float, float] | None) -> tuple[float, 
         return span
     middle = (low + high) / 2
     return middle - 0.6 * size, middle + 0.6 * size
-
-
-def _subscripted(text: str) -> str:
-    return re.sub(r"\b([^\W\d_])_(\d+)\b", r"\1<sub>\2</sub>", html.escape(text))
