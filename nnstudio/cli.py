@@ -20,7 +20,7 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="nnstudio",
         description="NN Studio teaches classic neural networks. With no command it opens a window.",
         epilog="Commands, each with its own --help: run FILE prints the verdict without a window; "
-        "report FILE -o OUT writes the lab report.",
+        "report FILE -o OUT writes the lab report; self-test FOLDER checks the installation.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a project, or a file to import")
     parser.add_argument("--version", action="version", version=f"NN Studio {__version__}")
@@ -61,6 +61,15 @@ def _report_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _self_test_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="nnstudio self-test",
+        description="Work the window through a lesson, a training, an export and a save.",
+    )
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="for its pictures and files")
+    return parser
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
@@ -75,6 +84,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             write_report(options.file, options.output, options.language)
             return 0
+        if words[:1] == ["self-test"]:
+            options = _self_test_parser().parse_args(words[1:])
+            from nnstudio.ui.startup.self_test import self_test
+
+            return self_test(options.folder)
         options = _window_parser().parse_args(words)
         from nnstudio.ui.application import launch
 

@@ -1,6 +1,6 @@
 """Compiling in other processes: in the window's own it would hold the GIL, and stall the frames.
 
-One process compiles each kernel that a thread is waiting for. Another, at the lowest priority,
+One process compiles each kernel that a thread is waiting for. Another, at a low priority,
 fills the rest of the cache, so that later launches compile nothing.
 """
 
@@ -101,8 +101,7 @@ class _Child:
         theirs.close()
 
     def kill(self) -> None:
-        self._process.kill()
-        self._process.join()
+        self._process.kill()  # without waiting: on a busy computer a low priority is slow to die
 
 
 def _live(work: Callable[[Any], None], pipe: Any) -> None:
@@ -136,5 +135,5 @@ def _fill(pipe: Any) -> None:
         system = ctypes.windll.kernel32
         system.SetPriorityClass(ctypes.c_void_p(system.GetCurrentProcess()), _WINDOWS_IDLE_PRIORITY)
     else:
-        os.nice(19)
+        os.nice(10)
     fill_cache(pipe.send)

@@ -64,7 +64,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     apply_saved_theme()
     collect_garbage_from_a_timer()
     window = Window(four_regimes())
-    window._features.append(Preparation(window, compilers))
+    window.add_feature(Preparation(window, compilers))
     window.show()
     application = QApplication.instance()
     assert isinstance(application, Application)

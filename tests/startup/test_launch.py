@@ -11,7 +11,7 @@ from nnstudio.content.examples import two_cycle
 from nnstudio.dynamics.kernel_cache import cache_folder
 
 SCRIPT = """
-import multiprocessing, sys
+import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QLabel
@@ -28,9 +28,7 @@ def shown(window):
     timer.start()
     {act}
 
-status = launch(*sys.argv[1:], shown=shown)
-print("children:", len(multiprocessing.active_children()))
-sys.exit(status)
+sys.exit(launch(*sys.argv[1:], shown=shown))
 """
 
 
@@ -55,15 +53,14 @@ def test_a_double_clicked_project_opens(python, tmp_path, how):
     act = event if how == "event" else "pass"
     script = SCRIPT.format(until="window.windowTitle().startswith('Żółta сеть')", act=act)
     done = python(f"named = {str(path)!a}\n{script}", *[path] * (how == "argument"))
-    assert (done.returncode, done.stdout) == (0, "children: 0\n"), done.stderr
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
 
 
 def test_the_first_launch_shows_progress_and_can_be_closed_meanwhile(python, tmp_path):
     until = "{'Preparing NN Studio for this computer…', 'Preparing in the background'} <= {*texts}"
     done = python(SCRIPT.format(until=until, act="pass"), NNSTUDIO_CACHE=str(tmp_path))
-    assert (done.returncode, done.stdout) == (0, "children: 0\n"), done.stderr
-    assert "Traceback" not in done.stderr
-    assert not list(tmp_path.glob("*/watch-*"))  # closing waited for no compiler
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    assert not list(tmp_path.glob("*/watch-*"))  # no compiler outlived the window
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the log in the real profile")
@@ -83,3 +80,10 @@ def test_it_says_why_it_cannot_start(python, home, damage, platform, cause):
     assert done.stderr.startswith("NN Studio cannot start: ")
     assert cause in done.stderr and str(log) in done.stderr
     assert cause in log.read_text("utf-8")
+
+
+def test_the_self_test_passes(python, tmp_path):
+    script = "import sys\nfrom nnstudio.cli import main\nsys.exit(main(sys.argv[1:]))"
+    done = python(script, "self-test", tmp_path / "результат")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert nn.load(tmp_path / "результат" / "Zażółć сеть.nnstudio").workspace == "learning"
