@@ -10,6 +10,7 @@ from nnstudio.model.trainers import Stop
 from nnstudio.model.values import replace_at
 
 _MAP = "layers regions error"
+_COURSE = "regions error"
 _TRIALS = "training-experiments"
 
 
@@ -96,7 +97,7 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Too small"),
         Message("At the rate η = 2, these first weights learn XOR in 333 epochs."),
-        scene(recipes.xor_recipe(0.02), _MAP, "training", 1000),
+        scene(recipes.xor_recipe(0.02), _COURSE, "training", 1000),
         r"\Delta w = {-}\eta\, \frac{\partial E}{\partial w}",
         ask=Message("How far does η = 0.02 get in 3,000 epochs?"),
         answer=Message("Almost nowhere: E is 0.499."),
@@ -105,7 +106,7 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Too large"),
         Message("The gradient tells the way down only close to the present weights."),
-        scene(recipes.xor_recipe(30), _MAP, "training", 500),
+        scene(recipes.xor_recipe(30), _COURSE, "training", 500),
         ask=Message("Is η = 30 fifteen times as fast as η = 2?"),
         answer=Message("No. The steps overshoot, and the error keeps jumping up."),
         play=RUN,
@@ -113,7 +114,7 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Momentum"),
         Message("Each change keeps a part μ of the one before, so steps that agree add up."),
-        scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _MAP, "training", 20),
+        scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _COURSE, "training", 20),
         r"\Delta w(t) = {-}\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
         ask=Message("With η = 2 and μ = 0.9, does it need more or fewer than 333 epochs?"),
         answer=Message("Fewer than 100."),
@@ -196,7 +197,7 @@ def _local_minimum() -> Iterator[Step]:
         ),
         scene(
             recipes.xor_recipe(0.05).replace(stop=Stop(0.01, 50_000)),
-            _MAP,
+            _COURSE,
             speed=3000,
             position=2000 * 12,
         ),

@@ -65,6 +65,8 @@ class Page(QWidget):
         marks = VIEW_KEYS if self._presenting else ()
         for place, pane in self.panes.items():
             pane.show_views(by_place[place], project.layout.front, marks)
+            if pane.front:
+                pane.front.bar.setVisible(self._settings_wanted)
             marks = marks[len(by_place[place]) :]
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
         for side in self._sides:
@@ -90,7 +92,7 @@ class Page(QWidget):
         self._fit_margin()
 
     def present(self, settings: bool) -> None:
-        """Number the tabs, and let an enlarged view have the whole page."""
+        """Mark the tabs, and give an enlarged view the whole page. `settings` include views'."""
         if (True, settings) != (self._presenting, self._settings_wanted):
             self._presenting, self._settings_wanted = True, settings
             self.follow()
