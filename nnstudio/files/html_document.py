@@ -21,6 +21,7 @@ h3 { font-size: 14px; margin: 16px 0 4px 0 }
 h4 { font-size: 12px; margin: 8px 0 0 0 }
 p { margin: 5px 0 }
 .small { font-size: 11px; color: #5f6b7a }
+p.number { white-space: pre; margin: 0 }
 .remark { color: #5f6b7a }
 table { border-collapse: collapse; margin: 4px 0 8px 0 }
 th { background-color: #f1f3f6 }
@@ -85,8 +86,9 @@ def _table(grid: Grid) -> str:
     def cell(text: str) -> str:
         if grid.drawn:
             return f'<td class="drawn">{_text(text)}</td>'
-        side = ' align="right" style="white-space: pre"' if _NUMBER.fullmatch(text) else ""
-        return f"<td{kind}{side}>{_text(text)}</td>"
+        if _NUMBER.fullmatch(text):
+            return f'<td{kind} align="right"><p class="number">{text}</p></td>'
+        return f"<td{kind}>{_text(text)}</td>"
 
     caption = f"<h4>{_text(grid.caption)}</h4>" if grid.caption else ""
     head = "".join(f"<th{kind}>{_text(header)}</th>" for header in grid.headers)

@@ -11,10 +11,10 @@ from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.layered import bias_places
 from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import InputError, Message
+from nnstudio.model.messages import InputError, Message, Plural
 from nnstudio.model.parameters import SEED, Choice, Flag, Number
 from nnstudio.model.pattern_edits import cue, with_noise
-from nnstudio.model.patterns import stacked
+from nnstudio.model.patterns import Pattern, stacked
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.values import Value
@@ -104,8 +104,11 @@ def variants(project: Project, plan: Variants) -> Iterator[Project]:
         drawn = (draw(setup, plan, project.seed, rng) for _ in range(_TRIES))
         if (variant := next((each for each in drawn if each not in made), None)) is None:
             raise InputError(
-                "Only {count} different variants were found. Ask for fewer, or let more differ.",
-                count=number,
+                Plural(
+                    "Only {n} variant was found. Let more differ.",
+                    "Only {n} different variants were found. Ask for fewer, or let more differ.",
+                    n=number,
+                )
             )
         made.append(variant)
         yield bare.replace(**{workspace: variant})
@@ -146,10 +149,8 @@ def _recurrent_variant(
     if plan.varied == "weights":
         varied = _with_other_weights(setup, rng)
     elif plan.varied == "patterns":
-        patterns = [
-            pattern.replace(name=f"p{k + 1}", pixels=rng.choice([-1, 1], setup.network.size))
-            for k, pattern in enumerate(setup.memory.stored)
-        ]
+        drawn = _random_patterns(len(setup.memory.stored), setup.network.size, rng)
+        patterns = [Pattern(f"p{k + 1}", pixels) for k, pixels in enumerate(drawn)]
         memory = setup.memory.replace(patterns=patterns, weights_from="pending", errors=())
         varied = setup.replace(memory=memory)
     if plan.varied != "start" and not plan.starts:
@@ -157,6 +158,15 @@ def _recurrent_variant(
     if not (stored := varied.memory.stored):
         return edits.random_start(varied, rng)
     return cue(varied, with_noise(stored[rng.integers(len(stored))].pixels, _flips(setup), rng))
+
+
+def _random_patterns(count: int, size: int, rng: Generator) -> Floats:
+    """None is another or its inverse, unless there are too many for that."""
+    for _ in range(_TRIES if count <= size else 1):
+        patterns = rng.choice([-1.0, 1.0], (count, size))
+        if len(np.unique(patterns * patterns[:, :1], axis=0)) == count:
+            break
+    return patterns
 
 
 def _flips(setup: RecurrentSetup) -> int:

@@ -64,7 +64,7 @@ class Page(HTMLParser):
         self.feed(path.read_text("utf-8"))
 
     def handle_starttag(self, tag, attrs):
-        self._open = tag
+        self._open = self._open if tag == "p" and self._open == "td" else tag
         self.tags.append(tag)
         if tag == "img":
             self.pictures.append(dict(attrs)["src"])

@@ -41,7 +41,9 @@ def test_the_class(user, tmp_path):
     for gain, regime in REGIMES.items():
         user.type("Gain", gain)
         user.settle()
-        user.studio.playback.seek(600)
+        user.click("Run")
+        user.wait(lambda: user.studio.snapshot.position > 600 or user.studio.snapshot.ending)
+        user.studio.playback.pause()
         add(user, "portrait", title=regime)
     add(user, "bifurcation")
     diagram = look(user, "bifurcation").table()

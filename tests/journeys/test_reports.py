@@ -9,9 +9,10 @@ from PySide6.QtTest import QTest
 import nnstudio as nn
 from nnstudio.cli import main
 from nnstudio.content.learning_projects import xor_recipe
+from nnstudio.content.lessons import LESSONS
 from nnstudio.model.project import Layout
 from nnstudio.model.report import Picture
-from nnstudio.ui.files.file_menu import FileMenu
+from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.reports.add_dialog import AddDialog
 from nnstudio.ui.reports.variants_dialog import VariantsDialog
 from tests.journeys.dialogs import answer, pick, shown
@@ -116,8 +117,12 @@ def test_an_obstructed_view_and_an_empty_report_say_why(user):
 def test_the_report_follows_to_a_lesson_and_can_be_fetched_from_a_file(user, tmp_path):
     add(user, "graph")
     nn.save(user.project, tmp_path / "monday.nnstudio")
-    user.window.feature(FileMenu).replace(xor())
+    user.menu("lessons", "Gallery")
+    user.click(LESSONS["by-hand"].title.translated(), shown(user, Gallery))
     answer(user, "Do not save")
+    user.settle()
+    user.click("Reveal")
+    user.click("Next step")
     user.settle()
     assert titles(user) == ["Graph"] and user.studio.document.modified
     user.menu("file", "New")

@@ -101,6 +101,7 @@ def test_hebb_weights_are_in_the_key_and_not_on_the_sheet():
         (given,) = grids(exercise.given)
         x = numbers(given.replace(rows=[row[1:] for row in given.rows]))
         assert np.array_equal(numbers(grids(exercise.answers)[0])[:, 1:7], x.T @ x - 2 * np.eye(6))
+        assert abs(x[0] @ x[1]) < 6
         assert (x != exercise.project.recurrent.start).sum(axis=1).min() <= 1
     sheets, key = exercise_sheets(exercises, "T", ""), answer_key(exercises, "T", Variants())
     for blocks, count in [(sheets, 0), (key, 4)]:

@@ -20,7 +20,7 @@ from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Widget
 from nnstudio.ui.widgets.worked_text import WorkedText
 
-_LARGEST_SCENE = 2_000_000  # bytes: each item is saved with its own copy
+_ALL_SCENES = 8_000_000  # bytes: each item is saved with its own copy of the setup
 _LISTED_CHANGES = 12
 _SHORT_TABLE = 24  # rows
 
@@ -50,9 +50,10 @@ def capture(view: View, snapshot: Snapshot) -> Capture:
         picture = Working(tuple(paragraphs))
     else:
         picture = Picture(np.frombuffer(png(canvas), np.uint8), canvas.width(), canvas.height())
-    # A table on screen may be scrolled, so its numbers serve better than its picture.
+    # A table on screen may be scrolled, so all its numbers serve better than its picture.
     area = sum(each.width() * each.height() for each in _visible(canvas, QTableView))
-    only_table = rows and area > 0.6 * canvas.width() * canvas.height()
+    whole = len(numbers) == 1  # a cut one comes with a note
+    only_table = whole and area > 0.6 * canvas.width() * canvas.height()
     short = table is not None and table.headers and 1 < rows <= _SHORT_TABLE
     untrained = snapshot.project.workspace == "learning" and not snapshot.position
     suits = {
@@ -82,7 +83,8 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
         facts += declared_facts(view.options)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
     setup, scene = getattr(project, project.workspace), None
-    if unshared_bytes(setup, None) <= _LARGEST_SCENE:
+    kept = tuple(each.scene for each in view.studio.project.report.entries)
+    if unshared_bytes((setup, *kept), None) <= _ALL_SCENES:
         position = 0 if snapshot.course else snapshot.position
         setups = {project.workspace: setup}
         scene = Scene(**setups, view=view.key, options=options, position=position)

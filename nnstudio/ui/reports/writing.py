@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument, QTextOption
 
 from nnstudio.files.disk import write_bytes
 from nnstudio.files.html_document import WIDTH, html_page
@@ -116,6 +116,8 @@ def _split(block: Block, share: float) -> tuple[Block, Block] | None:
 
 def _typeset(block: Block, writer: QPdfWriter) -> QTextDocument:
     text = QTextDocument(documentMargin=1, undoRedoEnabled=False)
+    if isinstance(block, Grid):  # which then shrinks, rather than break its words
+        text.setDefaultTextOption(QTextOption())
     text.setUseDesignMetrics(True)
     text.documentLayout().setPaintDevice(writer)
     text.setHtml(html_page([block], browser=False))
