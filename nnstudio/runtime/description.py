@@ -14,13 +14,14 @@ from nnstudio.model.dynamics import ORDER, Parallel, Sequential
 from nnstudio.model.grids import MOST_COLUMNS, drawings, figure, figures, grid
 from nnstudio.model.layered import layer_tables
 from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import tr
+from nnstudio.model.messages import Joined, tr
 from nnstudio.model.parameters import Choice, Flag, Number, parameters
 from nnstudio.model.patterns import stacked
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.report import Description, Grid, Words
 from nnstudio.model.trainers import Backprop, WidrowHoff
+from nnstudio.runtime.engine import Verdict
 
 Facts = list[tuple[str, str]]
 Tables = list[Grid | Words]
@@ -64,6 +65,11 @@ def declared_facts(owner: Any, names: Sequence[str] | None = None) -> Facts:
             text = figure(value, 12)
         facts.append((parameter.label.translated(), text))
     return facts
+
+
+def verdict_words(verdict: Verdict) -> Words:
+    text = Joined(verdict.evidence, verdict.advice).translated()
+    return Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline))
 
 
 def changes(before: Project, after: Project) -> str:

@@ -16,7 +16,7 @@ from nnstudio.learning.worked_step import WorkedStep
 from nnstudio.model.dynamics import is_random
 from nnstudio.model.grids import figure, figures, grid
 from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import InputError, Joined, Message, tr
+from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.report import Block, Heading, Words
@@ -29,6 +29,7 @@ from nnstudio.runtime.description import (
     layer_grids,
     printable,
     source_names,
+    verdict_words,
     weight_table,
 )
 from nnstudio.runtime.engine import Engine
@@ -131,8 +132,7 @@ def _state_problem(exercise: Exercise, hidden: list[Block]) -> None:
 def _add_verdict(exercise: Exercise, engine: Engine) -> None:
     verdict = engine.verdict()
     assert verdict
-    text = Joined(verdict.evidence, verdict.advice).translated()
-    exercise.answers.append(Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline)))
+    exercise.answers.append(verdict_words(verdict))
 
 
 def _recurrent(exercise: Exercise, plan: Variants) -> Generator[object, None, None]:

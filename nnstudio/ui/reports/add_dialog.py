@@ -103,7 +103,8 @@ class AddDialog(QDialog):
         super().done(result)
 
     def _settled(self) -> bool:
-        return self._studio.playback.idle and not self._view.busy
+        storing = self._studio.project.recurrent.memory.weights_from == "pending"
+        return self._studio.playback.idle and not (self._view.busy or storing)
 
     def _watch(self) -> None:
         if not self._complete and self._settled():

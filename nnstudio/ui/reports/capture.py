@@ -9,11 +9,11 @@ import numpy as np
 from PySide6.QtWidgets import QTableView, QWidget
 
 from nnstudio.model.grids import excerpt
-from nnstudio.model.messages import Joined, tr
+from nnstudio.model.messages import tr
 from nnstudio.model.project import Project
-from nnstudio.model.report import Content, Entry, Picture, Scene, Words, Working
+from nnstudio.model.report import Content, Entry, Picture, Scene, Working
 from nnstudio.model.undo import unshared_bytes
-from nnstudio.runtime.description import changes, declared_facts, describe
+from nnstudio.runtime.description import changes, declared_facts, describe, verdict_words
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.files.pictures import png
 from nnstudio.ui.view import Place, View
@@ -93,13 +93,10 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
 
 def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
     """The verdict, and what repeats the run up to this moment."""
-    verdict, outcome = snapshot.verdict, None
-    if verdict and verdict.name != "pending":
-        text = Joined(verdict.evidence, verdict.advice).translated()
-        outcome = Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline))
+    verdict = snapshot.verdict
     return Entry(
         title,
-        verdict=outcome,
+        verdict=verdict_words(verdict) if verdict and verdict.name != "pending" else None,
         circumstances=((tr("Moment"), snapshot.clock.translated()), *_changes(snapshot)),
         seed=project.seed,
         description=describe(project),
