@@ -1,5 +1,6 @@
 """Patterns from rows of numbers, drawings and images."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from nnstudio.model.messages import InputError
 from nnstudio.model.patterns import bipolar, check_pattern_count
 
 __all__ = ["PatternSet", "patterns_from", "read_pattern_set", "read_patterns"]
+
+_NAMES = re.compile("name|pattern|nazwa|wzorzec|имя|название|образ", re.IGNORECASE)
 
 
 def read_patterns(path: PathLike, grid: tuple[int, int] | None = None, **reading: Any) -> Floats:
@@ -74,7 +77,13 @@ def pixel_columns(sheet: Sheet) -> list[int]:
     last = sheet.width - (sheet.outputs or 0) - 1
     numbered = len(sheet) > 2 and sheet.counts_up(0)
     ends = {column for column in (0, last) if is_label(sheet, column) or (numbered and not column)}
+    if _NAMES.fullmatch(sheet.header(0)):
+        ends.add(0)
     return [column for column in range(last + 1) if column not in ends] or [last]
+
+
+def _names_rows(sheet: Sheet, column: int) -> bool:
+    return sheet.is_text(column) or bool(_NAMES.fullmatch(sheet.header(column)))
 
 
 def _rows(sheet: Sheet) -> PatternSet:
@@ -91,6 +100,6 @@ def _rows(sheet: Sheet) -> PatternSet:
             value=block[row, place],
         )
     names = _numbers(len(sheet))
-    if labels := [column for column in (0, sheet.width - 1) if sheet.is_text(column)]:
+    if labels := [column for column in (0, sheet.width - 1) if _names_rows(sheet, column)]:
         names = tuple(text or n for text, n in zip(sheet.texts(labels[0]), names, strict=True))
     return PatternSet(bipolar(block), names, sheet.grid_columns)

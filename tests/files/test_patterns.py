@@ -34,6 +34,7 @@ NAMED, NUMBERED = ("T", "X"), ("1", "2")
         ("1,1,1,0,1,0,0,1,0\n\n1,0,1,0,1,0,1,0,1", NUMBERED, None),
         ("111010010\n101010101", NUMBERED, None),
         ("T;1;1;1;0;1;0;0;1;0\nX;1;0;1;0;1;0;1;0;1", NAMED, None),
+        ("Name,a,b,c,d,e,f,g,h,i\n1,1,1,1,0,1,0,0,1,0\n0,1,0,1,0,1,0,1,0,1", ("1", "0"), None),
         ("1,1,1,0,1,0,0,1,0,T\n1,0,1,0,1,0,1,0,1,X", NAMED, None),
         ("+1 +1 +1 −1 +1 −1 −1 +1 −1\n+1 −1 +1 −1 +1 −1 +1 −1 +1", NUMBERED, None),
         ("\n".join(" ".join(f"{bit:.1f}" for bit in row) for row in BITS), NUMBERED, None),
