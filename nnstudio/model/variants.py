@@ -97,7 +97,8 @@ def variants(project: Project, plan: Variants) -> Iterator[Project]:
     _check(project, plan)
     workspace, setup = project.workspace, getattr(project, project.workspace)
     draw = _learning_variant if workspace == "learning" else _recurrent_variant
-    bare = Project(workspace=workspace, seed=project.seed, layout=project.layout)
+    layout = project.layout.replace(controls=(), step=0)  # which only a lesson narrows
+    bare = Project(workspace=workspace, seed=project.seed, layout=layout)
     made: list[object] = []
     for number in range(plan.count):
         rng = np.random.default_rng([plan.seed, number])

@@ -141,7 +141,7 @@ def test_variants_are_saved_with_the_key_apart(user, tmp_path):
     for folder in ("For students", "For students 2"):
         user.menu("report", "Make exercise variants")
         dialog = shown(user, VariantsDialog)
-        dialog.form.controls["count"].committed.emit(3)
+        user.type("Variants", 3, dialog)
         user.keys(dialog.task, MARKUP)
         user.wait(lambda dialog=dialog: "variant 1" in dialog.preview.toPlainText())
         user.click("Save…", dialog)
