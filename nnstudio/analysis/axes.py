@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.analysis.notation import subscript
 from nnstudio.model.arrays import Floats, Integers, checked_array, with_entry
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import parameters
+from nnstudio.model.symbols import indexed
 
 Entry = tuple[int, int | None]  # (i, j) of W, or (i, None) of b
 
@@ -71,7 +71,7 @@ class Bias(Axis):
 
     @property
     def symbol(self) -> str:
-        return "b" + subscript(self.i + 1)
+        return indexed("b", self.i)
 
     def current(self, network: Network) -> float:
         return float(network.bias[self.i])
@@ -111,7 +111,7 @@ class Weight(Axis):
 
 
 def _weight_symbol(i: int, j: int) -> str:
-    return "w" + subscript(i + 1) + ("," if max(i, j) > 8 else "") + subscript(j + 1)
+    return indexed("w", i) + indexed("," if max(i, j) > 8 else "", j)
 
 
 def whole_index(index: int) -> int:

@@ -37,7 +37,3 @@ def fate_label(regime: Regime, period: float | None) -> Message:
     if regime == Regime.PERIODIC:
         return Message("Period {period:.4g}", period=period)
     return REGIME_LABELS[regime]
-
-
-def subscript(number: int) -> str:
-    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

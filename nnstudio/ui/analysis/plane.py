@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.analysis.notation import fate_label, subscript
+from nnstudio.analysis.notation import fate_label
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import Dynamics, fixed_blocks
 from nnstudio.model.messages import Message, Plural, tr
@@ -163,7 +163,7 @@ class PhasePlaneView(Study):
         return "u" if self.studio.project.recurrent.continuous else "x"
 
     def _symbol(self, i: int) -> str:
-        return self._letter() + subscript(i + 1)
+        return indexed(self._letter(), i)
 
     def _show_run(self, points: Floats, continuous: bool) -> None:
         self._points = points

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.analysis.notation import code_of, state_text, subscript
+from nnstudio.analysis.notation import code_of, state_text
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import Dynamics, is_random
 from nnstudio.model.messages import Joined, Message, Plural, tr
@@ -13,6 +13,7 @@ from nnstudio.model.network import Network
 from nnstudio.model.patterns import Pattern
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent_edits import from_bipolar
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.analysis.study import Computation, Study
@@ -185,7 +186,7 @@ def _transition_table(space: "StateSpace", transitions: list["Transition"], most
     ticks = len(transitions[0].following)
     stepwise = not random and 1 < ticks <= most
     following = tr("After each tick") if stepwise else tr("After a sweep")
-    headers = [tr("State"), *(f"u{subscript(i + 1)}" for i in range(network.size))]
+    headers = [tr("State"), *(indexed("u", i) for i in range(network.size))]
     headers += [tr("Possible moves") if random else following if ticks > 1 else tr("Next state")]
     headers += [tr("Energy")] * (space.energy is not None) + [tr("Ends in")]
     fates = [Joined(f"#{k}", a.label).translated() for k, a in enumerate(space.attractors, 1)]

@@ -144,7 +144,7 @@ class TracesView(TimePlot):
         first = self._first if self._first < size else 0
         self._neurons = np.arange(first, min(first + _MOST_CURVES, size))
         letter = "y" if frame.setup.continuous else "x"
-        return [indexed(letter, i) for i in self._neurons], trace.outputs[:, self._neurons]
+        return [indexed(letter, int(i)) for i in self._neurons], trace.outputs[:, self._neurons]
 
     def show_values(self, frame: RecurrentFrame, times: Floats, values: Floats) -> None:
         network, neurons = frame.setup.network, self._neurons

@@ -1,0 +1,87 @@
+"""Take the manual's pictures from the real window: `python resources/make_screenshots.py`."""
+
+import gc
+import os
+import time
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from PIL import Image, ImageQt
+from PySide6.QtWidgets import QApplication
+
+from nnstudio.content.examples import four_regimes, recall
+from nnstudio.content.learning_projects import READY
+from nnstudio.model.messages import Message
+from nnstudio.model.values import replace_at
+from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.shell.window import Window
+from nnstudio.ui.task import Task
+from nnstudio.ui.theme import LIGHT, apply_theme
+
+FOLDER = Path(__file__).with_name("screenshots")
+
+
+def picture(window):
+    """Once the run, the verdict and every view have caught up."""
+    quiet = 0
+    while quiet < 8:
+        QApplication.processEvents()
+        time.sleep(0.01)
+        busy = any(task.busy for task in window.findChildren(Task))
+        quiet = quiet + 1 if window.studio.playback.idle and not busy else 0
+    return ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
+
+
+def film(window, positions):
+    for position in positions:
+        window.studio.playback.seek(position)
+        yield picture(window)
+
+
+def tour(window):
+    """Frames and their milliseconds: four regimes, a recalled letter, two spirals."""
+    studio = window.studio
+    for gain in (0.3, 0.5, 0.9, 1.2):
+        studio.edit(Message("Gain"), lambda p, g=gain: replace_at(p, "recurrent.network.gain", g))
+        yield from ((frame, 170) for frame in film(window, range(60, 76, 2)))
+    studio.document.open(recall())
+    picture(window)
+    yield from ((frame, 170) for frame in film(window, range(0, 140, 10)))
+    studio.document.open(READY["spirals"].project())
+    picture(window)
+    studio.playback.finish_round()
+    picture(window)
+    epochs = (round(1.5**power) for power in range(3, 19))
+    epoch = studio.snapshot.position
+    yield from ((frame, 260) for frame in film(window, (epoch * count for count in epochs)))
+
+
+def main():
+    application = QApplication([])
+    gc.disable()
+    apply_theme(LIGHT)
+    window = Window(four_regimes())
+    window.show()
+    frames, durations = zip(*tour(window), strict=True)
+    frames[-1].save(FOLDER / "learning.png", optimize=True)
+    frames[38].save(FOLDER / "recall.png", optimize=True)
+    sampler = Image.new("RGB", (frames[0].width, 7 * frames[0].height))
+    for row, index in enumerate((0, 8, 16, 24, 38, -8, -1)):
+        sampler.paste(frames[index], (0, row * frames[0].height))
+    palette = sampler.quantize(255, Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [*durations[:-1], 2000]
+    first.save(FOLDER / "tour.gif", save_all=True, append_images=rest, duration=durations, loop=0)
+
+    window.studio.document.open(four_regimes())
+    window.page.show_view("bifurcation")
+    next(film(window, [80])).save(FOLDER / "bifurcation.png", optimize=True)
+    window.feature(Lessons).open("by-hand")
+    picture(window).save(FOLDER / "lesson.png", optimize=True)
+    window.close()
+    application.quit()
+
+
+if __name__ == "__main__":
+    main()
