@@ -31,6 +31,8 @@ HEADLINES = {
     "plateau": Message("Plateau"),
 }
 
+_TRAIN_BIASES = Message("The biases do not learn, which may be the cause: set them to Trained.")
+
 _NEGLIGIBLE = 2e-3  # of the error of guessing
 _USEFUL_PACE = 3e-5  # the part of E that an epoch removes
 _FAR_BELOW = 0.05  # of the largest stable rate
@@ -286,6 +288,8 @@ def _minimum(task: Task, probe: Descent, error: float, sampled: bool) -> Work[Fi
         remedy = Message("One layer can do no better near here; hidden neurons may.")
     else:
         remedy = Message("These delays can do no better near here; more of them may.")
+    if task.network.bias_mode != "trained" and len(task.network.sizes) > 2:
+        remedy = _TRAIN_BIASES
     if _has_one_minimum(task):
         remedy = Message("This error has no other minimum: only a larger model can do better.")
         return Finding("local-minimum", evidence, remedy, Message("Minimum"))
@@ -315,6 +319,8 @@ def _way_off_plateau(task: Task, noise: float) -> Message:
     kind = ACTIVATIONS[task.network.output]
     if task.targets.min() < kind.low or task.targets.max() > kind.high:
         return Message("Some targets lie beyond the output's range: scale the data.")
+    if task.network.bias_mode != "trained":
+        return _TRAIN_BIASES
     if noise > 1e-3 and not _is_exact(task):
         return Message("Sampling keeps E moving: a lower rate or a larger batch goes deeper.")
     if len(task.network.sizes) > 2:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from nnstudio.model.arrays import Floats, Integers, checked_array, frozen
 from nnstudio.model.limits import MAX_ROWS
 from nnstudio.model.messages import InputError, Message
+from nnstudio.model.symbols import indexed
 from nnstudio.model.values import Value
 
 
@@ -136,10 +137,7 @@ def columns_of(values: ArrayLike, name: Message) -> Floats:
 
 
 def numbered(symbol: str, count: int) -> tuple[str, ...]:
-    if count == 1:
-        return (symbol,)
-    lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    return tuple(symbol + str(i + 1).translate(lowered) for i in range(count))
+    return (symbol,) if count == 1 else tuple(indexed(symbol, i) for i in range(count))
 
 
 def _check_rows(count: int) -> None:

@@ -114,7 +114,9 @@ def test_the_graph_edits_layers_and_weights(user):
     assert user.project.learning.sizes == (2, 2, 2, 1)
     user.type("Neurons in layer 1", 99999)
     assert "at most 4096" in user.notice
-    for _ in range(5):
+    user.type("Neurons", 3)
+    assert user.project.learning.sizes == (2, 3, 3, 1)
+    for _ in range(6):
         user.press("Ctrl+Z")
     assert user.project.learning == READY["xor"].setup()
 

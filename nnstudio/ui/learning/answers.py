@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.model import learning_edits as edits
+from nnstudio.model.dataset import Dataset
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Flag
 from nnstudio.model.project import Project
@@ -48,7 +49,7 @@ class _TargetPlot(LiveView):
     def place_points(self, frame: Frame, x: Any, y: Any, more: list[tuple[str, str]]) -> None:
         parts = frame.problem.training_rows, frame.problem.test_rows
         for dots, rows in zip(self.points, map(thinned, parts), strict=True):
-            dots.setData(x[rows], y[rows])
+            dots.setData(x[rows].ravel(), y[rows].ravel())
         test = [(tr("test"), series_colour(1))] if len(parts[1]) else []
         self.plot.legend([(tr("training"), series_colour(0)), *test, *more])
 
@@ -121,6 +122,10 @@ class OutputsView(_TargetPlot):
     class Options(Value, frozen=True):
         output: int = 0
 
+    def refresh(self, project: Project) -> None:
+        data = table_of(project)
+        self.output.offer(() if _side_by_side(data) else data.target_labels, self.options.output)
+
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
         return np.clip(np.nan_to_num(frame.results.outputs), -1e100, 1e100)
@@ -128,25 +133,29 @@ class OutputsView(_TargetPlot):
     def show_result(self, frame: Frame, outputs: Any) -> None:
         data = table_of(frame)
         output = within(self.options.output, outputs.shape[1])
-        d, y = data.targets[:, output], outputs[:, output]
+        together = _side_by_side(data)
+        chosen = slice(None) if together else slice(output, output + 1)
+        d, y = data.targets[:, chosen], outputs[:, chosen]
         by_pattern = data.binary or len(data) < 5
         numbers = np.arange(1, len(d) + 1)
+        x = numbers[:, None] + 0.6 * ((np.arange(d.shape[1]) + 0.5) / d.shape[1] - 0.5)
+        name = tr("Output for {name}", name=data.target_labels[output])
         rows = thinned(numbers - 1) if by_pattern else numbers[:0]
         for dots in (self.rings, self.holes):
-            dots.setData(numbers[rows], d[rows])
+            dots.setData(x[rows].ravel(), d[rows].ravel())
         self.plot.fit(y=[d.min(), d.max(), y.min(), y.max()])
         few = [[(k, str(k)) for k in numbers]] if by_pattern and len(d) <= 16 else None
         self.plot.getAxis("bottom").setTicks(few)
         if by_pattern:
             self.curve.setData([], [])
-            self.place_points(frame, numbers, y, [(tr("ring: target"), theme().muted)])
+            self.place_points(frame, x, y, [(tr("ring: target"), theme().muted)])
             self.plot.set_range(x=(0.5 - len(d) / 50, 0.5 + len(d) * 1.02))
-            self.plot.label(tr("Pattern"), tr("Output"))
+            self.plot.label(tr("Pattern"), tr("Outputs, side by side") if together else name)
         else:
             self.curve.setData([d.min(), d.max()], [d.min(), d.max()])
             self.place_points(frame, d, y, [(tr("output = target"), theme().ink)])
             self.plot.fit(x=d)
-            self.plot.label(tr("Target"), tr("Output"))
+            self.plot.label(tr("Target"), name)
 
     def table(self) -> Table | None:
         if not self.shown:
@@ -156,7 +165,13 @@ class OutputsView(_TargetPlot):
         tested[frame.problem.test_rows] = 1
         answers = [tr("Output for {name}", name=name) for name in data.target_labels]
         headers = [*data.input_labels, *data.target_labels, *answers, tr("In the test")]
-        return Table(headers, np.column_stack([data.inputs, data.targets, outputs, tested]))
+        rows = np.column_stack([data.inputs, data.targets, outputs, tested])
+        return Table(headers, rows) if tested.any() else Table(headers[:-1], rows[:, :-1])
+
+
+def _side_by_side(data: Dataset) -> bool:
+    """Whether there are several outputs, and few enough patterns to show them all at once."""
+    return data.targets.shape[1] > 1 and data.targets.size <= 64 and (data.binary or len(data) < 5)
 
 
 class ConfusionView(LiveView):

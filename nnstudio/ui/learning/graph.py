@@ -239,8 +239,11 @@ def _places(setup: LearningSetup, aspect: float) -> Places:
     pitch = 1.45 if max(counts) <= _NOTED else 1.0
     height = pitch * max(max(counts) - 1, 1.3)
     apart = max(1.3, 0.85 * aspect * height / (len(counts) - 1))
+    # A short column spreads out, which leaves room for names between its neurons.
+    pitches = [max(pitch, min(1.9, pitch * (max(counts) - 1) / max(n - 1, 1))) for n in counts]
+    pitches = [pitch] * len(counts) if max(counts) <= _NOTED else pitches
     return {
-        (column, j): (column * apart, pitch * (j - (count - 1) / 2))
+        (column, j): (column * apart, pitches[column] * (j - (count - 1) / 2))
         for column, count in enumerate(counts)
         for j in range(count)
     }
@@ -279,7 +282,10 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
     below: dict[Neuron, str] = {}
     layered = isinstance(setup.data, Dataset)
     if layered and max(sizes) > _NOTED:
-        return Notes({key: name for key, name in above.items() if max(sizes) <= 8})
+        roomy = max(sizes) <= 8
+        return Notes(
+            {key: name for key, name in above.items() if roomy and sizes[key[0]] <= _NOTED}
+        )
     biases = [table[:, -1] for table in layer_tables(frame.weights, sizes)]
     for column, j in (key for key in places if key[0]):
         if step and stepping and step.phase >= DELTAS and isinstance(setup.trainer, Backprop):

@@ -10,11 +10,14 @@ from nnstudio.content.learning_projects import METHODS, READY, method_of, with_m
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.dynamic_neuron import Delays
 from nnstudio.model.layered import BACKPROP_OUTPUTS, WIDROW_HOFF_OUTPUTS, Layers
+from nnstudio.model.learning_edits import with_hidden
 from nnstudio.model.learning_setup import LearningSetup, Preparation, Source
+from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import Message, tr
-from nnstudio.model.parameters import Choice, Parameter
+from nnstudio.model.parameters import Choice, Number, Parameter
 from nnstudio.model.project import Project
 from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.ui.analysis import LEARNING_VIEWS
 from nnstudio.ui.learning.parts import Frame
 from nnstudio.ui.learning.task_views import TASK_VIEWS
 from nnstudio.ui.studio import Studio
@@ -117,7 +120,10 @@ class TaskSettings(Group):
             setup = studio.project.learning
             self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
             # The views that suited the last task give way to those that suit this one.
-            layout, ours = studio.project.layout, {view.key for view in TASK_VIEWS}
+            layout, ours = (
+                studio.project.layout,
+                {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS)},
+            )
             studio.arrange(
                 front=tuple(view for view in layout.front if view not in ours),
                 speed=READY[key].speed if name == "example" else layout.speed,
@@ -131,12 +137,37 @@ def _regenerated(project: Project, name: str, value: Any) -> Project:
     return project.replace(learning=with_source(setup, setup.source.replace(**{name: value})))
 
 
+_NEURONS = Number(
+    Message("Neurons"),
+    Message("In each hidden layer. Above the Graph, layers can be added and sized one by one."),
+    low=0,
+    high=MAX_NEURONS,
+    whole=True,
+    blank=Message("by layer"),
+)
+
+
 class NetworkSettings(Group):
     def fill(self) -> None:
+        self.form = Form({"neurons": _NEURONS})
+        self.form.edited.connect(self._resize)
+        self.column.addWidget(_aligned(self.form))
         self.add("design", Layers)
         self.add("design", Delays)
 
+    def _resize(self, _name: str, count: int | None, control: QWidget, _gesture: Hashable) -> None:
+        def change(setup: LearningSetup) -> LearningSetup:
+            layers = max(1, len(setup.sizes) - 2) if _NEURONS.checked(count) else 0
+            return with_hidden(setup, [count or 0] * layers, self.studio.project.seed)
+
+        if count is not None:
+            self.studio.edit_setup(Message("Edit the layers"), change, control)
+        self._on_changed()
+
     def follow(self, setup: LearningSetup) -> None:
+        counts = set(setup.sizes[1:-1]) or {0}
+        self.form.widget.setVisible(isinstance(setup.trainer, Backprop))
+        self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
         if isinstance(setup.data, Series):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
