@@ -10,8 +10,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.content.examples import four_regimes, recall
+from nnstudio.content.examples import four_regimes
 from nnstudio.content.learning_projects import READY
+from nnstudio.content.lessons import LESSONS
+from nnstudio.model.lesson_edits import at_step
 from nnstudio.model.messages import Message
 from nnstudio.model.values import replace_at
 from nnstudio.ui.lessons.feature import Lessons
@@ -45,7 +47,7 @@ def tour(window):
     for gain in (0.3, 0.5, 0.9, 1.2):
         studio.edit(Message("Gain"), lambda p, g=gain: replace_at(p, "recurrent.network.gain", g))
         yield from ((frame, 170) for frame in film(window, range(60, 76, 2)))
-    studio.document.open(recall())
+    studio.document.open(at_step(LESSONS["recall"].project(), 1))
     picture(window)
     yield from ((frame, 170) for frame in film(window, range(0, 140, 10)))
     studio.document.open(READY["spirals"].project())

@@ -6,7 +6,8 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.cli import main
-from nnstudio.content.examples import four_regimes, recall
+from nnstudio.content.examples import four_regimes
+from tests.projects import recall
 
 
 @pytest.fixture

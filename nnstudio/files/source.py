@@ -87,7 +87,10 @@ def read_source(file: IO[bytes], name: str = "") -> Source:
     if size > MAX_CELLS * 2:  # a smaller file can be held, and measured exactly
         _check_text_extent(file)
     data = _TYPOGRAPHIC_MINUS.sub(b"-", file.read(size))
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+    # A few headings are too little to tell the language by, and a guess garbles Polish ones.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, language_threshold=0.9
+    ).best()
     if match is None:
         raise InputError("This is not a table, a workbook or an image that NN Studio can read.")
     text = str(match)

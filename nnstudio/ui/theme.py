@@ -85,7 +85,7 @@ def outcome_colour(name: str) -> str:
 
 def ink_on(background: QColor) -> QColor:
     luminance = 0.3 * background.redF() + 0.59 * background.greenF() + 0.11 * background.blueF()
-    return QColor(LIGHT.ink if luminance > 0.47 else "#ffffff")
+    return QColor(LIGHT.ink if luminance > 0.57 else "#ffffff")
 
 
 def font(relative: float = 1.0, bold: bool = False) -> QFont:

@@ -40,6 +40,7 @@ from shiboken6 import isValid
 
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
+from nnstudio.runtime.warm_up import fill_cache
 from nnstudio.ui.files import pictures
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.language import apply_language
@@ -337,6 +338,7 @@ def main(actions, seed=0):
         application.setOrganizationName("nnstudio")
         apply_theme(LIGHT)
         gc.disable()
+        fill_cache()  # so that loading a kernel on its first use does not look like a leak
         user, printed = RandomUser(folder, seed), set()
         user.work(actions, report)
         user.leave()

@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import nnstudio as nn
-from nnstudio.content import examples
 from nnstudio.content.learning_projects import READY
 from nnstudio.ui.analysis import DYNAMICS_VIEWS
+from tests import projects
 
 THREE = nn.Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]])
 GRADED = nn.Network([[0, 1], [1, 0]], activation="arctan", gain=1.4)
@@ -58,7 +58,7 @@ def test_clicking_through_from_the_map_to_the_live_run(user):
     assert len(view.table().rows) == 24 * 24
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
-    assert user.project.recurrent == examples.four_regimes().recurrent
+    assert user.project.recurrent == projects.four_regimes().recurrent
 
 
 def test_stopping_a_map_keeps_its_coarse_picture(user):
@@ -163,7 +163,7 @@ def test_the_state_space_in_its_three_views(user):
 
 
 def test_too_many_states_are_refused_with_the_limit(user):
-    view = opened(user, "attractors", examples.recall())
+    view = opened(user, "attractors", projects.recall())
     assert view.refusal.isVisible()
     assert "at most 20 neurons" in view.refusal.text()
     assert view.table() is None
@@ -227,7 +227,7 @@ def test_the_histogram_counts_the_live_run(user):
 
 
 def test_recall_against_typed_noise_and_the_correlations(user):
-    view = opened(user, "experiments", examples.recall(), repeats=3)
+    view = opened(user, "experiments", projects.recall(), repeats=3)
     user.type("Values", "0,1; 1/2", view)
     user.settle()
     (low, easy, *_), (high, hard, *_) = view.table().rows

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 import nnstudio as nn
-from nnstudio.content import examples
 from nnstudio.ui.files.file_menu import FileMenu
+from tests import projects
 
 
 def run_to_rest(user):
@@ -63,7 +63,7 @@ def test_a_noisy_letter_comes_back_as_the_energy_falls(user):
 
 
 def test_when_hebb_loses_patterns_the_rule_that_keeps_them_is_offered(user):
-    user.open(examples.recall())
+    user.open(projects.recall())
     patterns = user.view("patterns")
     user.choose("Rule", "Hebb")
     user.type("Letters", "HBRPF")
@@ -81,7 +81,7 @@ def test_when_hebb_loses_patterns_the_rule_that_keeps_them_is_offered(user):
 
 
 def test_drawing_choosing_and_erasing_patterns(user):
-    user.open(examples.recall())
+    user.open(projects.recall())
     patterns = user.view("patterns")
     user.click("Draw")
     sketch = patterns.sketch
@@ -100,12 +100,12 @@ def test_drawing_choosing_and_erasing_patterns(user):
     user.click("Store selected")
     user.click_at(cards, cards.tick_box(1).center())
     user.settle()
-    expected = nn.store([letter.pixels for letter in examples.letters("AO")])
+    expected = nn.store([letter.pixels for letter in projects.letters("AO")])
     assert user.project.recurrent.network.weights == pytest.approx(expected.weights)
 
 
 def test_the_grid_refolds_pictures_without_changing_them(user):
-    user.open(examples.recall())
+    user.open(projects.recall())
     before, (rows, columns) = user.project.recurrent.memory, user.view("patterns").sides
     rows.setFocus()
     QTest.keyClicks(rows, "20")
@@ -134,7 +134,7 @@ def test_a_number_typed_without_enter_counts_when_a_button_is_pressed(user):
 
 
 def test_the_transport_steps_back_and_forth_and_explains_each_tick(user):
-    user.open(examples.by_hand())
+    user.open(projects.by_hand())
     user.type("Seed", "3")
     user.press("Right")
     user.press("Right")
@@ -157,7 +157,7 @@ def test_the_transport_steps_back_and_forth_and_explains_each_tick(user):
 
 
 def test_the_graph_is_edited_with_the_mouse_and_every_gesture_is_undone(user):
-    user.open(examples.two_cycle())
+    user.open(projects.two_cycle())
     graph, versions = user.view("graph").graph, [user.project.recurrent]
 
     def edited():
@@ -257,7 +257,7 @@ def test_painting_the_schedule_and_choosing_each_dynamics(user):
 
 
 def test_a_click_in_the_portrait_starts_a_trajectory_there(user):
-    user.open(examples.two_attractors())
+    user.open(projects.two_attractors())
     portrait = user.view("portrait")
     user.studio.arrange(speed=None)
     user.click_plot(portrait.plot, -0.5, -0.2)
@@ -293,7 +293,7 @@ def test_a_saved_project_brings_back_the_same_run(user, tmp_path):
     user.press("Ctrl+S")
     user.wait(lambda: not user.window.isWindowModified())
 
-    user.open(examples.by_hand())
+    user.open(projects.by_hand())
     user.window.feature(FileMenu).open(path)
     user.wait(lambda: user.project.seed == 41)
     user.studio.playback.seek(500)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nnstudio as nn
-from nnstudio.content.examples import four_regimes, recall, two_cycle
+from nnstudio.content.examples import four_regimes
 from nnstudio.learning.storage import stored
 from nnstudio.model.pattern_edits import change_pattern
 from nnstudio.model.values import replace_at
@@ -12,6 +12,7 @@ from nnstudio.runtime import timeline
 from nnstudio.runtime.engine import Ending
 from nnstudio.runtime.player import Player
 from nnstudio.runtime.recurrent_engine import RecurrentEngine
+from tests.projects import recall, two_cycle
 
 RUNS = [
     ("stochastic", nn.Sequential("shuffled")),

@@ -102,7 +102,7 @@ def kernels_that_python_calls():
 
 WARM_UP = """
 import json
-from nnstudio.content.examples import EXAMPLES
+from tests.projects import EXAMPLES
 from nnstudio.content.learning_projects import READY
 from nnstudio.dynamics.compiler import Kernel
 from nnstudio.runtime.engines import engine_for

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import nnstudio as nn
-from nnstudio.content.examples import two_cycle
 from nnstudio.dynamics.kernel_cache import cache_folder
+from tests.projects import two_cycle
 
 SCRIPT = """
 import sys

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QImage, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 from nnstudio.files.kinds import Kind
 from nnstudio.files.project_file import SUFFIX, is_project, load, save
@@ -21,6 +21,7 @@ from nnstudio.ui.files.exports import Exports
 from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.shell.feature import Feature
 from nnstudio.ui.view import View
+from nnstudio.ui.widgets.controls import finish_typing
 
 if TYPE_CHECKING:
     from nnstudio.files.source import Source
@@ -73,7 +74,7 @@ class FileMenu(Feature):
         self.exports.list_for_view(menu, view)
 
     def may_close(self) -> bool:
-        self._finish_typing()
+        finish_typing()
         if self._leaving or not self.studio.document.modified:
             return True
         self._ask_to_save(self._leave)
@@ -92,7 +93,7 @@ class FileMenu(Feature):
             if then:
                 then()
 
-        self._finish_typing()
+        finish_typing()
         if self.studio.document.modified:
             self._ask_to_save(go_on)
             return False
@@ -201,14 +202,8 @@ class FileMenu(Feature):
 
         ImportDialog(self.window, self.studio, name, read, kind).open()
 
-    def _finish_typing(self) -> None:
-        """A number that is typed but not yet entered is part of the user's work."""
-        typing = self.window.focusWidget()
-        if isinstance(typing, QLineEdit) and typing.isModified():
-            typing.clearFocus()
-
     def _write(self, path: Path, then: Then | None) -> None:
-        self._finish_typing()
+        finish_typing()
         try:
             with _waiting():
                 save(self.studio.project, path)

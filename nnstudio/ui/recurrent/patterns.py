@@ -16,6 +16,7 @@ from nnstudio.model.parameters import Number
 from nnstudio.model.patterns import RULES, Pattern, Storage
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.model.values import same
 from nnstudio.ui.recurrent.inputs import take_patterns
@@ -180,7 +181,9 @@ class PatternsView(View):
                 self._stability.call(lambda: stability(setup))
 
     def table(self) -> Table:
-        return Table([], [[p.name, *p.pixels.tolist()] for p in self.list.patterns])
+        size = self.studio.project.recurrent.network.size
+        headers = [tr("Name"), *(indexed("x", i) for i in range(size))]
+        return Table(headers, [[p.name, *p.pixels.tolist()] for p in self.list.patterns])
 
     @property
     def _index(self) -> int:

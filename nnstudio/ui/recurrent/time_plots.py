@@ -187,7 +187,7 @@ class RasterView(TimePlot):
 
     def build(self) -> QWidget:
         plot = super().build()
-        self.image = self.plot.image()
+        self.image, self._size = self.plot.image(), 0
         self.active = self.plot.dots(theme().ink, 7)
         self.cycling = self.plot.dots(outcome_colour("quasi-periodic"), 7)
         self.plot.box.invertY()
@@ -205,6 +205,9 @@ class RasterView(TimePlot):
         colours = theme().colours(values[:, :: 1 + (size - 1) // 256].T)
         show_colours(self.image, colours, (times[0], 0.5, times[-1] - times[0] + step, size))
         self.plot.set_range(y=(0.5, size + 0.5))
+        if size != self._size:
+            self._size, numbers = size, [[(i, str(i)) for i in range(1, size + 1)]]
+            self.plot.getAxis("left").setTicks(numbers if size <= _MOST_CURVES else None)
         low = frame.setup.network.kind.low
         scale = [
             ("−1" if low else "0", theme().colour(low).name()),
