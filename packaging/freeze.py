@@ -88,7 +88,8 @@ def freeze(work: Path) -> None:
         check=True,
     )
     shutil.copy(work / "LICENCES.txt", work / "frozen/nnstudio")
-    shutil.copytree(HERE.parent / "resources/samples", work / "frozen/nnstudio/samples")
+    samples = HERE.parent / "resources/samples"
+    shutil.copytree(samples, work / "frozen/nnstudio/samples", copy_function=shutil.copy)
 
 
 if __name__ == "__main__":

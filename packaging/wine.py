@@ -67,11 +67,18 @@ class Wine:
         for library in ("icuuc78.dll", "icudt78.dll"):
             shutil.copy(icu / library, system)
         table = output("objdump", "-p", icu / "icuuc78.dll")
-        names = sorted(set(re.findall(r"\] ((?:ucnv|UCNV)_\w+)_78$", table, re.M)))
-        lines = ["LIBRARY icuuc.dll", "EXPORTS", *(f"{name} = icuuc78.{name}_78" for name in names)]
-        (self.prefix / "icuuc.def").write_text("\n".join(lines) + "\n")
-        forwarder = ["-m", "i386pep", "--shared", "-e", "0", "-o", system / "icuuc.dll"]
-        run("ld", *forwarder, self.prefix / "icuuc.def")
+        names = re.findall(r"\] ((?:ucnv|UCNV)_\w+)_78$", table, re.M)
+        self._forward(system / "icuuc.dll", {name: f"icuuc78.{name}_78" for name in names})
+        # The workbook reader's source of random numbers.
+        self._forward(
+            system / "bcryptprimitives.dll", {"ProcessPrng": "advapi32.SystemFunction036"}
+        )
+
+    def _forward(self, library: Path, functions: dict[str, str]) -> None:
+        exports = "".join(f"{name} = {target}\n" for name, target in functions.items())
+        definition = self.prefix / "forward.def"
+        definition.write_text(f"LIBRARY {library.name}\nEXPORTS\n{exports}")
+        run("ld", "-m", "i386pep", "--shared", "-e", "0", "-o", library, definition)
 
     def start(self, file: Path) -> None:
         """As a double-click does."""
