@@ -129,7 +129,7 @@ def _phase_names(setup: LearningSetup) -> tuple[str, str, str]:
         return tr("Forward"), tr("Deltas"), tr("Update")
     if not isinstance(setup.trainer, WidrowHoff):
         return tr("Forward"), tr("Sensitivities"), tr("Update")
-    middle = tr("Draw") if setup.design.output == "stochastic" else tr("Error")
+    middle = tr("Random draw") if setup.design.output == "stochastic" else tr("Error")
     return tr("Forward"), middle, tr("Update")
 
 
