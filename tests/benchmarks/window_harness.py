@@ -9,6 +9,7 @@ import numpy as np
 
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["QT_LOGGING_RULES"] = "default.warning=false"
 _HOME = tempfile.TemporaryDirectory()
 for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
     os.environ[_name] = _HOME.name
@@ -17,10 +18,14 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
 from nnstudio.ui.application import collect_garbage_from_a_timer  # noqa: E402
+from nnstudio.ui.files.recording import Recording  # noqa: E402
 from nnstudio.ui.shell.window import Window  # noqa: E402
 from nnstudio.ui.task import Task  # noqa: E402
 from nnstudio.ui.theme import LIGHT, apply_theme  # noqa: E402
 from tests.benchmarks.harness import Row  # noqa: E402
+
+# On a busy machine, the thread's own processor time still tells what the window costs.
+CLOCK = time.thread_time if os.environ.get("NNSTUDIO_BENCH_BUSY") else time.perf_counter
 
 
 @contextmanager
@@ -43,11 +48,11 @@ def window_on(project):
 
 def wait(seconds, until=lambda: False):
     """Run the event loop. Gives the longest time for which it did not turn, in milliseconds."""
-    loop, beats = QEventLoop(), [time.perf_counter()]
+    loop, beats, end = QEventLoop(), [CLOCK()], time.perf_counter() + seconds
 
     def beat():
-        beats.append(time.perf_counter())
-        if until() or beats[-1] - beats[0] > seconds:
+        beats.append(CLOCK())
+        if until() or time.perf_counter() > end:
             loop.quit()
 
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=beat)
@@ -58,18 +63,32 @@ def wait(seconds, until=lambda: False):
 
 
 def settle(window):
-    tasks = lambda: window.findChildren(Task)  # noqa: E731
-    return wait(120, lambda: window.studio.playback.idle and not any(t.busy for t in tasks()))
+    looked = 0.0
+
+    def quiet():
+        nonlocal looked
+        if time.perf_counter() - looked > 0.01:  # the search costs the window's thread too
+            tasks, looked = window.findChildren(Task), time.perf_counter()
+            recording = any(dialog.isVisible() for dialog in window.findChildren(Recording))
+            return window.studio.playback.idle and not recording and not any(t.busy for t in tasks)
+        return False
+
+    return wait(120, quiet)
+
+
+def held(act):
+    """The milliseconds that a gesture takes, up to the paint that follows it."""
+    began = CLOCK()
+    act()
+    QApplication.processEvents()
+    return 1000 * (CLOCK() - began)
 
 
 def gesture(window, act):
     """The longest that a gesture and its consequences hold the window, and how long they take."""
     began = time.perf_counter()
-    act()
-    QApplication.processEvents()
-    held = 1000 * (time.perf_counter() - began)
-    held = max(held, settle(window))
-    return held, 1000 * (time.perf_counter() - began)
+    longest = max(held(act), settle(window))
+    return longest, 1000 * (time.perf_counter() - began)
 
 
 def frame_times(window, seconds=3.0):

@@ -8,6 +8,7 @@ from nnstudio.ui.recurrent.storer import Storer
 from nnstudio.ui.reports.feature import Reports
 from nnstudio.ui.shell.edit_menu import EditMenu
 from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.shell.keys import Keys
 from nnstudio.ui.shell.view_menu import ViewMenu
 from nnstudio.ui.startup.about import About
 
@@ -20,5 +21,6 @@ FEATURES: tuple[type[Feature], ...] = (
     Presentation,
     Storer,
     Reports,
+    Keys,
     About,
 )

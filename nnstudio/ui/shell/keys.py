@@ -1,0 +1,44 @@
+"""Help > Keys: every shortcut, gathered from the menus."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QMenu, QWidget
+
+from nnstudio.model.messages import tr
+from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.widgets.controls import label
+
+
+class Keys(Feature):
+    def populate(self) -> None:
+        self.window.add_action("help", tr("Keys"), self._show, "F1")
+
+    def _show(self) -> None:
+        dialog = QDialog(self.window)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(tr("Keys"))
+        entries = list(_shortcuts(self.window.menuBar()))
+        layout, half = QHBoxLayout(dialog), (len(entries) + 1) // 2
+        layout.setContentsMargins(18, 14, 18, 14)
+        layout.setSpacing(36)
+        for part in (entries[:half], entries[half:]):
+            grid = QGridLayout()
+            grid.setHorizontalSpacing(14)
+            for row, (keys, text) in enumerate(part):
+                grid.addWidget(label(keys, bold=True), row, 0, Qt.AlignmentFlag.AlignRight)
+                grid.addWidget(label(text), row, 1)
+            grid.setRowStretch(len(part), 1)
+            layout.addLayout(grid)
+        dialog.open()
+
+
+def _shortcuts(menu: QWidget) -> Iterator[tuple[str, str]]:
+    for action in menu.actions():
+        # A run key is switched off while a control needs it, and waits in the action's data.
+        keys = action.data() if isinstance(action.data(), QKeySequence) else action.shortcut()
+        if inner := QMenu.menuInAction(action):
+            yield from _shortcuts(inner)
+        elif not keys.isEmpty():
+            yield keys.toString(QKeySequence.SequenceFormat.NativeText), action.text().rstrip("…")
