@@ -74,7 +74,8 @@ def try_linux(results: Path) -> None:
             (root / socket[1:]).parent.mkdir(exist_ok=True)
             (root / socket[1:]).touch()
             apart = ["--net", "--pid", "--kill-child", f"--mount-proc={root}/proc"]
-            share = ["sh", "-c", 'mount --bind "$1" "$2$1" && shift 2 && exec "$@"', "-"]
+            # The shell stays, as root: --kill-child forgets a process that changes its user.
+            share = ["sh", "-c", 'mount --bind "$1" "$2$1" && shift 2 && "$@"; exit $?', "-"]
             enter = [socket, root, "chroot", "--userspec=student:student", root]
             variables |= {"HOME": home, "DISPLAY": display, "PATH": "/usr/bin", "LANG": "C.UTF-8"}
             settings = [f"{name}={value}" for name, value in variables.items()]
