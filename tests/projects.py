@@ -5,9 +5,10 @@ import numpy as np
 from nnstudio.content.examples import four_regimes, letters
 from nnstudio.model.dynamics import ContinuousTime, Sequential, Synchronous
 from nnstudio.model.fill import Fill
+from nnstudio.model.layout import Layout
 from nnstudio.model.network import Network
 from nnstudio.model.pattern_edits import add_patterns, cue, with_noise
-from nnstudio.model.project import Layout, Project
+from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 
 

@@ -12,12 +12,12 @@ from nnstudio.analysis.maps import checked_family
 from nnstudio.analysis.notation import PERIODIC, STATIONARY
 from nnstudio.analysis.survey import Regimes, Survey, fixed_budget
 from nnstudio.analysis.swarm import LoneRuns, swarming
-from nnstudio.dynamics.limit import Work, finished
-from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Dynamics, checked_start
 from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
+from nnstudio.model.parameters import SEED
+from nnstudio.model.work import Work, finished
 
 MAX_VALUES = 20_000
 _POINTS = 240
@@ -81,7 +81,7 @@ def bifurcating(
         )
     budget = fixed_budget(transient, duration, count, network.size)
     cells, points = np.arange(count), np.full((count, _POINTS), np.nan)
-    with swarming(family, state, dynamics, checked_seed(seed)) as swarm:
+    with swarming(family, state, dynamics, SEED.checked(seed)) as swarm:
         survey, drawn = Survey(swarm, cycle_span=600), np.zeros(count, bool)
         width = 16 if isinstance(swarm, LoneRuns) else 128 if network.size > 8 else 1024
         pieces = math.ceil(count / (128 if swarm.continuous else width))

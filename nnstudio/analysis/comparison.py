@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.analysis.recording import quietly, recording
+from nnstudio.analysis.recording import recording
 from nnstudio.analysis.settings import DURATION
 from nnstudio.dynamics.energy import energy_of
 from nnstudio.dynamics.guarantees import Guarantee, guarantee, has_energy
-from nnstudio.dynamics.limit import Limit, finished
+from nnstudio.dynamics.limit import Limit
 from nnstudio.dynamics.settling import settling
-from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.dynamics.walker import Walker
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import (
@@ -26,6 +25,8 @@ from nnstudio.model.dynamics import (
 )
 from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
+from nnstudio.model.parameters import SEED
+from nnstudio.model.work import finished, quietly
 
 _MOST_STATES, _MOST_NUMBERS = 2000, 400_000  # kept of one run
 
@@ -61,11 +62,11 @@ def comparing(
     seed: int = 0,
 ) -> Generator[list[Contender] | None, None, list[Contender]]:
     """`compare_dynamics`: first the three runs, then each one's limit."""
-    state, seed = checked_start(network, start, Synchronous()), checked_seed(seed)
+    state, seed = checked_start(network, start, Synchronous()), SEED.checked(seed)
     if not isinstance(parallel, Parallel | None) or not isinstance(sequential, Sequential | None):
         raise InputError("Expected a Parallel dynamics and a Sequential one, in that order.")
     halves = equal_blocks(network.size, math.ceil(network.size / 2))
-    duration, contenders = int(DURATION.checked(duration) or 1), []
+    duration, contenders = DURATION.checked(duration), []
     for dynamics in (Synchronous(), parallel or halves, sequential or Sequential()):
         promise, walker = guarantee(network, dynamics), Walker(network, state, dynamics, seed)
         ticks = round(duration * walker.ticks_per_sweep)

@@ -1,7 +1,6 @@
 """How often stochastic neurons visit each state: by law, and by count."""
 
 import math
-from collections.abc import Generator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,13 +13,13 @@ from nnstudio.analysis.settings import SWEEPS
 from nnstudio.analysis.state_kernels import count_visits
 from nnstudio.analysis.states import state_count
 from nnstudio.dynamics.guarantees import Guarantee, guarantee
-from nnstudio.dynamics.limit import finished
-from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.dynamics.walker import Walker
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Annealing, Dynamics, Synchronous, check_dynamics, checked_start
 from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
+from nnstudio.model.parameters import SEED
+from nnstudio.model.work import Work, finished
 
 MAX_COUNTED_STATES = 2**16
 
@@ -91,7 +90,7 @@ class Tally:
     ) -> None:
         state = checked_start(network, start, dynamics)
         self.visits = np.zeros(_counted_states(network))
-        self.walker = Walker(network, state, dynamics, checked_seed(seed), annealing)
+        self.walker = Walker(network, state, dynamics, SEED.checked(seed), annealing)
         self.beginning, self.sweeps = self.walker.saved(), 0
 
     @property
@@ -109,7 +108,7 @@ class Tally:
         promise = guarantee(network, dynamics)
         return Histogram(network, self.sweeps, self.frequencies, self.laws, promise)
 
-    def counting(self, sweeps: int) -> Generator[None, None, Floats]:
+    def counting(self, sweeps: int) -> Work[Floats]:
         """Go on, or back, to this many sweeps."""
         walker = self.walker
         if sweeps < self.sweeps:
@@ -128,4 +127,4 @@ def visit_frequencies(
 ) -> Floats:
     """The share of the sweeps that end in each state, in the order of `gibbs`."""
     tally = Tally(network, start, dynamics, seed)
-    return finished(tally.counting(int(SWEEPS.checked(sweeps) or 1)))
+    return finished(tally.counting(SWEEPS.checked(sweeps)))

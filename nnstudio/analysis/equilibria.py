@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nnstudio.analysis.lane_kernels import WIDTH, linearised
-from nnstudio.dynamics.limit import Work, finished
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import (
     Blocks,
@@ -18,6 +17,7 @@ from nnstudio.model.dynamics import (
 )
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
+from nnstudio.model.work import Work, finished
 
 MAX_EQUILIBRIUM_NEURONS = 32
 _GUESSES, _ITERATIONS = 600, 80

@@ -11,15 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.analysis.recording import quietly
 from nnstudio.analysis.settings import REPEATS
-from nnstudio.dynamics.limit import Work, finished
 from nnstudio.dynamics.random_kernels import stream_key
-from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.model.arrays import Floats, checked_array
 from nnstudio.model.messages import InputError, Message
-from nnstudio.model.parameters import Number
+from nnstudio.model.parameters import SEED, Parameter
 from nnstudio.model.table import Table
+from nnstudio.model.work import Work, finished, quietly
 
 MAX_TRIALS = 100_000
 _BETWEEN_PICTURES = 0.05  # seconds
@@ -61,7 +59,7 @@ class Experiment:
     ) -> Generator["Outcome | None", None, "Outcome"]:
         """`run`, a repeat at a time. Every value meets the same seeds, for a fair comparison."""
         values = checked_values(self.values)
-        repeats, seed = int(REPEATS.checked(repeats) or 1), checked_seed(seed)
+        repeats, seed = REPEATS.checked(repeats), SEED.checked(seed)
         if len(values) * repeats > MAX_TRIALS:
             raise InputError(
                 "That is {count} trials, and the limit is {limit}.",
@@ -74,10 +72,10 @@ class Experiment:
         results = np.full((len(self.series), len(values), repeats), np.nan)
         done, shown = 0, -math.inf
         for result in _results(self.trial, tasks, executor):
-            if result is not _NOT_YET:
-                results[:, done % len(values), done // len(values)] = self._numbers(result)
+            if result:
+                results[:, done % len(values), done // len(values)] = self._numbers(*result)
                 done += 1
-            if result is not _NOT_YET and time.monotonic() - shown > _BETWEEN_PICTURES:
+            if result and time.monotonic() - shown > _BETWEEN_PICTURES:
                 yield Outcome(self, values, seeds, results.copy(), done / len(tasks))
                 shown = time.monotonic()
             else:
@@ -101,11 +99,8 @@ def checked_values(values: ArrayLike) -> Floats:
     return array
 
 
-def each_checked(values: ArrayLike, declared: Number) -> np.ndarray:
+def each_checked(values: ArrayLike, declared: Parameter) -> np.ndarray:
     return np.array([declared.checked(value) for value in checked_values(values).tolist()])
-
-
-_NOT_YET = object()
 
 
 def _trying(trial: Trial, value: float, seed: int) -> Work[Any]:
@@ -118,23 +113,17 @@ def _tried(trial: Trial, value: float, seed: int) -> Any:
 
 
 def _results(trial: Trial, tasks: list[tuple[float, int]], executor: Executor | None) -> Iterator:
-    """Each task's result in order, with _NOT_YET wherever the work can be put down."""
+    """Each task's result in order, in a list of one, and None wherever work can be put down."""
     if executor is None:
         for task in tasks:
-            work = _trying(trial, *task)
-            try:
-                while True:
-                    next(work)
-                    yield _NOT_YET
-            except StopIteration as end:
-                yield end.value
+            yield [(yield from _trying(trial, *task))]
         return
     futures = [executor.submit(_tried, trial, *task) for task in tasks]
     try:
         for future in futures:
             while not wait([future], timeout=0.02).done:
-                yield _NOT_YET
-            yield future.result()
+                yield None
+            yield [future.result()]
     finally:
         for future in futures:
             future.cancel()

@@ -9,18 +9,18 @@ from numpy.typing import ArrayLike
 
 from nnstudio.analysis.experiments import Experiment, checked_values, each_checked
 from nnstudio.analysis.settings import HIDDEN_NEURONS, TRAINING_MEASURE
-from nnstudio.dynamics.limit import Work
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
-from nnstudio.learning.problem import UNLIMITED_EPOCHS, Problem, Results
+from nnstudio.learning.problem import Problem, Results
 from nnstudio.learning.task import Task
 from nnstudio.model.dataset import Series
 from nnstudio.model.dynamic_neuron import Delays
 from nnstudio.model.layered import Layers
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import InputError, Message
-from nnstudio.model.parameters import Number, parameters
+from nnstudio.model.parameters import parameters
 from nnstudio.model.trainers import RATE, Backprop
 from nnstudio.model.values import replace_at
+from nnstudio.model.work import Work
 
 _SLICE = 2e7  # multiplications
 
@@ -71,7 +71,6 @@ def delay_experiment(
     if not isinstance(setup.data, Series):
         raise InputError("Delays belong to a dynamic neuron. Choose that method, and a series.")
     declared = parameters(Delays)["feedback_delays"]
-    assert isinstance(declared, Number)
     counts, tested = each_checked(delays, declared), setup.training_count < len(setup.data)
     _check_extremes(setup, with_delays, counts)
     return Experiment(
@@ -126,8 +125,7 @@ def _trained(setup: LearningSetup, seed: int) -> Work[tuple[Results, float, int]
     task = Task(network, problem.training, setup.trainer)
     task.check()
     descent, ending, done = task.descent(seed, goal), GOING, 0
-    last = UNLIMITED_EPOCHS if setup.stop.epochs is None else setup.stop.epochs
-    last = 0 if goal and descent.error() < goal else last
+    last = 0 if goal and descent.error() < goal else setup.stop.last_epoch
     while done < last and ending == GOING:
         end = min(last, done + max(1, int(_SLICE / task.cost)))
         ending = descent.run(end * descent.count, np.empty(end - done if goal else 0))

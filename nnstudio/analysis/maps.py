@@ -12,13 +12,12 @@ from nnstudio.analysis.axes import Axis, Family
 from nnstudio.analysis.notation import FLUCTUATING
 from nnstudio.analysis.survey import Regimes, Survey, fixed_budget
 from nnstudio.analysis.swarm import check_swarm_size, spare_cores, swarming
-from nnstudio.dynamics.limit import finished
-from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.model.arrays import Integers
 from nnstudio.model.dynamics import Dynamics, checked_start, fixed_blocks
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
-from nnstudio.model.parameters import Number
+from nnstudio.model.parameters import SEED, Number
+from nnstudio.model.work import finished
 
 _SECONDS_A_CELL = 1e-6  # between pictures, since a large one takes a while to copy and to draw
 _WORKERS = Number(
@@ -73,14 +72,14 @@ def mapping(
     state = checked_start(network, start, dynamics)
     family = checked_family(network, dynamics, x, y)
     budget = fixed_budget(transient, duration, len(family), network.size)
-    shape, cores = (len(y), len(x)), int(_WORKERS.checked(workers) or spare_cores())
+    shape, cores = (len(y), len(x)), _WORKERS.checked(workers) or spare_cores()
     if network.activation == "stochastic":
         codes = np.full(shape, FLUCTUATING, np.int8)
         return RegimeMap(codes, np.zeros(shape, np.int64), None, 1.0, x, y, family)
     largest = 4096 if fixed_blocks(dynamics, network.size) else 512
     ladder = Ladder(shape, cores * max(128, largest * 8 // max(8, network.size)))
     with swarming(
-        family.ordered(ladder.order), state, dynamics, checked_seed(seed), cores
+        family.ordered(ladder.order), state, dynamics, SEED.checked(seed), cores
     ) as swarm:
         survey, due = Survey(swarm), 0.0
         for progress in survey.rounds(ladder.batches, budget):

@@ -16,12 +16,13 @@ from nnstudio.analysis.survey import Survey
 from nnstudio.analysis.swarm import swarming
 from nnstudio.dynamics.energy import energy_of, outputs_of
 from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.dynamics.limit import Regime, Work, finished
+from nnstudio.dynamics.limit import Regime
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Blocks, Dynamics, checked_start
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Number
+from nnstudio.model.work import Work, finished
 
 UNKNOWN = -1  # in `basins`
 _RESOLUTION = Number(
@@ -93,7 +94,7 @@ def charting(
 ) -> Generator[PhasePlane | None, None, PhasePlane]:
     """`phase_plane`: first the curves and points, then the basins from coarse to fine."""
     blocks, state = checked_blocks(network, dynamics), checked_start(network, start, dynamics)
-    side = int(_RESOLUTION.checked(resolution) or 2)
+    side = _RESOLUTION.checked(resolution)
     if network.size < 2 or len(set(neurons)) != 2 or len(neurons) != 2:
         raise InputError("A phase plane needs two different neurons.")
     pair = checked_neuron(network, neurons[0]), checked_neuron(network, neurons[1])

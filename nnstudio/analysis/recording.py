@@ -1,19 +1,16 @@
 """`simulate`, a few milliseconds at a time."""
 
 from collections.abc import Generator
-from typing import Any, TypeVar
 
 import numpy as np
 
 from nnstudio.dynamics.flow import Flow
-from nnstudio.dynamics.limit import Work
 from nnstudio.dynamics.walker import Walker
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import ContinuousTime, Dynamics
 from nnstudio.model.network import Network
 
 Runner = Walker | Flow
-Result = TypeVar("Result")
 
 
 def runner(network: Network, start: Floats, dynamics: Dynamics, seed: int = 0) -> Runner:
@@ -44,15 +41,3 @@ def recording(run: Runner, times: Floats) -> Generator[float, None, Floats]:
         done += len(parts[-1])
         yield min(1.0, now / (times[-1] or 1))
     return np.concatenate(parts)
-
-
-def quietly(work: Generator[Any, None, Result]) -> Work[Result]:
-    """The same work, keeping its partial results to itself."""
-    try:
-        while True:
-            next(work)
-            yield
-    except StopIteration as end:
-        return end.value
-    finally:
-        work.close()

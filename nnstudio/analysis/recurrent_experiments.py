@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from nnstudio.analysis import theory
 from nnstudio.analysis.experiments import Experiment, Theory, each_checked, theory_curve
-from nnstudio.analysis.recording import quietly, recording, runner
+from nnstudio.analysis.recording import recording, runner
 from nnstudio.analysis.settings import (
     BLOCK_SIZE,
     CAPACITY_MEASURE,
@@ -17,7 +17,6 @@ from nnstudio.analysis.settings import (
     NOISE,
     PATTERNS,
 )
-from nnstudio.dynamics.limit import Work
 from nnstudio.dynamics.settling import settling
 from nnstudio.dynamics.walker import Walker
 from nnstudio.learning.storage import storing
@@ -31,9 +30,10 @@ from nnstudio.model.dynamics import (
 )
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
-from nnstudio.model.parameters import Number, parameters
+from nnstudio.model.parameters import parameters
 from nnstudio.model.patterns import RULES, Memory, Pattern, Storage, bipolar
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.work import Work, quietly
 
 _PROBED = 10  # patterns in one trial
 _RECALL_TIME = 100  # sweeps or inertias
@@ -105,7 +105,7 @@ def capacity_experiment(
     measure: str = "recalled",
 ) -> Experiment:
     """Capacity of each storage rule. A trial stores random patterns and starts from them."""
-    size, measure = int(NEURONS.checked(neurons) or 2), CAPACITY_MEASURE.checked(measure)
+    size, measure = NEURONS.checked(neurons), CAPACITY_MEASURE.checked(measure)
     storages = [Storage(rule) for rule in ([rules] if isinstance(rules, str) else rules)]
     if patterns is None:
         loads = np.array([2, 5, 8, 11, 14, 17, 20, 25, 30, 40, 50, 60, 70]) / 100
@@ -156,7 +156,7 @@ def _capacity(
 
 def block_size_experiment(neurons: int = 64, block_sizes: ArrayLike | None = None) -> Experiment:
     """Cycling neurons against block size, for sign neurons with random symmetric weights."""
-    size = int(NEURONS.checked(neurons) or 2)
+    size = NEURONS.checked(neurons)
     if block_sizes is None:
         block_sizes = np.union1d(np.ceil(size * np.array([1, 2, 3, 4, 5, 6, 7, 8]) / 8), [1])
     return Experiment(
@@ -204,8 +204,7 @@ def magnetisation_experiment(
         unit = float(f"{0.2 / coupling:.1g}") if 1e-6 < coupling < 1e6 else 0.2
         betas = unit * np.arange(1, 16)
     gain = parameters(Network)["gain"]
-    assert isinstance(gain, Number)
-    values, length = each_checked(betas, gain), int(MEASURED_SWEEPS.checked(sweeps) or 4)
+    values, length = each_checked(betas, gain), MEASURED_SWEEPS.checked(sweeps)
     name = Message("Magnetisation |m|") if pattern is None else Message("Overlap |m|")
     return Experiment(
         partial(_magnetisation, network, dynamics, direction, length),

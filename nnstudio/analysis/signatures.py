@@ -9,17 +9,16 @@ from numpy.typing import ArrayLike
 from nnstudio.analysis.axes import checked_neuron
 from nnstudio.analysis.recording import recording, runner
 from nnstudio.analysis.settings import DURATION, GAP, SAMPLES, TRANSIENT
-from nnstudio.dynamics.limit import finished
-from nnstudio.dynamics.simulation import checked_seed
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import ContinuousTime, Dynamics, checked_start
 from nnstudio.model.limits import MAX_RECORDED_NUMBERS
 from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
+from nnstudio.model.parameters import SEED
+from nnstudio.model.work import finished
 
 _SAMPLES_FOR_AN_INERTIA = 4
 _SEGMENTS = 4
-FAINTEST = 1e-20  # power below this is rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,11 +79,11 @@ def analysing(
     seed: int = 0,
 ) -> Generator[float, None, Spectrum]:
     """`power_spectrum`, yielding its progress."""
-    run = runner(network, checked_start(network, start, dynamics), dynamics, checked_seed(seed))
-    neuron, samples = checked_neuron(network, neuron), int(SAMPLES.checked(samples) or 0)
+    run = runner(network, checked_start(network, start, dynamics), dynamics, SEED.checked(seed))
+    neuron, samples = checked_neuron(network, neuron), SAMPLES.checked(samples)
     _check_room(network, samples)
     interval = _interval(network, dynamics)
-    times = (TRANSIENT.checked(transient) or 0) + interval * np.arange(samples)
+    times = TRANSIENT.checked(transient) + interval * np.arange(samples)
     signal = (yield from recording(run, times))[:, neuron]
     length = samples // _SEGMENTS // 2 * 2
     # Blackman's window squared keeps the gaps between lines deep enough to tell from a broad band.
@@ -120,8 +119,8 @@ def diverging(
 ) -> Generator[float, None, Twins]:
     """`twin_runs`, yielding its progress."""
     state, neuron = checked_start(network, start, dynamics), checked_neuron(network, neuron)
-    gap, interval = GAP.checked(gap) or 0, _interval(network, dynamics)
-    samples = int((DURATION.checked(duration) or 0) / interval) + 1
+    gap, interval = GAP.checked(gap), _interval(network, dynamics)
+    samples = int(DURATION.checked(duration) / interval) + 1
     _check_room(network, samples)
     twin = state.copy()
     if network.kind.discrete:
@@ -133,7 +132,7 @@ def diverging(
         twin = network.nearest_state(twin)
     times, runs = interval * np.arange(samples, dtype=float), []
     for begin in (state, twin):
-        run = runner(network, begin, dynamics, checked_seed(seed))
+        run = runner(network, begin, dynamics, SEED.checked(seed))
         runs.append((yield from recording(run, times)))
     return Twins(times, *runs)
 

@@ -13,12 +13,13 @@ from nnstudio.analysis import state_kernels as kernels
 from nnstudio.analysis.notation import fate_label, states_of
 from nnstudio.analysis.state_kernels import CHANCE, Moves
 from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.dynamics.limit import Regime, finished
+from nnstudio.dynamics.limit import Regime
 from nnstudio.dynamics.walker import Walker
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import Dynamics, check_dynamics, is_random
 from nnstudio.model.messages import InputError, Message, Plural
 from nnstudio.model.network import Network
+from nnstudio.model.work import finished
 
 MAX_STATES = 2**20
 MAX_MOVES = 2**25  # under a random schedule: the states times the groups that a tick can pick

@@ -18,11 +18,11 @@ from nnstudio.analysis.notation import (
 from nnstudio.analysis.swarm import Flags, Swarm
 from nnstudio.dynamics import flow_limits, limit
 from nnstudio.dynamics.guarantees import guarantee
-from nnstudio.dynamics.limit import Work
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import is_random
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.parameters import Number
+from nnstudio.model.work import Work
 
 MAX_WORK = 10**13  # runs × sweeps × N², for a budget that the caller fixes
 
@@ -32,7 +32,6 @@ _ROUNDS = ((500, 1000), (5000, 5000), (20_000, 10_000), (60_000, 30_000))
 _INERTIAS_FOR_A_SWEEP = 0.2
 _AFFORDABLE = 3e11  # of MAX_WORK's kind, for a further round
 _STRETCHES = 10
-_LARGEST_LOG_GROWTH = 750
 _SETTLING, _BOUNDED = -5, 3  # logs of growth
 
 _TRANSIENT = Number(
@@ -60,8 +59,8 @@ def fixed_budget(
 ) -> Budget | None:
     if transient is None and duration is None:
         return None
-    transient = _TRANSIENT.checked(_ROUNDS[0][0] if transient is None else transient) or 0
-    duration = _DURATION.checked(_ROUNDS[0][1] if duration is None else duration) or 1
+    transient = _TRANSIENT.checked(_ROUNDS[0][0] if transient is None else transient)
+    duration = _DURATION.checked(_ROUNDS[0][1] if duration is None else duration)
     if transient + duration > (longest := MAX_WORK // (runs * max(neurons, 4) ** 2)):
         raise InputError(
             "With so many runs, the transient and the duration may add up to at most {limit}.",
@@ -175,7 +174,9 @@ class Survey:
         yield from swarm.watch(cells, spans, tangents=True)
         growth = swarm.take_growth(cells)
         self.lyapunov[cells] = growth / spans
-        stable = (growth / spans <= limit.NEUTRAL * self.noise) | (growth > _LARGEST_LOG_GROWTH)
+        stable = (growth / spans <= limit.NEUTRAL * self.noise) | (
+            growth > limit.LARGEST_LOG_GROWTH
+        )
         # A cycle in continuous time has a zero exponent, and may end just short of its mark.
         circling = swarm.continuous & (self.codes[cells] == PERIODIC) & (growth < _BOUNDED)
         stayed = self._name_cycles(cells) | circling

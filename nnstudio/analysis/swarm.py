@@ -14,12 +14,12 @@ from nnstudio.analysis import swarm_kernels as kernels
 from nnstudio.analysis.axes import Family
 from nnstudio.analysis.swarm_kernels import AGE, CLOSED, GROWTH, LAG, LANES, LEFT, NEAREST, SWING
 from nnstudio.dynamics import cycle_kernels, flow_limits, limit
-from nnstudio.dynamics.limit import Work
 from nnstudio.dynamics.walker import Walker
 from nnstudio.dynamics.wiring import plan, wire
-from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.arrays import Floats, Integers, aligned_zeros
 from nnstudio.model.dynamics import ContinuousTime, Dynamics, Synchronous, fixed_blocks, is_random
 from nnstudio.model.messages import InputError
+from nnstudio.model.work import Work
 
 Flags = NDArray[np.bool_]
 
@@ -178,12 +178,8 @@ class _Lanes(Swarm):
 
     def _make_tiles(self, blocks: int, plan: kernels.Plan) -> None:
         """One for each worker, aligned for vector loads."""
-        self.plan, self.tiles = plan, []
-        length = (kernels.METERS + blocks * self.height + 3) * _ROW
-        for _ in range(self.workers):
-            memory = np.zeros(length + 8)
-            skip = -memory.ctypes.data % 64 // 8
-            self.tiles.append(memory[skip : skip + length].reshape(-1, _ROW))
+        rows = kernels.METERS + blocks * self.height + 3
+        self.plan, self.tiles = plan, [aligned_zeros(rows, _ROW) for _ in range(self.workers)]
 
     def _advance(self, cells: Integers, steps: int, tangents: bool) -> Work[None]:
         def run(part: Integers, tile: Floats) -> None:

@@ -10,10 +10,11 @@ import numpy as np
 from nnstudio.content.datasets import with_built_in, with_source
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.layered import LayeredNetwork
+from nnstudio.model.layout import Layout
 from nnstudio.model.learning_edits import suited_setup, with_network
 from nnstudio.model.learning_setup import LearningSetup, Preparation, Source
 from nnstudio.model.messages import Message
-from nnstudio.model.project import Layout, Project
+from nnstudio.model.project import Project
 from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
 
 METHODS = {

@@ -7,10 +7,11 @@ import numpy as np
 from nnstudio.dynamics import flow_kernels, limit
 from nnstudio.dynamics.flow import Flow
 from nnstudio.dynamics.guarantees import guarantee
-from nnstudio.dynamics.limit import Limit, Regime, Work
+from nnstudio.dynamics.limit import Limit, Regime
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import ContinuousTime
 from nnstudio.model.network import Network
+from nnstudio.model.work import Work
 
 # Times are in units of the largest inertia.
 _WATCHES = (10, 10, 20, 40, 80, 160, 320, 640, 1280)

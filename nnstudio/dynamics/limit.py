@@ -1,9 +1,8 @@
 """A run's limit state, and the rules that name it."""
 
-from collections.abc import Generator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -44,9 +43,6 @@ WHOLE_SPECTRUM_UP_TO = 32  # neurons
 LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hold up to 1
 EARLY_RETURNS = 128
 
-Result = TypeVar("Result")
-Work = Generator[None, None, Result]  # yields every few milliseconds, so that it can be put down
-
 
 @dataclass(frozen=True, eq=False)
 class Limit:
@@ -60,14 +56,6 @@ class Limit:
     lyapunov: Floats | None = None  # descending
     cycling: Integers = field(default_factory=lambda: np.empty(0, np.int64))
     examined: float = 0  # how long the run was followed
-
-
-def finished(work: Generator[Any, None, Result]) -> Result:
-    try:
-        while True:
-            next(work)
-    except StopIteration as end:
-        return end.value
 
 
 def aperiodic_signs(

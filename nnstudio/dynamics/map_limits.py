@@ -7,10 +7,11 @@ import numpy as np
 
 from nnstudio.dynamics import cycle_kernels, limit
 from nnstudio.dynamics.guarantees import guarantee
-from nnstudio.dynamics.limit import Limit, Regime, Work
+from nnstudio.dynamics.limit import Limit, Regime
 from nnstudio.dynamics.stepping_kernels import LAST_CHANGE, PLACE
 from nnstudio.dynamics.walker import Walker
 from nnstudio.model.arrays import Floats
+from nnstudio.model.work import Work
 
 _STRETCHES = 10
 _SEARCHES = (60_000, 600_000)  # sweeps; the longer is for runs that the shorter leaves undecided

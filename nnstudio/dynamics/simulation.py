@@ -67,7 +67,7 @@ def simulate(
     state = checked_start(network, start, dynamics)
     _DURATION.checked(duration)
     _EVERY.checked(every)
-    seed = checked_seed(seed)
+    seed = SEED.checked(seed)
     intervals = duration / every * (1 + 1e-12)
     if (intervals + 1) * network.size > MAX_RECORDED_NUMBERS:
         raise InputError(
@@ -80,10 +80,6 @@ def simulate(
     walker = Walker(network, state, dynamics, seed, annealing)
     ticks = (times * walker.ticks_per_sweep + 0.5).astype(np.int64)
     return Run(network, times, *walker.record(ticks))
-
-
-def checked_seed(seed: int) -> int:
-    return int(SEED.checked(seed) or 0)
 
 
 def _integrate(flow: Flow, times: Floats) -> Floats:

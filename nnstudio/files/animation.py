@@ -1,10 +1,11 @@
 """Animated GIF."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from nnstudio.files.disk import PathLike, replacing
+from nnstudio.model.work import Work
 
 MOST_FRAMES = 120
 _WHOLE_MS, _QUICKEST_MS, _SLOWEST_MS, _LAST_MS = 8000, 60, 600, 1500
@@ -16,7 +17,7 @@ def frame_positions(first: int, last: int) -> list[int]:
     return [first + (last - first) * frame // max(count, 1) for frame in range(count + 1)]
 
 
-def writing_gif(frames: Sequence[np.ndarray], path: PathLike) -> Generator[None, None, None]:
+def writing_gif(frames: Sequence[np.ndarray], path: PathLike) -> Work[None]:
     """`frames` are rows of RGB pixels. It yields after each, so that it can be cancelled."""
     from PIL import Image
 

@@ -17,8 +17,6 @@ from nnstudio.model.matrix import check_size
 from nnstudio.model.messages import InputError
 from nnstudio.model.patterns import bipolar, check_pattern_count
 
-__all__ = ["PatternSet", "patterns_from", "read_pattern_set", "read_patterns"]
-
 _NAMES = re.compile("name|pattern|nazwa|wzorzec|имя|название|образ", re.IGNORECASE)
 
 

@@ -1,8 +1,7 @@
 """Why training went as it did, judged from measurements of the network and its recent errors."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -16,9 +15,7 @@ from nnstudio.model.dataset import Dataset
 from nnstudio.model.layered import LayeredNetwork, bias_places
 from nnstudio.model.messages import Message, Plural
 from nnstudio.model.trainers import Backprop, WidrowHoff
-
-Result = TypeVar("Result")
-Work = Generator[None, None, Result]  # pauses after each pass through the data
+from nnstudio.model.work import Work
 
 HEADLINES = {
     "diverged": Message("Diverged"),
@@ -51,14 +48,6 @@ class Finding:
     @property
     def headline(self) -> Message:
         return self.wording or HEADLINES[self.name]
-
-
-def finished(work: Work[Result]) -> Result:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
 
 
 def diverged(epoch: int) -> Finding:

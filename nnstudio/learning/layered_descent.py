@@ -20,7 +20,7 @@ from nnstudio.learning.descent import (
 )
 from nnstudio.learning.product_kernels import LANES
 from nnstudio.model.activations import ACTIVATIONS
-from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.arrays import Floats, Integers, aligned_zeros
 from nnstudio.model.layered import LayeredNetwork, layer_tables, weight_count
 from nnstudio.model.trainers import Backprop, WidrowHoff
 
@@ -88,8 +88,7 @@ class LayeredDescent(Descent):
         self._inputs, self._targets = read_only(inputs), read_only(targets)
         self._layers, places, length = _plan(self.sizes, network.hidden, network.output, rows)
         self._span = places["span"]
-        spare = np.zeros(length + 8)
-        self._all = spare[-spare.ctypes.data % 64 // 8 :][:length]  # aligned for vector loads
+        self._all = aligned_zeros(1, length)[0]
         self._all[places["one"]] = 1
         self.memory = self._all[: 3 * self._span]
         self._rows = np.arange(self.count)

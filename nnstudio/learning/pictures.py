@@ -1,6 +1,6 @@
 """The numbers behind the pictures of a network in training. Each is bounded in cost."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset
 from nnstudio.model.dynamic_neuron import DynamicNeuron
 from nnstudio.model.layered import LayeredNetwork, layer_tables
+from nnstudio.model.work import Work
 
 Span = tuple[float, float]
 _BUDGET = 3e7  # multiplications for one picture
@@ -162,7 +163,7 @@ class Surface:
 
 def error_surface(
     task: Task, pair: tuple[int, int], path: Sequence[Floats], reach: float, side: int = 40
-) -> Generator[None, None, Surface]:
+) -> Work[Surface]:
     """It covers the path, and `reach` beyond it."""
     present = task.network.flat
     points = np.array([weights[list(pair)] for weights in (*path, present)])

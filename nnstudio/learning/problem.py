@@ -18,8 +18,6 @@ from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.limits import MAX_MAGNITUDE
 from nnstudio.model.messages import Joined, Message
 
-UNLIMITED_EPOCHS = 5000  # where a run must end, though its setup names no last epoch
-
 
 @dataclass(frozen=True)
 class Scale:
@@ -197,9 +195,8 @@ class Outcome:
 def train_setup(setup: LearningSetup, seed: int = 0, every: int = 1) -> Outcome:
     """The run that the window makes of a project's learning setup, to its goal or last epoch."""
     problem, stop = Problem(setup, seed), setup.stop
-    epochs = UNLIMITED_EPOCHS if stop.epochs is None else stop.epochs
     network = setup.first_network(seed)
-    fit = train(network, problem.training, setup.trainer, epochs, every, stop.goal, seed)
+    fit = train(network, problem.training, setup.trainer, stop.last_epoch, every, stop.goal, seed)
     return Outcome(fit, problem.results(fit.network))
 
 

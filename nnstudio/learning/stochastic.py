@@ -38,7 +38,7 @@ def firing_frequencies(
     """Draw a stochastic neuron's output again and again at each field u and each beta."""
     u = checked_array(fields, Message("Fields"), 1).copy()
     gains = checked_array(np.atleast_1d(betas), Message("Gain"), 1)
-    draws, seed = int(DRAWS.checked(draws) or 1), int(SEED.checked(seed) or 0)
+    draws, seed = DRAWS.checked(draws), SEED.checked(seed)
     counts = np.empty((len(gains), len(u)))
     for row, beta in enumerate(gains):
         GAIN.checked(beta)

@@ -5,12 +5,12 @@ from collections.abc import Generator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.dynamics.limit import finished
 from nnstudio.model.arrays import Floats, frozen
 from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
 from nnstudio.model.patterns import Storage, bipolar, stacked
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.work import finished
 
 Errors = tuple[float, ...]
 _LEARNT = 1e-7  # Widrow-Hoff stops at this mean squared error of a pixel

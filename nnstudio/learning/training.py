@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.learning.diagnosis import Finding, diagnose, diverged, finished
+from nnstudio.learning.diagnosis import Finding, diagnose, diverged
 from nnstudio.learning.history import RECENT_EPOCHS
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.layered_descent import inspecting
@@ -19,6 +19,7 @@ from nnstudio.model.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.parameters import SEED, Number
 from nnstudio.model.trainers import GOAL, Trainer
+from nnstudio.model.work import finished
 
 _EPOCHS = Number(Message("Epochs"), Message("Epochs"), low=0, high=1e9, whole=True)
 _EVERY = Number(Message("Every"), Message("Every"), low=1, high=1e9, whole=True)
@@ -77,8 +78,8 @@ def train(
     """Train on the data as it is given. The network itself is left unchanged."""
     task = Task(network, data, trainer)
     task.check()
-    epochs, every = int(_EPOCHS.checked(epochs) or 0), int(_EVERY.checked(every) or 1)
-    goal, seed = GOAL.checked(goal), int(SEED.checked(seed) or 0)
+    epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
+    goal, seed = GOAL.checked(goal), SEED.checked(seed)
     if epochs // every > MAX_RECORDED_NUMBERS:
         raise InputError("That would record too many errors: raise `every`.")
 

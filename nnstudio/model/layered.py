@@ -143,7 +143,7 @@ class Layers(Value, frozen=True, tag="layers"):
 
 
 def check_sizes(sizes: Iterable[int]) -> tuple[int, ...]:
-    checked = tuple(int(_LAYER_SIZE.checked(size) or 0) for size in _entries(sizes))
+    checked = tuple(_LAYER_SIZE.checked(size) for size in _entries(sizes))
     if not 2 <= len(checked) <= MAX_LAYERS + 1:
         raise InputError(
             "A network has inputs, and from 1 to {limit} layers of neurons.", limit=MAX_LAYERS

@@ -8,7 +8,7 @@ from nnstudio.model.messages import InputError, Message
 from nnstudio.model.parameters import Number
 from nnstudio.model.values import Value
 
-NO_CONTROLS = ("none",)
+NO_CONTROLS = ("none",)  # as `controls`, it names no section
 _DEEPEST_OPTION = 16
 
 
@@ -17,9 +17,7 @@ class Layout(Value, frozen=True):
 
     views: tuple[str, ...] = ()  # the keys of the open tabs; none means the workspace's own choice
     front: tuple[str, ...] = ()  # those in front, the latest first
-    controls: tuple[
-        str, ...
-    ] = ()  # the settings' sections on show; none means all. See NO_CONTROLS
+    controls: tuple[str, ...] = ()  # the settings' sections on show; none means all
     options: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)  # by view key
     speed: Annotated[
         float | None,
@@ -34,11 +32,12 @@ class Layout(Value, frozen=True):
     step: int = 0  # of the lesson
 
     def _validate(self) -> None:
-        if _too_deep(self.options, _DEEPEST_OPTION):
+        if too_deep(self.options, _DEEPEST_OPTION):
             raise InputError("A view's options are nested too deeply.")
 
 
-def _too_deep(value: Any, allowed: int) -> bool:
+def too_deep(value: Any, allowed: int) -> bool:
     """Views' options are free in form, but what is opened must be fit to save again."""
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return allowed < 0 or any(_too_deep(part, allowed - 1) for part in parts)
+    parts = list(value.values()) if isinstance(value, dict) else value
+    parts = parts if isinstance(parts, list | tuple) else ()
+    return allowed < 0 or any(too_deep(part, allowed - 1) for part in parts)

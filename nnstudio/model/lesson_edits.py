@@ -43,7 +43,7 @@ def loses_work(project: Project, scene: Scene) -> bool:
 
 
 def scene_of(project: Project, position: int = 0) -> Scene:
-    setup = {project.workspace: getattr(project, project.workspace)}
+    setup = {project.workspace: project.setup}
     layout = project.layout.replace(step=0)
     return Scene(seed=project.seed, layout=layout, position=position, **setup)
 

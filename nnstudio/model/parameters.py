@@ -40,7 +40,8 @@ class Number(Parameter):
     logarithmic: bool = False
     blank: Message | None = None  # allows None, and says what it means
 
-    def checked(self, value: Any) -> float | None:
+    def checked(self, value: Any) -> Any:
+        """An int if `whole` and otherwise a float, or None where `blank` allows it."""
         if value is None and self.blank is not None:
             return None
         name, value = self.label, value.item() if isinstance(value, np.generic) else value

@@ -1,6 +1,6 @@
 """The project: all that is saved, and all that fixes a run."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -29,3 +29,8 @@ class Project(Value, frozen=True):
     layout: Layout = Layout()
     lesson: Lesson | None = None
     report: Report = Report()
+
+    @property
+    def setup(self) -> Any:
+        """The `RecurrentSetup` or `LearningSetup` that `workspace` names."""
+        return getattr(self, self.workspace)

@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from nnstudio.model.arrays import frozen
+from nnstudio.model.layout import too_deep
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import InputError
 from nnstudio.model.recurrent import RecurrentSetup
@@ -79,7 +80,8 @@ class Scene(Value, frozen=True):
     def _validate(self) -> None:
         if (self.recurrent is None) == (self.learning is None) or self.position < 0:
             raise InputError("The settings of an item in the report are unreadable.")
-        self._set("options", _shallow(self.options))
+        options = self.options.items()  # no view nests its own so deep
+        self._set("options", {name: value for name, value in options if not too_deep(value, 8)})
 
 
 class Entry(Value, frozen=True):
@@ -123,15 +125,3 @@ class Report(Value, frozen=True):
         entries = list(self.entries)
         entries[index] = entries[index].replace(**changes)
         return self.replace(entries=entries)
-
-
-def _shallow(options: dict[str, Any]) -> dict[str, Any]:
-    """Without what is nested deeper than any view's options are, so that it can be saved again."""
-
-    def fits(value: Any, depth: int) -> bool:
-        if not isinstance(value, dict | list | tuple):
-            return True
-        parts = value.values() if isinstance(value, dict) else value
-        return depth > 0 and all(fits(part, depth - 1) for part in parts)
-
-    return {name: value for name, value in options.items() if fits(value, 8)}

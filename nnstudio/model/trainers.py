@@ -14,11 +14,12 @@ from nnstudio.model.values import Value
 # The phases in which each pattern is learnt from.
 FORWARD, DELTAS, UPDATE = 1, 2, 3
 PHASES = 3
+_USUAL_EPOCHS = 5000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _BatchSize(Number):
-    def checked(self, value: Any) -> float | None:
+    def checked(self, value: Any) -> Any:
         return super().checked(None if isinstance(value, str) and value == "all" else value)
 
 
@@ -154,7 +155,12 @@ GOAL = Number(
 
 class Stop(Value, frozen=True):
     goal: Annotated[float | None, GOAL] = 0.01
-    epochs: Annotated[int | None, EPOCHS] = 5000
+    epochs: Annotated[int | None, EPOCHS] = _USUAL_EPOCHS
+
+    @property
+    def last_epoch(self) -> int:
+        """For a run that nobody watches, which must end even if `epochs` says never."""
+        return _USUAL_EPOCHS if self.epochs is None else self.epochs
 
 
 def check_layers(trainer: Backprop | WidrowHoff, layers: int, output: str, targets: Floats) -> None:

@@ -95,7 +95,7 @@ def variants(project: Project, plan: Variants) -> Iterator[Project]:
     The lecturer's report, lesson and pinned runs could give answers away, so they are left out.
     """
     _check(project, plan)
-    workspace, setup = project.workspace, getattr(project, project.workspace)
+    workspace, setup = project.workspace, project.setup
     draw = _learning_variant if workspace == "learning" else _recurrent_variant
     layout = project.layout.replace(controls=(), step=0)  # which only a lesson narrows
     bare = Project(workspace=workspace, seed=project.seed, layout=layout)

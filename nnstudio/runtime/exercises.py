@@ -10,7 +10,6 @@ from nnstudio.analysis.notation import state_text
 from nnstudio.analysis.state_kernels import CHANCE
 from nnstudio.analysis.states import exploring
 from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.learning.problem import UNLIMITED_EPOCHS
 from nnstudio.learning.storage import storing
 from nnstudio.learning.worked_step import WorkedStep
 from nnstudio.model.dynamics import is_random
@@ -243,7 +242,7 @@ def _learning(exercise: Exercise, plan: Variants) -> Generator[object, None, Non
     if plan.verdict:
         exercise.ask(tr("Train the network. How does training end, and why?"))
         setup, engine = exercise.project.learning, LearningEngine(exercise.project)
-        end = (UNLIMITED_EPOCHS if setup.stop.epochs is None else setup.stop.epochs) * engine.pace
+        end = setup.stop.last_epoch * engine.pace
         stride = engine.pace * math.ceil(_WORK_IN_A_SLICE / engine.frame().task.cost)
         while engine.position < end and not engine.ending():
             engine.advance(min(stride, end - engine.position))

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from nnstudio.learning.descent import Descent
-from nnstudio.learning.diagnosis import Finding, Work, diagnose, diverged, finished
+from nnstudio.learning.diagnosis import Finding, diagnose, diverged
 from nnstudio.learning.history import TEST, History, Others
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.layered_descent import LayeredDescent
-from nnstudio.learning.problem import UNLIMITED_EPOCHS, Problem, Results
+from nnstudio.learning.problem import Problem, Results
 from nnstudio.learning.series_descent import SeriesDescent
 from nnstudio.learning.stochastic import sampled_errors
 from nnstudio.learning.task import Learner, Task
@@ -25,6 +25,7 @@ from nnstudio.model.messages import Joined, Message
 from nnstudio.model.project import Project
 from nnstudio.model.trainers import PHASES
 from nnstudio.model.values import same
+from nnstudio.model.work import Work, finished
 from nnstudio.runtime.engine import Checkpoint, Ending, Engine, Verdict
 
 State = tuple[int, Floats]
@@ -262,8 +263,7 @@ class LearningEngine(Engine):
         return Verdict(finding.name, finding.headline, evidence, advice)
 
     def report(self) -> dict[str, Any]:
-        last = self._setup.stop.epochs
-        end = (UNLIMITED_EPOCHS if last is None else last) * self.pace
+        end = self._setup.stop.last_epoch * self.pace
         while self.position < end and not self.ending():
             self.advance(min(end - self.position, self.pace * max(1, 10**9 // self._task.cost)))
         with np.errstate(all="ignore"):

@@ -51,7 +51,7 @@ class Player:
         self._due, self._last_paid = 0.0, time.perf_counter()
 
     def edit(self, project: Project) -> None:
-        if self.seeking and not getattr(project, project.workspace).restarts:
+        if self.seeking and not project.setup.restarts:
             self._held_edit = project  # it belongs where the seek ends, not where the replay is
             return
         earlier, self.project, self._held_edit = self.project, project, None
@@ -60,7 +60,7 @@ class Player:
                 self.in_force = project
                 self.engine.notice(project)
             return
-        restarts = getattr(project, project.workspace).restarts or self.engine.position == 0
+        restarts = project.setup.restarts or self.engine.position == 0
         if restarts or not self.engine.retune(project):
             self.restart()
             return

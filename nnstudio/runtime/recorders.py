@@ -8,12 +8,13 @@ import numpy as np
 from nnstudio.dynamics.energy import energy_of, outputs_of
 from nnstudio.dynamics.flow import Flow
 from nnstudio.dynamics.flow_limits import FlowSearch
-from nnstudio.dynamics.limit import Limit, Work
+from nnstudio.dynamics.limit import Limit
 from nnstudio.dynamics.map_limits import MapSearch
 from nnstudio.dynamics.walker import Tick, Walker
 from nnstudio.model.arrays import Floats, Integers
 from nnstudio.model.dynamics import ContinuousTime
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.work import Work
 from nnstudio.runtime.recurrent_frame import Trace
 
 _EVERY_TICK_UP_TO = 128  # neurons

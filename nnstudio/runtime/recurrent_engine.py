@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from nnstudio.dynamics.guarantees import guarantee
-from nnstudio.dynamics.limit import Limit, Regime, Work
+from nnstudio.dynamics.limit import Limit, Regime
 from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
 from nnstudio.model.values import same
+from nnstudio.model.work import Work
 from nnstudio.runtime.engine import Checkpoint, Ending, Engine, Verdict
 from nnstudio.runtime.recorders import FlowRecorder, TickRecorder
 from nnstudio.runtime.recurrent_frame import RecurrentFrame

@@ -79,9 +79,7 @@ class Studio(QObject):
         """`edit`, for a change to the setup of the workspace on screen."""
 
         def change_project(project: Project) -> Project:
-            return project.replace(
-                **{project.workspace: change(getattr(project, project.workspace))}
-            )
+            return project.replace(**{project.workspace: change(project.setup)})
 
         return self.edit(label, change_project, source, gesture)
 

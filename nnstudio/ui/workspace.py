@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
+from nnstudio.model.layout import Layout
 from nnstudio.model.messages import Message
-from nnstudio.model.project import Layout, Project
+from nnstudio.model.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import View
 

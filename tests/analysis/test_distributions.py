@@ -3,7 +3,7 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.analysis.distributions import Tally
-from nnstudio.dynamics.limit import finished
+from nnstudio.model.work import finished
 
 NET = nn.Network([[0, 1, -0.5], [1, 0, 0.5], [-0.5, 0.5, 0]], [0.2, 0, -0.1], "stochastic")
 GIBBS = [0.18206, 0.14906, 0.00906, 0.05484, 0.09992, 0.01107, 0.27161, 0.22237]

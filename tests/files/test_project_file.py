@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nnstudio as nn
+from nnstudio.model.layout import Layout
 from nnstudio.model.patterns import Memory, Pattern
-from nnstudio.model.project import Layout
 
 DYNAMICS = [
     nn.Synchronous(),

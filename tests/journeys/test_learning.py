@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in
-from nnstudio.model.project import Layout
+from nnstudio.model.layout import Layout
 from nnstudio.model.values import replace_at
 from nnstudio.ui.learning.settings import TrainingSettings
 from nnstudio.ui.learning.workspace import LEARNING

@@ -10,7 +10,7 @@ import nnstudio as nn
 from nnstudio.cli import main
 from nnstudio.content.learning_projects import xor_recipe
 from nnstudio.content.lessons import LESSONS
-from nnstudio.model.project import Layout
+from nnstudio.model.layout import Layout
 from nnstudio.model.report import Picture
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.reports.add_dialog import AddDialog

@@ -3,9 +3,10 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in, curve_recipe, xor_recipe
-from nnstudio.learning.diagnosis import finished, hessian
+from nnstudio.learning.diagnosis import hessian
 from nnstudio.learning.task import Task
 from nnstudio.model.trainers import Stop
+from nnstudio.model.work import finished
 
 
 def fit(setup, seed=0, **options):

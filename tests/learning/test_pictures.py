@@ -4,10 +4,10 @@ import pytest
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.learning import pictures
-from nnstudio.learning.diagnosis import finished
 from nnstudio.learning.problem import Problem
 from nnstudio.learning.task import Task
 from nnstudio.model.learning_edits import with_network
+from nnstudio.model.work import finished
 
 
 def task_of(setup):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from nnstudio.content import learning_projects as ready
-from nnstudio.dynamics.limit import finished
 from nnstudio.model.dynamics import ContinuousTime, Sequential, Synchronous
 from nnstudio.model.messages import InputError
 from nnstudio.model.pattern_edits import add_patterns, store_again
@@ -13,6 +12,7 @@ from nnstudio.model.project import Project
 from nnstudio.model.recurrent_edits import set_dynamics, set_matrix, set_neurons
 from nnstudio.model.report import Entry, Grid, Report, Words
 from nnstudio.model.variants import Variants, variable_parts, variants
+from nnstudio.model.work import finished
 from nnstudio.runtime.exercises import answer_key, exercise_sheets, making_exercises
 
 THREE = Project().recurrent

@@ -1,6 +1,5 @@
 """The error over two weights, with the path that training took."""
 
-from collections.abc import Generator
 from typing import Annotated, Any
 
 from PySide6.QtWidgets import QWidget
@@ -11,6 +10,7 @@ from nnstudio.model.parameters import Number
 from nnstudio.model.project import Project
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
+from nnstudio.model.work import Work
 from nnstudio.ui.learning.parts import (
     Frame,
     LiveView,
@@ -67,7 +67,7 @@ class SurfaceView(LiveView):
             picker.offer(names, index)
 
     @staticmethod
-    def compute(frame: Frame, options: Any) -> Generator[None, None, Any]:
+    def compute(frame: Frame, options: Any) -> Work[Any]:
         from nnstudio.learning.pictures import contour_bands, error_surface
 
         pair = chosen_pair(options, len(frame.weights))

@@ -235,9 +235,7 @@ class DataView(View):
     def _set_columns(self, name: str, count: int, _control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
             counts = {"inputs": setup.sizes[0], "outputs": setup.sizes[-1]}
-            return edits.with_columns(
-                setup, **{**counts, name: int(_COLUMNS[name].checked(count) or 1)}
-            )
+            return edits.with_columns(setup, **{**counts, name: _COLUMNS[name].checked(count)})
 
         self._edit(change)
         self.refresh(self.studio.project)

@@ -278,7 +278,7 @@ class PatternsView(View):
             return
 
         def change(setup: RecurrentSetup) -> RecurrentSetup:
-            return edits.resize_grid(setup, *(int(_SIDE.checked(n) or 0) for n in (rows, columns)))
+            return edits.resize_grid(setup, *(_SIDE.checked(n) for n in (rows, columns)))
 
         self._edit(Message("Resize the grid"), change)
         self.refresh(self.studio.project)
@@ -321,7 +321,7 @@ class PatternsView(View):
 
     def _cue_noisy(self) -> None:
         flips, rng = self.flips.value(), np.random.default_rng()
-        self._cue(lambda pixels: edits.with_noise(pixels, int(_FLIPS.checked(flips) or 0), rng))
+        self._cue(lambda pixels: edits.with_noise(pixels, _FLIPS.checked(flips), rng))
 
     def _cue_erased(self) -> None:
         side, self._side = self._side, (self._side + 1) % 4

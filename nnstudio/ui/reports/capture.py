@@ -82,7 +82,7 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
     if view.options is not None:
         facts += declared_facts(view.options)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
-    setup, scene = getattr(project, project.workspace), None
+    setup, scene = project.setup, None
     kept = tuple(each.scene for each in view.studio.project.report.entries)
     if unshared_bytes((setup, *kept), None) <= _ALL_SCENES:
         position = 0 if snapshot.course else snapshot.position

@@ -10,7 +10,6 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nnstudio.files.project_file import load
-from nnstudio.learning.problem import UNLIMITED_EPOCHS
 from nnstudio.learning.storage import stored
 from nnstudio.model.messages import tr
 from nnstudio.model.project import Project
@@ -95,8 +94,7 @@ def _rounds(studio: Studio) -> int:
     """The sweeps, time units or epochs that show the outcome."""
     project, snapshot = studio.project, studio.snapshot
     if project.workspace == "learning":
-        epochs = project.learning.stop.epochs
-        return UNLIMITED_EPOCHS if epochs is None else epochs
+        return project.learning.stop.last_epoch
     assert snapshot
     limit = snapshot.frame.limit
     if limit.transient is None:
