@@ -5,23 +5,33 @@
 A code with no catalogue yet, such as de, starts one.
 """
 
+import ast
 import io
 import sys
 from pathlib import Path
 
-from babel.messages import Catalog, extract, mofile, pofile
+from babel.messages import Catalog, mofile, pofile
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parents[1] / "nnstudio"
-KEYWORDS = {"Message": None, "InputError": None, "tr": None, "Plural": (1, 2)}
+FORMS = {"Message": 1, "InputError": 1, "tr": 1, "Plural": 2}
+
+
+def calls(source):
+    for node in ast.walk(ast.parse(source.read_text("utf-8"))):
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in FORMS and node.args:
+            yield node
 
 
 def templates():
     catalogue = Catalog()
     for source in sorted(PACKAGE.rglob("*.py")):
-        with source.open("rb") as file:
-            for _, text, _, _ in extract.extract("python", file, KEYWORDS):
-                catalogue.add(text, locations=[(source.relative_to(PACKAGE).as_posix(), None)])
+        # Babel's own extractor misses a call inside an f-string.
+        for call in sorted(calls(source), key=lambda call: (call.lineno, call.col_offset)):
+            texts = tuple(getattr(text, "value", None) for text in call.args[: FORMS[call.func.id]])
+            if all(isinstance(text, str) for text in texts):
+                place = source.relative_to(PACKAGE).as_posix(), None
+                catalogue.add(texts if len(texts) > 1 else texts[0], locations=[place])
     return catalogue
 
 

@@ -53,10 +53,7 @@ def test_no_template_is_built_at_run_time():
     built = [
         f"{source.name}:{node.lineno}"
         for source in update.PACKAGE.rglob("*.py")
-        for node in ast.walk(ast.parse(source.read_text("utf-8")))
-        if isinstance(node, ast.Call)
-        and getattr(node.func, "id", "") in update.KEYWORDS
-        and node.args
-        and is_computed_text(node.args[0])
+        for node in update.calls(source)
+        if is_computed_text(node.args[0])
     ]
     assert built == []

@@ -49,7 +49,7 @@ class SettingsColumn(QScrollArea):
     def sizeHint(self) -> QSize:
         content, bar = self._content, self.verticalScrollBar()
         needed = content.minimumSizeHint().width() + bar.sizeHint().width()
-        return QSize(max(round(244 * theme().scale), needed), content.sizeHint().height())
+        return QSize(max(round(260 * theme().scale), needed), content.sizeHint().height())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -175,7 +175,7 @@ class GraphCanvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         edges = self._edges()
-        largest = max((abs(edge.weight) for edge, _ in edges), default=0) or 1
+        largest = max([1e-6, *(abs(edge.weight) for edge, _ in edges)])
         wide = 1 if len(edges) > _SMOOTH_UP_TO else min(6 * theme().scale, 1 + self.radius / 5)
         for edge, path in edges:
             paint_edge(painter, edge, path, abs(edge.weight) / largest, wide)

@@ -83,7 +83,7 @@ def paint_edge(
 
 
 def paint_weight(painter: QPainter, weight: float, centre: QPointF, pointed: bool = False) -> None:
-    text = short(round(weight, 3) or weight, 3)
+    text = short(round(weight, 3) or round(weight, 12), 3)
     painter.setFont(font(1.0, bold=pointed))
     metrics = painter.fontMetrics()
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
 
 from nnstudio.ui.theme import font, theme
 
@@ -125,12 +125,31 @@ class Plot(pg.PlotWidget):
         if list(entries) != self._entries:
             self._entries = list(entries)
             names = (
-                f'<span style="color:{colour}">●</span>&nbsp;{html.escape(name)}'
+                f'<span style="color:{colour}">●</span>&nbsp;{_unbroken(name)}'
                 for name, colour in entries
             )
             size = f"{font(0.95).pointSizeF()}pt"
             self.setTitle("&nbsp;&nbsp; ".join(names) or None, color=theme().ink, size=size)
-            self.plotItem.titleLabel.setMinimumWidth(0)
+            self._wrap_legend()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if self.__dict__.get("_entries"):  # pyqtgraph resizes while it is being built
+            self._wrap_legend()
+        super().resizeEvent(event)
+
+    def _wrap_legend(self) -> None:
+        """On one line, a long legend would push the plot out of its pane."""
+        title, room = self.plotItem.titleLabel, self.width() - 56 * theme().scale - 24
+        title.item.setTextWidth(-1)
+        if title.item.boundingRect().width() > room:
+            title.item.setTextWidth(max(room, 40))
+        height = title.item.boundingRect().height() if self._entries else 0
+        title.setMaximumHeight(height)
+        self.plotItem.layout.setRowFixedHeight(0, height)
+        title.updateMin()
+        title.resizeEvent(None)
+        self.plotItem.layout.activate()
+        self.plotItem.setGeometry(QRectF(self.rect()))
 
     def set_range(self, x: Sequence[float] | None = None, y: Sequence[float] | None = None) -> None:
         """Costs nothing when the range is as it was."""
@@ -233,3 +252,7 @@ def _roomy(values: ArrayLike, span: tuple[float, float] | None) -> tuple[float, 
         return span
     middle = (low + high) / 2
     return middle - 0.6 * size, middle + 0.6 * size
+
+
+def _unbroken(text: str) -> str:
+    return html.escape(text).replace(" ", "&nbsp;")
