@@ -11,7 +11,9 @@ from nnstudio.model.arrays import Floats, Integers, checked_array, with_entry
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import parameters
-from nnstudio.model.symbols import indexed
+from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.recurrent_edits import set_bias, set_neurons, set_weights
+from nnstudio.model.symbols import indexed, weight_symbol
 
 Entry = tuple[int, int | None]  # (i, j) of W, or (i, None) of b
 
@@ -31,6 +33,10 @@ class Axis:
 
     def current(self, network: Network) -> float:
         """The value that the network has now."""
+        raise NotImplementedError
+
+    def set_in(self, setup: RecurrentSetup, value: float) -> RecurrentSetup:
+        """The edit that gives the live network one of this axis's values."""
         raise NotImplementedError
 
     @property
@@ -59,6 +65,9 @@ class Gain(Axis):
     def current(self, network: Network) -> float:
         return network.gain
 
+    def set_in(self, setup: RecurrentSetup, value: float) -> RecurrentSetup:
+        return set_neurons(setup, gain=value)
+
 
 class Bias(Axis):
     def __init__(self, i: int, values: ArrayLike) -> None:
@@ -76,6 +85,9 @@ class Bias(Axis):
     def current(self, network: Network) -> float:
         return float(network.bias[self.i])
 
+    def set_in(self, setup: RecurrentSetup, value: float) -> RecurrentSetup:
+        return set_bias(setup, with_entry(setup.network.bias, self.i, value))
+
     def entries(self, network: Network, other: Axis | None = None) -> tuple[Entry, ...]:
         return ((checked_neuron(network, self.i), None),)
 
@@ -91,15 +103,18 @@ class Weight(Axis):
     def label(self) -> Message:
         symbol = self.symbol
         if self.mirror and self.i != self.j:
-            symbol += " = " + _weight_symbol(self.j, self.i)
+            symbol += " = " + weight_symbol(self.j, self.i)
         return Message("Weight {symbol}", symbol=symbol)
 
     @property
     def symbol(self) -> str:
-        return _weight_symbol(self.i, self.j)
+        return weight_symbol(self.i, self.j)
 
     def current(self, network: Network) -> float:
         return network.matrix[self.i, self.j]
+
+    def set_in(self, setup: RecurrentSetup, value: float) -> RecurrentSetup:
+        return set_weights(setup, {(self.i, self.j): value})
 
     def entries(self, network: Network, other: Axis | None = None) -> tuple[Entry, ...]:
         i, j = checked_neuron(network, self.i), checked_neuron(network, self.j)
@@ -108,10 +123,6 @@ class Weight(Axis):
             taken = isinstance(other, Weight) and (other.i, other.j) == (j, i)
             mirror = network.matrix.symmetric and not taken
         return ((i, j), (j, i)) if mirror and i != j else ((i, j),)
-
-
-def _weight_symbol(i: int, j: int) -> str:
-    return indexed("w", i) + indexed("," if max(i, j) > 8 else "", j)
 
 
 def whole_index(index: int) -> int:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from nnstudio.analysis.settings import REPEATS
 from nnstudio.dynamics.random_kernels import stream_key
 from nnstudio.model.arrays import Floats, checked_array
-from nnstudio.model.messages import InputError, Message
+from nnstudio.model.messages import InputError, Label, Message, label_text
 from nnstudio.model.parameters import SEED, Parameter
 from nnstudio.model.table import Table
 from nnstudio.model.work import Work, finished, quietly
@@ -23,7 +23,6 @@ MAX_TRIALS = 100_000
 _BETWEEN_PICTURES = 0.05  # seconds
 _NORMAL = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
-Label = Message | str
 # trial(value, seed) gives a number, or one for each series. It may be a generator that returns so.
 Trial = Callable[[Any, int], Any]
 
@@ -192,10 +191,6 @@ class Outcome:
             [label_text(header) for header in headers],
             [[None if math.isnan(number) else number for number in row] for row in rows],
         )
-
-
-def label_text(label: Label) -> str:
-    return label if isinstance(label, str) else label.translated()
 
 
 @cache

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from nnstudio.model.arrays import Floats, Integers, checked_array, frozen
 from nnstudio.model.limits import MAX_ROWS
 from nnstudio.model.messages import InputError, Message
-from nnstudio.model.symbols import indexed
+from nnstudio.model.symbols import numbered
 from nnstudio.model.values import Value
 
 
@@ -134,10 +134,6 @@ def columns_of(values: ArrayLike, name: Message) -> Floats:
     table = checked_array(values, name, 1)[:, None] if flat else checked_array(values, name, 2)
     _check_rows(len(table))
     return table
-
-
-def numbered(symbol: str, count: int) -> tuple[str, ...]:
-    return (symbol,) if count == 1 else tuple(indexed(symbol, i) for i in range(count))
 
 
 def _check_rows(count: int) -> None:

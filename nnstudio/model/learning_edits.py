@@ -17,6 +17,7 @@ from nnstudio.model.learning_setup import (
     Source,
 )
 from nnstudio.model.messages import InputError
+from nnstudio.model.table import check_fit
 from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
 
 MAX_PINNED = 6
@@ -103,7 +104,7 @@ def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> L
     """A block of numbers put into the data, which grows downwards to take it."""
     block = np.atleast_2d(block)
     rows = _padded(setup.data, top + len(block))
-    check_fit(rows, top, left, block)
+    check_fit(rows.shape, top, left, block)
     rows[top : top + len(block), left : left + block.shape[1]] = block
     return with_rows(setup, rows)
 
@@ -119,14 +120,6 @@ def _padded(data: Dataset | Series, count: int) -> Floats:
     if isinstance(data, Series):
         new[:, 0] += (rows[-1, 0] - rows[-2, 0]) * np.arange(1, len(new) + 1)
     return np.vstack([rows, new])
-
-
-def check_fit(table: np.ndarray, top: int, left: int, block: np.ndarray) -> None:
-    rows, columns = block.shape
-    if top + rows > table.shape[0] or left + columns > table.shape[1]:
-        raise InputError(
-            "A block of {rows} × {columns} does not fit there.", rows=rows, columns=columns
-        )
 
 
 def add_pattern(setup: LearningSetup, inputs: ArrayLike, targets: ArrayLike) -> LearningSetup:

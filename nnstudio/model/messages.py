@@ -82,3 +82,10 @@ class InputError(ValueError):
 def tr(template: str, /, **arguments: Any) -> str:
     """Translate now. For widgets as they are built, never at import time."""
     return Message(template, **arguments).translated()
+
+
+Label = Message | str  # a string is the user's own text
+
+
+def label_text(label: Label) -> str:
+    return label if isinstance(label, str) else label.translated()

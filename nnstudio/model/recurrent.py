@@ -6,13 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from nnstudio.model.arrays import checked_array
-from nnstudio.model.dynamics import (
-    Annealing,
-    ContinuousTime,
-    Dynamics,
-    Sequential,
-    checked_start,
-)
+from nnstudio.model.dynamics import Annealing, ContinuousTime, Dynamics, Sequential, checked_start
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Flag
@@ -68,6 +62,11 @@ class RecurrentSetup(Value, frozen=True):
     @property
     def continuous(self) -> bool:
         return isinstance(self.dynamics, ContinuousTime)
+
+    @property
+    def state_letter(self) -> str:
+        """The state is the outputs x or, in continuous time, the potentials u."""
+        return "u" if self.continuous else "x"
 
     @property
     def grid(self) -> tuple[int, int]:

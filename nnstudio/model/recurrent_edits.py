@@ -14,6 +14,8 @@ from nnstudio.model.messages import InputError
 from nnstudio.model.network import Network
 from nnstudio.model.patterns import Memory
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.table import check_fit
+from nnstudio.model.values import replace_at
 
 
 def set_neurons(setup: RecurrentSetup, **settings: Any) -> RecurrentSetup:
@@ -85,6 +87,30 @@ def set_weights(setup: RecurrentSetup, entries: Mapping[tuple[int, int], float])
 
 def set_bias(setup: RecurrentSetup, bias: ArrayLike) -> RecurrentSetup:
     return _by_hand(setup, bias=bias)
+
+
+def neuron_columns(setup: RecurrentSetup) -> dict[str, Floats]:
+    """What stands to the right of the weights in their table."""
+    inertia = {"tau": setup.network.tau} if setup.continuous else {}
+    return {"bias": setup.network.bias, **inertia, "start": setup.start}
+
+
+def set_cells(setup: RecurrentSetup, top: int, left: int, block: Floats) -> RecurrentSetup:
+    """Put a block of numbers into the table of the weights and `neuron_columns`."""
+    size, vectors = setup.network.size, list(neuron_columns(setup).items())
+    rows, columns = block.shape
+    check_fit((size, size + len(vectors)), top, left, block)
+    weights = np.ndenumerate(block[:, : max(size - left, 0)])
+    if entries := {(top + i, left + j): weight for (i, j), weight in weights}:
+        setup = set_weights(setup, entries)
+    for j in range(max(left, size), left + columns):
+        name, vector = vectors[j - size]
+        vector = with_entry(vector, slice(top, top + rows), block[:, j - left])
+        if name == "bias":
+            setup = set_bias(setup, vector)
+        else:
+            setup = replace_at(setup, "network.tau" if name == "tau" else "start", vector)
+    return setup
 
 
 def set_locks(setup: RecurrentSetup, **locks: bool) -> RecurrentSetup:

@@ -8,11 +8,12 @@ import numpy as np
 
 from nnstudio.content.datasets import BUILT_IN
 from nnstudio.model.arrays import Floats
-from nnstudio.model.dataset import Dataset, Series, numbered
+from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.dynamic_neuron import Delays
 from nnstudio.model.dynamics import ORDER, Parallel, Sequential
 from nnstudio.model.grids import MOST_COLUMNS, drawings, figure, figures, grid
 from nnstudio.model.layered import layer_tables
+from nnstudio.model.learning_names import source_names
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import Joined, tr
 from nnstudio.model.parameters import Choice, Flag, Number, parameters
@@ -20,6 +21,7 @@ from nnstudio.model.patterns import stacked
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.report import Description, Grid, Words
+from nnstudio.model.symbols import numbered
 from nnstudio.model.trainers import Backprop, WidrowHoff
 from nnstudio.runtime.engine import Verdict
 
@@ -205,16 +207,6 @@ def _learning_facts(setup: LearningSetup) -> Facts:
     facts += declared_facts(setup.preparation, None if timed else ("test_share", "scaled"))
     drawn = setup.start is None
     return [*facts, (tr("First weights"), tr("drawn from the seed") if drawn else tr("as given"))]
-
-
-def source_names(setup: LearningSetup, layer: int) -> list[str]:
-    """What each of a layer's weights carries."""
-    if isinstance(setup.design, Delays):
-        return [
-            *(f"x(t−{k})" if k else "x(t)" for k in range(setup.taps)),
-            *(f"y(t−{k + 1})" for k in range(setup.sizes[0] - setup.taps)),
-        ]
-    return list(numbered("y" if layer else "x", setup.sizes[layer]))
 
 
 def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:

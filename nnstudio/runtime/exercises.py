@@ -14,6 +14,7 @@ from nnstudio.learning.storage import storing
 from nnstudio.learning.worked_step import WorkedStep
 from nnstudio.model.dynamics import is_random
 from nnstudio.model.grids import figure, figures, grid
+from nnstudio.model.learning_names import source_names
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
@@ -27,7 +28,6 @@ from nnstudio.runtime.description import (
     describe,
     layer_grids,
     printable,
-    source_names,
     verdict_words,
     weight_table,
 )

@@ -8,6 +8,7 @@ from nnstudio.learning.recall import recognised
 from nnstudio.model.dynamics import is_random
 from nnstudio.model.messages import Joined, Message, Plural
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.model.symbols import exponent_text
 from nnstudio.runtime.engine import Verdict
 
 _LISTED = 8
@@ -28,7 +29,7 @@ def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee)
 
 def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     largest = math.nan if limit.lyapunov is None else float(limit.lyapunov[0])
-    exponent = f"{round(largest, 3) + 0.0:+.3f}".replace("-", "−").replace("inf", "∞")
+    exponent = exponent_text(largest)
     if limit.regime == Regime.FLUCTUATING:
         return [Message("Stochastic neurons have a distribution of states, and no limit state.")]
     if limit.regime == Regime.CHAOTIC:

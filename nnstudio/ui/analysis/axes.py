@@ -8,14 +8,17 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from nnstudio.analysis.axes import Axis, Bias, Family, Gain, Weight
+from nnstudio.analysis.notation import REGIMES
+from nnstudio.dynamics.limit import REGIME_LABELS
+from nnstudio.model.arrays import Floats
 from nnstudio.model.limits import MAX_MAGNITUDE
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Choice, Number
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
-from nnstudio.model.recurrent_edits import set_bias, set_neurons, set_weights
-from nnstudio.ui.analysis.drawing import Chart, equation
+from nnstudio.model.table import Table
+from nnstudio.ui.analysis.drawing import Chart, equation, fate_text
 from nnstudio.ui.analysis.study import Study, neuron_number
 from nnstudio.ui.widgets.controls import button
 
@@ -175,7 +178,7 @@ class ParameterStudy(Study):
     def load_cell(self, axes: Sequence[Axis], places: Sequence[int]) -> None:
         def change(setup: RecurrentSetup) -> RecurrentSetup:
             for axis, place in zip(axes, places, strict=True):
-                setup = _with_value(setup, axis, float(axis.values[place]))
+                setup = axis.set_in(setup, float(axis.values[place]))
             return setup
 
         setup = self.studio.project.recurrent
@@ -205,11 +208,17 @@ class ParameterStudy(Study):
         self._set_ranges([(None, None)] * len(self.sides))
 
 
-def _with_value(setup: RecurrentSetup, axis: Axis, value: float) -> RecurrentSetup:
-    if isinstance(axis, Weight):
-        return set_weights(setup, {(axis.i, axis.j): value})
-    if isinstance(axis, Bias):
-        return set_bias(
-            setup, np.where(np.arange(setup.network.size) == axis.i, value, setup.network.bias)
-        )
-    return set_neurons(setup, gain=value)
+def fate_at(chart: Any, place: Any) -> str:
+    exponent = None if chart.lyapunov is None else chart.lyapunov[place]
+    return fate_text(REGIMES[chart.codes[place]], chart.period[place], exponent)
+
+
+def regime_table(labels: list[Message], values: list[Floats], chart: Any) -> Table:
+    names = np.array([REGIME_LABELS[regime].translated() for regime in REGIMES], object)
+    headers = [*(label.translated() for label in labels), tr("Regime"), tr("Period")]
+    periods = np.where(chart.period > 0, chart.period.astype(object), np.array(None))
+    columns = [*values, names[chart.codes], periods]
+    if chart.lyapunov is not None:
+        headers.append(tr("Largest exponent"))
+        columns.append(chart.lyapunov)
+    return Table(headers, list(zip(*(each.ravel().tolist() for each in columns), strict=True)))

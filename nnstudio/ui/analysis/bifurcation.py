@@ -11,12 +11,12 @@ from nnstudio.model.dynamics import Dynamics, fixed_blocks
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.network import Network
 from nnstudio.model.project import Project
+from nnstudio.model.symbols import indexed
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.ui.analysis import axes
-from nnstudio.ui.analysis.axes import ParameterStudy, Span
+from nnstudio.ui.analysis.axes import ParameterStudy, Span, fate_at, regime_table
 from nnstudio.ui.analysis.drawing import Chart, draw_specks, regime_colours, regime_keys, stroke
-from nnstudio.ui.analysis.regime_map import fate_at, regime_table
 from nnstudio.ui.analysis.study import Computation, neuron_number
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import column
@@ -119,7 +119,7 @@ class BifurcationView(ParameterStudy):
             self.below.label(name, tr("Exponent"))
         self.below.setVisible(graded)
         self.plot.showAxis("bottom", not graded)
-        self.plot.label(name, f"{'u' if setup.continuous else 'x'}_{diagram.neuron + 1}")
+        self.plot.label(name, indexed(setup.state_letter, diagram.neuron))
         latest = np.maximum.accumulate(np.where(seen, np.arange(len(seen)), 0))
         colours = regime_colours(diagram.codes[latest][None], share=_TINT)
         for band, plot in zip(self.bands, (self.plot, self.below), strict=True):

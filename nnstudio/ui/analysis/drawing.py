@@ -15,6 +15,7 @@ from nnstudio.analysis.notation import PERIODIC, REGIMES, fate_label
 from nnstudio.dynamics.limit import REGIME_LABELS, Regime
 from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import tr
+from nnstudio.model.symbols import exponent_text, raised
 from nnstudio.ui.theme import font, outcome_colour, theme
 from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.plot import Plot, pixel_ratio
@@ -79,8 +80,7 @@ class Chart(Plot):
         """Label an axis on which logarithms are drawn."""
         every = max(1, int(np.ceil((high - low) / 6)))
         powers = range(int(np.ceil(low / every)) * every, int(np.floor(high)) + 1, every)
-        raised = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-        names = [f"{10.0**k:g}" if abs(k) < 3 else "10" + str(k).translate(raised) for k in powers]
+        names = [f"{10.0**k:g}" if abs(k) < 3 else "10" + raised(k) for k in powers]
         self.getAxis(side).setTicks([list(zip(powers, names, strict=True))])
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -204,15 +204,11 @@ def regime_keys(codes: np.ndarray, shaded: bool = False, share: float = 1) -> li
     return keys
 
 
-def signed(exponent: float) -> str:
-    return f"{round(exponent, 3) + 0.0:+.3f}".replace("-", "−").replace("inf", "∞")
-
-
 def fate_text(regime: Regime, period: float | None, exponent: float | None) -> str:
     fate = fate_label(regime, period)
     if exponent is None:
         return fate.translated()
-    return tr("{fate}, largest exponent {exponent}", fate=fate, exponent=signed(exponent))
+    return tr("{fate}, largest exponent {exponent}", fate=fate, exponent=exponent_text(exponent))
 
 
 def equation(symbol: str, value: float, digits: int = 4) -> str:

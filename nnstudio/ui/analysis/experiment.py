@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnstudio.model.arrays import Floats
-from nnstudio.model.messages import InputError, Message, Plural, tr
+from nnstudio.model.messages import InputError, Message, Plural, label_text, tr
 from nnstudio.model.numbers import parse_number
 from nnstudio.model.project import Project
 from nnstudio.model.table import Table
@@ -97,8 +97,8 @@ class ExperimentStudy(Study):
         )
         high = 1 if design.bounds[1] == 1 and (high > 0.3 or design.yes_or_no) else high or 1
         self.plot.set_range(y=(low - 0.04 * high, 1.05 * high))
-        self.plot.label(_text(design.setting), _text(design.measure))
-        keys = [("●", series_colour(k), _text(name)) for k, name in enumerate(design.series)]
+        self.plot.label(label_text(design.setting), label_text(design.measure))
+        keys = [("●", series_colour(k), label_text(name)) for k, name in enumerate(design.series)]
         for theory, (symbol, _) in zip(design.theories, _THEORY_STYLES, strict=False):
             keys.append((symbol * 2, theme().ink, theory.label.translated()))
         self.legend.show_keys(keys)
@@ -169,8 +169,8 @@ class ExperimentStudy(Study):
             return
         design, (mean, low, high) = self.result.experiment, (each[point] for each in self._numbers)
         interval = f" ({short(low, 3)} … {short(high, 3)})" if np.isfinite(low) else ""
-        setting = f"{_text(design.setting)}: {short(self.result.values[point[1]])}"
-        self.remark(f"{setting}. {_text(design.series[point[0]])}: {short(mean, 3)}{interval}")
+        setting = f"{label_text(design.setting)}: {short(self.result.values[point[1]])}"
+        self.remark(f"{setting}. {label_text(design.series[point[0]])}: {short(mean, 3)}{interval}")
 
     def _on_values(self) -> None:
         if not self.values.isModified():
@@ -181,7 +181,3 @@ class ExperimentStudy(Study):
             self.set_options(values=tuple(float(parse_number(word)) for word in words))
         except InputError as error:
             self.studio.complain(error.message, self.values)
-
-
-def _text(name: Message | str) -> str:
-    return name if isinstance(name, str) else name.translated()

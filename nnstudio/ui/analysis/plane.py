@@ -160,7 +160,7 @@ class PhasePlaneView(Study):
         )
 
     def _letter(self) -> str:
-        return "u" if self.studio.project.recurrent.continuous else "x"
+        return self.studio.project.recurrent.state_letter
 
     def _symbol(self, i: int) -> str:
         return indexed(self._letter(), i)

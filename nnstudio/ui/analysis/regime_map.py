@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.analysis.notation import REGIMES, UNDECIDED
-from nnstudio.dynamics.limit import REGIME_LABELS
+from nnstudio.analysis.notation import UNDECIDED
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dynamics import Dynamics, fixed_blocks
 from nnstudio.model.messages import Message, tr
@@ -16,8 +15,8 @@ from nnstudio.model.project import Project
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.ui.analysis import axes
-from nnstudio.ui.analysis.axes import ParameterStudy, Span
-from nnstudio.ui.analysis.drawing import Chart, Key, fate_text, regime_colours, regime_keys
+from nnstudio.ui.analysis.axes import ParameterStudy, Span, fate_at, regime_table
+from nnstudio.ui.analysis.drawing import Chart, Key, regime_colours, regime_keys
 from nnstudio.ui.analysis.study import Computation
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
@@ -175,22 +174,6 @@ class RegimeMapView(ParameterStudy):
             self.remark(None)
         else:
             self.remark(f"{self.reading((chart.x, chart.y), cell)}: {fate_at(chart, cell[::-1])}")
-
-
-def fate_at(chart: Any, place: Any) -> str:
-    exponent = None if chart.lyapunov is None else chart.lyapunov[place]
-    return fate_text(REGIMES[chart.codes[place]], chart.period[place], exponent)
-
-
-def regime_table(labels: list[Message], values: list[Floats], chart: Any) -> Table:
-    names = np.array([REGIME_LABELS[regime].translated() for regime in REGIMES], object)
-    headers = [*(label.translated() for label in labels), tr("Regime"), tr("Period")]
-    periods = np.where(chart.period > 0, chart.period.astype(object), np.array(None))
-    columns = [*values, names[chart.codes], periods]
-    if chart.lyapunov is not None:
-        headers.append(tr("Largest exponent"))
-        columns.append(chart.lyapunov)
-    return Table(headers, list(zip(*(each.ravel().tolist() for each in columns), strict=True)))
 
 
 def _by_exponent(exponents: Floats) -> tuple[np.ndarray, list[Key]]:

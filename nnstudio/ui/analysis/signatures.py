@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.analysis.settings import DURATION, GAP, SAMPLES, TRANSIENT
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.project import Project
-from nnstudio.model.symbols import indexed
+from nnstudio.model.symbols import exponent_text, indexed
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
-from nnstudio.ui.analysis.drawing import Chart, signed
+from nnstudio.ui.analysis.drawing import Chart
 from nnstudio.ui.analysis.study import Computation, Study, neuron_number
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.controls import column
@@ -150,7 +150,7 @@ class TwinsView(_RunStudy):
             self.below.powers_of_ten("left", _CLOSEST, top)
         for plot in (self.plot, self.below):
             plot.set_range(x=(0, twins.times[-1]))
-        self.plot.label("", indexed("u" if self.continuous else "x", i))
+        self.plot.label("", indexed(self.studio.project.recurrent.state_letter, i))
         self.below.label(self._time(), tr("Distance"))
         names = tr("From the start"), tr("From a hair away")
         self.legend.show_keys([("━", _TWINS[k][0], name) for k, name in enumerate(names)])
@@ -165,7 +165,7 @@ class TwinsView(_RunStudy):
             sentences.append(
                 tr(
                     "Its logarithm has the slope {rate}, a rough value of the largest exponent.",
-                    rate=signed(rate),
+                    rate=exponent_text(rate),
                 )
             )
         self.summarise(" ".join(sentences))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.learning.history import CROSS_ENTROPY, EPOCH, ERROR, HIGH, LOW, SAMPLED, TEST
 from nnstudio.model.arrays import Floats
 from nnstudio.model.learning_edits import MAX_PINNED, pin
+from nnstudio.model.learning_names import layer_names
 from nnstudio.model.learning_setup import PinnedRun
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Flag
@@ -15,14 +16,8 @@ from nnstudio.model.project import Project
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.learning.parts import (
-    Frame,
-    LiveView,
-    fit_logarithmic,
-    layer_names,
-    logarithm,
-    round_up,
-)
+from nnstudio.ui.learning.parts import Frame, LiveView
+from nnstudio.ui.learning.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, described

@@ -5,20 +5,14 @@ from typing import Annotated, Any
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.model.layered import weight_count
+from nnstudio.model.learning_names import weight_name
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Number
 from nnstudio.model.project import Project
 from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.model.work import Work
-from nnstudio.ui.learning.parts import (
-    Frame,
-    LiveView,
-    Picker,
-    chosen_pair,
-    set_weights,
-    weight_name,
-)
+from nnstudio.ui.learning.parts import Frame, LiveView, Picker, chosen_pair, set_weights
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, theme
 from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.number_field import short

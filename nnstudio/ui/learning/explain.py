@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.model.activations import ACTIVATIONS
 from nnstudio.model.dataset import Dataset
 from nnstudio.model.layered import layer_tables, weight_index, weight_place
+from nnstudio.model.learning_names import layer_mark, weight_name
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.table import Table
 from nnstudio.model.trainers import DELTAS, FORWARD, PHASES, UPDATE, Backprop, WidrowHoff
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.learning.parts import Frame, layer_mark, weight_name
+from nnstudio.ui.learning.parts import Frame
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.worked_text import (

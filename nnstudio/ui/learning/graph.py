@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from nnstudio.model import learning_edits as edits
 from nnstudio.model.dataset import Dataset
 from nnstudio.model.layered import MAX_LAYERS, layer_tables, weight_count, weight_index
+from nnstudio.model.learning_names import column_names
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.project import Project
@@ -19,14 +20,7 @@ from nnstudio.model.table import Table
 from nnstudio.model.trainers import DELTAS, FORWARD, UPDATE, Backprop
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.learning.layer_graph import LayerGraph, Notes
-from nnstudio.ui.learning.parts import (
-    Frame,
-    LiveView,
-    Neuron,
-    column_names,
-    present_weights,
-    set_weights,
-)
+from nnstudio.ui.learning.parts import Frame, LiveView, Neuron, present_weights, set_weights
 from nnstudio.ui.learning.tables import weights_table
 from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place

@@ -6,21 +6,14 @@ from typing import Annotated, Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from nnstudio.model.learning_names import column_names, layer_names
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Number
 from nnstudio.model.project import Project
 from nnstudio.model.table import Table
 from nnstudio.model.trainers import DRAWS
 from nnstudio.model.values import Value
-from nnstudio.ui.learning.parts import (
-    Frame,
-    LiveView,
-    Picker,
-    column_names,
-    layer_names,
-    needs_table,
-    within,
-)
+from nnstudio.ui.learning.parts import Frame, LiveView, Picker, needs_table, within
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.number_field import short

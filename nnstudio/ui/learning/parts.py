@@ -11,11 +11,9 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from nnstudio.model.arrays import Floats
-from nnstudio.model.dataset import Dataset, numbered
-from nnstudio.model.layered import weight_place
+from nnstudio.model.dataset import Dataset
 from nnstudio.model.learning_edits import with_weights
-from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import Message, tr
+from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
@@ -23,8 +21,6 @@ from nnstudio.ui.task import Task
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.form import ChoiceBox
-from nnstudio.ui.widgets.number_field import short
-from nnstudio.ui.widgets.plot import Plot
 
 if TYPE_CHECKING:
     from nnstudio.runtime.learning_engine import LearningFrame as Frame
@@ -36,8 +32,6 @@ else:
 Neuron = tuple[int, int]
 
 MOST_POINTS = 3000  # on one plot
-_SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
-_SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class LiveView(View):
@@ -153,45 +147,6 @@ def thinned(rows: np.ndarray) -> np.ndarray:
     return rows[np.unique(np.random.default_rng(0).integers(len(rows), size=MOST_POINTS))]
 
 
-def input_names(setup: LearningSetup) -> Sequence[str]:
-    if isinstance(setup.data, Dataset):
-        return setup.data.input_labels
-    driving = [f"x(t−{k})" if k else "x(t)" for k in range(setup.taps)]
-    return driving + [f"y(t−{k + 1})" for k in range(setup.sizes[0] - setup.taps)]
-
-
-def column_names(setup: LearningSetup, column: int) -> Sequence[str]:
-    if column == 0:
-        return input_names(setup)
-    if (
-        column == len(setup.sizes) - 1
-        and len(getattr(setup.data, "classes", ())) == setup.sizes[-1]
-    ):
-        return setup.data.classes  # type: ignore[union-attr]
-    return numbered("y" if column == len(setup.sizes) - 1 else "h", setup.sizes[column])
-
-
-def layer_names(setup: LearningSetup) -> list[str]:
-    hidden = range(1, len(setup.sizes) - 1)
-    return [*(tr("Layer {number}", number=number) for number in hidden), tr("Output layer")]
-
-
-def weight_name(setup: LearningSetup, index: int) -> str:
-    """Such as w₂₁⁽¹⁾: to neuron 2 of layer 1, from its input 1."""
-    sizes = setup.sizes
-    layer, neuron, source = weight_place(sizes, index)
-    if not isinstance(setup.data, Dataset):
-        name = f"a{source}" if source < setup.taps else f"c{source - setup.taps + 1}"
-        return "b" if source == sizes[0] else name.translate(_SUBSCRIPT)
-    comma = "," if max(neuron, source) >= 9 else ""
-    name = f"b{neuron + 1}" if source == sizes[layer] else f"w{neuron + 1}{comma}{source + 1}"
-    return name.translate(_SUBSCRIPT) + (layer_mark(layer) if len(sizes) > 2 else "")
-
-
-def layer_mark(layer: int) -> str:
-    return f"⁽{str(layer + 1).translate(_SUPERSCRIPT)}⁾"
-
-
 def present_weights(studio: Studio) -> Floats:
     """Those on screen, unless the run is still behind an edit that restarts it."""
     project, snapshot = studio.project, studio.snapshot
@@ -211,38 +166,3 @@ def set_weights(
     return max(changes, default=0) < len(present) and studio.edit_setup(
         Message("Set a weight"), lambda s: with_weights(s, present, changes), source, gesture
     )
-
-
-def round_up(count: float) -> float:
-    """The end of a growing axis, which moves seldom, since moving it costs more than a curve."""
-    power = 10 ** np.floor(np.log10(max(count, 10)))
-    return float(next(m * power for m in (1, 1.5, 2, 3, 4, 5, 7, 10) if m * power >= count))
-
-
-def logarithm(values: Floats) -> Floats:
-    return np.log10(np.clip(values, 1e-30, 1e300))
-
-
-def fit_logarithmic(plot: Plot, logs: Floats | None) -> None:
-    """Range and ticks of the upright axis, for values given as logarithms. None makes it plain."""
-    ticks = None
-    if logs is not None:
-        logs = logs[np.isfinite(logs)]
-        low, high = (logs.min(), logs.max()) if logs.size else (-1, 0)
-        low, high = np.floor(4 * low - 0.2) / 4, np.ceil(4 * high + 0.2) / 4
-        plot.set_range(y=(low, high))
-        multiples = (
-            (1,) if high - low > 2 else (1, 2, 5) if high - low > 0.7 else (1, 1.5, 2, 3, 5, 7)
-        )
-        stride = int(np.ceil((high - low) / 5))
-        powers = range(int(np.floor(low / stride)) * stride, int(high) + 1, stride)
-        ticks = [[(p + np.log10(m), _power(m, p)) for p in powers for m in multiples]]
-    if repr(ticks) != plot.property("ticks"):
-        plot.setProperty("ticks", repr(ticks))
-        plot.getAxis("left").setTicks(ticks)
-
-
-def _power(multiple: float, power: int) -> str:
-    if -3 <= power <= 3:
-        return short(multiple * 10.0**power)
-    return ("" if multiple == 1 else f"{multiple}·") + "10" + str(power).translate(_SUPERSCRIPT)

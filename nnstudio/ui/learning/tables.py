@@ -11,14 +11,15 @@ from nnstudio.model import learning_edits as edits
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.layered import layer_tables, weight_count, weight_index
+from nnstudio.model.learning_names import column_names, layer_names
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.parameters import Number
 from nnstudio.model.project import Project
-from nnstudio.model.table import Table
+from nnstudio.model.table import Table, check_fit
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.learning.parts import column_names, layer_names, present_weights, set_weights
+from nnstudio.ui.learning.parts import present_weights, set_weights
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, column, described, label
 from nnstudio.ui.widgets.form import Form
@@ -131,7 +132,7 @@ class WeightsView(View):
         sizes = self.studio.project.learning.sizes
         for indices in layer_tables(np.arange(weight_count(sizes)), sizes)[layer : layer + 1]:
             try:
-                edits.check_fit(indices, top, left, block)
+                check_fit(indices.shape, top, left, block)
             except InputError as error:
                 self.studio.complain(error.message, self.layers[layer][1])
                 return

@@ -8,13 +8,11 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from nnstudio.files.matrices import matrix_text, parse_pasted
 from nnstudio.model import recurrent_edits as edits
-from nnstudio.model.arrays import Floats, with_entry
+from nnstudio.model.arrays import Floats
 from nnstudio.model.matrix import Matrix
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
-from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.table import Table
-from nnstudio.model.values import replace_at
 from nnstudio.ui.recurrent.fill_dialog import FillDialog
 from nnstudio.ui.recurrent.inputs import take_matrix
 from nnstudio.ui.task import Task
@@ -69,7 +67,7 @@ class MatrixView(View):
         matrix, size = setup.network.matrix, setup.network.size
         if matrix is not self._sampled:
             self._sample(matrix)
-        vectors = _vectors(setup)
+        vectors = edits.neuron_columns(setup)
         names = [{"bias": "b", "tau": "τ", "start": tr("start")}[name] for name in vectors]
         columns, limits = list(vectors.values()), {"bias": self._limit, "start": 1.0}
         limit_of = [limits.get(name) for name in vectors]
@@ -141,29 +139,4 @@ class MatrixView(View):
         if rows == 1 and left >= size and columns == size > 2:  # a vector typed as a row
             block = block.T
         what = Message("Set a weight") if left < size else Message("Edit the table")
-        self.studio.edit_setup(what, lambda setup: _filled(setup, top, left, block), self)
-
-
-def _vectors(setup: RecurrentSetup) -> dict[str, Floats]:
-    inertia = {"tau": setup.network.tau} if setup.continuous else {}
-    return {"bias": setup.network.bias, **inertia, "start": setup.start}
-
-
-def _filled(setup: RecurrentSetup, top: int, left: int, block: Floats) -> RecurrentSetup:
-    size, vectors = setup.network.size, list(_vectors(setup).items())
-    rows, columns = block.shape
-    if top + rows > size or left + columns > size + len(vectors):
-        raise InputError(
-            "A block of {rows} × {columns} does not fit there.", rows=rows, columns=columns
-        )
-    weights = np.ndenumerate(block[:, : max(size - left, 0)])
-    if entries := {(top + i, left + j): weight for (i, j), weight in weights}:
-        setup = edits.set_weights(setup, entries)
-    for j in range(max(left, size), left + columns):
-        name, vector = vectors[j - size]
-        vector = with_entry(vector, slice(top, top + rows), block[:, j - left])
-        if name == "bias":
-            setup = edits.set_bias(setup, vector)
-        else:
-            setup = replace_at(setup, "network.tau" if name == "tau" else "start", vector)
-    return setup
+        self.studio.edit_setup(what, lambda setup: edits.set_cells(setup, top, left, block), self)

@@ -116,7 +116,7 @@ class PortraitView(View):
         if self.options.axes == "neurons":
             across, up = self.options.across, self.options.up
             plane = earlier or neuron_plane(size, across - 1, up - 1)
-            letter = "u" if frame.setup.continuous else "x"
+            letter = frame.setup.state_letter
             self._labels = indexed(letter, across - 1), indexed(letter, up - 1)
         else:
             self._labels = tr("First principal component"), tr("Second principal component")
