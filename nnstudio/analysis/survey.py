@@ -134,6 +134,9 @@ class Survey:
             others = np.concatenate([others, closed[~self.proved[closed]]])
             closed = yield from self._measure(others, lining_up, duration)
             yield from self._confirm(closed, min(duration, 2 * span))
+            if not self.swarm.continuous:
+                rounded = cells[limit.made_by_rounding(self.period[cells], self.lyapunov[cells])]
+                self.codes[rounded], self.period[rounded] = CHAOTIC, 0
         self.seen[cells], self.latest = True, cells
         self.swarm.retire(cells[self.proved[cells]])
 

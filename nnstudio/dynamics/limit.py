@@ -41,6 +41,7 @@ CHAOS = 0.003
 NEUTRAL = 0.0005
 WHOLE_SPECTRUM_UP_TO = 32  # neurons
 LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hold up to 1
+_LONGEST_REPELLING = 12  # sweeps
 EARLY_RETURNS = 128
 
 
@@ -79,6 +80,14 @@ def aperiodic_regime(exponents: Floats, stretch: float, recurs: bool, unit: floa
     if chaotic:
         return Regime.CHAOTIC
     return Regime.QUASI_PERIODIC if quasi_periodic else Regime.UNDECIDED
+
+
+def made_by_rounding(period: Any, exponent: Any) -> Any:
+    """Saturated neurons round to the same few floats, so chaos can repeat itself exactly.
+
+    A run stays on a short cycle that repels through a symmetry, but on a long one only thus.
+    """
+    return (period > _LONGEST_REPELLING) & (exponent > CHAOS)
 
 
 def keeps_returning(distances: Floats) -> bool:

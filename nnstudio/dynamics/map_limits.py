@@ -79,6 +79,8 @@ class MapSearch:
             period = int(found.period or 1)
             cycles = math.ceil(self._affordable(300, 2e7, least=10) / period)
             exponents, _, _ = yield from self._measure(_STRETCHES * period * cycles)
+            if limit.made_by_rounding(period, exponents[0]):
+                return (yield from self._wandering(Regime.CHAOTIC, exponents))
             if exponents[0] > limit.NEUTRAL:
                 escape = min(sweeps, limit.LARGEST_LOG_GROWTH / exponents[0])
                 yield from self._watch(period * math.ceil(escape / period))

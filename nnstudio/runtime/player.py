@@ -2,12 +2,12 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
 from nnstudio.model.values import same
-from nnstudio.runtime.engine import Ending, Engine, Verdict
+from nnstudio.runtime.engine import Checkpoint, Ending, Engine, Verdict
 from nnstudio.runtime.timeline import Edit, Timeline
 
 SLICE = 0.005  # seconds
@@ -31,12 +31,22 @@ class Snapshot:
     course: tuple[Edit, ...] = ()  # the edits that led to this position
 
 
+class _Shelved(NamedTuple):
+    project: Project
+    in_force: Project
+    engine: Engine
+    checkpoint: Checkpoint
+    timeline: Timeline
+    run: object
+
+
 class Player:
     def __init__(self, engine_type: type[Engine], project: Project) -> None:
         self.engine_type = engine_type
         self.project = project
         self.running = False
         self._held_edit: Project | None = None
+        self._shelved: _Shelved | None = None
         self.restart()
 
     def restart(self) -> None:
@@ -60,12 +70,31 @@ class Player:
                 self.in_force = project
                 self.engine.notice(project)
             return
+        if project.setup.restarts:
+            self._shelved = None
+        elif self._take_back(earlier, project):
+            return
         restarts = project.setup.restarts or self.engine.position == 0
         if restarts or not self.engine.retune(project):
             self.restart()
             return
         self.in_force, self._target, self._batch, self._next_thought = project, None, 1, 0.0
         self.timeline.add(self.engine.checkpoint(), project, edited_at=self.engine.clock())
+
+    def _take_back(self, earlier: Project, project: Project) -> bool:
+        """Undoing edits before the run has moved again brings back the run that they changed."""
+        engine, shelved = self.engine, self._shelved
+        if shelved is None:
+            state = engine, engine.checkpoint(), self.timeline.copy(), self._run
+            self._shelved = _Shelved(earlier, self.in_force, *state)
+            return False
+        if not same(engine.inputs(shelved.project), engine.inputs(project)):
+            return False
+        self.engine, self.timeline, self._run = shelved.engine, shelved.timeline, shelved.run
+        self.in_force = project if shelved.in_force is shelved.project else shelved.in_force
+        self.engine.restore(shelved.checkpoint, self.in_force)
+        self._shelved, self._next_thought = None, 0.0
+        return True
 
     def run(self) -> None:
         if not self.running and not self.seeking and self.engine.ending():
@@ -77,7 +106,7 @@ class Player:
         self.running = False
 
     def rewind(self) -> None:
-        self.running = False
+        self.running, self._shelved = False, None
         if self.timeline.edits or self.timeline.first or self._held_edit:
             self.restart()
         else:
@@ -93,7 +122,7 @@ class Player:
             self.seek(self.engine.next_round())
 
     def seek(self, position: int) -> None:
-        self.running = False
+        self.running, self._shelved = False, None
         self._target = max(position, self.timeline.first)
         keyframe = self.timeline.before(self._target - self.engine.lead_in)
         if not keyframe.position <= self.engine.position <= self._target:
@@ -173,6 +202,7 @@ class Player:
         steps = min(steps, self._batch, edit.position - before if edit else steps)
         began = time.perf_counter()
         engine.advance(steps)
+        self._shelved = None
         spent = time.perf_counter() - began
         if spent > SLICE or engine.position - before == self._batch:
             self._batch = max(1, int(steps * min(2.0, SLICE / max(spent, 1e-6))))

@@ -1,5 +1,6 @@
 """A run's past, as checkpoints from which any position can be replayed."""
 
+import copy
 from bisect import bisect_right
 from dataclasses import dataclass
 
@@ -31,6 +32,11 @@ class Timeline:
     def __init__(self, checkpoint: Checkpoint, project: Project) -> None:
         self._keyframes = [Keyframe(checkpoint, project, checkpoint.nbytes)]
         self.end = checkpoint.position  # the furthest that the run has been
+
+    def copy(self) -> "Timeline":
+        twin = copy.copy(self)
+        twin._keyframes = list(self._keyframes)
+        return twin
 
     @property
     def first(self) -> int:

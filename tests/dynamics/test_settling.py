@@ -124,3 +124,14 @@ def test_violent_stretching_gives_no_nan():
     limit = nn.settle(net, np.full(60, 0.3), nn.Sequential())
     assert limit.regime == "chaotic"
     assert np.isfinite(limit.lyapunov).all()
+
+
+def test_chaos_that_rounding_closes_into_a_cycle_is_still_chaos():
+    net = nn.Network(CASES[0]["W"], [2, 0, 0, 0], "tanh", gain=3)
+    start, blocks = CASES[0]["start"], nn.Parallel(CASES[0]["schedule"])
+    limit = nn.settle(net, start, blocks)
+    assert (limit.regime, limit.period) == ("chaotic", None)
+    chart = nn.regime_map(
+        net, start, blocks, nn.Gain([3, 3.5, 4]), nn.Bias(0, np.linspace(-3, 3, 25))
+    )
+    assert not ((chart.regime == "periodic") & (chart.lyapunov > 0.01) & (chart.period > 12)).any()

@@ -1,11 +1,10 @@
 """The File menu, and files that are dropped or pasted."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QImage, QKeySequence
@@ -15,11 +14,13 @@ from nnstudio.files.kinds import Kind
 from nnstudio.files.project_file import SUFFIX, is_project, load, save
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
+from nnstudio.model.undo import unshared_bytes
 from nnstudio.ui.files.asking import ask, choose_files, choose_target
 from nnstudio.ui.files.autosave import Autosave, Copy
 from nnstudio.ui.files.exports import Exports
 from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.task import Task
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import finish_typing
 
@@ -32,6 +33,7 @@ _KEYS = QKeySequence.StandardKey
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.npy *.npz *.m *.mat *.pat *.tex *.json"
 _IMAGES = "*.png *.jpg *.jpeg *.gif *.bmp *.tif *.tiff *.webp *.pbm *.pgm"
 _MOST_RECENT = 8
+_AT_ONCE = 4_000_000  # bytes
 
 
 class FileMenu(Feature):
@@ -127,13 +129,13 @@ class FileMenu(Feature):
             name = paths[0].name + (", …" if paths[1:] else "")
             self._preview(name, lambda: [open_source(path) for path in paths], kind)
             return
-        try:
-            with _waiting():
-                project = load(paths[0])
-        except InputError as error:
-            self.studio.complain(error.message)
-            return
-        self.replace(project, paths[0].absolute())
+        path = paths[0].absolute()
+        self._on_disk(
+            _size(path),
+            partial(load, path),
+            lambda project: self.replace(project, path),
+            self.studio.complain,
+        )
 
     def paste(self) -> None:
         """Preview what is on the clipboard: also a paste that no table or field has taken."""
@@ -204,17 +206,45 @@ class FileMenu(Feature):
 
     def _write(self, path: Path, then: Then | None) -> None:
         finish_typing()
-        try:
-            with _waiting():
-                save(self.studio.project, path)
-        except InputError as error:
+        document, project = self.studio.document, self.studio.project
+        history, version = document.history, document.history.present
+
+        def saved(_: None) -> None:
+            if document.history is history:  # a large save leaves time to open something else
+                document.mark_saved(path, version)
+                self._note(path)
+                if then:
+                    self._ask_to_save(then) if document.modified else then()
+
+        def failed(cause: Message) -> None:
             elsewhere = {tr("Save elsewhere…"): lambda: self.save_as(then)}
-            ask(self.window, error.message.translated(), "", elsewhere, warn=True)
+            ask(self.window, cause.translated(), "", elsewhere, warn=True)
+
+        self._on_disk(unshared_bytes(project, None), partial(save, project, path), saved, failed)
+
+    def _on_disk(
+        self,
+        size: int,
+        work: Callable[[], Any],
+        done: Callable[[Any], object],
+        failed: Callable[[Message], object],
+    ) -> None:
+        """Read or write `size` bytes: a few at once, and many on another thread."""
+        if size > _AT_ONCE:
+            task = Task(self)
+            self.window.setCursor(Qt.CursorShape.BusyCursor)
+            for ended, answer in ((task.finished, done), (task.refused, failed)):
+                ended.connect(self.window.unsetCursor)
+                ended.connect(answer)
+                ended.connect(task.deleteLater)
+            task.call(work)
             return
-        self.studio.document.mark_saved(path)
-        self._note(path)
-        if then:
-            then()
+        try:
+            result = work()
+        except InputError as error:
+            failed(error.message)
+        else:
+            done(result)
 
     def _note(self, path: Path) -> None:
         self._file_time = _written(path)
@@ -263,10 +293,8 @@ def _written(path: Path) -> float:
         return 0.0
 
 
-@contextmanager
-def _waiting() -> Iterator[None]:
-    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+def _size(path: Path) -> int:
     try:
-        yield
-    finally:
-        QApplication.restoreOverrideCursor()
+        return path.stat().st_size
+    except OSError:  # reading it will say why
+        return 0
