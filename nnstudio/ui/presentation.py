@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
 from nnstudio.model.messages import tr
 from nnstudio.ui.shell.feature import Feature
@@ -22,6 +22,7 @@ class Presentation(Feature):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self.on = False
+        self._show_settings: QAction | None = None  # once the window is rebuilt for presenting
         self._settings: bool | None = None  # whether they show; None leaves it to the lesson
         self._earlier_state = Qt.WindowState.WindowNoState
 
@@ -50,7 +51,7 @@ class Presentation(Feature):
         window.menuBar().setVisible(not self.on)
 
     def follow(self) -> None:
-        if self.on:
+        if self._show_settings:
             shown = self.studio.project.lesson is None if self._settings is None else self._settings
             self._show_settings.setChecked(shown)
             self.window.page.present(shown)
@@ -80,7 +81,7 @@ class Presentation(Feature):
         return True
 
     def _switch(self) -> None:
-        window, self.on = self.window, not self.on
+        window, self.on, self._show_settings = self.window, not self.on, None
         screen = window.screen().size()
         scale = _SCALE * max(0.8, min(screen.width() / 1366, screen.height() / 768))
         apply_theme(replace(theme(), scale=scale if self.on else 1.0))
@@ -96,7 +97,7 @@ class Presentation(Feature):
             window.setWindowState(self._earlier_state)
 
     def _switch_settings(self) -> None:
-        self._settings = self._show_settings.isChecked()
+        self._settings = bool(self._show_settings and self._show_settings.isChecked())
         self.follow()
 
     def _enlarge_pointed(self) -> None:

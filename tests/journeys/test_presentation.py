@@ -100,3 +100,13 @@ def test_predict_first_holds_back_a_phase_of_training(user):
     assert user.frame.step is None and "next step is hidden" in user.verdict
     user.press("PgDown")
     assert user.frame.step.phase == 1
+
+
+def test_an_edit_that_arrives_while_the_window_goes_full_screen_is_harmless(user, monkeypatch):
+    def edit():
+        user.studio.arrange(speed=7)
+
+    monkeypatch.setattr(user.window, "showFullScreen", edit)
+    user.press("F5")
+    user.wait(lambda: not user.window.menuBar().isVisible())
+    assert user.window.transport.speed_text.text() == "7 ticks/s"

@@ -77,6 +77,7 @@ class Window(QMainWindow):
 
     def rebuild(self) -> None:
         """Make every widget afresh, in the present theme and language."""
+        finish_typing()
         if earlier := self.takeCentralWidget():
             cancel_tasks(earlier)
             earlier.deleteLater()
@@ -145,7 +146,7 @@ class Window(QMainWindow):
         name = document.path.stem if document.path else tr("Untitled")
         self.setWindowTitle(f"{name}[*] – NN Studio")
         self.setWindowModified(document.modified)
-        notice_of(self).hide()
+        notice_of(self).withdraw_error()
         for feature in self._features:
             feature.follow()
 

@@ -13,6 +13,7 @@ class Notice(QLabel):
         super().__init__(window)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
+        self._error = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()
@@ -20,6 +21,7 @@ class Notice(QLabel):
     def say(self, text: str, source: QWidget, error: bool) -> None:
         window, colour = self.window(), theme().error if error else theme().accent
         self.setStyleSheet(f"background: {colour}; color: white; border-radius: 5px; padding: 7px")
+        self._error = error
         self.setText(text)
         self.ensurePolished()
         width = min(self.fontMetrics().horizontalAdvance(text) + 34, round(420 * theme().scale))
@@ -36,6 +38,10 @@ class Notice(QLabel):
         self.show()
         self.raise_()
         self._timer.start(4000 + 50 * len(text))
+
+    def withdraw_error(self) -> None:
+        if self._error:
+            self.hide()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()
