@@ -1,7 +1,7 @@
 """The base of every panel: editors, plots and Explain."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from typing import Any, ClassVar
 
@@ -17,7 +17,7 @@ from nnstudio.model.values import Value
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import Task
-from nnstudio.ui.widgets.controls import Bar, label, polish
+from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
 
@@ -74,6 +74,10 @@ class View(QWidget):
         """Make the canvas: the part that is exported as a picture."""
         raise NotImplementedError
 
+    def suited_options(self, project: Project) -> dict[str, Any]:
+        """What suits this project better than the defaults, until the user sets an option."""
+        return {}
+
     def obstacle(self, project: Project) -> Message | None:
         """Why the view cannot apply, and what to change. It is shown in place of the canvas."""
         return None
@@ -103,6 +107,22 @@ class View(QWidget):
     def showing(self) -> bool:
         return self.isVisible() and self._refreshed is not None
 
+    @property
+    def follows_run(self) -> bool:
+        """Otherwise it shows the project as it is now, whatever the run has reached."""
+        return type(self).draw is not View.draw
+
+    def titled(self, widget: Widget) -> Widget:
+        """Give the main widget the view's own name and help."""
+        return described(widget, self.title.translated(), self.help.translated())
+
+    def load(self, what: Message, change: Callable[[Any], Any], run: bool = True) -> None:
+        """Edit the setup, and take the live run to its beginning."""
+        if self.studio.edit_setup(what, change, self):
+            self.studio.playback.rewind()
+            if run:
+                self.studio.playback.run()
+
     def set_options(self, **changes: Any) -> None:
         saved = msgspec.to_builtins(self.options.replace(**changes))
         self.studio.arrange(options={**self.studio.project.layout.options, self.key: saved})
@@ -120,10 +140,11 @@ class View(QWidget):
     def _saved_options(self) -> Any:
         if self.Options is None:
             return None
+        project = self.studio.project
+        if self.key not in project.layout.options:
+            return self.Options(**self.suited_options(project))
         try:
-            return msgspec.convert(
-                self.studio.project.layout.options.get(self.key, {}), self.Options
-            )
+            return msgspec.convert(project.layout.options[self.key], self.Options)
         except msgspec.ValidationError:  # how a plot was set up is not worth refusing a project
             return self.Options()
 

@@ -18,7 +18,7 @@ from nnstudio.model.messages import tr
 from nnstudio.model.symbols import exponent_text, raised
 from nnstudio.ui.theme import font, outcome_colour, theme
 from nnstudio.ui.widgets.number_field import short
-from nnstudio.ui.widgets.plot import Plot, pixel_ratio
+from nnstudio.ui.widgets.plot import Plot, pixel_ratio, tinted
 
 Key = tuple[str, str, str]  # a symbol, its colour and its meaning
 Colours = NDArray[np.uint32]
@@ -136,9 +136,7 @@ class Layer(pg.GraphicsObject):
 
 
 def stroke(colour: str | QColor, width: float = 1, opacity: float = 1) -> QPen:
-    tint = QColor(colour)
-    tint.setAlphaF(opacity)
-    return QPen(tint, width * theme().scale, c=Qt.PenCapStyle.FlatCap)
+    return QPen(tinted(colour, opacity), width * theme().scale, c=Qt.PenCapStyle.FlatCap)
 
 
 def draw_segments(painter: QPainter, segments: Floats, pen: QPen) -> None:

@@ -67,15 +67,6 @@ class Study(View):
         """The numbers of the neurons that the options name."""
         return ()
 
-    def suited_options(self, project: Project) -> dict[str, Any]:
-        """What suits this project better than the defaults, until the user sets an option."""
-        return {}
-
-    def _saved_options(self) -> Any:
-        options, project = super()._saved_options(), self.studio.project
-        untouched = options is not None and self.key not in project.layout.options
-        return options.replace(**self.suited_options(project)) if untouched else options
-
     def build(self) -> QWidget:
         self.result: Any = None
         self._sources: tuple[Any, ...] | None = None
@@ -104,7 +95,7 @@ class Study(View):
         self.refusal = label(muted=True, wrap=True)
         self.refusal.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.refusal.setMargin(20)
-        picture = described(self.picture(), self.title.translated(), self.help.translated())
+        picture = self.titled(self.picture())
         picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         page = column(self.legend, picture, footer, spacing=0)
         page.layout().setStretch(1, 1)  # type: ignore[union-attr]
@@ -166,13 +157,6 @@ class Study(View):
 
     def start_from(self, state: Floats, run: bool = False) -> None:
         self.load(SET_START, lambda setup: set_start(setup, state), run)
-
-    def load(self, what: Message, change: Callable[[Any], Any], run: bool = True) -> None:
-        """Make an edit, and take the live run to its beginning."""
-        if self.studio.edit_setup(what, change, self):
-            self.studio.playback.rewind()
-            if run:
-                self.studio.playback.run()
 
     def _restart(self) -> None:
         assert self._sources is not None

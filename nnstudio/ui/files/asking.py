@@ -1,5 +1,6 @@
 """Questions to the user. None blocks: each calls back with the answer."""
 
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -93,3 +94,8 @@ def _chosen(dialog: QFileDialog) -> list[Path]:
     paths = [Path(name) for name in dialog.selectedFiles()]
     QSettings().setValue("folder", str(paths[0].parent))
     return paths
+
+
+def file_name(text: str) -> str:
+    """Without the marks that some system forbids, or would take for an extension."""
+    return re.sub(r'[\\/:*?"<>|.]', " ", text)

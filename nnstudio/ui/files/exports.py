@@ -1,6 +1,5 @@
 """Exporting views and weights."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,7 @@ from nnstudio.model.layered import layer_tables
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.table import Table
 from nnstudio.ui.files import pictures
-from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.files.recording import Recording
 from nnstudio.ui.task import Task
 from nnstudio.ui.view import View
@@ -56,12 +55,11 @@ class Exports(QObject):
 
     def list_for_view(self, menu: QMenu, view: View) -> None:
         numbers = type(view).table is not View.table
-        moves = type(view).draw is not View.draw
         entries: list[tuple[str, Callable[[View], None], bool]] = [
             (tr("Save picture as PNG…"), partial(self._export_picture, suffix=".png"), True),
             (tr("Save picture as SVG…"), partial(self._export_picture, suffix=".svg"), True),
             (tr("Save numbers as CSV…"), self._export_numbers, numbers),
-            (tr("Save the run as GIF…"), self._export_run, moves),
+            (tr("Save the run as GIF…"), self._export_run, view.follows_run),
             (tr("Copy picture"), self._copy_picture, True),
             (tr("Copy numbers"), self._copy_numbers, numbers),
         ]
@@ -72,7 +70,7 @@ class Exports(QObject):
         self, name: str, formats: Mapping[str, str], take: Callable[[Path], object]
     ) -> None:
         project = self._studio.document.path
-        name = re.sub(r'[\\/:*?"<>|.]', " ", f"{project.stem} – {name}" if project else name)
+        name = file_name(f"{project.stem} – {name}" if project else name)
         choose_target(self._window, tr("Export"), name, formats, take)
 
     def _export(self, name: str, formats: Mapping[str, str], write: Callable[[Path], None]) -> None:

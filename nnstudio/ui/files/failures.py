@@ -13,13 +13,14 @@ from typing import Any
 import platformdirs
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QVBoxLayout
 
 from nnstudio import __version__
 from nnstudio.model.messages import tr
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.shell.window import Window
 from nnstudio.ui.widgets.controls import described, label
+from nnstudio.ui.widgets.dialog import Dialog, Role, button_box
 
 _LARGEST_LOG = 1_000_000  # bytes, after which it becomes the one older log
 _QUIET = 2.0  # seconds: an error that comes with every repaint must not bury the window
@@ -102,23 +103,19 @@ def _log(details: str) -> bool:
     return True
 
 
-class FailureDialog(QDialog):
+class FailureDialog(Dialog):
     def __init__(self, window: Window, logged: bool) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Unexpected error"))
+        super().__init__(window, tr("Unexpected error"))
         self.details = described(
             QPlainTextEdit(readOnly=True), tr("Details"), tr("Include these in a report.")
         )
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
         files = window.feature(FileMenu)
-        for text, tip, kind, act in [
-            (tr("Copy details"), tr("Include these in a report."), role.ActionRole, self._copy),
-            (tr("Save project"), tr("Save your work."), role.ActionRole, lambda: files.save()),
-            (tr("Close"), tr("Go back to the project."), role.RejectRole, self.reject),
-        ]:
-            described(buttons.addButton(text, kind), text, tip).clicked.connect(act)
+        buttons = button_box(
+            (tr("Copy details"), tr("Include these in a report."), Role.ActionRole, self._copy),
+            (tr("Save project"), tr("Save your work."), Role.ActionRole, lambda: files.save()),
+            (tr("Close"), tr("Go back to the project."), Role.RejectRole, self.reject),
+        )
         layout = QVBoxLayout(self)
         layout.addWidget(label(tr("Something went wrong inside NN Studio."), bold=True))
         layout.addWidget(label(tr("The run is paused. Your project is safe, and can be saved.")))

@@ -38,6 +38,7 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import Task
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
+from nnstudio.ui.widgets.dialog import Dialog
 
 _KINDS = {
     Kind.MATRIX: (Message("Weight matrix"), Message("Row i holds the weights into neuron i.")),
@@ -64,7 +65,7 @@ _ROLES: dict[Kind | None, dict[Role, Message]] = {
 _SHOWN_LINES = 300
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     def __init__(
         self,
         window: QWidget,
@@ -74,12 +75,10 @@ class ImportDialog(QDialog):
         kind: Kind | None = None,
     ) -> None:
         """`read` runs on another thread."""
-        super().__init__(window)
+        super().__init__(window, tr("Import {name}", name=name))
         self._window, self._studio = window, studio
         self._sources: list[Source] = []
         self._choices, self._preview = Choices(kind=kind), Preview()
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Import {name}", name=name))
         self._table = described(SheetPreview(), tr("Table"), tr("The table, as it was understood."))
         self._table.role_chosen.connect(self._choose_role)
         self._patterns = described(

@@ -5,14 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
@@ -31,9 +24,10 @@ from nnstudio.model.messages import Message, tr
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.number_field import short
+from nnstudio.ui.widgets.number_table import Index
 from nnstudio.ui.widgets.painting import image_of
+from nnstudio.ui.widgets.plot import tinted
 
-Index = QModelIndex | QPersistentModelIndex
 _DATA = Qt.ItemDataRole
 _MOST_THUMBNAILS = 200
 _THUMBNAIL = 70  # pixels
@@ -133,9 +127,7 @@ class _Cells(QAbstractTableModel):
         faulty = not number and use != Role.CLASS and not self.sheet.is_text(column)
         if not faulty and use not in (Role.TARGET, Role.CLASS):
             return None
-        colour = QColor(theme().error if faulty else theme().accent)
-        colour.setAlphaF(0.35 if faulty else 0.1)
-        return colour
+        return tinted(theme().error, 0.35) if faulty else tinted(theme().accent, 0.1)
 
 
 class _RoleDelegate(QStyledItemDelegate):

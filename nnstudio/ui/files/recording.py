@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout
+from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout
 
 from nnstudio.files.animation import frame_positions, writing_gif
 from nnstudio.model.messages import Message, tr
@@ -14,6 +14,7 @@ from nnstudio.ui.files import pictures
 from nnstudio.ui.task import Task
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described, label
+from nnstudio.ui.widgets.dialog import Dialog
 
 if TYPE_CHECKING:
     from nnstudio.ui.shell.window import Window
@@ -22,19 +23,17 @@ _WIDEST = 900  # pixels
 _PATIENCE = 2.0  # seconds for a view to finish one frame
 
 
-class Recording(QDialog):
+class Recording(Dialog):
     saved = Signal(object)  # the path
 
     def __init__(self, window: "Window", view: View, path: Path) -> None:
-        super().__init__(window)
+        super().__init__(window, tr("Export"))
         self._studio, self._view, self._path = window.studio, view, path
         snapshot = self._studio.playback.snapshot
         assert snapshot
         self._return_to, self._positions = snapshot.position, frame_positions(*snapshot.span)
         self._size = view.canvas.size() * min(1, _WIDEST / view.canvas.width())
         self._frames: list[np.ndarray] = []
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Export"))
         self.setMinimumWidth(340)
         self._progress = QProgressBar(maximum=len(self._positions) + 1, value=0)
         self._progress.setAccessibleName(tr("Progress"))

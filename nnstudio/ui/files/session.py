@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QVBoxLayout
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout
 
 from nnstudio.model.messages import InputError, tr
 from nnstudio.model.project import Project
@@ -13,6 +13,7 @@ from nnstudio.ui.files.failures import Failures
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.shell.window import Window
 from nnstudio.ui.widgets.controls import described, label
+from nnstudio.ui.widgets.dialog import Dialog, Role, button_box
 
 _further_windows: list[Window] = []
 
@@ -34,14 +35,12 @@ def offer_recovery(window: Window) -> None:
         RecoveryDialog(window, copies).open()
 
 
-class RecoveryDialog(QDialog):
+class RecoveryDialog(Dialog):
     """What is neither restored nor discarded is offered again at the next start."""
 
     def __init__(self, window: Window, copies: list[Copy]) -> None:
-        super().__init__(window)
+        super().__init__(window, tr("Unsaved work"))
         self._window, self._copies = window, copies
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Unsaved work"))
         self._list = described(
             QListWidget(), tr("Unsaved work"), tr("Tick the projects to act on.")
         )
@@ -49,13 +48,11 @@ class RecoveryDialog(QDialog):
             name = copy.origin.stem if copy.origin else tr("Untitled")
             when = f"{copy.written:%Y-%m-%d %H:%M}"
             QListWidgetItem(f"{name}  ({when})", self._list).setCheckState(Qt.CheckState.Checked)
-        buttons, role = QDialogButtonBox(), QDialogButtonBox.ButtonRole
-        for text, tip, kind, act in [
-            (tr("Restore"), tr("Open each in a window."), role.AcceptRole, self._restore),
-            (tr("Discard"), tr("Delete these changes."), role.DestructiveRole, self._confirm),
-            (tr("Later"), tr("Ask again at the next start."), role.RejectRole, self.reject),
-        ]:
-            described(buttons.addButton(text, kind), text, tip).clicked.connect(act)
+        buttons = button_box(
+            (tr("Restore"), tr("Open each in a window."), Role.AcceptRole, self._restore),
+            (tr("Discard"), tr("Delete these changes."), Role.DestructiveRole, self._confirm),
+            (tr("Later"), tr("Ask again at the next start."), Role.RejectRole, self.reject),
+        )
         layout = QVBoxLayout(self)
         layout.addWidget(label(tr("NN Studio ended before these changes were saved."), bold=True))
         layout.addWidget(self._list)

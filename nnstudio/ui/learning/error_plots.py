@@ -20,7 +20,7 @@ from nnstudio.ui.learning.parts import Frame, LiveView
 from nnstudio.ui.learning.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, described
+from nnstudio.ui.widgets.controls import button
 from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.plot import Plot
 
@@ -38,7 +38,7 @@ class ErrorView(View):
         ] = True
 
     def build(self) -> QWidget:
-        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = plot = self.titled(Plot())
         self.guides = plot.curve(theme().muted, 1, dashed=True, opacity=0.8)
         self.pinned = [plot.curve(_pin_colour(k), 1.5) for k in range(MAX_PINNED)]
         self.band = plot.curve(series_colour(0), 1, opacity=0.3)
@@ -174,7 +174,7 @@ class GradientView(LiveView):
         self.plot = Plot(tr("Epoch"), tr("Size of dE/dw"))
         self.curves = [self.plot.curve(series_colour(k)) for k in range(12)]
         self.ends = [self.plot.dots(series_colour(k), 7) for k in range(12)]
-        return described(self.plot, self.title.translated(), self.help.translated())
+        return self.titled(self.plot)
 
     def obstacle(self, project: Project) -> Message | None:
         if project.learning.design.output == "sign":

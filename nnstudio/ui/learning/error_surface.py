@@ -14,7 +14,6 @@ from nnstudio.model.values import Value
 from nnstudio.model.work import Work
 from nnstudio.ui.learning.parts import Frame, LiveView, Picker, chosen_pair, set_weights
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, theme
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.plot import Plot, show_colours
 
@@ -41,7 +40,7 @@ class SurfaceView(LiveView):
         ] = 3.0
 
     def build(self) -> QWidget:
-        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = plot = self.titled(Plot())
         self.image = plot.image()
         self.path = plot.curve(theme().ink, 2)
         self.start, self.halo = plot.dots(theme().ink, 6), plot.dots(theme().ink, 13)

@@ -1,33 +1,23 @@
 """One pattern's arithmetic, phase by phase, for a student to check by hand."""
 
 import html
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from nnstudio.model.activations import ACTIVATIONS
 from nnstudio.model.dataset import Dataset
 from nnstudio.model.layered import layer_tables, weight_index, weight_place
 from nnstudio.model.learning_names import layer_mark, weight_name
 from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import Message, tr
+from nnstudio.model.messages import tr
 from nnstudio.model.table import Table
 from nnstudio.model.trainers import DELTAS, FORWARD, PHASES, UPDATE, Backprop, WidrowHoff
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.explain import Explanation, firing_formula
 from nnstudio.ui.learning.parts import Frame
-from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import described
-from nnstudio.ui.widgets.worked_text import (
-    WorkedText,
-    factor,
-    number,
-    remark,
-    result,
-    symbol,
-    weighted_sum,
-)
+from nnstudio.ui.widgets.worked_text import factor, number, remark, result, symbol, weighted_sum
 
 _NEURONS = 5  # of a layer
 _WEIGHTS = 24
@@ -35,17 +25,9 @@ _GAP = ",&nbsp; "
 _SUM = "Σ<sub>{}</sub> ".format
 
 
-class WorkedStepView(View):
+class WorkedStepView(Explanation):
     key = "worked-step"
-    title = Message("Explain")
-    help = Message("The formula with this step's numbers in it.")
-    place = Place.EXPLAIN
-    interval = 0.2
-
-    def build(self) -> QWidget:
-        self.text = described(WorkedText(), self.title.translated(), self.help.translated())
-        self._position, self._ran_out = 0, False
-        return self.text
+    _position, _ran_out = 0, False
 
     def draw(self, snapshot: Snapshot) -> None:
         frame: Frame = snapshot.frame
@@ -64,10 +46,6 @@ class WorkedStepView(View):
             self.text.show_paragraphs(list(Worked(frame, self.studio.target).paragraphs()))
         if frame.position != earlier:
             self.text.scrollToAnchor(f"phase{frame.step.phase}")
-
-    def point(self, target: Hashable) -> None:
-        if snapshot := self.studio.snapshot:
-            self.draw(snapshot)
 
     def table(self) -> Table | None:
         snapshot = self.studio.snapshot
@@ -197,7 +175,7 @@ class Worked:
                 field = weighted_sum(table[j, :-1], step.outputs[layer], table[j, -1])
                 text = f"{self._name('u', layer, j)} = {field} = {result(u)}{_GAP}"
                 if step.chances is not None:
-                    chance = f"1 / (1 + exp(−2·{number(self.gain)}·{factor(u)}))"
+                    chance = firing_formula(self.gain, u)
                     text += f"{self._name('P', layer, j)} = {chance}"
                     yield f"{text} = {result(step.chances[j])}"
                     continue

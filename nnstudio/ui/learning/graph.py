@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.model import learning_edits as edits
 from nnstudio.model.dataset import Dataset
@@ -25,6 +25,7 @@ from nnstudio.ui.learning.tables import weights_table
 from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import button, described, label, row
+from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import ask_number
 from nnstudio.ui.widgets.graph_scene import Edge, Node, Scene
 from nnstudio.ui.widgets.number_field import NumberField, short
@@ -210,8 +211,7 @@ class LayersView(LiveView):
             )
 
     def _show_menu(self, key: Any, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = pop_up_menu(self)
         if isinstance(key, int):
             menu.addAction(tr("Set this weight to zero"), lambda: self._delete(key))
         elif self._is_hidden(key):

@@ -15,7 +15,6 @@ from nnstudio.model.trainers import DRAWS
 from nnstudio.model.values import Value
 from nnstudio.ui.learning.parts import Frame, LiveView, Picker, needs_table, within
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.plot import Plot
 
@@ -42,7 +41,7 @@ class OperatingPointsView(LiveView):
         self.points = [plot.dots(series_colour(k), 10, 0.75) for k in range(_TOGETHER)]
         self.layer = Picker(self, "layer", tr("Layer"), tr("Which layer to show."))
         self.page = Picker(self, "page", tr("Neurons"), tr("Which neurons to show."))
-        return described(plot, self.title.translated(), self.help.translated())
+        return self.titled(plot)
 
     def obstacle(self, project: Project) -> Message | None:
         return needs_table(project)
@@ -116,7 +115,7 @@ class FiringView(LiveView):
         self.points = [plot.dots(series_colour(k), 7 if k else 9) for k in range(3)]
         self.patterns = plot.curve(theme().ink, 2)
         plot.set_range((-3.2, 3.2), (-0.08, 1.04))
-        return described(plot, self.title.translated(), self.help.translated())
+        return self.titled(plot)
 
     def obstacle(self, project: Project) -> Message | None:
         if project.learning.design.output != "stochastic":

@@ -23,7 +23,6 @@ from nnstudio.ui.learning.parts import (
     thinned,
 )
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, series_colour, theme
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.plot import Plot, show_colours
 
@@ -55,7 +54,7 @@ class RegionsView(LiveView):
         ] = False
 
     def build(self) -> QWidget:
-        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = plot = self.titled(Plot())
         plot.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         plot.clicked.connect(self._on_click)
         self.image, self.lines = plot.image(), plot.curve(theme().ink, 1.5, opacity=0.7)

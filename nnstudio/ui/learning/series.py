@@ -13,7 +13,7 @@ from nnstudio.model.table import Table
 from nnstudio.model.values import Value
 from nnstudio.ui.learning.parts import Frame, LiveView, needs_series
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.controls import column, described, label
+from nnstudio.ui.widgets.controls import column, label
 from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.plot import Plot
 
@@ -40,7 +40,7 @@ class ForecastView(LiveView):
         ] = 150
 
     def build(self) -> QWidget:
-        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = plot = self.titled(Plot())
         self.split = plot.curve(theme().ink, 1, dashed=True)
         self.series = plot.curve(theme().muted, 4, opacity=0.4)
         self.one_step, self.free = plot.curve(series_colour(0), 1.5), plot.curve(series_colour(1))
@@ -133,7 +133,7 @@ class ResponseView(LiveView):
         plot.legend([(tr("impulse"), series_colour(0)), (tr("step"), series_colour(1))])
         self.poles = label(wrap=True)
         self.poles.setMargin(6)
-        described(plot, self.title.translated(), self.help.translated())
+        self.titled(plot)
         return column(plot, self.poles, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QDialog, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QScrollArea, QVBoxLayout, QWidget
 
 from nnstudio.content.lessons import CHAPTERS, BuiltIn, thumbnail_path
 from nnstudio.model.messages import tr
@@ -10,6 +10,7 @@ from nnstudio.ui.lessons.formulas import typesetter
 from nnstudio.ui.task import Task
 from nnstudio.ui.theme import LIGHT, font, theme
 from nnstudio.ui.widgets.controls import Bar, column, described, label
+from nnstudio.ui.widgets.dialog import Dialog
 
 THUMBNAIL = QSize(146, 92)  # on screen; the files are twice as fine
 _MARGIN = 4
@@ -57,13 +58,11 @@ class Card(QAbstractButton):
             painter.drawText(caption, flags, self.text())
 
 
-class Gallery(QDialog):
+class Gallery(Dialog):
     chosen = Signal(str)
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Lessons"))
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, tr("Lessons"))
         content = QWidget()
         chapters = QVBoxLayout(content)
         chapters.setSpacing(8)

@@ -4,14 +4,16 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QTextEdit, QVBoxLayout
+from PySide6.QtGui import QPalette, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout
 
 from nnstudio.model.lesson import Lesson, Step
 from nnstudio.model.messages import tr
 from nnstudio.ui.lessons.markdown import MarkdownDocument
 from nnstudio.ui.theme import POSITIVE, font, theme
 from nnstudio.ui.widgets.controls import button, described, label, polish
+from nnstudio.ui.widgets.dialog import pop_up_menu
+from nnstudio.ui.widgets.plot import tinted
 
 if TYPE_CHECKING:
     from nnstudio.ui.lessons.feature import Lessons
@@ -73,16 +75,10 @@ class StepText(QTextEdit):
         text, question, answer = self._parts
         page.add(text)
         if question:
-            page.add(question, _tint(theme().accent))
+            page.add(question, tinted(theme().accent, 0.14))
             if answered and answer:
-                page.add(answer, _tint(POSITIVE))
+                page.add(answer, tinted(POSITIVE, 0.14))
         return page
-
-
-def _tint(name: str) -> QColor:
-    colour = QColor(name)
-    colour.setAlphaF(0.14)
-    return colour
 
 
 class LessonPanel(QFrame):
@@ -147,8 +143,7 @@ class LessonPanel(QFrame):
         self.scene.setEnabled(step.scene is not None)
 
     def _list_steps(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = pop_up_menu(self)
         for index, step in enumerate(self._lesson.steps):
             title = f"{index + 1}. {step.title}".replace("&", "&&")
             menu.addAction(title, partial(self._lessons.go_to, index))

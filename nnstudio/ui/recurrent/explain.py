@@ -1,51 +1,27 @@
 """The last tick's arithmetic, for a student to check by hand."""
 
-from collections.abc import Hashable
-
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
 from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.model.messages import Message, tr
+from nnstudio.model.messages import tr
 from nnstudio.model.network import TIES, Network
 from nnstudio.model.table import Table
 from nnstudio.runtime.player import Snapshot
 from nnstudio.runtime.recurrent_frame import RecurrentFrame
-from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import described
-from nnstudio.ui.widgets.worked_text import (
-    WorkedText,
-    factor,
-    number,
-    remark,
-    result,
-    symbol,
-    weighted_sum,
-)
+from nnstudio.ui.explain import Explanation, firing_formula
+from nnstudio.ui.widgets.worked_text import factor, number, remark, result, symbol, weighted_sum
 
 _SHOWN = 6  # neurons
 
 
-class ExplainView(View):
+class ExplainView(Explanation):
     key = "explain"
-    title = Message("Explain")
-    help = Message("The formula with this step's numbers in it.")
-    place = Place.EXPLAIN
-    interval = 0.2
-
-    def build(self) -> QWidget:
-        self.text = described(WorkedText(), self.title.translated(), self.help.translated())
-        return self.text
 
     def draw(self, snapshot: Snapshot) -> None:
         frame: RecurrentFrame = snapshot.frame
         target = self.studio.target if isinstance(self.studio.target, int) else None
         explain = _flow if frame.setup.continuous else _tick
         self.text.show_paragraphs([*explain(frame, snapshot.position, target), *_energy(frame)])
-
-    def point(self, target: Hashable) -> None:
-        if snapshot := self.studio.snapshot:
-            self.draw(snapshot)
 
     def table(self) -> Table | None:
         snapshot = self.studio.snapshot
@@ -89,7 +65,7 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
         if tick.probabilities is not None and tick.draws is not None:
             chance, draw = tick.probabilities[k], tick.draws[k]
             lines[-1] += (
-                f"<i>P</i> = 1 / (1 + exp(−2·{number(tick.gain)}·{factor(u)})) = {result(chance)}"
+                f"<i>P</i> = {firing_formula(tick.gain, u)} = {result(chance)}"
                 f", &nbsp;<i>R</i> = {result(draw)}<br><i>P</i> {'&gt;' if chance > draw else '≤'} "
                 f"<i>R</i> &nbsp;⇒&nbsp; {x} = {result(tick.new[k])}"
             )

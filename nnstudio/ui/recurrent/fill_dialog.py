@@ -3,8 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
 
 from nnstudio.model.fill import Fill
 from nnstudio.model.messages import InputError, Message, tr
@@ -12,17 +11,16 @@ from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.recurrent_edits import set_matrix
 from nnstudio.ui.recurrent.inputs import edit_network
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.notice import notify
 
 
-class FillDialog(QDialog):
+class FillDialog(Dialog):
     def __init__(self, studio: Studio, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, tr("Fill the matrix"))
         self._studio, self._fill = studio, Fill(size=studio.project.recurrent.network.size)
         self._refused = False
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Fill the matrix"))
         self.setMinimumSize(24 * self.fontMetrics().height(), 10 * self.fontMetrics().height())
         self.form = Form(Fill)
         self.form.edited.connect(self._edit)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.graph_layout import arranged, positions_of
@@ -19,6 +19,7 @@ from nnstudio.ui.recurrent.inputs import edit_network
 from nnstudio.ui.recurrent.states import SET_START, StateGrid, set_neuron_start
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, described, label
+from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import GraphEditor, ask_number
 from nnstudio.ui.widgets.graph_scene import Edge, Node, Scene
 from nnstudio.ui.widgets.painting import active_pen, cycling_pen
@@ -153,8 +154,7 @@ class GraphView(View):
         self.graph.fit()
 
     def _show_menu(self, key: int | tuple[int, int] | None, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = pop_up_menu(self)
         if key is None:
             position = self.graph.position_at(self.graph.mapFromGlobal(point).toPointF())
             menu.addAction(tr("Add neuron"), lambda: self._add(position))

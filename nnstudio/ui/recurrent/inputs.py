@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.arrays import Floats
@@ -13,6 +12,7 @@ from nnstudio.model.pattern_edits import add_patterns
 from nnstudio.model.patterns import Pattern
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.ui.files.asking import ask
 from nnstudio.ui.studio import Studio
 
 _QUICK_UP_TO = 400  # neurons
@@ -77,16 +77,8 @@ def take_matrix(studio: Studio, weights: Floats | Matrix, source: QWidget) -> No
 
 
 def _ask(parent: QWidget, question: str, obeying: str, then: Callable[[bool], None]) -> None:
-    box = QMessageBox(QMessageBox.Icon.Question, "NN Studio", question, parent=parent.window())
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    lift = box.addButton(tr("Lift the lock"), QMessageBox.ButtonRole.AcceptRole)
-    obey = box.addButton(obeying, QMessageBox.ButtonRole.AcceptRole)
-    box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
-    box.setDefaultButton(lift)
-    box.buttonClicked.connect(
-        lambda chosen: then(chosen is obey) if chosen in (lift, obey) else None
-    )
-    box.open()
+    answers = {tr("Lift the lock"): lambda: then(False), obeying: lambda: then(True)}
+    ask(parent.window(), question, "", answers)
 
 
 def take_patterns(studio: Studio, patterns: Sequence[Pattern], columns: int | None) -> None:

@@ -20,7 +20,6 @@ from nnstudio.runtime.recurrent_frame import RecurrentFrame
 from nnstudio.ui.recurrent.states import SET_START
 from nnstudio.ui.theme import outcome_colour, theme
 from nnstudio.ui.view import View
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.plot import Plot, tinted
 
 _TAIL = 7  # sweeps joined by a line
@@ -59,7 +58,7 @@ class PortraitView(View):
     Options = PortraitOptions
 
     def build(self) -> QWidget:
-        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = plot = self.titled(Plot())
         plot.clicked.connect(self._start_at)
         self.limit_curve = plot.curve(theme().muted, 3, opacity=0.5)
         self.limit_dots = plot.dots(theme().muted)
@@ -160,6 +159,4 @@ class PortraitView(View):
             return
         base = setup.start if self.options.axes == "neurons" else plane.origin
         state = plane.moved(base, round(x, 2), round(y, 2)).round(12)
-        self.studio.edit_setup(SET_START, lambda setup: set_start(setup, state))
-        self.studio.playback.rewind()
-        self.studio.playback.run()
+        self.load(SET_START, lambda setup: set_start(setup, state))

@@ -10,7 +10,6 @@ from nnstudio.model.project import Project
 from nnstudio.model.table import Table
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.plot import Plot
 
 
@@ -21,9 +20,7 @@ class StorageErrorView(View):
     place = Place.LOWER
 
     def build(self) -> QWidget:
-        self.plot = described(
-            Plot(tr("Epoch"), tr("Error")), self.title.translated(), self.help.translated()
-        )
+        self.plot = self.titled(Plot(tr("Epoch"), tr("Error")))
         self.plot.getAxis("left").setLogMode(True)
         self.curve = self.plot.curve(series_colour(0))
         self._errors: Sequence[float] = ()

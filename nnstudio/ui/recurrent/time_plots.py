@@ -19,7 +19,6 @@ from nnstudio.runtime.recurrent_frame import RecurrentFrame, Trace
 from nnstudio.ui.recurrent.states import SET_START
 from nnstudio.ui.theme import outcome_colour, series_colour, theme
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.plot import Plot, pen, show_colours
 
 _WINDOWS = (2, 4, 8, 16, 40)  # sweeps or time units on show, as the run grows
@@ -35,7 +34,7 @@ class TimePlot(View):
     place = Place.LOWER
 
     def build(self) -> QWidget:
-        self.plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = self.titled(Plot())
         self.plot.clicked.connect(self._start_at)
         self.curves = [self.plot.curve(series_colour(k)) for k in range(_MOST_CURVES)]
         self._trace: Trace | None = None

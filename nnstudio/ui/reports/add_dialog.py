@@ -1,11 +1,10 @@
 """Asks for a title and a comment, and adds a view to the report."""
 
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
-    QDialog,
     QDialogButtonBox,
     QLineEdit,
     QVBoxLayout,
@@ -19,18 +18,17 @@ from nnstudio.ui.reports.capture import Capture, capture
 from nnstudio.ui.reports.preview import Preview, comment_field
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described, label, row
+from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.notice import notify
 
 
-class AddDialog(QDialog):
+class AddDialog(Dialog):
     """It pauses the run, and takes the view again once any work on its picture is done."""
 
     def __init__(self, view: View) -> None:
-        super().__init__(view.window())
+        super().__init__(view.window(), tr("Add to report"))
         self._view, self._studio = view, view.studio
         self._complete = self._wanted = False
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Add to report"))
         self.resize(720, 620)
         self.title = QLineEdit(view.title.translated(), maxLength=200)
         described(self.title, tr("Title"), tr("The heading of this item."))

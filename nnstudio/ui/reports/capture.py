@@ -59,7 +59,7 @@ def capture(view: View, snapshot: Snapshot) -> Capture:
     suits = {
         "picture": not only_table,
         "numbers": only_table or (short and view.place == Place.MAIN),
-        "verdict": _follows_run(view) and view.place != Place.EXPLAIN and not untrained,
+        "verdict": view.follows_run and view.place != Place.EXPLAIN and not untrained,
     }
     usual = frozenset(part for part, suited in suits.items() if suited)
     return Capture(_bare_entry(view, snapshot), picture, numbers, usual)
@@ -70,15 +70,10 @@ def _visible(canvas: QWidget, kind: type[Widget]) -> list[Widget]:
     return [widget for widget in widgets if isinstance(widget, kind) and widget.isVisible()]
 
 
-def _follows_run(view: View) -> bool:
-    """The others show the project as it is now, whatever the run has reached."""
-    return type(view).draw is not View.draw
-
-
 def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
-    project = snapshot.project if _follows_run(view) else view.studio.project
+    project = snapshot.project if view.follows_run else view.studio.project
     entry = run_entry(view.title.translated(), project, snapshot)
-    facts, options = list(entry.circumstances) * _follows_run(view), {}
+    facts, options = list(entry.circumstances) * view.follows_run, {}
     if view.options is not None:
         facts += declared_facts(view.options)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them

@@ -1,6 +1,5 @@
 """The Report menu."""
 
-import re
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from nnstudio.model.messages import InputError, Message, tr
 from nnstudio.model.project import Project
 from nnstudio.model.report import Entry
-from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.shell.feature import Feature
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.notice import notify
@@ -88,7 +87,7 @@ class Reports(Feature):
         if not report.entries:
             self.studio.complain(nothing_added())
             return
-        name = saved.stem if saved else re.sub(r'[\\/:*?"<>|.]', " ", report_title(report))
+        name = saved.stem if saved else file_name(report_title(report))
         formats = {suffix: suffix[1:].upper()}
         choose_target(parent, tr("Export the report"), name + suffix, formats, write)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QWidget
 
 from nnstudio.files.project_file import SUFFIX, load
 from nnstudio.model.messages import InputError, Message, tr
@@ -15,21 +15,20 @@ from nnstudio.model.report_layout import description_blocks, entry_blocks
 from nnstudio.ui.files.asking import choose_files
 from nnstudio.ui.reports.preview import Preview, comment_field
 from nnstudio.ui.widgets.controls import button, described, label, row
+from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.notice import notify
 
 if TYPE_CHECKING:
     from nnstudio.ui.reports.feature import Reports
 
 
-class ReviewDialog(QDialog):
+class ReviewDialog(Dialog):
     """Every change is an edit of the project at once."""
 
     def __init__(self, reports: "Reports") -> None:
-        super().__init__(reports.window)
+        super().__init__(reports.window, tr("Report"))
         self._reports, self._studio = reports, reports.studio
         self._showing = False
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Report"))
         self.resize(1020, 660)
         self.name = self._field(tr("Report title"), tr("The heading of the whole report."))
         self.name.setPlaceholderText(tr("Lab report"))

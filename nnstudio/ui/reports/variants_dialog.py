@@ -5,16 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QGridLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QProgressBar,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QTabBar, QWidget
 
 from nnstudio.files.project_file import SUFFIX, save
 from nnstudio.model.messages import InputError, Message, tr
@@ -34,21 +25,20 @@ from nnstudio.ui.reports.writing import write_document
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import Task
 from nnstudio.ui.widgets.controls import button, column, described, label, row
+from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.notice import notify
 
 
-class VariantsDialog(QDialog):
+class VariantsDialog(Dialog):
     """The preview is of the first variant. All of them are made when they are saved."""
 
     def __init__(self, studio: Studio, parent: QWidget) -> None:
-        super().__init__(parent)
+        super().__init__(parent, tr("Exercise variants"))
         self._studio, self._project = studio, studio.project
         self._obstacles, parts = obstacles(self._project), variable_parts(self._project)
         self._plan = Variants(varied=parts[0], **dict.fromkeys(self._obstacles, False))
         self._first: list[Exercise] = []
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("Exercise variants"))
         self.resize(1020, 660)
         declared = parameters(Variants)
         choice = declared["varied"]

@@ -1,0 +1,31 @@
+"""What the workspaces' Explain panels share."""
+
+from collections.abc import Hashable
+
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.model.messages import Message
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.worked_text import WorkedText, factor, number
+
+
+class Explanation(View):
+    """`draw` fills `text`, beginning with what the user points at."""
+
+    title = Message("Explain")
+    help = Message("The formula with this step's numbers in it.")
+    place = Place.EXPLAIN
+    interval = 0.2
+
+    def build(self) -> QWidget:
+        self.text = self.titled(WorkedText())
+        return self.text
+
+    def point(self, target: Hashable) -> None:
+        if snapshot := self.studio.snapshot:
+            self.draw(snapshot)
+
+
+def firing_formula(beta: float, field: float) -> str:
+    """A stochastic neuron's chance of +1."""
+    return f"1 / (1 + exp(−2·{number(beta)}·{factor(field)}))"

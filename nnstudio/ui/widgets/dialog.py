@@ -1,0 +1,31 @@
+"""Dialogs and pop-up menus, which are made when wanted and deleted when closed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QWidget
+
+from nnstudio.ui.widgets.controls import described
+
+Role = QDialogButtonBox.ButtonRole
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+
+
+def button_box(*buttons: tuple[str, str, Role, Callable[[], object]]) -> QDialogButtonBox:
+    """Each button is its text, its tip, its role and what it does."""
+    box = QDialogButtonBox()
+    for text, tip, role, act in buttons:
+        described(box.addButton(text, role), text, tip).clicked.connect(act)
+    return box
+
+
+def pop_up_menu(parent: QWidget) -> QMenu:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
