@@ -61,7 +61,8 @@ def package_for_windows(work: Path, quick: bool) -> list[Path]:
     program, stem = work / "frozen/nnstudio", f"nnstudio-{VERSION}-windows"
     shutil.copy(work / "project.ico", program / "_internal")
     paths = sorted(program.rglob("*"), reverse=True)  # a folder after what it holds
-    with zipfile.ZipFile(DIST / f"{stem}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    level = 1 if quick else 9
+    with zipfile.ZipFile(DIST / f"{stem}.zip", "w", zipfile.ZIP_DEFLATED, True, level) as archive:
         for path in paths:
             archive.write(path, "NN Studio" / path.relative_to(program))
     # The uninstaller removes what was installed, by name, and so nothing of the user's.

@@ -13,9 +13,9 @@ UNUSED_MODULES = [
     *("ssl", "_ssl", "_hashlib", "PySide6.QtNetwork"),  # nothing uses the network
     *("sqlite3", "tkinter", "setuptools", "pkg_resources", "pydoc_data", "_uuid", "_zstd"),
     *("PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtSvgWidgets", "PySide6.QtPrintSupport"),
-    *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
+    *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "pyqtgraph.flowchart"),
     *("PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
-    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool"),
+    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool", "numba.cuda", "numpy.f2py"),
 ]
 
 # Qt is listed by what is kept, since some of its modules are under the plain GPL.
@@ -34,6 +34,7 @@ _CARRIED_ON_LINUX = re.compile(
 _UNUSED_FILES = re.compile(
     r"opengl32sw|libgles|libegl\.dll|d3dcompiler"  # the window is drawn without OpenGL
     r"|^api-ms-win|^ucrtbase|^icu\w+\.dll"  # part of Windows 10 and later
+    r"|\.callee$"  # each kernel that Python calls holds its callees already
     r"|\.pyi$|^peegee",
     re.I,
 )

@@ -81,9 +81,11 @@ class Wine:
         run("ld", "-m", "i386pep", "--shared", "-e", "0", "-o", library, definition)
 
     def start(self, file: Path) -> None:
-        """As a double-click does."""
+        """As a double-click does. Unlike Windows, Wine overlooks a user's own file types."""
+        for kind in (".nnstudio", "NNStudio.Project"):
+            self.run("reg", "copy", rf"HKCU\Software\Classes\{kind}", rf"HKCR\{kind}", "/s", "/f")
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        run("wine", "start", "/unix", file, env=self.environment, **quiet)
+        run("wine", "start", "/unix", file, env=self.environment, timeout=60, **quiet)
 
     def stop(self) -> None:
         """End the programs of this Windows, and of no other."""

@@ -26,11 +26,6 @@ def kernel(function: Function) -> Function:
     return _compiled(function, fastmath={"contract"})
 
 
-def summing_kernel(function: Function) -> Function:
-    """Compile a loop whose sums may be reordered, so that they vectorise."""
-    return _compiled(function, fastmath={"contract", "reassoc", "nsz"})
-
-
 def lean_kernel(function: Function) -> Function:
     """A kernel that allocates nothing, and so counts no references to its many arrays."""
     return _compiled(function, fastmath={"contract"}, _nrt=False, forceinline=False)
@@ -104,8 +99,8 @@ class _Cache(caching.NullCache):
             kernel_cache.write(self._name(signature), _packed(result))
 
     def _name(self, signature: Signature) -> str:
-        key = repr((self._function.__module__, self._role, [str(kind) for kind in signature]))
-        return f"{self._function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+        key = repr((self._function.__module__, [str(kind) for kind in signature])).encode()
+        return f"{self._function.__name__}-{hashlib.sha256(key).hexdigest()[:16]}.{self._role}"
 
 
 def _packed(result: Any) -> bytes:

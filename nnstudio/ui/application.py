@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 _COLLECT_MS = 2000
+_TITLE_BAR = 40  # pixels
 
 
 def launch(file: str | None = None, shown: "Callable[[Window], None] | None" = None) -> int:
@@ -49,6 +50,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     afterwards.callback(forget_unused_folders)
     afterwards.callback(compilers.stop)
 
+    from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
     from nnstudio.content.examples import four_regimes
@@ -65,6 +67,10 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     collect_garbage_from_a_timer()
     window = Window(four_regimes())
     window.add_feature(Preparation(window, compilers))
+    room = window.screen().availableSize()
+    if room.width() <= window.width() or room.height() < window.height() + _TITLE_BAR:
+        window.resize(window.size().boundedTo(room * 0.9))
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     application = QApplication.instance()
     assert isinstance(application, Application)

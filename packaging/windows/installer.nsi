@@ -7,7 +7,9 @@
   Unicode true
 !endif
 SetCompressor /SOLID ${COMPRESSOR}
-SetCompressorDictSize 32
+!if ${COMPRESSOR} == lzma
+  SetCompressorDictSize 32  ; the two programs are nearly the same
+!endif
 RequestExecutionLevel user
 ManifestDPIAware true
 

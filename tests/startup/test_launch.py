@@ -22,6 +22,7 @@ def shown(window):
         texts = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
         if {until}:
             timer.stop()
+            assert window.isMaximized()  # the offscreen platform's screen is a small one
             assert not window.windowIcon().pixmap(32, 32).isNull()
             window.close()
     timer = QTimer(window, interval=20, timeout=look)

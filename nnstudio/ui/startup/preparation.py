@@ -1,7 +1,7 @@
 """What the window shows while kernels are being compiled for this computer."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QProgressBar, QVBoxLayout, QWidget
 
 from nnstudio.model.messages import tr
 from nnstudio.runtime.compilers import Compilers
@@ -35,7 +35,9 @@ class Preparation(Feature):
 
     def close(self) -> None:
         self._timer.stop()
-        self._compilers.stop()
+        windows = [each for each in QApplication.topLevelWidgets() if isinstance(each, Window)]
+        if not any(window.isVisible() for window in windows if window is not self.window):
+            self._compilers.stop()
 
     def _poll(self) -> None:
         compilers = self._compilers

@@ -63,6 +63,8 @@ class _Robot:
 
     def start(self, window: "Window") -> None:
         self.window, self.studio = window, window.studio
+        window.showNormal()
+        window.resize(1366, 768)  # the same pictures on every screen
         self._steps = self._journey()
         sys.excepthook = lambda kind, error, trace: self._fail(error)
         self._timer = QTimer(window, interval=50)
