@@ -33,7 +33,7 @@ def test_the_class(user, tmp_path):
     # 1. Paste three neurons, and step while the class predicts each sign.
     paste(user, "[0 -1 -3; -1 0 2; -3 2 0]")
     user.choose("Activation", "Sign")
-    user.choose("Update", "Sequential")
+    user.choose("Updating", "Sequential")
     start = look(user, "matrix").cells
     paste(user, "1 1 1", start, 4)
     for predicted in sweep_by_hand([1, 1, 1]):

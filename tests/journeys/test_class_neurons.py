@@ -20,7 +20,7 @@ def click_starts(user, plane):
 def test_the_class(user, tmp_path):
     # 1. One attractor becomes two.
     paste(user, "[0 1; 1 0]")
-    user.choose("Update", "Continuous")
+    user.choose("Updating", "Continuous")
     user.choose("Activation", "Arctan")
     user.type("Gain", "0,7")
     run_to_the_end(user)
@@ -35,7 +35,7 @@ def test_the_class(user, tmp_path):
     # 2. Four regimes in one network, and their places on the bifurcation diagram.
     table = look(user, "matrix").cells
     paste(user, "[0 4 -3 3; 4 0 2 -2; -3 2 0 3; 3 -2 3 0]", table)
-    user.choose("Update", "Parallel")
+    user.choose("Updating", "Parallel")
     user.choose("Activation", "Tanh")
     paste(user, "0.5 -0.3 0.1 0.2", table, 5)
     for gain, regime in REGIMES.items():

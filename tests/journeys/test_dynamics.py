@@ -247,10 +247,10 @@ def test_painting_the_schedule_and_choosing_each_dynamics(user):
     assert "no linked neurons updating together" in user.verdict
     user.choose("Groups", "Random share")
     assert user.project.recurrent.dynamics == nn.Parallel(share=0.5)
-    user.choose("Update", "Sequential")
+    user.choose("Updating", "Sequential")
     user.choose("Order", "Greedy")
     assert user.project.recurrent.dynamics == nn.Sequential("greedy")
-    user.choose("Update", "Continuous time")
+    user.choose("Updating", "Continuous time")
     user.settle()
     assert user.verdict.startswith("Stationary")
     assert "du1/dt" in user.view("explain").text.toPlainText()

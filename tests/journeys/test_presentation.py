@@ -85,7 +85,7 @@ def test_predict_first_holds_back_each_step_and_the_verdict(user):
     user.press("PgDown")
     assert "hidden" not in user.verdict
 
-    user.choose("Update", "Synchronous")
+    user.choose("Updating", "Synchronous")
     user.settle()
     assert "hidden" in user.verdict
     user.click("Predict first")

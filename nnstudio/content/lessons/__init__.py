@@ -10,7 +10,7 @@ CHAPTERS: dict[Message, tuple[BuiltIn, ...]] = {
     Message("Dynamics"): (*updating.LESSONS, *regimes.LESSONS),
     Message("Memory"): memory.LESSONS,
     Message("Stochastic and dynamic neurons"): neurons.LESSONS,
-    Message("Backpropagation"): backpropagation.LESSONS,
+    Message("The backpropagation method"): backpropagation.LESSONS,
 }
 LESSONS = {lesson.key: lesson for chapter in CHAPTERS.values() for lesson in chapter}
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.model.messages import tr
+from nnstudio.model.messages import Plural, tr
 from nnstudio.model.network import TIES, Network
 from nnstudio.model.table import Table
 from nnstudio.runtime.player import Snapshot
@@ -52,11 +52,12 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
     if len(active) == 1:
         heading = tr("Tick {tick}: neuron {neuron} updates.", tick=position, neuron=active[0] + 1)
     else:
-        heading = tr(
-            "Tick {tick}: {count} neurons update together, each from the old state.",
+        heading = Plural(
+            "Tick {tick}: {n} neuron updates, from the old state.",
+            "Tick {tick}: {n} neurons update together, each from the old state.",
+            n=len(active),
             tick=position,
-            count=len(active),
-        )
+        ).translated()
     lines = [remark(heading)]
     for k in _first(active, target):
         i, u, x = active[k], tick.fields[k], symbol("x", active[k] + 1)

@@ -34,7 +34,7 @@ _KINDS = (Synchronous, Parallel, Sequential, ContinuousTime)
 _SMALL_SCHEDULE = 8
 _DYNAMICS: dict[str, Parameter] = {
     "kind": Choice(
-        Message("Update"),
+        Message("Updating"),
         Message("All neurons at once, in groups, one at a time, or continuously."),
         options={kind.__name__: kind.label for kind in _KINDS},
     ),
