@@ -122,18 +122,21 @@ def try_windows(results: Path) -> None:
         windows.run(program / "nnstudio.exe", "report", project, "-o", results / "report.pdf")
         windows.start(project)
         check_window_opens(windows.display, results)
+        (program / "LICENCES.txt").unlink()
         windows.run(built("-windows-setup.exe"), "/S", check=False)
-        check((program / "_internal/project.ico").exists(), "installing spares an open program")
+        check(not (program / "LICENCES.txt").exists(), "the installer spares an open program")
         windows.stop()
 
         shutil.copy(project, program / "samples")
         windows.run(built("-windows-setup.exe"), "/S")  # as an upgrade does
+        check((program / "LICENCES.txt").exists(), "and replaces a closed one")
         windows.run(program / "Uninstall NN Studio.exe", "/S")
         windows.wait()
         left = [file.name for file in program.rglob("*") if file.is_file()]
         check(left == [project.name], f"uninstalling leaves only the user's files: {left}")
         kinds = windows.run("reg", "query", r"HKCU\Software\Classes", check=False)
         check("nnstudio" not in kinds.lower(), "and forgets the file type")
+        check(not list(profile.rglob("NN Studio.lnk")), "and the Start menu entry")
 
         shutil.unpack_archive(built("-windows.zip"), profile / "Общая półka")
         portable = profile / "Общая półka/NN Studio/NN Studio.exe"

@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QLibraryInfo, QSettings, Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 import nnstudio
+from nnstudio.content.languages import languages
 from nnstudio.model.messages import InputError, tr
 from nnstudio.ui.application import launch
 
@@ -150,6 +151,9 @@ class _Robot:
         (self.folder / "table.csv").write_bytes("wejście;wyjście\n0,5;1\n1,5;0\n".encode("cp1250"))
         _check(nnstudio.read_dataset(self.folder / "table.csv").inputs[1, 0] == 1.5, "misread")
         import_module("python_calamine")
+        qt_texts = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        for code in set(languages()) - {"en"}:
+            _check((qt_texts / f"qtbase_{code}.qm").exists(), f"Qt lacks the language {code}")
         self._choose("help", tr("About NN Studio"))
         yield lambda: self._shown(QDialog)
         about = self._shown(QDialog)
