@@ -1,6 +1,6 @@
 """Ready projects for the Learning workspace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -28,10 +28,19 @@ def method_of(setup: LearningSetup) -> str:
     return str(setup.trainer.__struct_config__.tag)
 
 
-def with_method(setup: LearningSetup, method: str) -> LearningSetup:
-    """Another kind of learning, on the same data if it can learn from that."""
-    if method == method_of(setup):
-        return setup
+def with_method(
+    setup: LearningSetup, method: str, earlier: Sequence[LearningSetup] = ()
+) -> LearningSetup:
+    """Another kind of learning, on the latest data that it can learn from.
+
+    Where one of the `earlier` setups, latest first, had this method and that data, it comes back.
+    """
+    kind = Series if method == "dynamic" else Dataset
+    usable = [each for each in (setup, *earlier) if isinstance(each.data, kind)]
+    setup = usable[0] if usable else setup
+    for each in usable:
+        if method_of(each) == method and each.data == setup.data:
+            return each
     if method == "dynamic":
         return with_built_in(setup, "sunspots")
     if isinstance(setup.data, Series):

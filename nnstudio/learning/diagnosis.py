@@ -1,6 +1,6 @@
 """Why training went as it did, judged from measurements of the network and its recent errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,13 @@ import numpy as np
 from nnstudio.learning.descent import Descent
 from nnstudio.learning.history import RECENT_EPOCHS
 from nnstudio.learning.layered_descent import LayeredDescent, Trace
+from nnstudio.learning.stochastic import stable_rate
 from nnstudio.learning.task import Task
 from nnstudio.model.activations import ACTIVATIONS
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset
 from nnstudio.model.layered import LayeredNetwork, bias_places
-from nnstudio.model.messages import Message, Plural
+from nnstudio.model.messages import Joined, Message, Plural
 from nnstudio.model.trainers import Backprop, WidrowHoff
 from nnstudio.model.work import Work
 
@@ -28,11 +29,14 @@ HEADLINES = {
     "plateau": Message("Plateau"),
 }
 
+LET_IT_RUN = Message("Let it run.")
 _TRAIN_BIASES = Message("The biases do not learn, which may be the cause: set them to Trained.")
 
 _NEGLIGIBLE = 2e-3  # of the error of guessing
 _USEFUL_PACE = 3e-5  # the part of E that an epoch removes
+_BRISK_PACE = 1e-3
 _FAR_BELOW = 0.05  # of the largest stable rate
+_LARGE_INPUT = 30
 _VANISHED = 0.01  # a pattern's gradient, for each unit by which it is wrong
 _PASS_BUDGET = 2e7  # multiplications
 _LARGEST_HESSIAN = 300  # weights
@@ -63,21 +67,64 @@ def diverged(epoch: int) -> Finding:
 
 def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
     """`task` holds the present weights, and `errors` E after each epoch under these settings."""
-    error = float(errors[-1])
+    finding = yield from _judge(task, errors, goal)
+    if finding.name == "solved" or not (cause := _misfit(task, finding.name)):
+        return finding
+    about_rate = finding.name in ("unstable", "slow")
+    return replace(finding, remedy=Joined(cause, finding.remedy) if about_rate else cause)
+
+
+def _misfit(task: Task, diagnosis: str) -> Message | None:
+    """Data that does not suit the neurons, which no other remedy makes up for."""
+    kind, targets = ACTIVATIONS[task.network.output], task.targets
+    beyond = np.abs(targets) != 1 if kind.discrete else (targets < kind.low) | (targets > kind.high)
+    if beyond.any():
+        span = "{−1, 1}" if kind.discrete else f"[{kind.low:g}, {kind.high:g}]"
+        return Message(
+            "The output's range is {span}, so it cannot give the target {target:.4g}: choose "
+            "another output, or rescale the targets.",
+            span=span.replace("-", "−").replace("inf]", "∞)"),
+            target=float(targets[beyond][0]),
+        )
+    if isinstance(task.data, Dataset) and diagnosis in ("unstable", "paralysed", "plateau"):
+        size = float(np.abs(task.data.inputs).max())
+        if size > _LARGE_INPUT:
+            return Message("The inputs reach {size:.3g}: scale the data.", size=size)
+    return None
+
+
+def _entropy(task: Task) -> float:
+    """What is left of a cross-entropy when every output equals its target."""
+    if getattr(task.trainer, "loss", "") != "cross-entropy":
+        return 0.0
+    soft = task.targets[(task.targets > 0) & (task.targets < 1)]
+    shares = soft if task.network.output == "softmax" else np.append(soft, 1 - soft)
+    return float(-(shares * np.log(shares)).sum())
+
+
+def _judge(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
+    error, floor = float(errors[-1]), _entropy(task)
     if goal is not None and error < goal:
         evidence = Message("E is under the goal of {goal:g}.", goal=goal)
         return Finding("solved", evidence, Message("Lower the goal to train further."))
-    if error == 0 or (goal is None and error < _NEGLIGIBLE * task.guessing_error):
+    errors = np.maximum(errors[-RECENT_EPOCHS:] - floor, 0)
+    guessing = max(task.guessing_error - floor, 0.01 * task.guessing_error)
+    if errors[-1] == 0 or ((goal is None or goal < floor) and errors[-1] < _NEGLIGIBLE * guessing):
         evidence = Message("E = {error:.3g} is negligible.", error=error)
+        if floor:
+            evidence = Message(
+                "E = {error:.4g}, and the targets' own entropy allows no less than {floor:.4g}.",
+                error=error,
+                floor=floor,
+            )
         return Finding("solved", evidence, Message("There is little left to learn."))
 
-    errors = errors[-RECENT_EPOCHS:]
     window = errors[min(len(errors) // 2, max(0, len(errors) - 11)) :]
     if task.network.output == "sign":
-        return _perceptron(errors, window)
+        return _perceptron(task, errors, window)
     sample = task.within(_PASS_BUDGET)
     probe = sample.descent()
-    if finding := _unstable(task, window) or _paralysed(sample, probe):
+    if finding := _unstable(task, window + floor) or _paralysed(sample, probe):
         return finding
     yield
     fall, noise = _trend(window)
@@ -90,39 +137,48 @@ def diagnose(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
             return finding
     if len(window) == 1:
         evidence = Message("E = {error:.4g} before any epoch with these settings.", error=error)
-        return Finding("learning", evidence, Message("Let it run."), Message("Ready"))
-    facts: dict[str, Any] = {"error": error, "fall": 100 * fall, "n": len(window) - 1}
+        return Finding("learning", evidence, LET_IT_RUN, Message("Ready"))
+    facts: dict[str, Any] = {"error": error, "n": len(window) - 1}
+    facts["fall"] = 100 * fall * (window[0] / (window[0] + floor) if floor else 1)
     falling = Plural(
         "E = {error:.4g}, down {fall:.2g}% in the last {n} epoch.",
         "E = {error:.4g}, down {fall:.2g}% in the last {n} epochs.",
         **facts,
     )
     if not stalled:
-        return Finding("learning", falling, Message("Let it run."))
+        # Far from its end, even a steady fall is slow if the rate could be a hundred times larger.
+        crawling = pace < _BRISK_PACE and errors[-1] > 0.1 * guessing
+        remedy = (yield from _raise_rate(task, sample, probe, 0.01)) if crawling else None
+        return Finding("slow" if remedy else "learning", falling, remedy or LET_IT_RUN)
     if task.network.output == "stochastic" and _separates(probe, sample) and task.trainer.rate:
         evidence = Message(
             "E = {error:.4g}. Wrong draws, which alone change the weights, have become rare.",
             error=error,
         )
         return Finding("learning", evidence, Message("A larger β makes the neurons surer."))
-    if len(errors) <= 10 and not _is_exact(task) and fall <= 2 * noise:
+    if len(errors) <= 10 and unclear and (fall < 0 or not _is_exact(task)):
         evidence = Message("E = {error:.4g}; it is too early to see a trend.", error=error)
-        return Finding("learning", evidence, Message("Let it run."))
-    if not unclear or task.trainer.rate == 0:
-        curvature = (yield from _largest_curvature(probe)) * len(task.data) / len(sample.data)
-        limit = 2 / max(curvature, 1e-300) / _rate_factor(task)
-        if task.trainer.rate < _FAR_BELOW * limit < 1e6:
-            remedy = Message(
-                "The curvature here allows a rate of up to about {limit:.2g}: raise the rate.",
-                limit=limit,
-            )
-            return Finding("slow", falling, remedy)
+        return Finding("learning", evidence, LET_IT_RUN)
+    steady = not unclear or task.trainer.rate == 0
+    if steady and (remedy := (yield from _raise_rate(task, sample, probe, _FAR_BELOW))):
+        return Finding("slow", falling, remedy)
     evidence = Plural(
         "E = {error:.4g} has hardly fallen in the last {n} epoch.",
         "E = {error:.4g} has hardly fallen in the last {n} epochs.",
         **facts,
     )
     return Finding("plateau", evidence, _way_off_plateau(task, noise))
+
+
+def _raise_rate(task: Task, sample: Task, probe: Descent, share: float) -> Work[Message | None]:
+    """The advice, if the rate is under this share of the largest stable one."""
+    curvature = (yield from _largest_curvature(probe)) * len(task.data) / len(sample.data)
+    limit = 2 / max(curvature, 1e-300) / _rate_factor(task)
+    if not task.trainer.rate < share * limit < 1e6:
+        return None
+    return Message(
+        "The curvature here allows a rate of up to about {limit:.2g}: raise the rate.", limit=limit
+    )
 
 
 def _separates(probe: Descent, task: Task) -> bool:
@@ -165,12 +221,32 @@ def _unstable(task: Task, window: Floats) -> Finding | None:
     smooth = _is_exact(task) and not getattr(task.trainer, "momentum", 0)
     least = 1e-3 * before if smooth else np.maximum(0.1 * before, 0.05 * task.guessing_error)
     jumps = int((rises > least + 1e-9 * task.guessing_error).sum())
-    if jumps < max(3, (0.05 if smooth else 0.1) * len(rises)):
+    if jumps >= max(3, (0.05 if smooth else 0.1) * len(rises)):
+        evidence = Message(
+            "E jumped up in {jumps} of the last {epochs} epochs.", jumps=jumps, epochs=len(rises)
+        )
+    elif (smooth and jumps == len(rises) > 0) or window[-1] > 3 * max(
+        window[0], task.guessing_error
+    ):
+        evidence = Message(
+            "E has risen from {before:.4g} to {error:.4g}.", before=window[0], error=window[-1]
+        )
+    else:
         return None
-    evidence = Message(
-        "E jumped up in {jumps} of the last {epochs} epochs.", jumps=jumps, epochs=len(rises)
-    )
+    if _draws_explain_jumps(task):
+        return None
+    if getattr(task.trainer, "momentum", 0) > 0.95:
+        return Finding("unstable", evidence, Message("The momentum is too large: try 0.9."))
     return Finding("unstable", evidence, Message("The rate is too large: try a third of it."))
+
+
+def _draws_explain_jumps(task: Task) -> bool:
+    """Wrong draws shake a stochastic neuron even at a rate that is safe for its mean, tanh βu."""
+    network, trainer = task.network, task.trainer
+    if network.output != "stochastic" or not isinstance(task.data, Dataset):
+        return False
+    bound, _ = stable_rate(task.data.inputs, trainer.batch, network.bias_mode == "trained")
+    return trainer.rate * network.gain <= bound / 2
 
 
 def _paralysed(task: Task, probe: Descent) -> Finding | None:
@@ -179,9 +255,11 @@ def _paralysed(task: Task, probe: Descent) -> Finding | None:
         return None
     assert isinstance(network, LayeredNetwork)
     trace = probe.trace()
-    misses = np.abs(trace.outputs[-1] - task.targets).max(axis=1)
-    wrong = misses > 0.25 * (np.ptp(task.targets) or 1.0)
-    if not wrong.any():
+    kind = ACTIVATIONS[network.output]
+    reachable = np.clip(task.targets, kind.low, kind.high)
+    misses = np.abs(trace.outputs[-1] - reachable).max(axis=1)
+    wrong = misses > 0.25 * (np.ptp(reachable) or 1.0)
+    if wrong.mean() < 0.01:  # so few are outliers, which a network does well to ignore
         return None
     lengths = trace.gradient_lengths(network.bias_mode == "trained")[wrong]
     stuck = (lengths < _VANISHED * network.gain * misses[wrong]) & _saturated(network, trace)[wrong]
@@ -195,7 +273,9 @@ def _paralysed(task: Task, probe: Descent) -> Finding | None:
         n=int(stuck.sum()),
         length=float(lengths[stuck].max()),
     )
-    remedy = Message("Start from smaller weights, lower the gain, or use cross-entropy.")
+    remedy = Message("Start from smaller weights, or lower the gain or the rate.")
+    if network.output == "logistic" and task.trainer.loss == "squared":
+        remedy = Message("Start from smaller weights, lower the gain, or use cross-entropy.")
     return Finding("paralysed", evidence, remedy)
 
 
@@ -294,20 +374,21 @@ def _has_one_minimum(task: Task) -> bool:
     return matched or task.network.output == "linear"
 
 
-def _perceptron(errors: Floats, window: Floats) -> Finding:
+def _perceptron(task: Task, errors: Floats, window: Floats) -> Finding:
     """A sign neuron's error has no slope, and its rate sets nothing but the weights' scale."""
     wrong = round(errors[-1] / 2)
     evidence = Plural("{n} output is wrong.", "{n} outputs are wrong.", n=wrong)
     if len(errors) <= 40 or window.min() < errors[: -len(window)].min():
-        return Finding("learning", evidence, Message("Let it run."))
+        return Finding("learning", evidence, LET_IT_RUN)
+    if task.trainer.rate * len(errors) * wrong < 0.1 * np.abs(task.network.flat).max():
+        return Finding("slow", evidence, Message("The weights have hardly moved: raise the rate."))
     remedy = Message("If no line separates the classes, only a hidden layer can learn them.")
     return Finding("plateau", evidence, remedy)
 
 
 def _way_off_plateau(task: Task, noise: float) -> Message:
-    kind = ACTIVATIONS[task.network.output]
-    if task.targets.min() < kind.low or task.targets.max() > kind.high:
-        return Message("Some targets lie beyond the output's range: scale the data.")
+    if isinstance(task.network, LayeredNetwork) and "linear" in task.network.activations[:-1]:
+        return Message("Linear hidden neurons do no more than one layer: choose others.")
     if task.network.bias_mode != "trained":
         return _TRAIN_BIASES
     if noise > 1e-3 and not _is_exact(task):

@@ -12,6 +12,7 @@ from nnstudio.learning.history import RECENT_EPOCHS
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.layered_descent import inspecting
 from nnstudio.learning.task import Learner, Task, check_columns
+from nnstudio.model.activations import ACTIVATIONS
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series, columns_of
 from nnstudio.model.layered import LayeredNetwork
@@ -75,9 +76,8 @@ def train(
     goal: float | None = None,
     seed: int = 0,
 ) -> Fit:
-    """Train on the data as it is given. The network itself is left unchanged."""
-    task = Task(network, data, trainer)
-    task.check()
+    """Train on the data, with no split or scaling. The network itself is left unchanged."""
+    task = _checked_task(network, data, trainer)
     epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
     goal, seed = GOAL.checked(goal), SEED.checked(seed)
     if epochs // every > MAX_RECORDED_NUMBERS:
@@ -130,6 +130,12 @@ def predict(network: LayeredNetwork, inputs: ArrayLike) -> Floats:
 
 def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floats:
     """dE/dw over all the data, in the order of `network.flat`."""
-    task = Task(network, data, trainer)
-    task.check()
-    return task.descent().gradient()
+    return _checked_task(network, data, trainer).descent().gradient()
+
+
+def _checked_task(network: Learner, data: Dataset | Series, trainer: Trainer) -> Task:
+    """To a neuron with the two states −1 and +1, targets of 0 and 1 mean those."""
+    Task(network, data, trainer).check()
+    if isinstance(data, Dataset) and ACTIVATIONS[network.output].discrete and data.binary:
+        data = data.replace(targets=np.where(data.targets == 1, 1.0, -1.0))
+    return Task(network, data, trainer)

@@ -76,7 +76,7 @@ class LayeredNetwork(Value, frozen=True):
     bias_mode: Annotated[str, BIAS_MODE] = "trained"
 
     def _validate(self) -> None:
-        given = _entries(self.weights)
+        given = map(_as_rows, _entries(self.weights))
         weights = tuple(checked_array(matrix, Message("Weights"), 2) for matrix in given)
         self._set("weights", weights)
         check_sizes(self.sizes if weights else ())
@@ -209,6 +209,11 @@ def random_weights(sizes: Sequence[int], spread: float | None, seed: int) -> Flo
     for table in layer_tables(flat, sizes):
         table *= np.sqrt(3 / table.shape[1]) if spread is None else spread
     return flat
+
+
+def _as_rows(matrix: Any) -> Any:
+    """A flat list is the weights of one neuron."""
+    return [matrix] if np.iterable(matrix) and np.isscalar(next(iter(matrix), None)) else matrix
 
 
 def _entries(values: Any) -> tuple[Any, ...]:

@@ -48,12 +48,30 @@ def suited_setup(data: Dataset | Series, widrow_hoff: bool = False) -> LearningS
             one_hot = outputs > 1 and data.labels is not None
             design = Layers((hidden,), output="softmax" if one_hot else "logistic")
             rate = 0.2 if len(data) <= 4 else 0.1 if len(data) < _ENOUGH_TO_SPLIT else 0.02
+            if _tangled(data):
+                design, rate = design.replace(hidden_sizes=(16, 16)), 0.01
+                epochs = min(2000, 7 * epochs)
             trainer = Backprop(_round(min(rate, 2 / inputs)), loss="cross-entropy")
         else:
             design = Layers((hidden,), output="linear")
             trainer = Backprop(_round(min(0.02, 0.1 / inputs)))
     stop = Stop(CROSS_ENTROPY_GOAL if data.binary else 0.01, epochs)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
+
+
+def _tangled(data: Dataset) -> bool:
+    """Whether a point's nearest neighbour tells its class far better than its part of the plane."""
+    if data.inputs.shape[1] != 2 or data.labels is None or len(data) < 100:
+        return False
+    rows = np.random.default_rng(0).permutation(len(data))[:400]
+    x, labels = data.inputs[rows], data.labels[rows]
+    x = (x - x.min(axis=0)) / (np.ptp(x, axis=0) + 1e-300)
+    distances = ((x[:, None] - x) ** 2).sum(axis=2)
+    np.fill_diagonal(distances, np.inf)
+    counts = np.zeros((4, 4, labels.max() + 1))
+    np.add.at(counts, (*(3.999 * x).astype(int).T, labels), 1)
+    by_neighbour = (labels[distances.argmin(axis=1)] == labels).mean()
+    return bool(by_neighbour > counts.max(axis=2).sum() / len(x) + 0.1)
 
 
 def with_data(

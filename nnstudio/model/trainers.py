@@ -177,7 +177,9 @@ def check_layers(trainer: Backprop | WidrowHoff, layers: int, output: str, targe
         raise InputError("Sign and stochastic neurons have no slope: train them with Widrow-Hoff.")
     if trainer.loss == "squared":
         if output == "softmax":
-            raise InputError("A softmax output takes the cross-entropy loss alone.")
+            raise InputError(
+                'A softmax output needs cross-entropy: Backprop(loss="cross-entropy").'
+            )
     elif output not in ("logistic", "softmax"):
         raise InputError("Cross-entropy needs a logistic or softmax output.")
     elif targets.min() < 0 or targets.max() > 1:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from nnstudio.learning.descent import Descent
-from nnstudio.learning.diagnosis import Finding, diagnose, diverged
-from nnstudio.learning.history import TEST, History, Others
+from nnstudio.learning.diagnosis import LET_IT_RUN, Finding, diagnose, diverged
+from nnstudio.learning.history import EPOCH, TEST, History, Others
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.layered_descent import LayeredDescent
 from nnstudio.learning.problem import Problem, Results
@@ -253,14 +253,28 @@ class LearningEngine(Engine):
         finding = yield from diagnose(task, history.recent, stop.goal)
         yield
         evidence = Joined(finding.evidence, problem.results(task.network).summary())
-        advice, tests = finding.remedy, history.curve[:, TEST]
+        headline, notes = finding.headline, []
+        # Errors from before a change of the settings may be of another loss or another scale.
+        curve = history.curve[history.curve[:, EPOCH] > max(history.marks, default=-1)]
+        if finding.name in ("learning", "solved", "plateau") and _overfits(curve[:, TEST]):
+            best = int(curve[curve[:, TEST].argmin(), EPOCH])
+            notes.append(
+                Message("Overfitting: the test error was least at epoch {epoch}.", epoch=best)
+            )
         if finding.name == "learning" and stop.epochs is not None and epoch >= stop.epochs:
-            advice = Message("That was the last epoch: raise it to go on.")
-        if finding.name in ("learning", "solved", "plateau") and _overfits(tests):
-            best = int(history.curve[tests.argmin(), 0])
-            warning = Message("Overfitting: the test error was least at epoch {epoch}.", epoch=best)
-            advice = warning if finding.name == "learning" else Joined(advice, warning)
-        return Verdict(finding.name, finding.headline, evidence, advice)
+            headline = Message("Last epoch")
+            notes.append(Message("Training has stopped. To go on, raise “Last epoch”."))
+        if not notes or finding.remedy is not LET_IT_RUN:
+            notes.insert(0, finding.remedy)
+        if problem.test is not None:  # the plot then shows E per pattern
+            count = len(problem.training) - getattr(task.network, "lag", 0)
+            notes.append(
+                Message(
+                    "E is summed over the patterns: {mean:.3g} per pattern.",
+                    mean=history.recent[-1] / count,
+                )
+            )
+        return Verdict(finding.name, headline, evidence, Joined(*notes))
 
     def report(self) -> dict[str, Any]:
         end = self._setup.stop.last_epoch * self.pace

@@ -235,3 +235,27 @@ def test_every_view_draws_or_says_why_not(user, setup):
             view = shown(user, kind.key)
             view.grab()
             assert view.reason.isVisible() or kind.key == "worked-step" or len(view.table().rows)
+
+
+def test_a_tour_of_the_methods_keeps_own_data_and_typed_weights(user):
+    data = nn.Dataset([[1, 2], [3, 4], [5, 1]], [0, 1, 1])
+    own = nn.LearningSetup(data, source=None, start=np.arange(21) / 20)
+    start(user, own)
+    user.choose("Method", "Dynamic")
+    assert "own data" in user.notice and "Undo" in user.notice
+    user.choose("Method", "Widrow-Hoff")
+    assert user.project.learning.data == data
+    user.choose("Method", "Backpropagation")
+    assert user.project.learning == own
+    user.choose("Method", "Widrow-Hoff")
+    assert "weights" in user.notice and "Undo" in user.notice
+    user.choose("Data", "Moons")
+    assert "own data" in user.notice
+
+
+def test_a_long_class_name_leaves_the_confusion_matrix_in_its_pane(user):
+    iris = built_in("iris")
+    start(user, iris.replace(data=iris.data.replace(classes=("a", "a long name " * 20, "c"))))
+    user.window.resize(1366, 768)
+    cells = shown(user, "confusion").cells
+    assert cells.horizontalHeader().length() <= cells.viewport().width()

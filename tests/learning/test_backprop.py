@@ -196,3 +196,16 @@ def trained(sizes=(2, 2, 1), output="logistic", data=XOR, trainer=None, **settin
 def test_bad_input_names_its_cause(attempt, cause):
     with pytest.raises(nn.InputError, match=cause):
         attempt()
+
+
+def test_a_flat_layer_is_one_neuron():
+    network = nn.LayeredNetwork([[[0.5, -0.4], [-0.6, 0.7]], [0.8, 0.9]], [[0.1, 0.2], -0.3])
+    assert network.flat.tolist() == [0.5, -0.4, 0.1, -0.6, 0.7, 0.2, 0.8, 0.9, -0.3]
+    with pytest.raises(nn.InputError, match="layer 2"):
+        nn.LayeredNetwork([[0.5, -0.4], [-0.6, 0.7]])
+
+
+def test_softmax_names_the_loss_that_it_needs():
+    network = nn.LayeredNetwork.random([1, 2], output="softmax")
+    with pytest.raises(nn.InputError, match='loss="cross-entropy"'):
+        nn.train(network, nn.Dataset([0, 1], np.eye(2)), nn.Backprop())

@@ -75,3 +75,71 @@ def test_other_networks_are_judged_by_their_measurements(expected, trainer, spre
         fit(setup.replace(design=design, trainer=trainer, stop=Stop(0.01, 300))).diagnosis
         == expected
     )
+
+
+SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+AND, XOR = nn.Dataset(SQUARE, [0, 0, 0, 1]), nn.Dataset(SQUARE, [0, 1, 1, 0])
+SOFT = nn.Dataset(SQUARE, [0.1, 0.9, 0.9, 0.1])
+WAVE = nn.Dataset(np.linspace(-2, 2, 41), np.sin(np.linspace(-4, 4, 41)))
+THREE_TO_ONE = nn.Dataset([1] * 4, [1, 1, 1, -1])
+drawn = nn.LayeredNetwork.random
+ADALINE, CURVED = drawn([2, 1], output="linear"), drawn([1, 6, 1], "tanh", "linear")
+STOCHASTIC = drawn([1, 1], output="stochastic")
+
+
+@pytest.mark.parametrize(
+    ("network", "data", "trainer", "epochs", "expected", "advice"),
+    [
+        (STOCHASTIC, THREE_TO_ONE, nn.WidrowHoff(), 3000, "plateau", "Sampling"),
+        (STOCHASTIC, THREE_TO_ONE, nn.WidrowHoff(5), 1000, "unstable", "The rate"),
+        (ADALINE, AND, nn.WidrowHoff(2, "all"), 2, "unstable", "The rate"),
+        (ADALINE, AND, nn.WidrowHoff(2), 1, "unstable", "The rate"),
+        (CURVED, WAVE, nn.Backprop(1e-6), 500, "slow", "The curvature"),
+        (CURVED, WAVE, nn.Backprop(1e-3), 500, "learning", "Let it run"),
+        (CURVED, WAVE, nn.Backprop(1e-3, "all", 1.0), 500, "unstable", "The momentum"),
+        (CURVED.replace(hidden="linear"), WAVE, nn.Backprop(0.01), 500, "plateau", "Linear"),
+        (drawn([2, 1], output="sign"), AND, nn.WidrowHoff(), 100, "solved", "There is"),
+        (drawn([2, 1], output="sign"), AND, nn.WidrowHoff(1e-5), 1000, "slow", "The weights"),
+        (drawn([2, 1], output="sign"), XOR, nn.WidrowHoff(), 1000, "plateau", "If no line"),
+    ],
+)
+def test_runs_away_from_the_recipes(network, data, trainer, epochs, expected, advice):
+    finding = nn.train(network, data, trainer, epochs).finding
+    assert finding.name == expected
+    assert str(finding.remedy).startswith(advice)
+
+
+@pytest.mark.parametrize("output", ["sign", "stochastic"])
+def test_zero_means_minus_one_to_a_neuron_with_two_states(output):
+    network, signed = drawn([2, 1], output=output), nn.Dataset(SQUARE, [-1, -1, -1, 1])
+    first, second = (nn.train(network, data, nn.WidrowHoff()) for data in (AND, signed))
+    assert np.array_equal(first.errors, second.errors)
+    assert np.sign(nn.predict(first.network, SQUARE)).ravel().tolist() == [-1, -1, -1, 1]
+
+
+@pytest.mark.parametrize("epochs", [0, 20, 5000])
+def test_targets_beyond_the_outputs_range_are_named_first(epochs):
+    data = nn.Dataset(SQUARE, [-1, 1, 1, -1])
+    remedy = str(nn.train(drawn([2, 4, 1]), data, nn.Backprop(0.5), epochs).finding.remedy)
+    assert remedy.startswith("The output's range is [0, 1]")
+    assert "cross-entropy" not in remedy
+
+
+def test_unscaled_inputs_are_named():
+    iris = nn.built_in_data("iris")
+    stuck = nn.train(drawn([4, 6, 3]), nn.Dataset(iris.inputs * 1000, iris.targets), nn.Backprop())
+    assert "scale the data" in str(stuck.finding.remedy)
+
+
+@pytest.mark.parametrize("goal", [None, 0.01])
+def test_soft_targets_are_solved_at_their_own_entropy(goal):
+    trainer = nn.Backprop(0.3, loss="cross-entropy")
+    matched = nn.train(drawn([2, 4, 1], "tanh"), SOFT, trainer, 5000, goal=goal)
+    assert matched.errors[-1] == pytest.approx(-4 * (0.1 * np.log(0.1) + 0.9 * np.log(0.9)))
+    assert matched.diagnosis == "solved"
+
+
+def test_one_outlier_in_a_thousand_is_not_paralysis():
+    x = np.append(np.linspace(-3, -1, 500), np.linspace(1, 3, 500))
+    data = nn.Dataset(x, np.append(1, x[1:] > 0))
+    assert nn.train(drawn([1, 1]), data, nn.Backprop(0.5), 300).diagnosis != "paralysed"

@@ -6,6 +6,7 @@ from nnstudio.content.datasets import BUILT_IN
 from nnstudio.content.learning_projects import METHODS, READY, built_in, spirals, with_method
 from nnstudio.learning.problem import Problem
 from nnstudio.model import learning_edits as edits
+from nnstudio.model.learning_edits import suited_setup
 from nnstudio.model.values import replace_at
 
 
@@ -111,3 +112,13 @@ def test_typed_weights_outlive_a_new_neuron():
 def test_a_target_that_is_no_class_changes_the_loss():
     edited = edits.with_cells(nn.LearningSetup(), 0, 2, 7)
     assert edited.trainer.loss == "squared" and edited.source is None
+
+
+def test_tangled_classes_get_a_network_that_learns_them_and_noisy_ones_do_not():
+    turn = np.arange(97)
+    arm = (104 - turn) / 16 * np.array([np.sin(turn * np.pi / 16), np.cos(turn * np.pi / 16)])
+    labels = np.repeat([0, 1], 97)
+    setup = suited_setup(nn.Dataset(np.vstack([arm.T, -arm.T]), np.eye(2)[labels]))
+    assert nn.train_setup(setup).results.accuracy() > 0.97
+    overlapping = np.random.default_rng(0).normal(size=(194, 2)) + 0.3 * labels[:, None]
+    assert suited_setup(nn.Dataset(overlapping, labels)).sizes == (2, 8, 1)

@@ -116,3 +116,21 @@ def test_the_report_gives_the_outcome():
         333,
         1,
     )
+
+
+def test_a_change_of_loss_is_not_overfitting():
+    moons = built_in("moons")
+    engine = started(replace_at(moons, "trainer.loss", "squared"))
+    engine.advance(100 * engine.pace)
+    assert engine.retune(nn.Project(learning=moons, seed=3))
+    for _ in range(4):
+        engine.advance(25 * engine.pace)
+        assert "Overfitting" not in str(judged(engine).advice)
+
+
+def test_the_verdict_names_the_last_epoch_and_the_error_per_pattern():
+    engine = started(replace_at(built_in("moons"), "stop.epochs", 50), 10**6)
+    verdict, frame = judged(engine), engine.frame()
+    assert str(verdict.headline) == "Last epoch"
+    assert "raise “Last epoch”" in str(verdict.advice)
+    assert f"{frame.history.recent[-1] / frame.patterns:.3g} per pattern" in str(verdict.advice)

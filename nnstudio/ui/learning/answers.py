@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.model import learning_edits as edits
@@ -210,7 +211,11 @@ class ConfusionView(LiveView):
         return test, frame.results.confusion(test)
 
     def show_result(self, frame: Frame, result: Any) -> None:
-        (test, counts), names = result, table_of(frame).class_labels
+        (test, counts), metrics = result, self.cells.fontMetrics()
+        names = [
+            metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 6 * metrics.height())
+            for name in table_of(frame).class_labels
+        ]
         facts = {"right": np.trace(counts), "count": counts.sum()}
         facts["share"] = facts["right"] / facts["count"]
         if test:

@@ -17,6 +17,7 @@ from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Choice, Number, Parameter
 from nnstudio.model.project import Project
 from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.model.values import same
 from nnstudio.ui.analysis import LEARNING_VIEWS
 from nnstudio.ui.learning.parts import Frame
 from nnstudio.ui.learning.task_views import TASK_VIEWS
@@ -43,13 +44,6 @@ _TASK: dict[str, Parameter] = {
         Message("Built-in data, with settings that suit it. File > Import opens your own."),
         options={_OWN: Message("Your own"), **{key: each.label for key, each in BUILT_IN.items()}},
     ),
-}
-
-
-_CHOICES: dict[str, Callable[[LearningSetup, str], LearningSetup]] = {
-    "example": lambda _, key: READY[key].setup(),
-    "method": with_method,
-    "data": with_built_in,
 }
 
 
@@ -91,6 +85,8 @@ class Group(QWidget):
 class TaskSettings(Group):
     def fill(self) -> None:
         self._example: tuple[str, object, type | None] = _OWN, None, None
+        self._left: list[LearningSetup] = []  # the last setup of each method, latest first
+        self.studio.document.opened.connect(self._forget)
         self.form = Form(_TASK)
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
@@ -110,14 +106,22 @@ class TaskSettings(Group):
         self.forms[Source].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
 
+    def _forget(self) -> None:
+        self._left = []
+
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
-            chosen = _CHOICES[name](setup, key)
-            return chosen.replace(pinned=setup.pinned if chosen.data == setup.data else ())
+            if name == "method":
+                chosen = with_method(setup, key, self._left)
+            else:
+                chosen = READY[key].setup() if name == "example" else with_built_in(setup, key)
+            return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
 
-        studio = self.studio
+        studio, old = self.studio, self.studio.project.learning
         if key != _OWN and studio.edit_setup(_TASK[name].label, change, control):
             setup = studio.project.learning
+            self._left = [old, *(each for each in self._left if method_of(each) != method_of(old))]
+            self._mention_loss(old, setup, control)
             self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
             # The views that suited the last task give way to those that suit this one.
             layout, ours = (
@@ -129,6 +133,16 @@ class TaskSettings(Group):
                 speed=READY[key].speed if name == "example" else layout.speed,
             )
         self._on_changed()
+
+    def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
+        example = READY[self._example[0]].setup() if self._example[0] in READY else new
+        if old.source is None and old.data not in (new.data, example.data):
+            notice = Message("Your own data has left the project. Edit > Undo brings it back.")
+        elif old.start is not None and not any(same(old.start, s.start) for s in (new, example)):
+            notice = Message("Your weights have left the project. Edit > Undo brings them back.")
+        else:
+            return
+        self.studio.inform(notice, control)
 
 
 def _regenerated(project: Project, name: str, value: Any) -> Project:
