@@ -263,7 +263,7 @@ class LearningEngine(Engine):
             )
         if finding.name == "learning" and stop.epochs is not None and epoch >= stop.epochs:
             headline = Message("Last epoch")
-            notes.append(Message("Training has stopped. To go on, raise “Last epoch”."))
+            notes = notes or [Message("Training has stopped. To go on, raise “Last epoch”.")]
         if not notes or finding.remedy is not LET_IT_RUN:
             notes.insert(0, finding.remedy)
         if problem.test is not None:  # the plot then shows E per pattern

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QAbstractAnimation, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in
 from nnstudio.model.layout import Layout
+from nnstudio.model.learning_edits import suited_setup
 from nnstudio.model.values import replace_at
 from nnstudio.ui.learning.settings import TrainingSettings
 from nnstudio.ui.learning.workspace import LEARNING
@@ -259,3 +261,11 @@ def test_a_long_class_name_leaves_the_confusion_matrix_in_its_pane(user):
     user.window.resize(1366, 768)
     cells = shown(user, "confusion").cells
     assert cells.horizontalHeader().length() <= cells.viewport().width()
+
+
+def test_six_digit_ticks_have_room_beside_the_title_of_their_axis(user):
+    x = np.linspace(-3, 3, 20)
+    start(user, suited_setup(nn.Dataset(x, 2e5 * x)))
+    axis = shown(user, "outputs").plot.getAxis("left")
+    ticks = QFontMetrics(axis.style["tickFont"]).horizontalAdvance("−600000")
+    assert axis.width() > ticks + axis.label.boundingRect().height()
