@@ -27,7 +27,7 @@ def code_of(network: Network, state: Floats) -> int:
 
 def state_text(network: Network, state: Floats) -> str:
     """As students write it: +−+ or 101, and otherwise the numbers."""
-    if network.kind.discrete and network.activation != "levels":
+    if network.kind.two_state:
         low, high = ("0", "1") if network.activation == "step" else ("−", "+")
         return "".join(high if output > 0 else low for output in state)
     return "(" + ", ".join(f"{output + 0:.3g}" for output in state).replace("-", "−") + ")"

@@ -7,8 +7,9 @@ from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
 from nnstudio.dynamics.neuron_kernels import respond, row_dot
 from nnstudio.dynamics.stepping_kernels import ACTIVE, Walk, advance
 from nnstudio.dynamics.tangent_kernels import renormalise
-from nnstudio.dynamics.wiring import GROUP, Schedule, Wiring
+from nnstudio.dynamics.wiring import Schedule, Wiring
 from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.orders import GROUP
 
 AGE, WINDOW, LONGEST = range(3)  # places in the counts of Brent's search
 

@@ -13,9 +13,11 @@ from nnstudio.model.dynamics import (
     check_dynamics,
     fixed_blocks,
     group_size,
+    schedule_code,
 )
 from nnstudio.model.messages import Message
 from nnstudio.model.network import Network
+from nnstudio.model.orders import BLOCKS, GROUP
 
 Outcome = Literal["stationary", "period-2", "gibbs", "peretto"]
 Descends = Literal["energy", "pair-energy"]
@@ -30,7 +32,7 @@ class Guarantee:
 
 def has_energy(network: Network) -> bool:
     """Whether E means anything for this network, though a given dynamics may still raise it."""
-    return network.activation != "sin" and network.matrix.symmetric
+    return network.kind.monotone and network.matrix.symmetric
 
 
 def guarantee(network: Network, dynamics: Dynamics) -> Guarantee:
@@ -76,7 +78,7 @@ def _distribution(network: Network, dynamics: Dynamics) -> Guarantee:
     broken = _linked_together(network, dynamics)
     if (self_linked := np.flatnonzero(network.matrix.diagonal)).size:
         broken = Message("neuron {i} has a self-link", i=self_linked[0] + 1)
-    elif isinstance(dynamics, Sequential) and dynamics.order == "by-output":
+    elif BLOCKS < schedule_code(dynamics) < GROUP:
         broken = Message("the order depends on the state")
     elif (blocks := fixed_blocks(dynamics, network.size)) and (
         idle := set(range(network.size)).difference(*blocks)

@@ -9,18 +9,10 @@ from nnstudio.dynamics.activation_kernels import activate, firing_probability
 from nnstudio.dynamics.compiler import lean_inlined, lean_kernel
 from nnstudio.dynamics.neuron_kernels import DRIFT, all_fields, energy, pair_energy, respond, spread
 from nnstudio.dynamics.random_kernels import draw_group, uniform
-from nnstudio.dynamics.wiring import (
-    BLOCKS,
-    BY_OUTPUT,
-    GREEDY,
-    GROUP,
-    RANDOM,
-    SHUFFLED,
-    Schedule,
-    Wiring,
-)
+from nnstudio.dynamics.wiring import Schedule, Wiring
 from nnstudio.model.activations import SIGN, STOCHASTIC
 from nnstudio.model.arrays import Floats, Integers
+from nnstudio.model.orders import BLOCKS, BY_OUTPUT, GREEDY, GROUP, RANDOM, SHUFFLED
 
 # Places in Walk.counts. PLACE is the tick's place in its sweep; ACTIVE is the last tick's size.
 TICK, PLACE, DRAWS, CHANGES, LAST_CHANGE, ACTIVE = range(6)

@@ -8,11 +8,12 @@ import numpy as np
 from nnstudio.dynamics import stepping_kernels as stepping
 from nnstudio.dynamics.activation_kernels import activate_all
 from nnstudio.dynamics.neuron_kernels import fields_from_level
-from nnstudio.dynamics.wiring import GROUP, plan, wire
+from nnstudio.dynamics.wiring import plan, wire
 from nnstudio.model.activations import LOGISTIC
 from nnstudio.model.arrays import Floats, Integers, aligned_copy, aligned_zeros
 from nnstudio.model.dynamics import Annealing, Dynamics
 from nnstudio.model.network import Network
+from nnstudio.model.orders import GROUP
 
 
 @dataclass(frozen=True)

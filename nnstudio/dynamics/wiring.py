@@ -15,11 +15,12 @@ from nnstudio.model.dynamics import (
     Synchronous,
     fixed_blocks,
     group_size,
+    schedule_code,
 )
 from nnstudio.model.network import Network
+from nnstudio.model.orders import BLOCKS
 
-BLOCKS, BY_OUTPUT, GREEDY, GROUP, SHUFFLED, RANDOM = range(6)  # chance decides from GROUP on
-_ORDERS = {"by-output": BY_OUTPUT, "greedy": GREEDY, "shuffled": SHUFFLED, "random": RANDOM}
+_CYCLIC = Sequential()
 _TIES = {"down": -1, "keep": 0, "up": 1}
 
 
@@ -69,17 +70,15 @@ def plan(
     network: Network, dynamics: Dynamics, seed: int = 0, annealing: Annealing | None = None
 ) -> Schedule:
     size = network.size
-    kind, group = BLOCKS, 1
-    offsets = np.arange(size + 1)
+    kind, group = schedule_code(dynamics), 1
+    offsets = np.arange(size + 1)  # one neuron a tick, in turn
     members = offsets[:-1]
     match dynamics:
         case Synchronous():
             offsets = np.array([0, size])
         case Parallel(share=float(share)):
-            kind, group = GROUP, group_size(share, size)
-        case Sequential(order=str(order)):
-            kind = _ORDERS.get(order, BLOCKS)
-        case _:
+            group = group_size(share, size)
+        case _ if kind == BLOCKS and dynamics != _CYCLIC:
             blocks = fixed_blocks(dynamics, size) or ()
             offsets = np.cumsum([0, *map(len, blocks)])
             members = np.fromiter(chain.from_iterable(blocks), np.int64)

@@ -76,15 +76,10 @@ def _threshold(problem: Problem, network: LayeredNetwork) -> float | None:
     assert isinstance(problem.training, Dataset)
     if len(network.weights) > 1:
         return 0.0
-    if not problem.training.binary or network.output in ("softmax", "sin"):
+    kind = ACTIVATIONS[network.output]
+    if not problem.training.binary or network.output == "softmax" or not kind.monotone:
         return None
-    middle = (1 + problem.training.off) / 2
-    inverses = {
-        "logistic": 0,
-        "tanh": np.arctanh(middle),
-        "arctan": 2 / np.pi * np.tan(np.pi / 2 * middle),
-    }
-    return inverses.get(network.output, middle) / network.gain
+    return 0.0 if problem.training.off else kind.half / network.gain
 
 
 def neuron_maps(problem: Problem, network: LayeredNetwork, side: int = 24) -> list[Floats]:

@@ -24,7 +24,7 @@ def overlaps(network: Network, outputs: Floats, patterns: Floats) -> Floats:
 def unstable_pixels(network: Network, patterns: Floats) -> np.ndarray:
     """For each pattern, how many neurons the network pushes to the other side, or lets fade."""
     weights, states = network.weights, from_bipolar(network, patterns)
-    if _two_state(network):
+    if network.kind.two_state:
         fields = states @ weights.T + network.bias
         on_a_tie = patterns if network.tie == "keep" else 1 if network.tie == "up" else -1
         pictures = np.where(np.abs(fields) <= network.tie_slack, on_a_tie, np.sign(fields))
@@ -38,10 +38,6 @@ def unstable_pixels(network: Network, patterns: Floats) -> np.ndarray:
         if np.allclose(states, before, rtol=0, atol=1e-6):
             break
     return (to_bipolar(network, states) * patterns < _FADED).sum(axis=1)
-
-
-def _two_state(network: Network) -> bool:
-    return network.kind.discrete and network.activation != "levels"
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,7 @@ def stability(setup: RecurrentSetup) -> Stability:
         return not unstable_pixels(other, patterns[stored]).any()
 
     steepest = network.replace(activation="step" if network.kind.low == 0 else "sign")
-    if network.kind.monotone and not _two_state(network) and keeps_all(steepest):
+    if network.kind.monotone and not network.kind.two_state and keeps_all(steepest):
         return Stability(unstable, lost, more_gain_keeps_them=True)
     helps = memory.storage.rule != "projection" and keeps_all(store(patterns[stored]))
     return Stability(unstable, lost, projection_keeps_them=helps)

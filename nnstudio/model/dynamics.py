@@ -1,6 +1,6 @@
 """Which neurons update when."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,22 +8,11 @@ from numpy.typing import ArrayLike
 from nnstudio.model.arrays import Floats, frozen, one_per_neuron
 from nnstudio.model.messages import InputError, Message
 from nnstudio.model.network import Network
-from nnstudio.model.parameters import Choice, Number
+from nnstudio.model.orders import BLOCKS, GROUP, ORDER, ORDERS
+from nnstudio.model.parameters import Number
 from nnstudio.model.values import Value
 
 Blocks = tuple[tuple[int, ...], ...]
-
-ORDER = Choice(
-    Message("Order"),
-    Message("Which neuron takes the next tick."),
-    options={
-        "cyclic": Message("Cyclic"),
-        "shuffled": Message("Shuffled each sweep"),
-        "random": Message("Random"),
-        "by-output": Message("Largest output first"),
-        "greedy": Message("Greedy"),
-    },
-)
 
 
 class Synchronous(Value, frozen=True, tag="synchronous"):
@@ -94,6 +83,7 @@ class ContinuousTime(Value, frozen=True, tag="continuous"):
 
 
 Dynamics = Synchronous | Parallel | Sequential | ContinuousTime
+DYNAMICS = {str(kind.__struct_config__.tag): kind for kind in get_args(Dynamics)}
 
 
 class Annealing(Value, frozen=True):
@@ -151,10 +141,18 @@ def group_size(share: float, size: int) -> int:
     return max(1, int(share * size + 0.5))
 
 
+def schedule_code(dynamics: Dynamics) -> int:
+    """What picks the neurons of a tick, as a code from `model.orders`."""
+    match dynamics:
+        case Parallel(blocks=None):
+            return GROUP
+        case Sequential(order=str(order)):
+            return ORDERS[order].code
+    return BLOCKS
+
+
 def is_random(dynamics: Dynamics) -> bool:
-    if isinstance(dynamics, Parallel):
-        return dynamics.share is not None
-    return isinstance(dynamics, Sequential) and dynamics.order in ("shuffled", "random")
+    return schedule_code(dynamics) >= GROUP
 
 
 def check_dynamics(network: Network, dynamics: Dynamics) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.model.activations import ACTIVATIONS, SIN, Activation, labels
+from nnstudio.model.activations import ACTIVATIONS, Activation, labels
 from nnstudio.model.arrays import Floats, frozen, one_per_neuron
 from nnstudio.model.matrix import Matrix
 from nnstudio.model.messages import InputError, Message
@@ -36,7 +36,7 @@ class Network:
         Choice(
             Message("Activation"),
             Message("The function f that turns a neuron's field into its output."),
-            options=labels(*(name for name, kind in ACTIVATIONS.items() if kind.code <= SIN)),
+            options=labels(*(name for name, kind in ACTIVATIONS.items() if kind.recurrent)),
         ),
     ]
     gain: Annotated[
@@ -49,7 +49,7 @@ class Network:
             high=1e9,
             slider=(0.1, 10),
             logarithmic=True,
-            applies=lambda network: network.activation not in ("sign", "step"),
+            applies=lambda network: network.kind.has_gain,
         ),
     ]
     levels: Annotated[
@@ -145,7 +145,7 @@ class Network:
     def nearest_state(self, values: Floats) -> Floats:
         """The outputs closest to `values` that these neurons can have."""
         low, high = self.kind.low, self.kind.high
-        if self.kind.discrete and self.activation != "levels":
+        if self.kind.two_state:
             return np.where(values >= (low + high) / 2, high, low)
         clipped = np.clip(values, low, high)
         if not self.kind.discrete:

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from nnstudio.content.datasets import BUILT_IN
+from nnstudio.dynamics.guarantees import has_energy
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.dynamic_neuron import Delays
-from nnstudio.model.dynamics import ORDER, Parallel, Sequential
+from nnstudio.model.dynamics import Parallel, Sequential
 from nnstudio.model.grids import MOST_COLUMNS, drawings, figure, figures, grid
 from nnstudio.model.layered import layer_tables
 from nnstudio.model.learning_names import source_names
 from nnstudio.model.learning_setup import LearningSetup
 from nnstudio.model.messages import Joined, tr
+from nnstudio.model.orders import ORDER
 from nnstudio.model.parameters import Choice, Flag, Number, parameters
 from nnstudio.model.patterns import stacked
 from nnstudio.model.project import Project
@@ -161,14 +163,14 @@ def _recurrent_conventions(setup: RecurrentSetup) -> list[str]:
         )
         if network.activation == "stochastic":
             lines.append(_firing_convention())
-        elif network.activation in ("sign", "step"):
+        elif not network.kind.has_gain:
             lines.append(tr("A neuron goes high if u > 0, and low if u < 0. A tie is u = 0."))
         else:
             lines.append(tr("An updated neuron takes the output f(g·u), where g is the gain."))
     if network.activation == "arctan":
         lines.append("f(z) = (2/π) arctan(π z / 2).")
-    if network.matrix.symmetric and network.activation != "sin":
-        plain = network.activation in ("sign", "step", "stochastic")
+    if has_energy(network):
+        plain = network.kind.two_state
         lines.append(
             tr("The energy is E = −½ x·Wx − b·x.")
             if plain

@@ -12,14 +12,7 @@ from nnstudio.files.project_file import is_project, load
 from nnstudio.learning.storage import stored
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.arrays import Floats
-from nnstudio.model.dynamics import (
-    ContinuousTime,
-    Dynamics,
-    Parallel,
-    Sequential,
-    Synchronous,
-    check_dynamics,
-)
+from nnstudio.model.dynamics import DYNAMICS, Dynamics, Parallel, Sequential, check_dynamics
 from nnstudio.model.messages import InputError
 from nnstudio.model.numbers import parse_number
 from nnstudio.model.project import Project
@@ -93,12 +86,7 @@ def _dynamics(options: Namespace, setup: RecurrentSetup) -> Dynamics:
         return Sequential(_neurons(options.order, size) if listed else options.order)
     if asked == "parallel" and not isinstance(setup.dynamics, Parallel):
         raise InputError("Parallel dynamics needs --blocks or --share.")
-    kind = {
-        "synchronous": Synchronous,
-        "parallel": Parallel,
-        "sequential": Sequential,
-        "continuous": ContinuousTime,
-    }.get(asked)
+    kind = DYNAMICS.get(asked)
     return setup.dynamics if kind is None or isinstance(setup.dynamics, kind) else kind()
 
 

@@ -23,7 +23,6 @@ from nnstudio.ui.analysis.study import Study, neuron_number
 from nnstudio.ui.widgets.controls import button
 
 _ZOOM_MS = 120
-_GAINLESS = ("sign", "step")
 _USUAL = {"gain": (0.05, 2.0), "bias": (-2.0, 2.0), "weight": (-5.0, 5.0)}
 
 
@@ -122,7 +121,7 @@ class ParameterStudy(Study):
         return tuple(self.span(side, setup) for side in self.sides)
 
     def suited_options(self, project: Project) -> dict[str, Any]:
-        return {"x": "weight"} if project.recurrent.network.activation in _GAINLESS else {}
+        return {} if project.recurrent.network.kind.has_gain else {"x": "weight"}
 
     def neurons_needed(self) -> tuple[int, ...]:
         named = {"gain": (), "bias": ("_i",), "weight": ("_i", "_j")}
@@ -146,7 +145,7 @@ class ParameterStudy(Study):
         for span in spans:
             if not span.high - span.low > 1e-12 * max(abs(span.low), abs(span.high), 1e-88):
                 return Message("An axis must go from a lower value to a higher one.")
-            if span.parameter == "gain" and setup.network.activation in _GAINLESS:
+            if span.parameter == "gain" and not setup.network.kind.has_gain:
                 return Message("The gain does not affect these neurons. Vary a weight or a bias.")
             if span.parameter == "weight" and span.i == span.j and setup.no_self_links:
                 return Message("Self-links are locked at zero. Lift the lock to vary one.")

@@ -272,7 +272,9 @@ def _slope(activation: str, z: float, y: float) -> str:
         "saturating": f"·{int(abs(z) < 1)}",
         "sin": f"·cos({number(z)})",
         "arctan": f"/(1 + (π/2·{factor(z)})²)",
-    }.get(activation, "")
+        "linear": "",
+        "softmax": "",
+    }.get(activation, f"·<i>f</i>′({number(z)})")
 
 
 def _vector(values: np.ndarray) -> str:

@@ -71,13 +71,9 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
                 f"<i>R</i> &nbsp;⇒&nbsp; {x} = {result(tick.new[k])}"
             )
             continue
-        argument = (
-            number(u)
-            if network.activation in ("sign", "step")
-            else f"{number(tick.gain)}·{factor(u)}"
-        )
+        argument = f"{number(tick.gain)}·{factor(u)}" if network.kind.has_gain else number(u)
         lines[-1] += f"{x} = {network.kind.symbol}({argument}) = {result(tick.new[k])} &nbsp;"
-        if network.activation in ("sign", "step") and u == 0:
+        if not network.kind.has_gain and u == 0:
             lines[-1] += remark(tr("a tie: {rule}", rule=TIES[network.tie]))
         else:
             lines[-1] += remark(tr("was {old}", old=number(tick.old[k])))
@@ -89,7 +85,7 @@ def _rule(network: Network) -> str:
     if network.activation == "stochastic":
         chance = f"<i>P</i> = 1 / (1 + exp(−2 β {u}))"
         return f"{chance}; &nbsp;<i>P</i> &gt; <i>R</i> &nbsp;⇒&nbsp; {x} = +1"
-    gain = "" if network.activation in ("sign", "step") else "<i>g</i> "
+    gain = "<i>g</i> " if network.kind.has_gain else ""
     return f"{x} ← {network.kind.symbol}({gain}{u})"
 
 
@@ -115,7 +111,7 @@ def _energy(frame: RecurrentFrame) -> list[str]:
     network = frame.setup.network
     if not has_energy(network):
         return []
-    own = "" if network.activation in ("sign", "step", "stochastic") else " + <i>L</i>(<i>x</i>)"
+    own = "" if network.kind.two_state else " + <i>L</i>(<i>x</i>)"
     formula = f"−½ <i>x·Wx</i> − <i>b·x</i>{own}"
     if frame.setup.continuous:
         formula = formula.replace("x", "y")

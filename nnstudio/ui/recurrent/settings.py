@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.dynamics import (
-    ORDER,
+    DYNAMICS,
     Annealing,
     ContinuousTime,
     Dynamics,
     Parallel,
     Sequential,
-    Synchronous,
     equal_blocks,
 )
 from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.network import Network
+from nnstudio.model.orders import ORDER
 from nnstudio.model.parameters import Choice, Number, Parameter, parameters
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
@@ -30,13 +30,13 @@ from nnstudio.ui.widgets.controls import button, column
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.workspace import Section
 
-_KINDS = (Synchronous, Parallel, Sequential, ContinuousTime)
+_KINDS = {kind.__name__: kind for kind in DYNAMICS.values()}
 _SMALL_SCHEDULE = 8
 _DYNAMICS: dict[str, Parameter] = {
     "kind": Choice(
         Message("Updating"),
         Message("All neurons at once, in groups, one at a time, or continuously."),
-        options={kind.__name__: kind.label for kind in _KINDS},
+        options={name: kind.label for name, kind in _KINDS.items()},
     ),
     "order": Choice(
         ORDER.label, ORDER.help, options={**ORDER.options, "given": Message("As in the schedule")}
@@ -113,7 +113,7 @@ def _chosen(setup: RecurrentSetup, name: str, value: Any) -> Dynamics:
         case ("kind", "Parallel") | ("groups", "blocks"):
             return equal_blocks(size, (size + 1) // 2)
         case ("kind", kind):
-            return next(each for each in _KINDS if each.__name__ == kind)()
+            return _KINDS[kind]()
         case ("groups", _):
             return Parallel(share=0.5)
         case ("order", _):

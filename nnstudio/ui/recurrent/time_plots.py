@@ -244,7 +244,7 @@ class EnergyView(TimePlot):
 
     def obstacle(self, project: Project) -> Message | None:
         network = project.recurrent.network
-        if network.activation == "sin":
+        if not network.kind.monotone:
             return Message("This activation is not monotone, so there is no energy. Try tanh.")
         if not has_energy(network):
             return Message("Only symmetric weights have an energy. Close the symmetry lock.")
