@@ -23,7 +23,7 @@ def components() -> list[Component]:
     credits = (Path(__file__).parent / "data/CREDITS.md").read_text("utf-8")
     ours, *libraries = map(described, _required("nnstudio", {}).values())
     libraries.sort(key=lambda library: library.name.casefold())
-    return [ours, Component("Data sets", "", "", credits), *libraries]
+    return [ours, Component("Data", "", "", credits), *libraries]
 
 
 def described(distribution: metadata.Distribution) -> Component:

@@ -38,7 +38,9 @@ class AboutBox(QDialog):
         self.setWindowTitle(tr("About NN Studio"))
         self._components = components()
         parts = described(QListWidget(), tr("Components"), tr("Choose one to read its licence."))
-        parts.addItems([f"{part.name} {part.version}" for part in self._components])
+        names = {"nnstudio": "NN Studio", "Data": tr("Data")}
+        for part in self._components:
+            parts.addItem(f"{names.get(part.name, part.name)} {part.version}")
         parts.setFixedWidth(220)
         parts.currentRowChanged.connect(self._show_licence)
         self._terms = described(QPlainTextEdit(readOnly=True), tr("Licence"), "")
