@@ -7,21 +7,23 @@ from typing import Any
 import numpy as np
 
 from nnstudio.files.cells import is_unknown
+from nnstudio.files.dates import readings
 from nnstudio.files.disk import PathLike
 from nnstudio.files.roles import (
+    TARGET_MARK,
     Role,
     dataset_roles,
     holds_quantities,
+    is_dated,
     one_hot_ending,
     series_roles,
-    years,
 )
-from nnstudio.files.sheet import Reading, Sheet, check_count
+from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count
 from nnstudio.files.source import Source, open_source
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
 from nnstudio.model.limits import MAX_CLASSES
-from nnstudio.model.messages import InputError
+from nnstudio.model.messages import InputError, Message
 
 
 def read_dataset(path: PathLike, roles: Sequence[str] | None = None, **reading: Any) -> Dataset:
@@ -41,7 +43,19 @@ def read_series(path: PathLike, roles: Sequence[str] | None = None, **reading: A
 
 def data_sheet(source: Source, reading: Reading) -> Sheet:
     sheet = source.sheet(reading)
-    return sheet.with_numbered_header() if reading.header is None else sheet
+    if not source.may_have_numbered_header(reading):
+        return sheet
+    below = sheet.numbers[1:]
+    whole = sheet.width == 3 and (below == below.round()).all()
+    if whole and np.abs(below).max() > 1:
+        raise Ambiguous(
+            "header",
+            Message(
+                "The first row, 0, 1, 2, may be data or the names of the columns. "
+                "Choose whether the table has a header."
+            ),
+        )
+    return sheet.with_first_row_as_header()
 
 
 def _having(sheet: Sheet, roles: Sequence[str], *wanted: Role) -> list[int]:
@@ -69,6 +83,7 @@ def dataset_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = "
             raise InputError("Every row has the class “{name:.40}”.", name=names[0])
         return Dataset(input_numbers, one_hot, input_names, classes=names, name=name)
     target_numbers, target_names = _encoded(sheet, targets, classes)
+    target_names = tuple(name.removeprefix(TARGET_MARK) for name in target_names)
     if not classes and one_hot_ending(sheet, [*inputs[:1], *targets]) == targets:
         return Dataset(input_numbers, target_numbers, input_names, classes=target_names, name=name)
     return Dataset(input_numbers, target_numbers, input_names, target_names, name=name)
@@ -136,14 +151,9 @@ def series_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = ""
             "Row {row} is empty, so a value may be missing. Fill it in, or delete the row.",
             row=sheet.gaps[0],
         )
-    times = None
-    if index:
-        dated = sheet.is_text(index[0])
-        times = years(sheet.texts(index[0])) if dated else sheet.block(index)[:, 0]
-    order = slice(None, None, -1 if times is not None and times[0] > times[-1] else 1)
-    if times is not None and (wrong := np.diff(times) * order.step <= 0).any():
-        place = sheet.place(int(wrong.argmax()) + 1, index[0])
-        raise InputError("{place} repeats a time, or is out of order.", place=place)
+    ways = _times(sheet, index[0]) if index else []
+    times = ways[0] if len(ways) == 1 else None
+    order = slice(None, None, -1 if ways and ways[0][0] > ways[0][-1] else 1)
     return Series(
         sheet.block(values)[order, 0],
         None if times is None else times[order],
@@ -153,3 +163,28 @@ def series_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = ""
         drive_name=sheet.header(drive[0]) if drive else "",
         name=name,
     )
+
+
+def _times(sheet: Sheet, column: int) -> list[Floats]:
+    """Each way to read the times that puts them in order. All ways run in one direction."""
+    if not sheet.is_text(column):
+        ways = [sheet.block([column])[:, 0]]
+    else:
+        ways = readings(sheet.texts(column))
+        if not is_dated(sheet, column) or np.isnan(ways).all():
+            return []
+        if not (dates := [way for way in ways if not np.isnan(way).any()]):
+            place = sheet.place(int(np.isnan(ways).argmax(axis=1).max()), column)
+            raise InputError("{place} is not a date.", place=place)
+        ways = dates
+    faults = [np.diff(way) * (-1 if way[0] > way[-1] else 1) <= 0 for way in ways]
+    ordered = [way for way, wrong in zip(ways, faults, strict=True) if not wrong.any()]
+    if not ordered:
+        place = sheet.place(max(int(wrong.argmax()) for wrong in faults) + 1, column)
+        raise InputError("{place} repeats a time, or is out of order.", place=place)
+    if len({way[0] > way[-1] for way in ordered}) > 1:
+        raise InputError(
+            "The order of the dates depends on whether the day or the month comes first. "
+            "Write them as 2020-12-31."
+        )
+    return ordered

@@ -18,7 +18,7 @@ from nnstudio.files.dialect import (
     split_row,
     split_rows,
 )
-from nnstudio.files.outline import Shape, data_end, data_start, filled, header_of
+from nnstudio.files.outline import Shape, data_end, data_start, filled, header_of, names_table
 from nnstudio.files.sheet import Reading, Sheet, check_shape, no_numbers
 from nnstudio.model.arrays import Floats
 from nnstudio.model.limits import MAX_ROWS
@@ -72,6 +72,10 @@ def read_text(text: Text, reading: Reading) -> Sheet:
     if text.bare:
         width = _most_common([len(row) for row in head])
         start, end, names, titles = 0, len(lines), None, 0
+    elif separator != BLANKS and (wordy := names_table(head)):
+        titles, headed = wordy[0], wordy[1] if reading.header is None else reading.header
+        width, start, end = filled(head[titles]), titles + headed, len(lines)
+        names = [cell_text(cell) for cell in head[titles][:width]] if headed else None
     else:
         shape = Shape.of(head if len(lines) <= count else head + tail[-4:])
         width, start = shape.width, data_start(head, shape)

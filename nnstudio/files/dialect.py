@@ -58,6 +58,8 @@ def find_separator(lines: list[str], decimal: str | None) -> str:
         named = any(separator in line.strip(separator) for line in heads if line not in data)
         if named and all(line.endswith(separator) and len(line.split()) == 1 for line in data):
             return separator
+    if not any(map(_looks_like_data, heads)):  # a table of names alone
+        return next((mark for mark in "\t;|," if all(mark in line for line in heads[-3:])), BLANKS)
     return BLANKS
 
 

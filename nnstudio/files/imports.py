@@ -12,7 +12,7 @@ from nnstudio.files.kinds import Kind, likely_kind
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
 from nnstudio.files.patterns import PatternSet, drawings_in, patterns_from
 from nnstudio.files.pictures import Picture
-from nnstudio.files.roles import Role, dataset_roles, series_roles
+from nnstudio.files.roles import Role, offered_roles, series_roles
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
 from nnstudio.model.arrays import Floats
@@ -101,7 +101,7 @@ def _understand_table(preview: Preview, source: Source, choices: Choices, projec
         usual = [Role.INPUT if column in weights else Role.IGNORE for column in range(sheet.width)]
     elif preview.kind == Kind.DATASET:
         sheet = data_sheet(source, choices.reading)
-        usual = dataset_roles(sheet)
+        usual = offered_roles(sheet)
     else:
         sheet = source.sheet(choices.reading).upright()
         usual = series_roles(sheet)

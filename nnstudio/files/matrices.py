@@ -31,8 +31,14 @@ def parse_pasted(text: str, usual_decimal: str) -> Floats:
 
 def matrix_sheet(source: Source, reading: Reading) -> Sheet:
     sheet = source.sheet(reading)
-    one_row_over = len(sheet) == sheet.width + 1 and reading.header is None
-    return sheet.with_numbered_header() if one_row_over else sheet
+    if len(sheet) == sheet.width + 1 and source.may_have_numbered_header(reading):
+        return sheet.with_first_row_as_header()
+    if sheet.headers and sheet.width > len(sheet) and sheet.is_text(0):
+        row_of = {label.casefold(): row for row, label in enumerate(sheet.texts(0))}
+        labels = [label.casefold() for label in sheet.headers[1 : len(sheet) + 1]]
+        if sorted(labels) == sorted(row_of) and labels != list(row_of):
+            return sheet.with_rows([row_of[label] for label in labels])  # in the columns' order
+    return sheet
 
 
 def matrix_columns(sheet: Sheet) -> range:

@@ -17,7 +17,7 @@ _SCALAR = r"[-+−]?(?:[\d.]++(?:[eE][-+]?\d+)?(?:/\d+)?|\(\d+[ ]?/[ ]?\d+\))"
 _OPENING = re.compile(
     rf"""(?:^|(?<=;))[ \t]*+(?:>>>?[ ]*+|Out\[\d+\]:[ ]*+)?
     (?:(?P<name>[^\W\d][\w.]{{0,60}})[ ]*(?:=|:=|<-)\s{{0,20}})?
-    (?:(?P<factor>{_SCALAR}|-)[ ]*+(?:\.?\*|·)?[ ]*+)?
+    (?:(?P<factor>{_SCALAR}|-)[ ]*+(?:(?:\.?\*|[·×])(?:[ ]*\.\.\.)?\s{{0,20}})?[ ]*+)?
     (?:(?P<function>[A-Za-z][\w.]{{0,30}})\(\s{{0,20}})?
     (?P<bracket>[\[{{]|\((?=\s*\())
     (?=[\[{{(\s]{{0,200}}+(?:[-+−–.\d%\#]|nan|inf|true|false|np\.))""",
@@ -35,10 +35,23 @@ _KEEPS_NUMBERS = re.compile(
 )
 _BRACKET_OR_COMMENT = re.compile(r"[\[\]{}()]|[%#][^\n]*")
 _LATEX = re.compile(r"\\begin\{([pbBvV]?matrix|smallmatrix|array|tabular)\}(?:\{[lcr| ]*\})?")
+_LATEX_CLOSING = re.compile(
+    r"\S+?\}(?:\s*\\right.)?(?P<transposed>\^\{?(?:T|\\top|\\math\w\w\{T\})\}?|')?"
+    r" *(?P<more>[-+*/^]|\\cdot|\\times|\\begin)?"
+)
 _OCTAVE_NAME = re.compile(r"^[#%] name: (.*)$", re.MULTILINE)
 _PRINTED_NAME = re.compile(r"\s*([^\W\d]\w*) =(?:\s*\d+×\d+.*)?\s*")
 _COLUMNS = re.compile(r"\s*Columns? \d+(?: (?:through|and|to) \d+)?:?\s*")
-_COMMON_FACTOR = re.compile(r"\s*(1\.0+e[-+]\d+)\s*\*\s*")
+_COMMON_FACTOR = re.compile(
+    r"\s*+(?:(?P<name>[^\W\d]\w*+) ?= *+|(?=[-−(]?[\d½⅓¼]))(?P<factor>[^*·×=]{1,30})[*·×][\s;,]*"
+)
+_DOUBTFUL_FACTOR = re.compile(
+    r"\s*+\w++ ?= *+(?:[^\s*·×]++ *+[*·×⎡⎢⎣⎛⎜⎝(] *+[-−\d.,/]++\s++[-−\d].*"
+    r"|(?:[-−]|[-−]?\d+/\w+)[\s;,]*)"
+)
+_ASSIGNMENT = re.compile(r"(?<![=<>~!])=(?!=)(?=\s*\S)")
+_MEASURING = re.compile(r"\b(?:size|length|numel|len|rows|columns)\([\w., ]*\)|\w+\.shape")
+_UNFINISHED = re.compile(r"\w ?=[^=\n]*[-+*/@·×(] *(?:\.\.\.|\\)?\s*\Z")
 _SIZE_LINE = re.compile(
     r"\s*(?:\[\d+ rows x \d+ columns\]|(?:Name|Length|Freq): .*dtype: \w+|dtype: \w+"
     r"|\d+[×x]\d+ [\w ]+:?|>>.*)\s*"
@@ -85,7 +98,7 @@ def add_part(parts: dict, name: str, part: object) -> None:
 
 
 def _scalar(text: str | None) -> float:
-    value = -1.0 if text == "-" else number_or_none((text or "1").strip("()"))
+    value = -1.0 if text == "-" else number_or_none((text or "1").strip("() ").replace(",", "."))
     if value is None or not 1 / MAX_MAGNITUDE <= abs(value) <= MAX_MAGNITUDE:
         raise InputError("“{text:.40}” is not a usable factor.", text=text)
     return value
@@ -95,9 +108,11 @@ def _literals(text: str) -> dict[str, Text]:
     """W = [0 1; 1 0], np.array([[0, 1], [1, 0]]), {{0, 1}, {1, 0}} and their like."""
     parts: dict[str, Text] = {}
     loose: list[Text] = []
+    names: set[str] = set()
     position = 0
     text = re.sub(r"np\.(?:float|int)\d+\(([^()]{1,40})\)", r"\1", text) if "np." in text else text
     while opening := _OPENING.search(text, position):
+        _check_statements(text[position : opening.start()], names)
         table, position = _bracketed(text, opening.start("bracket"))
         if opening["function"] and not _KEEPS_NUMBERS.fullmatch(opening["function"]):
             raise InputError(
@@ -120,12 +135,37 @@ def _literals(text: str) -> dict[str, Text]:
         table = replace(table, factor=factor, transposed=bool(closing["transposed"]))
         if opening["name"] or len(table.lines) > 1 or factor != 1 or table.transposed:
             add_part(parts, opening["name"] or "", table)
+            names.add(opening["name"] or "ans")
         else:
             loose.append(table)
             check_shape(len(loose), 1)
+    _check_statements(text[position:], names, last=True)
     if loose:  # a list on each line
         add_part(parts, "", Text([table.lines[0] for table in loose], bare=True))
     return parts
+
+
+def _check_statements(script: str, names: set[str], last: bool = False) -> None:
+    """Refuse a script that goes on to change a table of these names, or to compute from it."""
+    script = re.sub(r"[%#].*", "", script)
+    if not last and (unfinished := _UNFINISHED.search(script[-200:])):
+        raise _not_worked_out(unfinished[0])
+    for found in re.finditer(r"[^;\n]+", script.replace("...\n", " ") if names else ""):
+        statement = found[0][:300]
+        assigns = "fill_diagonal" in statement or any(
+            statement.count("(", 0, sign.start()) == statement.count(")", 0, sign.start())
+            for sign in _ASSIGNMENT.finditer(statement)
+        )
+        words = re.findall(r"(?=\b(\w+)(\.\w+)?)", _MEASURING.sub("", statement)) if assigns else []
+        if any(word in names or word + field in names for word, field in words):
+            raise _not_worked_out(statement)
+
+
+def _not_worked_out(statement: str) -> InputError:
+    return InputError(
+        "“{text:.40}” is not worked out. Give the numbers themselves.",
+        text=" ".join(statement.split()),
+    )
 
 
 def _bracketed(text: str, start: int) -> tuple[Text, int]:
@@ -189,6 +229,11 @@ def _flat_rows(inside: str) -> list[str]:
     return rows
 
 
+def _fractions(latex: str) -> str:
+    part = r"\s*(?:\{([^{}]{1,40})\}|(\w))"
+    return re.sub(rf"\\[dt]?frac{part}{part}", r"\1\2/\3\4", latex)
+
+
 def _latex(text: str) -> dict[str, Text]:
     parts: dict[str, Text] = {}
     position = 0
@@ -196,23 +241,34 @@ def _latex(text: str) -> dict[str, Text]:
         position = text.find(rf"\end{{{opening[1]}}}", opening.end())
         if position < 0:
             raise InputError("A bracket is opened but never closed.")
-        fraction = r"\\[dt]?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}"
-        inside = re.sub(fraction, r"\1/\2", text[opening.end() : position].replace("{,}", ","))
+        inside = _fractions(text[opening.end() : position].replace("{,}", ","))
         inside = re.sub(r"\\(?:times|cdot)", "×", inside)
         inside = re.sub(r"\\(?:hline|toprule|midrule|bottomrule|phantom\{-\})|\$", "", inside)
         inside = inside.replace("\n", " ").replace("\t", " ").replace("&", "\t")
         before = text[max(0, opening.start() - 60) : opening.start()]
-        before = re.sub(fraction, r"\1/\2", before).replace("{,}", ".").replace(",", ".")
-        factor = re.search(rf"(?:^|[=$\[])\s*({_SCALAR}|-)\s*(?:\\cdot|\\left.)?\s*$", before)
-        after = re.match(r"\S+?\}(?:\\right.)?\^\{?(T|\\top)?", text[position : position + 40])
-        if after and not after[1]:
+        before = _fractions(before).replace("{,}", ".")
+        before = (
+            re.sub(r"\\(?:cdot|times|displaystyle|left.|[,;! ])|[&*]", " ", before)
+            .replace(",", ".")
+            .rstrip()
+        )
+        factor = re.search(rf"(?:^|[=$\[\n])\s*({_SCALAR}|-)$", before)
+        if (
+            not factor
+            and opening[1] != "tabular"
+            and (sum_ := re.search(r"(?:=[^=$]+|\S/\S+)$", before))
+        ):
+            raise _not_worked_out(sum_[0])
+        after = _LATEX_CLOSING.match(text[position : position + 80])
+        if after and after["more"]:
             raise InputError(
                 "After the closing bracket comes “{text:.20}”. Give the numbers themselves.",
-                text="^",
+                text=after["more"],
             )
+        transposed = bool(after and after["transposed"])
         rows = _lines(inside.replace("\\\\", "\n"))
-        bare = opening[1] != "tabular" or bool(after)
-        table = Text(rows, "\t", bare, _scalar(factor and factor[1]), transposed=bool(after))
+        bare = opening[1] != "tabular" or transposed
+        table = Text(rows, "\t", bare, _scalar(factor and factor[1]), transposed=transposed)
         add_part(parts, "", table)
     return parts
 
@@ -286,6 +342,8 @@ def _printed(lines: list[str]) -> dict[str, Text]:
     """A console's display: "W =", a common factor, and wide tables cut into runs of columns."""
     telling = (_PRINTED_NAME, _COLUMNS, _COMMON_FACTOR, _SIZE_LINE)
     ends = [line for line in lines[:20] + lines[-5:] if len(line) < 400]
+    if scaled := next(filter(_DOUBTFUL_FACTOR.fullmatch, ends), None):
+        raise _not_worked_out(scaled)
     if not any(line.endswith("\\") or any(p.fullmatch(line) for p in telling) for line in ends):
         return {"": Text(lines)}
     parts: dict[str, Text] = {}
@@ -302,7 +360,10 @@ def _printed(lines: list[str]) -> dict[str, Text]:
             finish()
             name, factor, runs = named[1], 1.0, [[]]
         elif common := _COMMON_FACTOR.fullmatch(line):
-            factor = _scalar(common[1])
+            if common["name"]:
+                finish()
+                name, runs = common["name"], [[]]
+            factor = _scalar(common["factor"].strip())
         elif _COLUMNS.fullmatch(line) or (continued and not line.strip()):
             runs.append([])
             continued = False

@@ -79,6 +79,21 @@ def _first_filled(row: list[str]) -> int:
     return next(column for column, cell in enumerate(row) if cell)
 
 
+def names_table(rows: list[list[str]]) -> tuple[int, bool] | None:
+    """Of a table with no numbers: where it starts, and whether its first row is a header."""
+    if any(is_number(cell) for row in rows for cell in row[: 2 * _PROBED]):
+        return None
+    width = filled(rows[-1])
+    start = next(index for index, row in enumerate(rows) if filled(row) >= width)
+    top, *below = rows[start:]
+    if width < 2 or any(len(row) < width for row in below):
+        return None
+    columns = [{row[column] for row in below} for column in range(width)]
+    if not 1 < len(columns[-1]) < len(below):  # classes come again, and the ends of prose do not
+        return None
+    return start, not any(name in column for name, column in zip(top, columns, strict=False))
+
+
 def data_start(rows: list[list[str]], shape: Shape) -> int:
     """The index of the first row of data, among the first rows of a file."""
     start = next((index for index, row in enumerate(rows) if shape.fits(row)), None)

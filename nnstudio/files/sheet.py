@@ -151,20 +151,17 @@ class Sheet:
             return Message("Row {row}, column {column} ({name:.40})", name=name, **at)
         return Message("Row {row}, column {column}", **at)
 
-    def with_numbered_header(self) -> Self:
-        """The first row as the header, if it is the 0, 1, 2, … that pandas writes for no names."""
-        first = self.numbers[0]
-        if self.headers or self.width < 3 or len(self) < 2 or first[0] or not counts_up(first):
-            return self
-        if self.width == 3 and not self.words and (self.numbers == self.numbers.round()).all():
-            return self  # 0, 1, 2 is a likely row among whole numbers
+    def with_rows(self, rows: slice | list[int]) -> Self:
         return replace(
             self,
-            numbers=self.numbers[1:],
-            rows=self.rows[1:],
-            words={column: words[1:] for column, words in self.words.items()},
-            headers=tuple(str(column) for column in range(self.width)),
+            numbers=self.numbers[rows],
+            rows=self.rows[rows],
+            words={column: words[rows] for column, words in self.words.items()},
         )
+
+    def with_first_row_as_header(self) -> Self:
+        headers = tuple(self.text(0, column) for column in range(self.width))
+        return replace(self.with_rows(slice(1, None)), headers=headers)
 
     def upright(self) -> "Sheet":
         """A single row of numbers as a column."""

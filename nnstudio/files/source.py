@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 import charset_normalizer
+import numpy as np
 
 from nnstudio.files import matlab, npy, snns
 from nnstudio.files.delimited import Text, read_text
@@ -57,6 +58,14 @@ class Source:
             self._latest.clear()
             self._latest[reading] = read_text(part, reading)
         return self._latest[reading]
+
+    def may_have_numbered_header(self, reading: Reading) -> bool:
+        """Whether the first row is the 0, 1, 2, … that pandas writes for no names."""
+        part, sheet = self.part(reading), self.sheet(reading)
+        if not isinstance(part, Text) or part.bare or sheet.headers or reading.header is not None:
+            return False
+        counted = np.array_equal(sheet.numbers[0], np.arange(sheet.width))
+        return counted and sheet.width > 2 and len(sheet) > 1
 
 
 def open_source(path: PathLike) -> Source:

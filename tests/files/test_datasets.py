@@ -7,6 +7,7 @@ import pytest
 from odf import opendocument, table, text
 
 import nnstudio as nn
+from nnstudio.files.imports import Choices, understand
 from nnstudio.files.kinds import likely_kind
 from nnstudio.files.sheet import Ambiguous, Reading
 from nnstudio.files.source import text_source
@@ -109,6 +110,33 @@ def test_every_form_gives_the_same_data(saved, content):
             [[1, 0, 1], [0, 1, 3], [1, 0, 5], [0, 1, 7]],
             [[2], [4], [6], [8]],
         ),
+        ("0,1,2\n0,0,0\n0,1,1", [[0, 0], [0, 1]], [[0], [1]]),
+        ("A,B,not_B\n0,0,1\n0,1,0\n1,0,1", [[0, 0], [0, 1], [1, 0]], [[1], [0], [1]]),
+        (
+            "age,smoker,healthy\n20,1,0\n30,0,1\n40,1,0",
+            [[20, 1], [30, 0], [40, 1]],
+            [[0], [1], [0]],
+        ),
+        (
+            "a,b,c,nor\n0,0,0,1\n0,1,0,0\n0,0,1,0\n1,1,0,0",
+            [[0, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0]],
+            [[1], [0], [0], [0]],
+        ),
+        (joined([i, 0.5, 2] for i in range(6)), [[i, 0.5] for i in range(6)], [[2]] * 6),
+        (
+            "year,mileage,price\n2010,9,5\n2012,8,7\n2015,3,9",
+            [[2010, 9], [2012, 8], [2015, 3]],
+            [[5], [7], [9]],
+        ),
+        ("PassengerId,Age,Survived\n1,22,0\n2,38,1", [[22], [38]], [[0], [1]]),
+        ("Paid,Age,Survived\n1,22,0\n2,38,1", [[1, 22], [2, 38]], [[0], [1]]),
+        ("a,deck\n1,1st\n2,2nd", [[1], [2]], [[1, 0], [0, 1]]),
+        ("a,b,y,\n1,2,3,ok\n4,5,6,ok\n7,8,9,ok", [[1, 2], [4, 5], [7, 8]], [[3], [6], [9]]),
+        (
+            "outlook,wind,play\nsunny,weak,no\nrain,weak,yes\nrain,strong,no",
+            [[1, 0, 1, 0], [0, 1, 1, 0], [0, 1, 0, 1]],
+            [[1, 0], [0, 1], [1, 0]],
+        ),
         ("1,0,a\n0,1,A", [[1, 0], [0, 1]], [[1, 0], [0, 1]]),
         (
             "SNNS pattern definition file V3.2\ngenerated at Mon 1 1994\n\nNo. of patterns : 2\n"
@@ -144,6 +172,57 @@ def test_roles_can_be_given(saved):
 def test_faults_are_named(saved, old, new, cause):
     with pytest.raises(nn.InputError, match=re.escape(cause)):
         nn.read_dataset(saved(joined(rows()).replace(old, new)))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            "a,b,kind\n" + "1,2,cat\n3,4,dog\n" * 20 + "5,6,\n" * 60,
+            "Row 42, column 3 (kind) has no",
+        ),
+        ("a,b,kind\n" + "5,6,\n" * 60 + "1,2,cat\n3,4,dog\n" * 20, "Row 2, column 3 (kind) has no"),
+        ("1,2,cat\n3,4,dog\n" + "5,6,\n" * 3, "Row 3, column 3 has no class"),
+        ("a,b,kind\n1,2,cat\n3,4,cat\n5,6,cat", "Every row has the class “cat”"),
+        ("a;b;y\n5,1;03.maj;1\n4,9;3;0\n4,7;03.lut;1\n4,6;03.sty;0", "Row 2, column 2 (b) holds"),
+        ("a,b,y\n5,3,1\n4,2024-05-03,0\n4,2024-02-03,1", "Row 3, column 2 (b) holds"),
+        ("a,b,y\n5,3-May,1\n4,3-May,0\n4,Mar-75,1", "Row 2, column 2 (b) holds “3-May”"),
+        ("a,b,lap\n1,2,1:23\n2,3,1:25", "Row 2, column 3 (lap) holds “1:23”"),
+        ("len,w,y\n5 cm,1,0\n5 cm,2,1\n5 cm,4,0", "Row 2, column 1 (len) holds “5 cm”"),
+        ("area;price\n50;250 000,00 zł\n60;300 000,00 zł", "Row 2, column 2 (price) holds"),
+        ("a,b,y\n1,2.5,0\n2,low,1\n3,low,0", "Row 3, column 2 (b) holds “low”"),
+    ],
+)
+def test_a_faulty_column_is_neither_dropped_nor_taken_for_names(saved, content, cause):
+    with pytest.raises(nn.InputError, match=re.escape(cause)):
+        nn.read_dataset(saved(content))
+
+
+def test_marked_targets_keep_their_names(saved):
+    data = nn.read_dataset(saved("a,d = cat,d = dog\n5,1,0\n6,0,1\n7,0,1"))
+    assert (data.inputs.tolist(), data.classes) == ([[5], [6], [7]], ("cat", "dog"))
+    assert nn.read_dataset(saved("a,d = sin,d = cos\n0,0,1\n1,.8,.5")).target_names == (
+        "sin",
+        "cos",
+    )
+
+
+def test_a_first_row_that_may_be_a_header_is_asked_about(saved):
+    path = saved("0,1,2\n3,4,7\n5,6,11")
+    with pytest.raises(Ambiguous, match="has a header"):
+        nn.read_dataset(path)
+    assert nn.read_dataset(path, header=True).targets.tolist() == [[7], [11]]
+    assert nn.read_dataset(path, header=False).targets.tolist() == [[2], [7], [11]]
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "classes"),
+    [("Klasa", 2, ("0", "1", "2")), ("class", 1, ()), ("class", 0.5, ()), ("y", 2, ())],
+)
+def test_the_preview_offers_numbered_classes(saved, name, last, classes):
+    content = f"a,b,{name}\n1,2,0\n3,4,1\n5,6,{last}\n2,2,1"
+    assert understand([text_source(content)], Choices(), nn.Project()).result.classes == classes
+    assert nn.read_dataset(saved(content)).targets.tolist() == [[0], [1], [last], [1]]
 
 
 def test_commas_that_do_two_jobs_are_refused(saved):
@@ -212,6 +291,17 @@ def test_ods(tmp_path):
         ("1702 3\n1701 11.5\n1700 5", [1700, 1701, 1702]),
         ("date,v\n2001-01-01,5\n2002-01-01,11.5\n2003-01-01,3", [2001, 2002, 2003]),
         ("03.01.2001;3\n02.01.2001;11,5\n01.01.2001;5", [2001, 2001 + 1 / 365, 2001 + 2 / 365]),
+        ("date,v\n1/13/2001,3\n1/2/2001,11.5\n1/1/2001,5", [2001, 2001 + 1 / 365, 2001 + 12 / 365]),
+        ("date,v\n13/1/01,3\n2/1/01,11.5\n1/1/01,5", [2001, 2001 + 1 / 365, 2001 + 12 / 365]),
+        ("date,v\n03/01/2020,3\n02/01/2020,11.5\n01/01/2020,5", None),
+        ('date,v\n"Jan 1, 2003",3\n"Jan 1, 2002",11.5\n"Jan 1, 2001",5', [2001, 2002, 2003]),
+        ("data;v\nsty.03;3\nsty.02;11,5\nsty.01;5", [2001, 2002, 2003]),
+        (
+            "1/1/2001 12:00 PM,3\n1/1/2001 6:00 AM,11.5\n1/1/2001 12:00 AM,5",
+            [2001, 2001 + 0.25 / 365, 2001 + 0.5 / 365],
+        ),
+        ("time,v\n11:00,3\n10:30,11.5\n9:45,5", [9.75, 10.5, 11]),
+        ("q,v\n2003Q1,3\n2002Q1,11.5\n2001Q1,5", [2001, 2002, 2003]),
         ("Jan,5\nFeb,11.5\nMar,3", None),
         ("0     5.0\n1    11.5\n2     3.0\nName: v, dtype: float64", [0, 1, 2]),
     ],
@@ -227,6 +317,16 @@ def test_series(saved, content, index):
     [
         ("5\n6\n\n7\n8", "Row 3 is empty"),
         ("year,v\n1700,\n1701,\n1702,", "Row 2, column 2 (v) is empty"),
+        ("year;v\n1700;03.maj\n1701;03.lut\n1702;4", "Row 2, column 2 (v) holds “03.maj”"),
+        (
+            "date,v\n12/31/2020,3\n12/32/2020,2\n12/29/2020,1",
+            "Row 3, column 1 (date) is not a date",
+        ),
+        ("date,v\n01/03/2020,3\n02/02/2020,2\n03/01/2020,1", "the day or the month comes first"),
+        (
+            "year,month,v\n2001,2,7\n2001,1,2\n2000,12,5\n2000,11,6",
+            "Row 3, column 1 (year) repeats",
+        ),
         ("NaN\n6\n7\n8", "Row 1, column 1 holds “NaN”"),
         ("year,v\n1,5\n2,6\n2,7\n3,1", "Row 4, column 1 (year) repeats a time"),
         ("year,v\n1,5\n2,6\n3,7\n4,", "Row 5, column 2 (v) is empty"),
@@ -248,6 +348,7 @@ def test_faults_of_a_series_are_named(saved, content, cause):
         ("0 0 0\n0 1 1\n1 0 1\n1 1 0", "dataset"),
         ("year,v\n1700,5\n1701,7\n1702,1", "series"),
         ("5\n7\n1", "series"),
+        ("sky;play\nsunny;no\nrain;yes\nrain;no", "dataset"),
     ],
 )
 def test_the_likely_kind(content, kind):
