@@ -58,6 +58,13 @@ def data_sheet(source: Source, reading: Reading) -> Sheet:
     return sheet.with_first_row_as_header()
 
 
+def exported_headers(data: Dataset) -> list[str]:
+    """The columns' names, written so that importing finds the same targets."""
+    named = data.target_names or (data.classes if data.targets.shape[1] > 1 else ())
+    marked = [TARGET_MARK + name for name in named] if len(named) > 1 else data.target_labels
+    return [*data.input_labels, *marked]
+
+
 def _having(sheet: Sheet, roles: Sequence[str], *wanted: Role) -> list[int]:
     if len(roles) != sheet.width or not all(role in tuple(Role) for role in roles):
         raise InputError(

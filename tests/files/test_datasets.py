@@ -7,6 +7,7 @@ import pytest
 from odf import opendocument, table, text
 
 import nnstudio as nn
+from nnstudio.files.datasets import exported_headers
 from nnstudio.files.imports import Choices, understand
 from nnstudio.files.kinds import likely_kind
 from nnstudio.files.sheet import Ambiguous, Reading
@@ -198,13 +199,12 @@ def test_a_faulty_column_is_neither_dropped_nor_taken_for_names(saved, content, 
         nn.read_dataset(saved(content))
 
 
-def test_marked_targets_keep_their_names(saved):
-    data = nn.read_dataset(saved("a,d = cat,d = dog\n5,1,0\n6,0,1\n7,0,1"))
-    assert (data.inputs.tolist(), data.classes) == ([[5], [6], [7]], ("cat", "dog"))
-    assert nn.read_dataset(saved("a,d = sin,d = cos\n0,0,1\n1,.8,.5")).target_names == (
-        "sin",
-        "cos",
-    )
+@pytest.mark.parametrize("field", ["classes", "target_names"])
+def test_exported_targets_are_read_back(saved, field):
+    targets = [[1, 0], [0, 1], [0, 1 if field == "classes" else 0.5]]
+    data = nn.Dataset([5, 6, 7], targets, ("a",), name="data", **{field: ("cat", "dog")})
+    content = joined([exported_headers(data), *np.hstack([data.inputs, data.targets])])
+    assert nn.read_dataset(saved(content)) == data
 
 
 def test_a_first_row_that_may_be_a_header_is_asked_about(saved):
