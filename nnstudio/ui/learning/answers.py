@@ -51,9 +51,6 @@ class _TargetPlot(LiveView):
         parts = frame.problem.training_rows, frame.problem.test_rows
         for dots, rows in zip(self.points, map(thinned, parts), strict=True):
             dots.setData(x[rows].ravel(), y[rows].ravel())
-        # Targets are in the user's units, so their ticks may be long. Longer ones take exponents.
-        digits = min(7, len(f"{np.abs(table_of(frame).targets).max():.0f}"))
-        self.plot.getAxis("left").setWidth(max(56, 40 + 8 * digits) * theme().scale)
         test = [(tr("test"), series_colour(1))] if len(parts[1]) else []
         self.plot.legend([(tr("training"), series_colour(0)), *test, *more])
 

@@ -50,7 +50,7 @@ class LayerGraph(GraphEditor):
         progress = self.motion.currentValue()
         front = (1 - progress if self._phase == DELTAS else progress) * self._layers
         largest = max(map(abs, self._signals.values()), default=0) or 1
-        for edge, path in self._edges():
+        for edge, path in self.edge_paths():
             signal = self._signals.get(edge.key, 0) / largest  # type: ignore[call-overload]
             along = front - edge.source[0]  # type: ignore[index]
             if signal and self._phase == UPDATE:

@@ -68,7 +68,7 @@ class GraphCanvas(QWidget):
         """Of a neuron, or of a link's label."""
         if key in self._places:
             return self._origin + QPointF(*self._places[key]) * self._unit
-        return next(p.pointAtPercent(e.label_at) for e, p in self._edges() if e.key == key)
+        return next(p.pointAtPercent(e.label_at) for e, p in self.edge_paths() if e.key == key)
 
     def position_at(self, point: QPointF) -> tuple[float, float]:
         position = (point - self._origin) / self._unit
@@ -83,7 +83,7 @@ class GraphCanvas(QWidget):
 
     def edge_at(self, point: QPointF) -> Edge | None:
         best, least = None, 6.0
-        for edge, path in self._edges():
+        for edge, path in self.edge_paths():
             if not path.controlPointRect().adjusted(-14, -14, 14, 14).contains(point):
                 continue
             shares = np.linspace(0, 1, 2 if path.elementCount() == 2 else 9)
@@ -119,7 +119,7 @@ class GraphCanvas(QWidget):
         self.radius = min(0.36 * self._unit, 26 * scale * self._zoom**0.5)
         self._origin = room.center() + self._pan - QPointF(*(low + high) / 2) * self._unit
 
-    def _edges(self) -> list[tuple[Edge, QPainterPath]]:
+    def edge_paths(self) -> list[tuple[Edge, QPainterPath]]:
         if self._paths is None:
             self._paths = [
                 edge_path(self.centre_of(e.source), self.centre_of(e.target), e.bend, self.radius)
@@ -157,7 +157,7 @@ class GraphCanvas(QWidget):
         """Whatever changes from frame to frame, below the neurons."""
         if self.pointed is None:
             return
-        for edge, path in self._edges():
+        for edge, path in self.edge_paths():
             if edge.key == self.pointed:
                 painter.strokePath(path, pointed_pen())
                 paint_weight(painter, edge.weight, path.pointAtPercent(edge.label_at), True)
@@ -174,7 +174,7 @@ class GraphCanvas(QWidget):
         painter.fillRect(self.rect(), QColor(theme().paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        edges = self._edges()
+        edges = self.edge_paths()
         largest = max([1e-6, *(abs(edge.weight) for edge, _ in edges)])
         wide = 1 if len(edges) > _SMOOTH_UP_TO else min(6 * theme().scale, 1 + self.radius / 5)
         for edge, path in edges:

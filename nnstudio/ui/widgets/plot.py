@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QResize
 from nnstudio.ui.theme import font, theme
 
 pg.setConfigOptions(imageAxisOrder="row-major")
+_SHORT_TICK = 4  # characters
 _MOST_ROUND_CAPS = 300
 
 
@@ -84,6 +85,7 @@ class Plot(pg.PlotWidget):
             axis.setStyle(tickFont=font(0.9), maxTickLevel=0, tickLength=4)
             axis.setTickDensity(1.3 / theme().scale)
             axis.label.setFont(font())
+        self._tick_length = _SHORT_TICK
         self.getAxis("left").setWidth(56 * theme().scale)  # so that the picture does not jump
         self._labels: dict[str, str] = {}
         self._ranges: dict[str, tuple[float, float]] = {}
@@ -139,7 +141,7 @@ class Plot(pg.PlotWidget):
 
     def _wrap_legend(self) -> None:
         """On one line, a long legend would push the plot out of its pane."""
-        title, room = self.plotItem.titleLabel, self.width() - 56 * theme().scale - 24
+        title, room = self.plotItem.titleLabel, self.width() - self.getAxis("left").width() - 24
         title.item.setTextWidth(-1)
         if title.item.boundingRect().width() > room:
             title.item.setTextWidth(max(room, 40))
@@ -158,6 +160,19 @@ class Plot(pg.PlotWidget):
         if any(self._ranges.get(axis) != span for axis, span in new.items()):
             self._ranges |= new
             self.box.setRange(**new, padding=0)
+            self._make_room_for_ticks()
+
+    def _make_room_for_ticks(self) -> None:
+        """Values in the user's units can be long, and would run into the axis title."""
+        axis, (low, high) = self.getAxis("left"), self.box.viewRange()[1]
+        if axis.logMode or not axis.style["showValues"]:
+            return
+        levels = axis.tickValues(low, high, max(self.height(), 100))[:1]
+        texts = [text for step, ticks in levels for text in axis.tickStrings(ticks, 1, step)]
+        length = max([_SHORT_TICK, *map(len, texts)])
+        if length > self._tick_length or length < self._tick_length - 1:
+            self._tick_length = length
+            axis.setWidth((56 + 7 * (length - _SHORT_TICK)) * theme().scale)
 
     def fit(self, x: ArrayLike | None = None, y: ArrayLike | None = None) -> None:
         """Show these values, moving an axis only when they leave it or fill little of it."""
