@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nnstudio.files.cells import cell_text, is_missing, is_number
+from nnstudio.files.dates import DATE
 from nnstudio.files.dialect import BLANKS, split_row
 from nnstudio.files.sheet import no_numbers
 from nnstudio.model.messages import InputError
@@ -33,6 +34,7 @@ class Shape:
     width: int
     first: int  # the first column that is in use
     numeric: tuple[int, ...]
+    dated: bool  # each starts with a date
 
     @classmethod
     def of(cls, rows: list[list[str]]) -> "Shape":
@@ -52,7 +54,8 @@ class Shape:
         counts = Counter(column for _, numbers in usual for column in numbers)
         least = min(len(usual) // 2 + 1, max(counts.values()))
         numeric = tuple(sorted(column for column in counts if counts[column] >= least))
-        return cls(width, min(_first_filled(row) for row, _ in usual), numeric)
+        dated = all(DATE.fullmatch(row[0]) for row, _ in usual)
+        return cls(width, min(_first_filled(row) for row, _ in usual), numeric, dated)
 
     def _cells(self, row: list[str]) -> list[str]:
         return [row[column] if column < len(row) else "" for column in self.numeric]
@@ -63,7 +66,7 @@ class Shape:
     def resembles(self, row: list[str]) -> bool:
         """Whether a row is data, even if faulty, and so must not be dropped as a title."""
         cells = self._cells(row)
-        if self.fits(row):
+        if self.fits(row) or (self.dated and len(row) > 1 and DATE.fullmatch(row[0])):
             return True
         numbers = sum(is_number(cell) or (bool(cell) and is_missing(cell)) for cell in cells)
         words = [cell for cell in row if not is_missing(cell) and not is_number(cell)]

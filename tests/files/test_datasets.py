@@ -327,6 +327,8 @@ def test_series(saved, content, index):
             "year,month,v\n2001,2,7\n2001,1,2\n2000,12,5\n2000,11,6",
             "Row 3, column 1 (year) repeats",
         ),
+        ("date,v\n2020-01-01,\n2020-01-02,2\n2020-01-03,3", "Row 2, column 2 (v) is empty"),
+        ("date,v\n2020-01-01,1\n2020-01-02,2\n2020-01-03,about 3", "Row 4, column 2 (v) holds"),
         ("NaN\n6\n7\n8", "Row 1, column 1 holds “NaN”"),
         ("year,v\n1,5\n2,6\n2,7\n3,1", "Row 4, column 1 (year) repeats a time"),
         ("year,v\n1,5\n2,6\n3,7\n4,", "Row 5, column 2 (v) is empty"),
