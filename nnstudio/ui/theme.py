@@ -14,6 +14,7 @@ SERIES = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
     *("#8d6cd0", "#8c8c3a", "#9c6644", "#7d8b99"),
 )
+_ON_DARK = {"#0072b2": "#4aa3e8", "#009e73": "#22c197", "#56b4e9": "#b3e0f7"}
 # By `Verdict.name`: a regime or a diagnosis.
 OUTCOMES = {
     "stationary": "#008a65",
@@ -76,7 +77,8 @@ def theme() -> Theme:
 
 
 def series_colour(index: int) -> str:
-    return SERIES[index % len(SERIES)]
+    colour = SERIES[index % len(SERIES)]
+    return _ON_DARK.get(colour, colour) if _current.paper == DARK.paper else colour
 
 
 def outcome_colour(name: str) -> str:

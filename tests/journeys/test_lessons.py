@@ -179,3 +179,10 @@ def test_an_open_lesson_follows_the_language(user):
         assert "THE SIGN OF ZERO" in text(user) and not user.studio.document.modified
     finally:
         use_catalogue(gettext.NullTranslations())
+
+
+def test_the_settings_come_back_when_a_lesson_that_hid_them_is_left(user):
+    user.window.feature(Lessons).open("feedback")
+    user.settle()
+    user.press("Ctrl+N")
+    assert user.window.page.settings.isVisible()

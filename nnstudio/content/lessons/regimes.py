@@ -52,7 +52,7 @@ def _four_regimes() -> Iterator[Step]:
     yield step(
         Message("Gain 1.2"),
         Message("Two runs begin a billionth apart."),
-        scene(setup, "twins portrait", "neurons", 40),
+        scene(setup, "graph twins portrait", "neurons", 40),
         ask=Message("Do they stay together?"),
         answer=Message(
             "No. With λ ≈ 0.3 the gap grows tenfold every seven or eight sweeps: the regime is "
@@ -85,7 +85,7 @@ def _continuous_time() -> Iterator[Step]:
         Message("Neurons with inertia"),
         Message(
             "In continuous time each potential relaxes towards its input. Two neurons excite each "
-            "other, at gain 0.7. Click the plane to start anywhere."
+            "other, with the arctan activation at gain 0.7. Click the plane to start anywhere."
         ),
         scene(set_neurons(setup, gain=0.7), "phase-plane traces", speed=60),
         r"\tau \frac{du_i}{dt} = {-}u_i + \sum_j w_{ij} f(g u_j)",
@@ -94,7 +94,7 @@ def _continuous_time() -> Iterator[Step]:
     yield step(
         Message("One attractor becomes two"),
         Message("At gain 0.7 every start led to zero. Now the gain is 1.4."),
-        scene(setup, "phase-plane energy", "neurons", 60),
+        scene(setup, "graph phase-plane energy", "neurons", 60),
         ask=Message("Where does the network come to rest?"),
         answer=Message(
             "With both outputs at +0.573, or both at −0.573, depending on the start. Zero has "
@@ -105,7 +105,7 @@ def _continuous_time() -> Iterator[Step]:
     yield step(
         Message("The critical gain"),
         Message("Near zero the activation is a line of slope g. Let both potentials equal u."),
-        scene(setup, "bifurcation", speed=60),
+        scene(setup, "graph bifurcation", speed=60),
         r"\tau \frac{du}{dt} \approx (g - 1)\, u",
         ask=Message("At what gain does zero lose its stability?"),
         answer=Message("At g = 1. The diagram follows the branch that this start leads to."),

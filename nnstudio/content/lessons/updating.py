@@ -254,7 +254,7 @@ def _ties() -> Iterator[Step]:
             "Keeping the state gives two fixed points and three two-cycles. Check the convention "
             "before you compare your answer with a book's."
         ),
-        scene(up, "state-graph attractors", "neurons", 1),
+        scene(up, "graph state-graph attractors", "neurons", 1),
         ask=Message("How many cycles are there when a tie gives +1?"),
         answer=Message("One, and 7 of the 16 starts end in it."),
     )

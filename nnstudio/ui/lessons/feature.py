@@ -78,6 +78,8 @@ class Lessons(Feature):
         stepping = not lesson and not (snapshot and (snapshot.running or snapshot.ending))
         if prediction.holding or (prediction.veiled and not stepping):
             prediction.reveal()
+        elif lesson and edits.step_index(self.studio.project) + 1 == len(lesson.steps):
+            self.studio.inform(Message("That is the end of the lesson."))
         elif lesson:
             self.turn(1)
         else:

@@ -47,6 +47,7 @@ def take_matrix(studio: Studio, weights: Floats | Matrix, source: QWidget) -> No
         def change(setup: RecurrentSetup) -> RecurrentSetup:
             return edits.set_matrix(setup, edits.obeying(matrix, **obeyed))
 
+        studio.playback.pause()
         edit_network(studio, Message("New weights"), change, source, len(matrix))
 
     def check_diagonal(symmetric: bool) -> None:
@@ -87,7 +88,7 @@ def take_patterns(studio: Studio, patterns: Sequence[Pattern], columns: int | No
     def change(project: Project) -> Project:
         layout, size = project.layout, len(patterns[0].pixels)
         if size != project.recurrent.network.size or not project.recurrent.memory.patterns:
-            front = tuple(dict.fromkeys(("patterns", "states", "energy", *layout.front)))
+            front = "patterns", "states", "energy"
             layout = layout.replace(front=front, speed=max(1, round(size / 2)))
         setup = add_patterns(project.recurrent, patterns, columns)
         return project.replace(recurrent=setup, workspace="recurrent", layout=layout)

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from nnstudio.model import recurrent_edits as edits
 from nnstudio.model.dynamics import (
@@ -66,6 +66,7 @@ class DynamicsSettings(QWidget):
         self.form = Form(_DYNAMICS)
         self.form.edited.connect(self._edit)
         self.schedule = ScheduleGrid(studio)
+        self.schedule.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.form.widget)

@@ -57,6 +57,7 @@ class Page(QWidget):
 
     def follow(self) -> None:
         project = self._studio.project
+        self.settings.follow()
         kinds = self.workspace.open_views(project)
         by_place = {place: [kind for kind in kinds if kind.place == place] for place in Place}
         if self.enlarged and not by_place[self.enlarged]:

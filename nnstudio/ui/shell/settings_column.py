@@ -30,10 +30,8 @@ class SettingsColumn(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         polish(self)
-        studio.changed.connect(self._on_changed)
-        self._on_changed()
 
-    def _on_changed(self) -> None:
+    def follow(self) -> None:
         project = self._studio.project
         named = {*NO_CONTROLS, *(section.key for section in self.sections)} & set(
             project.layout.controls

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Mapping
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
 from nnstudio.model.layout import Layout
@@ -117,6 +117,9 @@ class Transport(QWidget):
         studio.advanced.connect(self._on_advanced)
         self._on_changed()
         self._on_advanced()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.speed_text.setVisible(self.width() > 1150)  # the clock needs the room more
 
     def add_action(self, action: QAction, symbol: str) -> None:
         """A button at the far end, for a menu entry that has a key."""

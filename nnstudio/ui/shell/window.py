@@ -118,8 +118,8 @@ class Window(QMainWindow):
         join_cancelled_jobs()
 
     def _fit_screen(self) -> None:
-        self.resize(_SIZE)
         room = self.screen().availableSize()
+        self.resize(_SIZE.expandedTo(room * 0.85))
         cramped = room.width() < _SIZE.width() + 20 or room.height() < _SIZE.height() + 40
         if cramped and QGuiApplication.platformName() != "offscreen":  # whose screen is made up
             self.resize(_SIZE.boundedTo(room))

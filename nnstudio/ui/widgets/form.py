@@ -24,7 +24,7 @@ from nnstudio.model.parameters import Choice, Flag, Number, Parameter, parameter
 from nnstudio.model.project import Project
 from nnstudio.model.values import replace_at
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import DARK, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.number_field import NumberField
@@ -194,6 +194,9 @@ class Form(QObject):
 
         if isinstance(parameter, Flag):
             box = QCheckBox(parameter.label.translated())
+            if theme().paper == DARK.paper:  # Fusion's outline vanishes there
+                border = f"border: 1px solid {theme().muted}"
+                box.setStyleSheet(f"QCheckBox::indicator:unchecked {{ {border} }}")
             box.clicked.connect(lambda: report(box.isChecked()))
             return box
         if isinstance(parameter, Choice):
