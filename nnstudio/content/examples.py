@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnstudio.model.dynamics import Parallel
+from nnstudio.model.layout import Layout
 from nnstudio.model.network import Network
 from nnstudio.model.patterns import Pattern
 from nnstudio.model.project import Project
@@ -37,4 +38,4 @@ def four_regimes() -> Project:
     weights = [[0, 4, -3, 3], [4, 0, 2, -2], [-3, 2, 0, 3], [3, -2, 3, 0]]
     network = Network(weights, activation="tanh", gain=1.2)
     setup = RecurrentSetup(network, np.array([0.5, -0.3, 0.1, 0.2]), Parallel(((0, 1), (2, 3))))
-    return Project(setup)
+    return Project(setup, layout=Layout(options={"portrait": {"axes": "principal"}}))
