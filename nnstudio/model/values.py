@@ -33,6 +33,9 @@ class Value(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fie
             same(getattr(self, name), getattr(other, name)) for name in self.__struct_fields__
         )
 
+    def __ne__(self, other: Any) -> bool:
+        return not self == other  # a Struct's own would compare by identity
+
 
 def same(first: Any, second: Any) -> bool:
     """Equality that understands arrays, and is instant for the parts that versions share."""

@@ -159,7 +159,7 @@ class View(QWidget):
         project = self.studio.project
         if not self.isVisible() or (project is self._refreshed and not again):
             return
-        earlier, self.options = self.options, self._saved_options()
+        self.options = self._saved_options()
         if self.form:
             self.form.show_value(self.options)
         obstacle = self.obstacle(project)
@@ -171,7 +171,7 @@ class View(QWidget):
             return
         fresh, self._refreshed = self._refreshed is None, project
         self.refresh(project)
-        if fresh or earlier != self.options:  # any other change brings a snapshot of its own
+        if fresh or self.Options:  # options take effect at once; other views await the snapshot
             self._drawn_at = 0.0
             self._on_advanced()
             self._on_pointed()

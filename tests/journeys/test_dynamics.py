@@ -348,3 +348,13 @@ sys.exit(launch(shown=lambda w: QTimer(w, interval=50, timeout=lambda: act(w)).s
         [sys.executable, "-c", script], capture_output=True, text=True, timeout=200
     )
     assert (ended.returncode, ended.stdout) == (0, "quitting\n"), ended.stderr
+
+
+def test_an_edit_that_changes_nothing_leaves_nothing_to_undo_or_save(user):
+    user.open(nn.Project())
+    user.view("graph")
+    user.click("Arrange")
+    history = user.window.studio.document.history
+    arranged = history.present
+    user.click("Arrange")
+    assert history.undo_label and history.present is arranged
