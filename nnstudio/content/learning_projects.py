@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 
 from nnstudio.content.datasets import with_built_in, with_source
 from nnstudio.model.dataset import Dataset, Series
@@ -15,13 +16,9 @@ from nnstudio.model.learning_edits import suited_setup, with_network
 from nnstudio.model.learning_setup import LearningSetup, Preparation, Source
 from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
-from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.model.trainers import TRAINERS, Backprop, DynamicRule, Stop, WidrowHoff
 
-METHODS = {
-    "backprop": Backprop.label,
-    "widrow-hoff": WidrowHoff.label,
-    "dynamic": DynamicRule.label,
-}
+METHODS = {name: kind.label for name, kind in TRAINERS.items()}
 
 
 def method_of(setup: LearningSetup) -> str:
@@ -45,9 +42,12 @@ def with_method(
         return with_built_in(setup, "sunspots")
     if isinstance(setup.data, Series):
         setup = with_built_in(setup, "and" if method == "widrow-hoff" else "xor")
-    suited = suited_setup(setup.data, method == "widrow-hoff")
+    suited = suited_setup(setup.data, issubclass(TRAINERS[method], WidrowHoff))
     return suited.replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
+        trainer=TRAINERS[method](**asdict(suited.trainer)),  # it may be a variation of that rule
+        preparation=setup.preparation,
+        source=setup.source,
+        restarts=setup.restarts,
     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from nnstudio.model.activations import labels
+from nnstudio.model.activations import ACTIVATIONS, labels
 from nnstudio.model.arrays import Floats, checked_array, frozen, one_per_neuron
 from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import InputError, Message
@@ -16,7 +16,9 @@ from nnstudio.model.values import Value
 MAX_LAYERS = 12
 MAX_WEIGHTS = 2_000_000
 
-DIFFERENTIABLE = ("tanh", "logistic", "relu", "arctan", "saturating", "sin", "linear")
+DIFFERENTIABLE = tuple(
+    name for name, kind in ACTIVATIONS.items() if not kind.discrete and name != "softmax"
+)
 BACKPROP_OUTPUTS = (*DIFFERENTIABLE, "softmax")
 WIDROW_HOFF_OUTPUTS = ("stochastic", "linear", "sign", "tanh")
 

@@ -1,7 +1,7 @@
 """The learning rules and their settings."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, get_args
 
 import numpy as np
 
@@ -136,6 +136,7 @@ class DynamicRule(Value, frozen=True, tag="dynamic"):
 
 
 Trainer = Backprop | WidrowHoff | DynamicRule
+TRAINERS = {str(kind.__struct_config__.tag): kind for kind in get_args(Trainer)}
 
 EPOCHS = Number(
     Message("Last epoch"),
