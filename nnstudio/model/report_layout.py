@@ -52,7 +52,8 @@ def description_blocks(description: Description, earlier: list[Description]) -> 
             references.append((table.caption, tr("as in S{number}", number=first + 1)))
         else:
             blocks.append(table)
-    conventions = description.conventions
+    if not (conventions := description.conventions):
+        return blocks
     first = next((k for k, other in enumerate(earlier) if conventions == other.conventions), None)
     if first is None:
         blocks.append(conventions_block(description))

@@ -51,6 +51,7 @@ def review(user):
 def hand_in(user, path):
     user.menu("report", f"Export as {path.suffix[1:].upper()}")
     pick(user, path)
+    user.settle()
     return Page(path) if path.suffix == ".html" else path.read_bytes()
 
 

@@ -274,6 +274,20 @@ def test_xor_at_three_rates_with_twenty_seeds(user):
     assert view.result is outcome
 
 
+def test_experiments_give_up_the_choices_that_do_not_suit_another_task(user):
+    view = opened(user, "training-experiments", READY["xor"].project(), values=[1], repeats=1)
+    user.choose("Measure", "Share of right answers", view)
+    user.choose("Example", READY["sunspots"].label.translated())
+    user.view("training-experiments")
+    user.settle()
+    assert view.options.kind == "delays" and view.result.values.tolist() == [1, 2, 3, 4, 6, 9, 12]
+    kinds = user.control("Vary", within=view).model()
+    assert [kinds.item(k).isEnabled() for k in range(3)] == [True, False, True]
+    user.choose("Vary", "Rate", view)
+    user.settle()
+    assert (view.options.kind, view.options.measure) == ("rate", "error") and view.result
+
+
 @pytest.mark.parametrize(
     "project",
     [

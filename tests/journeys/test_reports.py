@@ -5,13 +5,15 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QMessageBox
 
 import nnstudio as nn
 from nnstudio.cli import main
-from nnstudio.content.learning_projects import xor_recipe
+from nnstudio.content.learning_projects import READY, xor_recipe
 from nnstudio.content.lessons import LESSONS
 from nnstudio.model.layout import Layout
-from nnstudio.model.report import Picture
+from nnstudio.model.report import Picture, Words
+from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.reports.add_dialog import AddDialog
 from nnstudio.ui.reports.variants_dialog import VariantsDialog
@@ -119,7 +121,6 @@ def test_the_report_follows_to_a_lesson_and_can_be_fetched_from_a_file(user, tmp
     nn.save(user.project, tmp_path / "monday.nnstudio")
     user.menu("lessons", "Gallery")
     user.click(LESSONS["by-hand"].title.translated(), shown(user, Gallery))
-    answer(user, "Do not save")
     user.settle()
     user.click("Reveal")
     user.click("Next step")
@@ -134,6 +135,62 @@ def test_the_report_follows_to_a_lesson_and_can_be_fetched_from_a_file(user, tmp
     pick(user, tmp_path / "monday.nnstudio")
     assert titles(user) == ["Graph"]
     user.click("Close", dialog)
+
+
+def test_lessons_follow_each_other_unasked_while_only_the_report_is_unsaved(user):
+    lessons = user.window.feature(Lessons)
+    add(user, "graph")
+    for key in ("xor", "two-cycles", "by-hand"):
+        lessons.open(key)
+        user.settle()
+        assert not shown(user, QMessageBox)
+        assert titles(user) == ["Graph"] and user.studio.document.modified
+        lessons.go_to(len(user.project.lesson.steps) - 1)
+        user.settle()
+    user.type("Seed", 7)
+    lessons.open("xor")
+    assert "report comes along" in shown(user, QMessageBox).text()
+    answer(user, "Do not save")
+    user.settle()
+    assert titles(user) == ["Graph"]
+
+
+def test_an_experiment_is_named_and_says_where_its_weights_come_from(user, tmp_path):
+    options = {"training-experiments": {"values": [1, 2], "repeats": 3}}
+    typed = xor_recipe(2).replace(start=[0.123] * 9)
+    user.open(nn.Project(learning=typed, workspace="learning", layout=Layout(options=options)))
+    add(user, "training-experiments", tick=["The view"])
+    options = {"experiments": {"kind": "block-size", "values": [2], "repeats": 2}}
+    user.open(nn.Project(layout=Layout(options=options)))
+    add(user, "experiments", tick=["The view"])
+    assert titles(user) == ["Training against the rate", "Cycling against block size"]
+    page = hand_in(user, tmp_path / "lab.html")
+    assert "draws its own first weights" in page.text and "own random network" in page.text
+    assert "First weights: drawn anew for each seed" in page.text
+    for untrue in ("as given", "0.123", "layer 1", "Weights and biases"):
+        assert untrue not in page.text
+    assert max(len(cell.lstrip("0.")) for cell in page.table("Rate")[1]) == 4
+
+
+def test_a_table_keeps_its_caption(user):
+    user.open(READY["xor"].project())
+    caption = look(user, "confusion").caption.text()
+    assert "columns are answers" in caption and Words(caption) in add(user, "confusion").content
+
+
+def test_a_picture_has_the_page_s_size_and_an_empty_plot_is_pointed_out(user):
+    user.open(nn.Project())
+    view = look(user, "energy")
+    size, dialog = view.canvas.size(), begin_adding(user, "energy")
+    assert any("not started" in each.text() for each in dialog.findChildren(QLabel))
+    dialog.reject()
+    user.press("Right")
+    dialog = begin_adding(user, "energy")
+    assert not any("not started" in each.text() for each in dialog.findChildren(QLabel))
+    dialog.reject()
+    pictures = [add(user, key).content[0] for key in ("energy", "graph")]
+    assert [(each.width, each.height) for each in pictures] == [(680, 280), (680, 440)]
+    assert view.canvas.size() == size
 
 
 def test_variants_are_saved_with_the_key_apart(user, tmp_path):

@@ -12,6 +12,7 @@ from nnstudio.model.arrays import Floats
 from nnstudio.model.messages import InputError, Message, Plural, label_text, tr
 from nnstudio.model.numbers import parse_number
 from nnstudio.model.project import Project
+from nnstudio.model.report import Description
 from nnstudio.model.table import Table
 from nnstudio.ui.analysis.drawing import Chart, draw_segments, stroke
 from nnstudio.ui.analysis.study import Computation, Study
@@ -29,6 +30,19 @@ class ExperimentStudy(Study):
     """Its options have `kind`, `repeats` and `values`; no values means the experiment's own."""
 
     hint = Message("Click a point to run such a trial.")
+
+    @property
+    def name(self) -> str:
+        """Of the chosen experiment."""
+        raise NotImplementedError
+
+    def origin(self) -> str:
+        """Where each trial's weights come from."""
+        raise NotImplementedError
+
+    def description(self, project: Project) -> Description:
+        """The settings that the trials share."""
+        raise NotImplementedError
 
     def design(self, project: Project) -> tuple[str, dict[str, Any]]:
         """The name of the public function that makes the experiment, and its arguments."""
@@ -107,7 +121,7 @@ class ExperimentStudy(Study):
             "The mean of {n} seeds, with its 95% confidence interval.",
             n=round(outcome.progress * len(outcome.seeds)),
         )
-        self.summarise(count.translated())
+        self.summarise(f"{count.translated()} {self.origin()}")
         self.curves.repaint()
 
     def tabulate(self, outcome: "Outcome") -> Table:

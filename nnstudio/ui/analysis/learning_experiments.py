@@ -4,17 +4,28 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
+from PySide6.QtWidgets import QComboBox
+
 from nnstudio.analysis.settings import REPEATS, TRAINING_MEASURE
 from nnstudio.model.dataset import Series
 from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import Message
+from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Choice
 from nnstudio.model.project import Project
-from nnstudio.model.values import Value
+from nnstudio.model.report import Description
+from nnstudio.model.trainers import Backprop
+from nnstudio.model.values import Value, replace_at
+from nnstudio.runtime.description import describe
 from nnstudio.ui.analysis.experiment import ExperimentStudy
 
 if TYPE_CHECKING:
     from nnstudio.analysis.experiments import Outcome
+
+_NAMES = {
+    "rate": Message("Training against the rate"),
+    "hidden": Message("Training against hidden neurons"),
+    "delays": Message("Forecast error against delays"),
+}
 
 
 class TrainingOptions(Value, frozen=True):
@@ -35,6 +46,20 @@ class TrainingOptions(Value, frozen=True):
         str, replace(TRAINING_MEASURE, applies=lambda options: options.kind != "delays")
     ] = "success"
     values: tuple[float, ...] = ()
+    for_series: bool = False  # whether these were chosen for a dynamic neuron
+
+
+def _unsuited(setup: LearningSetup) -> set[str]:
+    """The kinds and measures that cannot apply."""
+    data, aimless = setup.data, not setup.stop.goal
+    ruled_out = {
+        "hidden": not isinstance(setup.trainer, Backprop),
+        "delays": not isinstance(data, Series),
+        "success": aimless,
+        "epochs": aimless,
+        "accuracy": isinstance(data, Series) or not data.binary,
+    }
+    return {choice for choice, out in ruled_out.items() if out}
 
 
 class TrainingExperimentsView(ExperimentStudy):
@@ -45,15 +70,50 @@ class TrainingExperimentsView(ExperimentStudy):
     _basis: LearningSetup
     _loaded: tuple[Any, ...] = ()
 
+    @property
+    def name(self) -> str:
+        return _NAMES[self.options.kind].translated()
+
+    def origin(self) -> str:
+        return tr("Each seed draws its own first weights.")
+
+    def description(self, project: Project) -> Description:
+        whole = describe(replace_at(project, "learning.start", None))
+        facts = dict(whole.facts) | {tr("First weights"): tr("drawn anew for each seed")}
+        *_first_weights, data = whole.tables
+        return whole.replace(facts=tuple(facts.items()), tables=(data,))
+
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kind = "delays" if isinstance(setup.data, Series) else "rate"
         return {"kind": kind, "measure": "success" if setup.stop.goal else "error"}
 
+    def set_options(self, **changes: Any) -> None:
+        series = isinstance(self.studio.project.learning.data, Series)
+        super().set_options(**changes, for_series=series)
+
+    def _saved_options(self) -> TrainingOptions:
+        """What was chosen for another task gives way where it does not suit this one."""
+        options: TrainingOptions = super()._saved_options()
+        project = self.studio.project
+        suited, unsuited = self.suited_options(project), _unsuited(project.learning)
+        for_series = options.for_series or options.kind == "delays"
+        if options.kind in unsuited or for_series != isinstance(project.learning.data, Series):
+            options = options.replace(kind=suited["kind"], values=())
+        if options.measure in unsuited:
+            options = options.replace(measure=suited["measure"])
+        return options
+
     def obstacle(self, project: Project) -> Message | None:
-        if self.options.kind == "hidden" and isinstance(project.learning.data, Series):
-            return Message("A dynamic neuron has no hidden neurons. Vary the delays instead.")
         return None
+
+    def refresh(self, project: Project) -> None:
+        unsuited = _unsuited(project.learning)
+        for box in self.bar.findChildren(QComboBox):
+            model: Any = box.model()
+            for k in range(box.count()):
+                model.item(k).setEnabled(box.itemData(k) not in unsuited)
+        super().refresh(project)
 
     def design(self, project: Project) -> tuple[str, dict[str, Any]]:
         options, setup = self.options, project.learning.replace(start=None, pinned=())

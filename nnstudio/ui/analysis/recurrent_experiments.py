@@ -9,18 +9,28 @@ import numpy as np
 
 from nnstudio.analysis.settings import CAPACITY_MEASURE, NEURONS, REPEATS
 from nnstudio.model.dynamics import Sequential, equal_blocks
-from nnstudio.model.messages import Message
+from nnstudio.model.messages import Message, tr
 from nnstudio.model.network import Network
 from nnstudio.model.parameters import Choice
 from nnstudio.model.patterns import RULES, Memory, Pattern, Storage, stacked
 from nnstudio.model.project import Project
 from nnstudio.model.recurrent import RecurrentSetup
 from nnstudio.model.recurrent_edits import set_neurons, set_start
+from nnstudio.model.report import Description
 from nnstudio.model.values import Value
+from nnstudio.runtime.description import describe
 from nnstudio.ui.analysis.experiment import ExperimentStudy
 
 if TYPE_CHECKING:
     from nnstudio.analysis.experiments import Outcome
+
+_NAMES = {
+    "recall": Message("Recall against noise"),
+    "capacity": Message("Capacity of each rule"),
+    "block-size": Message("Cycling against block size"),
+    "magnetisation": Message("Magnetisation against β"),
+}
+_RANDOM = ("capacity", "block-size")  # these make networks of their own
 
 
 class ExperimentOptions(Value, frozen=True):
@@ -29,18 +39,11 @@ class ExperimentOptions(Value, frozen=True):
         Choice(
             Message("Experiment"),
             Message("What is varied, and what is measured."),
-            options={
-                "recall": Message("Recall against noise"),
-                "capacity": Message("Capacity of each rule"),
-                "block-size": Message("Cycling against block size"),
-                "magnetisation": Message("Magnetisation against β"),
-            },
+            options=_NAMES,
         ),
     ] = "recall"
     repeats: Annotated[int, replace(REPEATS, high=1000)] = 20
-    neurons: Annotated[
-        int, replace(NEURONS, applies=lambda options: options.kind in ("capacity", "block-size"))
-    ] = 64
+    neurons: Annotated[int, replace(NEURONS, applies=lambda options: options.kind in _RANDOM)] = 64
     measure: Annotated[
         str, replace(CAPACITY_MEASURE, applies=lambda options: options.kind == "capacity")
     ] = "recalled"
@@ -53,6 +56,20 @@ class ExperimentsView(ExperimentStudy):
     help = Message("Vary a setting over many seeds: recall, capacity, block size, magnetisation.")
     Options = ExperimentOptions
 
+    @property
+    def name(self) -> str:
+        return _NAMES[self.options.kind].translated()
+
+    def origin(self) -> str:
+        if self.options.kind in _RANDOM:
+            return tr("Each seed makes its own random network.")
+        return tr("Every trial has the project's weights.")
+
+    def description(self, project: Project) -> Description:
+        if self.options.kind in _RANDOM:
+            return Description(((tr("Weights"), tr("drawn anew for each seed")),))
+        return describe(project)
+
     def suited_options(self, project: Project) -> dict[str, Any]:
         if project.recurrent.memory.stored:
             return {}
@@ -60,7 +77,7 @@ class ExperimentsView(ExperimentStudy):
         return {"kind": "magnetisation" if stochastic else "block-size"}
 
     def obstacle(self, project: Project) -> Message | None:
-        if self.options.kind in ("capacity", "block-size"):
+        if self.options.kind in _RANDOM:
             return None
         if self.options.kind == "recall" and not project.recurrent.memory.stored:
             return Message("Store a pattern, under Patterns, or choose another experiment.")

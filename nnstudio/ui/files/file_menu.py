@@ -43,6 +43,8 @@ class FileMenu(Feature):
         self.autosave.failed.connect(self.studio.complain)
         self.exports = Exports(window)
         self._leaving = False
+        self._saved: Project | None = None  # as it last was with nothing to save
+        self.studio.document.opened.connect(self._forget_saved)
         self._file_time = 0.0  # when the project's file had last been written, as this window knows
         self.studio.patterns_wanted.connect(self.choose_patterns)
         window.setAcceptDrops(True)
@@ -71,6 +73,8 @@ class FileMenu(Feature):
 
     def follow(self) -> None:
         self.autosave.follow()
+        if not self.studio.document.modified:
+            self._saved = self.studio.project
 
     def add_view_actions(self, menu: QMenu, view: View) -> None:
         self.exports.list_for_view(menu, view)
@@ -96,8 +100,9 @@ class FileMenu(Feature):
                 then()
 
         finish_typing()
-        if self.studio.document.modified:
-            self._ask_to_save(go_on)
+        carried = bool(self.studio.project.report.entries) and takes_the_report(project, path)
+        if self.studio.document.modified and not (carried and self._only_the_report_is_unsaved()):
+            self._ask_to_save(go_on, carried)
             return False
         go_on()
         return True
@@ -251,13 +256,30 @@ class FileMenu(Feature):
         paths = list(dict.fromkeys([str(path), *_recent()]))[:_MOST_RECENT]
         QSettings().setValue("recent", "\n".join(paths))
 
-    def _ask_to_save(self, then: Then) -> None:
+    def _forget_saved(self) -> None:
+        self._saved = None
+
+    def _only_the_report_is_unsaved(self) -> bool:
+        """The scenes that a lesson sets are not the user's work."""
+        project, saved = self.studio.project, self._saved
+        if saved is None or project.lesson != saved.lesson:
+            return False
+        steps = project.lesson.steps if project.lesson else ()
+        known = [saved, *(step.scene for step in steps if step.scene)]
+        return all(
+            any(getattr(project, name) == getattr(each, name) for each in known)
+            for name in ("recurrent", "learning", "seed")
+        )
+
+    def _ask_to_save(self, then: Then, report_stays: bool = False) -> None:
         self.autosave.write_now()  # the computer may be shutting down, and not wait for an answer
         path = self.studio.document.path
         ask(
             self.window,
             tr("Save the changes to “{name}”?", name=path.stem if path else tr("Untitled")),
-            tr("If you do not save them, they will be lost."),
+            tr("Your report comes along. If you do not save the other changes, they will be lost.")
+            if report_stays
+            else tr("If you do not save them, they will be lost."),
             {tr("Save"): lambda: self.save(then), tr("Do not save"): then},
         )
 
@@ -272,6 +294,11 @@ class FileMenu(Feature):
             entry.setStatusTip(str(path))
         if menu.isEmpty():
             menu.addAction(tr("No recent projects")).setEnabled(False)
+
+
+def takes_the_report(project: Project, path: Path | None) -> bool:
+    """Whether the report comes along into a project: a lesson, but not a file or a new one."""
+    return not (path or project.report.entries or project == Project(workspace=project.workspace))
 
 
 def _filter(name: str, patterns: str) -> str:

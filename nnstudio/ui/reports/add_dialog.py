@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
 from nnstudio.model.messages import InputError, Message, Plural, tr
 from nnstudio.model.report import Entry, Words
 from nnstudio.model.report_layout import entry_blocks
-from nnstudio.ui.reports.capture import Capture, capture
+from nnstudio.ui.reports.capture import Capture, capture, item_title
 from nnstudio.ui.reports.preview import Preview, comment_field
-from nnstudio.ui.view import View
+from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.notice import notify
@@ -30,7 +30,7 @@ class AddDialog(Dialog):
         self._view, self._studio = view, view.studio
         self._complete = self._wanted = False
         self.resize(720, 620)
-        self.title = QLineEdit(view.title.translated(), maxLength=200)
+        self.title = QLineEdit(item_title(view), maxLength=200)
         described(self.title, tr("Title"), tr("The heading of this item."))
         self.parts = {
             part: described(QCheckBox(name), name, tip)
@@ -41,7 +41,7 @@ class AddDialog(Dialog):
             ]
         }
         self.preview, self.comment = Preview(), comment_field()
-        self._status = label(muted=True)
+        self._status = label(bold=True, wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._add = buttons.addButton(tr("Add"), QDialogButtonBox.ButtonRole.AcceptRole)
         described(self._add, tr("Add"), tr("Add it to the report (Ctrl+Enter)."))
@@ -79,7 +79,7 @@ class AddDialog(Dialog):
         if not self._complete:
             self._take()
         try:
-            title = self.title.text().strip() or self._view.title.translated()
+            title = self.title.text().strip() or item_title(self._view)
             entry = self._entry().replace(title=title, comment=self.comment.toPlainText().strip())
             report = self._studio.project.report.adding(entry)
         except InputError as error:
@@ -120,7 +120,10 @@ class AddDialog(Dialog):
         if not self._ticked:
             for part, box in self.parts.items():
                 box.setChecked(part in self._capture.usual and box.isEnabled())
-        self._status.setText("" if self._complete else tr("The view is still being worked out…"))
+        status = "" if self._complete else tr("The view is still being worked out…")
+        if self._view.place == Place.LOWER and self._view.follows_run and not snapshot.position:
+            status = tr("The run has not started, so it has no curve yet. Cancel, and press Run.")
+        self._status.setText(status)
         self._show()
 
     def _tick(self) -> None:

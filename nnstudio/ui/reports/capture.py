@@ -1,21 +1,28 @@
 """A view as it is now, made into an item for the report."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
 import msgspec
 import numpy as np
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QTableView, QWidget
 
-from nnstudio.model.grids import excerpt
+from nnstudio.files.html_document import TALLEST, WIDTH
+from nnstudio.model.grids import MOST_COLUMNS, MOST_ROWS, excerpt, figure
 from nnstudio.model.messages import tr
 from nnstudio.model.project import Project
-from nnstudio.model.report import Content, Entry, Picture, Scene, Working
+from nnstudio.model.report import Content, Entry, Picture, Scene, Words, Working
+from nnstudio.model.table import Table
 from nnstudio.model.undo import unshared_bytes
 from nnstudio.runtime.description import changes, declared_facts, describe, verdict_words
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.analysis.experiment import ExperimentStudy
+from nnstudio.ui.analysis.study import Study
 from nnstudio.ui.files.pictures import png
+from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Widget
 from nnstudio.ui.widgets.worked_text import WorkedText
@@ -23,6 +30,7 @@ from nnstudio.ui.widgets.worked_text import WorkedText
 _ALL_SCENES = 8_000_000  # bytes: each item is saved with its own copy of the setup
 _LISTED_CHANGES = 12
 _SHORT_TABLE = 24  # rows
+_STRIP = 280  # the height of a plot against time
 
 
 @dataclass(frozen=True)
@@ -32,24 +40,32 @@ class Capture:
     bare: Entry
     picture: Content  # or the worked text
     numbers: tuple[Content, ...]
+    caption: tuple[Words, ...]  # which a picture holds already
     usual: frozenset[str]
 
     def entry(self, parts: Collection[str] | None = None) -> Entry:
         parts = self.usual if parts is None else parts
         content = (self.picture,) * ("picture" in parts) + self.numbers * ("numbers" in parts)
+        if not any(isinstance(part, Picture) for part in content):
+            content += self.caption
         verdict = self.bare.verdict if "verdict" in parts else None
         return self.bare.replace(content=content, verdict=verdict)
+
+
+def item_title(view: View) -> str:
+    return view.name if isinstance(view, ExperimentStudy) else view.title.translated()
 
 
 def capture(view: View, snapshot: Snapshot) -> Capture:
     canvas, table = view.canvas, view.table()
     rows = 0 if table is None else len(table.rows)
-    numbers = excerpt(table) if table is not None and rows else ()
+    numbers = excerpt(_rounded(table)) if table is not None and rows else ()
     picture: Content
     if paragraphs := [p for text in _visible(canvas, WorkedText) for p in text.paragraphs]:
         picture = Working(tuple(paragraphs))
     else:
-        picture = Picture(np.frombuffer(png(canvas), np.uint8), canvas.width(), canvas.height())
+        with _at_page_size(view):
+            picture = Picture(np.frombuffer(png(canvas), np.uint8), canvas.width(), canvas.height())
     # A table on screen may be scrolled, so all its numbers serve better than its picture.
     area = sum(each.width() * each.height() for each in _visible(canvas, QTableView))
     whole = len(numbers) == 1  # a cut one comes with a note
@@ -62,7 +78,42 @@ def capture(view: View, snapshot: Snapshot) -> Capture:
         "verdict": view.follows_run and view.place != Place.EXPLAIN and not untrained,
     }
     usual = frozenset(part for part, suited in suits.items() if suited)
-    return Capture(_bare_entry(view, snapshot), picture, numbers, usual)
+    return Capture(_bare_entry(view, snapshot), picture, numbers, _caption(view), usual)
+
+
+@contextmanager
+def _at_page_size(view: View) -> Iterator[None]:
+    """So that a picture's type is printed at its own size, whatever the shape of the pane."""
+    earlier, scale = view.size(), theme().scale
+    height = _STRIP if view.place == Place.LOWER else TALLEST
+    for _ in range(2):  # at the new width, the bar above the canvas may wrap otherwise
+        bar = view.height() - view.canvas.height()
+        view.resize(round(WIDTH * scale), round(height * scale) + bar)
+    try:
+        yield
+    finally:
+        view.resize(earlier)
+
+
+def _caption(view: View) -> tuple[Words, ...]:
+    """A canvas's sentences are in the labels that wrap; its legends are rich text."""
+    labels = [view.caption] if isinstance(view, Study) else _visible(view.canvas, QLabel)
+    plain = (each for each in labels if each.textFormat() == Qt.TextFormat.PlainText)
+    return tuple(Words(each.text()) for each in plain if each.wordWrap() and each.text())
+
+
+def _rounded(table: Table) -> Table:
+    """Computed numbers get four digits; large ones keep two decimals, to tell times apart."""
+
+    def text(value: object) -> str:
+        whole = len(f"{abs(value):.0f}") if isinstance(value, float) and abs(value) < 1e6 else 0
+        return figure(value, max(4, whole + 2))
+
+    rows = list(table.rows)
+    rows[:MOST_ROWS] = [
+        [*map(text, row[:MOST_COLUMNS]), *row[MOST_COLUMNS:]] for row in rows[:MOST_ROWS]
+    ]
+    return Table(table.headers, rows)
 
 
 def _visible(canvas: QWidget, kind: type[Widget]) -> list[Widget]:
@@ -72,7 +123,9 @@ def _visible(canvas: QWidget, kind: type[Widget]) -> list[Widget]:
 
 def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
     project = snapshot.project if view.follows_run else view.studio.project
-    entry = run_entry(view.title.translated(), project, snapshot)
+    entry = run_entry(item_title(view), project, snapshot)
+    if isinstance(view, ExperimentStudy):
+        entry = entry.replace(description=view.description(project))
     facts, options = list(entry.circumstances) * view.follows_run, {}
     if view.options is not None:
         facts += declared_facts(view.options)

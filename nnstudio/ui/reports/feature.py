@@ -4,14 +4,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from nnstudio.model.messages import InputError, Message, tr
-from nnstudio.model.project import Project
+from nnstudio.model.messages import Message, tr
 from nnstudio.model.report import Entry
 from nnstudio.ui.files.asking import choose_target, file_name
+from nnstudio.ui.files.file_menu import takes_the_report
 from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.task import Task
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.notice import notify
 
@@ -76,12 +77,16 @@ class Reports(Feature):
         from nnstudio.ui.reports.writing import write_document
 
         def write(path: Path) -> None:
-            try:
-                write_document(report_blocks(report), path)
-            except InputError as error:
-                notify(error.message, parent)
-            else:
-                notify(Message("The report is saved as “{name}”.", name=path.name), parent, False)
+            def tell(message: Message, error: bool = True) -> None:
+                task.deleteLater()
+                self.window.unsetCursor()
+                notify(message, QApplication.activeModalWidget() or self.window, error)
+
+            saved, task = Message("The report is saved as “{name}”.", name=path.name), Task(self)
+            task.finished.connect(lambda _: tell(saved, False))
+            task.refused.connect(tell)
+            self.window.setCursor(Qt.CursorShape.BusyCursor)
+            task.call(lambda: write_document(report_blocks(report), path))
 
         report, saved = self.studio.project.report, self.studio.document.path
         if not report.entries:
@@ -131,12 +136,10 @@ class Reports(Feature):
     def _on_opened(self) -> None:
         """A class goes through several lessons, and ends in one report."""
         report, document = self._report, self.studio.document
-        project = document.project
-        blank = project == Project(workspace=project.workspace)
 
         def carry_over() -> None:
             if self.studio.edit(Message("Keep the report"), lambda p: p.replace(report=report)):
                 self.studio.inform(Message("Your report has come along."))
 
-        if report.entries and not (document.path or project.report.entries or blank):
+        if report.entries and takes_the_report(document.project, document.path):
             QTimer.singleShot(0, self, carry_over)

@@ -112,7 +112,7 @@ def _entry(studio: Studio, kind: type[View]) -> Entry | None:
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.resize(680, 440)
     view.setParent(holder)
-    view.resize(680, 260 if kind.place == Place.LOWER else 440)
+    view.resize(holder.size())
     holder.show()
     try:
         _wait(lambda: not view.busy)

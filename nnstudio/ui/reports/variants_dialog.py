@@ -59,12 +59,14 @@ class VariantsDialog(Dialog):
         self.preview, self.progress = Preview(), QProgressBar()
         for changed in (self.title.textChanged, self.task.textChanged, self.tabs.currentChanged):
             changed.connect(self._show)
-        self._sampling, self._making = Task(self), Task(self)
+        self._sampling, self._making, self._writing = Task(self), Task(self), Task(self)
         self._sampling.finished.connect(self._take_sample)
         self._sampling.refused.connect(self._refuse)
         self._making.progressed.connect(self.progress.setValue)
         self._making.finished.connect(self._write)
         self._making.refused.connect(self._refuse)
+        self._writing.finished.connect(self._tell)
+        self._writing.refused.connect(self._refuse)
         self._lay_out()
         self._set_working(False)
         self._follow()
@@ -84,6 +86,8 @@ class VariantsDialog(Dialog):
         grid.setColumnStretch(1, 5)
 
     def done(self, result: int) -> None:
+        if self._writing.busy:  # the files are being written, and the user must hear how it went
+            return
         self._sampling.cancel()
         self._making.cancel()
         super().done(result)
@@ -142,16 +146,21 @@ class VariantsDialog(Dialog):
 
     def _write(self, exercises: list[Exercise]) -> None:
         sheets, key = self._documents(exercises)
-        try:
-            folder = _new_folder(self._key.with_name(tr("For students")))
+        target = self._key
+
+        def write() -> Path:
+            folder = _new_folder(target.with_name(tr("For students")))
             for number, exercise in enumerate(exercises, 1):
                 digits = str(number).zfill(len(str(len(exercises))))
                 save(exercise.project, folder / (tr("Variant {number}", number=digits) + SUFFIX))
-            write_document(sheets, folder / (tr("Exercises") + self._key.suffix))
-            write_document(key, self._key)
-        except InputError as error:
-            self._refuse(error.message)
-            return
+            write_document(sheets, folder / (tr("Exercises") + target.suffix))
+            write_document(key, target)
+            return folder
+
+        self.progress.setRange(0, 0)
+        self._writing.call(write)
+
+    def _tell(self, folder: Path) -> None:
         self.accept()
         self._studio.inform(
             Message(

@@ -28,6 +28,7 @@ def check_suffix(path: Path) -> None:
 
 
 def write_document(blocks: Sequence[Block], path: Path) -> None:
+    """Any thread may call it: the Qt classes used here are reentrant, and none is shared."""
     check_suffix(path)
     is_pdf = path.suffix.lower() == ".pdf"
     write_bytes(path, _pdf(blocks) if is_pdf else html_page(blocks).encode(errors="replace"))
