@@ -15,7 +15,7 @@ UNUSED_MODULES = [
     *("PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtSvgWidgets", "PySide6.QtPrintSupport"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "pyqtgraph.flowchart"),
     *("PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
-    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool", "numba.cuda", "numpy.f2py"),
+    *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool", "numpy.f2py"),
 ]
 
 # Qt is listed by what is kept, since some of its modules are under the plain GPL.

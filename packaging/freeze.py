@@ -90,6 +90,9 @@ def freeze(work: Path) -> None:
     shutil.copy(work / "LICENCES.txt", work / "frozen/nnstudio")
     samples = HERE.parent / "resources/samples"
     shutil.copytree(samples, work / "frozen/nnstudio/samples", copy_function=shutil.copy)
+    # Compressing takes minutes, so first see that the program runs at all.
+    program = work / "frozen/nnstudio/nnstudio"
+    subprocess.run([program, "run", samples / "three_neurons.m"], check=True)
 
 
 if __name__ == "__main__":
