@@ -7,15 +7,26 @@ import numpy as np
 
 from nnstudio.learning.descent import Descent
 from nnstudio.learning.history import RECENT_EPOCHS
-from nnstudio.learning.layered_descent import LayeredDescent, Trace
-from nnstudio.learning.stochastic import stable_rate
+from nnstudio.learning.layered_descent import LayeredDescent
+from nnstudio.learning.measurements import (
+    curvatures_at_minimum,
+    draws_explain_jumps,
+    has_one_minimum,
+    is_exact,
+    largest_curvature,
+    rate_factor,
+    saturated_patterns,
+    separates,
+    target_entropy,
+    trend,
+)
 from nnstudio.learning.task import Task
 from nnstudio.model.activations import ACTIVATIONS
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset
-from nnstudio.model.layered import LayeredNetwork, bias_places
+from nnstudio.model.layered import LayeredNetwork
 from nnstudio.model.messages import Joined, Message, Plural
-from nnstudio.model.trainers import Backprop, WidrowHoff
+from nnstudio.model.trainers import Backprop
 from nnstudio.model.work import Work
 
 HEADLINES = {
@@ -39,7 +50,6 @@ _FAR_BELOW = 0.05  # of the largest stable rate
 _LARGE_INPUT = 30
 _VANISHED = 0.01  # a pattern's gradient, for each unit by which it is wrong
 _PASS_BUDGET = 2e7  # multiplications
-_LARGEST_HESSIAN = 300  # weights
 
 
 @dataclass(frozen=True)
@@ -93,17 +103,8 @@ def _misfit(task: Task, diagnosis: str) -> Message | None:
     return None
 
 
-def _entropy(task: Task) -> float:
-    """What is left of a cross-entropy when every output equals its target."""
-    if getattr(task.trainer, "loss", "") != "cross-entropy":
-        return 0.0
-    soft = task.targets[(task.targets > 0) & (task.targets < 1)]
-    shares = soft if task.network.output == "softmax" else np.append(soft, 1 - soft)
-    return float(-(shares * np.log(shares)).sum())
-
-
 def _judge(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
-    error, floor = float(errors[-1]), _entropy(task)
+    error, floor = float(errors[-1]), target_entropy(task)
     if goal is not None and error < goal:
         evidence = Message("E is under the goal of {goal:g}.", goal=goal)
         return Finding("solved", evidence, Message("Lower the goal to train further."))
@@ -127,16 +128,16 @@ def _judge(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
     if finding := _unstable(task, window + floor) or _paralysed(sample, probe):
         return finding
     yield
-    fall, noise = _trend(window)
+    fall, noise = trend(window)
     pace = fall / max(1, len(window) - 1)
     unclear = fall <= 2 * noise
     stalled = unclear or pace < _USEFUL_PACE
     if sample is task and (stalled or pace < 10 * _USEFUL_PACE):
-        finding = yield from _minimum(task, probe, error, stalled and not _is_exact(task))
+        finding = yield from _minimum(task, probe, error, stalled and not is_exact(task))
         if finding:
             return finding
     if len(window) == 1:
-        evidence = Message("E = {error:.4g} before any epoch with these settings.", error=error)
+        evidence = Message("E = {error:.4g}.", error=error)
         return Finding("learning", evidence, LET_IT_RUN, Message("Ready"))
     facts: dict[str, Any] = {"error": error, "n": len(window) - 1}
     facts["fall"] = 100 * fall * (window[0] / (window[0] + floor) if floor else 1)
@@ -150,13 +151,13 @@ def _judge(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
         crawling = pace < _BRISK_PACE and errors[-1] > 0.1 * guessing
         remedy = (yield from _raise_rate(task, sample, probe, 0.01)) if crawling else None
         return Finding("slow" if remedy else "learning", falling, remedy or LET_IT_RUN)
-    if task.network.output == "stochastic" and _separates(probe, sample) and task.trainer.rate:
+    if task.network.output == "stochastic" and separates(probe, sample) and task.trainer.rate:
         evidence = Message(
             "E = {error:.4g}. Wrong draws, which alone change the weights, have become rare.",
             error=error,
         )
         return Finding("learning", evidence, Message("A larger β makes the neurons surer."))
-    if len(errors) <= 10 and unclear and (fall < 0 or not _is_exact(task)):
+    if len(errors) <= 10 and unclear and (fall < 0 or not is_exact(task)):
         evidence = Message("E = {error:.4g}; it is too early to see a trend.", error=error)
         return Finding("learning", evidence, LET_IT_RUN)
     steady = not unclear or task.trainer.rate == 0
@@ -172,8 +173,8 @@ def _judge(task: Task, errors: Floats, goal: float | None) -> Work[Finding]:
 
 def _raise_rate(task: Task, sample: Task, probe: Descent, share: float) -> Work[Message | None]:
     """The advice, if the rate is under this share of the largest stable one."""
-    curvature = (yield from _largest_curvature(probe)) * len(task.data) / len(sample.data)
-    limit = 2 / max(curvature, 1e-300) / _rate_factor(task)
+    curvature = (yield from largest_curvature(probe)) * len(task.data) / len(sample.data)
+    limit = 2 / max(curvature, 1e-300) / rate_factor(task)
     if not task.trainer.rate < share * limit < 1e6:
         return None
     return Message(
@@ -181,44 +182,10 @@ def _raise_rate(task: Task, sample: Task, probe: Descent, share: float) -> Work[
     )
 
 
-def _separates(probe: Descent, task: Task) -> bool:
-    assert isinstance(probe, LayeredDescent)
-    return bool((probe.last_layer("outputs") * task.targets > 0.5).all())
-
-
-def _is_exact(task: Task) -> bool:
-    """Whether each update follows the whole gradient, with no sampling in it."""
-    trainer = task.trainer
-    if isinstance(trainer, WidrowHoff) and (
-        task.network.output == "stochastic" or (trainer.share < 1 and task.network.sizes[-1] > 1)
-    ):
-        return False
-    return trainer.batch is None or trainer.batch >= len(task.data)
-
-
-def _rate_factor(task: Task) -> float:
-    """How many times the whole gradient, times the rate, an epoch moves the weights."""
-    trainer = task.trainer
-    if not isinstance(trainer, Backprop):
-        return 1.0
-    batch = min(trainer.batch or len(task.data), len(task.data))
-    return 1 / (batch if trainer.reduction == "mean" else 1) / max(1 - trainer.momentum, 1e-3)
-
-
-def _trend(window: Floats) -> tuple[float, float]:
-    """The part of E that the window has removed, and how much of that chance could explain."""
-    steps = np.diff(window)
-    if (steps <= 0).all():
-        return float(1 - window[-1] / max(window[0], 1e-300)), 0.0
-    part = max(1, len(window) // 4)
-    first, last = max(float(np.median(window[:part])), 1e-300), np.median(window[-part:])
-    return float(1 - last / first), float(np.abs(steps).mean() / first / np.sqrt(part))
-
-
 def _unstable(task: Task, window: Floats) -> Finding | None:
     before, rises = window[:-1], np.diff(window)
     # Sampled updates shake E by a part of itself even at a good rate; whole gradients never do.
-    smooth = _is_exact(task) and not getattr(task.trainer, "momentum", 0)
+    smooth = is_exact(task) and not getattr(task.trainer, "momentum", 0)
     least = 1e-3 * before if smooth else np.maximum(0.1 * before, 0.05 * task.guessing_error)
     jumps = int((rises > least + 1e-9 * task.guessing_error).sum())
     if jumps >= max(3, (0.05 if smooth else 0.1) * len(rises)):
@@ -233,20 +200,11 @@ def _unstable(task: Task, window: Floats) -> Finding | None:
         )
     else:
         return None
-    if _draws_explain_jumps(task):
+    if draws_explain_jumps(task):
         return None
     if getattr(task.trainer, "momentum", 0) > 0.95:
         return Finding("unstable", evidence, Message("The momentum is too large: try 0.9."))
     return Finding("unstable", evidence, Message("The rate is too large: try a third of it."))
-
-
-def _draws_explain_jumps(task: Task) -> bool:
-    """Wrong draws shake a stochastic neuron even at a rate that is safe for its mean, tanh βu."""
-    network, trainer = task.network, task.trainer
-    if network.output != "stochastic" or not isinstance(task.data, Dataset):
-        return False
-    bound, _ = stable_rate(task.data.inputs, trainer.batch, network.bias_mode == "trained")
-    return trainer.rate * network.gain <= bound / 2
 
 
 def _paralysed(task: Task, probe: Descent) -> Finding | None:
@@ -262,7 +220,9 @@ def _paralysed(task: Task, probe: Descent) -> Finding | None:
     if wrong.mean() < 0.01:  # so few are outliers, which a network does well to ignore
         return None
     lengths = trace.gradient_lengths(network.bias_mode == "trained")[wrong]
-    stuck = (lengths < _VANISHED * network.gain * misses[wrong]) & _saturated(network, trace)[wrong]
+    stuck = (lengths < _VANISHED * network.gain * misses[wrong]) & saturated_patterns(
+        network, trace
+    )[wrong]
     if stuck.mean() < 0.9:
         return None
     evidence = Plural(
@@ -279,74 +239,13 @@ def _paralysed(task: Task, probe: Descent) -> Finding | None:
     return Finding("paralysed", evidence, remedy)
 
 
-def saturation(activation: str, outputs: Floats) -> np.ndarray:
-    """Which outputs lie within 2.5% of an end of the activation's range."""
-    kind = ACTIVATIONS[activation]
-    margin = 0.025 * (kind.high - kind.low) if np.isfinite(kind.high) else 0.0
-    return (outputs <= kind.low + margin) | (outputs >= kind.high - margin)
-
-
-def _saturated(network: LayeredNetwork, trace: Trace) -> np.ndarray:
-    """Which patterns pass through a saturated neuron."""
-    pairs = zip(network.activations, trace.outputs[1:], strict=True)
-    return np.any([saturation(name, y).any(axis=1) for name, y in pairs], axis=0)
-
-
-def _free_weights(task: Task) -> np.ndarray:
-    biases = bias_places(task.network.sizes)
-    return np.flatnonzero(~biases | (task.network.bias_mode == "trained"))
-
-
-def _curving(probe: Descent, weights: Floats, direction: Floats) -> Floats:
-    """The Hessian times a unit vector, by central differences of the gradient."""
-    step, sides = 1e-5, []
-    for side in (step, -step):
-        probe.set_weights(weights + side * direction)
-        sides.append(probe.gradient())
-    probe.set_weights(weights)
-    return (sides[0] - sides[1]) / (2 * step)
-
-
-def hessian(task: Task, probe: Descent) -> Work[Floats]:
-    """Over the weights that learn."""
-    weights, free, columns = probe.weights(), _free_weights(task), []
-    for index in free:
-        columns.append(_curving(probe, weights, np.eye(1, len(weights), index)[0])[free])
-        yield
-    return (np.array(columns) + np.array(columns).T) / 2
-
-
-def _largest_curvature(probe: Descent) -> Work[float]:
-    weights, length = probe.weights(), 0.0
-    direction = np.random.default_rng(0).normal(size=len(weights))
-    for _ in range(12):
-        direction = _curving(probe, weights, direction / (np.linalg.norm(direction) or 1))
-        length = float(np.linalg.norm(direction))
-        yield
-    return length if np.isfinite(length) else 0.0
-
-
 def _minimum(task: Task, probe: Descent, error: float, sampled: bool) -> Work[Finding | None]:
-    """With `sampled` updates the weights hover about a minimum, and never rest on it."""
-    free = _free_weights(task)
-    gradient, pull = probe.gradient()[free], probe.pull()
-    cancelled = np.linalg.norm(gradient) < (0.3 if sampled else 0.02) * pull
-    if not cancelled or len(free) > _LARGEST_HESSIAN:
-        return None
-    curvature = yield from hessian(task, probe)
-    if not np.isfinite(curvature).all():
-        return None
-    eigenvalues = np.linalg.eigvalsh(curvature)
-    if not eigenvalues[0] > 1e-6 * eigenvalues[-1] > 0:
-        return None
-    # On a plateau that slopes away for ever, the Hessian is positive too, but its minimum recedes.
-    to_minimum = np.linalg.solve(curvature, gradient)
-    left = gradient @ to_minimum / 2 / error
-    if left > (0.1 if sampled else 1e-3) or np.abs(to_minimum).max() > (0.25 if sampled else 0.05):
+    eigenvalues = yield from curvatures_at_minimum(task, probe, error, sampled)
+    if eigenvalues is None:
         return None
     evidence = Message(
-        "At E = {error:.4g} the patterns' gradients cancel, and the Hessian's eigenvalues are all "
-        "positive, from {low:.3g} to {high:.3g}.",
+        "No small change of the weights lowers E = {error:.4g} by much (the Hessian's eigenvalues "
+        "are {low:.3g} to {high:.3g}).",
         error=error,
         low=eigenvalues[0],
         high=eigenvalues[-1],
@@ -359,19 +258,10 @@ def _minimum(task: Task, probe: Descent, error: float, sampled: bool) -> Work[Fi
         remedy = Message("These delays can do no better near here; more of them may.")
     if task.network.bias_mode != "trained" and len(task.network.sizes) > 2:
         remedy = _TRAIN_BIASES
-    if _has_one_minimum(task):
+    if has_one_minimum(task):
         remedy = Message("This error has no other minimum: only a larger model can do better.")
         return Finding("local-minimum", evidence, remedy, Message("Minimum"))
     return Finding("local-minimum", evidence, remedy)
-
-
-def _has_one_minimum(task: Task) -> bool:
-    """Whether what the rule descends is convex."""
-    trainer = task.trainer
-    if len(task.network.sizes) > 2 or getattr(trainer, "rule", "") == "recurrent":
-        return False
-    matched = isinstance(trainer, WidrowHoff) or getattr(trainer, "loss", "") == "cross-entropy"
-    return matched or task.network.output == "linear"
 
 
 def _perceptron(task: Task, errors: Floats, window: Floats) -> Finding:
@@ -391,7 +281,7 @@ def _way_off_plateau(task: Task, noise: float) -> Message:
         return Message("Linear hidden neurons do no more than one layer: choose others.")
     if task.network.bias_mode != "trained":
         return _TRAIN_BIASES
-    if noise > 1e-3 and not _is_exact(task):
+    if noise > 1e-3 and not is_exact(task):
         return Message("Sampling keeps E moving: a lower rate or a larger batch goes deeper.")
     if len(task.network.sizes) > 2:
         return Message("Wait, or try momentum, another seed or more hidden neurons.")

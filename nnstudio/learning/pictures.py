@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.learning.diagnosis import saturation
 from nnstudio.learning.layered_descent import Trace, inspecting, pass_cost
+from nnstudio.learning.measurements import saturation
 from nnstudio.learning.problem import Problem
 from nnstudio.learning.series_descent import response
 from nnstudio.learning.task import Task

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nnstudio.learning.descent import Descent
-from nnstudio.learning.diagnosis import LET_IT_RUN, Finding, diagnose, diverged
+from nnstudio.learning.diagnosis import HEADLINES, LET_IT_RUN, Finding, diagnose, diverged
 from nnstudio.learning.history import EPOCH, TEST, History, Others
 from nnstudio.learning.layer_kernels import GOING, OVERFLOWED
 from nnstudio.learning.layered_descent import LayeredDescent
@@ -97,7 +97,7 @@ class LearningEngine(Engine):
         self._judge_afresh()
 
     def _judge_afresh(self) -> None:
-        self._judged: History | None = None
+        self._judged: tuple[History, bool] | None = None
         self._judging: Work[Verdict] | None = None
 
     @staticmethod
@@ -229,11 +229,16 @@ class LearningEngine(Engine):
         pattern = (steps - 1) // PHASES + 1
         return Message("epoch {epoch}, pattern {pattern}", epoch=epoch + 1, pattern=pattern)
 
+    @property
+    def _case(self) -> tuple[History, bool]:
+        """What a verdict is of: the history, and whether these settings' first epoch is begun."""
+        return self._history, len(self._history.recent) == 1 and self.position % self.pace > 0
+
     def think(self) -> bool:
         if self._judging is None:
-            if self._judged is self._history:
+            if self._judged == self._case:
                 return False
-            self._judged, self._judging = self._history, self._judge()
+            self._judged, self._judging = self._case, self._judge()
         try:
             with np.errstate(all="ignore"):
                 next(self._judging)
@@ -246,13 +251,19 @@ class LearningEngine(Engine):
 
     def _judge(self) -> Work[Verdict]:
         """Of the last whole epoch, whatever the run does meanwhile."""
-        history, epoch, stop = self._history, self._epoch, self._setup.stop
+        (history, begun), epoch, stop = self._case, self._epoch, self._setup.stop
+        ended, untried = self.ending(), len(history.recent) == 1
         task, problem = self._task.at(self._descent.safe_weights()), self._problem
         if self._overflowed:
             return _verdict(diverged(max(1, epoch)))
         finding = yield from diagnose(task, history.recent, stop.goal)
         yield
-        evidence = Joined(finding.evidence, problem.results(task.network).summary())
+        evidence: Message = Joined(finding.evidence, problem.results(task.network).summary())
+        # The views show the present weights, which move on within an epoch.
+        if untried:
+            evidence = Message("At the start with these settings: {facts}", facts=evidence)
+        elif not ended:
+            evidence = Message("After epoch {epoch}: {facts}", epoch=epoch, facts=evidence)
         headline, notes = finding.headline, []
         # Errors from before a change of the settings may be of another loss or another scale.
         curve = history.curve[history.curve[:, EPOCH] > max(history.marks, default=-1)]
@@ -261,9 +272,14 @@ class LearningEngine(Engine):
             notes.append(
                 Message("Overfitting: the test error was least at epoch {epoch}.", epoch=best)
             )
-        if finding.name == "learning" and stop.epochs is not None and epoch >= stop.epochs:
-            headline = Message("Last epoch")
-            notes = notes or [Message("Training has stopped. To go on, raise “Last epoch”.")]
+        if ended and finding.name != "solved" and (untried or finding.name == "learning"):
+            headline = Message("Last epoch") if finding.name == "learning" else headline
+            notes = notes or [
+                Message("Run starts again with these settings. To go on, raise “Last epoch”.")
+            ]
+        elif begun and finding.name == "learning":
+            headline = HEADLINES["learning"]
+            notes.append(Message("E is measured again when the epoch ends."))
         if not notes or finding.remedy is not LET_IT_RUN:
             notes.insert(0, finding.remedy)
         if problem.test is not None:  # the plot then shows E per pattern
@@ -281,7 +297,7 @@ class LearningEngine(Engine):
         while self.position < end and not self.ending():
             self.advance(min(end - self.position, self.pace * max(1, 10**9 // self._task.cost)))
         with np.errstate(all="ignore"):
-            self._verdict, self._judged = finished(self._judge()), self._history
+            self._verdict, self._judged = finished(self._judge()), self._case
             frame = self.frame()
             results = frame.results
             measures = {

@@ -91,7 +91,7 @@ def test_a_typed_network_is_stepped_through_by_hand(user):
     assert "(0.7514 − 0.01)·0.7514·(1 − 0.7514) = 0.1385" in explained(user)
     assert graph.notes.above[2, 0] == "δ = 0.138"
     step(user)
-    assert "0.4 + (−0.0411) = 0.3589" in explained(user)
+    assert "= −0.0411,  0.4 → 0.3589" in explained(user)
     assert user.frame.curve[:, 1] == pytest.approx([0.2983711088, 0.2910277737])
     user.click("Step back")
     user.settle()
@@ -116,7 +116,7 @@ def test_the_graph_edits_layers_and_weights(user):
     assert user.project.learning.sizes == (2, 2, 2, 1)
     user.type("Neurons in layer 1", 99999)
     assert "at most 4096" in user.notice
-    user.type("Neurons", 3)
+    user.type("Hidden size", 3)
     assert user.project.learning.sizes == (2, 3, 3, 1)
     for _ in range(6):
         user.press("Ctrl+Z")
@@ -134,7 +134,7 @@ def test_a_slow_run_is_cured_on_the_way_and_compared(user):
     run(user)
     assert "Solved" in user.verdict and user.frame.history.marks == (3000,)
     curves = {row[0] for row in shown(user, "error").table().rows}
-    assert curves == {"training", "1: Slow, η = 0.02, 2-2-1, seed 0"}
+    assert curves == {"training", "1: Slow, η = 0.02"}
     user.studio.playback.seek(12 * 2000)
     user.settle()
     assert "Slow" in user.verdict and user.frame.epoch == 2000

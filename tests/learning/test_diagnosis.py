@@ -3,7 +3,7 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in, curve_recipe, xor_recipe
-from nnstudio.learning.diagnosis import hessian
+from nnstudio.learning.measurements import hessian
 from nnstudio.learning.task import Task
 from nnstudio.model.trainers import Stop
 from nnstudio.model.work import finished

@@ -14,7 +14,9 @@ from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Flag
 from nnstudio.model.project import Project
 from nnstudio.model.table import Table
-from nnstudio.model.values import Value
+from nnstudio.model.trainers import RATE
+from nnstudio.model.values import Value, same
+from nnstudio.runtime.description import declared_facts
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.learning.parts import Frame, LiveView
 from nnstudio.ui.learning.scales import fit_logarithmic, logarithm, round_up
@@ -41,6 +43,7 @@ class ErrorView(View):
         self.plot = plot = self.titled(Plot())
         self.guides = plot.curve(theme().muted, 1, dashed=True, opacity=0.8)
         self.pinned = [plot.curve(_pin_colour(k), 1.5) for k in range(MAX_PINNED)]
+        self.earlier = plot.curve(theme().muted, 1.5, opacity=0.7)
         self.band = plot.curve(series_colour(0), 1, opacity=0.3)
         self.curves = {
             SAMPLED: plot.dots(theme().muted, 4, 0.7),
@@ -50,25 +53,54 @@ class ErrorView(View):
         }
         self.latest = plot.dots(series_colour(0), 7)
         self.pin = button(tr("Pin this run"), tr("Keep this curve, to compare with."), self._pin)
-        self.unpin = button(
-            tr("Clear pins"),
-            tr("Forget the pinned runs."),
-            lambda: self.studio.edit_setup(Message("Clear pins"), lambda s: s.replace(pinned=())),
-        )
+        self.unpin = button(tr("Clear pins"), tr("Forget the pinned runs."), self._unpin)
         self.bar.add(self.pin, self.unpin)
         self._series: dict[str, tuple[Floats, Floats]] = {}
         self._shown: list[Floats] = []
+        self._forget()
+        self.studio.document.opened.connect(self._forget)
+        self.studio.advanced.connect(self._remember)  # also while another tab is in front
         return plot
+
+    def _forget(self) -> None:
+        self._furthest: Snapshot | None = None  # of this run
+        self._previous: Snapshot | None = None  # the same, of the last run that trained
+
+    def _remember(self) -> None:
+        snapshot = self.studio.snapshot
+        if not snapshot or snapshot.project.workspace != "learning":
+            return
+        if self._furthest and self._furthest.run is not snapshot.run:
+            self._previous, self._furthest = self._furthest, None
+        if len(snapshot.frame.history.recent) > 1 and snapshot.position >= snapshot.span[1]:
+            self._furthest = snapshot
+
+    def _trained(self, snapshot: Snapshot) -> Snapshot:
+        """Settings that have not trained an epoch yet do not name the curve."""
+        untried = len(snapshot.frame.history.recent) == 1 and snapshot.frame.epoch
+        return self._furthest if untried and self._furthest else snapshot
+
+    def _compared(self, frame: Frame) -> list[tuple[Any, str, PinnedRun]]:
+        """The other runs, each with its curve and its colour."""
+        pinned = self.studio.project.learning.pinned[:MAX_PINNED]
+        others = [(self.pinned[k], _pin_colour(k), run) for k, run in enumerate(pinned)]
+        if self._previous and same(self._previous.frame.setup.data, frame.setup.data):
+            run = _as_pinned(self._previous)
+            if not any(np.array_equal(run.errors, other.errors) for other in pinned):
+                others.append((self.earlier, theme().muted, run))
+        return others
 
     def refresh(self, project: Project) -> None:
         self.unpin.setVisible(bool(project.learning.pinned))
 
     def draw(self, snapshot: Snapshot) -> None:
+        self._remember()
         frame: Frame = snapshot.frame
-        pinned, curve = self.studio.project.learning.pinned, frame.curve
+        others, curve = self._compared(frame), frame.curve
+        self.unpin.setVisible(bool(others))
         tested = len(frame.problem.test_rows)
         # Sums over different numbers of patterns cannot share an axis.
-        averaged = bool(tested) or any(run.patterns != frame.patterns for run in pinned)
+        averaged = bool(tested) or any(run.patterns != frame.patterns for *_, run in others)
         share = 1 / frame.patterns if averaged else 1.0
         stochastic = frame.setup.design.output == "stochastic"
         names = {
@@ -85,12 +117,17 @@ class ErrorView(View):
             self._plot(self.curves[column], name, curve[known, EPOCH], values)
             if known.any():
                 legend.append((name, colours.get(column, series_colour(2))))
-        for k, item in enumerate(self.pinned):
-            item.setVisible(k < len(pinned))
-        for k, run in enumerate(pinned[:MAX_PINNED]):
-            errors = run.errors / (run.patterns if averaged else 1)
-            self._plot(self.pinned[k], f"{k + 1}: {run.label}", run.epochs, errors)
-            legend.append((_distinct(run, pinned), _pin_colour(k)))
+        for item in (*self.pinned, self.earlier):
+            item.setVisible(any(item is other[0] for other in others))
+        if others:
+            own = _settings(self._trained(snapshot).frame)
+            own, *labels = _distinct([own, *(run.label for *_, run in others)])
+            legend[0] = _noted(legend[0][0] if legend[1:] else tr("this run"), own), legend[0][1]
+            for k, ((item, colour, run), label) in enumerate(zip(others, labels, strict=True)):
+                name = _noted(tr("previous run"), label) if item is self.earlier else label
+                errors = run.errors / (run.patterns if averaged else 1)
+                self._plot(item, f"{k + 1}: {name}", run.epochs, errors)
+                legend.append((name or str(k + 1), colour))
         self.plot.legend(legend if len(legend) > 1 else [])
         self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR] * share))
         self.plot.label(tr("Epoch"), tr("E per pattern") if averaged else tr("Error E"))
@@ -138,25 +175,44 @@ class ErrorView(View):
         return Table([tr("Curve"), tr("Epoch"), averaged], rows)
 
     def _pin(self) -> None:
-        if not (snapshot := self.studio.snapshot):
-            return
-        frame: Frame = snapshot.frame
-        name = tr(
-            "η = {rate}, {sizes}, seed {seed}",
-            rate=short(frame.setup.trainer.rate),
-            sizes="-".join(map(str, frame.setup.sizes)),
-            seed=frame.seed,
-        )
-        if snapshot.verdict:
-            name = f"{snapshot.verdict.headline.translated()}, {name}"
-        run = PinnedRun(name, frame.curve[:, EPOCH], frame.curve[:, ERROR], frame.patterns)
-        self.studio.edit_setup(Message("Pin this run"), lambda setup: pin(setup, run), self.pin)
+        if snapshot := self.studio.snapshot:
+            run = _as_pinned(self._trained(snapshot))
+            self.studio.edit_setup(Message("Pin this run"), lambda setup: pin(setup, run), self.pin)
+
+    def _unpin(self) -> None:
+        self._previous = None
+        self.studio.edit_setup(Message("Clear pins"), lambda setup: setup.replace(pinned=()))
+        self._on_advanced()
 
 
-def _distinct(run: PinnedRun, pinned: tuple[PinnedRun, ...]) -> str:
-    """Its label, less what all the labels share."""
-    shared = set.intersection(*(set(other.label.split(", ")) for other in pinned))
-    return ", ".join(part for part in run.label.split(", ") if part not in shared) or run.label
+def _as_pinned(snapshot: Snapshot) -> PinnedRun:
+    frame, verdict = snapshot.frame, snapshot.verdict
+    label = _settings(frame)
+    if verdict:
+        label = f"{verdict.headline.translated()}, {label}"
+    return PinnedRun(label, frame.curve[:, EPOCH], frame.curve[:, ERROR], frame.patterns)
+
+
+def _settings(frame: Frame) -> str:
+    setup = frame.setup
+    parts = [f"η = {short(setup.trainer.rate)}", "-".join(map(str, setup.sizes))]
+    if setup.start is not None:
+        parts.append(f"|w| ≤ {short(float(np.abs(setup.start).max()), 3)}")
+    facts = [(tr("Seed"), str(frame.seed)), *declared_facts(setup.trainer)]
+    facts += declared_facts(setup.design) + declared_facts(setup.preparation)
+    parts += [f"{name}: {value}" for name, value in facts if name != RATE.label.translated()]
+    return ", ".join(parts)
+
+
+def _distinct(labels: list[str]) -> list[str]:
+    """Each label's first few parts, less what all the labels share."""
+    lists = [label.split(", ") for label in labels]
+    shared = set.intersection(*map(set, lists))
+    return [", ".join([part for part in parts if part not in shared][:4]) for parts in lists]
+
+
+def _noted(name: str, note: str) -> str:
+    return f"{name} ({note})" if note else name
 
 
 def _pin_colour(index: int) -> str:

@@ -38,7 +38,7 @@ class WorkedStepView(Explanation):
             hint = (
                 tr("Step back or rewind to see the formulas with their numbers filled in.")
                 if snapshot.ending
-                else tr("Press the right arrow key for one phase, with its numbers filled in.")
+                else tr("The step button, or the right arrow key, fills in one phase's numbers.")
             )
             self.text.show_paragraphs([*_rules(frame.setup), remark(hint)])
             return
@@ -96,7 +96,7 @@ def _rules(setup: LearningSetup) -> list[str]:
             f"<i>y</i>(<i>t</i>) = <i>f</i>({drive}{echo('y' if recurrent else 'd')} + <i>b</i>)",
             "<i>p</i>(<i>t</i>) = <i>f</i>′ "
             + (f"(<i>z</i>(<i>t</i>) + {echo('p')})" if recurrent else "<i>z</i>(<i>t</i>)")
-            + f"{_GAP}{remark(tr('z is what the weight carries'))}",
+            + f"{_GAP}{remark(tr('z is the value that the weight multiplies'))}",
             "Δ<i>w</i> = η (<i>d</i> − <i>y</i>) <i>p</i>",
         ]
     steps = zip(_phase_names(setup), formulas, strict=True)
@@ -128,7 +128,8 @@ class Worked:
         for phase, name in enumerate(_phase_names(self.setup)[: self.step.phase], 1):
             note = self._pattern() if phase == FORWARD else self._batch() * (phase == UPDATE)
             yield f'<a name="phase{phase}"><b>{phase}. {name}</b></a> &nbsp;{remark(note)}'
-            yield from phases[phase - 1]()
+            lines = phases[phase - 1]()
+            yield from ["<br>".join(lines)] if phase == UPDATE else lines  # they are many
 
     def _pattern(self) -> str:
         step, data = self.step, self.setup.data
@@ -257,8 +258,10 @@ class Worked:
                     push = f" + {number(momentum)}·{factor(step.previous[index])}"
                     change -= 0 if step.batch == 1 else momentum * step.previous[index]
                 if step.batch > 1:
-                    text += f"{_GAP}ΣΔ{name}&nbsp;=&nbsp;{number(change)}"
-                moved = f"{name} = {number(old)} + {factor(change)}{push} = {result(new)}"
+                    text += f"{_GAP}ΣΔ&nbsp;=&nbsp;{number(change)}"
+                moved = f"{number(old)} → {result(new)}"
+                if push:
+                    moved = f"{name} = {number(old)} + {factor(change)}{push} = {result(new)}"
                 text += _GAP + moved.replace(" ", "&nbsp;")
             yield text
 

@@ -140,7 +140,7 @@ class LayersView(LiveView):
             if column and maps is not None and not stepping:
                 picture = image_of(theme().colours(np.nan_to_num(maps[column - 1][j][::-1])))
             if len(name) > 4 or "(" in name:
-                above[column, j], name = name[:18], ""
+                above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
             nodes.append(Node((column, j), x, y, name, value, outlines, picture))
         self.graph.notes = _notes(frame, places, above, stepping)
         self.graph.margins = QMarginsF(34 if self.graph.notes.feedback else 8, 8, 8, 8)
@@ -262,11 +262,13 @@ def _edges(frame: Frame, places: Places) -> list[Edge]:
         sources, targets = columns[layer], columns[layer + 1]
         at = 0.5 if len(targets) == 1 else 0.7 if len(targets) >= len(sources) else 0.3
         crowded = not isinstance(frame.setup.data, Dataset) and len(sources) > 5
+        group = layer if isinstance(frame.setup.data, Dataset) else None
         for j in targets:
             for i in sources:
                 index, along = int(table[j, i]), 0.2 + 0.22 * (i % 2) if crowded else at
                 weight = float(frame.weights[index])
-                edges.append(Edge(index, (layer, i), (layer + 1, j), weight, label_at=along))
+                ends = (layer, i), (layer + 1, j)
+                edges.append(Edge(index, *ends, weight, label_at=along, group=group))
     return edges
 
 

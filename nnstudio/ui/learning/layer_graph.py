@@ -1,11 +1,11 @@
 """The graph of a layered network or a delay line, with the signal moving through it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
 
 from nnstudio.model.trainers import DELTAS, UPDATE
 from nnstudio.ui.learning.parts import Neuron
@@ -66,18 +66,29 @@ class LayerGraph(GraphEditor):
         super().paintEvent(event)
         with QPainter(self) as painter:
             painter.setFont(font(0.9))
-            reach = self.radius + 0.6 * painter.fontMetrics().height()
-            for notes, side, colour in [
-                (self.notes.above, -1, theme().ink),
-                (self.notes.below, 1, theme().muted),
-            ]:
+            for text, box, colour in self._placed_notes(self.pointed):
                 painter.setPen(QColor(colour))
-                for key, text in notes.items():
-                    box = painter.fontMetrics().boundingRect(text).toRectF().adjusted(-2, 1, 2, -1)
-                    box.moveCenter(self.centre_of(key) + QPointF(0, side * reach))
-                    box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
-                    painter.fillRect(box, tinted(theme().paper, 0.8))
-                    painter.drawText(box, _CENTRED, text)
+                painter.fillRect(box, tinted(theme().paper, 0.8))
+                painter.drawText(box, _CENTRED, text)
+
+    def written_boxes(self) -> list[QRectF]:
+        return [box for _, box, _ in self._placed_notes()]
+
+    def _placed_notes(self, pointed: Hashable = None) -> list[tuple[str, QRectF, str]]:
+        """Those that collide with nothing, and those of the neuron that is pointed at."""
+        metrics, placed = QFontMetrics(font(0.9)), list[tuple[str, QRectF, str]]()
+        reach = self.radius + 0.6 * metrics.height()
+        sides = (self.notes.above, -1, theme().ink), (self.notes.below, 1, theme().muted)
+        for notes, side, colour in sides:
+            for key, text in notes.items():
+                box = metrics.boundingRect(text).toRectF().adjusted(-2, 1, 2, -1)
+                box.moveCenter(self.centre_of(key) + QPointF(0, side * reach))
+                box.moveLeft(max(0, min(box.left(), self.width() - box.width())))
+                ink = box.adjusted(2, 2, -2, -2)
+                crossed = any(ink.intersects(other) for _, other, _ in placed)
+                if key == pointed or not (crossed or self.covers_neuron(ink, but=key)):
+                    placed.append((text, box, colour))
+        return placed
 
     def _paint_delays(self, painter: QPainter) -> None:
         for line in self.notes.delay_lines:

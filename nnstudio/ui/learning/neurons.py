@@ -147,7 +147,7 @@ class FiringView(LiveView):
             np.repeat(fields, 2), np.tile([-0.08, -0.03], len(fields)), connect="pairs"
         )
         betas = [(f"β = {short(beta)}", series_colour(k)) for k, beta in enumerate(firing.betas)]
-        self.plot.legend([*betas, (tr("ticks: the patterns' fields"), theme().ink)])
+        self.plot.legend([*betas, (tr("marks below: each pattern's u"), theme().ink)])
 
     def table(self) -> Table | None:
         if not self.shown:

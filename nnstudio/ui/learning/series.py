@@ -68,7 +68,10 @@ class ForecastView(LiveView):
         room = 0.15 * np.ptp(values) or 1
         low, high = values.min() - room, values.max() + room
         self.series.setData(times, values)
-        for curve, outputs in ((self.one_step, results.outputs), (self.free, results.free)):
+        running_free = results.free.copy()
+        if result[0] and first > 0 and data.drive is None:
+            running_free[:split] = np.nan  # begun out of sight, and with no input to keep it going
+        for curve, outputs in ((self.one_step, results.outputs), (self.free, running_free)):
             y = np.clip(outputs[part, 0], low - room, high + room)
             known = np.isfinite(y)
             curve.setData(times[known], y[known])

@@ -152,8 +152,8 @@ def _regenerated(project: Project, name: str, value: Any) -> Project:
 
 
 _NEURONS = Number(
-    Message("Neurons"),
-    Message("In each hidden layer. Above the Graph, layers can be added and sized one by one."),
+    Message("Hidden size"),
+    Message("The neurons in each hidden layer. Above the Graph, layers are sized one by one."),
     low=0,
     high=MAX_NEURONS,
     whole=True,

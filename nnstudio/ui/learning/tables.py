@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from nnstudio.content.datasets import BUILT_IN
+from nnstudio.files.datasets import exported_headers
 from nnstudio.model import learning_edits as edits
 from nnstudio.model.arrays import Floats
 from nnstudio.model.dataset import Dataset, Series
@@ -220,7 +221,8 @@ class DataView(View):
 
     def table(self) -> Table:
         data = self.studio.project.learning.data
-        return Table(_headers(data), edits.rows_of(data))
+        headers = exported_headers(data) if isinstance(data, Dataset) else _headers(data)
+        return Table(headers, edits.rows_of(data))
 
     def _edit(self, change: Callable[[LearningSetup], LearningSetup]) -> None:
         self.studio.edit_setup(_EDIT, change, self.cells)

@@ -25,10 +25,12 @@ from nnstudio.ui.widgets.graph_scene import (
     paint_edge,
     paint_node,
     paint_weight,
+    weight_label,
 )
 from nnstudio.ui.widgets.painting import legend_height, paint_legend, pointed_pen
 
 _LABELLED_UP_TO = 21  # edges, at the fitted zoom
+_LABEL_GAP = 5
 _SMOOTH_UP_TO = 300
 
 
@@ -45,6 +47,7 @@ class GraphCanvas(QWidget):
         self._places: dict[Hashable, tuple[float, float]] = {}
         self._paths: list[QPainterPath] | None = None
         self._backdrop: QPixmap | None = None
+        self.labelled: set[Hashable] = set()  # the links whose weights are written
         self.setMinimumSize(120, 100)
 
     def show_scene(self, scene: Scene) -> None:
@@ -92,13 +95,44 @@ class GraphCanvas(QWidget):
             along = -(corners[:-1] * runs).sum(axis=1) / ((runs**2).sum(axis=1) + 1e-9)
             gap = np.hypot(*(corners[:-1] + along.clip(0, 1)[:, None] * runs).T).min()
             on_label = (path.pointAtPercent(edge.label_at) - point).manhattanLength() < 16
-            if (gap := -1.0 if on_label and self._labelled else gap) < least:
+            if (gap := -1.0 if on_label and edge.key in self.labelled else gap) < least:
                 best, least = edge, gap
         return best
 
-    @property
-    def _labelled(self) -> bool:
-        return len(self.scene.edges) <= _LABELLED_UP_TO * self._zoom**2
+    def covers_neuron(self, box: QRectF, but: Hashable = None) -> bool:
+        for key in self._places.keys() - {but}:
+            centre = self.centre_of(key)
+            across = max(box.left() - centre.x(), 0, centre.x() - box.right())
+            down = max(box.top() - centre.y(), 0, centre.y() - box.bottom())
+            if across**2 + down**2 < self.radius**2:
+                return True
+        return False
+
+    def written_boxes(self) -> list[QRectF]:
+        """Of other text, which the weights keep clear of."""
+        return []
+
+    def _clear_labels(self, size: float) -> set[Hashable]:
+        """The links whose labels, at this size, collide with nothing."""
+        if len(self.scene.edges) > _LABELLED_UP_TO * self._zoom**2:
+            return set()
+        groups: dict[Hashable, dict[Hashable, QRectF]] = {}
+        for edge, path in self.edge_paths():
+            # A group is measured at a usual width, or it would blink as its weights change.
+            weight = edge.weight if edge.group is None else -0.888
+            box = weight_label(weight, path.pointAtPercent(edge.label_at), size)[1]
+            if box.intersects(QRectF(self.rect())):
+                groups.setdefault((edge.group is None and edge.key, edge.group), {})[edge.key] = box
+        taken, clear = self.written_boxes(), set[Hashable]()
+        for group in groups.values():
+            boxes = list(taken)
+            for box in group.values():
+                if self.covers_neuron(box) or any(map(box.intersects, boxes)):
+                    break
+                boxes.append(box.adjusted(0, -_LABEL_GAP, 0, _LABEL_GAP))
+            else:
+                taken, clear = boxes, clear | group.keys()
+        return clear
 
     def _lay_out(self) -> None:
         self._paths = self._backdrop = None
@@ -179,5 +213,9 @@ class GraphCanvas(QWidget):
         wide = 1 if len(edges) > _SMOOTH_UP_TO else min(6 * theme().scale, 1 + self.radius / 5)
         for edge, path in edges:
             paint_edge(painter, edge, path, abs(edge.weight) / largest, wide)
-        for edge, path in edges if self._labelled else ():
-            paint_weight(painter, edge.weight, path.pointAtPercent(edge.label_at))
+        # In a presentation, labels of the ordinary size are better than none.
+        fits = {size: self._clear_labels(size) for size in dict.fromkeys([1.0, 1 / theme().scale])}
+        size, self.labelled = max(fits.items(), key=lambda fit: len(fit[1]))
+        for edge, path in edges:
+            if edge.key in self.labelled:
+                paint_weight(painter, edge.weight, path.pointAtPercent(edge.label_at), size=size)

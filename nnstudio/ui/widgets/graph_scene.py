@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, font, ink_on, theme
 from nnstudio.ui.widgets.number_field import short
@@ -34,6 +34,7 @@ class Edge:
     arrow: bool = False
     bend: float = 0.0  # sideways, as a share of its length
     label_at: float = 0.5  # from the source
+    group: Hashable = None  # the labels of a group are drawn all or none
 
 
 @dataclass(frozen=True)
@@ -82,12 +83,18 @@ def paint_edge(
         painter.drawPolygon(QPolygonF([tip, tip + back + side, tip + back - side]))
 
 
-def paint_weight(painter: QPainter, weight: float, centre: QPointF, pointed: bool = False) -> None:
-    text = short(round(weight, 3) or round(weight, 12), 3)
-    painter.setFont(font(1.0, bold=pointed))
-    metrics = painter.fontMetrics()
+def weight_label(weight: float, centre: QPointF, size: float = 1.0) -> tuple[str, QRectF]:
+    text, metrics = short(round(weight, 3) or round(weight, 12), 3), QFontMetrics(font(size))
     box = QRectF(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2)
     box.moveCenter(centre)
+    return text, box
+
+
+def paint_weight(
+    painter: QPainter, weight: float, centre: QPointF, pointed: bool = False, size: float = 1.0
+) -> None:
+    text, box = weight_label(weight, centre, size)
+    painter.setFont(font(size, bold=pointed))
     painter.setPen(pointed_pen(2) if pointed else QPen(QColor(theme().line)))
     painter.setBrush(QColor(theme().paper))
     painter.drawRoundedRect(box, 7, 7)

@@ -1,0 +1,66 @@
+"""What the verdict, the legend and the graph say must be true, and legible."""
+
+import pytest
+
+import nnstudio as nn
+from nnstudio.content.learning_projects import READY, built_in
+from tests.journeys.test_learning import run, shown, start, step
+
+
+def legend(user):
+    return [name for name, _ in shown(user, "error").plot._entries]
+
+
+def test_within_an_epoch_the_verdict_names_its_own_and_the_free_run_starts_at_the_test(user):
+    start(user, built_in("sunspots"))
+    user.studio.playback.seek(3 * user.frame.patterns * 5 + 100)
+    forecast = shown(user, "forecast")
+    assert "After epoch 5: " in user.verdict
+    split = user.frame.setup.training_count
+    assert forecast.free.getData()[0][0] == user.frame.setup.data.times[split]
+
+
+def test_a_cure_at_the_last_epoch_starts_again_beside_the_failed_run(user):
+    start(user, READY["paralysed"].setup())
+    run(user)
+    user.choose("Loss", "Cross-entropy")
+    user.settle()
+    assert "Run starts again with these settings" in user.window.verdict.advice.text()
+    run(user)
+    assert legend(user) == [
+        "this run (Loss: Cross-entropy)",
+        "previous run (Paralysed, Loss: Squared)",
+    ]
+    assert shown(user, "error").earlier.getData()[0][-1] == 3000
+    user.click("Clear pins")
+    assert not legend(user)
+
+
+def test_curves_are_named_by_the_settings_that_differ(user):
+    start(user, READY["encoder"].setup())
+    run(user)
+    user.click("Pin this run")
+    user.choose("Biases", "Off")
+    user.click("Rewind")
+    assert legend(user) == ["this run (Biases: Off)", "Solved, Biases: Trained"]
+    user.choose("Data", "Moons")
+    assert legend(user) == ["training", "test"]
+
+
+def test_all_nine_updates_are_in_sight(user):
+    user.window.resize(1366, 740)
+    start(user, READY["xor"].setup().replace(trainer=nn.Backprop(0.25)))
+    step(user, 3)
+    text = shown(user, "worked-step").text
+    assert text.toPlainText().count("→") == 9
+    assert text.verticalScrollBar().value() == text.verticalScrollBar().maximum()
+    assert "Ready" not in user.verdict and "Let it run" not in user.verdict
+
+
+@pytest.mark.parametrize(("key", "count"), [("xor", 6), ("by-hand", 8), (None, 5)])
+def test_weights_are_written_where_they_have_room(user, key, count):
+    user.window.resize(1366, 740)
+    start(user, key and READY[key].setup())
+    graph = shown(user, "layers").graph
+    graph.grab()
+    assert len(graph.labelled) == count
