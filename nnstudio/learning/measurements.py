@@ -147,4 +147,4 @@ def curvatures_at_minimum(
     left = gradient @ to_minimum / 2 / error
     if left > (0.1 if sampled else 1e-3) or np.abs(to_minimum).max() > (0.25 if sampled else 0.05):
         return None
-    return eigenvalues
+    return eigenvalues.astype(np.float64)

@@ -1,5 +1,7 @@
 """A class on backpropagation, from the opening window to the hand-in."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -95,7 +97,7 @@ def test_the_class(user, tmp_path):
         *(delta * np.array([0.8, 0.9]) * h * (1 - h)),
         0.8 - 2 * delta * h[0],
     ):
-        assert f"= {round(value, 4)}" in page.text
+        assert re.search(rf"[=→]\s{round(value, 4)}", page.text)
     rates, success = numbers(page.table("Rate"))[:, :2].T
     assert rates.tolist() == [0.02, 2, 300] and success[1] > 0.5 > max(success[::2])
     counts = numbers(row[1:] for row in page.table("setosa"))

@@ -13,7 +13,7 @@ def test_undo_brings_back_the_training_that_an_edit_threw_away(user):
     user.settle()
     trained = np.array(user.view("weights").table().rows, object)
     user.choose("Biases", "Off")
-    user.type("Neurons", "3")
+    user.type("Hidden size", "3")
     user.settle()
     assert user.studio.snapshot.position == 0
     user.press("Ctrl+Z")

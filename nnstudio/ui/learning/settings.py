@@ -16,7 +16,7 @@ from nnstudio.model.limits import MAX_NEURONS
 from nnstudio.model.messages import Message, tr
 from nnstudio.model.parameters import Choice, Number, Parameter
 from nnstudio.model.project import Project
-from nnstudio.model.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.model.trainers import TRAINERS, Backprop, Stop, WidrowHoff
 from nnstudio.model.values import same
 from nnstudio.ui.analysis import LEARNING_VIEWS
 from nnstudio.ui.learning.parts import Frame
@@ -195,7 +195,7 @@ class NetworkSettings(Group):
 
 class TrainingSettings(Group):
     def fill(self) -> None:
-        for trainer in (Backprop, WidrowHoff, DynamicRule):
+        for trainer in TRAINERS.values():
             self.add("trainer", trainer)
         self.bound = label(muted=True, wrap=True)
         self.column.addWidget(self.bound)
