@@ -21,6 +21,7 @@ from nnstudio.learning.descent import (
 from nnstudio.learning.product_kernels import LANES
 from nnstudio.model.activations import ACTIVATIONS
 from nnstudio.model.arrays import Floats, Integers, aligned_zeros
+from nnstudio.model.dynamics import group_size
 from nnstudio.model.layered import LayeredNetwork, layer_tables, weight_count
 from nnstudio.model.trainers import Backprop, WidrowHoff
 
@@ -252,7 +253,7 @@ def _matrix(memory: Floats, layer: Any, name: str, rows: int) -> Floats:
 def _rule_settings(trainer: Backprop | WidrowHoff, outputs: int) -> dict[str, Any]:
     shared = {"rate": trainer.rate, "shuffles": trainer.shuffle and trainer.batch is not None}
     if isinstance(trainer, WidrowHoff):
-        group = max(1, round(trainer.share * outputs))
+        group = group_size(trainer.share, outputs)
         own = {"loss": kernels.WIDROW_HOFF, "momentum": 0.0, "averages": False, "group": group}
     else:
         own = {

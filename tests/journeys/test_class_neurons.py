@@ -76,7 +76,7 @@ def test_the_class(user, tmp_path):
         assert f"Verdict: {regime}." in page.text
     firing = numbers(page.table("P at β"))
     formula = 1 / (1 + np.exp(-2 * firing[:, :1] * [1, 0.5, 2]))
-    assert firing[:, 1::2] == pytest.approx(formula, abs=5e-5)  # printed to four digits
+    assert firing[:, 1::2].ravel().tolist() == [float(f"{p:.4g}") for p in formula.ravel()]
     assert firing[:, 2::2] == pytest.approx(formula, abs=0.05)
     assert "1 / (1 + exp(−2·1·0.1)) = 0.5498" in page.text
     delays = numbers(page.table("Delays"))
