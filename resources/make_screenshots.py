@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from nnstudio.content.examples import four_regimes
 from nnstudio.content.learning_projects import READY
 from nnstudio.content.lessons import LESSONS
+from nnstudio.model.layout import Layout
 from nnstudio.model.lesson_edits import at_step
 from nnstudio.model.messages import Message
 from nnstudio.model.values import replace_at
@@ -47,7 +48,8 @@ def tour(window):
     for gain in (0.3, 0.5, 0.9, 1.2):
         studio.edit(Message("Gain"), lambda p, g=gain: replace_at(p, "recurrent.network.gain", g))
         yield from ((frame, 170) for frame in film(window, range(60, 76, 2)))
-    studio.document.open(at_step(LESSONS["recall"].project(), 1))
+    recall = at_step(LESSONS["recall"].project(), 1).replace(lesson=None)
+    studio.document.open(recall.replace(layout=Layout(front=("patterns", "energy"))))
     picture(window)
     yield from ((frame, 170) for frame in film(window, range(0, 140, 10)))
     studio.document.open(READY["spirals"].project())
