@@ -46,7 +46,7 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
             f"{symbol('u', 'i')} = Σ<sub>j</sub> {symbol('w', 'ij')} {symbol('x', 'j')} + "
             f"{symbol('b', 'i')}",
             _rule(network),
-            remark(tr("Press the right arrow key for one tick, with its numbers filled in.")),
+            remark(tr("The step button, or the right arrow key, fills in one tick's numbers.")),
         ]
     active, before = tick.active.tolist(), frame.outputs_before_tick()
     if len(active) == 1:
