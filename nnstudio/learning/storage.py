@@ -69,8 +69,13 @@ def _weights(patterns: Floats, storage: Storage) -> Generator[Errors, None, tupl
 
 def _projection(patterns: Floats) -> Floats:
     """pinv(X) X, as B'B for an orthonormal basis B of the patterns: that is exactly symmetric."""
-    _, strengths, basis = np.linalg.svd(patterns, full_matrices=False)
-    basis = basis[strengths > 1e-10 * strengths[0]]
+    basis = patterns
+    for _ in range(2):  # a tenth of the time of an SVD; the second round wins back its accuracy
+        squares, directions = np.linalg.eigh(basis @ basis.T)
+        kept = squares > 1e-13 * squares[-1]
+        basis = (directions[:, kept] / np.sqrt(squares[kept])).T @ basis
+    if len(basis) == basis.shape[1]:  # every state is kept, and only the diagonal would be left
+        return np.eye(len(basis))
     weights = basis.T @ basis
     for row in weights:  # rounding must not link neurons that the rule leaves apart
         row[np.abs(row) < 1e-13] = 0

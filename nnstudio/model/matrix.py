@@ -54,7 +54,10 @@ class Matrix:
             return False
         if self.base is other.base:
             return all(self[entry] == other[entry] for entry in self.patch | other.patch)
-        return all(np.array_equal(self.row(i), other.row(i)) for i in range(len(self)))
+        if self.patch or other.patch:
+            return all(np.array_equal(self.row(i), other.row(i)) for i in range(len(self)))
+        bands = (slice(top, top + _TILE) for top in range(0, len(self), _TILE))
+        return all(np.array_equal(self.base[band], other.base[band]) for band in bands)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Matrix.of, (self.dense(),)

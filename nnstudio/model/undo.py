@@ -82,7 +82,7 @@ def unshared_bytes(old: Any, new: Any) -> int:
     if isinstance(old, Matrix):
         return 50 * len(old.patch) + unshared_bytes(old.base, getattr(new, "base", None))
     if isinstance(old, Value | Network):
-        names = old.__struct_fields__ if isinstance(old, Value) else vars(old)
+        names = old.__struct_fields__ if isinstance(old, Value) else ("matrix", "bias", "tau")
         return sum(unshared_bytes(getattr(old, name), getattr(new, name, None)) for name in names)
     if isinstance(old, tuple):
         others = new if isinstance(new, tuple) else ()

@@ -5,6 +5,7 @@ The imports are inside the functions, so that a missing library is reported like
 
 import gc
 import os
+import sys
 import traceback
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
@@ -13,8 +14,6 @@ from nnstudio.ui.startup.failure import report_failure
 
 if TYPE_CHECKING:
     from collections.abc import Callable
-
-    from PySide6.QtCore import QTimer
 
     from nnstudio.ui.shell.window import Window
 
@@ -64,13 +63,15 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
 
     apply_saved_language()
     apply_saved_theme()
-    collect_garbage_from_a_timer()
+    favour_the_window()
     window = Window(four_regimes())
     window.add_feature(Preparation(window, compilers))
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() < window.height() + _TITLE_BAR:
         window.resize(window.size().boundedTo(room * 0.9))
         window.setWindowState(Qt.WindowState.WindowMaximized)
+    else:
+        window.resize(window.size().expandedTo(room * 0.85))
     window.show()
     application = QApplication.instance()
     assert isinstance(application, Application)
@@ -79,16 +80,17 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     return window
 
 
-def collect_garbage_from_a_timer() -> "QTimer":
-    """Left automatic, collection could run on another thread and destroy Qt objects there."""
+def favour_the_window() -> None:
+    """Keep other threads from holding up the window's, or collecting its objects."""
     from PySide6.QtCore import QCoreApplication, QTimer
 
-    gc.disable()
+    # A frame takes the GIL back hundreds of times, and would wait 5 ms for each.
+    sys.setswitchinterval(0.0002)
+    gc.disable()  # left automatic, collection could destroy Qt objects on another thread
     gc.freeze()  # what the imports made need never be searched again
     timer = QTimer(QCoreApplication.instance(), interval=_COLLECT_MS)
     timer.timeout.connect(_collect)
     timer.start()
-    return timer
 
 
 def _collect() -> None:

@@ -17,7 +17,7 @@ for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
-from nnstudio.ui.application import collect_garbage_from_a_timer  # noqa: E402
+from nnstudio.ui.application import favour_the_window  # noqa: E402
 from nnstudio.ui.files.recording import Recording  # noqa: E402
 from nnstudio.ui.shell.window import Window  # noqa: E402
 from nnstudio.ui.task import Task  # noqa: E402
@@ -33,10 +33,11 @@ def window_on(project):
     if not QApplication.instance():
         QApplication([]).setOrganizationName("nnstudio")
         apply_theme(LIGHT)
-        collect_garbage_from_a_timer()
+        favour_the_window()
     window = Window(project)
     window.show()
     settle(window)
+    wait(0.2)  # a real screen shows the window a little later
     try:
         yield window
     finally:

@@ -66,3 +66,11 @@ def test_one_step_bit_error_under_hebb():
 def test_mixed_codings_are_refused():
     with pytest.raises(nn.InputError, match="Pattern 1 has 0 at place 2"):
         nn.store([[1, 0, -1]])
+
+
+@pytest.mark.parametrize("count", [40, 59, 60, 61, 200])
+def test_projection_is_accurate_up_to_and_past_a_full_load(count):
+    patterns = np.random.default_rng(count).choice([-1.0, 1.0], (count, 60))
+    patterns[1] = -patterns[0]
+    expected = np.linalg.pinv(patterns, 1e-10) @ patterns * (1 - np.eye(60))
+    assert nn.store(patterns).weights == pytest.approx(expected, abs=1e-11)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QStackedWidget, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
@@ -24,7 +24,6 @@ from nnstudio.ui.widgets.notice import notice_of, notify
 from nnstudio.ui.workspaces import WORKSPACES
 
 Kind = TypeVar("Kind", bound=Feature)
-_SIZE = QSize(1366, 768)
 
 
 class Window(QMainWindow):
@@ -34,7 +33,7 @@ class Window(QMainWindow):
         self.menus: dict[str, QMenu] = {}
         self._closed = False
         self._features = [kind(self) for kind in FEATURES]
-        self._fit_screen()
+        self.resize(1366, 768)
         self.rebuild()
         self.studio.changed.connect(self._follow)
         self.studio.noticed.connect(self._notify)
@@ -116,14 +115,6 @@ class Window(QMainWindow):
         cancel_tasks(self)
         self.studio.playback.close()
         join_cancelled_jobs()
-
-    def _fit_screen(self) -> None:
-        room = self.screen().availableSize()
-        self.resize(_SIZE.expandedTo(room * 0.85))
-        cramped = room.width() < _SIZE.width() + 20 or room.height() < _SIZE.height() + 40
-        if cramped and QGuiApplication.platformName() != "offscreen":  # whose screen is made up
-            self.resize(_SIZE.boundedTo(room))
-            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _build_menus(self) -> None:
         self.menuBar().clear()
