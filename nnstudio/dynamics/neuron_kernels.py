@@ -6,7 +6,7 @@ from nnstudio.dynamics.activation_kernels import activate, leak
 from nnstudio.dynamics.compiler import lean_inlined, lean_kernel, lean_sum
 from nnstudio.dynamics.wiring import Wiring
 from nnstudio.model.activations import LEVELS, STEP, STOCHASTIC
-from nnstudio.model.arrays import Floats
+from nnstudio.model.arrays import Floats, Integers
 
 # A tracked field may have drifted by this many tie tolerances before it is summed afresh.
 DRIFT = 1000.0
@@ -56,25 +56,29 @@ def spread(net: Wiring, i: int, change: float, u: Floats) -> None:
 
 
 @lean_kernel
-def fields_from_level(net: Wiring, row_sums: Floats, x: Floats, u: Floats) -> None:
-    """`all_fields`, as changes from a state with all neurons alike: it reads half of W or less."""
+def fields_from_level(net: Wiring, row_sums: Floats, x: Floats, u: Floats, rows: Integers) -> None:
+    """`all_fields`, as changes from a state with all neurons alike: it reads half of W or less.
+
+    `rows` is scratch.
+    """
     ones = 0
     for i in range(len(x)):
         ones += x[i] == 1
     level = 1.0 if 2 * ones >= len(x) else 0.0 if net.code == STEP else -1.0
     for i in range(len(x)):
         u[i] = level * row_sums[i] + net.bias[i]
-    waiting = -1  # two rows at a time come from memory faster than one
+    count = 0
     for i in range(len(x)):
-        if x[i] != level and waiting < 0:
-            waiting = i
-        elif x[i] != level:
-            first, second = x[waiting] - level, x[i] - level
-            for j in range(len(u)):
-                u[j] += net.outgoing[waiting, j] * first + net.outgoing[i, j] * second
-            waiting = -1
-    if waiting >= 0:
-        spread(net, waiting, x[waiting] - level, u)
+        rows[count] = i
+        count += x[i] != level
+    w = net.outgoing
+    for k in range(0, count - 3, 4):  # four rows at a time come from memory faster than one
+        a, b, c, d = rows[k], rows[k + 1], rows[k + 2], rows[k + 3]
+        da, db, dc, dd = x[a] - level, x[b] - level, x[c] - level, x[d] - level
+        for j in range(len(u)):
+            u[j] += w[a, j] * da + w[b, j] * db + w[c, j] * dc + w[d, j] * dd
+    for k in range(count - count % 4, count):
+        spread(net, rows[k], x[rows[k]] - level, u)
 
 
 @lean_inlined

@@ -64,7 +64,8 @@ def _greediest(net: Wiring, x: Floats, u: Floats) -> int:
     graded = net.code > STOCHASTIC
     same = 0.0 if graded else 1e-9  # equal steps between levels differ by rounding
     for i in range(len(x)):
-        output = activate(net.code, net.gain * u[i]) if graded else respond(net, i, x, u)
+        index: Any = np.uint64(i)  # as `_decide` gives it, so that `respond` is compiled once
+        output = activate(net.code, net.gain * u[i]) if graded else respond(net, index, x, u)
         change = abs(output - x[i])
         stronger = abs(u[i]) > abs(u[best]) + DRIFT * net.slack[i]
         if change > best_change + same or (change >= best_change - same and stronger):
@@ -145,6 +146,7 @@ def _commit(net: Wiring, walk: Walk, k: int, tick: int, largest: float) -> float
 def _take_ticks(net: Wiring, schedule: Schedule, walk: Walk, ticks: int) -> float:
     counts = walk.counts
     place, draws, count, largest = counts[PLACE], counts[DRAWS], counts[ACTIVE], 0.0
+    only: Any = np.int64(0)  # a literal would have its callees compiled a second time
     draw = uniform(schedule.key, draws)
     for tick in range(counts[TICK], counts[TICK] + ticks):
         count, draws = _choose(net, schedule, walk, place, draws)
@@ -152,9 +154,9 @@ def _take_ticks(net: Wiring, schedule: Schedule, walk: Walk, ticks: int) -> floa
         if schedule.kind >= GROUP:  # choosing may have used numbers
             draw = uniform(schedule.key, draws)
         if count == 1:  # the loops would cost as much as the neuron
-            _decide(net, walk, 0, gain, draw)
+            _decide(net, walk, only, gain, draw)
             draw = uniform(schedule.key, draws + 1)  # ready before a mispredicted flip needs it
-            largest = _commit(net, walk, 0, tick, largest)
+            largest = _commit(net, walk, only, tick, largest)
         else:
             for k in range(count):
                 _decide(net, walk, k, gain, draw)

@@ -50,7 +50,8 @@ class Walker:
     def place(self, state: Floats) -> None:
         self.walk.x[:] = state
         if self.wiring.tracked:
-            fields_from_level(self.wiring, self.network.matrix.row_sums, self.walk.x, self.walk.u)
+            x, u, rows = self.walk.x, self.walk.u, np.empty(len(state), np.int64)
+            fields_from_level(self.wiring, self.network.matrix.row_sums, x, u, rows)
 
     @property
     def state(self) -> Floats:

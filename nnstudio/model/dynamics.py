@@ -188,7 +188,7 @@ def checked_start(network: Network, start: ArrayLike, dynamics: Dynamics) -> Flo
     nearest = network.nearest_state(state)
     rounded = network.activation == "levels"  # a third is typed as 0.33
     wrong = np.abs(nearest - state) > 5e-3 if rounded else nearest != state
-    if wrong.any():
+    if np.count_nonzero(wrong):
         i = int(wrong.argmax())
         facts = {"neuron": i + 1, "value": state[i]}
         if network.kind.discrete:

@@ -10,6 +10,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -17,7 +18,9 @@ from typing import Any
 
 from nnstudio.dynamics import kernel_cache
 from nnstudio.dynamics.compiler import Kernel, Signature
+from nnstudio.runtime.player import Player
 
+_FILLER_HEAD_START = 12  # seconds: on a busy computer its low priority could take minutes
 _WINDOWS_IDLE_PRIORITY = 0x40
 
 
@@ -37,6 +40,8 @@ class Compilers:
         self._fill_tried = self._stopped = False
         self._turn = threading.Lock()
         Kernel.compile_elsewhere = self._compile
+        patience = time.monotonic() + _FILLER_HEAD_START
+        Player.verdicts_wait = lambda: self.filled == 0 and time.monotonic() < patience
         if self._fill_wanted:
             self.poll()
             with suppress(OSError):

@@ -1,8 +1,9 @@
 """The transport: running, stepping, seeking and editing one engine, a slice at a time."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from nnstudio.model.messages import Message
 from nnstudio.model.project import Project
@@ -41,6 +42,9 @@ class _Shelved(NamedTuple):
 
 
 class Player:
+    # On a first launch the run moves at once, and its verdict waits for kernels to be compiled.
+    verdicts_wait: ClassVar[Callable[[], bool]] = staticmethod(lambda: False)
+
     def __init__(self, engine_type: type[Engine], project: Project) -> None:
         self.engine_type = engine_type
         self.project = project
@@ -141,6 +145,9 @@ class Player:
             if self.engine.position >= self._target or stuck:
                 self._arrive()
             return 0.0
+        if Player.verdicts_wait():
+            wait = self._play()
+            return _BETWEEN_VERDICTS if wait is None else wait
         position, moving = self.engine.position, self.running and not self.engine.ending()
         thinking = (not moving or time.perf_counter() >= self._next_thought) and self._think()
         wait = self._play()

@@ -20,16 +20,13 @@ from nnstudio.runtime.engines import engine_for
 _SWAP, _START = [[0, 1], [1, 0]], [1, -1]
 
 
-def _opening_ticks() -> None:
-    """The window asks for the other kernels of its first picture meanwhile."""
+def _opening_example() -> None:
+    """The window asks for the ticks meanwhile, so this begins with what they will need last."""
     setup = four_regimes().recurrent
+    energy_of(setup.network, outputs_of(setup.network, setup.start[None]))
     walker = Walker(setup.network, setup.start, setup.dynamics)
     walker.advance(1)
     walker.last_tick()
-
-
-def _opening_verdict() -> None:
-    setup = four_regimes().recurrent
     nn.settle(setup.network, setup.start, setup.dynamics)
 
 
@@ -72,8 +69,7 @@ def _map(dynamics: object) -> None:
 
 def exercises() -> list[Callable[[], None]]:
     return [
-        _opening_ticks,
-        _opening_verdict,
+        _opening_example,
         partial(_dynamics, "sign", nn.Synchronous()),
         partial(_training, "xor"),
         partial(_dynamics, "tanh", nn.ContinuousTime()),

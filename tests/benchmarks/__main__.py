@@ -1,6 +1,7 @@
 """Run every benchmark, or those named: python -m tests.benchmarks [recurrent window ...]"""
 
 import os
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +11,11 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 os.environ["XLA_FLAGS"] = "--xla_cpu_multi_thread_eigen=false"
 
 modules = sorted(Path(__file__).parent.glob("bench_*.py"))
-for name in sys.argv[1:] or [path.stem.removeprefix("bench_") for path in modules]:
-    print(f"\n{name}")
-    for row in import_module(f"tests.benchmarks.bench_{name}").measure():
+names = sys.argv[1:] or [path.stem.removeprefix("bench_") for path in modules]
+if len(names) > 1:  # a process each, so that a rival's memory and garbage are not counted as ours
+    for name in names:
+        subprocess.run([sys.executable, "-m", "tests.benchmarks", name], check=True)
+else:
+    print(f"\n{names[0]}")
+    for row in import_module(f"tests.benchmarks.bench_{names[0]}").measure():
         print(f"  {row}", flush=True)
