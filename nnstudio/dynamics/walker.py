@@ -49,8 +49,9 @@ class Walker:
 
     def place(self, state: Floats) -> None:
         self.walk.x[:] = state
+        self.walk.counts[stepping.ACTIVE] = 0  # no tick led here
         if self.wiring.tracked:
-            x, u, rows = self.walk.x, self.walk.u, np.empty(len(state), np.int64)
+            x, u, rows = self.walk.x, self.walk.u, self.walk.active
             fields_from_level(self.wiring, self.network.matrix.row_sums, x, u, rows)
 
     @property
@@ -100,7 +101,6 @@ class Walker:
             sweeps = math.ceil((earlier.tick - 0.5) / earlier.ticks_per_sweep)
             counts[stepping.TICK] = int(sweeps * self.ticks_per_sweep + 0.5)
         counts[stepping.PLACE] = self.tick % (len(self.schedule.offsets) - 1)
-        counts[stepping.ACTIVE] = 0
         counts[stepping.LAST_CHANGE] = self.tick
 
     def last_tick(self) -> Tick | None:

@@ -1,5 +1,6 @@
 """Checked, read-only arrays, which values and threads can share."""
 
+import ctypes
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 def aligned_zeros(rows: int, columns: int) -> Floats:
     """Starting on a cache line, where vector instructions read it a fifth faster."""
     spare = np.zeros(rows * columns + 7)
-    first = -spare.__array_interface__["data"][0] % 64 // 8
+    first = -ctypes.addressof(ctypes.c_char.from_buffer(spare.data)) % 64 // 8
     return spare[first : first + rows * columns].reshape(rows, columns)
 
 
@@ -46,7 +47,8 @@ def checked_array(values: ArrayLike, name: Message, dimensions: int) -> Floats:
         if dimensions == 1:
             raise InputError("{name}: expected one list of numbers.", name=name)
         raise InputError("{name}: expected a table of numbers, in rows and columns.", name=name)
-    if array.size and not -MAX_MAGNITUDE <= array.min() <= array.max() <= MAX_MAGNITUDE:
+    small = np.vdot(array, array) <= MAX_MAGNITUDE**2  # one quick pass settles nearly every case
+    if not small and not -MAX_MAGNITUDE <= array.min() <= array.max() <= MAX_MAGNITUDE:
         place = np.argwhere(~(np.abs(array) <= MAX_MAGNITUDE))[0]
         raise InputError(
             "{name}: entry {place} is {value}; a finite number within ±{limit:g} is needed.",
@@ -60,7 +62,7 @@ def checked_array(values: ArrayLike, name: Message, dimensions: int) -> Floats:
 
 def one_per_neuron(values: ArrayLike, size: int, name: Message) -> Floats:
     """A checked vector of `size` numbers. A single number stands for all of them."""
-    single = np.isscalar(values) or getattr(values, "ndim", None) == 0
+    single = values.ndim == 0 if isinstance(values, np.ndarray) else np.isscalar(values)
     vector = checked_array(np.full(size, values) if single else values, name, 1)
     if len(vector) != size:
         raise InputError(
