@@ -42,6 +42,7 @@ class View(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self.studio = studio
+        self._workspace = studio.project.workspace
         self.options: Any = self._saved_options()
         self.bar = Bar()  # above the canvas: `self.bar.add(widget)`
         self.form = Form(self.Options, bar=self.bar) if self.Options else None
@@ -105,7 +106,7 @@ class View(QWidget):
 
     @property
     def showing(self) -> bool:
-        return self.isVisible() and self._refreshed is not None
+        return self._on_screen() and self._refreshed is not None
 
     @property
     def follows_run(self) -> bool:
@@ -137,6 +138,10 @@ class View(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self.studio.point(None)
 
+    def _on_screen(self) -> bool:
+        """A view can hear of a change of workspace before the window has hidden it."""
+        return self.isVisible() and self.studio.project.workspace == self._workspace
+
     def _saved_options(self) -> Any:
         if self.Options is None:
             return None
@@ -157,7 +162,7 @@ class View(QWidget):
 
     def _on_changed(self, again: bool = False) -> None:
         project = self.studio.project
-        if not self.isVisible() or (project is self._refreshed and not again):
+        if not self._on_screen() or (project is self._refreshed and not again):
             return
         self.options = self._saved_options()
         if self.form:

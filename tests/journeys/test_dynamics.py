@@ -358,3 +358,14 @@ def test_an_edit_that_changes_nothing_leaves_nothing_to_undo_or_save(user):
     arranged = history.present
     user.click("Arrange")
     assert history.undo_label and history.present is arranged
+
+
+def test_a_view_is_never_given_the_other_workspaces_run(user):
+    user.settle()
+    user.click("Learning")
+    user.settle()
+    user.click("Dynamics")
+    user.click("Learning")  # before the Dynamics run has sent a snapshot
+    user.click("Dynamics")
+    user.settle()
+    assert user.verdict.startswith("Chaotic")
