@@ -4,6 +4,7 @@ Each entry is one file that is written whole and carries its own checksum, so an
 processes can share the folder, and damaged machine code is never run.
 """
 
+import ast
 import hashlib
 import os
 import re
@@ -11,6 +12,7 @@ import shutil
 import sys
 import time
 import uuid
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -23,11 +25,46 @@ from llvmlite import binding
 _PACKAGE = Path(__file__).parents[1]
 _SHIPPED = _PACKAGE / "compiled"  # a bundle brings a cache of its own, which is only read
 _CHECKSUM_BYTES = 32
+_DEFINITION = re.compile(r"^(?:def |class |@)", re.MULTILINE)
 _KEPT_UNUSED = 30 * 24 * 3600  # seconds
 
 
 def kernel_sources() -> list[Path]:
     return sorted(_PACKAGE.rglob("*_kernels.py"))
+
+
+def with_imports(sources: list[Path]) -> set[Path]:
+    """These modules and all of the package's that they import, directly or through others."""
+    found, waiting = set(sources), list(sources)
+    while waiting:
+        source = waiting.pop()
+        for module in _imported(_head(source).body, source):
+            for file in (module.with_suffix(".py"), module / "__init__.py"):
+                if file not in found and file.is_relative_to(_PACKAGE) and file.is_file():
+                    found.add(file)
+                    waiting.append(file)
+    return found
+
+
+def _head(source: Path) -> ast.Module:
+    """The module up to its last import. Parsing the rest would slow every launch."""
+    text = source.read_text("utf-8")
+    rest = _DEFINITION.search(text, text.rfind("import ") + 1)
+    return ast.parse(text[: rest.start()] if rest else text)
+
+
+def _imported(statements: list[ast.stmt], source: Path) -> Iterator[Path]:
+    """Where each imported name would lie, if it were a module."""
+    for node in statements:
+        if isinstance(node, ast.Import):
+            yield from (_PACKAGE.parent.joinpath(*each.name.split(".")) for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            root = source.parents[node.level - 1] if node.level else _PACKAGE.parent
+            module = root.joinpath(*(node.module or "").split("."))
+            yield from (module, *(module / each.name for each in node.names))
+        else:
+            for block in ("body", "handlers", "orelse", "finalbody"):
+                yield from _imported(getattr(node, block, []), source)
 
 
 def cache_folder() -> Path:
@@ -38,10 +75,6 @@ def cache_folder() -> Path:
 @cache
 def _folder_name() -> str:
     """A hash of all that machine code depends on: callees, constants, compiler and processor."""
-    sources = set(kernel_sources())
-    for kernels in list(sources):
-        for module in re.findall(r"^from nnstudio\.(\w+\.\w+) ", kernels.read_text("utf-8"), re.M):
-            sources.add(_PACKAGE / f"{module.replace('.', '/')}.py")
     config = numba.config
     compiler = numba.__version__, llvmlite.__version__, sys.implementation.cache_tag
     processor = (
@@ -55,7 +88,7 @@ def _folder_name() -> str:
         config.BOUNDSCHECK,
     )
     digest = hashlib.sha256(repr((compiler, target)).encode())
-    for source in sorted(sources):
+    for source in sorted(with_imports(kernel_sources())):
         digest.update(source.read_bytes())
     return f"kernels-{digest.hexdigest()[:16]}"
 

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -82,6 +83,33 @@ def test_folders_unused_for_a_month_are_removed(tmp_path, monkeypatch):
         os.utime(tmp_path / name, (time.time() - days * 86400,) * 2)
     kernel_cache.forget_unused_folders()
     assert {folder.name for folder in tmp_path.iterdir()} == {ours, recent, "kernels-notes"}
+
+
+NESTED = {
+    "outer/inner/sum_kernels.py": (
+        "from nnstudio.dynamics.compiler import kernel\n"
+        "from nnstudio.outer.inner import middle\n"
+        "@kernel\n"
+        "def plus(x):\n"
+        "    return x + middle.STEP\n"
+    ),
+    "outer/inner/middle.py": "if True:\n    from ..constants import STEP\n",
+    "outer/constants/__init__.py": "from nnstudio.outer.constants.steps import STEP\n",
+}
+
+
+def test_a_constant_that_a_nested_kernel_imports_through_others_renews_the_cache(tmp_path):
+    package = tmp_path / "nnstudio"
+    shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("ui", "__pycache__"))
+    for name, text in NESTED.items():
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(text)
+    code = "from nnstudio.outer.inner.sum_kernels import plus; print(plus(1))"
+    environment = {**os.environ, "NNSTUDIO_CACHE": str(tmp_path / "cache")}
+    for step in (10, 20):
+        (package / "outer/constants/steps.py").write_text(f"STEP = {step}")
+        command = [sys.executable, "-B", "-c", code]
+        assert int(subprocess.check_output(command, env=environment, cwd=tmp_path)) == 1 + step
 
 
 def _imported(source):
