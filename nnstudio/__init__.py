@@ -1,18 +1,35 @@
 """NN Studio from Python: ``import nnstudio as nn``.
 
-Each package lists its public names in `PUBLIC`, by module. A name loads its module on first use,
-so that ``nnstudio --version`` answers at once.
+The shared names are listed here, and each family lists its own in `PUBLIC`, by module. A name loads
+its module on first use, so that ``nnstudio --version`` answers at once.
 """
 
 from importlib import import_module
 from typing import Any
 
+from nnstudio.families import FAMILIES
+
 __version__ = "0.1.0"
 
+_SHARED = {
+    "core.messages": ["InputError"],
+    "core.dataset": ["Dataset", "Series"],
+    "content.datasets": ["built_in_data"],
+    "files.matrices": ["read_matrix", "parse_matrix"],
+    "files.patterns": ["read_patterns"],
+    "files.datasets": ["read_dataset", "read_series"],
+    "files.export": ["write_matrix"],
+    "project.project": ["Project"],
+    "project.file": ["save", "load"],
+    "runtime.experiments": ["Experiment"],
+}
 _HOME = {
-    name: f"nnstudio.{module}"
-    for package in ("model", "dynamics", "learning", "analysis", "files")
-    for module, names in import_module(f"nnstudio.{package}").PUBLIC.items()
+    name: f"{package}.{module}"
+    for package, public in [
+        (__name__, _SHARED),
+        *((each.package, import_module(each.package).PUBLIC) for each in FAMILIES.values()),
+    ]
+    for module, names in public.items()
     for name in names
 }
 __all__ = sorted(_HOME)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from nnstudio import __version__
-from nnstudio.model.messages import InputError
+from nnstudio.core.messages import InputError
 
 
 class _Parser(argparse.ArgumentParser):

@@ -67,7 +67,7 @@ def compile_kernels(work: Path) -> None:
     if not choose_processor():
         sys.exit("Build on a processor with AVX2, and without NUMBA_CPU_NAME set.")
     os.environ["NNSTUDIO_CACHE"] = str(work / "compiled")
-    from nnstudio.dynamics.kernel_cache import cache_folder
+    from nnstudio.jit.kernel_cache import cache_folder
     from nnstudio.runtime.warm_up import fill_cache
 
     fill_cache()

@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QApplication
 
 from nnstudio.content.examples import four_regimes
 from nnstudio.content.learning_projects import READY
-from nnstudio.content.lessons import LESSONS
-from nnstudio.model.layout import Layout
-from nnstudio.model.lesson_edits import at_step
-from nnstudio.model.messages import Message
-from nnstudio.model.values import replace_at
+from nnstudio.core.messages import Message
+from nnstudio.core.values import replace_at
+from nnstudio.project.layout import Layout
+from nnstudio.teaching.gallery import LESSONS
+from nnstudio.teaching.lesson_edits import at_step
+from nnstudio.ui.assembly import new_window
 from nnstudio.ui.lessons.feature import Lessons
-from nnstudio.ui.shell.window import Window
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import LIGHT, apply_theme
 
 FOLDER = Path(__file__).with_name("screenshots")
@@ -31,7 +31,7 @@ def picture(window):
     while quiet < 8:
         QApplication.processEvents()
         time.sleep(0.01)
-        busy = any(task.busy for task in window.findChildren(Task))
+        busy = any(task.busy for task in window.findChildren(BackgroundTask))
         quiet = quiet + 1 if window.studio.playback.idle and not busy else 0
     return ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
 
@@ -65,7 +65,7 @@ def main():
     application = QApplication([])
     gc.disable()
     apply_theme(LIGHT)
-    window = Window(four_regimes())
+    window = new_window(four_regimes())
     window.show()
     frames, durations = zip(*tour(window), strict=True)
     frames[-1].save(FOLDER / "learning.png", optimize=True)

@@ -12,12 +12,12 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from PIL import Image, ImageChops, ImageOps
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.content.lessons import LESSONS, thumbnail_path
-from nnstudio.content.lessons.writing import BuiltIn
-from nnstudio.model.lesson_edits import at_step
+from nnstudio.teaching.gallery import LESSONS, thumbnail_path
+from nnstudio.teaching.lesson_edits import at_step
+from nnstudio.teaching.lesson_writing import BuiltInLesson
+from nnstudio.ui.assembly import new_window
 from nnstudio.ui.files.pictures import png
 from nnstudio.ui.lessons.gallery import THUMBNAIL
-from nnstudio.ui.shell.window import Window
 from nnstudio.ui.theme import LIGHT, apply_theme
 from nnstudio.ui.widgets.plot import Plot
 
@@ -25,11 +25,11 @@ _SWEEPS = 16  # of a run that has no end
 _LEGEND = 72  # pixels, under a graph or a grid
 
 
-def draw(lesson: BuiltIn) -> Image.Image:
+def draw(lesson: BuiltInLesson) -> Image.Image:
     index, key = lesson.cover
     project = lesson.project()
     step = project.lesson.steps[index]
-    window = Window(at_step(project, index).replace(lesson=None))
+    window = new_window(at_step(project, index).replace(lesson=None))
     window.show()
     position = step.scene.position + (step.play or 0)
     if step.play is None and (setup := step.scene.recurrent):

@@ -37,7 +37,7 @@ def user(qtbot, qapp, home):
     from PySide6.QtCore import QEvent
 
     from nnstudio.content.examples import four_regimes
-    from nnstudio.ui.shell.window import Window
+    from nnstudio.ui.assembly import new_window
     from nnstudio.ui.theme import LIGHT, apply_theme
     from tests.driver import Driver
 
@@ -45,7 +45,7 @@ def user(qtbot, qapp, home):
     qapp.setOrganizationName("nnstudio")
     apply_theme(LIGHT)
     threads = set(threading.enumerate())
-    window = Window(four_regimes())
+    window = new_window(four_regimes())
     window.show()
     driver = Driver(window, qtbot)
     driver.activate()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.notice import notice_of
 
@@ -53,7 +53,7 @@ class Driver:
         self.wait(
             lambda: (
                 self.studio.playback.idle
-                and not any(task.busy for task in self.window.findChildren(Task))
+                and not any(task.busy for task in self.window.findChildren(BackgroundTask))
                 and not any(view.busy for view in self.window.findChildren(View))
             )
         )

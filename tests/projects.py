@@ -3,13 +3,13 @@
 import numpy as np
 
 from nnstudio.content.examples import four_regimes, letters
-from nnstudio.model.dynamics import ContinuousTime, Sequential, Synchronous
-from nnstudio.model.fill import Fill
-from nnstudio.model.layout import Layout
-from nnstudio.model.network import Network
-from nnstudio.model.pattern_edits import add_patterns, cue, with_noise
-from nnstudio.model.project import Project
-from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.families.recurrent.dynamics import ContinuousTime, Sequential, Synchronous
+from nnstudio.families.recurrent.fill import Fill
+from nnstudio.families.recurrent.memory.edits import add_patterns, cue, with_noise
+from nnstudio.families.recurrent.network import Network
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
 
 
 def by_hand():

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import numpy as np
 
-from nnstudio.model.arrays import Floats
-from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.learning_edits import with_data, with_edited_data
-from nnstudio.model.learning_setup import LearningSetup, Source, xor
-from nnstudio.model.messages import InputError, Message, tr
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.families.layered.edits import with_data, with_edited_data
+from nnstudio.families.layered.setup import DataOrigin, LearningSetup, xor
 
 Data = Dataset | Series
 
 
 @dataclass(frozen=True)
-class BuiltIn:
+class BuiltInData:
     label: Message
     make: Callable[..., Data]  # takes the count and the noise, where the data has them
     count: int | None = None
@@ -127,33 +127,35 @@ def _sunspots() -> Series:
 
 
 BUILT_IN = {
-    "and": BuiltIn(Message("AND"), partial(_logic, 2, lambda ones: ones == 2)),
-    "or": BuiltIn(Message("OR"), partial(_logic, 2, lambda ones: ones > 0)),
-    "xor": BuiltIn(Message("XOR"), xor),
-    "parity-3": BuiltIn(Message("Parity of 3 bits"), partial(_logic, 3, lambda ones: ones % 2)),
-    "parity-4": BuiltIn(Message("Parity of 4 bits"), partial(_logic, 4, lambda ones: ones % 2)),
-    "encoder-4": BuiltIn(Message("Encoder of 4"), partial(_encoder, 4)),
-    "encoder-8": BuiltIn(Message("Encoder of 8"), partial(_encoder, 8)),
-    "three-to-one": BuiltIn(Message("Three +1 to one −1"), _noisy_labels),
-    "blobs": BuiltIn(Message("Two blobs"), _blobs, 200, 0.3),
-    "three-blobs": BuiltIn(Message("Three blobs"), partial(_blobs, classes=3), 240, 0.25),
-    "moons": BuiltIn(Message("Moons"), partial(_two_classes, place=_moon), 200, 0.1),
-    "circles": BuiltIn(Message("Circles"), partial(_two_classes, place=_circle), 200, 0.08),
-    "spirals": BuiltIn(Message("Spirals"), partial(_two_classes, place=_spiral), 300, 0.01),
-    "curve": BuiltIn(Message("A curve to fit"), _curve, 21, 0.0),
-    "wave": BuiltIn(Message("A noisy wave"), _wave, 80, 0.1),
-    "iris": BuiltIn(Message("Iris"), _iris, credit=Message("Measured data: R. A. Fisher (1936).")),
-    "digits": BuiltIn(
+    "and": BuiltInData(Message("AND"), partial(_logic, 2, lambda ones: ones == 2)),
+    "or": BuiltInData(Message("OR"), partial(_logic, 2, lambda ones: ones > 0)),
+    "xor": BuiltInData(Message("XOR"), xor),
+    "parity-3": BuiltInData(Message("Parity of 3 bits"), partial(_logic, 3, lambda ones: ones % 2)),
+    "parity-4": BuiltInData(Message("Parity of 4 bits"), partial(_logic, 4, lambda ones: ones % 2)),
+    "encoder-4": BuiltInData(Message("Encoder of 4"), partial(_encoder, 4)),
+    "encoder-8": BuiltInData(Message("Encoder of 8"), partial(_encoder, 8)),
+    "three-to-one": BuiltInData(Message("Three +1 to one −1"), _noisy_labels),
+    "blobs": BuiltInData(Message("Two blobs"), _blobs, 200, 0.3),
+    "three-blobs": BuiltInData(Message("Three blobs"), partial(_blobs, classes=3), 240, 0.25),
+    "moons": BuiltInData(Message("Moons"), partial(_two_classes, place=_moon), 200, 0.1),
+    "circles": BuiltInData(Message("Circles"), partial(_two_classes, place=_circle), 200, 0.08),
+    "spirals": BuiltInData(Message("Spirals"), partial(_two_classes, place=_spiral), 300, 0.01),
+    "curve": BuiltInData(Message("A curve to fit"), _curve, 21, 0.0),
+    "wave": BuiltInData(Message("A noisy wave"), _wave, 80, 0.1),
+    "iris": BuiltInData(
+        Message("Iris"), _iris, credit=Message("Measured data: R. A. Fisher (1936).")
+    ),
+    "digits": BuiltInData(
         Message("Handwritten digits"), _digits, credit=Message("Measured data: E. Alpaydin (1998).")
     ),
-    "sunspots": BuiltIn(
+    "sunspots": BuiltInData(
         Message("Sunspots"),
         _sunspots,
         series=True,
         credit=Message("Measured data: the National Geophysical Data Center."),
     ),
-    "mackey-glass": BuiltIn(Message("Mackey-Glass"), _mackey_glass, 400, 0.0, series=True),
-    "plant": BuiltIn(Message("A plant to identify"), _plant, 400, 0.0, series=True),
+    "mackey-glass": BuiltInData(Message("Mackey-Glass"), _mackey_glass, 400, 0.0, series=True),
+    "plant": BuiltInData(Message("A plant to identify"), _plant, 400, 0.0, series=True),
 }
 
 
@@ -164,7 +166,7 @@ def built_in_data(key: str, count: int | None = None, noise: float | None = None
     return BUILT_IN[key].make(*settings)
 
 
-def _source(key: str, count: int | None = None, noise: float | None = None) -> Source:
+def _source(key: str, count: int | None = None, noise: float | None = None) -> DataOrigin:
     if key not in BUILT_IN:
         raise InputError(
             "There is no built-in data named {key!r:.40}; there are {keys}.",
@@ -173,8 +175,8 @@ def _source(key: str, count: int | None = None, noise: float | None = None) -> S
         )
     entry = BUILT_IN[key]
     if entry.count is None:
-        return Source(key)
-    return Source(
+        return DataOrigin(key)
+    return DataOrigin(
         key, entry.count if count is None else count, entry.noise if noise is None else noise
     )
 
@@ -195,7 +197,7 @@ def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     return edited.replace(design=design, preparation=preparation, stop=stop)
 
 
-def with_source(setup: LearningSetup, source: Source) -> LearningSetup:
+def with_source(setup: LearningSetup, source: DataOrigin) -> LearningSetup:
     """The same built-in data, made again with another count or noise."""
     source = _source(source.key, source.count, source.noise)
     return with_edited_data(setup, built_in_data(source.key, source.count, source.noise), source)

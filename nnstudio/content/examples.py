@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from nnstudio.model.dynamics import Parallel
-from nnstudio.model.layout import Layout
-from nnstudio.model.network import Network
-from nnstudio.model.patterns import Pattern
-from nnstudio.model.project import Project
-from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.families.recurrent.dynamics import Parallel
+from nnstudio.families.recurrent.memory.patterns import Pattern
+from nnstudio.families.recurrent.network import Network
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
 
 _NAMES = "AEHKOSTXZL"
 _LETTERS = """

@@ -3,7 +3,7 @@
 import gettext
 from pathlib import Path
 
-from nnstudio.model.messages import use_catalogue
+from nnstudio.core.messages import use_catalogue
 
 FOLDER = Path(__file__).with_name("translations")
 

@@ -9,14 +9,14 @@ import numpy as np
 from msgspec.structs import asdict
 
 from nnstudio.content.datasets import with_built_in, with_source
-from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.layered import LayeredNetwork
-from nnstudio.model.layout import Layout
-from nnstudio.model.learning_edits import suited_setup, with_network
-from nnstudio.model.learning_setup import LearningSetup, Preparation, Source
-from nnstudio.model.messages import Message
-from nnstudio.model.project import Project
-from nnstudio.model.trainers import TRAINERS, Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.messages import Message
+from nnstudio.families.layered.edits import suited_setup, with_network
+from nnstudio.families.layered.network import LayeredNetwork
+from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
+from nnstudio.families.layered.trainers import TRAINERS, Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
 
 METHODS = {name: kind.label for name, kind in TRAINERS.items()}
 
@@ -124,7 +124,7 @@ def adaline() -> LearningSetup:
 
 
 def noisy_plant(rule: str = "recurrent") -> LearningSetup:
-    setup = with_source(built_in("plant"), Source("plant", 1000, 0.2))
+    setup = with_source(built_in("plant"), DataOrigin("plant", 1000, 0.2))
     return setup.replace(trainer=DynamicRule(0.002, rule=rule))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nnstudio.core.work import Work
 from nnstudio.files.disk import PathLike, replacing
-from nnstudio.model.work import Work
 
 MOST_FRAMES = 120
 _WHOLE_MS, _QUICKEST_MS, _SLOWEST_MS, _LAST_MS = 8000, 60, 600, 1500

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from nnstudio.model.numbers import number_or_none
+from nnstudio.core.numbers import number_or_none
 
 FORMULA_STARTS = "=+-@\t\r"
 _TRUTH = {

@@ -6,6 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.limits import MAX_CLASSES
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files.cells import is_unknown
 from nnstudio.files.dates import readings
 from nnstudio.files.disk import PathLike
@@ -20,10 +24,6 @@ from nnstudio.files.roles import (
 )
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count
 from nnstudio.files.source import Source, open_source
-from nnstudio.model.arrays import Floats
-from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.limits import MAX_CLASSES
-from nnstudio.model.messages import InputError, Message
 
 
 def read_dataset(path: PathLike, roles: Sequence[str] | None = None, **reading: Any) -> Dataset:

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from nnstudio.model.arrays import Floats
+from nnstudio.core.arrays import Floats
 
 _MONTHS = {
     name: number

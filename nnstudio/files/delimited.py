@@ -9,6 +9,9 @@ from itertools import chain, pairwise
 import msgspec
 import numpy as np
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.limits import MAX_ROWS
+from nnstudio.core.messages import InputError, Message, Plural
 from nnstudio.files.cells import SPREADSHEET_ERROR, cell_text, cell_value
 from nnstudio.files.dialect import (
     BLANKS,
@@ -20,9 +23,6 @@ from nnstudio.files.dialect import (
 )
 from nnstudio.files.outline import Shape, data_end, data_start, filled, header_of, names_table
 from nnstudio.files.sheet import Reading, Sheet, check_shape, no_numbers
-from nnstudio.model.arrays import Floats
-from nnstudio.model.limits import MAX_ROWS
-from nnstudio.model.messages import InputError, Message, Plural
 
 _BATCH = 100_000  # cells converted at once
 _SAMPLE_CHARACTERS = 400_000

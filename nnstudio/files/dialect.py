@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files.cells import is_number
 from nnstudio.files.sheet import Ambiguous
-from nnstudio.model.messages import InputError, Message
 
 BLANKS = " "
 LISTED = ", "  # between numbers that have decimal commas

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from nnstudio.model.messages import InputError, Joined, Message
+from nnstudio.core.messages import InputError, Joined, Message
 
 PathLike = str | os.PathLike[str]
 

@@ -10,11 +10,11 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnstudio.core.arrays import Floats, checked_array
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.table import Table
 from nnstudio.files.cells import guarded
 from nnstudio.files.disk import PathLike, replacing
-from nnstudio.model.arrays import Floats, checked_array
-from nnstudio.model.messages import InputError, Message
-from nnstudio.model.table import Table
 
 _BATCH = 100_000  # numbers
 _LIKE_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\de])")

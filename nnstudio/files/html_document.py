@@ -7,7 +7,7 @@ from html import escape
 from html.parser import HTMLParser
 from itertools import zip_longest
 
-from nnstudio.model.report import Block, Grid, Heading, Picture, Words, Working
+from nnstudio.core.blocks import Block, Grid, Heading, Picture, Words, Working
 
 WIDTH = 680  # of the text, in CSS pixels
 TALLEST = 440

@@ -7,21 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.matrix import Matrix
+from nnstudio.core.messages import InputError, Joined, Message, Plural
+from nnstudio.core.pixels import check_pattern_count, near_square
 from nnstudio.files.datasets import data_sheet, dataset_from, series_from
 from nnstudio.files.kinds import Kind, likely_kind
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
 from nnstudio.files.patterns import PatternSet, drawings_in, patterns_from
-from nnstudio.files.pictures import Picture
+from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import Role, offered_roles, series_roles
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
-from nnstudio.model.arrays import Floats
-from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.matrix import Matrix
-from nnstudio.model.messages import InputError, Joined, Message, Plural
-from nnstudio.model.patterns import check_pattern_count
-from nnstudio.model.project import Project
-from nnstudio.model.recurrent import near_square
+from nnstudio.project.project import Project
 
 _LAYER_NAME = re.compile(r"\bW([0-9]{1,2})$")
 _IMAGE_GRID = (16, 16)
@@ -45,7 +44,7 @@ class LayerWeights:
 
 
 @dataclass(eq=False)
-class Preview:
+class ImportPreview:
     """As much as was understood: a `result`, or else the `problem` that stands in its way."""
 
     kind: Kind | None = None
@@ -57,9 +56,9 @@ class Preview:
     problem: InputError | None = None
 
 
-def understand(sources: Sequence[Source], choices: Choices, project: Project) -> Preview:
+def understand(sources: Sequence[Source], choices: Choices, project: Project) -> ImportPreview:
     """Several files at once are patterns, such as one image for each."""
-    preview = Preview(choices.kind)
+    preview = ImportPreview(choices.kind)
     try:
         if len(sources) > 1:
             preview.kind = Kind.PATTERNS
@@ -77,7 +76,7 @@ def understand(sources: Sequence[Source], choices: Choices, project: Project) ->
 
 
 def _exported_layer(source: Source, reading: Reading, project: Project) -> bool:
-    if not _LAYER_NAME.search(source.name) or isinstance(source.part(reading), Picture):
+    if not _LAYER_NAME.search(source.name) or isinstance(source.part(reading), Bitmap):
         return False
     return _fitting_layer(source, source.sheet(reading).numbers.shape, project) is not None
 
@@ -94,7 +93,9 @@ def _fitting_layer(source: Source, shape: tuple[int, ...], project: Project) -> 
     )
 
 
-def _understand_table(preview: Preview, source: Source, choices: Choices, project: Project) -> None:
+def _understand_table(
+    preview: ImportPreview, source: Source, choices: Choices, project: Project
+) -> None:
     if preview.kind == Kind.MATRIX:
         sheet = matrix_sheet(source, choices.reading)
         weights = matrix_columns(sheet)
@@ -121,18 +122,18 @@ def _understand_table(preview: Preview, source: Source, choices: Choices, projec
 
 
 def _understand_patterns(
-    preview: Preview, sources: Sequence[Source], choices: Choices, project: Project
+    preview: ImportPreview, sources: Sequence[Source], choices: Choices, project: Project
 ) -> None:
     setup, reading, first = project.recurrent, choices.reading, sources[0]
     preview.grid = choices.grid
-    if isinstance(picture := first.part(reading), Picture):
+    if isinstance(picture := first.part(reading), Bitmap):
         pictured = setup.memory.patterns or setup.network.size >= _SMALLEST_PICTURE
         full = setup.grid[0] * setup.grid[1] == setup.network.size
         own = picture.grid if picture.ink.size <= 32 * 32 else _IMAGE_GRID
         preview.grid = preview.grid or (setup.grid if pictured and full else own)
     elif len(sources) == 1 and not drawings_in(first, reading):
         preview.sheet = data_sheet(first, reading)
-    if not isinstance(picture, Picture):
+    if not isinstance(picture, Bitmap):
         found = patterns_from(first, reading)
         preview.pixels = size = found.pixels.shape[1]
         columns = (
@@ -148,7 +149,7 @@ def _understand_patterns(
     preview.result = PatternSet(pixels, names, sets[0].columns)
 
 
-def summary(preview: Preview, project: Project) -> Message:
+def summary(preview: ImportPreview, project: Project) -> Message:
     """What importing will bring, and what it will leave out or replace."""
     setup, size = project.recurrent, None
     parts: list[Message] = []

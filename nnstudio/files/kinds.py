@@ -4,13 +4,13 @@ from enum import StrEnum
 
 import numpy as np
 
+from nnstudio.core.messages import InputError
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
 from nnstudio.files.patterns import drawings_in, pixel_columns
-from nnstudio.files.pictures import Picture
+from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import Role, dataset_roles, is_remark, series_roles
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
-from nnstudio.model.messages import InputError
 
 
 class Kind(StrEnum):
@@ -23,7 +23,7 @@ class Kind(StrEnum):
 def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kind:
     """`learning` says that the user is at work on learning, which settles doubtful cases."""
     try:
-        if isinstance(source.part(reading), Picture) or drawings_in(source, reading):
+        if isinstance(source.part(reading), Bitmap) or drawings_in(source, reading):
             return Kind.PATTERNS
     except InputError:
         if len(source.parts) == 1:

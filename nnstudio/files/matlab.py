@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nnstudio.core.limits import MAX_CELLS, MAX_PARTS
+from nnstudio.core.messages import InputError
 from nnstudio.files.notations import add_part
 from nnstudio.files.sheet import Sheet, check_count
-from nnstudio.model.limits import MAX_CELLS, MAX_PARTS
-from nnstudio.model.messages import InputError
 
 MAGIC = (b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")
 _MATRIX, _COMPRESSED = 14, 15

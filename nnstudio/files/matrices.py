@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.table import Table
 from nnstudio.files.disk import PathLike
 from nnstudio.files.export import table_text
 from nnstudio.files.roles import is_label, is_remark
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source, open_source, text_source
-from nnstudio.model.arrays import Floats
-from nnstudio.model.table import Table
 
 
 def read_matrix(path: PathLike, **reading: Any) -> Floats:

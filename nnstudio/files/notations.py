@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import msgspec
 
+from nnstudio.core.limits import MAX_MAGNITUDE, MAX_PARTS, MAX_ROWS
+from nnstudio.core.messages import InputError
+from nnstudio.core.numbers import number_or_none
 from nnstudio.files.delimited import Text
 from nnstudio.files.dialect import BLANKS
 from nnstudio.files.sheet import check_shape, too_many_rows
-from nnstudio.model.limits import MAX_MAGNITUDE, MAX_PARTS, MAX_ROWS
-from nnstudio.model.messages import InputError
-from nnstudio.model.numbers import number_or_none
 
 _HEAD = 20_000  # characters in which a notation shows itself
 _SCALAR = r"[-+−]?(?:[\d.]++(?:[eE][-+]?\d+)?(?:/\d+)?|\(\d+[ ]?/[ ]?\d+\))"

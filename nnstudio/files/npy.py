@@ -6,9 +6,9 @@ from typing import IO
 
 import numpy as np
 
+from nnstudio.core.limits import MAX_CELLS
+from nnstudio.core.messages import InputError
 from nnstudio.files.sheet import check_count
-from nnstudio.model.limits import MAX_CELLS
-from nnstudio.model.messages import InputError
 
 MAGIC = b"\x93NUMPY"
 

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from nnstudio.core.messages import InputError
 from nnstudio.files.cells import cell_text, is_missing, is_number
 from nnstudio.files.dates import DATE
 from nnstudio.files.dialect import BLANKS, split_row
 from nnstudio.files.sheet import no_numbers
-from nnstudio.model.messages import InputError
 
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmkµ]?[mgsVA]|%|°C|-|units?|[смк]?[мгс]|")
 _TOTAL = re.compile(

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats, frozen
+from nnstudio.core.matrix import check_size
+from nnstudio.core.messages import InputError
+from nnstudio.core.pixels import bipolar, check_pattern_count
 from nnstudio.files.datasets import data_sheet
 from nnstudio.files.delimited import Text
 from nnstudio.files.disk import PathLike
-from nnstudio.files.pictures import PatternSet, Picture, read_drawings
+from nnstudio.files.pictures import Bitmap, PatternSet, read_drawings
 from nnstudio.files.roles import is_label
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source, open_source
-from nnstudio.model.arrays import Floats, frozen
-from nnstudio.model.matrix import check_size
-from nnstudio.model.messages import InputError
-from nnstudio.model.patterns import bipolar, check_pattern_count
 
 _NAMES = re.compile("name|pattern|nazwa|wzorzec|имя|название|образ", re.IGNORECASE)
 
@@ -36,7 +36,7 @@ def patterns_from(
 ) -> PatternSet:
     """With a `grid`, the pixels of a table are dealt out to fill it, whatever the rows were."""
     part = source.part(reading)
-    if isinstance(part, Picture):
+    if isinstance(part, Bitmap):
         grid = grid or part.grid
         return PatternSet(frozen(part.scaled(grid)[None]), (source.name or "1",), grid[1])
     found = drawings_in(source, reading) or _rows(data_sheet(source, reading))

@@ -8,11 +8,11 @@ from typing import IO
 
 import numpy as np
 
-from nnstudio.model.arrays import Floats, frozen
-from nnstudio.model.limits import MAX_IMAGE_PIXELS, MAX_NEURONS, MAX_PATTERNS
-from nnstudio.model.matrix import check_size
-from nnstudio.model.messages import InputError
-from nnstudio.model.patterns import check_pattern_count
+from nnstudio.core.arrays import Floats, frozen
+from nnstudio.core.limits import MAX_IMAGE_PIXELS, MAX_NEURONS, MAX_PATTERNS
+from nnstudio.core.matrix import check_size
+from nnstudio.core.messages import InputError
+from nnstudio.core.pixels import check_pattern_count
 
 IMAGE_MAGIC = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM.{4}\0\0\0\0|II\*\0|MM\0\*|RIFF.{4}WEBP"
@@ -33,7 +33,7 @@ class PatternSet:
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Bitmap:
     ink: np.ndarray  # how much of each pixel is dark, from 0 to 1
 
     @property
@@ -53,7 +53,7 @@ class Picture:
         return np.where((cover > 0) & (cover >= cover.max() / 2), 1.0, -1.0).ravel()
 
 
-def read_image(file: IO[bytes]) -> Picture:
+def read_image(file: IO[bytes]) -> Bitmap:
     from PIL import Image, ImageOps
 
     too_large = InputError(
@@ -86,7 +86,7 @@ def read_image(file: IO[bytes]) -> Picture:
     ink = grey.point([255 * (shade < middle) for shade in range(256)])
     shrink = min(1.0, _KEPT_SIDE / max(ink.size))
     size = max(1, round(ink.width * shrink)), max(1, round(ink.height * shrink))
-    return Picture(np.asarray(ink.resize(size, Image.Resampling.BOX), np.float32) / 255)
+    return Bitmap(np.asarray(ink.resize(size, Image.Resampling.BOX), np.float32) / 255)
 
 
 def read_drawings(lines: list[str]) -> PatternSet | None:

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
 from nnstudio.files.cells import is_missing
 from nnstudio.files.dates import DATE, MONTH
 from nnstudio.files.sheet import Sheet
-from nnstudio.model.arrays import Floats
 
 
 class Role(StrEnum):

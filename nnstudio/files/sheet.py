@@ -8,10 +8,10 @@ from typing import Self
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats, Integers, frozen
+from nnstudio.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE, MAX_ROWS
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files.cells import is_missing
-from nnstudio.model.arrays import Floats, Integers, frozen
-from nnstudio.model.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE, MAX_ROWS
-from nnstudio.model.messages import InputError, Message
 
 
 @dataclass(frozen=True)

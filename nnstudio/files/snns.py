@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from nnstudio.core.messages import InputError
 from nnstudio.files.cells import cell_value
 from nnstudio.files.sheet import Sheet, check_shape
-from nnstudio.model.messages import InputError
 
 SIGNATURE = re.compile(r"SNNS pattern definition file|No\. of input units *:", re.IGNORECASE)
 _FACT = re.compile(r"^[ \t]*((?:No\. of|Maximum|Class|Remap)[ a-z.]{1,40}):(.*)$", re.M | re.I)

@@ -11,18 +11,18 @@ from typing import IO
 import charset_normalizer
 import numpy as np
 
+from nnstudio.core.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files import matlab, npy, snns
 from nnstudio.files.delimited import Text, read_text
 from nnstudio.files.disk import PathLike, reading
 from nnstudio.files.notations import add_part, tables_in
-from nnstudio.files.pictures import IMAGE_MAGIC, Picture, read_image
-from nnstudio.files.project_file import DESCRIPTION, ZIP_FAULTS
+from nnstudio.files.pictures import IMAGE_MAGIC, Bitmap, read_image
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count, no_numbers, too_many_rows
 from nnstudio.files.workbooks import read_workbook
-from nnstudio.model.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
-from nnstudio.model.messages import InputError, Message
+from nnstudio.project.file import DESCRIPTION, ZIP_FAULTS
 
-Part = Text | Sheet | Picture
+Part = Text | Sheet | Bitmap
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1250", "cp1251", "cp1252"]
 # With plain signs a table of numbers is ASCII, which is read quickest and in only one way.
 _TYPOGRAPHIC_MINUS = re.compile(rb"\xe2(?:\x88\x92|(?<![0-9A-Za-z]\xe2)\x80\x93)(?=[0-9.])")
@@ -50,7 +50,7 @@ class Source:
 
     def sheet(self, reading: Reading) -> Sheet:
         part = self.part(reading)
-        if isinstance(part, Picture):
+        if isinstance(part, Bitmap):
             raise InputError("An image can be imported only as a pattern.")
         if isinstance(part, Sheet):
             return part

@@ -6,11 +6,11 @@ from functools import cache
 from typing import IO
 from xml.parsers import expat
 
+from nnstudio.core.limits import MAX_ROWS, MAX_WORKBOOK_BYTES
+from nnstudio.core.messages import InputError
 from nnstudio.files.delimited import Text
 from nnstudio.files.notations import add_part, tabbed
 from nnstudio.files.sheet import check_count, check_shape, too_many_rows
-from nnstudio.model.limits import MAX_ROWS, MAX_WORKBOOK_BYTES
-from nnstudio.model.messages import InputError
 
 _DEEPEST = 64
 

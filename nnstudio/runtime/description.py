@@ -7,25 +7,25 @@ from typing import Any
 import numpy as np
 
 from nnstudio.content.datasets import BUILT_IN
-from nnstudio.dynamics.guarantees import has_energy
-from nnstudio.model.arrays import Floats
-from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.dynamic_neuron import Delays
-from nnstudio.model.dynamics import Parallel, Sequential
-from nnstudio.model.grids import MOST_COLUMNS, drawings, figure, figures, grid
-from nnstudio.model.layered import layer_tables
-from nnstudio.model.learning_names import source_names
-from nnstudio.model.learning_setup import LearningSetup
-from nnstudio.model.messages import Joined, tr
-from nnstudio.model.orders import ORDER
-from nnstudio.model.parameters import Choice, Flag, Number, parameters
-from nnstudio.model.patterns import stacked
-from nnstudio.model.project import Project
-from nnstudio.model.recurrent import RecurrentSetup
-from nnstudio.model.report import Description, Grid, Words
-from nnstudio.model.symbols import numbered
-from nnstudio.model.trainers import Backprop, WidrowHoff
-from nnstudio.runtime.engine import Verdict
+from nnstudio.core.arrays import Floats
+from nnstudio.core.blocks import Description, Grid, Words
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.engine import Verdict
+from nnstudio.core.grids import MOST_COLUMNS, drawings, figure, figures, grid
+from nnstudio.core.messages import Joined, tr
+from nnstudio.core.parameters import Choice, Flag, Number, parameters
+from nnstudio.core.symbols import numbered
+from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.names import source_names
+from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.trainers import Backprop, WidrowHoff
+from nnstudio.families.recurrent.dynamics import Parallel, Sequential
+from nnstudio.families.recurrent.memory.patterns import stacked
+from nnstudio.families.recurrent.orders import ORDER
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.simulation.guarantees import has_energy
+from nnstudio.project.project import Project
 
 Facts = list[tuple[str, str]]
 Tables = list[Grid | Words]

@@ -7,16 +7,22 @@ from pathlib import Path
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import InputError
+from nnstudio.core.numbers import parse_number
+from nnstudio.families.recurrent import edits
+from nnstudio.families.recurrent.dynamics import (
+    DYNAMICS,
+    Dynamics,
+    Parallel,
+    Sequential,
+    check_dynamics,
+)
+from nnstudio.families.recurrent.memory.storage import stored
+from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.files.matrices import parse_matrix, read_matrix
-from nnstudio.files.project_file import is_project, load
-from nnstudio.learning.storage import stored
-from nnstudio.model import recurrent_edits as edits
-from nnstudio.model.arrays import Floats
-from nnstudio.model.dynamics import DYNAMICS, Dynamics, Parallel, Sequential, check_dynamics
-from nnstudio.model.messages import InputError
-from nnstudio.model.numbers import parse_number
-from nnstudio.model.project import Project
-from nnstudio.model.recurrent import RecurrentSetup
+from nnstudio.project.file import is_project, load
+from nnstudio.project.project import Project
 from nnstudio.runtime.engines import engine_for
 
 _PRINTED_UP_TO = 40  # neurons

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from nnstudio.model.messages import Message
-from nnstudio.model.project import Project
-from nnstudio.model.values import same
-from nnstudio.runtime.engine import Checkpoint, Ending, Engine, Verdict
+from nnstudio.core.engine import Checkpoint, Ending, Engine, Verdict
+from nnstudio.core.messages import Message
+from nnstudio.core.values import same
+from nnstudio.project.project import Project
 from nnstudio.runtime.timeline import Edit, Timeline
 
 SLICE = 0.005  # seconds
@@ -180,7 +180,7 @@ class Player:
 
     def _think(self) -> bool:
         deadline = time.perf_counter() + SLICE
-        while self.engine.think():
+        while self.engine.judge():
             if time.perf_counter() >= deadline:
                 return True
         self._next_thought = time.perf_counter() + _BETWEEN_VERDICTS

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from nnstudio.model.project import Project
+from nnstudio.project.project import Project
 from nnstudio.runtime.engines import engine_for
 from nnstudio.runtime.player import Player, Snapshot
 

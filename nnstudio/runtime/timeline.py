@@ -4,10 +4,10 @@ import copy
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from nnstudio.model.messages import Message
-from nnstudio.model.project import Project
-from nnstudio.model.undo import unshared_bytes
-from nnstudio.runtime.engine import Checkpoint
+from nnstudio.core.engine import Checkpoint
+from nnstudio.core.messages import Message
+from nnstudio.core.undo import unshared_bytes
+from nnstudio.project.project import Project
 
 MOST_KEYFRAMES = 600
 MOST_BYTES = 96_000_000

@@ -11,10 +11,10 @@ import numpy as np
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
 from nnstudio.content.learning_projects import READY
-from nnstudio.dynamics import kernel_cache
-from nnstudio.dynamics.energy import energy_of, outputs_of
-from nnstudio.dynamics.walker import Walker
-from nnstudio.learning.task import Task
+from nnstudio.families.layered.task import TrainingTask
+from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
+from nnstudio.families.recurrent.simulation.energy import energy_of, outputs_of
+from nnstudio.jit import kernel_cache
 from nnstudio.runtime.engines import engine_for
 
 _SWAP, _START = [[0, 1], [1, 0]], [1, -1]
@@ -24,7 +24,7 @@ def _opening_example() -> None:
     """The window asks for the ticks meanwhile, so this begins with what they will need last."""
     setup = four_regimes().recurrent
     energy_of(setup.network, outputs_of(setup.network, setup.start[None]))
-    walker = Walker(setup.network, setup.start, setup.dynamics)
+    walker = DiscreteRun(setup.network, setup.start, setup.dynamics)
     walker.advance(1)
     walker.last_tick()
     nn.settle(setup.network, setup.start, setup.dynamics)
@@ -42,14 +42,14 @@ def _training(key: str) -> None:
     engine = engine_for(project)(project)
     for steps in (1, 1, 1, 2 * engine.pace):
         engine.advance(steps)
-        while engine.think():
+        while engine.judge():
             pass
         engine.frame()
 
 
 def _learning_pictures() -> None:
     data = nn.Dataset([[0], [1]], [[1], [0]])
-    descent = Task(nn.LayeredNetwork.random([1, 1]), data, nn.Backprop()).descent()
+    descent = TrainingTask(nn.LayeredNetwork.random([1, 1]), data, nn.Backprop()).descent()
     descent.gradient()
     descent.scan(0, np.zeros(1), np.empty(1))
     nn.firing_frequencies([0.0], draws=1)

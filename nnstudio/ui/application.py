@@ -42,10 +42,10 @@ def launch(file: str | None = None, shown: "Callable[[Window], None] | None" = N
 
 
 def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
-    from nnstudio.dynamics.kernel_cache import forget_unused_folders
-    from nnstudio.runtime.compilers import Compilers
+    from nnstudio.jit.compile_server import CompileServer
+    from nnstudio.jit.kernel_cache import forget_unused_folders
 
-    compilers = Compilers()  # first, so that they work while the rest is imported
+    compilers = CompileServer()  # first, so that they work while the rest is imported
     afterwards.callback(forget_unused_folders)
     afterwards.callback(compilers.stop)
 
@@ -53,19 +53,19 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from PySide6.QtWidgets import QApplication
 
     from nnstudio.content.examples import four_regimes
+    from nnstudio.ui.assembly import new_window
     from nnstudio.ui.files.file_menu import FileMenu
     from nnstudio.ui.files.session import begin_session
     from nnstudio.ui.language import apply_saved_language
     from nnstudio.ui.shell.view_menu import apply_saved_theme
-    from nnstudio.ui.shell.window import Window
+    from nnstudio.ui.startup.compile_progress import CompileProgress
     from nnstudio.ui.startup.desktop import Application
-    from nnstudio.ui.startup.preparation import Preparation
 
     apply_saved_language()
     apply_saved_theme()
     favour_the_window()
-    window = Window(four_regimes())
-    window.add_feature(Preparation(window, compilers))
+    window = new_window(four_regimes())
+    window.add_feature(CompileProgress(window, compilers))
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() < window.height() + _TITLE_BAR:
         window.resize(window.size().boundedTo(room * 0.9))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from nnstudio.model.messages import Message
-from nnstudio.model.project import Project
-from nnstudio.model.undo import History, Version
+from nnstudio.core.messages import Message
+from nnstudio.core.undo import UndoHistory, Version
+from nnstudio.project.project import Project
 
 
 class Document(QObject):
@@ -19,7 +19,7 @@ class Document(QObject):
         self.open(project)
 
     def open(self, project: Project, path: Path | None = None, modified: bool = False) -> None:
-        self.project, self.path, self.history = project, path, History(project)
+        self.project, self.path, self.history = project, path, UndoHistory(project)
         self._saved: Version | None = None if modified else self.history.present
         self.opened.emit()
         self.changed.emit()

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.model.messages import Message
+from nnstudio.core.messages import Message
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.worked_text import WorkedText, factor, number
 

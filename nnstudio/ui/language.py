@@ -6,8 +6,8 @@ from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QSettings, Q
 from PySide6.QtGui import QActionGroup
 
 from nnstudio.content.languages import languages, use_language
-from nnstudio.model.messages import tr
-from nnstudio.ui.shell.feature import Feature
+from nnstudio.core.messages import tr
+from nnstudio.ui.shell.window import Feature
 
 
 def apply_saved_language() -> None:

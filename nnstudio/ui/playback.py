@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnstudio.model.project import Project
+from nnstudio.project.project import Project
 from nnstudio.runtime.player import Player, Snapshot
 from nnstudio.runtime.simulation import Command, Simulation
 

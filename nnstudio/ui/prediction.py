@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from nnstudio.model.messages import Message
+from nnstudio.core.messages import Message
+from nnstudio.families.recurrent.frame import RecurrentFrame
 from nnstudio.runtime.player import Snapshot
-from nnstudio.runtime.recurrent_frame import RecurrentFrame
 from nnstudio.ui.playback import Playback
 
 _LISTED = 6  # neurons

@@ -1,25 +1,21 @@
 """Presentation mode, and the switch and keys of "predict first"."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 
-from nnstudio.model.messages import tr
-from nnstudio.ui.shell.feature import Feature
+from nnstudio.core.messages import tr
 from nnstudio.ui.shell.page import VIEW_KEYS
+from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.theme import apply_theme, theme
-
-if TYPE_CHECKING:
-    from nnstudio.ui.shell.window import Window
 
 _SCALE = 1.5  # of type and lines on a 1366 x 768 screen, and in proportion on others
 _SAME_KEYS = str.maketrans("ЙЦУКЕНГШЩЗ", "QWERTYUIOP")  # on a Russian keyboard
 
 
 class Presentation(Feature):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.on = False
         self._show_settings: QAction | None = None  # once the window is rebuilt for presenting

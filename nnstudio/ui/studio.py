@@ -6,14 +6,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.model.messages import InputError, Message
-from nnstudio.model.project import Project
-from nnstudio.model.values import replace_at
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.values import replace_at
+from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.document import Document
 from nnstudio.ui.playback import Playback
 from nnstudio.ui.prediction import Prediction
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 
 
 class Studio(QObject):
@@ -23,15 +23,14 @@ class Studio(QObject):
     advanced = Signal()  # the snapshot
     pointed = Signal()
     noticed = Signal(object, object, bool)  # a Message, the widget that caused it, is it an error
-    patterns_wanted = Signal()  # the user asks to import patterns
-    storage_progressed = Signal(object)  # the errors so far of Widrow-Hoff storage
+    import_wanted = Signal(object)  # the user asks to import a file of this Kind
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
         self.document = Document(project, self)
         self.playback = Playback(self)
-        self.target: Hashable = None  # in Dynamics, a neuron i or a weight (i, j)
-        self._slow = Task(self)
+        self.target: Hashable = None  # a neuron or a weight, as the workspace names them
+        self._slow = BackgroundTask(self)
         self._slow_edits: list[tuple[Message, Callable[[Any], Any], QWidget | None]] = []
         self._slow.finished.connect(self._finish_slow_edit)
         self._slow.refused.connect(self._refuse_slow_edit)

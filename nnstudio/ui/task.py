@@ -5,14 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from nnstudio.model.messages import InputError
+from nnstudio.core.messages import InputError
 from nnstudio.runtime.jobs import Job
 
 Work = Callable[[], Generator[Any, None, Any]]
 _jobs: list[Job[Any]] = []
 
 
-class Task(QObject):
+class BackgroundTask(QObject):
     """Runs one piece of work at a time; the latest wins, and a cancelled one is never heard from.
 
     The work runs on another thread: it must not touch Qt, nor hold a widget.
@@ -81,7 +81,7 @@ class Task(QObject):
 
 def cancel_tasks(root: QObject) -> None:
     """Before `root` is deleted."""
-    for task in root.findChildren(Task):
+    for task in root.findChildren(BackgroundTask):
         task.cancel()
 
 

@@ -15,22 +15,9 @@ SERIES = (
     *("#8d6cd0", "#8c8c3a", "#9c6644", "#7d8b99"),
 )
 _ON_DARK = {"#0072b2": "#4aa3e8", "#009e73": "#22c197", "#56b4e9": "#b3e0f7"}
-# By `Verdict.name`: a regime or a diagnosis.
-OUTCOMES = {
-    "stationary": "#008a65",
-    "periodic": "#0072b2",
-    "quasi-periodic": "#a35cb5",
-    "chaotic": "#d55e00",
-    "fluctuating": "#a67c00",
-    "solved": "#008a65",
-    "learning": "#0072b2",
-    "slow": "#a67c00",
-    "plateau": "#a67c00",
-    "local-minimum": "#a35cb5",
-    "paralysed": "#a35cb5",
-    "unstable": "#d55e00",
-    "diverged": "#c1272d",
-}
+# The colours of verdicts. Each carries white type.
+GREEN, BLUE, PURPLE = "#008a65", "#0072b2", "#a35cb5"
+OCHRE, VERMILION, RED = "#a67c00", "#d55e00", "#c1272d"
 UNDECIDED = "#79828d"
 
 
@@ -79,10 +66,6 @@ def theme() -> Theme:
 def series_colour(index: int) -> str:
     colour = SERIES[index % len(SERIES)]
     return _ON_DARK.get(colour, colour) if _current.paper == DARK.paper else colour
-
-
-def outcome_colour(name: str) -> str:
-    return OUTCOMES.get(name, UNDECIDED)
 
 
 def ink_on(background: QColor) -> QColor:

@@ -10,13 +10,13 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
-from nnstudio.model.messages import InputError, Message
-from nnstudio.model.project import Project
-from nnstudio.model.table import Table
-from nnstudio.model.values import Value
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.table import Table
+from nnstudio.core.values import Value
+from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
@@ -38,6 +38,8 @@ class View(QWidget):
     # A Value whose declared parameters make a form above the canvas, saved with the project.
     Options: ClassVar[type[Value] | None] = None
     interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
+    # Whether it works ahead of the run, and so is covered while the class predicts.
+    shows_outcome: ClassVar[bool] = False
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -102,7 +104,7 @@ class View(QWidget):
     @property
     def busy(self) -> bool:
         """Whether the picture is still to change without anyone's doing."""
-        return self._late.isActive() or any(task.busy for task in self.findChildren(Task))
+        return self._late.isActive() or any(task.busy for task in self.findChildren(BackgroundTask))
 
     @property
     def showing(self) -> bool:

@@ -1,13 +1,15 @@
 """What a workspace gives the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.model.layout import Layout
-from nnstudio.model.messages import Message
-from nnstudio.model.project import Project
+from nnstudio.core.messages import Message
+from nnstudio.families import FAMILIES
+from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import View
 
@@ -24,14 +26,15 @@ class Section:
 
 @dataclass(frozen=True)
 class Workspace:
-    key: str  # the project's field that it edits
-    title: Message
     sections: tuple[Section, ...]
     views: tuple[type[View], ...]
     default_views: Callable[[Project], tuple[str, ...]]  # the first in each pane is in front
     step: Message  # what the transport's buttons and its speed stand for
     round: Message
     speed: Callable[[float], Message]
+    verdict_colours: Mapping[str, str]  # by `Verdict.name`
+    # Each is made once for a window, as a child of its studio, and works whatever is on screen.
+    services: tuple[Callable[[Studio], object], ...] = ()
 
     def open_views(self, project: Project) -> list[type[View]]:
         by_key = {view.key: view for view in self.views}
@@ -51,3 +54,8 @@ class Workspace:
             views=tuple(other for other in dict.fromkeys(keys) if other != key),
             front=tuple(other for other in project.layout.front if other != key),
         )
+
+
+@cache
+def workspaces() -> dict[str, Workspace]:
+    return {key: family.part("ui.workspace").WORKSPACE for key, family in FAMILIES.items()}

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 import nnstudio as nn
-from nnstudio.analysis.maps import mapping
+from nnstudio.families.recurrent.analysis.maps import mapping
 from tests.benchmarks.harness import Row, race
 
 SIDE, TRANSIENT, DURATION = 128, 500, 1000

@@ -11,8 +11,8 @@ import numpy as np
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
 from nnstudio.content.learning_projects import READY
-from nnstudio.content.lessons import LESSONS
 from nnstudio.runtime.warm_up import fill_cache
+from nnstudio.teaching.gallery import LESSONS
 from tests import projects
 from tests.benchmarks.bench_window import memory
 from tests.benchmarks.harness import Row

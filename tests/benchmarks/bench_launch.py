@@ -15,7 +15,7 @@ from nnstudio.ui.application import launch
 
 def watch(window):
     from PySide6.QtCore import QEvent, QObject, QTimer
-    from nnstudio.dynamics import kernel_cache
+    from nnstudio.jit import kernel_cache
     times, ticks = {}, []
 
     class Paints(QObject):

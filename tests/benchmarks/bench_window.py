@@ -8,11 +8,12 @@ import psutil
 
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
-from nnstudio.model import pattern_edits, recurrent_edits
-from nnstudio.model.fill import Fill
-from nnstudio.model.messages import Message
-from nnstudio.model.patterns import RULES, Pattern
-from nnstudio.model.values import replace_at
+from nnstudio.core.messages import Message
+from nnstudio.core.values import replace_at
+from nnstudio.families.recurrent import edits as recurrent_edits
+from nnstudio.families.recurrent.fill import Fill
+from nnstudio.families.recurrent.memory import edits as pattern_edits
+from nnstudio.families.recurrent.memory.patterns import RULES, Pattern
 from tests.benchmarks.harness import Row
 from tests.benchmarks.window_harness import (
     frame_rows,

@@ -18,9 +18,9 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
 from nnstudio.ui.application import favour_the_window  # noqa: E402
+from nnstudio.ui.assembly import new_window  # noqa: E402
 from nnstudio.ui.files.recording import Recording  # noqa: E402
-from nnstudio.ui.shell.window import Window  # noqa: E402
-from nnstudio.ui.task import Task  # noqa: E402
+from nnstudio.ui.task import BackgroundTask  # noqa: E402
 from nnstudio.ui.theme import LIGHT, apply_theme  # noqa: E402
 from tests.benchmarks.harness import Row  # noqa: E402
 
@@ -34,7 +34,7 @@ def window_on(project):
         QApplication([]).setOrganizationName("nnstudio")
         apply_theme(LIGHT)
         favour_the_window()
-    window = Window(project)
+    window = new_window(project)
     window.show()
     settle(window)
     wait(0.2)  # a real screen shows the window a little later
@@ -69,7 +69,7 @@ def settle(window):
     def quiet():
         nonlocal looked
         if time.perf_counter() - looked > 0.01:  # the search costs the window's thread too
-            tasks, looked = window.findChildren(Task), time.perf_counter()
+            tasks, looked = window.findChildren(BackgroundTask), time.perf_counter()
             recording = any(dialog.isVisible() for dialog in window.findChildren(Recording))
             return window.studio.playback.idle and not recording and not any(t.busy for t in tasks)
         return False

@@ -13,8 +13,9 @@ from pathlib import Path
 
 def read_every_way(data):
     """Raises nothing, if the readers raise nothing but InputError."""
-    from nnstudio.files import datasets, kinds, matrices, patterns, project_file, sheet, source
-    from nnstudio.model.messages import InputError
+    from nnstudio.core.messages import InputError
+    from nnstudio.files import datasets, kinds, matrices, patterns, sheet, source
+    from nnstudio.project import file as project_file
 
     def attempt(read, *arguments):
         try:

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 import nnstudio as nn
+from nnstudio.core.table import Table
 from nnstudio.files.export import table_text, write_table
 from nnstudio.files.matrices import matrix_text
-from nnstudio.model.table import Table
 
 NUMBERS = st.floats(-1e100, 1e100) | st.integers(-9999, 9999).map(lambda n: n / 1000)
 BLOCKS = arrays(float, array_shapes(min_dims=2, max_dims=2, max_side=12), elements=NUMBERS)

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import nnstudio as nn
-from nnstudio.files.project_file import write_project
-from nnstudio.model import limits
+from nnstudio.core import limits
+from nnstudio.project.file import write_project
 from tests.files.fuzz import read_every_way
 from tests.files.test_matrices import FORMS
 

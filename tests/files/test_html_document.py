@@ -3,16 +3,17 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
+from nnstudio.core.blocks import Grid, Picture, Words, Working
+from nnstudio.core.grids import excerpt, figure
+from nnstudio.core.messages import InputError
+from nnstudio.core.table import Table
+from nnstudio.core.values import replace_at
+from nnstudio.families.recurrent.dynamics import Parallel
 from nnstudio.files.html_document import cleaned, html_page
-from nnstudio.model.dynamics import Parallel
-from nnstudio.model.grids import excerpt, figure
-from nnstudio.model.messages import InputError
-from nnstudio.model.project import Project
-from nnstudio.model.report import Entry, Grid, Picture, Report, Words, Working
-from nnstudio.model.report_layout import report_blocks
-from nnstudio.model.table import Table
-from nnstudio.model.values import replace_at
+from nnstudio.project.project import Project
+from nnstudio.project.report import Entry, Report
 from nnstudio.runtime.description import changes, describe
+from nnstudio.teaching.report_layout import report_blocks
 
 MARKUP = '<script>alert("x")</script><img src="a.png"> a < b & {c}'
 

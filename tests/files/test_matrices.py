@@ -7,9 +7,9 @@ import pytest
 import scipy.io
 
 import nnstudio as nn
+from nnstudio.core.numbers import parse_number
 from nnstudio.files.matrices import parse_pasted
 from nnstudio.files.sheet import Ambiguous
-from nnstudio.model.numbers import parse_number
 
 W = [[0, 0.5, -1.25], [0.5, 0, 2], [-1.25, 2, 0]]
 CSV = "0,0.5,-1.25\n0.5,0,2\n-1.25,2,0\n"

@@ -41,10 +41,10 @@ from shiboken6 import isValid
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
 from nnstudio.runtime.warm_up import fill_cache
+from nnstudio.ui.assembly import new_window
 from nnstudio.ui.files import pictures
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.language import apply_language
-from nnstudio.ui.shell.window import Window
 from nnstudio.ui.theme import LIGHT, apply_theme
 from tests.driver import LEFT, Driver
 
@@ -119,7 +119,7 @@ class RandomUser:
         apply_theme(LIGHT)
 
     def _open_window(self):
-        self.window = Window(four_regimes())
+        self.window = new_window(four_regimes())
         self.window.show()
         self.hands = Driver(self.window, None)
         self.hands.activate()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 import nnstudio as nn
 from nnstudio.ui.files import exports, pictures
 from nnstudio.ui.widgets.notice import notice_of
-from nnstudio.ui.workspaces import WORKSPACES
+from nnstudio.ui.workspace import workspaces
 from tests.journeys.dialogs import pick, start_import
 
 
@@ -88,11 +88,11 @@ def test_the_run_as_a_gif(user, tmp_path):
     assert user.studio.snapshot.position == 4
 
 
-@pytest.mark.parametrize("workspace", WORKSPACES)
+@pytest.mark.parametrize("workspace", workspaces())
 def test_every_open_view_can_be_exported(user, workspace):
     user.open(user.project.replace(workspace=workspace))
     step(user, 12)
-    for kind in WORKSPACES[workspace].open_views(user.project):
+    for kind in workspaces()[workspace].open_views(user.project):
         view = user.view(kind.key)
         user.settle()
         if view.showing:

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 import nnstudio as nn
-from nnstudio.model.messages import Message
+from nnstudio.core.messages import Message
 from nnstudio.ui.files import session
 from nnstudio.ui.files.autosave import Copy, recovery_folder
 from nnstudio.ui.files.failures import FailureDialog, Failures, log_file

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTabBar, QWidget
 
 from nnstudio.content.languages import languages
-from nnstudio.model.messages import use_catalogue
+from nnstudio.core.messages import use_catalogue
 from nnstudio.ui.language import apply_language
 from tests.journeys.dialogs import shown
 

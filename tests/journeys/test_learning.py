@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in
-from nnstudio.model.layout import Layout
-from nnstudio.model.learning_edits import suited_setup
-from nnstudio.model.values import replace_at
-from nnstudio.ui.learning.settings import TrainingSettings
-from nnstudio.ui.learning.workspace import LEARNING
+from nnstudio.core.values import replace_at
+from nnstudio.families.layered.edits import suited_setup
+from nnstudio.families.layered.ui.settings import TrainingSettings
+from nnstudio.families.layered.ui.workspace import WORKSPACE
+from nnstudio.project.layout import Layout
 
 
 def start(user, setup=None):
@@ -232,8 +232,8 @@ def test_a_dynamic_neuron_forecasts_sunspots(user):
 def test_every_view_draws_or_says_why_not(user, setup):
     start(user, setup)
     run(user)
-    for kind in LEARNING.views:
-        if kind.__module__.startswith("nnstudio.ui.learning"):
+    for kind in WORKSPACE.views:
+        if kind.__module__.startswith("nnstudio.families.layered.ui"):
             view = shown(user, kind.key)
             view.grab()
             assert view.reason.isVisible() or kind.key == "worked-step" or len(view.table().rows)

@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMessageBox, QPlainTextEdit
 
 import nnstudio as nn
-from nnstudio.content.lessons import LESSONS
-from nnstudio.model.layout import NO_CONTROLS
-from nnstudio.model.lesson import MAX_TEXT
-from nnstudio.model.messages import use_catalogue
+from nnstudio.core.messages import use_catalogue
+from nnstudio.project.layout import NO_CONTROLS
+from nnstudio.project.lesson import MAX_TEXT
+from nnstudio.teaching.gallery import LESSONS
 from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.theme import font

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QApplication
 
-from nnstudio.content.lessons import LESSONS
-from nnstudio.model.project import Project
+from nnstudio.project.project import Project
+from nnstudio.teaching.gallery import LESSONS
 from nnstudio.ui.theme import theme
 
 

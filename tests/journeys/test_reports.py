@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 import nnstudio as nn
 from nnstudio.cli import main
 from nnstudio.content.learning_projects import READY, xor_recipe
-from nnstudio.content.lessons import LESSONS
-from nnstudio.model.layout import Layout
-from nnstudio.model.report import Picture, Words
+from nnstudio.core.blocks import Picture, Words
+from nnstudio.project.layout import Layout
+from nnstudio.teaching.gallery import LESSONS
 from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.reports.add_dialog import AddDialog

@@ -1,8 +1,8 @@
 import numpy as np
 
 import nnstudio as nn
-from nnstudio.model.fill import Fill
-from nnstudio.model.recurrent_edits import set_matrix
+from nnstudio.families.recurrent.edits import set_matrix
+from nnstudio.families.recurrent.fill import Fill
 from nnstudio.ui.files.file_menu import FileMenu
 from tests.journeys.dialogs import pick
 

@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
-from nnstudio.learning.storage import stored
-from nnstudio.model.pattern_edits import change_pattern
-from nnstudio.model.values import replace_at
+from nnstudio.core.engine import Ending
+from nnstudio.core.values import replace_at
+from nnstudio.families.recurrent.engine import RecurrentEngine
+from nnstudio.families.recurrent.memory.edits import change_pattern
+from nnstudio.families.recurrent.memory.storage import stored
 from nnstudio.runtime import timeline
-from nnstudio.runtime.engine import Ending
 from nnstudio.runtime.player import Player
-from nnstudio.runtime.recurrent_engine import RecurrentEngine
 from tests.projects import recall, two_cycle
 
 RUNS = [

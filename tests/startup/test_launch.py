@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import nnstudio as nn
-from nnstudio.dynamics.kernel_cache import cache_folder
+from nnstudio.jit.kernel_cache import cache_folder
 from tests.projects import two_cycle
 
 SCRIPT = """

@@ -1,8 +1,8 @@
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPdfWriter
 
-from nnstudio.model.grids import grid
-from nnstudio.model.report import Heading, Words
+from nnstudio.core.blocks import Heading, Words
+from nnstudio.core.grids import grid
 from nnstudio.ui.reports.writing import _sheets
 
 

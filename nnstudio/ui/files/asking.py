@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
 
 Answers = Mapping[str, Callable[[], object]]
 

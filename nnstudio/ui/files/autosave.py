@@ -11,10 +11,10 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files.disk import write_bytes
-from nnstudio.files.project_file import SUFFIX, load, save
-from nnstudio.model.messages import InputError, Message
-from nnstudio.model.project import Project
+from nnstudio.project.file import SUFFIX, load, save
+from nnstudio.project.project import Project
 from nnstudio.runtime.jobs import Job
 from nnstudio.ui.document import Document
 

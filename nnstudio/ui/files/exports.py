@@ -3,25 +3,22 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, QObject
 from PySide6.QtWidgets import QApplication, QMenu
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.table import Table
+from nnstudio.families.layered.network import layer_tables
 from nnstudio.files.disk import write_bytes
 from nnstudio.files.export import table_text, write_matrix, write_table
-from nnstudio.model.arrays import Floats
-from nnstudio.model.layered import layer_tables
-from nnstudio.model.messages import Message, tr
-from nnstudio.model.table import Table
 from nnstudio.ui.files import pictures
 from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.files.recording import Recording
-from nnstudio.ui.task import Task
+from nnstudio.ui.shell.window import Window
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
-
-if TYPE_CHECKING:
-    from nnstudio.ui.shell.window import Window
 
 _MOST_COPIED = 2_000_000  # cells
 
@@ -32,7 +29,7 @@ def decimal_mark() -> str:
 
 
 class Exports(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self._studio = window, window.studio
 
@@ -77,7 +74,7 @@ class Exports(QObject):
         """`write` runs on another thread."""
 
         def start(path: Path) -> None:
-            task = Task(self)
+            task = BackgroundTask(self)
             task.finished.connect(lambda _: self._report(path))
             task.refused.connect(self._studio.complain)
             for ended in (task.finished, task.refused):

@@ -16,7 +16,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QVBoxLayout
 
 from nnstudio import __version__
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.shell.window import Window
 from nnstudio.ui.widgets.controls import described, label

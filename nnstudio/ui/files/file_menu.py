@@ -4,29 +4,27 @@ import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QImage, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.undo import unshared_bytes
 from nnstudio.files.kinds import Kind
-from nnstudio.files.project_file import SUFFIX, is_project, load, save
-from nnstudio.model.messages import InputError, Message, tr
-from nnstudio.model.project import Project
-from nnstudio.model.undo import unshared_bytes
+from nnstudio.files.source import Source, open_source, read_source, text_source
+from nnstudio.project.file import SUFFIX, is_project, load, save
+from nnstudio.project.project import Project
 from nnstudio.ui.files.asking import ask, choose_files, choose_target
 from nnstudio.ui.files.autosave import Autosave, Copy
 from nnstudio.ui.files.exports import Exports
+from nnstudio.ui.files.import_dialog import ImportDialog
 from nnstudio.ui.files.pictures import png_of
-from nnstudio.ui.shell.feature import Feature
-from nnstudio.ui.task import Task
+from nnstudio.ui.shell.window import Feature, Window
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import finish_typing
-
-if TYPE_CHECKING:
-    from nnstudio.files.source import Source
-    from nnstudio.ui.shell.window import Window
 
 Then = Callable[[], object]
 _KEYS = QKeySequence.StandardKey
@@ -37,7 +35,7 @@ _AT_ONCE = 4_000_000  # bytes
 
 
 class FileMenu(Feature):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.autosave = Autosave(self.studio.document, self)
         self.autosave.failed.connect(self.studio.complain)
@@ -46,7 +44,7 @@ class FileMenu(Feature):
         self._saved: Project | None = None  # as it last was with nothing to save
         self.studio.document.opened.connect(self._forget_saved)
         self._file_time = 0.0  # when the project's file had last been written, as this window knows
-        self.studio.patterns_wanted.connect(self.choose_patterns)
+        self.studio.import_wanted.connect(self.choose_import)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
@@ -120,16 +118,11 @@ class FileMenu(Feature):
         take = partial(self.open_all, kind=kind)
         choose_files(self.window, tr("Import"), _import_filters(), take)
 
-    def choose_patterns(self) -> None:
-        self.choose_import(Kind.PATTERNS)
-
     def open(self, path: Path) -> None:
         """Open a project, or preview any other file for import."""
         self.open_all([path])
 
     def open_all(self, paths: Sequence[Path], kind: Kind | None = None) -> None:
-        from nnstudio.files.source import open_source
-
         if not is_project(paths[0]):
             name = paths[0].name + (", …" if paths[1:] else "")
             self._preview(name, lambda: [open_source(path) for path in paths], kind)
@@ -185,8 +178,6 @@ class FileMenu(Feature):
         return opening is not None
 
     def _opening(self, content: QMimeData, name: str) -> Then | None:
-        from nnstudio.files.source import read_source, text_source
-
         if paths := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]:
             return lambda: self.open_all(paths)
         # Spreadsheets offer a picture of the copied cells beside their text.
@@ -203,10 +194,8 @@ class FileMenu(Feature):
         return None
 
     def _preview(
-        self, name: str, read: Callable[[], list["Source"]], kind: Kind | None = None
+        self, name: str, read: Callable[[], list[Source]], kind: Kind | None = None
     ) -> None:
-        from nnstudio.ui.files.import_dialog import ImportDialog
-
         ImportDialog(self.window, self.studio, name, read, kind).open()
 
     def _write(self, path: Path, then: Then | None) -> None:
@@ -236,7 +225,7 @@ class FileMenu(Feature):
     ) -> None:
         """Read or write `size` bytes: a few at once, and many on another thread."""
         if size > _AT_ONCE:
-            task = Task(self)
+            task = BackgroundTask(self)
             self.window.setCursor(Qt.CursorShape.BusyCursor)
             for ended, answer in ((task.finished, done), (task.refused, failed)):
                 ended.connect(self.window.unsetCursor)

@@ -18,24 +18,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.limits import MAX_NEURONS
+from nnstudio.core.matrix import Matrix
+from nnstudio.core.messages import Message, tr
+from nnstudio.families.layered.ui.inputs import take_data, take_layer
+from nnstudio.families.recurrent.memory.patterns import Pattern
+from nnstudio.families.recurrent.ui.inputs import take_matrix, take_patterns
 from nnstudio.files.delimited import Text
-from nnstudio.files.imports import Choices, LayerWeights, Preview, summary, understand
+from nnstudio.files.imports import Choices, ImportPreview, LayerWeights, summary, understand
 from nnstudio.files.kinds import Kind
 from nnstudio.files.patterns import PatternSet
-from nnstudio.files.pictures import Picture
+from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Ambiguous, FaultyCell
 from nnstudio.files.source import Source
-from nnstudio.model.dataset import Dataset, Series
-from nnstudio.model.limits import MAX_NEURONS
-from nnstudio.model.matrix import Matrix
-from nnstudio.model.messages import Message, tr
-from nnstudio.model.patterns import Pattern
-from nnstudio.ui.files.learning_inputs import take_data, take_layer
 from nnstudio.ui.files.previews import PatternPreview, SheetPreview
-from nnstudio.ui.recurrent.inputs import take_matrix, take_patterns
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
@@ -78,7 +78,7 @@ class ImportDialog(Dialog):
         super().__init__(window, tr("Import {name}", name=name))
         self._window, self._studio = window, studio
         self._sources: list[Source] = []
-        self._choices, self._preview = Choices(kind=kind), Preview()
+        self._choices, self._preview = Choices(kind=kind), ImportPreview()
         self._table = described(SheetPreview(), tr("Table"), tr("The table, as it was understood."))
         self._table.role_chosen.connect(self._choose_role)
         self._patterns = described(
@@ -105,7 +105,7 @@ class ImportDialog(Dialog):
         layout.addWidget(self._buttons())
         self.resize(round(880 * theme().scale), 560)
 
-        self._task = Task(self, interval=5)
+        self._task = BackgroundTask(self, interval=5)
         self._task.finished.connect(self._show)
         self._task.refused.connect(lambda message: self._say(message, error=True))
         choices, project = self._choices, studio.project
@@ -214,7 +214,7 @@ class ImportDialog(Dialog):
             grid[1 - side] = size // length
         self._choose(kind=Kind.PATTERNS, grid=tuple(grid))
 
-    def _work(self, work: Callable[[], tuple[list[Source], Preview]]) -> None:
+    def _work(self, work: Callable[[], tuple[list[Source], ImportPreview]]) -> None:
         self._import.setEnabled(False)
         self._say(Message("Reading…"))
         self._task.call(work)
@@ -227,7 +227,7 @@ class ImportDialog(Dialog):
         self.status.setPalette(palette)
         self.status.setText(message.translated())
 
-    def _show(self, understood: tuple[list[Source], Preview]) -> None:
+    def _show(self, understood: tuple[list[Source], ImportPreview]) -> None:
         first_time = not self._sources
         self._sources, self._preview = understood
         preview, parts = self._preview, self._sources[0].parts
@@ -266,7 +266,7 @@ class ImportDialog(Dialog):
         preview = self._preview
         for bar in self._controls:
             bar.setEnabled(True)
-        only_patterns = isinstance(part, Picture) or len(self._sources) > 1
+        only_patterns = isinstance(part, Bitmap) or len(self._sources) > 1
         for kind, button in self._kinds.items():
             button.setEnabled(kind == Kind.PATTERNS or not only_patterns)
         if preview.kind:

@@ -17,13 +17,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.symbols import short
 from nnstudio.files.patterns import PatternSet
 from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Sheet
-from nnstudio.model.messages import Message, tr
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import described
-from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.number_table import Index
 from nnstudio.ui.widgets.painting import image_of
 from nnstudio.ui.widgets.plot import tinted

@@ -2,22 +2,19 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout
 
+from nnstudio.core.messages import Message, tr
 from nnstudio.files.animation import frame_positions, writing_gif
-from nnstudio.model.messages import Message, tr
 from nnstudio.ui.files import pictures
-from nnstudio.ui.task import Task
+from nnstudio.ui.shell.window import Window
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described, label
 from nnstudio.ui.widgets.dialog import Dialog
-
-if TYPE_CHECKING:
-    from nnstudio.ui.shell.window import Window
 
 _WIDEST = 900  # pixels
 _PATIENCE = 2.0  # seconds for a view to finish one frame
@@ -26,7 +23,7 @@ _PATIENCE = 2.0  # seconds for a view to finish one frame
 class Recording(Dialog):
     saved = Signal(object)  # the path
 
-    def __init__(self, window: "Window", view: View, path: Path) -> None:
+    def __init__(self, window: Window, view: View, path: Path) -> None:
         super().__init__(window, tr("Export"))
         self._studio, self._view, self._path = window.studio, view, path
         snapshot = self._studio.playback.snapshot
@@ -43,7 +40,7 @@ class Recording(Dialog):
         layout.addWidget(label(tr("Recording the run…")))
         layout.addWidget(self._progress)
         layout.addWidget(cancel, alignment=Qt.AlignmentFlag.AlignRight)
-        self._task = Task(self)
+        self._task = BackgroundTask(self)
         self._task.finished.connect(self._finish)
         self._task.refused.connect(self._refuse)
         self._timer = QTimer(self, interval=5)

@@ -5,8 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QVBoxLayout
 
-from nnstudio.model.messages import InputError, tr
-from nnstudio.model.project import Project
+from nnstudio.core.messages import InputError, tr
+from nnstudio.project.project import Project
+from nnstudio.ui.assembly import new_window
 from nnstudio.ui.files.asking import ask
 from nnstudio.ui.files.autosave import Copy
 from nnstudio.ui.files.failures import Failures
@@ -73,7 +74,7 @@ class RecoveryDialog(Dialog):
         for copy in self._ticked():
             document, window = self._window.studio.document, self._window
             if document.modified or document.path:
-                window = Window(Project())
+                window = new_window(Project())
                 _further_windows.append(window)
             try:
                 window.feature(FileMenu).restore(copy)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
@@ -14,28 +15,29 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.files.project_file import SUFFIX, save
-from nnstudio.model import lesson_edits as edits
-from nnstudio.model.layout import NO_CONTROLS
-from nnstudio.model.lesson import MAX_TITLE, Scene, Step
-from nnstudio.model.messages import InputError, Message, tr
-from nnstudio.model.project import Project
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.project.file import SUFFIX, save
+from nnstudio.project.layout import NO_CONTROLS
+from nnstudio.project.lesson import MAX_TITLE, Scene, Step
+from nnstudio.project.project import Project
+from nnstudio.teaching import lesson_edits as edits
 from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, polish, row
 from nnstudio.ui.widgets.form import Form
-from nnstudio.ui.workspaces import WORKSPACES
-
-if TYPE_CHECKING:
-    from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.workspace import workspaces
 
 EDIT = Message("Edit the lesson")
 
 
 class LessonEditor(QWidget):
-    def __init__(self, lessons: "Lessons") -> None:
+    step_chosen = Signal(int)
+    close_wanted = Signal()
+
+    def __init__(self, studio: Studio) -> None:
         super().__init__()
-        self._lessons, self._studio = lessons, lessons.studio
+        self._studio = studio
         self._filling = False
         self.setFixedWidth(round(300 * theme().scale))
         self.setAccessibleName(tr("Lesson editor"))
@@ -94,12 +96,12 @@ class LessonEditor(QWidget):
         steps.setFixedHeight(tools.sizeHint().height())
         sections, scene, ending = Bar(margin=0), Bar(margin=0), Bar(margin=0)
         self.sections: dict[tuple[str, str], QCheckBox] = {}
-        for workspace in WORKSPACES.values():
+        for key, workspace in workspaces().items():
             for section in workspace.sections:
                 title = section.title.translated()
                 box = described(QCheckBox(title), title, tr("Show these settings in the scene."))
                 box.clicked.connect(self._choose_sections)
-                self.sections[workspace.key, section.key] = box
+                self.sections[key, section.key] = box
                 sections.add(box)
         scene.add(self.keep, self.forget)
         ending.add(
@@ -108,7 +110,7 @@ class LessonEditor(QWidget):
                 tr("Save a copy that opens on the first step."),
                 self._ask_where,
             ),
-            button(tr("Close the editor"), tr("Stop editing."), self._lessons.toggle_editor),
+            button(tr("Close the editor"), tr("Stop editing."), self.close_wanted.emit),
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 8, 0)
@@ -142,7 +144,7 @@ class LessonEditor(QWidget):
         self.play.show_value(step)
         self.remove.setEnabled(len(lesson.steps) > 1)
         self.forget.setEnabled(step.scene is not None)
-        shown = WORKSPACES[project.workspace].sections
+        shown = workspaces()[project.workspace].sections
         for (workspace, key), tick in self.sections.items():
             tick.setVisible(
                 workspace == project.workspace
@@ -204,7 +206,7 @@ class LessonEditor(QWidget):
 
     def _choose(self, index: int) -> None:
         if not self._filling and index >= 0:
-            self._lessons.go_to(index)
+            self.step_chosen.emit(index)
 
     def _choose_sections(self) -> None:
         ticked = tuple(

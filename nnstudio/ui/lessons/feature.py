@@ -1,24 +1,19 @@
 """The Lessons menu, and the way through a lesson's steps."""
 
-from typing import TYPE_CHECKING
-
-from nnstudio.content.lessons import LESSONS
-from nnstudio.model import lesson_edits as edits
-from nnstudio.model.lesson import Lesson, Step
-from nnstudio.model.messages import Message, tr
-from nnstudio.model.project import Project
+from nnstudio.core.messages import Message, tr
+from nnstudio.project.lesson import Lesson, Step
+from nnstudio.project.project import Project
+from nnstudio.teaching import lesson_edits as edits
+from nnstudio.teaching.gallery import LESSONS
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.lessons.editor import EDIT, LessonEditor
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.lessons.panel import LessonPanel
-from nnstudio.ui.shell.feature import Feature
-
-if TYPE_CHECKING:
-    from nnstudio.ui.shell.window import Window
+from nnstudio.ui.shell.window import Feature, Window
 
 
 class Lessons(Feature):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self.editing = False
         self._answered: int | None = None  # the step whose answer is on show
@@ -52,11 +47,15 @@ class Lessons(Feature):
         answered = self.editing or self._answered == index
         self.studio.prediction.ask(bool(lesson and lesson.steps[index].asks and not answered))
         if lesson:
-            self.panel = self.panel or LessonPanel(self)
+            if not self.panel:
+                self.panel = LessonPanel()
+                self.panel.step_chosen.connect(self.go_to)
             self.panel.show_step(lesson, index, answered)
         self.window.page.set_guide(self.panel if lesson else None)
         if self.editing and not self.editor:
-            self.editor = LessonEditor(self)
+            self.editor = LessonEditor(self.studio)
+            self.editor.step_chosen.connect(self.go_to)
+            self.editor.close_wanted.connect(self.toggle_editor)
             self.window.middle.addWidget(self.editor)
         if self.editor:
             self.editor.setVisible(self.editing)
@@ -81,17 +80,17 @@ class Lessons(Feature):
         elif lesson and edits.step_index(self.studio.project) + 1 == len(lesson.steps):
             self.studio.inform(Message("That is the end of the lesson."))
         elif lesson:
-            self.turn(1)
+            self._move(1)
         else:
             self.studio.playback.step()
 
     def backward(self) -> None:
         if self.studio.project.lesson:
-            self.turn(-1)
+            self._move(-1)
         else:
             self.studio.playback.step(-1)
 
-    def turn(self, by: int) -> None:
+    def _move(self, by: int) -> None:
         self.go_to(edits.step_index(self.studio.project) + by)
 
     def go_to(self, index: int) -> None:

@@ -4,10 +4,11 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QScrollArea, QVBoxLayout, QWidget
 
-from nnstudio.content.lessons import CHAPTERS, BuiltIn, thumbnail_path
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
+from nnstudio.teaching.gallery import CHAPTERS, thumbnail_path
+from nnstudio.teaching.lesson_writing import BuiltInLesson
 from nnstudio.ui.lessons.formulas import typesetter
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import LIGHT, font, theme
 from nnstudio.ui.widgets.controls import Bar, column, described, label
 from nnstudio.ui.widgets.dialog import Dialog
@@ -17,7 +18,7 @@ _MARGIN = 4
 
 
 class Card(QAbstractButton):
-    def __init__(self, lesson: BuiltIn) -> None:
+    def __init__(self, lesson: BuiltInLesson) -> None:
         super().__init__()
         self.setText(lesson.title.translated())
         described(self, self.text(), lesson.summary.translated())
@@ -85,7 +86,7 @@ class Gallery(Dialog):
 
     def open(self) -> None:
         super().open()
-        Task(self).call(typesetter)  # imported while the user chooses
+        BackgroundTask(self).call(typesetter)  # imported while the user chooses
 
     def _choose(self, key: str) -> None:
         self.accept()

@@ -1,22 +1,18 @@
 """The present step of a lesson, beside the views."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout
 
-from nnstudio.model.lesson import Lesson, Step
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
+from nnstudio.project.lesson import Lesson, Step
 from nnstudio.ui.lessons.markdown import MarkdownDocument
 from nnstudio.ui.theme import POSITIVE, font, theme
 from nnstudio.ui.widgets.controls import button, described, label, polish
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.plot import tinted
-
-if TYPE_CHECKING:
-    from nnstudio.ui.lessons.feature import Lessons
 
 _SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the type, tried in turn until the text fits
 
@@ -82,9 +78,11 @@ class StepText(QTextEdit):
 
 
 class LessonPanel(QFrame):
-    def __init__(self, lessons: "Lessons") -> None:
+    step_chosen = Signal(int)
+
+    def __init__(self) -> None:
         super().__init__()
-        self._lessons = lessons
+        self._index = 0
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAccessibleName(tr("Lesson"))
@@ -96,7 +94,7 @@ class LessonPanel(QFrame):
         self.back = button(
             tr("Previous step"),
             tr("Go to the previous step (Page Up)."),
-            lambda: lessons.turn(-1),
+            lambda: self.step_chosen.emit(self._index - 1),
             "chevron-left",
         )
         self.count = button("", tr("Go to any step."), self._list_steps)
@@ -105,13 +103,13 @@ class LessonPanel(QFrame):
         self.next = button(
             tr("Next step"),
             tr("Go to the next step (Page Down)."),
-            lambda: lessons.turn(1),
+            lambda: self.step_chosen.emit(self._index + 1),
             "chevron-right",
         )
         self.scene = button(
             tr("Set the scene"),
             tr("Put the network and the views as this step wants them."),
-            lambda: lessons.turn(0),
+            lambda: self.step_chosen.emit(self._index),
         )
         footer = QHBoxLayout()
         footer.setSpacing(0)
@@ -133,7 +131,7 @@ class LessonPanel(QFrame):
         return QSize(round(340 * theme().scale ** 0.6), 200)
 
     def show_step(self, lesson: Lesson, index: int, answered: bool) -> None:
-        step, self._lesson = lesson.steps[index], lesson
+        step, self._lesson, self._index = lesson.steps[index], lesson, index
         self.lesson_title.setText(lesson.title)
         self.title.setText(step.title)
         self.text.show_step(step, answered)
@@ -146,5 +144,5 @@ class LessonPanel(QFrame):
         menu = pop_up_menu(self)
         for index, step in enumerate(self._lesson.steps):
             title = f"{index + 1}. {step.title}".replace("&", "&&")
-            menu.addAction(title, partial(self._lessons.go_to, index))
+            menu.addAction(title, partial(self.step_chosen.emit, index))
         menu.popup(self.count.mapToGlobal(self.count.rect().bottomLeft()))

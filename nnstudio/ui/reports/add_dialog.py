@@ -11,11 +11,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.model.messages import InputError, Message, Plural, tr
-from nnstudio.model.report import Entry, Words
-from nnstudio.model.report_layout import entry_blocks
+from nnstudio.core.blocks import Words
+from nnstudio.core.messages import InputError, Message, Plural, tr
+from nnstudio.project.report import Entry
+from nnstudio.teaching.report_layout import entry_blocks
 from nnstudio.ui.reports.capture import Capture, capture, item_title
-from nnstudio.ui.reports.preview import Preview, comment_field
+from nnstudio.ui.reports.preview import DocumentPreview, comment_field
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
@@ -40,7 +41,7 @@ class AddDialog(Dialog):
                 ("verdict", tr("Verdict"), tr("Include the verdict on the run.")),
             ]
         }
-        self.preview, self.comment = Preview(), comment_field()
+        self.preview, self.comment = DocumentPreview(), comment_field()
         self._status = label(bold=True, wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self._add = buttons.addButton(tr("Add"), QDialogButtonBox.ButtonRole.AcceptRole)

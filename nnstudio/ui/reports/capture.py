@@ -10,18 +10,19 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTableView, QWidget
 
+from nnstudio.core.blocks import Content, Picture, Words, Working
+from nnstudio.core.grids import MOST_COLUMNS, MOST_ROWS, excerpt, figure
+from nnstudio.core.messages import tr
+from nnstudio.core.table import Table
+from nnstudio.core.undo import unshared_bytes
 from nnstudio.files.html_document import TALLEST, WIDTH
-from nnstudio.model.grids import MOST_COLUMNS, MOST_ROWS, excerpt, figure
-from nnstudio.model.messages import tr
-from nnstudio.model.project import Project
-from nnstudio.model.report import Content, Entry, Picture, Scene, Words, Working
-from nnstudio.model.table import Table
-from nnstudio.model.undo import unshared_bytes
+from nnstudio.project.project import Project
+from nnstudio.project.report import Entry, Scene
 from nnstudio.runtime.description import changes, declared_facts, describe, verdict_words
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.analysis.experiment import ExperimentStudy
-from nnstudio.ui.analysis.study import Study
+from nnstudio.ui.experiment import ExperimentStudy
 from nnstudio.ui.files.pictures import png
+from nnstudio.ui.study import Study
 from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Widget

@@ -2,28 +2,27 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from nnstudio.model.messages import Message, tr
-from nnstudio.model.report import Entry
+from nnstudio.core.messages import Message, tr
+from nnstudio.project.report import Entry
+from nnstudio.teaching.report_layout import report_blocks, report_title
 from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.files.file_menu import takes_the_report
-from nnstudio.ui.shell.feature import Feature
-from nnstudio.ui.task import Task
+from nnstudio.ui.reports.add_dialog import AddDialog
+from nnstudio.ui.reports.review_dialog import ReviewDialog, nothing_added
+from nnstudio.ui.reports.variants_dialog import VariantsDialog
+from nnstudio.ui.reports.writing import write_document
+from nnstudio.ui.shell.window import Feature, Window
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.notice import notify
 
-if TYPE_CHECKING:
-    from nnstudio.ui.shell.window import Window
-
 
 class Reports(Feature):
-    """Its dialogs are imported when they are wanted, to keep the launch short."""
-
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._report = self.studio.project.report
         self.studio.document.opened.connect(self._on_opened)
@@ -54,35 +53,31 @@ class Reports(Feature):
             menu.insertSeparator(first)
 
     def add(self, view: View | None) -> None:
-        from nnstudio.ui.reports.add_dialog import AddDialog
-
         if view and view.showing and self.studio.snapshot:
             AddDialog(view).open()
         else:
             self.studio.complain(Message("This view has nothing to show yet."), view)
 
     def review(self) -> None:
-        from nnstudio.ui.reports.review_dialog import ReviewDialog
-
-        ReviewDialog(self).open()
+        dialog = ReviewDialog(self.studio, self.window)
+        dialog.export_wanted.connect(self.export)
+        dialog.entry_wanted.connect(self.bring_back)
+        dialog.open()
 
     def make_variants(self) -> None:
-        from nnstudio.ui.reports.variants_dialog import VariantsDialog
-
         VariantsDialog(self.studio, self.window).open()
 
     def export(self, suffix: str, parent: QWidget) -> None:
-        from nnstudio.model.report_layout import report_blocks, report_title
-        from nnstudio.ui.reports.review_dialog import nothing_added
-        from nnstudio.ui.reports.writing import write_document
-
         def write(path: Path) -> None:
             def tell(message: Message, error: bool = True) -> None:
                 task.deleteLater()
                 self.window.unsetCursor()
                 notify(message, QApplication.activeModalWidget() or self.window, error)
 
-            saved, task = Message("The report is saved as “{name}”.", name=path.name), Task(self)
+            saved, task = (
+                Message("The report is saved as “{name}”.", name=path.name),
+                BackgroundTask(self),
+            )
             task.finished.connect(lambda _: tell(saved, False))
             task.refused.connect(tell)
             self.window.setCursor(Qt.CursorShape.BusyCursor)

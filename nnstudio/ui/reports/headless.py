@@ -9,14 +9,14 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from nnstudio.files.project_file import load
-from nnstudio.learning.storage import stored
-from nnstudio.model.messages import tr
-from nnstudio.model.project import Project
-from nnstudio.model.report import Entry
-from nnstudio.model.report_layout import report_blocks
-from nnstudio.model.trainers import PHASES
+from nnstudio.core.messages import tr
+from nnstudio.families.layered.trainers import PHASES
+from nnstudio.families.recurrent.memory.storage import stored
+from nnstudio.project.file import load
+from nnstudio.project.project import Project
+from nnstudio.project.report import Entry
 from nnstudio.runtime.player import Player
+from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.language import apply_language, apply_saved_language
 from nnstudio.ui.reports.capture import capture, run_entry
 from nnstudio.ui.reports.writing import check_suffix, write_document
@@ -24,7 +24,7 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
 from nnstudio.ui.theme import LIGHT, apply_theme
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.workspaces import WORKSPACES
+from nnstudio.ui.workspace import workspaces
 
 _ROUNDS_OF_A_CYCLE = 20
 _ROUNDS_WITHOUT_END = 300
@@ -81,7 +81,7 @@ def main_entries(project: Project) -> list[Entry]:
 
 def _main_views(project: Project) -> list[type[View]]:
     """The one in front in each pane, and the energy."""
-    workspace = WORKSPACES[project.workspace]
+    workspace = workspaces()[project.workspace]
     opened, kinds = workspace.open_views(project), []
     for place in (Place.MAIN, Place.LOWER, Place.EDITOR, Place.EXPLAIN):
         here = {kind.key: kind for kind in opened if kind.place == place}

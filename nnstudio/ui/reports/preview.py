@@ -7,15 +7,15 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QTextBrowser
 
+from nnstudio.core.blocks import Block, Picture
+from nnstudio.core.messages import tr
 from nnstudio.files.html_document import TALLEST, WIDTH, html_page
-from nnstudio.model.messages import tr
-from nnstudio.model.report import Block, Picture
 from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.theme import LIGHT
 from nnstudio.ui.widgets.controls import described
 
 
-class Preview(QTextBrowser):
+class DocumentPreview(QTextBrowser):
     """Blocks on white paper, as they will be written."""
 
     def __init__(self) -> None:

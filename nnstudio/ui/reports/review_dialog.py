@@ -2,32 +2,33 @@
 
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QWidget
 
-from nnstudio.files.project_file import SUFFIX, load
-from nnstudio.model.messages import InputError, Message, tr
-from nnstudio.model.report import Report, Words
-from nnstudio.model.report_layout import description_blocks, entry_blocks
+from nnstudio.core.blocks import Words
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.project.file import SUFFIX, load
+from nnstudio.project.report import Report
+from nnstudio.teaching.report_layout import description_blocks, entry_blocks
 from nnstudio.ui.files.asking import choose_files
-from nnstudio.ui.reports.preview import Preview, comment_field
+from nnstudio.ui.reports.preview import DocumentPreview, comment_field
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.widgets.controls import button, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.notice import notify
-
-if TYPE_CHECKING:
-    from nnstudio.ui.reports.feature import Reports
 
 
 class ReviewDialog(Dialog):
     """Every change is an edit of the project at once."""
 
-    def __init__(self, reports: "Reports") -> None:
-        super().__init__(reports.window, tr("Report"))
-        self._reports, self._studio = reports, reports.studio
+    export_wanted = Signal(str, QWidget)  # the suffix, and this dialog
+    entry_wanted = Signal(object)  # the Entry to bring back
+
+    def __init__(self, studio: Studio, parent: QWidget) -> None:
+        super().__init__(parent, tr("Report"))
+        self._studio = studio
         self._showing = False
         self.resize(1020, 660)
         self.name = self._field(tr("Report title"), tr("The heading of the whole report."))
@@ -37,7 +38,7 @@ class ReviewDialog(Dialog):
         )
         self.title = self._field(tr("Title"), tr("The heading of this item."))
         self.items = described(QListWidget(), tr("Items"), tr("The report's items, in order."))
-        self.preview, self.comment = Preview(), comment_field()
+        self.preview, self.comment = DocumentPreview(), comment_field()
         self.name.textEdited.connect(lambda text: self._type("title", text))
         self.author.textEdited.connect(lambda text: self._type("author", text))
         self.title.textEdited.connect(lambda text: self._type("title", text, self._place))
@@ -70,12 +71,12 @@ class ReviewDialog(Dialog):
             button(
                 tr("Export as HTML…"),
                 tr("One file, for any browser."),
-                lambda: self._reports.export(".html", self),
+                lambda: self.export_wanted.emit(".html", self),
             ),
             button(
                 tr("Export as PDF…"),
                 tr("A4 pages, to print or hand in."),
-                lambda: self._reports.export(".pdf", self),
+                lambda: self.export_wanted.emit(".pdf", self),
             ),
         ]
         close = button(tr("Close"), tr("The changes are kept in the project."), self.accept)
@@ -172,7 +173,7 @@ class ReviewDialog(Dialog):
     def _bring_back(self) -> None:
         entry = self._report.entries[self._place]
         self.accept()
-        self._reports.bring_back(entry)
+        self.entry_wanted.emit(entry)
 
     def _choose_project(self) -> None:
         def merge(paths: list[Path]) -> None:

@@ -7,23 +7,23 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QTabBar, QWidget
 
-from nnstudio.files.project_file import SUFFIX, save
-from nnstudio.model.messages import InputError, Message, tr
-from nnstudio.model.parameters import Choice, parameters
-from nnstudio.model.report import Block
-from nnstudio.model.variants import Variants, variable_parts
-from nnstudio.runtime.exercises import (
+from nnstudio.core.blocks import Block
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.parameters import Choice, parameters
+from nnstudio.project.file import SUFFIX, save
+from nnstudio.teaching.exercises import (
     Exercise,
     answer_key,
     exercise_sheets,
     making_exercises,
     obstacles,
 )
+from nnstudio.teaching.variants import Variants, variable_parts
 from nnstudio.ui.files.asking import choose_target
-from nnstudio.ui.reports.preview import Preview
+from nnstudio.ui.reports.preview import DocumentPreview
 from nnstudio.ui.reports.writing import write_document
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.task import Task
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import button, column, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.form import Form
@@ -56,10 +56,14 @@ class VariantsDialog(Dialog):
         )
         self.tabs.addTab(tr("Exercise"))
         self.tabs.addTab(tr("Answer key"))
-        self.preview, self.progress = Preview(), QProgressBar()
+        self.preview, self.progress = DocumentPreview(), QProgressBar()
         for changed in (self.title.textChanged, self.task.textChanged, self.tabs.currentChanged):
             changed.connect(self._show)
-        self._sampling, self._making, self._writing = Task(self), Task(self), Task(self)
+        self._sampling, self._making, self._writing = (
+            BackgroundTask(self),
+            BackgroundTask(self),
+            BackgroundTask(self),
+        )
         self._sampling.finished.connect(self._take_sample)
         self._sampling.refused.connect(self._refuse)
         self._making.progressed.connect(self.progress.setValue)

@@ -7,10 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextDocument, QTextOption
 
+from nnstudio.core.blocks import Block, Grid, Heading, Words, Working
+from nnstudio.core.messages import InputError
 from nnstudio.files.disk import write_bytes
 from nnstudio.files.html_document import WIDTH, html_page
-from nnstudio.model.messages import InputError
-from nnstudio.model.report import Block, Grid, Heading, Words, Working
 from nnstudio.ui.theme import LIGHT
 
 _DPI = 96  # so that the page's unit is the CSS pixel

@@ -4,9 +4,9 @@ from typing import Any
 
 from PySide6.QtGui import QKeySequence
 
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
 from nnstudio.ui.files.file_menu import FileMenu
-from nnstudio.ui.shell.feature import Feature
+from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.view import Place
 
 _KEYS = QKeySequence.StandardKey

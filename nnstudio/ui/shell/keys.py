@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QMenu, QWidget
 
-from nnstudio.model.messages import tr
-from nnstudio.ui.shell.feature import Feature
+from nnstudio.core.messages import tr
+from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.widgets.controls import label
 
 

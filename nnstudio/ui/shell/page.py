@@ -7,9 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
-from nnstudio.model.layout import Layout
-from nnstudio.ui.analysis import DYNAMICS_VIEWS, LEARNING_VIEWS
-from nnstudio.ui.learning.series import ResponseView
+from nnstudio.project.layout import Layout
 from nnstudio.ui.shell.pane import Pane
 from nnstudio.ui.shell.settings_column import SettingsColumn
 from nnstudio.ui.studio import Studio
@@ -18,8 +16,6 @@ from nnstudio.ui.widgets.controls import polish
 from nnstudio.ui.workspace import Workspace
 
 VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
-# They work ahead of the run, and so would give a prediction away.
-_FORETELLING = (*DYNAMICS_VIEWS, *LEARNING_VIEWS, ResponseView)
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 
 
@@ -158,7 +154,7 @@ class Page(QWidget):
     def _cover(self) -> None:
         self._veiled = self._studio.prediction.veiled
         for pane in self.panes.values():
-            pane.cover(self._veiled and isinstance(pane.front, _FORETELLING))
+            pane.cover(self._veiled and bool(pane.front and pane.front.shows_outcome))
 
     def _toggle(self, kind: type[View]) -> None:
         if isinstance(self.panes[kind.place].front, kind):

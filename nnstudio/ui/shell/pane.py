@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.view import View

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
 from nnstudio.ui.playback import Playback
 from nnstudio.ui.shell.transport import name_action
 from nnstudio.ui.theme import icon

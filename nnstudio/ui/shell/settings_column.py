@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from nnstudio.model.layout import NO_CONTROLS
+from nnstudio.project.layout import NO_CONTROLS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import column, label, polish

@@ -7,21 +7,23 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QToolButton, QWidget
 
-from nnstudio.model.layout import Layout
-from nnstudio.model.messages import Message, tr
-from nnstudio.model.parameters import SEED
-from nnstudio.model.project import Project
+from nnstudio.core.family import Family
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.parameters import SEED
+from nnstudio.families import FAMILIES
+from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import POSITIVE, font, icon, theme
 from nnstudio.ui.widgets.controls import Bar, button, described, label
 from nnstudio.ui.widgets.form import Settings
-from nnstudio.ui.workspace import Workspace
+from nnstudio.ui.workspace import workspaces
 
 SPEEDS = (*(m * 10**e for e in range(5) for m in (1, 2, 3, 5)), 100_000, None)
 _NOTCHES = 100_000
 
 
-class Timeline(QSlider):
+class TimelineSlider(QSlider):
     """Scrubs the run. A mark stands wherever a change let it go on."""
 
     def __init__(self, studio: Studio) -> None:
@@ -65,17 +67,15 @@ class Timeline(QSlider):
 
 
 class Transport(QWidget):
-    def __init__(
-        self, studio: Studio, workspaces: Mapping[str, Workspace], actions: Mapping[str, QAction]
-    ) -> None:
+    def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._studio, self._workspaces, self._actions = studio, workspaces, actions
+        self._studio, self._actions = studio, actions
         self._running: bool | None = None
         self._speeds: dict[str, float | None] = {}
         self._line = line = QHBoxLayout(self)
         line.setContentsMargins(8, 5, 8, 5)
         line.setSpacing(4)
-        self.switches = {key: self._switch(workspace) for key, workspace in workspaces.items()}
+        self.switches = {key: self._switch(family) for key, family in FAMILIES.items()}
         self.buttons = {name: self._button(action) for name, action in actions.items()}
         self._style_run_button(self.buttons["run"])
         tip = tr("From one step a second to as fast as the computer can.")
@@ -90,7 +90,7 @@ class Transport(QWidget):
             text.setMaximumWidth(round(width * theme().scale))  # less only on a narrow screen
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tip = tr("Drag to go back and forth in the run. A mark shows where a setting changed.")
-        self.timeline = described(Timeline(studio), tr("Timeline"), tip)
+        self.timeline = described(TimelineSlider(studio), tr("Timeline"), tip)
         seed_bar = Bar(margin=0)
         self.seed = Settings(studio, "", Project, ["seed"], bar=seed_bar)
         seed_bar.setFixedSize(self.seed.controls["seed"].parentWidget().sizeHint())
@@ -134,15 +134,15 @@ class Transport(QWidget):
         for widget in self._extras:
             widget.hide()
 
-    def _switch(self, workspace: Workspace) -> QToolButton:
+    def _switch(self, family: Family) -> QToolButton:
         def switch() -> None:
             project = self._studio.project
             self._speeds[project.workspace] = project.layout.speed  # ticks are not epochs
-            layout = project.layout.replace(speed=self._speeds.get(workspace.key, Layout().speed))
-            self._studio.document.show(project.replace(workspace=workspace.key, layout=layout))
+            layout = project.layout.replace(speed=self._speeds.get(family.key, Layout().speed))
+            self._studio.document.show(project.replace(workspace=family.key, layout=layout))
 
-        title, colours = workspace.title.translated(), theme()
-        widget = button(title, tr("Go to the {name} workspace.", name=workspace.title), switch)
+        title, colours = family.title.translated(), theme()
+        widget = button(title, tr("Go to the {name} workspace.", name=family.title), switch)
         widget.setCheckable(True)
         widget.setStyleSheet(
             f"QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 8px }}"
@@ -178,9 +178,9 @@ class Transport(QWidget):
 
     def _on_changed(self) -> None:
         project = self._studio.project
-        workspace, speed = self._workspaces[project.workspace], project.layout.speed
+        workspace, speed = workspaces()[project.workspace], project.layout.speed
         for key, switch in self.switches.items():
-            switch.setChecked(key == workspace.key)
+            switch.setChecked(key == project.workspace)
         for name, text in (("step", workspace.step), ("round", workspace.round)):
             name_action(self._actions[name], text.translated())
         self.speed.blockSignals(True)

@@ -3,11 +3,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from nnstudio.model.messages import Joined, tr
-from nnstudio.runtime.engine import Verdict
+from nnstudio.core.engine import Verdict
+from nnstudio.core.messages import Joined, tr
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import font, outcome_colour, theme
+from nnstudio.ui.theme import UNDECIDED, font, theme
 from nnstudio.ui.widgets.controls import button, label
+from nnstudio.ui.workspace import workspaces
 
 
 class VerdictLine(QWidget):
@@ -64,7 +65,8 @@ class VerdictLine(QWidget):
         self.headline.setVisible(not hidden)
         for name in ("headline", "evidence", "advice"):
             getattr(self, name).setText(getattr(verdict, name).translated() if verdict else "")
-        colour = outcome_colour(verdict.name) if verdict else "transparent"
+        colours = workspaces()[self._studio.project.workspace].verdict_colours
+        colour = colours.get(verdict.name, UNDECIDED) if verdict else "transparent"
         if colour != self._colour:
             self._colour = colour
             self.headline.setStyleSheet(

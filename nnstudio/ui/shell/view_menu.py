@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSettings, QTimer
 
-from nnstudio.model.messages import tr
-from nnstudio.ui.shell.feature import Feature
+from nnstudio.core.messages import tr
+from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.theme import DARK, LIGHT, apply_theme, theme
 
 

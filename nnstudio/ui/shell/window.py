@@ -1,17 +1,15 @@
 """The main window. Its widgets can be rebuilt at any time; the studio and the features last."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QStackedWidget, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
-from nnstudio.model.messages import Message, tr
-from nnstudio.model.project import Project
-from nnstudio.ui.shell.feature import Feature
-from nnstudio.ui.shell.features import FEATURES
+from nnstudio.core.messages import Message, tr
+from nnstudio.project.project import Project
 from nnstudio.ui.shell.page import Page
 from nnstudio.ui.shell.run_actions import RunActions
 from nnstudio.ui.shell.transport import Transport
@@ -21,18 +19,45 @@ from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import finish_typing, polish
 from nnstudio.ui.widgets.notice import notice_of, notify
-from nnstudio.ui.workspaces import WORKSPACES
+from nnstudio.ui.workspace import workspaces
+
+
+class Feature(QObject):
+    """A part of the application that lives as long as its window and adds to the menus."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.studio = window, window.studio
+
+    def populate(self) -> None:
+        """Add to `window.menus`. Called again whenever the window is rebuilt."""
+
+    def follow(self) -> None:
+        """The project has changed."""
+
+    def add_view_actions(self, menu: QMenu, view: View) -> None:
+        """Add to the menu of one view."""
+
+    def may_close(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """The window is closing."""
+
 
 Kind = TypeVar("Kind", bound=Feature)
 
 
 class Window(QMainWindow):
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, features: Sequence[type[Feature]]) -> None:
         super().__init__()
         self.studio = Studio(project, self)
         self.menus: dict[str, QMenu] = {}
         self._closed = False
-        self._features = [kind(self) for kind in FEATURES]
+        self._features = [kind(self) for kind in features]
+        for workspace in workspaces().values():
+            for service in workspace.services:
+                service(self.studio)
         self.resize(1366, 768)
         self.rebuild()
         self.studio.changed.connect(self._follow)
@@ -43,7 +68,7 @@ class Window(QMainWindow):
         """The workspace on screen, built when it is first needed."""
         key = self.studio.project.workspace
         if key not in self._pages:
-            page = self._pages[key] = Page(self.studio, WORKSPACES[key])
+            page = self._pages[key] = Page(self.studio, workspaces()[key])
             page.actions_wanted.connect(self._add_view_actions)
             self._stack.addWidget(page)
         return self._pages[key]
@@ -84,7 +109,7 @@ class Window(QMainWindow):
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
         actions = RunActions(self.studio.playback, self._centre).by_name
-        self.transport = Transport(self.studio, WORKSPACES, actions)
+        self.transport = Transport(self.studio, actions)
         self.verdict = VerdictLine(self.studio)
         self.middle = QHBoxLayout()  # a feature may put a panel beside the workspace
         self.middle.addWidget(self._stack, 1)

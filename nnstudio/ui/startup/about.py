@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio import __version__
-from nnstudio.model.messages import tr
-from nnstudio.ui.shell.feature import Feature
+from nnstudio.core.messages import tr
+from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.startup.desktop import ICON
 from nnstudio.ui.theme import font
 from nnstudio.ui.widgets.controls import column, described, label, row

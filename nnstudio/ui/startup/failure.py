@@ -9,7 +9,7 @@ from datetime import datetime
 import platformdirs
 
 from nnstudio import __version__
-from nnstudio.model.messages import tr
+from nnstudio.core.messages import tr
 
 
 def report_failure(cause: str, details: str) -> None:

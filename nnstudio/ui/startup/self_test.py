@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable, Generator
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QLibraryInfo, QSettings, Qt, QTimer
 from PySide6.QtGui import QImage
@@ -28,11 +28,9 @@ from PySide6.QtWidgets import (
 
 import nnstudio
 from nnstudio.content.languages import languages
-from nnstudio.model.messages import InputError, tr
+from nnstudio.core.messages import InputError, tr
 from nnstudio.ui.application import launch
-
-if TYPE_CHECKING:
-    from nnstudio.ui.shell.window import Window
+from nnstudio.ui.shell.window import Window
 
 Widget = TypeVar("Widget", bound=QWidget)
 Steps = Generator[Callable[[], object], None, None]  # each yields what to wait for
@@ -62,7 +60,7 @@ class _Robot:
         self._began = self._waiting_since = time.monotonic()
         self._awaited: Callable[[], object] = lambda: True
 
-    def start(self, window: "Window") -> None:
+    def start(self, window: Window) -> None:
         self.window, self.studio = window, window.studio
         window.showNormal()
         window.resize(1366, 768)  # the same pictures on every screen

@@ -19,10 +19,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.model.messages import Message
-from nnstudio.model.parameters import Choice, Flag, Number, Parameter, parameters
-from nnstudio.model.project import Project
-from nnstudio.model.values import replace_at
+from nnstudio.core.messages import Message
+from nnstudio.core.parameters import Choice, Flag, Number, Parameter, parameters
+from nnstudio.core.values import replace_at
+from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import DARK, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
+from nnstudio.core.symbols import short
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, font, ink_on, theme
-from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.painting import pointed_pen
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from nnstudio.model.messages import Message
+from nnstudio.core.messages import Message
 from nnstudio.ui.theme import theme
 
 

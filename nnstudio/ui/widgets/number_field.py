@@ -6,19 +6,12 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from nnstudio.model.messages import InputError
-from nnstudio.model.numbers import parse_number
+from nnstudio.core.messages import InputError
+from nnstudio.core.numbers import parse_number
+from nnstudio.core.symbols import short
 
 _STEP_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
 _UNDO_KEYS = (Qt.Key.Key_Z, Qt.Key.Key_Y)
-
-
-def short(value: float, digits: int = 4) -> str:
-    """A number for the screen, with a true minus sign."""
-    text = str(value) if isinstance(value, int) else f"{value + 0.0:.{digits}g}"
-    if "e+" in text and abs(value) < 1e7:
-        text = f"{value:.0f}"
-    return text.replace("-", "−")
 
 
 class NumberField(QLineEdit):

@@ -27,13 +27,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import InputError
+from nnstudio.core.numbers import parse_number
+from nnstudio.core.symbols import short
 from nnstudio.files.matrices import matrix_text, parse_pasted
-from nnstudio.model.arrays import Floats
-from nnstudio.model.messages import InputError
-from nnstudio.model.numbers import parse_number
 from nnstudio.ui.theme import ink_on, theme
 from nnstudio.ui.widgets.notice import notify
-from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.painting import active_pen, pointed_pen
 
 Index = QModelIndex | QPersistentModelIndex

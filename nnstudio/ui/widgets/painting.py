@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from nnstudio.ui.theme import font, outcome_colour, theme
-from nnstudio.ui.widgets.number_field import short
+from nnstudio.core.symbols import short
+from nnstudio.ui.theme import PURPLE, font, theme
 
 
 def image_of(colours: np.ndarray) -> QImage:
@@ -22,9 +22,7 @@ def active_pen(width: float = 3) -> QPen:
 
 
 def cycling_pen(width: float = 2) -> QPen:
-    return QPen(
-        QColor(outcome_colour("quasi-periodic")), width * theme().scale, Qt.PenStyle.DotLine
-    )
+    return QPen(QColor(PURPLE), width * theme().scale, Qt.PenStyle.DotLine)
 
 
 def pointed_pen(width: float = 4) -> QPen:

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from nnstudio.model.arrays import Floats
+from nnstudio.core.arrays import Floats
+from nnstudio.core.symbols import short
 from nnstudio.ui.theme import font, ink_on, theme
-from nnstudio.ui.widgets.number_field import short
 from nnstudio.ui.widgets.painting import image_of, legend_height, paint_legend, pointed_pen
 
 _MOST_OUTLINES = 256

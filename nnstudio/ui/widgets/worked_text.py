@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
+from nnstudio.core.symbols import short
 from nnstudio.ui.theme import font, theme
-from nnstudio.ui.widgets.number_field import short
 
 _MOST_TERMS = 8
 

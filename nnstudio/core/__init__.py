@@ -1,0 +1,1 @@
+"""What every part shares: values, parameters, messages, data sets, and what a family is."""

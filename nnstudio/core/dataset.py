@@ -1,0 +1,150 @@
+"""Examples to learn from: a table of patterns, or a series in time."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.core.arrays import Floats, Integers, checked_array, frozen
+from nnstudio.core.limits import MAX_ROWS
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.symbols import numbered
+from nnstudio.core.values import Value
+
+
+class Dataset(Value, frozen=True, tag="table"):
+    """One pattern a row. A flat list of numbers stands for one column.
+
+    `classes` names the classes, if the targets are classes: one for each column where they are
+    one-hot, or two for a single column, the first for its low value.
+    """
+
+    inputs: np.ndarray
+    targets: np.ndarray
+    input_names: tuple[str, ...] = ()
+    target_names: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    name: str = ""
+
+    def _validate(self) -> None:
+        self._set("inputs", columns_of(self.inputs, Message("Inputs")))
+        self._set("targets", columns_of(self.targets, Message("Targets")))
+        if len(self.inputs) != len(self.targets):
+            raise InputError(
+                "There are {inputs} rows of inputs, but {targets} rows of targets.",
+                inputs=len(self.inputs),
+                targets=len(self.targets),
+            )
+        if not self.inputs.size or not self.targets.size:
+            raise InputError("The data needs at least one pattern, with an input and a target.")
+        outputs = self.targets.shape[1]
+        self._set("input_names", _names(self.input_names, self.inputs.shape[1]))
+        self._set("target_names", _names(self.target_names, outputs))
+        self._set("classes", _names(self.classes, max(2, outputs)))
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    @property
+    def input_labels(self) -> tuple[str, ...]:
+        return self.input_names or numbered("x", self.inputs.shape[1])
+
+    @property
+    def target_labels(self) -> tuple[str, ...]:
+        outputs = self.targets.shape[1]
+        named = self.classes if len(self.classes) == outputs else self.target_names
+        return named or numbered("d", outputs)
+
+    @cached_property
+    def binary(self) -> bool:
+        """Whether every target is either on (1) or off (0 throughout, or -1 throughout)."""
+        return bool(np.isin(self.targets, (self.off, 1)).all())
+
+    @cached_property
+    def off(self) -> float:
+        return -1.0 if self.targets.min() < 0 else 0.0
+
+    @cached_property
+    def labels(self) -> Integers | None:
+        """Each pattern's class, counted from 0. None where the targets are not classes."""
+        if not self.binary:
+            return None
+        on = self.targets == 1
+        if on.shape[1] == 1:
+            return frozen(on[:, 0].astype(np.int64))
+        return frozen(on.argmax(axis=1)) if (on.sum(axis=1) == 1).all() else None
+
+    @cached_property
+    def telling_inputs(self) -> list[int]:
+        """The two inputs that are most correlated with the targets, in their order."""
+        step = 1 + len(self) // 500
+        x, d = (part[::step] - part[::step].mean(axis=0) for part in (self.inputs, self.targets))
+        x, d = (part / (np.linalg.norm(part, axis=0) + 1e-300) for part in (x, d[:, :50]))
+        return sorted(np.argsort(-((x.T @ d) ** 2).sum(axis=1), kind="stable")[:2].tolist())
+
+    @property
+    def class_labels(self) -> tuple[str, ...]:
+        if self.targets.shape[1] > 1:
+            return self.target_labels
+        return self.classes or (("−1", "+1") if self.off else ("0", "1"))
+
+
+class Series(Value, frozen=True, tag="series"):
+    """Values in order of time. `drive` is the input x(t) of the system that gave them."""
+
+    values: np.ndarray
+    index: np.ndarray | None = None  # the times, such as years
+    drive: np.ndarray | None = None
+    value_name: str = ""
+    index_name: str = ""
+    drive_name: str = ""
+    name: str = ""
+
+    def _validate(self) -> None:
+        self._set("values", checked_array(self.values, Message("Series"), 1))
+        _check_rows(len(self.values))
+        if len(self.values) < 3:
+            raise InputError("A series needs at least three values.")
+        for field, name in (("index", Message("Times")), ("drive", Message("Inputs"))):
+            if getattr(self, field) is not None:
+                self._set(field, checked_array(getattr(self, field), name, 1))
+                if len(getattr(self, field)) != len(self.values):
+                    raise InputError("{name}: expected one for each value.", name=name)
+        if self.index is not None and (np.diff(self.index) <= 0).any():
+            raise InputError(
+                "The times must rise, but the time in row {row} does not.",
+                row=int((np.diff(self.index) <= 0).argmax()) + 2,
+            )
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def times(self) -> Floats:
+        return np.arange(1.0, len(self) + 1) if self.index is None else self.index
+
+
+def columns_of(values: ArrayLike, name: Message) -> Floats:
+    """A checked table, in which a flat list of numbers is one column."""
+    try:
+        flat = np.ndim(values) == 1
+    except ValueError:  # ragged rows, which `checked_array` words
+        flat = False
+    table = checked_array(values, name, 1)[:, None] if flat else checked_array(values, name, 2)
+    _check_rows(len(table))
+    return table
+
+
+def _check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(
+            "There are {count} rows, and the limit is {limit}.", count=count, limit=MAX_ROWS
+        )
+
+
+def _names(names: Iterable[str], count: int) -> tuple[str, ...]:
+    texts = tuple(str(name) for name in names)
+    if texts and len(texts) != count:
+        raise InputError("Expected {count} names, but got {given}.", count=count, given=len(texts))
+    return texts

@@ -1,7 +1,0 @@
-"""Recurrent networks in motion: activations, schedules, energy and limit states."""
-
-PUBLIC = {
-    "dynamics.simulation": ["simulate"],
-    "dynamics.settling": ["settle"],
-    "dynamics.guarantees": ["guarantee"],
-}

@@ -1,0 +1,335 @@
+"""Backpropagation and the Widrow-Hoff rule.
+
+All numbers lie in one flat `memory`, at the places that `layers` lists; `layers[0]` is the inputs.
+A layer's fields, outputs and deltas have a row for each pattern. Its weights have a row for each
+input and then one for the biases. Rows are `width` apart.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STOCHASTIC, TANH
+from nnstudio.core.arrays import Floats, Integers
+from nnstudio.core.limits import MAX_MAGNITUDE
+from nnstudio.families.layered.product_kernels import product
+from nnstudio.jit.activation_kernels import activate_all, firing_probability, slope
+from nnstudio.jit.decorators import lean_inlined, lean_kernel
+from nnstudio.jit.elementary_kernels import decay
+from nnstudio.jit.random_kernels import draw_group, uniform
+
+Records = Any
+
+SQUARED, CROSS_ENTROPY, WIDROW_HOFF = range(3)
+GOING, GOAL_MET, OVERFLOWED = range(3)
+
+LAYER = np.dtype(
+    [
+        (name, np.int64)
+        for name in ("size", "width", "code", "weights", "fields", "outputs", "deltas", "turned")
+    ]
+)
+RULE = np.dtype(
+    [(name, np.float64) for name in ("gain", "rate", "momentum", "goal")]
+    + [
+        (name, np.int64)
+        for name in (
+            *("loss", "batch", "averages", "shuffles", "moves_biases", "group", "samples"),
+            *("order_key", "group_key", "draw_key"),
+            # The weights start the memory. Their last changes, then a safe copy, follow them.
+            *("span", "rows", "zeros", "one", "draws"),
+        )
+    ]
+)
+
+
+@lean_kernel
+def forward(
+    memory: Floats, layers: Records, gain: float, inputs: Floats, patterns: Integers
+) -> None:
+    """u = W y + b and y = f(g u). A stochastic neuron gives its mean output, tanh(β u)."""
+    count, first = len(patterns), layers[0]
+    for p in range(count):
+        row, x = memory[first.outputs + p * first.width :], inputs[patterns[p]]
+        for i in range(len(x)):
+            row[i] = x[i]
+    for number in range(1, len(layers)):
+        before, layer = layers[number - 1], layers[number]
+        width, biases = layer.width, layer.weights + before.size * layer.width
+        product(
+            memory,
+            (layer.fields, width),
+            (biases, 0),
+            (before.outputs, before.width, 1),
+            (layer.weights, width),
+            (1.0, 1.0),
+            (count, layer.size, before.size),
+        )
+        u = memory[layer.fields : layer.fields + count * width]
+        y = memory[layer.outputs : layer.outputs + count * width]
+        if layer.code == SIGN:
+            for k in range(len(u)):
+                y[k] = 1.0 if u[k] >= 0 else -1.0
+        elif layer.code == SOFTMAX:
+            _softmax(gain, u, y, layer.size, width)
+        else:
+            activate_all(TANH if layer.code == STOCHASTIC else layer.code, gain, u, y)
+
+
+@lean_inlined
+def _softmax(gain: float, u: Floats, y: Floats, size: int, width: int) -> None:
+    for at in range(0, len(u), width):
+        fields, outputs, largest = u[at:], y[at:], u[at]
+        for j in range(size):
+            largest = max(largest, fields[j])
+        for j in range(size):
+            outputs[j] = gain * (fields[j] - largest)
+    for k in range(len(y)):
+        y[k] = decay(y[k])
+    for at in range(0, len(u), width):
+        outputs, total = y[at:], 0.0
+        for j in range(size):
+            total += outputs[j]
+        for j in range(size):
+            outputs[j] *= 1 / total
+
+
+@lean_inlined
+def _times_slope(memory: Floats, layer: Records, gain: float, count: int) -> None:
+    """δ ← δ dy/du."""
+    delta = memory[layer.deltas : layer.deltas + count * layer.width]
+    u, y = memory[layer.fields :], memory[layer.outputs :]
+    if layer.code == TANH:
+        for k in range(len(delta)):
+            delta[k] *= gain * (1 - y[k] * y[k])
+    elif layer.code == LOGISTIC:
+        for k in range(len(delta)):
+            delta[k] *= gain * y[k] * (1 - y[k])
+    else:
+        for k in range(len(delta)):
+            delta[k] *= gain * slope(layer.code, gain * u[k])
+
+
+@lean_kernel
+def turn(memory: Floats, layers: Records) -> None:
+    """Transpose the weights that `backward` sends the deltas through."""
+    for number in range(1, len(layers) - 1):
+        layer, after = layers[number], layers[number + 1]
+        for j in range(layer.size):
+            outgoing = memory[after.weights + j * after.width :]
+            for k in range(after.size):
+                memory[np.uint64(after.turned + k * layer.width + j)] = outgoing[k]
+
+
+@lean_kernel
+def backward(
+    memory: Floats,
+    layers: Records,
+    rule: Records,
+    targets: Floats,
+    patterns: Integers,
+    group: Integers,
+    seen: int,
+) -> None:
+    """Every neuron's δ. `seen` counts the patterns presented before these, and fixes the draws."""
+    count, last = len(patterns), layers[len(layers) - 1]
+    for p in range(count):
+        at, d, draw = p * last.width, targets[patterns[p]], (seen + p) * last.size
+        y, delta = memory[last.outputs + at :], memory[last.deltas + at :]
+        if rule.samples and last.code == STOCHASTIC:
+            for j in range(last.size):
+                chance = firing_probability(rule.gain * memory[last.fields + at + j])
+                memory[rule.draws + j] = uniform(rule.draw_key, draw + j)
+                y[j] = 1.0 if chance > memory[rule.draws + j] else -1.0
+        factor = rule.gain if rule.loss == CROSS_ENTROPY else 1.0
+        for j in range(last.size):
+            delta[j] = factor * (y[j] - d[j])
+        if rule.samples and rule.group < last.size:
+            for j in range(last.size):
+                group[j] = j
+            draw_group(group, rule.group, rule.group_key, draw)
+            for idle in range(rule.group, last.size):
+                delta[group[idle]] = 0.0
+    if rule.loss == SQUARED:
+        _times_slope(memory, last, rule.gain, count)
+
+    for number in range(len(layers) - 2, 0, -1):  # δ_j = (Σ_k δ_k w_kj) dy_j/du_j
+        layer, after = layers[number], layers[number + 1]
+        product(
+            memory,
+            (layer.deltas, layer.width),
+            (rule.zeros, 0),
+            (after.deltas, after.width, 1),
+            (after.turned, layer.width),
+            (1.0, 1.0),
+            (count, layer.size, after.size),
+        )
+        _times_slope(memory, layer, rule.gain, count)
+
+
+@lean_inlined
+def _add_changes(
+    memory: Floats, layers: Records, rule: Records, count: int, to: int, keep: float, rate: float
+) -> None:
+    """w ← keep w − rate Σ δ y, where w is the weights or their changes, whichever is at `to`."""
+    for number in range(1, len(layers)):
+        before, layer = layers[number - 1], layers[number]
+        deltas, factors = (layer.deltas, layer.width), (keep, -rate)
+        weights = (to + layer.weights, layer.width)
+        sources, shape = (before.outputs, 1, before.width), (before.size, layer.size, count)
+        product(memory, weights, weights, sources, deltas, factors, shape)
+        if rule.moves_biases:
+            biases = (weights[0] + before.size * layer.width, layer.width)
+            product(memory, biases, biases, (rule.one, 0, 0), deltas, factors, (1, shape[1], count))
+
+
+@lean_kernel
+def present(
+    memory: Floats,
+    layers: Records,
+    rule: Records,
+    inputs: Floats,
+    targets: Floats,
+    batch: Integers,
+    group: Integers,
+    seen: int,
+    to: int,
+    keep: float,
+    rate: float,
+) -> None:
+    """Add one batch's changes to `keep` times what lies at `to`."""
+    turn(memory, layers)
+    for first in range(0, len(batch), rule.rows):
+        patterns = batch[first : first + rule.rows]
+        forward(memory, layers, rule.gain, inputs, patterns)
+        backward(memory, layers, rule, targets, patterns, group, seen + first)
+        _add_changes(memory, layers, rule, len(patterns), to, 1.0 if first else keep, rate)
+
+
+@lean_kernel
+def total_error(
+    memory: Floats, layers: Records, rule: Records, inputs: Floats, targets: Floats, rows: Integers
+) -> float:
+    """E over the given rows. For stochastic neurons it is E's expectation."""
+    last, gain, error = layers[len(layers) - 1], rule.gain, 0.0
+    for first in range(0, len(rows), rule.rows):
+        patterns = rows[first : first + rule.rows]
+        forward(memory, layers, gain, inputs, patterns)
+        for p in range(len(patterns)):
+            at, d = p * last.width, targets[patterns[p]]
+            u, y = memory[last.fields + at :], memory[last.outputs + at :]
+            if last.code == SOFTMAX:  # −Σ d ln y, from the fields, since y may round to zero
+                top_u, top_y, below = u[0], y[0], 0.0
+                for j in range(last.size):
+                    top_u, top_y = max(top_u, u[j]), max(top_y, y[j])
+                for j in range(last.size):
+                    below += d[j] * (top_u - u[j])
+                error += gain * below - math.log(top_y)
+            elif rule.loss == CROSS_ENTROPY:  # −d ln y − (1 − d) ln(1 − y), likewise
+                for j in range(last.size):
+                    z = gain * u[j]
+                    error += max(z, 0.0) - d[j] * z - math.log(max(y[j], 1 - y[j]))
+            else:
+                for j in range(last.size):
+                    variance = 1 - y[j] * y[j] if last.code == STOCHASTIC else 0.0
+                    error += ((y[j] - d[j]) ** 2 + variance) / 2
+    return error
+
+
+@lean_kernel
+def deal(order: Integers, rule: Records, epoch: int) -> None:
+    """The order in which an epoch presents the patterns."""
+    for p in range(len(order)):
+        order[p] = p
+    if rule.shuffles:
+        draw_group(order, len(order), rule.order_key, epoch * len(order))
+
+
+@lean_kernel
+def keep_if_finite(weights: Floats, safe: Floats, error: float) -> bool:
+    """Copy the weights to `safe`, or back from it if they or the error have overflowed."""
+    finite = error <= MAX_MAGNITUDE
+    for k in range(len(weights)):
+        finite &= abs(weights[k]) <= MAX_MAGNITUDE
+    source, target = (weights, safe) if finite else (safe, weights)
+    for k in range(len(weights)):
+        target[k] = source[k]
+    return finite
+
+
+@lean_kernel
+def train_layers(
+    memory: Floats,
+    layers: Records,
+    rule: Records,
+    inputs: Floats,
+    targets: Floats,
+    rows: Integers,
+    order: Integers,
+    group: Integers,
+    seen: int,
+    until: int,
+    errors: Floats,
+) -> tuple[int, int]:
+    """Apply each batch that ends by pattern `until`: the patterns seen, and how it ended.
+
+    Unless `errors` is empty, it gets E after each epoch.
+    """
+    count, span = len(order), rule.span
+    weights, changes, safe = memory[:span], memory[span : 2 * span], memory[2 * span : 3 * span]
+    epoch, first = divmod(seen, count)
+    measured = 0
+    while True:
+        size = min(rule.batch, count - first)
+        if seen + size > until:
+            return seen, GOING
+        if first == 0:
+            deal(order, rule, epoch)
+        rate = rule.rate / size if rule.averages else rule.rate
+        at_once = rule.momentum == 0 and size <= rule.rows
+        to, keep = (0, 1.0) if at_once else (span, rule.momentum)
+        batch = order[first : first + size]
+        present(memory, layers, rule, inputs, targets, batch, group, seen, to, keep, rate)
+        if not at_once:
+            for k in range(span):
+                weights[k] += changes[k]
+        seen, first = seen + size, first + size
+        if first == count:
+            epoch, first = epoch + 1, 0
+            error = total_error(memory, layers, rule, inputs, targets, rows) if len(errors) else 0.0
+            if not keep_if_finite(weights, safe, error):
+                return seen, OVERFLOWED
+            if len(errors):
+                errors[measured] = error
+                measured += 1
+                if error < rule.goal:
+                    return seen, GOAL_MET
+
+
+@lean_kernel
+def count_firings(fields: Floats, beta: float, draws: int, key: int, counts: Floats) -> None:
+    """How often a stochastic neuron outputs +1 in so many draws at each field."""
+    for k in range(len(fields)):
+        chance, fired = firing_probability(beta * fields[k]), 0
+        for draw in range(draws):
+            fired += chance > uniform(key, k * draws + draw)
+        counts[k] = fired
+
+
+@lean_kernel
+def scan_weight(
+    memory: Floats,
+    layers: Records,
+    rule: Records,
+    inputs: Floats,
+    targets: Floats,
+    rows: Integers,
+    place: int,
+    values: Floats,
+    errors: Floats,
+) -> None:
+    """E for each of some values of one weight."""
+    for k in range(len(values)):
+        memory[place] = values[k]
+        errors[k] = total_error(memory, layers, rule, inputs, targets, rows)

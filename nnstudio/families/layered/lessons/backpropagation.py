@@ -1,0 +1,325 @@
+"""Lessons on backpropagation."""
+
+from collections.abc import Iterator
+
+from nnstudio.content import learning_projects as recipes
+from nnstudio.core.messages import Message
+from nnstudio.core.values import replace_at
+from nnstudio.families.layered.trainers import Stop
+from nnstudio.project.lesson import Step
+from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
+
+_MAP = "layers regions error"
+_COURSE = "regions error"
+_TRIALS = "training-experiments"
+
+
+def _by_hand() -> Iterator[Step]:
+    setup, views = recipes.by_hand(), "layers weights worked-step"
+    yield step(
+        Message("The forward pass"),
+        Message(
+            "This is Matt Mazur's worked example. The input is (0.05, 0.1). The first hidden "
+            "neuron has the weights 0.15 and 0.2, and the bias 0.35."
+        ),
+        scene(setup, views, speed=1),
+        r"u_j = \sum_i w_{ji}\, y_i + b_j, \quad y_j = \frac{1}{1 + e^{-u_j}}",
+        ask=Message("What is its output, to three decimals?"),
+        answer=Message("u = 0.3775, so y = 0.593. The network's outputs are 0.751 and 0.773."),
+        play=1,
+    )
+    yield step(
+        Message("The output's delta"),
+        Message(
+            "A neuron's δ is the slope of the error with respect to its field. The targets are "
+            "0.01 and 0.99."
+        ),
+        scene(setup, views, speed=1, position=1),
+        r"\delta_j = (y_j - d_j)\, y_j (1 - y_j)",
+        ask=Message("What is δ for the first output, 0.751?"),
+        answer=Message("0.138. For the second output it is −0.038."),
+        play=1,
+    )
+    yield step(
+        Message("The error goes back"),
+        Message(
+            "A hidden neuron has no target. It collects the deltas of the next layer, through the "
+            "weights as they were before the update. For the first one, δ is 0.0088."
+        ),
+        scene(setup, views, speed=1, position=2),
+        r"\delta_j = y_j (1 - y_j) \sum_k \delta_k\, w_{kj}",
+    )
+    yield step(
+        Message("The update"),
+        Message(
+            "Every weight moves against its gradient, at the rate η = 0.5. This example keeps "
+            "the biases fixed."
+        ),
+        scene(setup, views, speed=1, position=2),
+        r"\Delta w_{ji} = {-}\eta\, \delta_j\, y_i",
+        ask=Message("The weight 0.4 carries y = 0.593 to δ = 0.138. What does it become?"),
+        answer=Message("0.359. With all the changes made, E falls from 0.298 to 0.291."),
+        play=1,
+    )
+
+
+def _xor() -> Iterator[Step]:
+    setup = recipes.xor_recipe()
+    yield step(
+        Message("One neuron is not enough"),
+        Message("XOR is 1 when its two inputs differ. One neuron parts the plane by a line."),
+        scene(replace_at(setup, "design.hidden_sizes", ()), _MAP, speed=1000),
+        r"E = \frac{1}{2} \sum (y - d)^2",
+        ask=Message("What will it answer after training?"),
+        answer=Message("0.5 to everything, with E = 0.5. No line parts these classes."),
+        play=RUN,
+    )
+    yield step(
+        Message("A hidden layer"),
+        Message("Two hidden neurons draw a line each, and the output neuron combines them."),
+        scene(setup, _MAP, speed=60),
+        ask=Message("Will the error fall at an even pace?"),
+        answer=Message(
+            "No. After 100 epochs it is still 0.47. Then it drops, and is under 0.01 at epoch 333."
+        ),
+        play=RUN,
+    )
+    yield step(
+        Message("Able to, but not sure to"),
+        Message("Each size of hidden layer is trained 20 times, from random first weights."),
+        scene(setup, _TRIALS, options={_TRIALS: {"kind": "hidden"}}),
+        ask=Message("Two hidden neurons can represent XOR. Do they always learn it?"),
+        answer=Message("No, some starts stall. Spare neurons make success more likely."),
+    )
+
+
+def _rate() -> Iterator[Step]:
+    yield step(
+        Message("Too small"),
+        Message("At the rate η = 2, these first weights learn XOR in 333 epochs."),
+        scene(recipes.xor_recipe(0.02), _COURSE, "training", 1000),
+        r"\Delta w = {-}\eta\, \frac{\partial E}{\partial w}",
+        ask=Message("How far does η = 0.02 get in 3,000 epochs?"),
+        answer=Message("Almost nowhere: E is 0.499."),
+        play=RUN,
+    )
+    yield step(
+        Message("Too large"),
+        Message("The gradient tells the way down only close to the present weights."),
+        scene(recipes.xor_recipe(30), _COURSE, "training", 500),
+        ask=Message("Is η = 30 fifteen times as fast as η = 2?"),
+        answer=Message("No. The steps overshoot, and the error keeps jumping up."),
+        play=RUN,
+    )
+    yield step(
+        Message("Momentum"),
+        Message("Each change keeps a part μ of the one before, so steps that agree add up."),
+        scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _COURSE, "training", 20),
+        r"\Delta w(t) = {-}\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
+        ask=Message("With η = 2 and μ = 0.9, does it need more or fewer than 333 epochs?"),
+        answer=Message("Fewer than 100."),
+        play=RUN,
+    )
+    yield step(
+        Message("The useful range"),
+        Message(
+            "Each rate is tried from 20 random starts. Success needs a rate between the extremes, "
+            "and the range differs from task to task."
+        ),
+        scene(recipes.xor_recipe(), _TRIALS),
+    )
+
+
+def _paralysis() -> Iterator[Step]:
+    views = "layers operating-points regions error gradients"
+    stuck = recipes.xor_recipe(2, 20)
+    yield step(
+        Message("Large weights"),
+        Message(
+            "These are the first weights that learned XOR, times 20. Every δ contains the slope "
+            "of the activation."
+        ),
+        scene(stuck, views, speed=1000),
+        r"f'(u) = y\, (1 - y)",
+        ask=Message("Two answers are quite wrong. Will the large error bring large corrections?"),
+        answer=Message(
+            "No. The neurons are **saturated**: their slopes are almost zero, and E stays at 1. "
+            "This is **paralysis**."
+        ),
+        play=RUN,
+    )
+    yield step(
+        Message("A larger rate?"),
+        Message("The rate is now 50 times as large."),
+        scene(recipes.xor_recipe(100, 20), views, speed=1000),
+        ask=Message("Does that free the network?"),
+        answer=Message("No. Fifty times almost nothing is still almost nothing."),
+        play=RUN,
+    )
+    yield step(
+        Message("Start small"),
+        Message(
+            "Small first weights keep the neurons on the steep part of the curve, and XOR is "
+            "learned. The outputs end near 0 and 1 here too, but on the right sides."
+        ),
+        scene(recipes.xor_recipe(), views, speed=60),
+        play=RUN,
+    )
+
+
+def _local_minimum() -> Iterator[Step]:
+    views = "layers fitted-curve error-surface error"
+    yield step(
+        Message("A valley that is not the deepest"),
+        Message("Two hidden neurons fit a curve. Gradient descent only ever looks downhill."),
+        scene(recipes.curve_recipe(), views, speed=20_000),
+        r"\nabla E = 0, \quad \nabla^2 E \succ 0",
+        ask=Message("Will 100,000 epochs be enough?"),
+        answer=Message(
+            "No number would. At E = 0.365 the error rises in every direction: it is a "
+            "**local minimum**."
+        ),
+        play=RUN,
+    )
+    yield step(
+        Message("Another start"),
+        Message("The same network, data and rate, from other first weights."),
+        scene(recipes.curve_recipe(False), views, speed=200),
+        ask=Message("Was the network too small?"),
+        answer=Message("No. From here E falls under 0.01. So train from several starts."),
+        play=RUN,
+    )
+    yield step(
+        Message("Not every stall is one"),
+        Message(
+            "Stalls on XOR are often called local minima. This run has been stopped after 2,000 "
+            "epochs at a small rate, with E still near 0.5."
+        ),
+        scene(
+            recipes.xor_recipe(0.05).replace(stop=Stop(0.01, 50_000)),
+            _COURSE,
+            speed=3000,
+            position=2000 * 12,
+        ),
+        ask=Message("Is it trapped?"),
+        answer=Message("No, it is crossing a **plateau**. Given time, it learns XOR."),
+        play=RUN,
+    )
+
+
+def _hidden_layers() -> Iterator[Step]:
+    views = "layers outputs error"
+    yield step(
+        Message("Through a bottleneck"),
+        Message("An **encoder** must repeat which of its four inputs is on."),
+        scene(recipes.encoder(), views, speed=150),
+        ask=Message("Can two hidden neurons carry four patterns?"),
+        answer=Message("Yes. They invent a code, with its own pair of outputs for each pattern."),
+        play=RUN,
+    )
+    yield step(
+        Message("Without biases"),
+        Message("With no bias, each neuron's dividing line must pass through the origin."),
+        scene(recipes.encoder(False), views, speed=1000),
+        ask=Message("Does the encoder still learn?"),
+        answer=Message("Not fully. The error stalls above 0.5."),
+        play=RUN,
+    )
+    yield step(
+        Message("Two spirals"),
+        Message(
+            "Two hidden layers of 12 neurons bend many lines into one winding border. The rule is "
+            "the same as for XOR."
+        ),
+        scene(recipes.spirals(), "regions error", speed=100),
+        play=RUN,
+    )
+
+
+def _real_data() -> Iterator[Step]:
+    iris = recipes.built_in("iris")
+    yield step(
+        Message("Fisher's irises"),
+        Message(
+            "Four measurements of each of 150 flowers, from three species. The inputs are scaled, "
+            "and a quarter of the flowers are kept back for a **test**."
+        ),
+        scene(iris, "data layers confusion error", speed=60),
+        r"y_k = \frac{e^{u_k}}{\sum_j e^{u_j}}, \quad E = {-}\sum d_k \ln y_k",
+        ask=Message("If every training flower is named rightly, will every test flower be?"),
+        answer=Message("No, about 95% are. Only versicolor and virginica get confused."),
+        play=RUN,
+    )
+    yield step(
+        Message("Training for longer"),
+        Message("The same run goes on for 3,000 epochs."),
+        scene(iris.replace(stop=Stop(None, 3000)), "confusion error", speed=600),
+        ask=Message("The training error keeps falling. Does the test error?"),
+        answer=Message(
+            "No, it is least early on and then rises. This is **overfitting**: judge a network on "
+            "data that it has not seen."
+        ),
+        play=RUN,
+    )
+    yield step(
+        Message("Handwritten digits"),
+        Message(
+            "The same method reads digits of 8 × 8 pixels, and gets over 95% of the test right. "
+            "To train on a table of your own, drop its file on the window."
+        ),
+        scene(recipes.built_in("digits"), "confusion error", speed=20),
+        play=RUN,
+    )
+
+
+LESSONS = (
+    BuiltInLesson(
+        "backprop-by-hand",
+        Message("Backpropagation by hand"),
+        Message("The forward pass, the deltas and the update, to three decimals."),
+        _by_hand,
+        (2, "layers"),
+    ),
+    BuiltInLesson(
+        "xor",
+        Message("XOR"),
+        Message("Why a hidden layer is needed."),
+        _xor,
+        (1, "regions"),
+    ),
+    BuiltInLesson(
+        "rate",
+        Message("The learning rate"),
+        Message("Too small, too large, and helped by momentum."),
+        _rate,
+        (1, "error"),
+    ),
+    BuiltInLesson(
+        "paralysis",
+        Message("Paralysis"),
+        Message("Saturated neurons stop learning."),
+        _paralysis,
+        (0, "operating-points"),
+    ),
+    BuiltInLesson(
+        "local-minimum",
+        Message("A local minimum"),
+        Message("A true trap, and a plateau that only looks like one."),
+        _local_minimum,
+        (0, "fitted-curve"),
+    ),
+    BuiltInLesson(
+        "hidden-layers",
+        Message("What hidden layers learn"),
+        Message("An encoder with and without biases, and two spirals."),
+        _hidden_layers,
+        (2, "regions"),
+    ),
+    BuiltInLesson(
+        "real-data",
+        Message("Real data"),
+        Message("Irises and digits, a test set, and overfitting."),
+        _real_data,
+        (1, "error"),
+    ),
+)

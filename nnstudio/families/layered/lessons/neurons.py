@@ -1,0 +1,146 @@
+"""Lessons on single neurons that learn: the Widrow-Hoff rule, and feedback."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nnstudio.content import learning_projects as recipes
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import Message
+from nnstudio.core.values import replace_at
+from nnstudio.project.lesson import Step
+from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
+
+_WRONG_DRAW = 0  # a seed whose first draw is +1
+
+
+def _widrow_hoff() -> Iterator[Step]:
+    table = Dataset(np.array([[-1, -1], [-1, 1], [1, -1], [1, 1]]), np.array([-1, -1, -1, 1]))
+    gate = recipes.stochastic_and().replace(data=table, source=None)
+    yield step(
+        Message("One correction by hand"),
+        Message(
+            "Each weight moves by its input times the error. The bias is the weight of an input "
+            "that is always 1. Here x = (−1, −1), the target is −1, and the neuron drew +1."
+        ),
+        scene(gate, "layers data worked-step", speed=1, position=1, seed=_WRONG_DRAW),
+        r"\Delta w_j = \eta\, x_j\, (d - y)",
+        ask=Message("With η = 0.25, how do the weights and the bias change?"),
+        answer=Message("Both weights rise by 0.5, and the bias falls by 0.5."),
+        play=2,
+    )
+    yield step(
+        Message("Learning AND"),
+        Message(
+            "Only a wrong draw changes the weights. They grow until wrong draws are rare, and a "
+            "line parts the two classes."
+        ),
+        scene(gate, "layers regions error", speed=200, seed=_WRONG_DRAW),
+        play=RUN,
+    )
+    yield step(
+        Message("It learns probabilities"),
+        Message(
+            "Textbooks say that the rule minimises the squared error. For a stochastic neuron "
+            "that needs separable classes. Here one input is labelled +1 three times and −1 once."
+        ),
+        scene(recipes.probabilities(), "data worked-step error", speed=300),
+        ask=Message("Always answering +1 would give the least squared error. Where does P end?"),
+        answer=Message("Near 0.75. What the rule minimises is the cross-entropy."),
+        play=RUN,
+    )
+    yield step(
+        Message("The largest rate"),
+        Message(
+            "A linear neuron, **Adaline**, that learns from the whole batch is stable only under "
+            "this bound. Here the largest eigenvalue is 150."
+        ),
+        scene(replace_at(recipes.adaline(), "trainer.rate", 0.014), "regions error", speed=20),
+        r"\eta < \frac{2}{\lambda_{\max}(X^{T} X)}",
+        ask=Message("What happens at η = 0.014?"),
+        answer=Message("The error grows without limit. At 0.013 it converges."),
+        play=RUN,
+    )
+
+
+def _feedback() -> Iterator[Step]:
+    plant = recipes.noisy_plant("teacher-forcing")
+    echo = plant.replace(
+        design=plant.design.replace(feedback_delays=1, output="linear"), start=np.array([1, 0.8, 0])
+    )
+    yield step(
+        Message("A neuron that remembers"),
+        Message(
+            "A **dynamic neuron** takes its own earlier outputs as inputs. This linear one has "
+            "a = 1 and c = 0.8, and gets a single pulse."
+        ),
+        scene(echo, "layers response"),
+        r"y_t = a\, x_t + c\, y_{t-1}",
+        ask=Message("What are its first three outputs? What if c were above 1?"),
+        answer=Message("1, 0.8 and 0.64: a fading echo. With c above 1 it would grow for ever."),
+    )
+    sunspots = recipes.built_in("sunspots")
+    yield step(
+        Message("Forecasting sunspots"),
+        Message(
+            "The neuron predicts each year from the nine before, and learns on the years up to "
+            "1920. **Running free**, it gets its own forecasts in place of the measurements."
+        ),
+        scene(sunspots, "forecast", speed=60),
+        r"y_t = b + \sum_{k=1}^{9} c_k\, y_{t-k}",
+        ask=Message("How much worse is the free run on the later years?"),
+        answer=Message("Its error is about three times as large, since mistakes feed on mistakes."),
+        play=RUN,
+    )
+    yield step(
+        Message("How many delays?"),
+        Message("The same forecast, trained afresh for each number of delays."),
+        scene(
+            sunspots,
+            "training-experiments",
+            options={"training-experiments": {"kind": "delays", "repeats": 5}},
+        ),
+        ask=Message("Which added delay helps the one-step forecast most?"),
+        answer=Message("The second. A linear neuron needs two to make a slow oscillation."),
+    )
+    law = r"y_t = \tanh(0.5 x_t + 1.2 y_{t-1} - 0.6 y_{t-2})"
+    yield step(
+        Message("Teacher forcing"),
+        Message(
+            "This data follows the law below, but is measured with noise. **Teacher forcing** "
+            "feeds the measured outputs back while the neuron learns."
+        ),
+        scene(plant, "layers forecast error", speed=500),
+        law,
+        ask=Message("Will it find the feedback weights 1.2 and −0.6?"),
+        answer=Message("No, about 0.8 and −0.3. Noise in its inputs shrinks the weights."),
+        play=RUN,
+    )
+    yield step(
+        Message("Recurrent learning"),
+        Message(
+            "Fed its own outputs, the neuron has no noise in its inputs. The gradient must then "
+            "be carried through time, and the weights come out near 1.2 and −0.6."
+        ),
+        scene(recipes.noisy_plant(), "layers forecast error", speed=500),
+        law,
+        play=RUN,
+    )
+
+
+LESSONS = (
+    BuiltInLesson(
+        "widrow-hoff",
+        Message("The Widrow-Hoff rule"),
+        Message("One neuron learns from its errors."),
+        _widrow_hoff,
+        (1, "regions"),
+    ),
+    BuiltInLesson(
+        "feedback",
+        Message("A neuron with feedback"),
+        Message("Echoes, sunspot forecasts, and two ways to learn them."),
+        _feedback,
+        (1, "forecast"),
+    ),
+)

@@ -1,0 +1,132 @@
+"""One matrix product, C = keep S + scale A B, which does nearly all the work of training.
+
+Its matrices are places in one flat array, and the rows of B, S and C are padded to a whole
+number of vectors. The inner loop is spelt out in vector instructions, because the compiler does
+not keep a tile of C in registers by itself.
+"""
+
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import config, types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from nnstudio.core.arrays import Floats
+from nnstudio.jit.decorators import lean_inlined, lean_kernel
+
+_WIDE = not config.CPU_NAME and bool(binding.get_host_cpu_features().get("avx512f"))
+LANES = 8 if _WIDE else 4
+
+
+def _tile(rows: int, vectors: int) -> Any:
+    """The product for a tile of C of so many rows and vectors, at (`row`, `column`)."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        memory, matrices, factors, row, column, depth = arguments
+        data = context.make_array(signature.args[0])(context, builder, memory).data
+        c, s, a, b, c_row, s_row, a_row, a_step, b_row = cgutils.unpack_tuple(builder, matrices)
+        vector, whole = ir.VectorType(ir.DoubleType(), LANES), ir.IntType(64)
+        fused = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(vector, [vector] * 3), f"llvm.fmuladd.v{LANES}f64"
+        )
+
+        def spread(number: Any) -> Any:
+            first = builder.insert_element(vector(None), number, whole(0))
+            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+        def place(start: Any, line: Any, stride: Any, offset: Any) -> Any:
+            return builder.gep(
+                data, [builder.add(builder.add(start, offset), builder.mul(line, stride))]
+            )
+
+        def vector_at(start: Any, line: Any, stride: Any, v: int) -> Any:
+            offset = builder.add(column, whole(v * LANES))
+            return builder.bitcast(place(start, line, stride, offset), vector.as_pointer())
+
+        lines = [builder.add(row, whole(r)) for r in range(rows)]
+        sums = [
+            [cgutils.alloca_once_value(builder, vector(None)) for _ in range(vectors)]
+            for _ in lines
+        ]
+        with cgutils.for_range(builder, depth) as loop:
+            k = loop.index
+            b_k = [builder.load(vector_at(b, k, b_row, v), align=8) for v in range(vectors)]
+            for line, totals in zip(lines, sums, strict=True):
+                a_k = spread(builder.load(place(a, line, a_row, builder.mul(k, a_step))))
+                for part, total in zip(b_k, totals, strict=True):
+                    builder.store(builder.call(fused, [a_k, part, builder.load(total)]), total)
+        keep, scale = (spread(factor) for factor in cgutils.unpack_tuple(builder, factors))
+        for line, totals in zip(lines, sums, strict=True):
+            for v, total in enumerate(totals):
+                kept = builder.fmul(keep, builder.load(vector_at(s, line, s_row, v), align=8))
+                result = builder.call(fused, [scale, builder.load(total), kept])
+                builder.store(result, vector_at(c, line, c_row, v), align=8)
+        return context.get_dummy_value()
+
+    @intrinsic
+    def tile(
+        _context: Any, memory: Any, matrices: Any, factors: Any, i: Any, j: Any, k: Any
+    ) -> Any:
+        return types.void(memory, matrices, factors, types.int64, types.int64, types.int64), emit
+
+    return tile
+
+
+_tile_4x4, _tile_4x2, _tile_4x1 = _tile(4, 4), _tile(4, 2), _tile(4, 1)
+_tile_1x4, _tile_1x1 = _tile(1, 4), _tile(1, 1)
+
+
+@lean_kernel
+def _tiled(
+    memory: Floats,
+    matrices: tuple[int, ...],
+    factors: tuple[float, float],
+    rows: int,
+    columns: int,
+    depth: int,
+) -> None:
+    tiled = rows - rows % 4
+    column = 0
+    while tiled and column < columns:
+        left = columns - column
+        vectors = 4 if _WIDE and left > 3 * LANES else 2 if left > LANES else 1
+        for row in range(0, tiled, 4):
+            if vectors == 4:
+                _tile_4x4(memory, matrices, factors, row, column, depth)
+            elif vectors == 2:
+                _tile_4x2(memory, matrices, factors, row, column, depth)
+            else:
+                _tile_4x1(memory, matrices, factors, row, column, depth)
+        column += vectors * LANES
+    for row in range(tiled, rows):
+        column = 0
+        while columns - column > 3 * LANES:
+            _tile_1x4(memory, matrices, factors, row, column, depth)
+            column += 4 * LANES
+        while column < columns:
+            _tile_1x1(memory, matrices, factors, row, column, depth)
+            column += LANES
+
+
+@lean_inlined
+def product(
+    memory: Floats,
+    c: tuple[int, int],
+    s: tuple[int, int],
+    a: tuple[int, int, int],
+    b: tuple[int, int],
+    factors: tuple[float, float],
+    shape: tuple[int, int, int],
+) -> None:
+    """Each matrix is its start and the distance between its rows; A also that between its columns.
+
+    `factors` are keep and scale. `shape` is C's rows and columns, and the length of each sum.
+    """
+    matrices = (c[0], s[0], a[0], b[0], c[1], s[1], a[1], a[2], b[1])
+    rows, columns, depth = shape
+    if rows < 4 and columns <= LANES:  # less work than a call
+        for row in range(rows):
+            _tile_1x1(memory, matrices, factors, row, 0, depth)
+    else:
+        _tiled(memory, matrices, factors, rows, columns, depth)

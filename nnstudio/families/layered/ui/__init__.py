@@ -1,0 +1,1 @@
+"""The Learning workspace's settings and views."""

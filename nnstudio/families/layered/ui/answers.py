@@ -1,0 +1,244 @@
+"""What a layered network answers: along an input, pattern by pattern, and class by class."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.parameters import Flag
+from nnstudio.core.table import Table
+from nnstudio.core.values import Value
+from nnstudio.families.layered import edits
+from nnstudio.families.layered.pictures import fitted_curve
+from nnstudio.families.layered.ui.parts import (
+    Frame,
+    LiveView,
+    Picker,
+    needs_table,
+    table_of,
+    thinned,
+    within,
+)
+from nnstudio.project.project import Project
+from nnstudio.ui.theme import series_colour, theme
+from nnstudio.ui.widgets.controls import column, described, label
+from nnstudio.ui.widgets.number_table import Cells, NumberTable
+from nnstudio.ui.widgets.plot import Plot
+
+_MOST_CLASSES = 200
+
+
+class _TargetPlot(LiveView):
+    """A plot of one output, with the training and the test patterns as points."""
+
+    def build(self) -> QWidget:
+        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.curve = plot.curve(theme().ink)
+        self.rings, self.holes = plot.dots(theme().muted, 12), plot.dots(theme().paper, 10)
+        self.points = plot.dots(series_colour(0), 8, 0.85), plot.dots(series_colour(1), 8, 0.85)
+        self.output = Picker(self, "output", tr("Output"), tr("Which output to show."))
+        return plot
+
+    def obstacle(self, project: Project) -> Message | None:
+        return needs_table(project)
+
+    def refresh(self, project: Project) -> None:
+        self.output.offer(table_of(project).target_labels, self.options.output)
+
+    def place_points(self, frame: Frame, x: Any, y: Any, more: list[tuple[str, str]]) -> None:
+        parts = frame.problem.training_rows, frame.problem.test_rows
+        for dots, rows in zip(self.points, map(thinned, parts), strict=True):
+            dots.setData(x[rows].ravel(), y[rows].ravel())
+        test = [(tr("test"), series_colour(1))] if len(parts[1]) else []
+        self.plot.legend([(tr("training"), series_colour(0)), *test, *more])
+
+
+class FitView(_TargetPlot):
+    key = "fitted-curve"
+    title = Message("Fit")
+    help = Message("The network's output along one input. Other inputs are at their means.")
+
+    class Options(Value, frozen=True):
+        input: int = 0
+        output: int = 0
+        adds: Annotated[
+            bool, Flag(Message("A click adds a point"), Message("Draw your own data to fit."))
+        ] = False
+
+    def build(self) -> QWidget:
+        self.input = Picker(self, "input", tr("Input"), tr("The input along the bottom."))
+        plot = super().build()
+        self.plot.clicked.connect(self._on_click)
+        return plot
+
+    def refresh(self, project: Project) -> None:
+        super().refresh(project)
+        self.input.offer(table_of(project).input_labels, self.options.input)
+        assert self.form
+        self.form.set_shown("adds", self._drawable())
+
+    def _drawable(self) -> bool:
+        sizes = self.studio.project.learning.sizes
+        return sizes[0] == sizes[-1] == 1
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Any:
+        sizes = frame.setup.sizes
+        axis, output = within(options.input, sizes[0]), within(options.output, sizes[-1])
+        x, outputs = fitted_curve(frame.problem, frame.layers, axis)
+        return axis, output, x, outputs[:, output]
+
+    def show_result(self, frame: Frame, result: Any) -> None:
+        (axis, output, x, y), data = result, table_of(frame)
+        targets = data.targets[:, output]
+        middle, reach = (targets.max() + targets.min()) / 2, 0.7 * np.ptp(targets) or 1
+        self.curve.setData(x, np.clip(np.nan_to_num(y), middle - 3 * reach, middle + 3 * reach))
+        self.place_points(frame, data.inputs[:, axis], targets, [(tr("network"), theme().ink)])
+        self.plot.set_range((x[0], x[-1]), (middle - reach, middle + reach))
+        self.plot.label(data.input_labels[axis], data.target_labels[output])
+
+    def table(self) -> Table | None:
+        if not self.shown:
+            return None
+        frame, (axis, _, x, y) = self.shown
+        return Table([table_of(frame).input_labels[axis], tr("Output")], np.column_stack([x, y]))
+
+    def _on_click(self, x: float, y: float) -> None:
+        if self.options.adds and self._drawable():
+            self.studio.edit_setup(
+                Message("Add a point"), lambda s: edits.add_pattern(s, x, y), self
+            )
+
+
+class OutputsView(_TargetPlot):
+    key = "outputs"
+    title = Message("Outputs")
+    help = Message("Each pattern's output against its target.")
+    interval = 0.1
+
+    class Options(Value, frozen=True):
+        output: int = 0
+
+    def refresh(self, project: Project) -> None:
+        data = table_of(project)
+        self.output.offer(() if _side_by_side(data) else data.target_labels, self.options.output)
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Any:
+        return np.clip(np.nan_to_num(frame.results.outputs), -1e100, 1e100)
+
+    def show_result(self, frame: Frame, outputs: Any) -> None:
+        data = table_of(frame)
+        output = within(self.options.output, outputs.shape[1])
+        together = _side_by_side(data)
+        chosen = slice(None) if together else slice(output, output + 1)
+        d, y = data.targets[:, chosen], outputs[:, chosen]
+        by_pattern = data.binary or len(data) < 5
+        numbers = np.arange(1, len(d) + 1)
+        x = numbers[:, None] + 0.6 * ((np.arange(d.shape[1]) + 0.5) / d.shape[1] - 0.5)
+        name = tr("Output for {name}", name=data.target_labels[output])
+        rows = thinned(numbers - 1) if by_pattern else numbers[:0]
+        for dots in (self.rings, self.holes):
+            dots.setData(x[rows].ravel(), d[rows].ravel())
+        self.plot.fit(y=[d.min(), d.max(), y.min(), y.max()])
+        few = [[(k, str(k)) for k in numbers]] if by_pattern and len(d) <= 16 else None
+        self.plot.getAxis("bottom").setTicks(few)
+        if by_pattern:
+            self.curve.setData([], [])
+            self.place_points(frame, x, y, [(tr("ring: target"), theme().muted)])
+            self.plot.set_range(x=(0.5 - len(d) / 50, 0.5 + len(d) * 1.02))
+            self.plot.label(tr("Pattern"), tr("Outputs, side by side") if together else name)
+        else:
+            self.curve.setData([d.min(), d.max()], [d.min(), d.max()])
+            self.place_points(frame, d, y, [(tr("output = target"), theme().ink)])
+            self.plot.fit(x=d)
+            self.plot.label(tr("Target"), name)
+
+    def table(self) -> Table | None:
+        if not self.shown:
+            return None
+        frame, outputs = self.shown
+        data, tested = table_of(frame), np.zeros(len(outputs))
+        tested[frame.problem.test_rows] = 1
+        answers = [tr("Output for {name}", name=name) for name in data.target_labels]
+        headers = [*data.input_labels, *data.target_labels, *answers, tr("In the test")]
+        rows = np.column_stack([data.inputs, data.targets, outputs, tested])
+        return Table(headers, rows) if tested.any() else Table(headers[:-1], rows[:, :-1])
+
+
+def _side_by_side(data: Dataset) -> bool:
+    """Whether there are several outputs, and few enough patterns to show them all at once."""
+    return data.targets.shape[1] > 1 and data.targets.size <= 64 and (data.binary or len(data) < 5)
+
+
+class ConfusionView(LiveView):
+    key = "confusion"
+    title = Message("Confusion")
+    help = Message("How many patterns of each class got each answer.")
+    interval = 0.2
+
+    class Options(Value, frozen=True):
+        part: int = 0
+
+    def build(self) -> QWidget:
+        self.cells = described(NumberTable(), self.title.translated(), self.help.translated())
+        self.part = Picker(self, "part", tr("Patterns"), tr("Which part of the data to count."))
+        self.caption = label(wrap=True)
+        self.caption.setMargin(6)
+        return column(self.caption, self.cells, spacing=0)
+
+    def obstacle(self, project: Project) -> Message | None:
+        if reason := needs_table(project):
+            return reason
+        if table_of(project).labels is None or project.learning.sizes[-1] > _MOST_CLASSES:
+            return Message(
+                "A confusion matrix needs targets that are classes, {limit} at most. Open Outputs.",
+                limit=_MOST_CLASSES,
+            )
+        return None
+
+    def refresh(self, project: Project) -> None:
+        split = project.learning.training_count < len(project.learning.data)
+        self.part.offer([tr("test"), tr("training")] if split else [], self.options.part)
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Any:
+        test = options.part == 0 and len(frame.problem.test_rows) > 0
+        return test, frame.results.confusion(test)
+
+    def show_result(self, frame: Frame, result: Any) -> None:
+        (test, counts), metrics = result, self.cells.fontMetrics()
+        names = [
+            metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 6 * metrics.height())
+            for name in table_of(frame).class_labels
+        ]
+        facts = {"right": np.trace(counts), "count": counts.sum()}
+        facts["share"] = facts["right"] / facts["count"]
+        if test:
+            score = tr("Test: {right} of {count} right ({share:.1%}).", **facts)
+        else:
+            score = tr("Training: {right} of {count} right ({share:.1%}).", **facts)
+        self.caption.setText(f"{score} {tr('Rows are true classes, and columns are answers.')}")
+        largest = float(counts.max())
+        self.cells.show_cells(
+            Cells(
+                len(counts),
+                len(counts),
+                value=lambda i, j: counts[i, j],
+                # Right answers are blue. Mistakes are orange, and even one shows.
+                limit=lambda i, j: -largest if i == j else counts[i, j] + 2.0,
+                row_name=names.__getitem__,
+                column_name=names.__getitem__,
+                locked=lambda i, j: True,
+            )
+        )
+
+    def table(self) -> Table | None:
+        if not self.shown:
+            return None
+        names, counts = table_of(self.shown[0]).class_labels, self.shown[1][1].tolist()
+        rows = [[name, *row] for name, row in zip(names, counts, strict=True)]
+        return Table([tr("True class"), *names], rows)

@@ -1,0 +1,320 @@
+"""The network as a graph: its layers to edit, and each step of learning shown in it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPoint, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.symbols import short
+from nnstudio.core.table import Table
+from nnstudio.families.layered import edits
+from nnstudio.families.layered.names import column_names
+from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
+from nnstudio.families.layered.pictures import neuron_maps
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.trainers import DELTAS, FORWARD, UPDATE, Backprop
+from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
+from nnstudio.families.layered.ui.parts import Frame, LiveView, Neuron, present_weights, set_weights
+from nnstudio.families.layered.ui.tables import weights_table
+from nnstudio.project.project import Project
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.theme import theme
+from nnstudio.ui.view import Place
+from nnstudio.ui.widgets.controls import button, described, label, row
+from nnstudio.ui.widgets.dialog import pop_up_menu
+from nnstudio.ui.widgets.graph_editor import ask_number
+from nnstudio.ui.widgets.graph_scene import Edge, Node, Scene
+from nnstudio.ui.widgets.number_field import NumberField
+from nnstudio.ui.widgets.painting import active_pen, image_of
+
+_SHOWN = 12  # neurons of a layer
+_ROOMY = 4
+_NOTED = 5  # more leave no room for a note beside each
+_MAPPED_WEIGHTS = 20_000
+_EDIT = Message("Edit the layers")
+
+
+class LayersView(LiveView):
+    key = "layers"
+    title = Message("Graph")
+    help = Message("The neurons and their weights, to edit with the mouse.")
+    place = Place.EDITOR
+    interval = 0.1
+
+    def build(self) -> QWidget:
+        tip = tr(
+            "Drag a weight up or down, or click it to type. Click a neuron to type its bias.\n"
+            "Double-click beside a hidden layer to add a neuron; right-click one to delete it."
+        )
+        self.graph = graph = described(LayerGraph(), tr("Graph"), tip)
+        graph.hovered.connect(self.studio.point)
+        graph.node_clicked.connect(self._ask_bias)
+        graph.weight_set.connect(lambda k, w, drag: set_weights(self.studio, {k: w}, self, drag))
+        graph.space_double_clicked.connect(self._add_near)
+        graph.deleted.connect(self._delete)
+        graph.menu_wanted.connect(self._show_menu)
+        self.add_layer = button(
+            tr("Add a layer"), tr("Add a hidden layer."), self._add_layer, "layers-plus"
+        )
+        self.remove_layer = button(
+            tr("Remove a layer"),
+            tr("Remove the last hidden layer."),
+            lambda: self._resize(lambda sizes: sizes[:-1]),
+            "layers-minus",
+        )
+        self._layer_controls = row(label(tr("Hidden layers")), self.remove_layer, self.add_layer)
+        self.counts: list[NumberField] = []
+        self._counters = [self._counter(layer) for layer in range(MAX_LAYERS - 1)]
+        self.hint = label(muted=True)
+        self.bar.add(self._layer_controls, *self._counters, self.hint)
+        self._stepped: tuple[object, int, bool] = None, 0, False  # run, position, by one step
+        self._animated: tuple[object, int] | None = None
+        return graph
+
+    def _counter(self, layer: int) -> QWidget:
+        name = tr("Neurons in layer {number}", number=layer + 1)
+        field = described(NumberField(whole=True, digits=3), name, name)
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.committed.connect(lambda count: self._set_count(layer, lambda _: count))
+        field.refused.connect(lambda message: self.studio.complain(message, field))
+        self.counts.append(field)
+        fewer, more = (
+            button(text, text, partial(self._set_count, layer, change), symbol)
+            for text, change, symbol in [
+                (tr("Remove a neuron"), lambda count: count - 1, "minus"),
+                (tr("Add a neuron"), lambda count: count + 1, "plus"),
+            ]
+        )
+        counter = row(fewer, field, more)
+        counter.layout().setSpacing(0)  # type: ignore[union-attr]
+        return counter
+
+    def refresh(self, project: Project) -> None:
+        setup = project.learning
+        hidden = setup.sizes[1:-1]
+        self._layer_controls.setVisible(isinstance(setup.trainer, Backprop))
+        self.remove_layer.setEnabled(bool(hidden))
+        for layer, counter in enumerate(self._counters):
+            counter.setVisible(layer < len(hidden))
+        for field, count in zip(self.counts, hidden, strict=False):
+            field.set_value(count)
+        self.hint.setText(tr("The first {count} of a layer are drawn", count=_SHOWN))
+        self.interval = 0.1 if weight_count(setup.sizes) < 100 else 0.25  # type: ignore[misc]
+        self.hint.setVisible(max(setup.sizes) > _SHOWN)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        run, position, stepped = self._stepped
+        if (run, position) != (snapshot.run, snapshot.position):
+            stepped = abs(snapshot.position - (position if run is snapshot.run else 0)) <= UPDATE
+        self._stepped = snapshot.run, snapshot.position, stepped and not snapshot.running
+        super().draw(snapshot)
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Any:
+        setup = frame.setup
+        flat = isinstance(setup.data, Dataset) and setup.sizes[0] == 2
+        if flat and len(frame.weights) <= _MAPPED_WEIGHTS:
+            return [maps[:_SHOWN] for maps in neuron_maps(frame.problem, frame.layers)]
+        return None
+
+    def show_result(self, frame: Frame, maps: Any) -> None:
+        setup, step = frame.setup, frame.step
+        stepping = bool(step and self._stepped[2])
+        places = _places(setup, self.graph.width() / max(1, self.graph.height() - 60))
+        names = [column_names(setup, column) for column in range(len(setup.sizes))]
+        nodes, above = [], {}
+        for (column, j), (x, y) in places.items():
+            name, value, picture, outlines = names[column][j], None, None, []
+            if step and (stepping or maps is None):
+                value = _drawable(step.outputs[column][j])
+                if column and step.chances is not None and step.phase == FORWARD:
+                    value = None  # it is still to be drawn
+                if column and step.group is not None and len(step.group) < setup.sizes[-1]:
+                    outlines = [active_pen(2)] if stepping and j in step.group else []
+            if column and maps is not None and not stepping:
+                picture = image_of(theme().colours(np.nan_to_num(maps[column - 1][j][::-1])))
+            if len(name) > 4 or "(" in name:
+                above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
+            nodes.append(Node((column, j), x, y, name, value, outlines, picture))
+        self.graph.notes = _notes(frame, places, above, stepping)
+        self.graph.margins = QMarginsF(34 if self.graph.notes.feedback else 8, 8, 8, 8)
+        self.graph.show_scene(Scene(nodes, _edges(frame, places)))
+        if not stepping:
+            self.graph.motion.stop()
+        elif step and self._animated != (frame.problem, frame.position):
+            self._animated = frame.problem, frame.position
+            self.graph.send(step.phase, len(step.fields), _signals(frame, self.graph.scene.edges))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.shown:
+            self.show_result(*self.shown)
+
+    def point(self, target: Hashable) -> None:
+        self.graph.point(target)
+
+    def table(self) -> Table:
+        return weights_table(self.studio.project.learning, present_weights(self.studio))
+
+    def _resize(self, change: Callable[[list[int]], Sequence[int]]) -> None:
+        seed = self.studio.project.seed
+        self.studio.edit_setup(
+            _EDIT, lambda s: edits.with_hidden(s, change(list(s.sizes[1:-1])), seed), self.bar
+        )
+        self.refresh(self.studio.project)
+
+    def _add_layer(self) -> None:
+        self._resize(lambda sizes: [*sizes, sizes[-1] if sizes else 4])
+
+    def _set_count(self, layer: int, change: Callable[[int], int]) -> None:
+        self._resize(
+            lambda sizes: [
+                n for k, old in enumerate(sizes) if (n := change(old) if k == layer else old)
+            ]
+        )
+
+    def _add_near(self, x: float, _y: float) -> None:
+        setup = self.studio.project.learning
+        hidden = [node for node in self.graph.scene.nodes if self._is_hidden(node.key)]
+        if hidden:
+            column, _ = min(hidden, key=lambda node: abs(node.x - x)).key  # type: ignore[misc]
+            self._set_count(column - 1, lambda count: count + 1)  # type: ignore[has-type]
+        elif isinstance(setup.trainer, Backprop):
+            self._add_layer()
+
+    def _is_hidden(self, key: Any) -> bool:
+        sizes = self.studio.project.learning.sizes
+        return isinstance(key, tuple) and 0 < key[0] < len(sizes) - 1 and key[1] < sizes[key[0]]
+
+    def _delete(self, key: Any) -> None:
+        self.studio.point(None)
+        if self._is_hidden(key):
+            self.studio.edit_setup(
+                _EDIT, lambda s: edits.remove_neuron(s, key[0] - 1, key[1]), self
+            )
+        elif isinstance(key, int):
+            set_weights(self.studio, {key: 0.0}, self)
+
+    def _ask_bias(self, neuron: Neuron) -> None:
+        setup, (column, j) = self.studio.project.learning, neuron
+        sizes = setup.sizes
+        if 0 < column < len(sizes) and j < sizes[column] and setup.design.bias_mode != "off":
+            index = weight_index(sizes, column - 1, j, sizes[column - 1])
+            bias, centre = present_weights(self.studio)[index], self.graph.centre_of(neuron)
+            ask_number(
+                self.graph, centre, bias, lambda b: set_weights(self.studio, {index: b}, self)
+            )
+
+    def _show_menu(self, key: Any, point: QPoint) -> None:
+        menu = pop_up_menu(self)
+        if isinstance(key, int):
+            menu.addAction(tr("Set this weight to zero"), lambda: self._delete(key))
+        elif self._is_hidden(key):
+            menu.addAction(tr("Delete this neuron"), lambda: self._delete(key))
+        if isinstance(self.studio.project.learning.trainer, Backprop):
+            position = self.graph.position_at(self.graph.mapFromGlobal(point).toPointF())
+            menu.addAction(tr("Add a neuron"), lambda: self._add_near(*position))
+            menu.addAction(tr("Add a layer"), self._add_layer)
+        menu.popup(point) if menu.actions() else menu.close()
+
+
+Places = dict[Neuron, tuple[float, float]]
+
+
+def _places(setup: LearningSetup, aspect: float) -> Places:
+    if not isinstance(setup.data, Dataset):
+        return _delay_places(setup)
+    counts = [min(size, _SHOWN) for size in setup.sizes]
+    pitch = 1.45 if max(counts) <= _NOTED else 1.0
+    height = pitch * max(max(counts) - 1, 1.3)
+    apart = max(1.3, 0.85 * aspect * height / (len(counts) - 1))
+    # A short column spreads out, which leaves room for names between its neurons.
+    pitches = [max(pitch, min(1.9, pitch * (max(counts) - 1) / max(n - 1, 1))) for n in counts]
+    pitches = [pitch] * len(counts) if max(counts) <= _NOTED else pitches
+    return {
+        (column, j): (column * apart, pitches[column] * (j - (count - 1) / 2))
+        for column, count in enumerate(counts)
+        for j in range(count)
+    }
+
+
+def _delay_places(setup: LearningSetup) -> Places:
+    """The input's delay line runs above the neuron, and that of its own outputs below."""
+    lines = range(setup.taps)[:_SHOWN], range(setup.taps, setup.sizes[0])[:_SHOWN]
+    longest = max(map(len, lines))
+    gap, pitch = max(1.5, 0.55 * longest) / (1.3 if all(lines) else 0.8), 1.5 if longest > 4 else 2
+    places: Places = {(1, 0): (pitch * max(longest - 1, 1) / 2 + (longest < 3), 0.0)}
+    for line, y in zip(lines, (-gap, gap), strict=True):
+        places |= {(0, j): (pitch * k, y) for k, j in enumerate(line)}
+    return places
+
+
+def _edges(frame: Frame, places: Places) -> list[Edge]:
+    sizes, edges = frame.setup.sizes, []
+    indices = layer_tables(np.arange(weight_count(sizes)), sizes)
+    columns = [[j for k, j in places if k == column] for column in range(len(sizes))]
+    for layer, table in enumerate(indices):
+        sources, targets = columns[layer], columns[layer + 1]
+        at = 0.5 if len(targets) == 1 else 0.7 if len(targets) >= len(sources) else 0.3
+        crowded = not isinstance(frame.setup.data, Dataset) and len(sources) > 5
+        group = layer if isinstance(frame.setup.data, Dataset) else None
+        for j in targets:
+            for i in sources:
+                index, along = int(table[j, i]), 0.2 + 0.22 * (i % 2) if crowded else at
+                weight = float(frame.weights[index])
+                ends = (layer, i), (layer + 1, j)
+                edges.append(Edge(index, *ends, weight, label_at=along, group=group))
+    return edges
+
+
+def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: bool) -> Notes:
+    setup, step = frame.setup, frame.step
+    sizes = setup.sizes
+    below: dict[Neuron, str] = {}
+    layered = isinstance(setup.data, Dataset)
+    if layered and max(sizes) > _NOTED:
+        roomy = max(sizes) <= 8
+        return Notes(
+            {key: name for key, name in above.items() if roomy and sizes[key[0]] <= _NOTED}
+        )
+    biases = [table[:, -1] for table in layer_tables(frame.weights, sizes)]
+    for column, j in (key for key in places if key[0]):
+        if step and stepping and step.phase >= DELTAS and isinstance(setup.trainer, Backprop):
+            above[column, j] = f"δ = {short(step.deltas[column - 1][j], 3)}"
+        elif step and stepping and step.chances is not None:
+            above[column, j] = f"P = {short(step.chances[j], 3)}"
+        if setup.design.bias_mode != "off":
+            bias = biases[column - 1][j]
+            (below if layered else above)[column, j] = f"b = {short(round(bias, 3) or bias, 3)}"
+    if layered and step and stepping and max(sizes) > _ROOMY:
+        # One note for each neuron, which is also too small to hold its value.
+        for column, j in (key for key in places if key[0]):
+            below[column, j] = above.pop((column, j), f"y = {short(step.outputs[column][j], 3)}")
+    if layered:
+        return Notes(above, below)
+    inputs, echoes = (
+        [key for key in places if not key[0] and (key[1] >= setup.taps) == own]
+        for own in (False, True)
+    )
+    below = {key: above.pop(key) for key in echoes}
+    return Notes(above, below, (inputs, echoes), ((1, 0), echoes[0]) if echoes else None)
+
+
+def _signals(frame: Frame, edges: Sequence[Any]) -> dict[int, float]:
+    step, signals = frame.step, {}
+    assert step
+    for edge in edges:
+        (layer, i), (_, j) = edge.source, edge.target
+        carried = step.outputs[layer][i] if step.phase == FORWARD else step.deltas[layer][j]
+        signal = step.share[edge.key] if step.phase == UPDATE else carried * edge.weight
+        signals[edge.key] = _drawable(signal)
+    return signals
+
+
+def _drawable(value: float) -> float:
+    return float(np.clip(np.nan_to_num(value), -1e100, 1e100))

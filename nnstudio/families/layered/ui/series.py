@@ -1,0 +1,175 @@
+"""A dynamic neuron against its series, and its response to an impulse and a step."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.core.dataset import Series
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.parameters import Number
+from nnstudio.core.symbols import short
+from nnstudio.core.table import Table
+from nnstudio.core.values import Value
+from nnstudio.families.layered.pictures import responses
+from nnstudio.families.layered.ui.parts import Frame, LiveView, needs_series
+from nnstudio.project.project import Project
+from nnstudio.ui.theme import series_colour, theme
+from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.plot import Plot
+
+_BEFORE_THE_TEST = 0.25  # of the picture
+
+
+class ForecastView(LiveView):
+    key = "forecast"
+    title = Message("Forecast")
+    help = Message(
+        "One step ahead, the neuron hears the true past. Running free it hears only itself, from "
+        "the start of the series and afresh from the start of the test."
+    )
+    interval = 0.1
+
+    class Options(Value, frozen=True):
+        start: Annotated[
+            float | None,
+            Number(Message("From"), Message("The first time to show."), blank=Message("automatic")),
+        ] = None
+        count: Annotated[
+            int,
+            Number(Message("Values"), Message("How many to show."), low=5, high=2000, whole=True),
+        ] = 150
+
+    def build(self) -> QWidget:
+        self.plot = plot = self.titled(Plot())
+        self.split = plot.curve(theme().ink, 1, dashed=True)
+        self.series = plot.curve(theme().muted, 4, opacity=0.4)
+        self.one_step, self.free = plot.curve(series_colour(0), 1.5), plot.curve(series_colour(1))
+        self.scores = label(wrap=True)
+        self.scores.setMargin(6)
+        return column(plot, self.scores, spacing=0)
+
+    def obstacle(self, project: Project) -> Message | None:
+        return needs_series(project)
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Any:
+        test = len(frame.problem.test_rows) > 0
+        return test, [frame.results.rmse(test, free) for free in (False, True)]
+
+    def show_result(self, frame: Frame, result: Any) -> None:
+        data, results, count = frame.setup.data, frame.results, self.options.count
+        assert isinstance(data, Series) and results.free is not None
+        split = frame.setup.training_count
+        first = min(split - int(_BEFORE_THE_TEST * count), len(data) - count) if result[0] else 0
+        if self.options.start is not None:
+            first = min(int(np.searchsorted(data.times, self.options.start)), len(data) - 3)
+        part = slice(max(first, 0), max(first, 0) + count)
+        times, values = data.times[part], data.values[part]
+        room = 0.15 * np.ptp(values) or 1
+        low, high = values.min() - room, values.max() + room
+        self.series.setData(times, values)
+        running_free = results.free.copy()
+        if result[0] and first > 0 and data.drive is None:
+            running_free[:split] = np.nan  # begun out of sight, and with no input to keep it going
+        for curve, outputs in ((self.one_step, results.outputs), (self.free, running_free)):
+            y = np.clip(outputs[part, 0], low - room, high + room)
+            known = np.isfinite(y)
+            curve.setData(times[known], y[known])
+        self.split.setData(np.repeat(data.times[split - 1], 2), [low, high])
+        self.split.setVisible(result[0])
+        self.plot.set_range((times[0], times[-1]), (low, high))
+        self.plot.label(data.index_name or "t", data.value_name or "y")
+        legend = [(tr("series"), theme().muted), (tr("one step ahead"), series_colour(0))]
+        self.plot.legend([*legend, (tr("running free"), series_colour(1))])
+        step, free = (short(np.inf if rmse is None else rmse, 3) for rmse in result[1])
+        self.scores.setText(
+            tr(
+                "RMSE of the test, right of the line: {step} one step ahead, {free} running free.",
+                step=step,
+                free=free,
+            )
+            if result[0]
+            else tr("RMSE: {step} one step ahead, {free} running free.", step=step, free=free)
+        )
+
+    def table(self) -> Table | None:
+        if not self.shown:
+            return None
+        data, results = self.shown[0].setup.data, self.shown[0].results
+        assert isinstance(data, Series) and results.free is not None
+        rows = np.column_stack([data.times, data.values, results.outputs, results.free])
+        headers = [
+            data.index_name or "t",
+            data.value_name or "d",
+            tr("one step ahead"),
+            tr("running free"),
+        ]
+        return Table(headers, np.where(np.isfinite(rows), rows, None).tolist())  # type: ignore[call-overload]
+
+
+class ResponseView(LiveView):
+    key = "response"
+    shows_outcome = True
+    title = Message("Response")
+    help = Message("The output after an impulse and after a step, from rest and with no bias.")
+    interval = 0.1
+
+    class Options(Value, frozen=True):
+        length: Annotated[
+            int,
+            Number(Message("Steps"), Message("How many to show."), low=5, high=2000, whole=True),
+        ] = 50
+        height: Annotated[
+            float,
+            Number(
+                Message("Height"),
+                Message("The size of the impulse and the step."),
+                low=-1e6,
+                high=1e6,
+            ),
+        ] = 1.0
+
+    def build(self) -> QWidget:
+        self.plot = plot = Plot("t", "y")
+        self.zero = plot.curve(theme().line, 1)
+        self.curves = [plot.curve(series_colour(k)) for k in range(2)]
+        self.points = [plot.dots(series_colour(k), 5) for k in range(2)]
+        plot.legend([(tr("impulse"), series_colour(0)), (tr("step"), series_colour(1))])
+        self.poles = label(wrap=True)
+        self.poles.setMargin(6)
+        self.titled(plot)
+        return column(plot, self.poles, spacing=0)
+
+    def obstacle(self, project: Project) -> Message | None:
+        return needs_series(project)
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Any:
+        return responses(frame.network, options.length, options.height)  # type: ignore[arg-type]
+
+    def show_result(self, frame: Frame, found: Any) -> None:
+        times = np.arange(len(found.step))
+        for curve, dots, y in zip(
+            self.curves, self.points, (found.impulse, found.step), strict=True
+        ):
+            curve.setData(times, y)
+            dots.setData(times, y)
+        self.zero.setData([-1, len(times)], [0, 0])
+        self.plot.set_range(x=(-1, len(times)))
+        self.plot.fit(y=[0, *found.impulse, *found.step])
+        radius = short(found.radius, 3)
+        self.poles.setText(
+            tr("The largest pole has size {radius}: small echoes die away.", radius=radius)
+            if found.radius < 1
+            else tr(
+                "The largest pole has size {radius}: small echoes do not die away.", radius=radius
+            )
+        )
+
+    def table(self) -> Table | None:
+        if not self.shown:
+            return None
+        found = self.shown[1]
+        rows = np.column_stack([np.arange(len(found.step)), found.impulse, found.step])
+        return Table(["t", tr("impulse"), tr("step")], rows)

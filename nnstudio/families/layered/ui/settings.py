@@ -1,0 +1,267 @@
+"""The Learning workspace's settings."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
+
+from nnstudio.content.datasets import BUILT_IN, with_built_in, with_source
+from nnstudio.content.learning_projects import METHODS, READY, method_of, with_method
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.limits import MAX_NEURONS
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.parameters import Choice, Number, Parameter
+from nnstudio.core.symbols import short
+from nnstudio.core.values import same
+from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.edits import with_hidden
+from nnstudio.families.layered.network import BACKPROP_OUTPUTS, WIDROW_HOFF_OUTPUTS, Layers
+from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
+from nnstudio.families.layered.stochastic import stable_rate
+from nnstudio.families.layered.trainers import TRAINERS, Backprop, Stop, WidrowHoff
+from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
+from nnstudio.families.layered.ui.parts import Frame
+from nnstudio.families.layered.ui.task_views import TASK_VIEWS
+from nnstudio.project.project import Project
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.form import Form, Settings
+from nnstudio.ui.workspace import Section
+
+_OWN = "own"
+_TASK: dict[str, Parameter] = {
+    "example": Choice(
+        Message("Example"),
+        Message("Ready-made data, network and settings."),
+        options={_OWN: Message("Choose…"), **{key: each.label for key, each in READY.items()}},
+    ),
+    "method": Choice(
+        Message("Method"), Message("What learns, and by which rule."), options=METHODS
+    ),
+    "data": Choice(
+        Message("Data"),
+        Message("Built-in data, with settings that suit it. File > Import opens your own."),
+        options={_OWN: Message("Your own"), **{key: each.label for key, each in BUILT_IN.items()}},
+    ),
+}
+
+
+class Group(QWidget):
+    """Forms one above another, with parts shown or hidden by the rest of the setup."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio = studio
+        self.forms: dict[type, Settings] = {}
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+        self.fill()
+        studio.changed.connect(self._on_changed)
+        self._on_changed()
+
+    def add(self, field: str, owner: type, change: Callable[..., Project] | None = None) -> None:
+        self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, change=change)
+        form.edited.connect(self._on_changed)
+        self.column.addWidget(_aligned(form))
+
+    def fill(self) -> None:
+        raise NotImplementedError
+
+    def follow(self, setup: LearningSetup) -> None:
+        raise NotImplementedError
+
+    def _on_changed(self) -> None:
+        setup = self.studio.project.learning
+        present = map(type, (setup.source, setup.preparation, setup.design, setup.trainer))
+        for owner in set(self.forms) - (kinds := set(present)):
+            self.forms[owner].widget.hide()
+        for owner in kinds & set(self.forms):
+            self.forms[owner].widget.show()
+        self.follow(setup)
+
+
+class TaskSettings(Group):
+    def fill(self) -> None:
+        self._example: tuple[str, object, type | None] = _OWN, None, None
+        self._left: list[LearningSetup] = []  # the last setup of each method, latest first
+        self.studio.document.opened.connect(self._forget)
+        self.form = Form(_TASK)
+        self.form.edited.connect(self._choose)
+        self.column.addWidget(_aligned(self.form))
+        self.add("source", DataOrigin, _regenerated)
+        self.add("preparation", Preparation)
+
+    def follow(self, setup: LearningSetup) -> None:
+        series, source = isinstance(setup.data, Series), setup.source
+        key = source.key if source and source.key in BUILT_IN else _OWN
+        example, data, trainer = self._example
+        kept = setup.data is data and type(setup.trainer) is trainer
+        self.form.set_value("example", example if kept else _OWN)
+        self.form.set_value("method", method_of(setup))
+        self.form.set_value("data", key)
+        _offer(self.form.controls["data"], lambda each: each != _OWN or key == _OWN)
+        self.form.controls["data"].setItemText(0, setup.data.name or tr("Your own"))
+        self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
+        self.forms[Preparation].set_shown("until", series)
+
+    def _forget(self) -> None:
+        self._left = []
+
+    def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
+        def change(setup: LearningSetup) -> LearningSetup:
+            if name == "method":
+                chosen = with_method(setup, key, self._left)
+            else:
+                chosen = READY[key].setup() if name == "example" else with_built_in(setup, key)
+            return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
+
+        studio, old = self.studio, self.studio.project.learning
+        if key != _OWN and studio.edit_setup(_TASK[name].label, change, control):
+            setup = studio.project.learning
+            self._left = [old, *(each for each in self._left if method_of(each) != method_of(old))]
+            self._mention_loss(old, setup, control)
+            self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
+            # The views that suited the last task give way to those that suit this one.
+            layout, ours = (
+                studio.project.layout,
+                {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS)},
+            )
+            studio.arrange(
+                front=tuple(view for view in layout.front if view not in ours),
+                speed=READY[key].speed if name == "example" else layout.speed,
+            )
+        self._on_changed()
+
+    def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
+        example = READY[self._example[0]].setup() if self._example[0] in READY else new
+        if old.source is None and old.data not in (new.data, example.data):
+            notice = Message("Your own data has left the project. Edit > Undo brings it back.")
+        elif old.start is not None and not any(same(old.start, s.start) for s in (new, example)):
+            notice = Message("Your weights have left the project. Edit > Undo brings them back.")
+        else:
+            return
+        self.studio.inform(notice, control)
+
+
+def _regenerated(project: Project, name: str, value: Any) -> Project:
+    setup = project.learning
+    assert setup.source
+    return project.replace(learning=with_source(setup, setup.source.replace(**{name: value})))
+
+
+_NEURONS = Number(
+    Message("Hidden size"),
+    Message("The neurons in each hidden layer. Above the Graph, layers are sized one by one."),
+    low=0,
+    high=MAX_NEURONS,
+    whole=True,
+    blank=Message("by layer"),
+)
+
+
+class NetworkSettings(Group):
+    def fill(self) -> None:
+        self.form = Form({"neurons": _NEURONS})
+        self.form.edited.connect(self._resize)
+        self.column.addWidget(_aligned(self.form))
+        self.add("design", Layers)
+        self.add("design", Delays)
+
+    def _resize(self, _name: str, count: int | None, control: QWidget, _gesture: Hashable) -> None:
+        def change(setup: LearningSetup) -> LearningSetup:
+            layers = max(1, len(setup.sizes) - 2) if _NEURONS.checked(count) else 0
+            return with_hidden(setup, [count or 0] * layers, self.studio.project.seed)
+
+        if count is not None:
+            self.studio.edit_setup(Message("Edit the layers"), change, control)
+        self._on_changed()
+
+    def follow(self, setup: LearningSetup) -> None:
+        counts = set(setup.sizes[1:-1]) or {0}
+        self.form.widget.setVisible(isinstance(setup.trainer, Backprop))
+        self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
+        if isinstance(setup.data, Series):
+            self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
+            return
+        outputs = WIDROW_HOFF_OUTPUTS if isinstance(setup.trainer, WidrowHoff) else BACKPROP_OUTPUTS
+        single = setup.sizes[-1] == 1
+        _offer(
+            self.forms[Layers].controls["output"],
+            lambda name: name in outputs and not (name == "softmax" and single),
+        )
+
+
+class TrainingSettings(Group):
+    def fill(self) -> None:
+        for trainer in TRAINERS.values():
+            self.add("trainer", trainer)
+        self.bound = label(muted=True, wrap=True)
+        self.column.addWidget(self.bound)
+        self._bounded: tuple[Any, ...] = ()
+        self._task = BackgroundTask(self)
+        self._task.finished.connect(self.bound.setText)
+        self.studio.advanced.connect(self._find_bound)
+
+    def follow(self, setup: LearningSetup) -> None:
+        self.bound.setVisible(_is_adaline(setup))
+        if isinstance(setup.trainer, WidrowHoff):
+            self.forms[WidrowHoff].set_shown("share", setup.sizes[-1] > 1)
+
+    def _find_bound(self) -> None:
+        snapshot = self.studio.snapshot
+        if not snapshot or snapshot.project.workspace != "learning":
+            return
+        frame = snapshot.frame
+        facts = frame.problem, frame.setup.trainer, frame.setup.design
+        if _is_adaline(frame.setup) and facts != self._bounded:
+            self._bounded = facts
+            self._task.call(lambda: _bound(frame))
+
+
+def _is_adaline(setup: LearningSetup) -> bool:
+    return isinstance(setup.trainer, WidrowHoff) and setup.design.output in ("linear", "tanh")
+
+
+def _bound(frame: Frame) -> str:
+    data, trainer, design = frame.problem.training, frame.setup.trainer, frame.setup.design
+    assert isinstance(data, Dataset)
+    bound, exact = stable_rate(data.inputs, trainer.batch, design.bias_mode == "trained")
+    limit = short(bound / design.gain, 3)
+    if exact and design.output == "linear" and getattr(trainer, "share", 1) == 1:
+        text = tr("The full batch is stable exactly when the rate is under {limit}.", limit=limit)
+    else:
+        text = tr("With this batch, a rate under {limit} is sure to be stable.", limit=limit)
+    return text if trainer.rate < bound / design.gain else f"{text} {tr('This rate is not.')}"
+
+
+def _aligned(form: Form) -> QWidget:
+    """Its controls start where those of the forms around it do."""
+    grid = form.widget.layout()
+    assert isinstance(grid, QGridLayout)
+    grid.setColumnMinimumWidth(0, round(84 * theme().scale))
+    return form.widget
+
+
+def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
+    for index in range(box.count()):
+        item = box.model().item(index)  # type: ignore[attr-defined]
+        item.setEnabled(offered(box.itemData(index)))
+        box.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
+
+
+def _stop(studio: Studio) -> QWidget:
+    return column(
+        _aligned(Settings(studio, "learning.stop", Stop)),
+        Settings(studio, "learning", LearningSetup, ["restarts"]).widget,
+    )
+
+
+SECTIONS = (
+    Section("task", Message("Task"), TaskSettings),
+    Section("training", Message("Training"), TrainingSettings),
+    Section("network", Message("Network"), NetworkSettings),
+    Section("stop", Message("The run"), _stop),
+)

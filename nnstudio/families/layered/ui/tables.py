@@ -1,0 +1,251 @@
+"""The weights and the data as tables, to type or paste into."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from nnstudio.content.datasets import BUILT_IN
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.limits import MAX_NEURONS
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.parameters import Number
+from nnstudio.core.table import Table, check_fit
+from nnstudio.families.layered import edits
+from nnstudio.families.layered.names import column_names, layer_names
+from nnstudio.families.layered.network import layer_tables, weight_count, weight_index
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.ui.parts import present_weights, set_weights
+from nnstudio.files.datasets import exported_headers
+from nnstudio.project.project import Project
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.controls import button, column, described, label
+from nnstudio.ui.widgets.form import Form
+from nnstudio.ui.widgets.number_table import Cells, NumberTable
+
+_COLUMNS = {
+    name: Number(title, tip, low=1, high=MAX_NEURONS, whole=True)
+    for name, title, tip in [
+        ("inputs", Message("Inputs"), Message("How many inputs each pattern has.")),
+        ("outputs", Message("Targets"), Message("How many targets each pattern has.")),
+    ]
+}
+_EDIT = Message("Edit the data")
+
+
+def weights_table(setup: LearningSetup, weights: Floats) -> Table:
+    """A row for each neuron: its bias, then its weights."""
+    tables, widest = layer_tables(weights, setup.sizes), max(setup.sizes[:-1])
+    rows = [
+        [layer + 1, j + 1, row[-1], *row[:-1], *[None] * (widest + 1 - len(row))]
+        for layer, table in enumerate(tables)
+        for j, row in enumerate(table.tolist())
+    ]
+    sources = [tr("From {number}", number=i + 1) for i in range(widest)]
+    return Table([tr("Layer"), tr("Neuron"), tr("Bias"), *sources], rows)
+
+
+class WeightsView(View):
+    key = "weights"
+    title = Message("Weights")
+    help = Message("Each layer's weights and biases, to type or paste into.")
+    place = Place.EDITOR
+    interval = 0.2
+
+    def build(self) -> QWidget:
+        self.random = button(
+            tr("Random weights"),
+            tr("Forget the typed weights, and draw the first ones from the seed."),
+            lambda: self.studio.edit_setup(
+                Message("Random weights"), lambda s: s.replace(start=None)
+            ),
+        )
+        self.origin = label(muted=True)
+        self.bar.add(self.random, self.origin)
+        self.layers: list[tuple[QLabel, NumberTable]] = []
+        self._column = QVBoxLayout(content := QWidget())
+        self._column.setContentsMargins(6, 0, 6, 4)
+        self._column.setSpacing(2)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
+        area.setWidget(content)
+        area.viewport().setAutoFillBackground(False)
+        content.setAutoFillBackground(False)
+        return area
+
+    def refresh(self, project: Project) -> None:
+        typed = project.learning.start is not None
+        self.random.setEnabled(typed)
+        self.origin.setText(
+            tr("Training starts from typed weights")
+            if typed
+            else tr("The seed draws the first weights")
+        )
+
+    def draw(self, snapshot: Snapshot) -> None:
+        setup, weights = snapshot.frame.setup, snapshot.frame.weights
+        tables, limit = layer_tables(weights, setup.sizes), float(np.abs(weights).max()) or 1.0
+        while len(self.layers) < len(tables):
+            self._add_layer()
+        for layer, (title, cells) in enumerate(self.layers):
+            title.setVisible(layer < len(tables))
+            cells.setVisible(layer < len(tables))
+            if layer < len(tables):
+                title.setText(layer_names(setup)[layer])
+                cells.show_cells(_layer_cells(setup, layer, tables[layer], limit))
+                lines = min(len(tables[layer]), 6) + 1
+                cells.setMinimumHeight(lines * (self.fontMetrics().height() + 9) + 14)
+                self._column.setStretchFactor(cells, lines)
+
+    def _add_layer(self) -> None:
+        tip = tr("Row j holds the weights into neuron j. Training restarts from what you type.")
+        title, cells = label(bold=True), described(NumberTable(), tr("Weights"), tip)
+        cells.filled.connect(partial(self._fill, len(self.layers)))
+        cells.hovered.connect(partial(self._hover, len(self.layers)))
+        self._column.addWidget(title)
+        self._column.addWidget(cells)
+        self.layers.append((title, cells))
+
+    def point(self, target: Hashable) -> None:
+        sizes = self.studio.project.learning.sizes
+
+        def pointed(layer: int, j: int, i: int) -> bool:
+            return target in ((layer + 1, j), weight_index(sizes, layer, j, i))
+
+        for layer, (_, cells) in enumerate(self.layers[: len(sizes) - 1]):
+            cells.point(partial(pointed, layer))
+
+    def table(self) -> Table:
+        return weights_table(self.studio.project.learning, present_weights(self.studio))
+
+    def _hover(self, layer: int, cell: tuple[int, int] | None) -> None:
+        sizes = self.studio.project.learning.sizes
+        if cell and layer < len(sizes) - 1:
+            bias = cell[1] == sizes[layer]
+            self.studio.point((layer + 1, cell[0]) if bias else weight_index(sizes, layer, *cell))
+        else:
+            self.studio.point(None)
+
+    def _fill(self, layer: int, top: int, left: int, block: Floats) -> None:
+        sizes = self.studio.project.learning.sizes
+        for indices in layer_tables(np.arange(weight_count(sizes)), sizes)[layer : layer + 1]:
+            try:
+                check_fit(indices.shape, top, left, block)
+            except InputError as error:
+                self.studio.complain(error.message, self.layers[layer][1])
+                return
+            places = indices[top:, left:][: len(block), : block.shape[1]].ravel().tolist()
+            set_weights(self.studio, dict(zip(places, block.ravel(), strict=True)), self)
+
+
+def _layer_cells(setup: LearningSetup, layer: int, table: Floats, limit: float) -> Cells:
+    sources, neurons = [*column_names(setup, layer), tr("bias")], column_names(setup, layer + 1)
+    return Cells(
+        len(neurons),
+        len(sources),
+        value=lambda j, i: table[j, i],
+        limit=lambda j, i: limit,
+        row_name=neurons.__getitem__,
+        column_name=sources.__getitem__,
+        locked=lambda j, i: i == len(sources) - 1 and setup.design.bias_mode == "off",
+        digits=4,
+    )
+
+
+class DataView(View):
+    key = "data"
+    title = Message("Data")
+    help = Message("The patterns or the series, to type or paste into.")
+    place = Place.EDITOR
+
+    def build(self) -> QWidget:
+        tip = tr("Type a number, or paste rows from a spreadsheet. File > Import opens a file.")
+        self.cells = described(NumberTable(), tr("Data"), tip)
+        self.cells.filled.connect(
+            lambda top, left, block: self._edit(lambda s: edits.with_cells(s, top, left, block))
+        )
+        self.add = button(tr("Add a row"), tr("Add a row."), self._add, "table-row-plus-after")
+        self.remove = button(
+            tr("Delete rows"), tr("Delete the selected rows."), self._remove, "table-row-remove"
+        )
+        self.bar.add(self.add, self.remove)
+        self.shape = Form(_COLUMNS, bar=self.bar)
+        self.shape.edited.connect(self._set_columns)
+        self.credit = label(muted=True, wrap=True)
+        self.credit.setMargin(4)
+        self._data: Dataset | Series | None = None
+        self._tested: tuple[object, set[int]] = None, set()
+        return column(self.cells, self.credit, spacing=0)
+
+    def refresh(self, project: Project) -> None:
+        setup = project.learning
+        data, entry = setup.data, BUILT_IN.get(setup.source.key if setup.source else "")
+        for name, count in zip(_COLUMNS, (setup.sizes[0], setup.sizes[-1]), strict=True):
+            self.shape.set_shown(name, isinstance(data, Dataset))
+            self.shape.set_value(name, count)
+        self.credit.setVisible(bool(entry and entry.credit))
+        self.credit.setText(entry.credit.translated() if entry and entry.credit else "")
+        if data is not self._data:
+            self._data = data
+            self.cells.show_cells(self._cells(data))
+
+    def draw(self, snapshot: Snapshot) -> None:
+        problem = snapshot.frame.problem
+        if problem is not self._tested[0]:
+            self._tested = problem, set(problem.test_rows.tolist())
+            self.cells.verticalHeader().headerDataChanged(
+                self.cells.verticalHeader().orientation(), 0, 0
+            )
+            self.cells.verticalHeader().viewport().update()
+
+    def _cells(self, data: Dataset | Series) -> Cells:
+        rows, names = edits.rows_of(data), _headers(data)
+        first_target = data.inputs.shape[1] if isinstance(data, Dataset) else len(names) - 1
+        limit = 1.6 * float(np.abs(rows[:, first_target:]).max()) or 1.0
+
+        def row_name(row: int) -> str:
+            return tr("{row} test", row=row + 1) if row in self._tested[1] else str(row + 1)
+
+        return Cells(
+            len(rows),
+            len(names),
+            value=lambda i, j: rows[i, j],
+            limit=lambda i, j: limit if j >= first_target else None,
+            row_name=row_name,
+            column_name=names.__getitem__,
+            digits=5,
+        )
+
+    def table(self) -> Table:
+        data = self.studio.project.learning.data
+        headers = exported_headers(data) if isinstance(data, Dataset) else _headers(data)
+        return Table(headers, edits.rows_of(data))
+
+    def _edit(self, change: Callable[[LearningSetup], LearningSetup]) -> None:
+        self.studio.edit_setup(_EDIT, change, self.cells)
+
+    def _add(self) -> None:
+        self._edit(edits.add_row)
+        self.cells.scrollToBottom()
+
+    def _remove(self) -> None:
+        rows = (self.cells.selected() or [[self.cells.cells.rows - 1]])[0]
+        self._edit(lambda setup: edits.remove_patterns(setup, rows))
+
+    def _set_columns(self, name: str, count: int, _control: QWidget, _gesture: Hashable) -> None:
+        def change(setup: LearningSetup) -> LearningSetup:
+            counts = {"inputs": setup.sizes[0], "outputs": setup.sizes[-1]}
+            return edits.with_columns(setup, **{**counts, name: _COLUMNS[name].checked(count)})
+
+        self._edit(change)
+        self.refresh(self.studio.project)
+
+
+def _headers(data: Dataset | Series) -> list[str]:
+    if isinstance(data, Dataset):
+        return [*data.input_labels, *data.target_labels]
+    drive = [] if data.drive is None else [data.drive_name or "x"]
+    return [data.index_name or "t", *drive, data.value_name or "d"]

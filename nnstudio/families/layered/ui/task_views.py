@@ -1,0 +1,35 @@
+"""The main views, and which of them suit a task."""
+
+from nnstudio.core.dataset import Dataset
+from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
+from nnstudio.families.layered.ui.error_surface import SurfaceView
+from nnstudio.families.layered.ui.neurons import FiringView, OperatingPointsView
+from nnstudio.families.layered.ui.regions import RegionsView
+from nnstudio.families.layered.ui.series import ForecastView, ResponseView
+from nnstudio.project.project import Project
+from nnstudio.ui.view import View
+
+TASK_VIEWS: tuple[type[View], ...] = (
+    *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
+    *(FiringView, ForecastView, ResponseView),
+)
+
+
+def suited_views(project: Project) -> tuple[str, ...]:
+    """Those that suit the data, the most telling first."""
+    setup = project.learning
+    if not isinstance(setup.data, Dataset):
+        return "forecast", "response", "error-surface"
+    inputs, classes = setup.sizes[0], setup.data.labels is not None
+    if inputs == 1 and len(setup.data) > 4:
+        answers = ["fitted-curve", "outputs"]
+    elif inputs == 2 and len(setup.data) > 1:
+        answers = ["regions", "outputs", *["confusion"] * classes]
+    else:
+        answers = [
+            *["confusion"] * (classes and inputs > 1),
+            "outputs",
+            *["regions"] * (inputs > 1),
+        ]
+    inside = "firing" if setup.design.output == "stochastic" else "operating-points"
+    return *answers, inside, "error-surface"

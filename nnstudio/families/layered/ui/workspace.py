@@ -1,0 +1,41 @@
+"""The Learning workspace's settings and views."""
+
+from nnstudio.core.messages import Message, Plural
+from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
+from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
+from nnstudio.families.layered.ui.explain import WorkedStepView
+from nnstudio.families.layered.ui.graph import LayersView
+from nnstudio.families.layered.ui.settings import SECTIONS
+from nnstudio.families.layered.ui.tables import DataView, WeightsView
+from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
+from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
+from nnstudio.ui.workspace import Workspace
+
+WORKSPACE = Workspace(
+    sections=SECTIONS,
+    views=(
+        *(LayersView, WeightsView, DataView, WorkedStepView),
+        *TASK_VIEWS,
+        *LEARNING_VIEWS,
+        ErrorView,
+        GradientView,
+    ),
+    default_views=lambda project: (
+        *("layers", "weights", "data", "worked-step"),
+        *suited_views(project),
+        *("error", "gradients"),
+    ),
+    step=Message("One phase"),
+    round=Message("One epoch"),
+    speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
+    verdict_colours={
+        "solved": GREEN,
+        "learning": BLUE,
+        "slow": OCHRE,
+        "plateau": OCHRE,
+        "local-minimum": PURPLE,
+        "paralysed": PURPLE,
+        "unstable": VERMILION,
+        "diverged": RED,
+    },
+)

@@ -1,0 +1,1 @@
+"""A network's whole behaviour: state spaces, equilibria, maps and experiments."""

@@ -1,0 +1,317 @@
+"""Many runs that are followed together, each from a mark that it may return to."""
+
+import math
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnstudio.core.arrays import Floats, Integers, aligned_zeros
+from nnstudio.core.messages import InputError
+from nnstudio.core.work import Work
+from nnstudio.families.recurrent.analysis import ensemble_kernels as kernels
+from nnstudio.families.recurrent.analysis.axes import Family
+from nnstudio.families.recurrent.analysis.ensemble_kernels import (
+    AGE,
+    CLOSED,
+    GROWTH,
+    LAG,
+    LANES,
+    LEFT,
+    NEAREST,
+    SWING,
+)
+from nnstudio.families.recurrent.dynamics import (
+    ContinuousTime,
+    Dynamics,
+    Synchronous,
+    fixed_blocks,
+    is_random,
+)
+from nnstudio.families.recurrent.simulation import cycle_kernels, flow_limits
+from nnstudio.families.recurrent.simulation import limit_state as limit
+from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
+from nnstudio.families.recurrent.simulation.kernel_inputs import network_arrays, schedule_of
+
+Flags = NDArray[np.bool_]
+
+MAX_CELLS = 2**20
+MAX_CELL_WEIGHTS = 2**28  # cells times N squared
+MAX_INERTIA_RATIO = 100
+_LONE_DEARNESS = 16  # a run that is followed alone holds a network of its own
+_PADDING = 8  # rows that lie a power of two apart crowd the same cache lines
+_ROW = LANES + _PADDING
+_SLICE = 4e7  # of `cost`: a few milliseconds
+_TOLERANCE = 1e-7  # of the integrator, at most
+_MOST_STEPS = 300  # for each of the smallest inertia; a stiffer run is given up
+
+
+def in_lanes(dynamics: Dynamics, neurons: int) -> bool:
+    """Whether runs can share their ticks, or each needs a schedule of its own."""
+    return isinstance(dynamics, ContinuousTime) or bool(fixed_blocks(dynamics, neurons))
+
+
+def check_swarm_size(cells: int, neurons: int, dynamics: Dynamics) -> None:
+    most = min(MAX_CELLS, MAX_CELL_WEIGHTS // neurons**2)
+    most //= 1 if in_lanes(dynamics, neurons) else _LONE_DEARNESS
+    if cells > most:
+        raise InputError(
+            "That is {count} runs, and the limit with {size} neurons is {limit}.",
+            count=cells,
+            size=neurons,
+            limit=most,
+        )
+
+
+def spare_cores() -> int:
+    """All but one, which is left to the window."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return max(1, (len(affinity(0)) if affinity else os.cpu_count() or 1) - 1)
+
+
+@contextmanager
+def swarming(
+    family: Family, starts: Floats, dynamics: Dynamics, seed: int = 0, workers: int | None = None
+) -> Iterator["Swarm"]:
+    """A run for each member of the family, from one start or from a row of `starts` each."""
+    kind: type[Swarm] = LoneRuns
+    if in_lanes(dynamics, family.network.size):
+        kind = FlowSwarm if isinstance(dynamics, ContinuousTime) else MapSwarm
+    workers = workers or spare_cores()
+    with ThreadPoolExecutor(workers, "swarm") as pool:
+        yield kind(family, starts, dynamics, seed, pool, workers)
+
+
+class Swarm(ABC):
+    continuous = False
+    unit = 1.0  # of time: a sweep, or the largest inertia
+
+    def __init__(
+        self,
+        family: Family,
+        starts: Floats,
+        dynamics: Dynamics,
+        seed: int,
+        pool: Executor,
+        workers: int,
+    ) -> None:
+        self.family, self.network, self.dynamics, self.seed = family, family.network, dynamics, seed
+        self.pool, self.workers = pool, workers
+        self.size = size = self.network.size
+        self.height = 4 * math.ceil(size / 4)
+        blocks = kernels.FIELDS if self.continuous else kernels.NORMAL
+        self.columns = np.zeros((kernels.METERS + blocks * self.height, len(family) + _PADDING))
+        self.ledger = self.columns.T[: len(family)]  # a row for each run
+        self.states, self._tangents, self._marks = (
+            self.ledger[:, kernels.METERS + block * self.height :][:, :size]
+            for block in (kernels.STATE, kernels.TANGENT, kernels.MARK)
+        )
+        self.states[:] = starts
+        self.ledger[:, kernels.GAIN] = family.gains
+        self.ledger[:, kernels.VALUES :][:, : len(family.entries)] = family.values
+        direction = limit.first_tangents(size, 1)[0]
+        self._tangents[:] = self._first_tangent = direction / np.abs(direction).sum()
+        self.abandoned = np.zeros(len(family), bool)
+        self._prepare()
+
+    @abstractmethod
+    def _prepare(self) -> None: ...
+
+    @abstractmethod
+    def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
+        """Follow these runs for one span of time, or a span each."""
+
+    def mark(self, cells: Integers) -> None:
+        for mark, state in zip(self._marks.T, self.states.T, strict=True):
+            mark[cells] = state[cells]
+        for meter in (AGE, LAG, CLOSED, SWING, NEAREST):
+            self.columns[meter][cells] = np.inf if meter == NEAREST else 0
+
+    def closed(self, cells: Integers) -> Flags:
+        """Whether each run is at rest, or has come back on to its mark."""
+        return self.ledger[cells, CLOSED] > 0
+
+    def cycles(self, cells: Integers) -> tuple[Flags, Floats]:
+        """Of closed runs: whether each is at rest, and its period."""
+        lag = self.ledger[cells, LAG]
+        return (lag == 1) & (self.ledger[cells, SWING] <= limit.SAME), lag
+
+    def take_nearest(self, cells: Integers) -> Floats:
+        """The closest return to the mark since this was last asked."""
+        nearest = self.ledger[cells, NEAREST]
+        self.ledger[cells, NEAREST] = np.inf
+        return nearest
+
+    def take_growth(self, cells: Integers) -> Floats:
+        """The log of each tangent's growth since this was last asked. A lost one starts anew."""
+        growth = self.ledger[cells, GROWTH]
+        self.ledger[cells, GROWTH] = 0
+        self._tangents[cells[np.isinf(growth)]] = self._first_tangent
+        return growth
+
+    def retire(self, cells: Integers) -> None:  # noqa: B027
+        """These runs are not likely to be watched again."""
+
+
+class _Lanes(Swarm):
+    kernel: Callable[..., None]
+    cost: float  # of one run's sweep or step
+
+    def _plan(self, tolerance: float, same: float, closed: float) -> kernels.Plan:
+        network, family, size = self.network, self.family, self.size
+        weights = np.column_stack([network.weights, network.bias])
+        places = [(i, size if j is None else j) for i, j in family.entries]
+        entries = np.array(places, np.int64).reshape(-1, 2)
+        weights[entries[:, 0], entries[:, 1]] = 0
+        scale = np.abs(weights).sum(axis=1)
+        schedule = schedule_of(network, Synchronous() if self.continuous else self.dynamics)
+        # No slope is below exp(-2 g |u|), and no tick stretches a tangent more than g |u| times.
+        reach = family.gains.max() * (scale.max() + np.abs(family.values).sum(axis=1).max())
+        log_change = 2 * reach + abs(math.log(reach + 1e-300)) * len(schedule.offsets)
+        return kernels.Plan(
+            weights[:, :size].copy(),
+            weights[:, -1].copy(),
+            network.tau.copy(),
+            scale,
+            entries,
+            schedule.offsets.astype(np.int64),
+            schedule.members.astype(np.int64),
+            network.kind.code,
+            network_arrays(network).tie,
+            len(network.neuron_states),
+            network.kind.low,
+            len(set(schedule.members)) < len(schedule.members),
+            int(np.clip(600 / log_change, 1, 16)),
+            tolerance,
+            same,
+            closed,
+            flow_limits.RESTING,
+        )
+
+    def _make_tiles(self, blocks: int, schedule_of: kernels.Plan) -> None:
+        """One for each worker, aligned for vector loads."""
+        rows = kernels.METERS + blocks * self.height + 3
+        self.plan, self.tiles = (
+            schedule_of,
+            [aligned_zeros(rows, _ROW) for _ in range(self.workers)],
+        )
+
+    def _advance(self, cells: Integers, steps: int, tangents: bool) -> Work[None]:
+        def run(part: Integers, tile: Floats) -> None:
+            self.kernel(self.plan, self.columns, part, tile, steps, tangents)
+
+        width = LANES * max(1, int(_SLICE / (self.cost * steps * LANES)))
+        parts = [cells[first : first + width] for first in range(0, len(cells), width)]
+        for first in range(0, len(parts), self.workers):
+            wave = parts[first : first + self.workers]
+            list((self.pool.map if len(wave) > 1 else map)(run, wave, self.tiles))
+            yield
+
+    def _steps_in_a_slice(self) -> int:
+        return max(1, int(_SLICE / (self.cost * LANES)))
+
+
+class MapSwarm(_Lanes):
+    """Discrete time, under a fixed list of blocks."""
+
+    def _prepare(self) -> None:
+        self._make_tiles(kernels.TRIAL, self._plan(0.0, limit.SAME, limit.CLOSED))
+        self.kernel = kernels.sweep_runs
+        vectorised = self.network.activation in ("tanh", "logistic")
+        self.cost = len(self.plan.members) * (2 * self.size + (15 if vectorised else 150))
+
+    def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
+        most, begun = self._steps_in_a_slice(), 0
+        for end in np.unique(spans).astype(int).tolist():
+            going = cells[spans >= end] if np.ndim(spans) else cells
+            for done in range(begun, end, most):
+                yield from self._advance(going, min(most, end - done), tangents)
+            begun = end
+
+
+class FlowSwarm(_Lanes):
+    """Continuous time. Each run takes steps of its own length."""
+
+    continuous = True
+
+    def _prepare(self) -> None:
+        assert isinstance(self.dynamics, ContinuousTime)
+        tau = self.network.tau
+        if tau.max() > MAX_INERTIA_RATIO * tau.min():
+            raise InputError(
+                "To follow many runs at once, the largest inertia may be at most {limit} times "
+                "the smallest.",
+                limit=MAX_INERTIA_RATIO,
+            )
+        tolerance = min(self.dynamics.tolerance, _TOLERANCE)
+        rules = self._plan(tolerance, flow_limits.SAME, flow_limits.CLOSED)
+        self._make_tiles(kernels.BLOCKS, rules)
+        self.kernel, self.unit = kernels.integrate_runs, float(tau.max())
+        self.cost = 300 + 6 * self.size * (2 * self.size + 60)
+        self.ledger[:, kernels.STEP] = 0.01 * tau.min()
+
+    def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
+        self.ledger[cells, LEFT] = spans
+        length = np.max(spans, initial=0) / self.network.tau.min()
+        steps = min(self._steps_in_a_slice(), 8 + int(4 * length))
+        cells = cells[~self.abandoned[cells]]
+        for _ in range(0, int(_MOST_STEPS * (length + 10)), steps):
+            yield from self._advance(cells, steps, True)
+            if not len(cells := cells[self.ledger[cells, LEFT] > 0]):
+                return
+        self.abandoned[cells] = True
+
+    def cycles(self, cells: Integers) -> tuple[Flags, Floats]:
+        lag = self.ledger[cells, LAG]
+        return lag < 0, np.maximum(lag, 0)
+
+
+class LoneRuns(Swarm):
+    """One run after another, for schedules in which chance or the state picks the neurons."""
+
+    def _prepare(self) -> None:
+        self.walkers: dict[int, DiscreteRun] = {}
+        self.most = max(1, int(1e6 / (self.size * (self.size + 100))))
+
+    def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
+        for cell, span in np.broadcast(cells, spans):
+            if cell not in self.walkers:
+                member = self.family.member(cell)
+                self.walkers[cell] = DiscreteRun(
+                    member, self.states[cell], self.dynamics, self.seed
+                )
+            for done in range(0, int(span), self.most):
+                self._follow(cell, min(self.most, int(span) - done), tangents)
+                yield
+
+    def _follow(self, cell: int, sweeps: int, tangents: bool) -> None:
+        walker, meters = self.walkers[cell], self.ledger[cell]
+        run, mark = (walker.wiring, walker.schedule, walker.walk), self._marks[cell].copy()
+        vectors = self._tangents[cell : cell + tangents].copy()
+        returns, swing, growth = np.empty(sweeps), np.zeros(self.size), np.zeros((2, len(vectors)))
+        cycle_kernels.watch(*run, mark, returns, swing, vectors, growth, vectors.copy())
+        self._tangents[cell : cell + tangents] = vectors
+        meters[GROWTH] += (
+            growth[0].sum() * walker.ticks_per_sweep / math.ceil(walker.ticks_per_sweep)
+        )
+        if is_random(self.dynamics):  # rest is all that can be proved
+            search = np.zeros(3, np.int64)
+            resting = cycle_kernels.seek_cycle(*run, mark, search, limit.CLOSED, 1) < 0
+            meters[LAG] = meters[CLOSED] = resting
+        else:
+            nearest = returns.min()
+            if not meters[LAG] and nearest <= limit.SAME:
+                meters[LAG] = meters[AGE] + 1 + np.argmax(returns <= limit.SAME)
+            meters[CLOSED] = meters[CLOSED] or nearest <= limit.CLOSED
+            meters[NEAREST] = min(meters[NEAREST], nearest)
+            meters[SWING] = max(meters[SWING], swing.max())
+        meters[AGE] += sweeps
+        self.states[cell] = walker.state
+
+    def retire(self, cells: Integers) -> None:
+        for cell in cells:
+            self.walkers.pop(cell, None)

@@ -1,0 +1,232 @@
+"""Naming the regime of every run in a swarm, by the rules of `settle`."""
+
+import math
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nnstudio.core.arrays import Floats, Integers
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.parameters import Number
+from nnstudio.core.work import Work
+from nnstudio.families.recurrent.analysis.ensemble import Flags, Swarm
+from nnstudio.families.recurrent.analysis.notation import (
+    CHAOTIC,
+    PERIODIC,
+    QUASI_PERIODIC,
+    REGIMES,
+    STATIONARY,
+    UNDECIDED,
+)
+from nnstudio.families.recurrent.dynamics import is_random
+from nnstudio.families.recurrent.simulation import flow_limits
+from nnstudio.families.recurrent.simulation import limit_state as limit
+from nnstudio.families.recurrent.simulation.guarantees import guarantee
+
+MAX_WORK = 10**13  # runs × sweeps × N², for a budget that the caller fixes
+
+Budget = tuple[float, float]  # the transient, and the duration over which the exponent is measured
+# In sweeps. Chaos may be a transient, so it gets three rounds; the last is for the undecided.
+_ROUNDS = ((500, 1000), (5000, 5000), (20_000, 10_000), (60_000, 30_000))
+_INERTIAS_FOR_A_SWEEP = 0.2
+_AFFORDABLE = 3e11  # of MAX_WORK's kind, for a further round
+_STRETCHES = 10
+_SETTLING, _BOUNDED = -5, 3  # logs of growth
+
+_TRANSIENT = Number(
+    Message("Transient"), Message("How long a run is left before it is judged."), low=0, high=1e9
+)
+_DURATION = Number(Message("Duration"), Message("How long a run is judged."), low=1, high=1e9)
+
+
+@dataclass(frozen=True, eq=False)
+class Regimes:
+    """What each run came to. `period` is 0 where there is none."""
+
+    codes: NDArray[np.int8]  # places in REGIMES
+    period: Floats | Integers
+    lyapunov: Floats | None  # the largest exponent; None where f has no derivative
+    progress: float
+
+    @property
+    def regime(self) -> NDArray[np.str_]:
+        return np.array([str(regime) for regime in REGIMES])[self.codes]
+
+
+def fixed_budget(
+    transient: float | None, duration: float | None, runs: int, neurons: int
+) -> Budget | None:
+    if transient is None and duration is None:
+        return None
+    transient = _TRANSIENT.checked(_ROUNDS[0][0] if transient is None else transient)
+    duration = _DURATION.checked(_ROUNDS[0][1] if duration is None else duration)
+    if transient + duration > (longest := MAX_WORK // (runs * max(neurons, 4) ** 2)):
+        raise InputError(
+            "With so many runs, the transient and the duration may add up to at most {limit}.",
+            limit=longest,
+        )
+    return transient, duration
+
+
+class Survey:
+    """A run whose stable cycle is proved retires. The others can be examined again, for longer."""
+
+    def __init__(self, swarm: Swarm, cycle_span: int = 180) -> None:
+        self.swarm, self.cycle_span = swarm, cycle_span
+        count, dynamics = len(swarm.family), swarm.dynamics
+        self.codes = np.full(count, UNDECIDED, np.int8)
+        self.period = np.zeros(count, float if swarm.continuous else np.int64)
+        self.lyapunov = np.zeros(count)
+        self.seen, self.proved = np.zeros((2, count), bool)
+        self.latest = np.empty(0, np.int64)  # the runs that were examined last
+        self.graded = not swarm.network.kind.discrete
+        self.noise = flow_limits.NOISE / swarm.unit if swarm.continuous else 1.0
+        self.pace = _INERTIAS_FOR_A_SWEEP * swarm.unit if swarm.continuous else 1
+        promised = all(guarantee(member, dynamics).outcome for member in swarm.family.extremes())
+        self.may_wander = not promised and not is_random(dynamics)
+
+    def rounds(
+        self, batches: Iterable[Integers], budget: Budget | None = None
+    ) -> Generator[float | None, None, None]:
+        """Examine the batches in turn, then again. Yields the progress when there is more to see.
+
+        Every run has been seen once when the progress reaches a half.
+        """
+        rounds = [budget] if budget else [(t * self.pace, d * self.pace) for t, d in _ROUNDS]
+        for cells in batches:
+            yield from self.examine(cells, *rounds[0])
+            yield self.seen.mean() / (1 if budget else 2)
+        age = sum(rounds[0])
+        for number, (transient, duration) in enumerate(rounds[1:], 1):
+            wanted = ~self.proved & ~self.swarm.abandoned
+            if number == len(rounds) - 1:
+                wanted &= self.codes == UNDECIDED
+            cells = np.flatnonzero(wanted)
+            if not len(cells) or not self._affordable(len(cells), number):
+                continue
+            parts = np.array_split(cells, math.ceil(len(cells) / (512 * self.swarm.workers)))
+            for done, part in enumerate(parts, 1):
+                yield from self.examine(part, transient, duration, age)
+                yield 0.5 + 0.49 * (number - 1 + done / len(parts)) / (len(rounds) - 1)
+            age += transient + duration
+
+    def _affordable(self, runs: int, number: int) -> bool:
+        if is_random(self.swarm.dynamics):  # more time could only turn up a slow approach to rest
+            return number == 1
+        dearness = 12 if self.swarm.continuous else 1
+        work = runs * sum(_ROUNDS[number]) * self.swarm.size**2 * dearness
+        return number == 1 or work <= _AFFORDABLE
+
+    def examine(
+        self, cells: Integers, transient: float, duration: float, age: float = 0
+    ) -> Work[None]:
+        """Judge runs that have been followed for the time `age` so far."""
+        self.codes[cells], self.period[cells] = UNDECIDED, 0
+        if not self.graded:
+            closed, _ = yield from self.seek(cells, transient + duration, age)
+            self.proved[closed] = True
+        else:
+            lining_up = self._whole(min(transient, duration / _STRETCHES / 2))
+            closed, others = yield from self.seek(cells, transient - lining_up, age)
+            span = min(duration, max(self.cycle_span * self.swarm.unit, age))
+            yield from self._confirm(closed, span)
+            others = np.concatenate([others, closed[~self.proved[closed]]])
+            closed = yield from self._measure(others, lining_up, duration)
+            yield from self._confirm(closed, min(duration, 2 * span))
+            if not self.swarm.continuous:
+                rounded = cells[limit.made_by_rounding(self.period[cells], self.lyapunov[cells])]
+                self.codes[rounded], self.period[rounded] = CHAOTIC, 0
+        self.seen[cells], self.latest = True, cells
+        self.swarm.retire(cells[self.proved[cells]])
+
+    def seek(self, cells: Integers, time: float, age: float = 0) -> Work[tuple[Integers, Integers]]:
+        """Brent's search. Gives the runs that closed a cycle, which it names, and the others."""
+        swarm, found, end = self.swarm, [cells[:0]], age + self._whole(time)
+        shortest = 8 * swarm.unit if swarm.continuous else 32 if self.graded else 4
+        longest = limit.LONGEST_PERIOD * swarm.unit if self.graded else math.inf
+        while age < end and len(cells):
+            span = self._whole(min(max(shortest, age / 2), longest))
+            span = end - age if end - age < 1.5 * span else span
+            swarm.mark(cells)
+            yield from swarm.watch(cells, span)
+            closed = self._name_cycles(cells)
+            found.append(cells[closed])
+            cells, age = cells[~closed], age + span + 1e-9 * swarm.continuous
+        return np.concatenate(found), cells
+
+    def _whole(self, time: float) -> float:
+        return time if self.swarm.continuous else math.ceil(time)
+
+    def _name_cycles(self, cells: Integers) -> Flags:
+        closed = self.swarm.closed(cells)
+        resting, self.period[cells[closed]] = self.swarm.cycles(cells[closed])
+        self.codes[cells[closed]] = np.where(resting, STATIONARY, PERIODIC)
+        return closed
+
+    def _confirm(self, cells: Integers, span: float) -> Work[None]:
+        """Measure over whole cycles. One that repels counts only if the run is exactly on it."""
+        if not len(cells):
+            return
+        swarm = self.swarm
+        periods = np.where(self.period[cells] > 0, self.period[cells], swarm.unit)
+        spans = periods * np.ceil(span / periods)
+        yield from swarm.watch(cells, self._whole(span / 8), tangents=True)
+        swarm.take_growth(cells)
+        swarm.mark(cells)
+        yield from swarm.watch(cells, spans, tangents=True)
+        growth = swarm.take_growth(cells)
+        self.lyapunov[cells] = growth / spans
+        stable = (growth / spans <= limit.NEUTRAL * self.noise) | (
+            growth > limit.LARGEST_LOG_GROWTH
+        )
+        # A cycle in continuous time has a zero exponent, and may end just short of its mark.
+        circling = swarm.continuous & (self.codes[cells] == PERIODIC) & (growth < _BOUNDED)
+        stayed = self._name_cycles(cells) | circling
+        self.proved[cells] = stayed & (stable | circling)
+        self.codes[cells[~stayed]], self.period[cells[~stayed]] = UNDECIDED, 0
+
+    def _measure(self, cells: Integers, lining_up: float, duration: float) -> Work[Integers]:
+        """Name runs by their exponents. Gives those that closed a cycle in the meantime."""
+        if not len(cells):
+            return cells
+        swarm = self.swarm
+        self.codes[cells], self.period[cells] = UNDECIDED, 0
+        yield from swarm.watch(cells, lining_up, tangents=True)
+        swarm.take_growth(cells)
+        swarm.mark(cells)
+        ends = np.unique([self._whole(duration * k / _STRETCHES) for k in range(_STRETCHES + 1)])
+        spans = np.diff(ends)
+        # A run keeps returning if it comes nearer to the mark late than it does at first.
+        early = self._whole(spans[0] if swarm.continuous else min(limit.EARLY_RETURNS, spans[0]))
+        yield from swarm.watch(cells, early, tangents=True)
+        soon, late = swarm.take_nearest(cells), np.full(len(cells), np.inf)
+        growth, going = np.zeros((len(spans), len(cells))), np.arange(len(cells))
+        total = np.zeros(len(cells))
+        for number, span in enumerate(spans):
+            runs = cells[going]
+            yield from swarm.watch(runs, span - (0 if number else early), tangents=True)
+            grown, nearest = swarm.take_growth(runs), swarm.take_nearest(runs)
+            growth[number][going] = grown
+            total[going] += grown
+            self.lyapunov[runs] = total[going] / ends[number + 1]
+            if number >= 2:
+                late[going] = np.minimum(late[going], nearest)
+            # A run that contracts fast may have settled since the mark, as transient chaos does.
+            contracting = grown + growth[number - 1][going] < _SETTLING
+            going = going[~self._name_cycles(runs) | (grown > 0)]
+            swarm.mark(runs[contracting])
+        if self.may_wander and len(spans) == _STRETCHES:
+            runs, exponents = cells[going], growth[:, going] / spans[:, None]
+            recurs = (late < soon)[going]
+            chaotic, quasi = limit.aperiodic_signs(exponents, spans.mean(), recurs, self.noise)
+            unnamed = (self.codes[runs] == UNDECIDED) & ~swarm.abandoned[runs]
+            self.codes[runs[chaotic & unnamed]] = CHAOTIC
+            self.codes[runs[quasi & unnamed]] = QUASI_PERIODIC
+        return cells[self.codes[cells] <= PERIODIC]
+
+    def regimes(self, cells: Integers, progress: float) -> Regimes:
+        """A copy of what is known, in the shape of `cells`."""
+        exponents = self.lyapunov[cells] if self.graded else None
+        return Regimes(self.codes[cells], self.period[cells], exponents, progress)

@@ -1,0 +1,74 @@
+"""What the views of a recurrent run draw."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats, Integers
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.simulation.discrete_run import Tick
+from nnstudio.families.recurrent.simulation.guarantees import Guarantee
+from nnstudio.families.recurrent.simulation.limit_state import Limit
+
+
+class Trajectory(NamedTuple):
+    """The run's recent past, a row for each recorded position. Its arrays never change."""
+
+    positions: Integers
+    times: Floats  # in sweeps or time units
+    whole: np.ndarray  # whether the row ends a sweep
+    states: Floats
+    outputs: Floats  # the states, except in continuous time
+    energies: Floats  # E and the pair energy
+
+    def rows(self, part: slice | np.ndarray) -> "Trajectory":
+        return Trajectory._make(array[part] for array in self)
+
+    def joined(self, later: "Trajectory") -> "Trajectory":
+        return Trajectory._make(map(np.concatenate, zip(self, later, strict=True)))
+
+    def since(self, time: float) -> "Trajectory":
+        return self.rows(slice(int(np.searchsorted(self.times, time)), None))
+
+
+@dataclass(frozen=True, eq=False)
+class RecurrentFrame:
+    setup: RecurrentSetup
+    trace: Trajectory  # its last row is now
+    tick: Tick | None  # the last one, in discrete time
+    weights: Floats
+    guarantee: Guarantee
+    limit: Limit | None  # once it is known
+
+    @property
+    def time(self) -> float:
+        return float(self.trace.times[-1])
+
+    @property
+    def state(self) -> Floats:
+        return self.trace.states[-1]
+
+    @property
+    def outputs(self) -> Floats:
+        return self.trace.outputs[-1]
+
+    @property
+    def active(self) -> Integers:
+        return self.tick.active if self.tick else np.empty(0, np.int64)
+
+    @property
+    def cycling(self) -> Integers:
+        return self.limit.cycling if self.limit else np.empty(0, np.int64)
+
+    def outputs_before_tick(self) -> Floats:
+        before = self.outputs.copy()
+        if self.tick:
+            before[self.tick.active] = self.tick.old
+        return before
+
+    def rate(self, i: int) -> float:
+        """du_i/dt, in continuous time."""
+        network = self.setup.network
+        pull = self.weights[i] @ self.outputs + network.bias[i] - self.state[i]
+        return float(pull / network.tau[i])

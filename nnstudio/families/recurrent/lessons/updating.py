@@ -1,0 +1,299 @@
+"""Lessons on the order in which two-state neurons update."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nnstudio.core.messages import Message
+from nnstudio.families.recurrent.dynamics import Parallel, Sequential, Synchronous
+from nnstudio.families.recurrent.edits import set_neurons, set_weights
+from nnstudio.families.recurrent.fill import Fill
+from nnstudio.families.recurrent.network import Network
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.project.lesson import Step
+from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
+
+
+def _three(*start: int) -> RecurrentSetup:
+    return RecurrentSetup(Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]]), np.array(start))
+
+
+def random_network(size: int) -> RecurrentSetup:
+    rng = np.random.default_rng(0)
+    return RecurrentSetup(Network(Fill("random", size).weights(rng)), rng.choice([-1, 1], size))
+
+
+def _by_hand() -> Iterator[Step]:
+    setup, views = _three(1, 1, -1), "graph matrix explain"
+    rule = r"u_i = \sum_j w_{ij} x_j, \quad x_i \leftarrow \operatorname{sign}(u_i)"
+    yield step(
+        Message("A neuron weighs its inputs"),
+        Message(
+            "Each neuron is +1 or −1. It adds up the others' states, each times a weight, and "
+            "takes the sign of that sum, its **field**. The start is (+1, +1, −1)."
+        ),
+        scene(setup, views, speed=1),
+        rule,
+        ask=Message("Neuron 1 updates first. What are its field and its new state?"),
+        answer=Message("u₁ = −1·1 − 3·(−1) = 2, so it stays at +1."),
+        play=1,
+    )
+    yield step(
+        Message("The next neuron"),
+        Message("In **sequential** dynamics one neuron updates at each tick."),
+        scene(setup, views, speed=1, position=1),
+        rule,
+        ask=Message("What does neuron 2 do?"),
+        answer=Message("u₂ = −1·1 + 2·(−1) = −3, so it flips to −1."),
+        play=1,
+    )
+    yield step(
+        Message("The end of a sweep"),
+        Message("Neuron 3 sees the new state of neuron 2. Its tick completes one **sweep**."),
+        scene(setup, views, speed=1, position=2),
+        rule,
+        ask=Message("What does neuron 3 do? Will anything change after that?"),
+        answer=Message(
+            "u₃ = −3·1 + 2·(−1) = −5, so it stays at −1. Every neuron now agrees with its field: "
+            "(+1, −1, −1) is a **fixed point**."
+        ),
+        play=1,
+    )
+    yield step(
+        Message("All eight starts"),
+        Message("Three neurons have eight states. Trace one sweep from each of them on paper."),
+        scene(setup, "graph matrix transitions state-graph", speed=1),
+        ask=Message("How many fixed points are there?"),
+        answer=Message(
+            "Two: (+1, −1, −1) and its inverse. Four starts lead to each; they are its **basin**."
+        ),
+    )
+
+
+def _two_cycles() -> Iterator[Step]:
+    pair = RecurrentSetup(Network([[0, 1], [1, 0]]), np.array([1, -1]), Synchronous())
+    yield step(
+        Message("Two neurons that copy each other"),
+        Message(
+            "In **synchronous** dynamics all neurons update at once, each from the old state. "
+            "These two are joined by a weight of +1, and start at (+1, −1)."
+        ),
+        scene(pair, "graph explain raster", "dynamics", 2),
+        r"x(t+1) = \operatorname{sign}(W x(t))",
+        ask=Message("Will they come to agree?"),
+        answer=Message("Never. They swap states at every tick: a cycle of period 2."),
+        play=RUN,
+    )
+    three = _three(1, 1, 1).replace(dynamics=Synchronous())
+    yield step(
+        Message("The energy can rise"),
+        Message(
+            "Textbooks say that a symmetric network runs downhill in energy. That needs linked "
+            "neurons to take turns. Here all three update together, from E = 2."
+        ),
+        scene(three, "graph explain energy", speed=1),
+        r"E = {-}\frac{1}{2} \sum_{i,j} w_{ij} x_i x_j",
+        ask=Message("What is E after one tick?"),
+        answer=Message("It rises to 4, as the state goes from (+1, +1, +1) to (−1, +1, −1)."),
+        play=1,
+    )
+    yield step(
+        Message("Where every start goes"),
+        Message("Updated in turn, this network has two fixed points and no cycle."),
+        scene(three, "graph state-graph transitions", "dynamics", 1),
+        ask=Message("What changes when it is updated synchronously?"),
+        answer=Message(
+            "Both fixed points remain, but four of the eight starts now end in a two-cycle."
+        ),
+    )
+    yield step(
+        Message("Never longer than two"),
+        Message(
+            "With symmetric weights, an energy of two successive states never rises. Here are "
+            "100 neurons with random symmetric weights."
+        ),
+        scene(random_network(100).replace(dynamics=Synchronous()), "states energy", speed=5),
+        r"E_2 = {-}\sum_{i,j} w_{ij}\, x_i(t+1)\, x_j(t)",
+        ask=Message("How long can their cycle be?"),
+        answer=Message(
+            "Two ticks. The pair energy stops falling only when the state is the same as two "
+            "ticks before."
+        ),
+        play=RUN,
+    )
+
+
+def _settling() -> Iterator[Step]:
+    yield step(
+        Message("A flip lowers the energy"),
+        Message(
+            "Let the weights be symmetric, with no self-links. A neuron flips only towards its "
+            "field, so the energy falls."
+        ),
+        scene(_three(1, 1, -1), "graph explain energy", speed=1, position=1),
+        r"\Delta E = {-}u_i \, \Delta x_i",
+        ask=Message("E is 0. Neuron 2 is at +1, and its field is −3. What is E after its tick?"),
+        answer=Message("It flips, so Δx = −2, and E falls to −6."),
+        play=1,
+    )
+    yield step(
+        Message("So it must stop"),
+        Message("Here 100 neurons with random symmetric weights update one at a time."),
+        scene(random_network(100), "states energy", "dynamics", 150),
+        ask=Message("Can the network return to a state that it has left?"),
+        answer=Message(
+            "No: its energy would have to rise again. There are only finitely many states, so "
+            "it comes to rest."
+        ),
+        play=RUN,
+    )
+    backwards = _three(1, 1, 1).replace(dynamics=Sequential((2, 1, 0)))
+    yield step(
+        Message("The order chooses the end"),
+        Message("From (+1, +1, +1), the order 1, 2, 3 ends at (−1, +1, +1)."),
+        scene(backwards, "graph explain energy", "dynamics", 2),
+        ask=Message("Where does the order 3, 2, 1 end?"),
+        answer=Message("At (+1, −1, −1). Every order settles, but not on the same state."),
+        play=RUN,
+    )
+    restless = set_weights(_three(1, 1, -1).replace(no_self_links=False), {(0, 0): -5})
+    yield step(
+        Message("The small print"),
+        Message(
+            "Symmetry is not enough: no self-link may be negative. Here neuron 1 has a "
+            "self-link of −5."
+        ),
+        scene(restless, "graph matrix explain raster", "weights", 3),
+        ask=Message("Does the network still settle?"),
+        answer=Message(
+            "No. The self-link outweighs the other inputs, so neuron 1 flips at every turn."
+        ),
+        play=RUN,
+    )
+
+
+def _parallel() -> Iterator[Step]:
+    weights = [[0, -4, 1, 4], [-4, 0, 2, 4], [1, 2, 0, -4], [4, 4, -4, 0]]
+    setup = RecurrentSetup(Network(weights), -np.ones(4), Parallel(((0, 1), (2, 3))))
+    yield step(
+        Message("Between the two"),
+        Message(
+            "In **parallel** dynamics a block of neurons updates at each tick: here 1 and 2, then "
+            "3 and 4. With these symmetric weights, sequential dynamics settles, and synchronous "
+            "dynamics has a period of at most 2."
+        ),
+        scene(setup, "graph schedule raster", speed=3),
+        r"x_i \leftarrow \operatorname{sign}(u_i), \quad i \in B(t)",
+        ask=Message("Is the period here at most 2 as well?"),
+        answer=Message("No, it is 4 sweeps. Neither guarantee holds in between."),
+        play=RUN,
+    )
+    yield step(
+        Message("Side by side"),
+        Message("One network and one start, under all three kinds of dynamics."),
+        scene(setup, "compare", speed=3),
+    )
+    unlinked = set_weights(setup, {(0, 1): 0, (2, 3): 0}).replace(start=np.array([-1, -1, -1, 1]))
+    yield step(
+        Message("Blocks without inner links"),
+        Message("Now the weights inside each block, w₁₂ and w₃₄, are zero."),
+        scene(unlinked, "graph matrix energy", speed=2),
+        ask=Message("Can it still cycle?"),
+        answer=Message(
+            "No. Unlinked neurons do not see each other, so updating them together is the same "
+            "as updating them in turn."
+        ),
+        play=RUN,
+    )
+    yield step(
+        Message("On average"),
+        Message(
+            "Take random symmetric networks of 64 neurons, and let the blocks grow from one "
+            "neuron to all of them."
+        ),
+        scene(setup, "experiments", options={"experiments": {"kind": "block-size", "repeats": 40}}),
+        ask=Message("What share of the neurons cycles when a block is half the network?"),
+        answer=Message(
+            "A few in a hundred, against about half in synchronous dynamics. Fewer neurons cycle, "
+            "though their cycles can be longer."
+        ),
+    )
+
+
+def _ties() -> Iterator[Step]:
+    weights = [[0, 1, -1, -4], [1, 0, -2, 1], [-1, -2, 0, 3], [-4, 1, 3, 0]]
+    keep = RecurrentSetup(Network(weights), np.array([1, 1, 1, -1]), Synchronous())
+    up = set_neurons(keep, tie="up")
+    yield step(
+        Message("A field of zero"),
+        Message(
+            "The sign of zero is a convention, and courses differ. Here a neuron whose field is "
+            "zero **keeps** its state. All four update together, from (+1, +1, +1, −1)."
+        ),
+        scene(keep, "graph matrix explain raster", speed=1),
+        r"u_i = 0 \;\Rightarrow\; x_i \leftarrow x_i",
+        ask=Message("Which neuron has a tie, and what is the next state?"),
+        answer=Message(
+            "Neuron 4: u₄ = −4 + 1 + 3 = 0. The next state is (+1, −1, −1, −1), and the run ends "
+            "at a fixed point."
+        ),
+        play=1,
+    )
+    yield step(
+        Message("Another convention"),
+        Message("The same network and start, but now a tie gives +1."),
+        scene(up, "graph matrix explain raster", "neurons", 1),
+        r"u_i = 0 \;\Rightarrow\; x_i \leftarrow {+}1",
+        ask=Message("Does the run end in the same way?"),
+        answer=Message("No. It goes to (+1, −1, −1, +1), and never comes to rest."),
+        play=RUN,
+    )
+    yield step(
+        Message("The whole picture changes"),
+        Message(
+            "Keeping the state gives two fixed points and three two-cycles. Check the convention "
+            "before you compare your answer with a book's."
+        ),
+        scene(up, "graph state-graph attractors", "neurons", 1),
+        ask=Message("How many cycles are there when a tie gives +1?"),
+        answer=Message("One, and 7 of the 16 starts end in it."),
+    )
+
+
+LESSONS = (
+    BuiltInLesson(
+        "by-hand",
+        Message("One step by hand"),
+        Message("Fields, signs and fixed points in a network of three neurons."),
+        _by_hand,
+        (1, "graph"),
+    ),
+    BuiltInLesson(
+        "two-cycles",
+        Message("Synchronous two-cycles"),
+        Message("Neurons that update together can swing for ever."),
+        _two_cycles,
+        (2, "state-graph"),
+    ),
+    BuiltInLesson(
+        "settling",
+        Message("Why sequential updating settles"),
+        Message("The energy argument, and the conditions that it needs."),
+        _settling,
+        (1, "energy"),
+    ),
+    BuiltInLesson(
+        "parallel",
+        Message("Parallel updating"),
+        Message("Blocks of neurons, and cycles longer than two."),
+        _parallel,
+        (0, "raster"),
+    ),
+    BuiltInLesson(
+        "ties",
+        Message("Ties"),
+        Message("What a field of zero does depends on the convention."),
+        _ties,
+        (2, "state-graph"),
+    ),
+)

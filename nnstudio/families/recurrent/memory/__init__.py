@@ -1,0 +1,1 @@
+"""Patterns, the rules that store them, and recall."""

@@ -1,0 +1,133 @@
+"""Storing patterns in a recurrent network's weights."""
+
+from collections.abc import Generator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.core.arrays import Floats, frozen
+from nnstudio.core.messages import InputError
+from nnstudio.core.pixels import bipolar
+from nnstudio.core.work import finished
+from nnstudio.families.recurrent.memory.patterns import Storage, stacked
+from nnstudio.families.recurrent.network import Network
+from nnstudio.families.recurrent.setup import RecurrentSetup
+
+Errors = tuple[float, ...]
+_LEARNT = 1e-7  # Widrow-Hoff stops at this mean squared error of a pixel
+
+
+def store(
+    patterns: ArrayLike, rule: str = "projection", *, scaled: bool = True, activation: str = "sign"
+) -> Network:
+    """A network that remembers the patterns, given one a row as -1/+1 or 0/1."""
+    weights, _ = finished(_weights(bipolar(patterns), Storage(rule, scaled)))
+    return _holding(Network([[0]], activation=activation), weights)
+
+
+def storing(setup: RecurrentSetup) -> Generator[Errors, None, RecurrentSetup]:
+    """Build the weights afresh from the stored patterns. Yields Widrow-Hoff's errors so far."""
+    memory = setup.memory
+    weights, errors = yield from _weights(
+        stacked(memory.stored, setup.network.size), memory.storage
+    )
+    return setup.replace(
+        network=_holding(setup.network, weights),
+        memory=memory.replace(weights_from="patterns", errors=errors),
+    )
+
+
+def stored(setup: RecurrentSetup) -> RecurrentSetup:
+    """The setup with any pending storage done."""
+    return finished(storing(setup)) if setup.memory.weights_from == "pending" else setup
+
+
+def _holding(network: Network, weights: Floats) -> Network:
+    bias = None
+    if network.kind.low == 0:  # W (2x - 1) = 2W x - W 1
+        weights, bias = 2 * weights, -weights.sum(axis=1)
+    tau = network.tau if network.size == len(weights) else 1.0
+    return network.replace(weights=frozen(weights), bias=bias, tau=tau)
+
+
+def _weights(patterns: Floats, storage: Storage) -> Generator[Errors, None, tuple[Floats, Errors]]:
+    size = patterns.shape[1]
+    errors: Errors = ()
+    if not len(patterns):
+        return np.zeros((size, size)), errors
+    if storage.rule == "hebb":
+        weights = patterns.T @ patterns
+        weights /= size if storage.scaled else 1
+    elif storage.rule == "projection":
+        weights = _projection(patterns)
+    elif storage.rule == "storkey":
+        weights = _storkey(patterns)
+    else:
+        weights, errors = yield from _widrow_hoff(patterns, storage.epochs)
+    np.fill_diagonal(weights, 0)
+    return weights, errors
+
+
+def _projection(patterns: Floats) -> Floats:
+    """pinv(X) X, as B'B for an orthonormal basis B of the patterns: that is exactly symmetric."""
+    basis = patterns
+    for _ in range(2):  # a tenth of the time of an SVD; the second round wins back its accuracy
+        squares, directions = np.linalg.eigh(basis @ basis.T)
+        kept = squares > 1e-13 * squares[-1]
+        basis = (directions[:, kept] / np.sqrt(squares[kept])).T @ basis
+    if len(basis) == basis.shape[1]:  # every state is kept, and only the diagonal would be left
+        return np.eye(len(basis))
+    weights = basis.T @ basis
+    for row in weights:  # rounding must not link neurons that the rule leaves apart
+        row[np.abs(row) < 1e-13] = 0
+    return weights
+
+
+class _SymmetricSum:
+    """W = the sum over patterns of (x a' + a x'), less its diagonal.
+
+    The incremental rules only ever add such terms, so a step costs P N and not N N.
+    """
+
+    def __init__(self, patterns: Floats) -> None:
+        self.patterns = patterns
+        self.partners = np.zeros(patterns.shape)
+        self.diagonal = np.zeros(patterns.shape[1])
+
+    def add(self, k: int, partner: Floats) -> None:
+        self.partners[k] += partner
+        self.diagonal += 2 * self.patterns[k] * partner
+
+    def fields(self, states: Floats, count: int | None = None) -> Floats:
+        x, a = self.patterns[:count], self.partners[:count]
+        return (states @ a.T) @ x + (states @ x.T) @ a - states * self.diagonal
+
+    def weights(self) -> Floats:
+        half = self.patterns.T @ self.partners
+        return half + half.T
+
+
+def _storkey(patterns: Floats) -> Floats:
+    """dw_ij = (x_i x_j - x_i h_ji - h_ij x_j) / N, where h_ij = u_i - w_ij x_j."""
+    size = patterns.shape[1]
+    total, scale = _SymmetricSum(patterns), 1.0
+    for k, x in enumerate(patterns):
+        u = scale * total.fields(x, k)
+        scale *= 1 + 2 / size  # the two w_ij terms multiply every earlier weight alike
+        if scale > 1e80:
+            raise InputError("Storkey's rule overflows with so many patterns for so few neurons.")
+        total.add(k, (x / 2 - u) / size / scale)
+    return scale * total.weights()
+
+
+def _widrow_hoff(patterns: Floats, epochs: int) -> Generator[Errors, None, tuple[Floats, Errors]]:
+    """dw_ij = rate x_j (x_i - u_i), pattern by pattern, averaged with its mirror."""
+    rate = 1 / patterns.shape[1]
+    total = _SymmetricSum(patterns)
+    errors = [patterns.size / 2]
+    while len(errors) <= epochs and errors[-1] > _LEARNT * patterns.size:
+        for k, x in enumerate(patterns):
+            total.add(k, rate * (x - total.fields(x)) / 2)
+        errors.append(float(((patterns - total.fields(patterns)) ** 2).sum() / 2))
+        yield tuple(errors)
+    return total.weights(), tuple(errors)

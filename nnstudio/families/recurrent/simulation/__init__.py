@@ -1,0 +1,1 @@
+"""Recurrent networks in motion: schedules, integration, energy and limit states."""

@@ -1,0 +1,119 @@
+"""A discrete-time run in progress."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.core.activations import LOGISTIC
+from nnstudio.core.arrays import Floats, Integers, aligned_copy, aligned_zeros
+from nnstudio.families.recurrent.dynamics import Annealing, Dynamics
+from nnstudio.families.recurrent.network import Network
+from nnstudio.families.recurrent.orders import GROUP
+from nnstudio.families.recurrent.simulation import stepping_kernels as stepping
+from nnstudio.families.recurrent.simulation.kernel_inputs import network_arrays, schedule_of
+from nnstudio.families.recurrent.simulation.neuron_kernels import fields_from_level
+from nnstudio.jit.activation_kernels import activate_all
+
+
+@dataclass(frozen=True)
+class Tick:
+    """The numbers that a tick really used, one entry for each active neuron."""
+
+    active: Integers
+    old: Floats
+    new: Floats
+    fields: Floats
+    gain: float
+    probabilities: Floats | None = None  # of stochastic neurons
+    draws: Floats | None = None
+
+
+class DiscreteRun:
+    def __init__(
+        self,
+        network: Network,
+        start: Floats,
+        dynamics: Dynamics,
+        seed: int = 0,
+        annealing: Annealing | None = None,
+    ) -> None:
+        size = network.size
+        self.network, self.dynamics = network, dynamics
+        self.wiring = network_arrays(network, dynamics)
+        self.schedule = schedule_of(network, dynamics, seed, annealing)
+        u, x, old, new, field, draw = aligned_zeros(6, size)
+        active, counts = np.zeros(size, np.int64), np.zeros(6, np.int64)
+        self.walk = stepping.RunArrays(x, u, active, old, new, field, draw, np.arange(size), counts)
+        self.place(start)
+
+    def place(self, state: Floats) -> None:
+        self.walk.x[:] = state
+        self.walk.counts[stepping.ACTIVE] = 0  # no tick led here
+        if self.wiring.tracked:
+            x, u, rows = self.walk.x, self.walk.u, self.walk.active
+            fields_from_level(self.wiring, self.network.matrix.row_sums, x, u, rows)
+
+    @property
+    def state(self) -> Floats:
+        return self.walk.x
+
+    @property
+    def tick(self) -> int:
+        return int(self.walk.counts[stepping.TICK])
+
+    @property
+    def ticks_per_sweep(self) -> float:
+        return self.schedule.ticks_per_sweep
+
+    @property
+    def random(self) -> bool:
+        return self.schedule.kind >= GROUP
+
+    def advance(self, ticks: int) -> float:
+        return stepping.advance(self.wiring, self.schedule, self.walk, ticks)
+
+    def record(self, ticks: Integers) -> tuple[Floats, Floats]:
+        """The state at each of these ticks, ascending, and its E and pair energy."""
+        states, energies = np.empty((len(ticks), self.network.size)), np.empty((len(ticks), 2))
+        stepping.record(self.wiring, self.schedule, self.walk, ticks, states, energies)
+        return states, energies
+
+    def saved(self) -> stepping.RunArrays:
+        saved = stepping.RunArrays._make(map(np.ndarray.copy, self.walk))
+        return saved._replace(u=aligned_copy(saved.u[None])[0])
+
+    def restore(self, saved: stepping.RunArrays) -> None:
+        for array, source in zip(self.walk, saved, strict=True):
+            array[:] = source
+
+    def copy(self) -> "DiscreteRun":
+        twin = object.__new__(DiscreteRun)
+        twin.__dict__.update(self.__dict__, walk=self.saved())
+        return twin
+
+    def take_over(self, earlier: "DiscreteRun") -> None:
+        """Go on from where a run of another network or schedule has got to."""
+        self.restore(earlier.walk)
+        self.place(self.network.nearest_state(earlier.state))
+        counts = self.walk.counts
+        if self.ticks_per_sweep != earlier.ticks_per_sweep:  # the next sweep begins at once
+            sweeps = math.ceil((earlier.tick - 0.5) / earlier.ticks_per_sweep)
+            counts[stepping.TICK] = int(sweeps * self.ticks_per_sweep + 0.5)
+        counts[stepping.PLACE] = self.tick % (len(self.schedule.offsets) - 1)
+        counts[stepping.LAST_CHANGE] = self.tick
+
+    def last_tick(self) -> Tick | None:
+        walk = self.walk
+        count = walk.counts[stepping.ACTIVE]
+        if not count:
+            return None
+        by_index = np.argsort(walk.active[:count])
+        fields = walk.field[by_index]
+        gain = stepping.gain_at(self.wiring, self.schedule, self.tick - 1)
+        used = walk.active[by_index], walk.old[by_index], walk.new[by_index], fields, gain
+        if self.network.activation != "stochastic":
+            return Tick(*used)
+        probabilities = np.empty(count)
+        activate_all(LOGISTIC, 2 * gain, fields, probabilities)
+        return Tick(*used, probabilities, walk.draw[by_index])

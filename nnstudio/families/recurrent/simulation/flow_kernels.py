@@ -1,0 +1,232 @@
+"""Continuous time, by Dormand-Prince 5(4) with error control and dense output."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats
+from nnstudio.families.recurrent.simulation.kernel_inputs import NetworkArrays
+from nnstudio.families.recurrent.simulation.neuron_kernels import multiply, row_dot
+from nnstudio.families.recurrent.simulation.tangent_kernels import renormalise
+from nnstudio.jit.activation_kernels import activate, activate_all, slope
+from nnstudio.jit.decorators import lean_inlined, lean_kernel
+
+NOW, LAST_STEP, NEXT_STEP, TOLERANCE = range(4)  # places in Course.clock
+
+STAGES = np.array(
+    [
+        [0, 0, 0, 0, 0, 0],
+        [1 / 5, 0, 0, 0, 0, 0],
+        [3 / 40, 9 / 40, 0, 0, 0, 0],
+        [44 / 45, -56 / 15, 32 / 9, 0, 0, 0],
+        [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729, 0, 0],
+        [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656, 0],
+        [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84],
+    ]
+)
+ERROR = np.array([71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40])
+DENSE = np.array(
+    [
+        -12715105075 / 11282082432,
+        0,
+        87487479700 / 32700410799,
+        -10690763975 / 1880347072,
+        701980252875 / 199316789632,
+        -1453857185 / 822651844,
+        69997945 / 29380423,
+    ]
+)
+
+
+class Integration(NamedTuple):
+    """An integration's whole state. A point is the N potentials, then any tangent vectors."""
+
+    points: Floats  # at the last step's seven stages: it began at the first and ended at the last
+    rates: Floats  # the derivatives there
+    scratch: Floats  # two rows of N
+    clock: Floats
+
+
+@lean_inlined
+def _derive(net: NetworkArrays, course: Integration, stage: int) -> None:
+    """tau du/dt = -u + W f(g u) + b."""
+    size = len(net.bias)
+    point, rate, outputs = course.points[stage], course.rates[stage], course.scratch[0]
+    if size < 8:  # too few to repay a call
+        for i in range(size):
+            outputs[i] = activate(net.code, net.gain * point[i])
+    else:
+        activate_all(net.code, net.gain, point[:size], outputs)
+    multiply(net.weights, outputs, rate)
+    for i in range(size):
+        rate[i] = (rate[i] + net.bias[i] - point[i]) / net.tau[i]
+    if len(point) > size:
+        _derive_tangents(net, point, rate, course.scratch)
+
+
+@lean_kernel
+def _derive_tangents(net: NetworkArrays, point: Floats, rate: Floats, scratch: Floats) -> None:
+    """The same equation, linearised."""
+    size = len(net.bias)
+    outputs, steepness = scratch[0], scratch[1]
+    for i in range(size):
+        steepness[i] = net.gain * slope(net.code, net.gain * point[i])
+    for first in range(size, len(point), size):
+        for i in range(size):
+            outputs[i] = steepness[i] * point[first + i]
+        for i in range(size):
+            rate[first + i] = (row_dot(net.weights, i, outputs) - point[first + i]) / net.tau[i]
+
+
+@lean_kernel
+def derive(net: NetworkArrays, course: Integration, stage: int) -> None:
+    _derive(net, course, stage)
+
+
+@lean_inlined
+def _attempt(net: NetworkArrays, course: Integration, h: float) -> float:
+    """Fill the stages of a step of length h. Gives its error, in tolerances."""
+    points, rates = course.points, course.rates
+    length = points.shape[1]
+    for stage in range(1, 7):
+        for i in range(length):
+            mean_rate = 0.0
+            for earlier in range(6):  # later stages have weight zero, and a fixed count unrolls
+                mean_rate += STAGES[stage, earlier] * rates[earlier, i]
+            points[stage, i] = points[0, i] + h * mean_rate
+        _derive(net, course, stage)
+    squares = 0.0
+    for i in range(length):
+        error = 0.0
+        for stage in range(7):
+            error += ERROR[stage] * rates[stage, i]
+        floor = 1e-3 if i < len(net.bias) else 100.0  # exponents need fewer digits than states
+        squares += (error / (floor + max(abs(points[0, i]), abs(points[6, i])))) ** 2
+    return h * math.sqrt(squares / length) / course.clock[TOLERANCE]
+
+
+@lean_inlined
+def _stable_step(net: NetworkArrays, course: Integration) -> float:
+    """Longer steps would make a network at rest tremble at the size of the tolerance."""
+    apart, rates_apart, magnitude, quickest = 0.0, 0.0, 0.0, math.inf
+    for i in range(len(net.tau)):  # the last two stages stand at the same time
+        quickest = min(quickest, net.tau[i])
+        apart += (course.points[6, i] - course.points[5, i]) ** 2
+        rates_apart += (course.rates[6, i] - course.rates[5, i]) ** 2
+        magnitude += course.points[6, i] ** 2
+    if apart <= 1e-28 * magnitude or rates_apart == 0:
+        return max(course.clock[LAST_STEP], quickest)
+    return 2.5 * math.sqrt(apart / rates_apart)
+
+
+@lean_kernel
+def step(net: NetworkArrays, course: Integration) -> None:
+    """Take one step, as long as the tolerance allows."""
+    points, rates, clock = course.points, course.rates, course.clock
+    for i in range(points.shape[1]):
+        points[0, i], rates[0, i] = points[6, i], rates[6, i]
+    h = clock[NEXT_STEP]
+    error = _attempt(net, course, h)
+    while not error <= 1 and h > 1e-200:
+        h *= max(0.2, 0.9 * error**-0.2) if error < 1e9 else 0.2
+        error = _attempt(net, course, h)
+    clock[NOW] += h
+    clock[LAST_STEP] = h
+    stable = max(h / 2, _stable_step(net, course))
+    clock[NEXT_STEP] = min(h * min(5.0, 0.9 * error**-0.2), stable, 1e6)
+
+
+@lean_kernel
+def interpolate(course: Integration, time: float, potentials: Floats) -> None:
+    """The potentials at a time within the last step."""
+    points, rates = course.points, course.rates
+    h = course.clock[LAST_STEP]
+    ahead = (course.clock[NOW] - time) / h if h > 0 else 0.0
+    done = 1 - ahead
+    for i in range(len(potentials)):
+        moved = points[6, i] - points[0, i]
+        bend = h * rates[0, i] - moved
+        twist = moved - h * rates[6, i] - bend
+        rest = 0.0
+        for stage in range(7):
+            rest += h * DENSE[stage] * rates[stage, i]
+        curve = bend + done * (twist + ahead * rest)
+        potentials[i] = points[6, i] - ahead * (moved - done * curve)
+
+
+@lean_kernel
+def sample(
+    net: NetworkArrays, course: Integration, times: Floats, states: Floats, steps: int
+) -> int:
+    """Fill a row of `states` for each time, in at most `steps` steps. Gives the rows filled.
+
+    The steps do not depend on the times asked for, so slicing a run cannot change it.
+    """
+    for row in range(len(times)):
+        while course.clock[NOW] < times[row]:
+            if steps == 0:
+                return row
+            step(net, course)
+            steps -= 1
+        interpolate(course, times[row], states[row])
+    return len(times)
+
+
+@lean_inlined
+def _height(section: Floats, point: Floats) -> float:
+    """Above the plane through section[0] whose normal is section[1]."""
+    total = 0.0
+    for i in range(section.shape[1]):
+        total += section[1, i] * (point[i] - section[0, i])
+    return total
+
+
+@lean_inlined
+def _crossing(course: Integration, section: Floats, point: Floats) -> float:
+    """The time in the last step at which it rose through the section; `point` is left there."""
+    late = course.clock[NOW]
+    early = late - course.clock[LAST_STEP]
+    for _ in range(40):
+        middle = (early + late) / 2
+        interpolate(course, middle, point)
+        if _height(section, point) < 0:
+            early = middle
+        else:
+            late = middle
+    return late
+
+
+@lean_kernel
+def watch(
+    net: NetworkArrays,
+    course: Integration,
+    until: float,
+    section: Floats,
+    returns: Floats,
+    swing: Floats,
+    tangents: Floats,
+    growth: Floats,
+) -> int:
+    """Take at most len(returns) steps, renormalising `tangents`, a view of the last stage.
+
+    Each rise through the section fills a row of `returns` with its time and its distance from
+    section[0]; `swing` gathers each neuron's largest distance. Gives the rows filled.
+    """
+    found = 0
+    point = course.scratch[1]
+    for _ in range(len(returns)):
+        if course.clock[NOW] >= until:
+            break
+        course.clock[NEXT_STEP] = min(course.clock[NEXT_STEP], until - course.clock[NOW] + 1e-9)
+        step(net, course)
+        if _height(section, course.points[0]) < 0 <= _height(section, course.points[6]):
+            returns[found, 0], returns[found, 1] = _crossing(course, section, point), 0.0
+            for i in range(len(point)):
+                returns[found, 1] = max(returns[found, 1], abs(point[i] - section[0, i]))
+            found += 1
+        for i in range(len(swing)):
+            swing[i] = max(swing[i], abs(course.points[6, i] - section[0, i]))
+        renormalise(tangents, growth)
+        derive(net, course, 6)
+    return found

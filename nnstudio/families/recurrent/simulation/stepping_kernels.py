@@ -1,0 +1,215 @@
+"""Discrete time: a tick updates a set of neurons, which all read the state from before it."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnstudio.core.activations import SIGN, STOCHASTIC
+from nnstudio.core.arrays import Floats, Integers
+from nnstudio.families.recurrent.orders import BLOCKS, BY_OUTPUT, GREEDY, GROUP, RANDOM, SHUFFLED
+from nnstudio.families.recurrent.simulation.kernel_inputs import NetworkArrays, Schedule
+from nnstudio.families.recurrent.simulation.neuron_kernels import (
+    DRIFT,
+    all_fields,
+    energy,
+    pair_energy,
+    respond,
+    spread,
+)
+from nnstudio.jit.activation_kernels import activate, firing_probability
+from nnstudio.jit.decorators import lean_inlined, lean_kernel
+from nnstudio.jit.random_kernels import draw_group, uniform
+
+# Places in Walk.counts. PLACE is the tick's place in its sweep; ACTIVE is the last tick's size.
+TICK, PLACE, DRAWS, CHANGES, LAST_CHANGE, ACTIVE = range(6)
+_CHANGES_BETWEEN_REFRESHES = 1 << 19  # each adds under 1e-15 of the scale; DRIFT allows 1e-9
+
+# For each equal part of (0, 1): the middle and the half-width of the z at which P(z) lies in it.
+_PARTS = 256
+_EDGES = np.array([-1e9, *np.arctanh(np.arange(1, _PARTS) * 2 / _PARTS - 1), 1e9])
+_FIELD_AT_PART = np.column_stack([_EDGES[1:] + _EDGES[:-1], np.diff(_EDGES) + 1e-6]) / 2
+
+
+class RunArrays(NamedTuple):
+    """A run's whole state. Entry k of the middle five belongs to the last tick's neuron k."""
+
+    x: Floats
+    u: Floats
+    active: Integers
+    old: Floats
+    new: Floats
+    field: Floats
+    draw: Floats
+    order: Integers  # of this sweep, or the deck that random groups are drawn from
+    counts: Integers
+
+
+@lean_inlined
+def gain_at(net: NetworkArrays, schedule: Schedule, tick: int) -> float:
+    if tick >= schedule.annealing_ticks:
+        return net.gain
+    done = tick / schedule.annealing_ticks
+    return schedule.first_gain * math.pow(net.gain / schedule.first_gain, done)
+
+
+@lean_kernel
+def _sort_by_output(x: Floats, order: Integers) -> None:
+    """Largest first, and by index among equals. Insertion costs no more than the sweep itself."""
+    for i in range(len(x)):
+        place = i
+        while place > 0 and x[order[place - 1]] < x[i]:
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = i
+
+
+@lean_kernel
+def _greediest(net: NetworkArrays, x: Floats, u: Floats) -> int:
+    """The neuron whose output would change most, then the one with the largest field."""
+    best, best_change = 0, -1.0
+    graded = net.code > STOCHASTIC
+    same = 0.0 if graded else 1e-9  # equal steps between levels differ by rounding
+    for i in range(len(x)):
+        index: Any = np.uint64(i)  # as `_decide` gives it, so that `respond` is compiled once
+        output = activate(net.code, net.gain * u[i]) if graded else respond(net, index, x, u)
+        change = abs(output - x[i])
+        stronger = abs(u[i]) > abs(u[best]) + DRIFT * net.slack[i]
+        if change > best_change + same or (change >= best_change - same and stronger):
+            best, best_change = i, change
+    return best
+
+
+@lean_inlined
+def _choose(
+    net: NetworkArrays, schedule: Schedule, walk: RunArrays, place: int, draws: int
+) -> tuple[int, int]:
+    """Fill `walk.active` for this tick. Gives its size and the new count of random draws."""
+    size = len(walk.x)
+    if schedule.kind == BLOCKS:
+        first = schedule.offsets[np.uint64(place)]  # unsigned skips the test for a negative index
+        count = schedule.offsets[np.uint64(place + 1)] - first
+        walk.active[0] = schedule.members[np.uint64(first)]
+        for k in range(1, count):
+            walk.active[k] = schedule.members[first + k]
+        return count, draws
+    if schedule.kind == GROUP:
+        draw_group(walk.order, schedule.group, schedule.key, draws)
+        for k in range(schedule.group):
+            walk.active[k] = walk.order[k]
+        return schedule.group, draws + schedule.group
+    if schedule.kind == RANDOM:
+        walk.active[0] = int(uniform(schedule.key, draws) * size)
+        return 1, draws + 1
+    if schedule.kind == GREEDY:
+        walk.active[0] = _greediest(net, walk.x, walk.u)
+        return 1, draws
+    if place == 0 and schedule.kind == BY_OUTPUT:
+        _sort_by_output(walk.x, walk.order)
+    elif place == 0:
+        draw_group(walk.order, size, schedule.key, draws)
+        draws += size
+    walk.active[0] = walk.order[place]
+    return 1, draws
+
+
+@lean_inlined
+def _fires(z: float, draw: float) -> bool:
+    """Whether P(z) > draw. A table settles all but one case in 256 with no exponential."""
+    part = np.uint64(draw * _PARTS)
+    if abs(z - _FIELD_AT_PART[part, 0]) > _FIELD_AT_PART[part, 1]:
+        return z > _FIELD_AT_PART[part, 0]
+    return firing_probability(z) > draw
+
+
+@lean_inlined
+def _decide(net: NetworkArrays, walk: RunArrays, k: int, gain: float, draw: float) -> None:
+    """Work out the new output of the tick's neuron k."""
+    i: Any = np.uint64(walk.active[k])
+    if net.code == STOCHASTIC:
+        walk.draw[k] = draw
+        walk.new[k] = 1.0 if _fires(gain * walk.u[i], draw) else -1.0
+    else:
+        walk.new[k] = respond(net, i, walk.x, walk.u)
+    walk.old[k], walk.field[k] = walk.x[i], walk.u[i]
+
+
+@lean_inlined
+def _commit(net: NetworkArrays, walk: RunArrays, k: int, tick: int, largest: float) -> float:
+    """Give the tick's neuron k its new output. Gives the largest change so far."""
+    change = walk.new[k] - walk.old[k]
+    if change == 0:
+        return largest
+    i: Any = np.uint64(walk.active[k])
+    walk.x[i] = walk.new[k]
+    walk.counts[LAST_CHANGE] = tick + 1
+    if net.tracked:
+        spread(net, i, change, walk.u)
+        walk.counts[CHANGES] += 1
+        if walk.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0:
+            all_fields(net, walk.x, walk.u)
+    return max(largest, abs(change))
+
+
+@lean_inlined
+def _take_ticks(net: NetworkArrays, schedule: Schedule, walk: RunArrays, ticks: int) -> float:
+    counts = walk.counts
+    place, draws, count, largest = counts[PLACE], counts[DRAWS], counts[ACTIVE], 0.0
+    only: Any = np.int64(0)  # a literal would have its callees compiled a second time
+    draw = uniform(schedule.key, draws)
+    for tick in range(counts[TICK], counts[TICK] + ticks):
+        count, draws = _choose(net, schedule, walk, place, draws)
+        gain = gain_at(net, schedule, tick)
+        if schedule.kind >= GROUP:  # choosing may have used numbers
+            draw = uniform(schedule.key, draws)
+        if count == 1:  # the loops would cost as much as the neuron
+            _decide(net, walk, only, gain, draw)
+            draw = uniform(schedule.key, draws + 1)  # ready before a mispredicted flip needs it
+            largest = _commit(net, walk, only, tick, largest)
+        else:
+            for k in range(count):
+                _decide(net, walk, k, gain, draw)
+                draw = uniform(schedule.key, draws + k + 1)
+            for k in range(count):
+                largest = _commit(net, walk, k, tick, largest)
+        draws += count if net.code == STOCHASTIC else 0
+        place = place + 1 if place + 2 < len(schedule.offsets) else 0
+    counts[TICK] += ticks
+    counts[PLACE], counts[DRAWS], counts[ACTIVE] = place, draws, count
+    return largest
+
+
+@lean_kernel
+def advance(net: NetworkArrays, schedule: Schedule, walk: RunArrays, ticks: int) -> float:
+    """Take `ticks` ticks. Gives the largest change of any output."""
+    # The compiler strips each copy of the loop down to what its condition allows.
+    if net.code == STOCHASTIC and schedule.kind == BLOCKS and net.tracked:
+        return _take_ticks(net, schedule, walk, ticks)
+    if net.code == SIGN and schedule.kind == SHUFFLED and net.tracked:
+        return _take_ticks(net, schedule, walk, ticks)
+    return _take_ticks(net, schedule, walk, ticks)
+
+
+@lean_kernel
+def record(
+    net: NetworkArrays,
+    schedule: Schedule,
+    walk: RunArrays,
+    ticks: Integers,
+    states: Floats,
+    energies: Floats,
+) -> None:
+    """Run to each of `ticks` and keep the state, with E and the pair energy in two columns.
+
+    The pair energy exists only after a tick that updated every neuron, in order.
+    """
+    size = len(walk.x)
+    for row in range(len(ticks)):
+        advance(net, schedule, walk, ticks[row] - walk.counts[TICK])
+        if not net.tracked:
+            all_fields(net, walk.x, walk.u)
+        for i in range(size):
+            states[row, i] = walk.x[i]
+        energies[row, 0] = energy(net, walk.x, walk.u)
+        paired = schedule.kind == BLOCKS and walk.counts[ACTIVE] == size
+        energies[row, 1] = pair_energy(net, walk.old, walk.field, walk.x) if paired else math.nan

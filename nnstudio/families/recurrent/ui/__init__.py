@@ -1,0 +1,1 @@
+"""The Dynamics workspace's settings and views."""

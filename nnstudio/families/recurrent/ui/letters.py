@@ -1,0 +1,42 @@
+"""Typed letters as patterns."""
+
+import unicodedata
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
+
+from nnstudio.core.messages import InputError
+from nnstudio.core.pixels import check_pattern_count
+from nnstudio.families.recurrent.memory.patterns import Pattern
+from nnstudio.ui.theme import font
+
+_FINE = 8  # samples along each side of a pixel
+
+
+def letter_patterns(text: str, rows: int, columns: int) -> list[Pattern]:
+    letters = [letter for letter in unicodedata.normalize("NFC", text) if not letter.isspace()]
+    if not letters:
+        raise InputError("Type some letters first.")
+    check_pattern_count(len(letters))
+    return [Pattern(letter, _pixels(letter, rows, columns)) for letter in letters]
+
+
+def _pixels(letter: str, rows: int, columns: int) -> np.ndarray:
+    face = font(bold=True)
+    face.setPixelSize(200)
+    outline = QPainterPath()
+    outline.addText(0, 0, face, letter)
+    ink = outline.boundingRect()
+    if ink.isEmpty():
+        raise InputError("The letter {letter!r} has no shape in this font.", letter=letter)
+    box = QRectF(0, 0, max(ink.width(), 0.8 * ink.height()), max(ink.height(), 0.6 * ink.width()))
+    box.moveCenter(ink.center())  # so that an I is not stretched into a slab
+    image = QImage(columns * _FINE, rows * _FINE, QImage.Format.Format_Grayscale8)
+    image.fill(0)
+    stretch = QTransform.fromScale(image.width() / box.width(), image.height() / box.height())
+    with QPainter(image) as painter:
+        painter.setTransform(stretch.translate(-box.left(), -box.top()))
+        painter.fillPath(outline, QColor(Qt.GlobalColor.white))
+    samples = np.frombuffer(image.constBits(), np.uint8).reshape(rows, _FINE, columns, _FINE)
+    return (samples.mean(axis=(1, 3)) > 135).ravel()

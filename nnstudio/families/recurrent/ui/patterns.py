@@ -1,0 +1,335 @@
+"""The list of patterns: drawing them, storing them, and making cues from them."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+
+from nnstudio.core.arrays import Floats, with_entry
+from nnstudio.core.limits import MAX_NEURONS
+from nnstudio.core.messages import InputError, Message, Plural, tr
+from nnstudio.core.parameters import Number
+from nnstudio.core.symbols import indexed
+from nnstudio.core.table import Table
+from nnstudio.core.values import same
+from nnstudio.families.recurrent.memory import edits
+from nnstudio.families.recurrent.memory.patterns import RULES, Pattern, Storage
+from nnstudio.families.recurrent.memory.recall import Stability, stability
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.ui.inputs import take_patterns
+from nnstudio.families.recurrent.ui.letters import letter_patterns
+from nnstudio.families.recurrent.ui.pattern_list import PatternList
+from nnstudio.files.kinds import Kind
+from nnstudio.project.project import Project
+from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import theme
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.controls import Bar, button, column, described, label, row
+from nnstudio.ui.widgets.form import Settings
+from nnstudio.ui.widgets.number_field import NumberField
+from nnstudio.ui.widgets.pixel_grid import PixelGrid
+
+_FIRST_GRID = (10, 10)
+_SMALLEST_PICTURE = 16  # neurons
+_SIDE = Number(
+    Message("Grid"),
+    Message("The rows and columns of a picture."),
+    low=1,
+    high=MAX_NEURONS,
+    whole=True,
+)
+_FLIPS = Number(Message("Pixels"), Message("How many pixels the noise flips."), low=0, whole=True)
+
+
+class PatternsView(View):
+    key = "patterns"
+    title = Message("Patterns")
+    help = Message("The pictures that the network stores, and cues made from them.")
+    place = Place.EDITOR
+
+    def build(self) -> QWidget:
+        self._stroke: tuple[float, object] | None = None
+        self._checked: tuple[object, ...] = ()
+        self._side = 0
+        self._stability = BackgroundTask(self)
+        self._stability.finished.connect(self._show_stability)
+        self._build_sources()
+        canvas = QWidget()
+        layout = QVBoxLayout(canvas)
+        layout.setContentsMargins(4, 2, 4, 2)
+        layout.setSpacing(0)
+        layout.addLayout(self._build_list(), 1)
+        layout.addWidget(self._build_storage())
+        layout.addWidget(self._build_cues())
+        return canvas
+
+    def _build_sources(self) -> None:
+        self.draw_button = button(
+            tr("Draw"), tr("Add an empty pattern to draw on."), self._add_empty
+        )
+        self.letters = described(
+            QLineEdit(), tr("Letters"), tr("Type letters and press Enter to add them.")
+        )
+        self.letters.setPlaceholderText(tr("Type letters"))
+        self.letters.setFixedWidth(round(112 * theme().scale))
+        self.letters.returnPressed.connect(self._add_letters)
+        self.import_button = button(tr("Import…"), tr("Add patterns from a file."), self._import)
+        self.sides = [self._number(_SIDE, self._resize) for _ in range(2)]
+        for field in self.sides:
+            field.left.connect(self._resize)
+        grid = row(label(_SIDE.label.translated()), self.sides[0], label("×"), self.sides[1])
+        self.bar.add(self.draw_button, self.letters, self.import_button, grid)
+
+    def _build_list(self) -> QHBoxLayout:
+        tip = tr("Click a pattern to start from it; tick it to store it.")
+        self.list = described(PatternList(), tr("Patterns"), tip)
+        self.list.toggled.connect(self._toggle)
+        self.list.selectionModel().selectionChanged.connect(self._show_chosen)
+        self.list.clicked.connect(self._cue_clean)
+        self.list.activated.connect(self._cue_clean)
+        self.sketch = described(PixelGrid(), tr("Drawing"), tr("Draw on the chosen pattern."))
+        self.sketch.pressed.connect(self._begin_stroke)
+        self.sketch.dragged.connect(self._paint)
+        self.name = described(QLineEdit(), tr("Name"), tr("The chosen pattern's name."))
+        self.name.editingFinished.connect(self._rename)
+        self.remove_button = button(
+            tr("Delete"), tr("Delete the selected patterns."), self._remove, "delete-outline"
+        )
+        self._chosen = column(self.sketch, row(self.name, self.remove_button, stretch=0), spacing=0)
+        self._empty = label(
+            tr("No patterns yet. Draw one, type letters, or import a file."), muted=True, wrap=True
+        )
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = QHBoxLayout()
+        for widget, share in ((self.list, 66), (self._chosen, 34), (self._empty, 1)):
+            layout.addWidget(widget, share)
+        return layout
+
+    def _build_storage(self) -> QWidget:
+        def change(project: Project, name: str, value: Any) -> Project:
+            return project.replace(recurrent=edits.store_again(project.recurrent, **{name: value}))
+
+        bar = Bar(margin=3)
+        self.storage = Settings(
+            self.studio, "recurrent.memory.storage", Storage, change=change, bar=bar
+        )
+        self.store_button = button(
+            tr("Store selected"),
+            tr("Store the selected patterns and no others."),
+            self._store_selected,
+        )
+        bar.add(self.store_button)
+        self.status = label(wrap=True)
+        self.status.setIndent(3)
+        self.remedy = button(
+            tr("Store again"), tr("Build the weights afresh from the patterns."), self._store_again
+        )
+        self.offer = button(
+            tr("Use projection"),
+            tr("The projection rule keeps correlated patterns stable."),
+            lambda: self._store_again(rule="projection"),
+        )
+        self._stored = column(bar, row(self.status, self.remedy, self.offer, stretch=0), spacing=2)
+        return self._stored
+
+    def _build_cues(self) -> QWidget:
+        self.flips = self._number(_FLIPS, self._cue_noisy)
+        self.flips.set_value(8)
+        tip = tr("Start from the chosen pattern with this many pixels flipped.")
+        self.noise_button = button(tr("Add noise"), tip, self._cue_noisy)
+        tip = tr("Start from half of the chosen pattern. Press again for another half.")
+        self.erase_button = button(tr("Erase half"), tip, self._cue_erased)
+        tip = tr("Start from the majority vote of the selected patterns, or of three stored ones.")
+        self.mix_button = button(tr("Mix"), tip, self._cue_mixed)
+        self._cues = Bar(margin=3)
+        self._cues.add(
+            label(tr("Cue")),
+            row(self.noise_button, self.flips, label(tr("pixels"))),
+            self.erase_button,
+            self.mix_button,
+        )
+        return self._cues
+
+    def _number(self, number: Number, take: Callable[[], None]) -> NumberField:
+        field = described(NumberField(True, 3), number.label.translated(), number.help.translated())
+        field.setFixedWidth(field.sizeHint().width())
+        field.committed.connect(lambda: take())
+        field.refused.connect(lambda message: self.studio.complain(message, field))
+        return field
+
+    def refresh(self, project: Project) -> None:
+        setup = project.recurrent
+        patterns, count = setup.memory.patterns, len(self.list.patterns)
+        chosen = count if len(patterns) > count else min(max(self._index, 0), len(patterns) - 1)
+        self.list.show_patterns(patterns, setup.grid)
+        if len(patterns) != count:
+            self.list.setCurrentIndex(self.list.model().index(chosen, 0))
+        for field, side in zip(self.sides, self._grid(), strict=True):
+            field.set_value(side)
+        for widget in (self.list, self._chosen, self._stored, self._cues):
+            widget.setVisible(bool(patterns))
+        self._empty.setVisible(not patterns)
+        self._show_chosen()
+        checked = (setup.network, setup.memory)
+        if patterns and not same(checked, self._checked):
+            self._checked = checked
+            if setup.memory.weights_from == "pending":
+                self._stability.cancel()
+                self.status.setText(tr("Storing…"))
+            else:
+                self._stability.call(lambda: stability(setup))
+
+    def table(self) -> Table:
+        size = self.studio.project.recurrent.network.size
+        headers = [tr("Name"), *(indexed("x", i) for i in range(size))]
+        return Table(headers, [[p.name, *p.pixels.tolist()] for p in self.list.patterns])
+
+    @property
+    def _index(self) -> int:
+        return self.list.currentIndex().row()
+
+    def _grid(self) -> tuple[int, int]:
+        """A network too small for a picture gives way to a new one, unless the user chose it."""
+        setup = self.studio.project.recurrent
+        fits = setup.network.size >= _SMALLEST_PICTURE and np.prod(setup.grid) == setup.network.size
+        return setup.grid if setup.memory.patterns or setup.columns or fits else _FIRST_GRID
+
+    def _show_chosen(self) -> None:
+        self.store_button.setVisible(len(self.list.selected()) > 1)
+        if self._index >= 0:
+            pattern = self.list.patterns[self._index]
+            self.sketch.show_values(pattern.pixels, self.list.grid[1])
+            self.name.setText(pattern.name)
+
+    def _show_stability(self, found: Stability) -> None:
+        memory = self.studio.project.recurrent.memory
+        if len(found.unstable_pixels) != len(self.list.patterns):
+            return
+        self.list.unstable = found.unstable_pixels
+        self.list.viewport().update()
+        by_hand, count = memory.weights_from == "hand", len(memory.stored)
+        status: Message = Plural(
+            "{n} pattern is stored, and stable.", "All {n} stored patterns are stable.", n=count
+        )
+        if by_hand:
+            status = Message("The weights were edited by hand, and no longer follow this list.")
+        elif not count:
+            status = Message("No pattern is ticked, so the weights are zero.")
+        elif found.more_gain_keeps_them:
+            status = Message("At this gain the patterns fade away. Raise the gain.")
+        elif found.lost:
+            status = Message(
+                "The {rule} rule loses {lost} of the {count} stored patterns.",
+                rule=RULES[memory.storage.rule],
+                lost=found.lost,
+                count=count,
+            )
+        self.status.setText(status.translated())
+        self.remedy.setVisible(by_hand)
+        self.offer.setVisible(found.projection_keeps_them and not by_hand)
+
+    def _edit(
+        self,
+        what: Message,
+        change: Callable[[RecurrentSetup], RecurrentSetup],
+        gesture: Hashable = None,
+    ) -> None:
+        self.studio.edit_setup(what, change, self, gesture)
+
+    def _change(self, what: Message, index: int, gesture: Hashable = None, **changes: Any) -> None:
+        self._edit(what, lambda setup: edits.change_pattern(setup, index, **changes), gesture)
+
+    def _size(self) -> int:
+        setup = self.studio.project.recurrent
+        return setup.network.size if setup.memory.patterns else int(np.prod(self._grid()))
+
+    def _add_empty(self) -> None:
+        pattern = Pattern(str(len(self.list.patterns) + 1), np.full(self._size(), -1.0))
+        self._take([pattern])
+
+    def _add_letters(self) -> None:
+        try:
+            letters = letter_patterns(self.letters.text(), *self._grid())
+        except InputError as error:
+            self.studio.complain(error.message, self.letters)
+            return
+        self.letters.clear()
+        self.letters.clearFocus()
+        fitted = [letter.replace(pixels=letter.pixels[: self._size()]) for letter in letters]
+        self._take(fitted)
+
+    def _take(self, patterns: list[Pattern]) -> None:
+        first = not self.list.patterns
+        take_patterns(self.studio, patterns, self._grid()[1])
+        if first:
+            told = Message("The weights now come from the patterns. Undo brings the old ones back.")
+            self.studio.inform(told, self.status)
+
+    def _import(self) -> None:
+        self.studio.import_wanted.emit(Kind.PATTERNS)
+
+    def _resize(self) -> None:
+        rows, columns = (field.value() for field in self.sides)
+        moved_across = QApplication.focusWidget() in self.sides and not any(
+            f.entered for f in self.sides
+        )
+        if moved_across or (rows, columns) == self._grid():  # the two numbers are one edit
+            return
+
+        def change(setup: RecurrentSetup) -> RecurrentSetup:
+            return edits.resize_grid(setup, *(_SIDE.checked(n) for n in (rows, columns)))
+
+        self._edit(Message("Resize the grid"), change)
+        self.refresh(self.studio.project)
+
+    def _toggle(self, index: int) -> None:
+        stored = not self.list.patterns[index].stored
+        self._change(Message("Choose the stored patterns"), index, stored=stored)
+
+    def _store_selected(self) -> None:
+        chosen = set(self.list.selected())
+        self._edit(Message("Choose the stored patterns"), lambda s: edits.store_only(s, chosen))
+
+    def _store_again(self, **storage: Any) -> None:
+        self._edit(Message("Store again"), lambda setup: edits.store_again(setup, **storage))
+
+    def _remove(self) -> None:
+        gone = set(self.list.selected() or [self._index])
+        self._edit(Message("Delete patterns"), lambda setup: edits.remove_patterns(setup, gone))
+
+    def _rename(self) -> None:
+        if self._index >= 0 and self.name.isModified():
+            self._change(Message("Rename a pattern"), self._index, name=self.name.text())
+
+    def _begin_stroke(self, cell: int) -> None:
+        self._stroke = -self.sketch.values[cell], object()
+        self._paint(cell)
+
+    def _paint(self, cell: int) -> None:
+        if self._stroke and self._index >= 0:
+            pixels = with_entry(self.sketch.values, cell, self._stroke[0])
+            self._change(Message("Draw a pattern"), self._index, self._stroke[1], pixels=pixels)
+
+    def _cue(self, spoil: Callable[[Floats], Floats]) -> None:
+        if self._index >= 0:
+            pixels = self.list.patterns[self._index].pixels
+            self._edit(Message("Set the cue"), lambda setup: edits.cue(setup, spoil(pixels)))
+
+    def _cue_clean(self) -> None:
+        self._cue(lambda pixels: pixels)
+
+    def _cue_noisy(self) -> None:
+        flips, rng = self.flips.value(), np.random.default_rng()
+        self._cue(lambda pixels: edits.with_noise(pixels, _FLIPS.checked(flips), rng))
+
+    def _cue_erased(self) -> None:
+        side, self._side = self._side, (self._side + 1) % 4
+        self._cue(lambda pixels: edits.half_erased(pixels, self.list.grid[1], side))
+
+    def _cue_mixed(self) -> None:
+        chosen = [self.list.patterns[k] for k in self.list.selected()]
+        stored = self.studio.project.recurrent.memory.stored
+        if mixed := chosen if len(chosen) > 1 else stored[:3]:
+            self._cue(lambda _: edits.mixture(mixed))

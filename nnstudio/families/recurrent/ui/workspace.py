@@ -1,0 +1,65 @@
+"""The Dynamics workspace's settings and views."""
+
+from nnstudio.core.messages import Message, Plural
+from nnstudio.families.recurrent.ui.analysis.views import DYNAMICS_VIEWS
+from nnstudio.families.recurrent.ui.colours import REGIME_COLOURS
+from nnstudio.families.recurrent.ui.explain import ExplainView
+from nnstudio.families.recurrent.ui.graph import GraphView
+from nnstudio.families.recurrent.ui.matrix import MatrixView
+from nnstudio.families.recurrent.ui.patterns import PatternsView
+from nnstudio.families.recurrent.ui.portrait import PortraitView
+from nnstudio.families.recurrent.ui.schedule import ScheduleView
+from nnstudio.families.recurrent.ui.settings import SECTIONS
+from nnstudio.families.recurrent.ui.states import StatesView
+from nnstudio.families.recurrent.ui.storage_error import StorageErrorView
+from nnstudio.families.recurrent.ui.storer import Storer
+from nnstudio.families.recurrent.ui.time_plots import (
+    EnergyView,
+    OverlapView,
+    RasterView,
+    TracesView,
+)
+from nnstudio.project.project import Project
+from nnstudio.ui.workspace import Workspace
+
+
+def _default_views(project: Project) -> tuple[str, ...]:
+    """Beside the live views, those of the whole behaviour that suit this network."""
+    setup = project.recurrent
+    size, lower = setup.network.size, ["traces", "raster", "energy"]
+    if setup.memory.patterns:
+        main, lower = ["states", "experiments", "correlations"], [*lower, "overlap"]
+    elif setup.network.activation == "stochastic":
+        main = ["states", "histogram" if size <= 16 else "experiments"]
+    elif setup.network.kind.discrete:
+        main = ["states", "compare", *(["transitions", "state-graph"] if size <= 6 else [])]
+    else:
+        main = ["portrait", "phase-plane" if setup.continuous else "states", "bifurcation"]
+        main += [] if setup.continuous else ["regime-map"]
+    return ("graph", "matrix", "patterns", "schedule", "explain", *main, *lower)
+
+
+WORKSPACE = Workspace(
+    sections=SECTIONS,
+    views=(
+        GraphView,
+        MatrixView,
+        PatternsView,
+        ScheduleView,
+        ExplainView,
+        PortraitView,
+        StatesView,
+        *DYNAMICS_VIEWS,
+        TracesView,
+        RasterView,
+        EnergyView,
+        OverlapView,
+        StorageErrorView,
+    ),
+    default_views=_default_views,
+    step=Message("One tick"),
+    round=Message("One sweep"),
+    speed=lambda speed: Plural("{n} tick/s", "{n} ticks/s", n=round(speed)),
+    verdict_colours=REGIME_COLOURS,
+    services=(Storer,),
+)

@@ -1,0 +1,103 @@
+"""A limit state in words."""
+
+import math
+
+from nnstudio.core.engine import Verdict
+from nnstudio.core.messages import Joined, Message, Plural
+from nnstudio.core.symbols import exponent_text
+from nnstudio.families.recurrent.dynamics import is_random
+from nnstudio.families.recurrent.memory.recall import recognised
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.simulation.guarantees import Guarantee
+from nnstudio.families.recurrent.simulation.limit_state import NEUTRAL, REGIME_LABELS, Limit, Regime
+
+_LISTED = 8
+
+
+def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee) -> Verdict:
+    if setup.memory.weights_from == "pending":
+        evidence = Message("The weights are being built from the patterns.")
+        return Verdict("pending", Message("Storing"), evidence, Joined())
+    if limit is None:
+        evidence = Message("The run is being followed to its limit state.")
+        return Verdict("pending", Message("Working it out"), evidence, guarantee.message)
+    evidence = Joined(*_evidence(setup, limit))
+    if limit.regime == Regime.UNDECIDED and guarantee.outcome == "stationary":
+        evidence = Joined(Message("The run is still creeping towards rest."), evidence)
+    return Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, guarantee.message)
+
+
+def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
+    largest = math.nan if limit.lyapunov is None else float(limit.lyapunov[0])
+    exponent = exponent_text(largest)
+    if limit.regime == Regime.FLUCTUATING:
+        return [Message("Stochastic neurons have a distribution of states, and no limit state.")]
+    if limit.regime == Regime.CHAOTIC:
+        return [
+            Message(
+                "The largest Lyapunov exponent is {exponent}, so nearby starts fly apart.",
+                exponent=exponent,
+            )
+        ]
+    if limit.regime == Regime.QUASI_PERIODIC:
+        return [Message("The state never repeats, and the largest Lyapunov exponent is zero.")]
+    sentences = {Regime.STATIONARY: _rest, Regime.PERIODIC: _cycle}.get(limit.regime, _doubt)(
+        setup, limit
+    )
+    # A cycle in continuous time always has one zero exponent, which noise may lift.
+    exact = limit.regime == Regime.STATIONARY or (limit.period and not setup.continuous)
+    if exact and largest > NEUTRAL:
+        sentences.append(Message("It is unstable: the least disturbance leads away."))
+    if not math.isnan(largest):
+        sentences.append(Message("Largest Lyapunov exponent {exponent}.", exponent=exponent))
+    return sentences
+
+
+def _rest(setup: RecurrentSetup, limit: Limit) -> list[Message]:
+    sentence = Message("The network comes to rest.")
+    if limit.transient == 0:
+        sentence = Message("The start is already at rest.")
+    elif limit.transient and setup.continuous:
+        sentence = Message("At rest by about time {time:g}.", time=round(limit.transient, 1))
+    elif limit.transient:
+        sentence = Plural(
+            "At rest after {n} sweep.", "At rest after {n} sweeps.", n=int(limit.transient)
+        )
+    if not (stored := setup.memory.stored):
+        return [sentence]
+    network, state = setup.network, limit.state
+    if setup.continuous:  # only the side of each potential matters
+        network = network.replace(activation="tanh")
+    return [sentence, recognised(network, state, stored)]
+
+
+def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:
+    if setup.continuous:
+        sentences = [Message("Period {period:.4g} time units.", period=limit.period)]
+    else:
+        period, transient = int(limit.period or 0), int(limit.transient or 0)
+        sentences = [Plural("Period {n} sweep.", "Period {n} sweeps.", n=period)]
+        if transient:
+            sentences.append(
+                Plural("It sets in after {n} sweep.", "It sets in after {n} sweeps.", n=transient)
+            )
+    count, size = len(limit.cycling), setup.network.size
+    if count == size:
+        return [*sentences, Message("Every neuron cycles.")]
+    if count > _LISTED:
+        return [*sentences, Message("Cycling neurons: {count} of {size}.", count=count, size=size)]
+    neurons = ", ".join(str(i + 1) for i in limit.cycling)
+    return [*sentences, Message("Cycling neurons: {neurons}.", neurons=neurons)]
+
+
+def _doubt(setup: RecurrentSetup, limit: Limit) -> list[Message]:
+    if setup.continuous:
+        return [Message("Nothing was proved by time {time:.0f}.", time=limit.examined)]
+    if is_random(setup.dynamics):
+        return [
+            Message(
+                "Not at rest by sweep {sweep}, and under a random schedule no cycle can be proved.",
+                sweep=limit.examined,
+            )
+        ]
+    return [Message("No cycle closed by sweep {sweep}.", sweep=limit.examined)]

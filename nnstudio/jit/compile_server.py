@@ -1,0 +1,144 @@
+"""Compiling in other processes: in the window's own it would hold the GIL, and stall the frames.
+
+One process compiles each kernel that a thread is waiting for. Another, at a low priority,
+fills the rest of the cache, so that later launches compile nothing.
+"""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+from nnstudio.jit import kernel_cache
+from nnstudio.jit.decorators import Kernel, Signature
+from nnstudio.runtime.player import Player
+
+_FILLER_HEAD_START = 12  # seconds: on a busy computer its low priority could take minutes
+_WINDOWS_IDLE_PRIORITY = 0x40
+
+
+class Stopped(Exception):
+    """Raised in a thread that wants a kernel after the window has closed."""
+
+
+class CompileServer:
+    """From its making until `stop`, this process compiles nothing itself unless another fails."""
+
+    def __init__(self) -> None:
+        self.waiting = False  # whether some thread is held up
+        self.filled: float | None = None  # the share so far, while the cache is being filled
+        self._server: _Child | None = None
+        self._filler: _Child | None = None
+        self._fill_wanted = not kernel_cache.is_full()
+        self._fill_tried = self._stopped = False
+        self._turn = threading.Lock()
+        Kernel.compile_elsewhere = self._compile
+        patience = time.monotonic() + _FILLER_HEAD_START
+        Player.verdicts_wait = lambda: self.filled == 0 and time.monotonic() < patience
+        if self._fill_wanted:
+            self.poll()
+            with suppress(OSError):
+                self._server = _Child(_serve)  # it imports Numba while the window is being built
+
+    def poll(self) -> None:
+        """Call now and then, from the thread that made this."""
+        if self._fill_wanted and not self._fill_tried and not self._stopped:
+            self._fill_tried = True
+            if kernel_cache.mark_full(False):  # otherwise nothing could be kept
+                with suppress(OSError):
+                    self._filler, self.filled = _Child(_fill), 0.0
+        try:
+            while self._filler and self._filler.pipe.poll():
+                self.filled = self._filler.pipe.recv()
+        except (EOFError, OSError):
+            self._end_filling()
+
+    def stop(self) -> None:
+        self._stopped = True
+        if server := self._server:
+            server.kill()  # which wakes the thread that waits for it
+        self._end_filling()
+
+    def _end_filling(self) -> None:
+        if self._filler:
+            self._filler.kill()
+        self._filler = self.filled = None
+        if self._turn.acquire(blocking=self._stopped):
+            self._dismiss_server()
+            self._turn.release()
+
+    def _dismiss_server(self) -> None:
+        if self._server:
+            self._server.kill()
+        self._server = None
+
+    def _compile(self, module: str, name: str, signature: Signature) -> bytes | None:
+        with self._turn:
+            code = None
+            self.waiting = self._fill_wanted = True
+            try:
+                if not self._stopped:
+                    self._server = self._server or _Child(_serve)
+                    self._server.pipe.send((module, name, signature))
+                    code = self._server.pipe.recv()
+            except (EOFError, OSError):
+                self._dismiss_server()
+            finally:
+                self.waiting = False
+        if self._stopped:
+            raise Stopped
+        return code
+
+
+class _Child:
+    def __init__(self, work: Callable[[Any], None]) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_live, args=(work, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def kill(self) -> None:
+        self._process.kill()  # without waiting: on a busy computer a low priority is slow to die
+
+
+def _live(work: Callable[[Any], None], pipe: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window to answer
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        work(pipe)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _serve(pipe: Any) -> None:
+    import_module("numba.core.registry").cpu_target.target_context.refresh()
+    while True:
+        module, name, signature = pipe.recv()
+        try:
+            code = getattr(import_module(module), name).machine_code(signature)
+        except Exception:  # the caller compiles it again, and so meets the error itself
+            code = None
+        pipe.send(code)
+
+
+def _fill(pipe: Any) -> None:
+    from nnstudio.runtime.warm_up import fill_cache
+
+    if sys.platform == "win32":
+        system = ctypes.windll.kernel32
+        system.SetPriorityClass(ctypes.c_void_p(system.GetCurrentProcess()), _WINDOWS_IDLE_PRIORITY)
+    else:
+        os.nice(10)
+    fill_cache(pipe.send)

@@ -1,0 +1,1 @@
+"""The project, its scenes and runs, and the file that holds it."""

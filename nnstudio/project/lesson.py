@@ -1,0 +1,82 @@
+"""A lesson: short steps beside the live views, each of which may set a scene."""
+
+from typing import Annotated
+
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.parameters import SEED, Number
+from nnstudio.core.values import Value
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.project.layout import Layout
+
+MAX_STEPS = 200
+MAX_TITLE = 120  # characters
+MAX_TEXT = 5000
+
+
+def _check_title(title: str) -> None:
+    if len(title) > MAX_TITLE:
+        raise InputError("A title holds at most {limit} characters.", limit=MAX_TITLE)
+
+
+class Scene(Value, frozen=True):
+    """One workspace as a step wants it."""
+
+    recurrent: RecurrentSetup | None = None
+    learning: LearningSetup | None = None
+    seed: Annotated[int, SEED] = 0
+    layout: Layout = Layout()
+    position: int = 0  # of the run, in steps
+
+    def _validate(self) -> None:
+        if (self.recurrent is None) == (self.learning is None) or not 0 <= self.position < 2**53:
+            raise InputError("A scene needs one workspace, and a place in its run.")
+
+    @property
+    def workspace(self) -> str:
+        return "learning" if self.recurrent is None else "recurrent"
+
+
+class Step(Value, frozen=True):
+    """The text, the question and the answer are Markdown, with LaTeX between dollar signs."""
+
+    title: str = ""
+    text: str = ""
+    question: str = ""
+    answer: str = ""
+    scene: Scene | None = None
+    play: Annotated[
+        int | None,
+        Number(
+            Message("Steps to play"),
+            Message(
+                "How far the run goes once the answer is revealed or, with no question, once the "
+                "scene is set. Leave it empty to let it run."
+            ),
+            low=0,
+            high=1e9,
+            whole=True,
+            blank=Message("run on"),
+        ),
+    ] = 0
+
+    def _validate(self) -> None:
+        _check_title(self.title)
+        if max(map(len, (self.text, self.question, self.answer))) > MAX_TEXT:
+            raise InputError("A step's text holds at most {limit} characters.", limit=MAX_TEXT)
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.question.strip())
+
+
+class Lesson(Value, frozen=True):
+    title: str = ""
+    steps: tuple[Step, ...] = (Step(),)
+    built_in: str = ""  # its key in the gallery, until someone edits it
+
+    def _validate(self) -> None:
+        self._set("steps", tuple(self.steps))
+        _check_title(self.title)
+        if not 1 <= len(self.steps) <= MAX_STEPS:
+            raise InputError("A lesson has from 1 to {limit} steps.", limit=MAX_STEPS)

@@ -1,0 +1,216 @@
+"""One mechanism for every experiment: vary a setting, repeat over seeds, and average."""
+
+import math
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Executor, wait
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnstudio.core.arrays import Floats, checked_array
+from nnstudio.core.messages import InputError, Label, Message, label_text
+from nnstudio.core.parameters import SEED, Number, Parameter
+from nnstudio.core.table import Table
+from nnstudio.core.work import Work, finished, quietly
+from nnstudio.jit.random_kernels import stream_key
+
+REPEATS = Number(
+    Message("Seeds"),
+    Message("How many times each setting is tried, with a new seed each time."),
+    low=1,
+    high=10_000,
+    whole=True,
+)
+MAX_TRIALS = 100_000
+_BETWEEN_PICTURES = 0.05  # seconds
+_NORMAL = 1.959964  # 95% of a normal distribution lies within this many standard deviations
+
+# trial(value, seed) gives a number, or one for each series. It may be a generator that returns so.
+Trial = Callable[[Any, int], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Theory:
+    label: Message
+    x: Floats
+    y: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """`trial(value, seed)` gives a number or, with several `series`, one for each."""
+
+    trial: Trial
+    values: ArrayLike
+    _: KW_ONLY
+    setting: Label = field(default_factory=lambda: Message("Setting"))
+    series: Sequence[Label] = (Message("Result"),)
+    measure: Label = field(default_factory=lambda: Message("Result"))
+    theories: Sequence[Theory] = ()
+    bounds: tuple[float, float] = (-math.inf, math.inf)  # that a result cannot leave
+    yes_or_no: bool = False  # whether each result is 0 or 1
+    logarithmic: bool = False  # whether the values are best drawn on such an axis
+
+    def run(self, repeats: int = 20, seed: int = 0, executor: Executor | None = None) -> "Outcome":
+        """The numbers depend on the seed alone, and never on the executor."""
+        return finished(self.running(repeats, seed, executor))
+
+    def running(
+        self, repeats: int = 20, seed: int = 0, executor: Executor | None = None
+    ) -> Generator["Outcome | None", None, "Outcome"]:
+        """`run`, a repeat at a time. Every value meets the same seeds, for a fair comparison."""
+        values = checked_values(self.values)
+        repeats, seed = REPEATS.checked(repeats), SEED.checked(seed)
+        if len(values) * repeats > MAX_TRIALS:
+            raise InputError(
+                "That is {count} trials, and the limit is {limit}.",
+                count=len(values) * repeats,
+                limit=MAX_TRIALS,
+            )
+        seeds = [stream_key(seed, repeat) % 2**31 for repeat in range(repeats)]
+        whole = np.asarray(self.values).dtype.kind in "iu"
+        tasks = [(int(v) if whole else float(v), each) for each in seeds for v in values]
+        results = np.full((len(self.series), len(values), repeats), np.nan)
+        done, shown = 0, -math.inf
+        for result in _results(self.trial, tasks, executor):
+            if result:
+                results[:, done % len(values), done // len(values)] = self._numbers(*result)
+                done += 1
+            if result and time.monotonic() - shown > _BETWEEN_PICTURES:
+                yield Outcome(self, values, seeds, results.copy(), done / len(tasks))
+                shown = time.monotonic()
+            else:
+                yield None
+        return Outcome(self, values, seeds, results, 1.0)
+
+    def _numbers(self, result: Any) -> Floats:
+        try:
+            return np.array([float(each) for each in np.ravel(result)]).reshape(len(self.series))
+        except (TypeError, ValueError):
+            raise InputError(
+                "A trial must give one number for each of the {count} series, not {result!r:.40}.",
+                count=len(self.series),
+                result=result,
+            ) from None
+
+
+def checked_values(values: ArrayLike) -> Floats:
+    if not len(array := checked_array(values, Message("Values"), 1)):
+        raise InputError("{name}: expected at least one value.", name=Message("Values"))
+    return array
+
+
+def each_checked(values: ArrayLike, declared: Parameter) -> np.ndarray:
+    return np.array([declared.checked(value) for value in checked_values(values).tolist()])
+
+
+def _trying(trial: Trial, value: float, seed: int) -> Work[Any]:
+    result = trial(value, seed)
+    return (yield from quietly(result)) if isinstance(result, Generator) else result
+
+
+def _tried(trial: Trial, value: float, seed: int) -> Any:
+    return finished(_trying(trial, value, seed))
+
+
+def _results(trial: Trial, tasks: list[tuple[float, int]], executor: Executor | None) -> Iterator:
+    """Each task's result in order, in a list of one, and None wherever work can be put down."""
+    if executor is None:
+        for task in tasks:
+            yield [(yield from _trying(trial, *task))]
+        return
+    futures = [executor.submit(_tried, trial, *task) for task in tasks]
+    try:
+        for future in futures:
+            while not wait([future], timeout=0.02).done:
+                yield None
+            yield [future.result()]
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`mean`, `low` and `high` have a row for each series and a column for each value."""
+
+    experiment: Experiment
+    values: Floats
+    seeds: list[int]
+    results: Floats  # by series, value and repeat; NaN where a trial has no result
+    progress: float
+
+    @property
+    def counts(self) -> np.ndarray:
+        return np.isfinite(self.results).sum(axis=2)
+
+    @property
+    def mean(self) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.sum(self.results, axis=2, where=np.isfinite(self.results)) / self.counts
+
+    @property
+    def low(self) -> Floats:
+        """The lower end of the mean's 95% confidence interval; NaN after a single trial."""
+        return self._interval_end(-1)
+
+    @property
+    def high(self) -> Floats:
+        return self._interval_end(1)
+
+    def _interval_end(self, side: int) -> Floats:
+        """Student's interval, or Wilson's for a share of successes."""
+        mean, n = self.mean, self.counts
+        with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
+            if self.experiment.yes_or_no:
+                extra = _NORMAL**2 / n
+                spread = np.sqrt(extra * mean * (1 - mean) + extra**2 / 4)
+                return np.clip((mean + extra / 2 + side * spread) / (1 + extra), 0, 1)
+            deviations = self.results - mean[..., None]
+            squares = np.sum(deviations**2, axis=2, where=np.isfinite(self.results))
+            half = np.vectorize(student_quantile)(n - 1) * np.sqrt(squares / (n - 1) / n)
+        return np.clip(mean + side * half, *self.experiment.bounds)
+
+    def table(self) -> Table:
+        """A row for each value, in the window's language."""
+        design = self.experiment
+        headers: list[Label] = [design.setting]
+        columns = [self.values]
+        for name, *numbers in zip(design.series, self.mean, self.low, self.high, strict=True):
+            headers += [
+                name,
+                Message("{name}: 95% from", name=name),
+                Message("{name}: 95% to", name=name),
+            ]
+            columns += numbers
+        for theory in design.theories:
+            headers.append(theory.label)
+            columns.append(np.interp(self.values, theory.x, theory.y))
+        headers.append(REPEATS.label)
+        columns.append(self.counts.max(axis=0))
+        rows = np.column_stack(columns).tolist()
+        return Table(
+            [label_text(header) for header in headers],
+            [[None if math.isnan(number) else number for number in row] for row in rows],
+        )
+
+
+@cache
+def student_quantile(freedom: int) -> float:
+    """The t within which 95% lies. With t = √ν tan θ, the density of θ goes as cos^(ν−1) θ."""
+    if freedom < 1:
+        return math.nan
+    edges = np.linspace(0, min(math.pi / 2, 10 / math.sqrt(freedom)), 4001)
+    mass = np.append(0, np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1)))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges))
+
+
+def theory_curve(label: Message, values: ArrayLike, formula: Callable[[float], float]) -> Theory:
+    """A smooth curve over the range of `values`, and exact at each of them."""
+    given = checked_values(values)
+    x = np.union1d(given, np.linspace(given.min(), given.max(), 160))
+    return Theory(label, x, np.array([formula(float(value)) for value in x]))

@@ -1,0 +1,1 @@
+"""Lessons, exercises and reports, for any family."""

@@ -1,0 +1,73 @@
+"""What the built-in lessons are written with.
+
+Prose is a `Message`, so that it is translated. Formulas stay apart from it, braces and all.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from nnstudio.core.messages import Message
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.project.layout import NO_CONTROLS, Layout
+from nnstudio.project.lesson import Lesson, Scene, Step
+from nnstudio.project.project import Project
+from nnstudio.teaching.lesson_edits import with_lesson
+
+RUN = None  # as a step's `play`
+# Spaces at which a line must not break: around "=", and between the numbers of a state.
+_TIGHT = re.compile(r" (?=[=≈<>×])|(?<=[=≈<>×]) |(?<=\d,) (?=[+−]\d)")
+
+
+@dataclass(frozen=True)
+class BuiltInLesson:
+    key: str
+    title: Message
+    summary: Message
+    steps: Callable[[], Iterator[Step]]
+    cover: tuple[int, str]  # the step and the view that its thumbnail shows
+
+    def lesson(self) -> Lesson:
+        return Lesson(self.title.translated(), tuple(self.steps()), self.key)
+
+    def project(self) -> Project:
+        return with_lesson(Project(), self.lesson())
+
+
+def step(
+    title: Message,
+    text: Message,
+    scene: Scene,
+    formula: str = "",
+    ask: Message | None = None,
+    answer: Message | None = None,
+    play: int | None = 0,
+) -> Step:
+    body, question, reply = (
+        _TIGHT.sub("\u00a0", part.translated()) if part else "" for part in (text, ask, answer)
+    )
+    body += f"\n\n$${formula}$$" if formula else ""
+    return Step(title.translated(), body, question, reply, scene, play)
+
+
+def scene(
+    setup: RecurrentSetup | LearningSetup,
+    views: str,
+    controls: str = "",
+    speed: float | None = 30,
+    seed: int = 0,
+    position: int = 0,
+    options: dict[str, dict[str, Any]] | None = None,
+) -> Scene:
+    """`views` and `controls` are keys with spaces between. A pane's first view is in front."""
+    layout = Layout(
+        views=tuple(views.split()),
+        controls=tuple(controls.split()) or NO_CONTROLS,
+        options=options or {},
+        speed=speed,
+    )
+    if isinstance(setup, RecurrentSetup):
+        return Scene(setup, None, seed, layout, position)
+    return Scene(None, setup, seed, layout, position)

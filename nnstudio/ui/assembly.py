@@ -1,0 +1,29 @@
+"""A whole window: the shell, and its features in the order of their menu entries."""
+
+from nnstudio.project.project import Project
+from nnstudio.ui.files.file_menu import FileMenu
+from nnstudio.ui.language import LanguageMenu
+from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.presentation import Presentation
+from nnstudio.ui.reports.feature import Reports
+from nnstudio.ui.shell.edit_menu import EditMenu
+from nnstudio.ui.shell.keys import Keys
+from nnstudio.ui.shell.view_menu import ViewMenu
+from nnstudio.ui.shell.window import Feature, Window
+from nnstudio.ui.startup.about import About
+
+FEATURES: tuple[type[Feature], ...] = (
+    FileMenu,
+    EditMenu,
+    ViewMenu,
+    LanguageMenu,
+    Lessons,
+    Presentation,
+    Reports,
+    Keys,
+    About,
+)
+
+
+def new_window(project: Project) -> Window:
+    return Window(project, FEATURES)

@@ -1,0 +1,391 @@
+"""Every step of every lesson is run, and what its text claims is checked.
+
+A check is named after its lesson, and takes one `Stage` for each step. `says` ties the numbers
+that were computed to the words on screen.
+"""
+
+import io
+import itertools
+
+import numpy as np
+import pytest
+
+import nnstudio as nn
+from nnstudio.core.values import replace_at
+from nnstudio.families.layered.history import TEST
+from nnstudio.families.layered.pictures import responses
+from nnstudio.families.recurrent.edits import set_neurons
+from nnstudio.families.recurrent.memory.patterns import stacked
+from nnstudio.project.file import read_project, write_project
+from nnstudio.runtime.engines import engine_for
+from nnstudio.teaching.gallery import LESSONS, thumbnail_path
+from nnstudio.teaching.lesson_edits import at_step
+
+CHECKS = {}
+
+
+class Stage:
+    """A step's scene, as it is set and after the step has played."""
+
+    def __init__(self, project, index):
+        self.project, self.step = at_step(project, index), project.lesson.steps[index]
+        self.setup = getattr(self.project, self.project.workspace)
+        self.options = next(iter(self.project.layout.options.values()), {})
+        self.engine = engine_for(self.project)(self.project)
+        self.engine.advance(self.step.scene.position)
+        self.before = self.engine.frame()
+        self.engine.advance(self.step.play or 0)
+        self.after = self.engine.frame()
+
+    def says(self, *phrases):
+        text = " ".join((self.step.text, self.step.question, self.step.answer))
+        text = text.replace("\u00a0", " ")
+        for phrase in phrases:
+            assert str(phrase).replace("-", "−") in text
+
+    def end(self):
+        facts = self.engine.report()
+        self.last, self.verdict = self.engine.frame(), str(self.engine.verdict().evidence)
+        return facts
+
+    def run(self, sweeps, seed=None, every=1):
+        s, seed = self.setup, self.project.seed if seed is None else seed
+        project = self.project.replace(seed=seed)
+        if s.annealing.sweeps:
+            engine = engine_for(project)(project)
+            engine.advance(sweeps * s.network.size)
+            return engine.frame().state
+        return nn.simulate(s.network, s.start, s.dynamics, duration=sweeps, every=every, seed=seed)
+
+    def attractors(self):
+        found = nn.state_space(self.setup.network, self.setup.dynamics).attractors
+        return sorted((len(each.states), each.basin_size) for each in found)
+
+    @property
+    def patterns(self):
+        return stacked(self.setup.memory.patterns, self.setup.network.size)
+
+    def stable(self):
+        fields = self.patterns @ self.setup.network.weights
+        return int((fields * self.patterns >= -1e-9).all(axis=1).sum())
+
+
+def check(function):
+    CHECKS[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def signs(state):
+    return "(" + ", ".join(f"{x:+.0f}" for x in state) + ")"
+
+
+def energy(stage, state):
+    network = stage.setup.network
+    return -state @ network.weights @ state / 2 - network.bias @ state
+
+
+def settle(setup, **changes):
+    setup = setup.replace(**changes)
+    return nn.settle(setup.network, setup.start, setup.dynamics)
+
+
+def trained(stage, path, value):
+    project = replace_at(stage.project, f"learning.{path}", value)
+    return engine_for(project)(project).report()
+
+
+def means(experiment, stage):
+    outcome = experiment.run(stage.options.get("repeats", 20), stage.project.seed)
+    return [dict(zip(outcome.values.tolist(), row, strict=True)) for row in outcome.mean]
+
+
+@check
+def by_hand(first, second, third, table):
+    first.says(signs(first.before.state))
+    for i, stage in enumerate((first, second, third)):
+        field = stage.setup.network.weights[i] @ stage.before.state
+        assert stage.after.active.tolist() == [i] and stage.after.state[i] == np.sign(field)
+        verb = "stays at" if stage.before.state[i] == np.sign(field) else "flips to"
+        stage.says(f"= {field:g}, so it {verb} {np.sign(field):+g}")
+    assert third.end()["state"] == third.after.state.tolist()
+    third.says(signs(third.after.state))
+    assert table.attractors() == [(1, 4), (1, 4)]
+    table.says("Two: " + signs(third.after.state))
+
+
+@check
+def two_cycles(pair, rise, graph, large):
+    assert pair.run(2).states.tolist() == [[1, -1], [-1, 1], [1, -1]]
+    old, new = rise.before.state, rise.after.state
+    rise.says(f"E = {energy(rise, old):g}", f"to {energy(rise, new):g}", signs(old), signs(new))
+    assert graph.attractors() == [(1, 2), (1, 2), (2, 4)]
+    assert len(nn.state_space(graph.setup.network, nn.Sequential()).attractors) == 2
+    assert large.end()["period"] == 2
+    x, weights = large.run(40).states, large.setup.network.weights
+    falls = np.diff(-np.einsum("ti,ij,tj->t", x[1:], weights, x[:-1]))
+    assert falls.max() < 1e-9
+    assert np.array_equal(np.abs(falls) < 1e-9, (x[2:] == x[:-2]).all(axis=1))
+
+
+@check
+def settling(flip, large, order, self_link):
+    assert energy(flip, flip.before.state) == 0 and flip.after.tick.fields.tolist() == [-3]
+    flip.says(f"falls to {energy(flip, flip.after.state):g}")
+    assert large.end()["regime"] == "stationary"
+    assert np.diff(large.run(20, every=0.01).energy).max() < 1e-9
+    order.says("ends at " + signs(settle(order.setup, dynamics=nn.Sequential()).state))
+    order.says("At " + signs(order.end()["state"]))
+    assert self_link.setup.network.matrix.symmetric
+    assert self_link.run(6).states[:, 0].tolist() == [1, -1, 1, -1, 1, -1, 1]
+
+
+@check
+def parallel(blocks, side_by_side, unlinked, average):
+    assert blocks.setup.network.matrix.symmetric and side_by_side.setup == blocks.setup
+    blocks.says(f"it is {blocks.end()['period']:g} sweeps")
+    assert settle(blocks.setup, dynamics=nn.Sequential()).regime == "stationary"
+    assert (settle(blocks.setup, dynamics=nn.Synchronous()).period or 1) <= 2
+    assert {length for length, _ in unlinked.attractors()} == {1} and unlinked.end()["transient"]
+    (share,) = means(nn.block_size_experiment(64, [32, 64]), average)
+    assert 0.01 < share[32] < 0.07 and 0.4 < share[64] < 0.6
+
+
+@check
+def ties(keep, up, picture):
+    assert np.flatnonzero(keep.after.tick.fields == 0).tolist() == [3]
+    keep.says(signs(keep.before.state), signs(keep.after.state))
+    assert keep.end()["regime"] == "stationary" and up.end()["regime"] == "periodic"
+    up.says(signs(up.run(1).states[1]))
+    assert [length for length, _ in keep.attractors()] == [1, 1, 2, 2, 2]
+    ((_, basin),) = [each for each in picture.attractors() if each[0] > 1]
+    picture.says(f"One, and {basin} of the 16")
+
+
+@check
+def four_regimes(low, quasi, periodic, chaotic, diagram, sequential):
+    ends = [stage.end() for stage in (low, quasi, periodic, chaotic)]
+    assert [end["regime"] for end in ends] == [
+        "stationary",
+        "quasi-periodic",
+        "periodic",
+        "chaotic",
+    ]
+    exponents = [end["lyapunov"][0] for end in ends]
+    assert abs(exponents[1]) < 0.005 and exponents[2] < -0.1 and 7 < np.log(10) / exponents[3] < 8
+    periodic.says(f"cycle of {ends[2]['period']:g} sweeps")
+    chaotic.says(f"λ ≈ {exponents[3]:.1f}")
+    assert diagram.setup == chaotic.setup and sequential.setup.network == chaotic.setup.network
+    assert sequential.end()["regime"] == "stationary"
+
+
+@check
+def continuous_time(one, two, critical, stepped):
+    for start in ([0.9, -0.4], [-2, -1], [1, 2]):
+        assert np.abs(settle(one.setup, start=np.array(start)).state).max() < 1e-3
+    for side in (1, -1):
+        u = settle(two.setup, start=side * two.setup.start).state
+        two.says(*(f"{y:+.3f}" for y in 2 / np.pi * np.arctan(np.pi * 1.4 * u / 2)))
+    below, above = (settle(set_neurons(critical.setup, gain=g)).state[0] for g in (0.97, 1.03))
+    assert abs(below) < 1e-2 and above > 0.1
+    assert stepped.end()["period"] == 2
+
+
+@check
+def asymmetry(chase, ring, calm, sine):
+    assert len(np.unique(chase.run(4, every=0.5).states, axis=0)) == 4
+    assert ring.end()["regime"] == "periodic" and calm.end()["regime"] == "stationary"
+    regimes = [settle(set_neurons(calm.setup, gain=gain)).regime for gain in (1.9, 2.1)]
+    assert regimes == ["stationary", "periodic"]
+    assert sine.setup.network.matrix.symmetric and sine.end()["regime"] == "chaotic"
+
+
+@check
+def recall(hebb, noisy, half, noise):
+    x = hebb.patterns
+    assert np.allclose(hebb.setup.network.weights, (x.T @ x - 3 * np.eye(100)) / 100)
+    assert hebb.stable() == 3
+    noisy.says(
+        f"{(noisy.setup.start != x[0]).sum()} of its", f"from {noisy.setup.start @ x[0] / 100}"
+    )
+    noisy.end(), half.end()
+    assert "is the stored pattern “A”" in noisy.verdict
+    assert "is the stored pattern “X”" in half.verdict
+    setup = noise.setup
+    success = means(nn.recall_experiment(setup.network, x, dynamics=setup.dynamics), noise)[0]
+    shares = list(success.values())
+    assert shares[2] >= 0.95 and shares[5] < 0.3
+
+
+@check
+def spurious(inverse, mixture, warm, projection):
+    x = inverse.patterns
+    inverse.says(f"{(inverse.setup.start != x[0]).sum()} of its")
+    assert inverse.end()["state"] == (-x[0]).tolist()
+    for stage in (mixture, projection):
+        assert stage.end()["state"] == np.sign(x.sum(axis=0)).tolist()
+    assert all(energy(mixture, mixture.setup.start) > energy(mixture, letter) for letter in x)
+    overlaps = np.sort(np.abs((warm.run(60).states[30:] @ x.T / 100).mean(axis=0)))
+    assert overlaps[2] > 0.85 and overlaps[1] < 0.35
+
+
+@check
+def capacity(six, correlated, projection, random):
+    e, s = six.patterns[[0, 3]]
+    assert six.stable() == 3 and six.setup.start.tolist() == e.tolist() != six.end()["state"]
+    correlated.says(f"share {(e == s).sum()} of")
+    ten = projection.patterns
+    assert projection.stable() == 10 and projection.end()["state"] == e.tolist()
+    assert (ten @ nn.store(ten, rule="hebb").weights * ten >= -1e-9).all(axis=1).sum() == 2
+    hebb, storkey, *best = means(nn.capacity_experiment(100, [25, 50]), random)
+    assert hebb[25] < 0.5 < storkey[25] and storkey[50] < min(rule[50] for rule in best) - 0.2
+
+
+@check
+def stochastic(lone, firing, gibbs, peretto):
+    lone.says(f"{1 / (1 + np.exp(-1)):.3f}", f"{lone.after.tick.probabilities[0]:.3f}")
+    assert firing.setup.design.output == "stochastic"
+    coin, sign = nn.firing_frequencies([-1, 1], [1e-3, 50], 2000, 0).frequency
+    assert np.abs(coin - 0.5).max() < 0.04 and sign.tolist() == [0, 1]
+    states = np.array(list(itertools.product([-1, 1], repeat=3)))
+    chances = np.exp([-energy(gibbs, state) for state in states])
+    chances /= chances.sum()
+    turns, together = (
+        (stage.run(100_000).states[:, None] == states).all(axis=2).mean(axis=0)
+        for stage in (gibbs, peretto)
+    )
+    assert np.abs(turns - chances).max() < 0.01
+    gibbs.says(f"{signs(states[chances.argmax()])}: {chances.max():.0%}")
+    peretto.says(f"{signs(states[2])} goes from {turns[2]:.0%} of the visits to {together[2]:.0%}")
+
+
+@check
+def temperature(hot, cold, frost, annealed):
+    assert abs(hot.run(200).states[50:].mean()) < 0.05
+    order = cold.run(100).energy / cold.setup.network.size
+    assert abs(order[0]) < 0.2 and order[-1] < -1.6
+    cold.says(f"{np.log(1 + np.sqrt(2)) / 2:.2f}")  # Onsager's critical point
+    frost.says(f"E ≈ {frost.run(40).energy[-1]:.0f}")
+    lower = [
+        energy(annealed, annealed.run(320, seed)) < frost.run(320, seed).energy[-1] - 0.5
+        for seed in range(8)
+    ]
+    assert lower[0] and sum(lower) > 4
+
+
+@check
+def widrow_hoff(correction, gate, probability, adaline):
+    step = correction.before.step
+    assert [*step.outputs[0], *step.targets, *step.outputs[1]] == [-1, -1, -1, 1]
+    assert correction.after.weights - correction.before.weights == pytest.approx([0.5, 0.5, -0.5])
+    end = gate.end()
+    assert (end["diagnosis"], end["training_accuracy"]) == ("solved", 1)
+    probability.end()
+    field = probability.last.weights[0] * probability.setup.data.inputs[0, 0]
+    assert 1 / (1 + np.exp(-2 * field)) == pytest.approx(0.75, abs=0.02)
+    x = adaline.before.problem.training.inputs
+    x = np.column_stack([x, np.ones(len(x))])
+    adaline.says(f"eigenvalue is {np.linalg.eigvalsh(x.T @ x).max():.0f}")
+    assert adaline.end()["error"] > 1e50 and trained(adaline, "trainer.rate", 0.013)["error"] < 4
+
+
+@check
+def feedback(echo, sunspots, delays, forced, recurrent):
+    neuron = echo.before.network
+    echo.says("{:g}, {:g} and {:g}".format(*responses(neuron, 3, 1).impulse))
+    end = sunspots.end()
+    assert sunspots.setup.design.feedback_delays == 9 and sunspots.setup.preparation.until == 1920
+    assert round(end["free_running_test_rmse"] / end["test_rmse"]) == 3
+    errors = list(means(nn.delay_experiment(delays.setup), delays)[0].values())
+    assert np.diff(errors).argmin() == 0
+    for stage in (forced, recurrent):
+        first, second = stage.end()["weights"][0][0][1:]
+        stage.says(f"{'about' if stage is forced else 'near'} {first:.1f} and {second:.1f}")
+
+
+@check
+def backprop_by_hand(forward, delta, back, update):
+    step = delta.after.step
+    (_, hidden, outputs), (inner, outer) = step.outputs, step.deltas
+    assert forward.after.step.phase == 1 and step.phase == back.after.step.phase == 2
+    forward.says(f"u = {step.fields[0][0]:.4f}", *(f"{y:.3f}" for y in (hidden[0], *outputs)))
+    delta.says(*(f"{value:.3f}" for value in outer))
+    back.says(f"δ is {inner[0]:.4f}")
+    update.says(f"{update.after.network.weights[1][0, 0]:.3f}")
+    update.says("from {:.3f} to {:.3f}".format(*update.after.history.recent))
+
+
+@check
+def xor(line, hidden, trials):
+    line.says(f"E = {line.end()['error']:.3g}")
+    assert np.abs(nn.predict(line.last.network, line.setup.data.inputs) - 0.5).max() < 0.01
+    hidden.says(f"0.01 at epoch {hidden.end()['epochs']}")
+    hidden.says(f"still {trained(hidden, 'stop.epochs', 100)['error']:.2f}")
+    (success,) = means(nn.hidden_experiment(trials.setup, [2, 6]), trials)
+    assert 0 < success[2] < success[6]
+
+
+@check
+def rate(small, large, momentum, trials):
+    small.says(f"E is {small.end()['error']:.3f}")
+    small.says(f"in {trained(small, 'trainer.rate', 2)['epochs']} epochs")
+    assert large.end()["diagnosis"] == "unstable"
+    end = momentum.end()
+    assert end["diagnosis"] == "solved" and end["epochs"] < 100
+    success = list(means(nn.rate_experiment(trials.setup), trials)[0].values())
+    assert success[0] == success[-1] == 0 and max(success) > 0.5
+
+
+@check
+def paralysis(stuck, faster, small):
+    assert np.allclose(stuck.setup.start, 20 * small.setup.start)
+    assert faster.setup.trainer.rate == 50 * stuck.setup.trainer.rate
+    for end in (stuck.end(), faster.end()):
+        assert (end["diagnosis"], end["training_accuracy"]) == ("paralysed", 0.5)
+        assert end["error"] == pytest.approx(1, abs=1e-3)
+    assert small.end()["diagnosis"] == "solved"
+
+
+@check
+def local_minimum(trapped, free, plateau):
+    end = trapped.end()
+    assert (end["diagnosis"], end["epochs"]) == ("local-minimum", 100_000)
+    trapped.says(f"E = {end['error']:.3f}")
+    assert free.setup.replace(start=None) == trapped.setup.replace(start=None)
+    assert free.end()["error"] < 0.01
+    assert plateau.before.epoch == 2000 and plateau.before.history.recent[-1] > 0.48
+    assert plateau.end()["diagnosis"] == "solved"
+
+
+@check
+def hidden_layers(encoder, unbiased, spirals):
+    assert encoder.setup.sizes == (4, 2, 4) and encoder.end()["diagnosis"] == "solved"
+    assert unbiased.setup.design.bias_mode == "off" and 0.5 < unbiased.end()["error"] < 0.6
+    assert spirals.setup.sizes[1:3] == (12, 12) and spirals.end()["test_accuracy"] > 0.97
+
+
+@check
+def real_data(iris, longer, digits):
+    end = iris.end()
+    assert end["training_accuracy"] == 1
+    iris.says(f"about {end['test_accuracy']:.0%}")
+    confusion = iris.last.results.confusion(test=True)
+    assert confusion[0, 1:].sum() == confusion[1:, 0].sum() == 0
+    longer.end()
+    tests = longer.last.curve[:, TEST]
+    assert longer.last.curve[tests.argmin(), 0] < 300 and tests[-1] > 2 * tests.min()
+    assert digits.end()["test_accuracy"] > 0.95
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_the_text_tells_the_truth(key):
+    project = LESSONS[key].project()
+    CHECKS[key](*(Stage(project, index) for index in range(len(project.lesson.steps))))
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lesson_is_an_ordinary_project_with_a_thumbnail(key):
+    project, file = LESSONS[key].project(), io.BytesIO()
+    write_project(project, file)
+    file.seek(0)
+    assert read_project(file) == project
+    assert 0 < thumbnail_path(key).stat().st_size < 30_000
