@@ -1,13 +1,16 @@
-"""The command line."""
+"""The command line. Each command imports what it needs, so that none waits for another's."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
 from nnstudio import __version__
+from nnstudio.content.languages import languages
 from nnstudio.core.messages import InputError
+from nnstudio.families import FAMILIES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -20,7 +23,8 @@ def _window_parser() -> argparse.ArgumentParser:
         prog="nnstudio",
         description="NN Studio teaches classic neural networks. With no command it opens a window.",
         epilog="Commands, each with its own --help: run FILE prints the verdict without a window; "
-        "report FILE -o OUT writes the lab report; self-test FOLDER checks the installation.",
+        "predict PROJECT ROWS answers new rows; report FILE -o OUT writes the lab report; "
+        "self-test FOLDER checks the installation.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a project, or a file to import")
     parser.add_argument("--version", action="version", version=f"NN Studio {__version__}")
@@ -32,23 +36,34 @@ def _run_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", metavar="FILE", help="a project, or a weight matrix")
     add("--json", action="store_true", help="print the facts as JSON")
-    add("--dynamics", choices=["synchronous", "parallel", "sequential", "continuous"])
-    add("--blocks", help='parallel blocks of neurons numbered from 1, such as "1 2; 3 4"')
-    add("--share", help="the share of neurons in a random parallel group")
-    add("--order", help="cyclic, shuffled, random, by-output, greedy, or neurons numbered from 1")
-    add("--activation", help="sign, step, levels, tanh, logistic, arctan, saturating, sin, ...")
-    add("--gain")
-    add("--tie", help="keep, up or down")
-    add("--start", help='one number for each neuron, such as "1 -1 1"')
+    add("--save", metavar="OUT", type=Path, help="also save the finished run, as a .nnstudio file")
+    for family in FAMILIES.values():
+        for name, details in family.options.items():
+            add(f"--{name}", **details)
     add("--seed", type=int)
-    add("--decimal", choices=[".", ","], help="the decimal mark, where a matrix file is ambiguous")
+    return _with_reading(parser)
+
+
+def _predict_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="nnstudio predict",
+        description="Answer new rows with a project's saved, trained network. It never trains.",
+    )
+    add = parser.add_argument
+    add("project", metavar="PROJECT", type=Path, help="a project that was saved after training")
+    add("rows", metavar="ROWS", type=Path, help="a table with the inputs, by name or in order")
+    add("-o", "--output", metavar="OUT", type=Path, help="a .csv file; by default, print the rows")
+    return _with_reading(parser)
+
+
+def _with_reading(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    add = parser.add_argument
+    add("--decimal", choices=[".", ","], help="the decimal mark, where a table is ambiguous")
     add("--part", help="the sheet or variable to read, where a file has several")
     return parser
 
 
 def _report_parser() -> argparse.ArgumentParser:
-    from nnstudio.content.languages import languages
-
     parser = _Parser(
         prog="nnstudio report",
         description="Write a project's lab report without a window. If nothing has been added to "
@@ -74,10 +89,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     try:
         if words[:1] == ["run"]:
-            options = _run_parser().parse_args(_with_start_attached(words[1:]))
+            options = _run_parser().parse_args(_with_lists_attached(words[1:]))
             from nnstudio.runtime.headless import run_file
 
             return _print(run_file(options))
+        if words[:1] == ["predict"]:
+            return _predict(_predict_parser().parse_args(words[1:]))
         if words[:1] == ["report"]:
             options = _report_parser().parse_args(words[1:])
             from nnstudio.ui.reports.headless import write_report
@@ -96,14 +113,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print("nnstudio:", " ".join(str(error).split()), file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        print("nnstudio: stopped.", file=sys.stderr)
+        return 130
 
 
-def _with_start_attached(words: list[str]) -> list[str]:
-    """Otherwise argparse takes a start such as -1,1 for an option."""
-    if "--start" not in words[:-1]:
-        return words
-    place = words.index("--start")
-    return [*words[:place], f"--start={words[place + 1]}", *words[place + 2 :]]
+def _predict(options: argparse.Namespace) -> int:
+    from nnstudio.files.export import csv_text, write_table
+    from nnstudio.runtime.headless import answers_for
+
+    if options.output is None:
+        return _print(csv_text(answers_for(options)).removesuffix("\n"))
+    if (
+        options.output.suffix.lower() != ".csv"
+        or options.output.resolve() == options.rows.resolve()
+    ):
+        raise InputError("The answers are written to a .csv file of their own.")
+    write_table(answers_for(options), options.output)
+    return 0
+
+
+def _with_lists_attached(words: list[str]) -> list[str]:
+    """Otherwise argparse takes a list such as -1,1 for an option."""
+    attached: list[str] = []
+    for word in words:
+        if attached and re.fullmatch("--[a-z]+", attached[-1]) and re.match(r"-[\d.]", word):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def _print(text: str) -> int:

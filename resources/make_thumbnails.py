@@ -32,7 +32,8 @@ def draw(lesson: BuiltInLesson) -> Image.Image:
     window = new_window(at_step(project, index).replace(lesson=None))
     window.show()
     position = step.scene.position + (step.play or 0)
-    if step.play is None and (setup := step.scene.recurrent):
+    setup = step.scene.setup
+    if step.play is None and not setup.trains:
         position = _SWEEPS * (50 if setup.continuous else setup.network.size)
     elif step.play is None:
         position = 10**12

@@ -14,11 +14,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.ui.files.pictures import rgb
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.view import View
+from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.notice import notice_of
 
 PATIENCE = 60_000  # milliseconds: a cold kernel cache has to be filled
+MAY_LIST_NOTHING = ("patterns", "state-graph")  # with no patterns, or no moves
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -73,6 +75,22 @@ class Driver:
             self.menu("view", "Views", title)
         QApplication.processEvents()
         return pane.views[key]
+
+    def views_that_draw(self, kinds):
+        """The keys of those that show a picture and its numbers. The others must say why not."""
+        drawing = []
+        for kind in kinds:
+            view = self.view(kind.key)
+            self.settle()
+            reasons = [each for each in (view.reason, getattr(view, "refusal", None)) if each]
+            if any(reason.isVisible() and reason.text() for reason in reasons):
+                continue
+            picture = rgb(view.canvas.grab().toImage())
+            assert view.showing and (picture != picture[0, 0]).any(), kind.key
+            if kind.table is not View.table and kind.place != Place.EXPLAIN:
+                assert len(view.table().rows) or kind.key in MAY_LIST_NOTHING, kind.key
+            drawing.append(kind.key)
+        return drawing
 
     def control(self, name, kind=QWidget, within=None):
         """The visible control with this accessible name."""

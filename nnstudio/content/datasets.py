@@ -9,12 +9,28 @@ from pathlib import Path
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.core.messages import InputError, Message, tr
-from nnstudio.families.layered.edits import with_data, with_edited_data
-from nnstudio.families.layered.setup import DataOrigin, LearningSetup, xor
+from nnstudio.core.parameters import Number
 
-Data = Dataset | Series
+POINTS = Number(
+    Message("Points"),
+    Message("How many points to generate."),
+    low=10,
+    high=100_000,
+    whole=True,
+    blank=Message("fixed"),
+    applies=lambda source: source.count is not None,
+)
+NOISE = Number(
+    Message("Noise"),
+    Message("The standard deviation of the noise added to the generated points."),
+    low=0,
+    high=10,
+    slider=(0, 0.5),
+    blank=Message("none"),
+    applies=lambda source: source.noise is not None,
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +41,10 @@ class BuiltInData:
     noise: float | None = None
     series: bool = False
     credit: Message | None = None
+
+
+def xor() -> Dataset:
+    return Dataset(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0]))
 
 
 def _logic(size: int, rule: Callable[[Floats], np.ndarray]) -> Dataset:
@@ -161,43 +181,18 @@ BUILT_IN = {
 
 def built_in_data(key: str, count: int | None = None, noise: float | None = None) -> Data:
     """One of `BUILT_IN`. Generated points take a count and a noise."""
-    source = _source(key, count, noise)
-    settings = () if source.count is None else (source.count, source.noise)
-    return BUILT_IN[key].make(*settings)
+    entry = built_in_entry(key)
+    if entry.count is None:
+        return entry.make()
+    count, noise = entry.count if count is None else count, entry.noise if noise is None else noise
+    return entry.make(POINTS.checked(count), NOISE.checked(noise))
 
 
-def _source(key: str, count: int | None = None, noise: float | None = None) -> DataOrigin:
+def built_in_entry(key: str) -> BuiltInData:
     if key not in BUILT_IN:
         raise InputError(
             "There is no built-in data named {key!r:.40}; there are {keys}.",
             key=key,
             keys=", ".join(BUILT_IN),
         )
-    entry = BUILT_IN[key]
-    if entry.count is None:
-        return DataOrigin(key)
-    return DataOrigin(
-        key, entry.count if count is None else count, entry.noise if noise is None else noise
-    )
-
-
-def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
-    """Built-in data, with settings that suit it."""
-    edited = with_data(setup, built_in_data(key), _source(key))
-    design, preparation, stop = edited.design, edited.preparation, edited.stop
-    if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
-        preparation = preparation.replace(scaled=False)
-        stop = stop.replace(epochs=max(2000, stop.epochs or 0))
-    if key == "sunspots":
-        preparation = preparation.replace(until=1920)
-    elif key == "plant":
-        design = design.replace(feedback_delays=2, output="tanh")
-    elif key == "spirals" and edited.sizes[1:-1]:
-        design = design.replace(hidden_sizes=(12, 12))
-    return edited.replace(design=design, preparation=preparation, stop=stop)
-
-
-def with_source(setup: LearningSetup, source: DataOrigin) -> LearningSetup:
-    """The same built-in data, made again with another count or noise."""
-    source = _source(source.key, source.count, source.noise)
-    return with_edited_data(setup, built_in_data(source.key, source.count, source.noise), source)
+    return BUILT_IN[key]

@@ -6,23 +6,56 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict
 
-from nnstudio.content.datasets import with_built_in, with_source
+from nnstudio.content.datasets import BUILT_IN, built_in_data, built_in_entry
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.edits import suited_setup, with_network
+from nnstudio.families.layered.edits import suited_setup, with_data, with_edited_data, with_network
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
-from nnstudio.families.layered.trainers import TRAINERS, Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers import TRAINERS, Backprop, DynamicRule, WidrowHoff
 from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
 
 METHODS = {name: kind.label for name, kind in TRAINERS.items()}
+# For a method that cannot learn the present data: by its key, or else by what it learns.
+_FIRST_DATA: dict[object, str] = {Dataset: "xor", Series: "sunspots", "widrow-hoff": "and"}
+
+
+def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
+    """Built-in data, with settings that suit it."""
+    edited = with_data(setup, built_in_data(key), _origin(key))
+    design, preparation, stop = edited.design, edited.preparation, edited.stop
+    if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
+        preparation = preparation.replace(scaled=False)
+        stop = stop.replace(epochs=max(2000, stop.epochs or 0))
+    if key == "sunspots":
+        preparation = preparation.replace(until=1920)
+    elif key == "plant":
+        design = design.replace(feedback_delays=2, output="tanh")
+    elif key == "spirals" and edited.sizes[1:-1]:
+        design = design.replace(hidden_sizes=(12, 12))
+    return edited.replace(design=design, preparation=preparation, stop=stop)
+
+
+def with_source(setup: LearningSetup, source: DataOrigin) -> LearningSetup:
+    """The same built-in data, made again with another count or noise."""
+    source = _origin(source.key, source.count, source.noise)
+    return with_edited_data(setup, built_in_data(source.key, source.count, source.noise), source)
+
+
+def _origin(key: str, count: int | None = None, noise: float | None = None) -> DataOrigin:
+    entry = built_in_entry(key)
+    if entry.count is None:
+        return DataOrigin(key)
+    return DataOrigin(
+        key, entry.count if count is None else count, entry.noise if noise is None else noise
+    )
 
 
 def method_of(setup: LearningSetup) -> str:
-    return str(setup.trainer.__struct_config__.tag)
+    return setup.trainer.key()
 
 
 def with_method(
@@ -32,22 +65,19 @@ def with_method(
 
     Where one of the `earlier` setups, latest first, had this method and that data, it comes back.
     """
-    kind = Series if method == "dynamic" else Dataset
+    kind = TRAINERS[method].learns
     usable = [each for each in (setup, *earlier) if isinstance(each.data, kind)]
     setup = usable[0] if usable else setup
     for each in usable:
         if method_of(each) == method and each.data == setup.data:
             return each
-    if method == "dynamic":
-        return with_built_in(setup, "sunspots")
-    if isinstance(setup.data, Series):
-        setup = with_built_in(setup, "and" if method == "widrow-hoff" else "xor")
-    suited = suited_setup(setup.data, issubclass(TRAINERS[method], WidrowHoff))
+    if not usable:
+        setup = with_built_in(setup, _FIRST_DATA.get(method, _FIRST_DATA[kind]))
+        if method_of(setup) == method:
+            return setup
+    suited = suited_setup(setup.data, TRAINERS[method])
     return suited.replace(
-        trainer=TRAINERS[method](**asdict(suited.trainer)),  # it may be a variation of that rule
-        preparation=setup.preparation,
-        source=setup.source,
-        restarts=setup.restarts,
+        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
     )
 
 

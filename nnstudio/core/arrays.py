@@ -1,6 +1,7 @@
 """Checked, read-only arrays, which values and threads can share."""
 
 import ctypes
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from nnstudio.core.messages import InputError, Message
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Arrays = dict[str, np.ndarray]
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
@@ -78,3 +80,15 @@ def with_entry(array: NDArray[Any], index: Any, value: ArrayLike) -> NDArray[Any
     changed = array.copy()
     changed[index] = value
     return frozen(changed)
+
+
+def has_forms(arrays: Mapping[str, NDArray[Any]], forms: Mapping[str, NDArray[Any]]) -> bool:
+    """Whether arrays from a file have the names, shapes and types of these others."""
+    return arrays.keys() == forms.keys() and all(
+        (arrays[name].shape, arrays[name].dtype) == (form.shape, form.dtype)
+        for name, form in forms.items()
+    )
+
+
+def within_limit(*arrays: NDArray[Any]) -> bool:
+    return all((np.abs(array) <= MAX_MAGNITUDE).all() for array in arrays)

@@ -38,7 +38,10 @@ class Picture(Value, frozen=True, tag="picture"):
     height: int
 
     def _validate(self) -> None:
-        self._set("png", frozen(np.asarray(self.png).astype(np.uint8).ravel()))
+        png = np.asarray(self.png)
+        self._set(
+            "png", frozen((png if png.dtype.kind in "iu" else png[:0]).astype(np.uint8).ravel())
+        )
         if self.png[:8].tobytes() != _PNG or min(self.width, self.height) < 1:
             raise InputError("A picture in the report is unreadable.")
 

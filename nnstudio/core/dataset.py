@@ -47,6 +47,10 @@ class Dataset(Value, frozen=True, tag="table"):
         return len(self.inputs)
 
     @property
+    def size(self) -> int:
+        return self.inputs.size + self.targets.size
+
+    @property
     def input_labels(self) -> tuple[str, ...]:
         return self.input_names or numbered("x", self.inputs.shape[1])
 
@@ -89,6 +93,23 @@ class Dataset(Value, frozen=True, tag="table"):
             return self.target_labels
         return self.classes or (("−1", "+1") if self.off else ("0", "1"))
 
+    @property
+    def headers(self) -> list[str]:
+        return [*self.input_labels, *self.target_labels]
+
+    def rows(self, count: int = 0) -> Floats:
+        """Inputs and then targets, with the last row repeated to make at least `count`."""
+        return _extended(np.hstack([self.inputs, self.targets]), count)
+
+    def with_rows(self, rows: Floats) -> "Dataset":
+        inputs = self.inputs.shape[1]
+        return self.replace(inputs=rows[:, :inputs], targets=rows[:, inputs:])
+
+    def sample(self, count: int) -> "Dataset":
+        """So many patterns, always the same ones, that stand for the whole."""
+        rows = np.sort(np.random.default_rng(0).choice(len(self), count, replace=False))
+        return Dataset(self.inputs[rows], self.targets[rows])
+
 
 class Series(Value, frozen=True, tag="series"):
     """Values in order of time. `drive` is the input x(t) of the system that gave them."""
@@ -121,8 +142,57 @@ class Series(Value, frozen=True, tag="series"):
         return len(self.values)
 
     @property
+    def size(self) -> int:
+        return len(self)
+
+    @property
     def times(self) -> Floats:
         return np.arange(1.0, len(self) + 1) if self.index is None else self.index
+
+    @property
+    def targets(self) -> Floats:
+        return self.values[:, None]
+
+    @property
+    def binary(self) -> bool:
+        """A series' values are never classes."""
+        return False
+
+    @property
+    def labels(self) -> None:
+        return None
+
+    @property
+    def headers(self) -> list[str]:
+        drive = [] if self.drive is None else [self.drive_name or "x"]
+        return [self.index_name or "t", *drive, self.value_name or "d"]
+
+    def rows(self, count: int = 0) -> Floats:
+        """Times, any input, and values. Rows added to make `count` go on at the last interval."""
+        drive = [] if self.drive is None else [self.drive]
+        rows = _extended(np.column_stack([self.times, *drive, self.values]), count)
+        interval = self.times[-1] - self.times[-2]
+        rows[len(self) :, 0] += interval * np.arange(1, len(rows) - len(self) + 1)
+        return rows
+
+    def with_rows(self, rows: Floats) -> "Series":
+        drive = None if self.drive is None else rows[:, 1]
+        return self.replace(index=rows[:, 0], drive=drive, values=rows[:, -1])
+
+    def part(self, rows: slice) -> "Series":
+        drive = None if self.drive is None else self.drive[rows]
+        return self.replace(values=self.values[rows], index=self.times[rows], drive=drive)
+
+    def sample(self, count: int) -> "Series":
+        """The beginning, which stands for the whole."""
+        return self.part(slice(count))
+
+
+Data = Dataset | Series
+
+
+def _extended(rows: Floats, count: int) -> Floats:
+    return np.pad(rows, ((0, count - len(rows)), (0, 0)), "edge") if count > len(rows) else rows
 
 
 def columns_of(values: ArrayLike, name: Message) -> Floats:

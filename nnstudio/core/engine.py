@@ -1,12 +1,85 @@
-"""What the simulation thread needs of a run. Each workspace has one engine."""
+"""What the project and the simulation thread need of a family: its setup, engine and checkpoint."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from nnstudio.core.messages import Message
-from nnstudio.project.project import Project
+from nnstudio.core.work import Work
+
+
+class Setup:
+    """All that a workspace edits. With a seed, it fixes a run.
+
+    A family mixes this into a `Value` whose tag is the family's key.
+    """
+
+    __slots__ = ()
+
+    trains: ClassVar[bool] = False  # whether a run is a result that the user would miss
+    restarts: bool  # whether an edit restarts the run, or lets it go on
+
+    @classmethod
+    def default(cls) -> Self:
+        raise NotImplementedError
+
+    @property
+    def family(self) -> str:
+        return self.__struct_config__.tag  # type: ignore[attr-defined]
+
+    @property
+    def run_inputs(self) -> tuple[Any, ...]:
+        """The parts that the run depends on. Other edits leave it alone."""
+        raise NotImplementedError
+
+    @property
+    def ready(self) -> bool:
+        """False while a part of it is still to be built by `Engine.preparing`."""
+        return True
+
+    def continues(self, earlier: Self) -> bool:
+        """Whether a run under `earlier` can go on under this setup."""
+        raise NotImplementedError
+
+    def following_seed(self) -> Self:
+        """Without whatever would keep a new seed from giving another run."""
+        return self
+
+    def clock(self, rounds: int, steps: int) -> Message:
+        """A moment in words, such as "sweep 41", from `Engine.elapsed`."""
+        raise NotImplementedError
+
+
+class Checkpoint:
+    """Enough to go on from `position` exactly as before, given the setup then in force.
+
+    It is saved, so a family mixes this into a `Value` whose tag is the family's key.
+    """
+
+    __slots__ = ()
+
+    position: int
+
+    def fits(self, setup: Any) -> bool:
+        """Whether an engine for this setup can safely take it up. It may come from a file."""
+        raise NotImplementedError
+
+    def as_keyframe(self) -> Self:
+        """Without what replaying `Engine.lead_in` steps brings back."""
+        return self
+
+
+class Frame:
+    """What the views draw. It shares nothing that the engine will change."""
+
+    def without_outcome(self) -> Self:
+        """As it may be shown while the class predicts."""
+        return self
+
+    def step_question(self) -> Message | None:
+        """What the class is asked about the last step, while its result is hidden."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -19,24 +92,19 @@ class Verdict:
     advice: Message  # the guarantee that applies, or a remedy
 
 
-@dataclass(frozen=True)
-class Checkpoint:
-    """Enough to go on from `position` exactly as before, given the project then in force."""
-
-    position: int
-    state: Any
-    nbytes: int
-
-
 class Ending(Enum):
     RESTING = auto()  # nothing more will change: the thread idles, and an edit sets it off again
     FINISHED = auto()  # a goal, a last epoch or an overflow: the run pauses
 
 
-class Engine(ABC):
-    """A run as a count of steps. Only the simulation thread touches it.
+S = TypeVar("S", bound=Setup)
+C = TypeVar("C", bound=Checkpoint)
 
-    The project fixes the state at each position, however the steps are grouped into calls.
+
+class Engine(ABC, Generic[S, C]):
+    """A run as a count of steps. Only one thread touches it.
+
+    The setup and the seed fix the state at each position, however the steps are grouped into calls.
     """
 
     position: int = 0
@@ -44,14 +112,17 @@ class Engine(ABC):
     lead_in: int = 0
     # The steps that one unit of the speed stands for.
     pace: int = 1
+    # The steps that one worked example takes.
+    worked_steps: ClassVar[int] = 1
 
     @abstractmethod
-    def __init__(self, project: Project) -> None: ...
+    def __init__(self, setup: S, seed: int) -> None: ...
 
     @staticmethod
-    @abstractmethod
-    def inputs(project: Project) -> tuple[Any, ...]:
-        """The parts of a project that the run depends on. Other edits leave it alone."""
+    def preparing(setup: S) -> Work[S]:
+        """The setup, made `ready`."""
+        yield
+        return setup
 
     @abstractmethod
     def advance(self, steps: int) -> None:
@@ -62,29 +133,28 @@ class Engine(ABC):
         """The position at which the present sweep or epoch ends, beyond `position`."""
 
     @abstractmethod
-    def checkpoint(self) -> Checkpoint: ...
+    def elapsed(self) -> tuple[int, int]:
+        """The whole sweeps or epochs so far, and the steps since the last of them."""
 
     @abstractmethod
-    def restore(self, checkpoint: Checkpoint, project: Project) -> None:
-        """Go to a checkpoint, earlier or later, that was taken under `project`."""
+    def checkpoint(self) -> C: ...
 
     @abstractmethod
-    def retune(self, project: Project) -> bool:
-        """Go on from here under an edited project. False, and no change, if it must restart."""
+    def restore(self, checkpoint: C, setup: S) -> None:
+        """Go to a checkpoint, earlier or later, that was taken under `setup`."""
 
     @abstractmethod
-    def frame(self) -> Any:
-        """What the views draw. It shares nothing that the engine will change."""
+    def retune(self, setup: S) -> None:
+        """Go on from here under a setup that `continues` the present one."""
+
+    @abstractmethod
+    def frame(self) -> Frame: ...
 
     @abstractmethod
     def verdict(self) -> Verdict | None: ...
 
-    @abstractmethod
-    def clock(self) -> Message:
-        """The position in words, such as "sweep 41"."""
-
-    def notice(self, project: Project) -> None:  # noqa: B027
-        """An edit left the `inputs` alone, but may have changed names that frames show."""
+    def notice(self, setup: S) -> None:
+        """An edit left the `run_inputs` alone, but may have changed names that frames show."""
 
     def ending(self) -> Ending | None:
         return None
@@ -93,6 +163,10 @@ class Engine(ABC):
         """Do a few milliseconds of work towards the verdict. False when none was left."""
         return False
 
-    def report(self) -> dict[str, Any]:
-        """Run to the outcome, and give its facts as JSON values, for `nnstudio run`."""
-        raise NotImplementedError
+    @abstractmethod
+    def outcome_position(self) -> int:
+        """How far a run that nobody watches goes to show its outcome. It has been judged."""
+
+    @abstractmethod
+    def concluding(self) -> Work[dict[str, Any]]:
+        """Do what the final verdict needs, and give its facts as JSON values."""

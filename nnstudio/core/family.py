@@ -18,3 +18,20 @@ class Family(NamedTuple):
 
     def part(self, module: str) -> Any:
         return import_module(f"{self.package}.{module}")
+
+    @property
+    def options(self) -> dict[str, dict[str, Any]]:
+        """Those of `nnstudio run` that are its own, if it has any."""
+        return getattr(import_module(self.package), "OPTIONS", {})
+
+    @property
+    def setup_type(self) -> Any:
+        return self.part("setup").SETUP
+
+    @property
+    def checkpoint_type(self) -> Any:
+        return self.part("checkpoint").CHECKPOINT
+
+    @property
+    def engine_type(self) -> Any:
+        return self.part("engine").ENGINE

@@ -106,3 +106,8 @@ RESTARTS = Flag(
     Message("A change restarts the run"),
     Message("Otherwise the run goes on from where it is, and the timeline gets a mark."),
 )
+
+
+def group_size(share: float, size: int) -> int:
+    """How many neurons a share of them is: at least one."""
+    return max(1, int(share * size + 0.5))

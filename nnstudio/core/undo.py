@@ -1,95 +1,100 @@
-"""Undo and redo over whole projects, which share whatever an edit left alone."""
+"""Undo and redo over whole values, which share whatever an edit left alone."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
 
-import numpy as np
-
-from nnstudio.core.matrix import Matrix
+from nnstudio.core.footprint import unshared_bytes
 from nnstudio.core.messages import Message
-from nnstudio.core.values import Value
-from nnstudio.families.recurrent.network import Network
-from nnstudio.project.project import Project
 
 MOST_BYTES = 160_000_000
+MOST_RUN_BYTES = 96_000_000
 MOST_STEPS = 1000
 FEWEST_STEPS = 3  # kept whatever they weigh
 
+P = TypeVar("P")
+
 
 @dataclass(frozen=True, eq=False)
-class Version:
-    project: Project
+class Version(Generic[P]):
+    project: P
     label: Message | None = None  # of the edit that made it
     gesture: Hashable = None
     replaced_bytes: int = 0  # what only the version before it holds
+    replaced_runs: frozenset[str] = frozenset()  # by the edit, even if it changed no setting
+    # By family: the run as it stood when this version was left, and its size.
+    runs: dict[str, tuple[Any, int]] = field(default_factory=dict)
 
 
-class UndoHistory:
-    def __init__(self, project: Project) -> None:
-        self._versions = [Version(project)]
+class UndoHistory(Generic[P]):
+    def __init__(self, project: P) -> None:
+        self.versions = [Version(project)]
         self._place = 0
 
     @property
-    def present(self) -> Version:
-        return self._versions[self._place]
+    def present(self) -> Version[P]:
+        return self.versions[self._place]
+
+    @property
+    def earlier(self) -> Version[P] | None:
+        return self.versions[self._place - 1] if self._place else None
+
+    @property
+    def later(self) -> Version[P] | None:
+        return self.versions[self._place + 1] if self.present is not self.versions[-1] else None
 
     @property
     def undo_label(self) -> Message | None:
-        return self.present.label if self._place else None
+        return self.present.label if self.earlier else None
 
     @property
     def redo_label(self) -> Message | None:
-        return None if self.present is self._versions[-1] else self._versions[self._place + 1].label
+        return self.later.label if self.later else None
 
-    def record(self, project: Project, label: Message, gesture: Hashable = None) -> None:
+    def merges(self, gesture: Hashable) -> bool:
         """Edits that share a `gesture`, such as the moves of one drag, are undone as one."""
-        merges = self._place and gesture is not None and gesture == self.present.gesture
-        del self._versions[self._place + (0 if merges else 1) :]
-        replaced = unshared_bytes(self._versions[-1].project, project)
-        self._versions.append(Version(project, label, gesture, replaced))
-        while len(self._versions) > FEWEST_STEPS + 1 and (
-            len(self._versions) > MOST_STEPS + 1
-            or sum(version.replaced_bytes for version in self._versions[1:]) > MOST_BYTES
+        return bool(self.earlier) and gesture is not None and gesture == self.present.gesture
+
+    def record(
+        self,
+        project: P,
+        label: Message,
+        gesture: Hashable = None,
+        replaced_runs: frozenset[str] = frozenset(),
+    ) -> None:
+        del self.versions[self._place + (0 if self.merges(gesture) else 1) :]
+        replaced = unshared_bytes(self.versions[-1].project, project)
+        self.versions.append(Version(project, label, gesture, replaced, replaced_runs))
+        while len(self.versions) > FEWEST_STEPS + 1 and (
+            len(self.versions) > MOST_STEPS + 1
+            or sum(version.replaced_bytes for version in self.versions[1:]) > MOST_BYTES
         ):
-            del self._versions[0]
-        self._place = len(self._versions) - 1
+            del self.versions[0]
+        self._place = len(self.versions) - 1
 
-    def amend(self, project: Project) -> None:
+    def amend(self, project: P) -> None:
         """Complete the present version with work that followed from its edit."""
-        present = self.present
-        before = self._versions[max(self._place - 1, 0)].project
-        replaced = unshared_bytes(before, project)
-        self._versions[self._place] = Version(project, present.label, present.gesture, replaced)
+        replaced = unshared_bytes((self.earlier or self.present).project, project)
+        self.versions[self._place] = replace(self.present, project=project, replaced_bytes=replaced)
 
-    def undo(self) -> Project:
-        """The earlier project, in the workspace where the undone edit was made."""
-        workspace = self.present.project.workspace
+    def keep_runs(self, runs: Mapping[str, tuple[Any, int]]) -> None:
+        """Past the limit the oldest go, from the family that takes the most room."""
+        self.present.runs.update(runs)
+        room: Counter[str] = Counter()
+        for version in self.versions:
+            for family, (_, size) in version.runs.items():
+                room[family] += size
+        for version in self.versions[: max(0, self._place - FEWEST_STEPS)]:
+            if room.total() <= MOST_RUN_BYTES:
+                break
+            family = room.most_common(1)[0][0]
+            room[family] -= version.runs.pop(family, (None, 0))[1]
+
+    def undo(self) -> P:
         self._place = max(self._place - 1, 0)
-        return self.present.project.replace(workspace=workspace)
-
-    def redo(self) -> Project:
-        self._place = min(self._place + 1, len(self._versions) - 1)
         return self.present.project
 
-
-def unshared_bytes(old: Any, new: Any) -> int:
-    """Roughly the memory that `old` holds and `new` does not."""
-    if old is new:
-        return 0
-    if isinstance(old, np.ndarray):
-        return old.nbytes
-    if isinstance(old, Matrix):
-        return 50 * len(old.patch) + unshared_bytes(old.base, getattr(new, "base", None))
-    if isinstance(old, Value | Network):
-        names = old.__struct_fields__ if isinstance(old, Value) else ("matrix", "bias", "tau")
-        return sum(unshared_bytes(getattr(old, name), getattr(new, name, None)) for name in names)
-    if isinstance(old, tuple):
-        others = new if isinstance(new, tuple) else ()
-        kept = set(map(id, others))
-        return 8 * len(old) + sum(
-            unshared_bytes(part, others[k] if k < len(others) else None)
-            for k, part in enumerate(old)
-            if id(part) not in kept
-        )
-    return len(old) if isinstance(old, bytes | str) else 0
+    def redo(self) -> P:
+        self._place = min(self._place + 1, len(self.versions) - 1)
+        return self.present.project

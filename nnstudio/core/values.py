@@ -1,6 +1,7 @@
 """The base of every model value."""
 
-from typing import Any, Self
+from functools import partial
+from typing import Any, ClassVar, Self
 
 import msgspec
 import numpy as np
@@ -37,15 +38,49 @@ class Value(msgspec.Struct, frozen=True, eq=False, dict=True, forbid_unknown_fie
         return not self == other  # a Struct's own would compare by identity
 
 
+class ConvertingValue:
+    """A value whose constructor converts its arguments, which a `Value`'s cannot."""
+
+    # The type in which a file holds each argument.
+    saved_types: ClassVar[dict[str, Any]]
+
+    def arguments(self) -> dict[str, Any]:
+        """The constructor's arguments that give this value."""
+        raise NotImplementedError
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**{**self.arguments(), **changes})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        kind = type(self).__name__.lower()
+        raise AttributeError(f"A {kind} cannot be changed; replace() gives an edited one.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Through the constructor, so that the arrays are read-only in another process too."""
+        return partial(type(self), **self.arguments()), ()
+
+    def __eq__(self, other: Any) -> bool:
+        return type(self) is type(other) and same(self.arguments(), other.arguments())
+
+
 def same(first: Any, second: Any) -> bool:
     """Equality that understands arrays, and is instant for the parts that versions share."""
     if first is second:
         return True
     if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
-        return np.array_equal(first, second)
+        return np.array_equal(first, second) or _same_with_gaps(first, second)
+    if isinstance(first, dict) and isinstance(second, dict):
+        return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
     if isinstance(first, tuple) and isinstance(second, tuple):
         return len(first) == len(second) and all(map(same, first, second))
     return bool(first == second)
+
+
+def _same_with_gaps(first: Any, second: Any) -> bool:
+    """A run's curves hold NaN where they have no value."""
+    floats = all(isinstance(a, np.ndarray) and a.dtype.kind == "f" for a in (first, second))
+    gaps = floats and first.shape == second.shape and np.isnan(first).any()
+    return bool(gaps and np.array_equal(first, second, equal_nan=True))
 
 
 def replace_at(root: Any, path: str, value: Any) -> Any:

@@ -25,6 +25,8 @@ from nnstudio.files.roles import (
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count
 from nnstudio.files.source import Source, open_source
 
+CATEGORY_MARK = " = "  # in the name of an input that stands for one value of a text column
+
 
 def read_dataset(path: PathLike, roles: Sequence[str] | None = None, **reading: Any) -> Dataset:
     """The last column is the target unless the file says otherwise; class names become one-hot.
@@ -107,13 +109,19 @@ def _encoded(sheet: Sheet, columns: list[int], kinds: list[int]) -> tuple[Floats
         header = sheet.header(column) or str(sheet.columns[column])
         if column in kinds:
             block, values = _one_hot(sheet, column)
-            names += [f"{header} = {value}" for value in values]
+            names += [header + CATEGORY_MARK + value for value in values]
         else:
             block = next(numeric)[:, None]
             names.append(header)
         blocks.append(block)
         check_count(len(sheet) * len(names))
     return np.hstack(blocks), tuple(names)
+
+
+def spelling(text: str) -> str:
+    """Setosa is setosa, but the letter A is not the letter a."""
+    plain = unicodedata.normalize("NFKC", text)
+    return " ".join(plain.casefold().split()).rstrip(".") if len(plain) > 3 else plain
 
 
 def _one_hot(sheet: Sheet, column: int) -> tuple[Floats, tuple[str, ...]]:
@@ -126,10 +134,8 @@ def _one_hot(sheet: Sheet, column: int) -> tuple[Floats, tuple[str, ...]]:
     if column not in sheet.words:
         distinct.sort(key=float)
     spellings: dict[str, list[str]] = {}
-    for text in distinct:  # Setosa is setosa, but the letter A is not the letter a
-        same = unicodedata.normalize("NFKC", text)
-        same = " ".join(same.casefold().split()).rstrip(".") if len(same) > 3 else same
-        spellings.setdefault(same, []).append(text)
+    for text in distinct:
+        spellings.setdefault(spelling(text), []).append(text)
     if len(spellings) > MAX_CLASSES:
         raise InputError(
             "Column {column} has {count} different names, and the limit is {limit} classes.",

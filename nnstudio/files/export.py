@@ -26,6 +26,10 @@ def table_text(table: Table, decimal: str = ".") -> str:
     return "".join(_lines(table, "\t", decimal, "\n"))
 
 
+def csv_text(table: Table) -> str:
+    return "".join(_lines(table, ",", ".", "\n"))
+
+
 def write_table(table: Table, path: PathLike, decimal: str = ".") -> None:
     """CSV as a spreadsheet with that decimal mark expects it: with semicolons for a comma."""
     with replacing(path) as file:

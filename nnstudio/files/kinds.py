@@ -20,8 +20,8 @@ class Kind(StrEnum):
     SERIES = "series"
 
 
-def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kind:
-    """`learning` says that the user is at work on learning, which settles doubtful cases."""
+def likely_kind(source: Source, reading: Reading, wants_data: bool = False) -> Kind:
+    """`wants_data` settles doubtful cases: the workspace on screen takes data sets."""
     try:
         if isinstance(source.part(reading), Bitmap) or drawings_in(source, reading):
             return Kind.PATTERNS
@@ -33,7 +33,7 @@ def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kin
     pixels = sheet.numbers[:200, pixel_columns(sheet)]
     binary = bool(np.isin(pixels, (0, 1)).all() or np.isin(pixels, (-1, 1)).all())
     if sheet.outputs is not None:
-        pictures = binary and pixels.shape[1] > 8 and not learning
+        pictures = binary and pixels.shape[1] > 8 and not wants_data
         return Kind.PATTERNS if pictures or not sheet.outputs else Kind.DATASET
     columns = matrix_columns(sheet)
     answers = sheet.is_text(columns[-1]) or sheet.header(columns[-1]).lower() in ("y", "class")
@@ -41,7 +41,7 @@ def likely_kind(source: Source, reading: Reading, learning: bool = False) -> Kin
         corner = sheet.numbers[:200, columns.start : columns.start + 200]
         if not binary or len(sheet) < 9 or np.array_equal(corner, corner.T):
             return Kind.MATRIX
-    if binary and not learning and pixels.shape[1] > (8 if sheet.headers else 3):
+    if binary and not wants_data and pixels.shape[1] > (8 if sheet.headers else 3):
         return Kind.PATTERNS
     if len(sheet) == 1 or sheet.width == 1:
         return Kind.SERIES

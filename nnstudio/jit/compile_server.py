@@ -13,12 +13,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from nnstudio.jit import kernel_cache
 from nnstudio.jit.decorators import Kernel, Signature
-from nnstudio.runtime.player import Player
 
 _FILLER_HEAD_START = 12  # seconds: on a busy computer its low priority could take minutes
 _WINDOWS_IDLE_PRIORITY = 0x40
@@ -31,7 +31,9 @@ class Stopped(Exception):
 class CompileServer:
     """From its making until `stop`, this process compiles nothing itself unless another fails."""
 
-    def __init__(self) -> None:
+    def __init__(self, filler: str) -> None:
+        """`filler` names the module whose `fill_cache` calls every kernel."""
+        self._filler_module = filler
         self.waiting = False  # whether some thread is held up
         self.filled: float | None = None  # the share so far, while the cache is being filled
         self._server: _Child | None = None
@@ -40,12 +42,15 @@ class CompileServer:
         self._fill_tried = self._stopped = False
         self._turn = threading.Lock()
         Kernel.compile_elsewhere = self._compile
-        patience = time.monotonic() + _FILLER_HEAD_START
-        Player.verdicts_wait = lambda: self.filled == 0 and time.monotonic() < patience
+        self._patience = time.monotonic() + _FILLER_HEAD_START
         if self._fill_wanted:
             self.poll()
             with suppress(OSError):
                 self._server = _Child(_serve)  # it imports Numba while the window is being built
+
+    def beginning(self) -> bool:
+        """Whether the first kernels, which the opening example needs, are still being made."""
+        return self.filled == 0 and time.monotonic() < self._patience
 
     def poll(self) -> None:
         """Call now and then, from the thread that made this."""
@@ -53,7 +58,7 @@ class CompileServer:
             self._fill_tried = True
             if kernel_cache.mark_full(False):  # otherwise nothing could be kept
                 with suppress(OSError):
-                    self._filler, self.filled = _Child(_fill), 0.0
+                    self._filler, self.filled = _Child(partial(_fill, self._filler_module)), 0.0
         try:
             while self._filler and self._filler.pipe.poll():
                 self.filled = self._filler.pipe.recv()
@@ -133,12 +138,10 @@ def _serve(pipe: Any) -> None:
         pipe.send(code)
 
 
-def _fill(pipe: Any) -> None:
-    from nnstudio.runtime.warm_up import fill_cache
-
+def _fill(module: str, pipe: Any) -> None:
     if sys.platform == "win32":
         system = ctypes.windll.kernel32
         system.SetPriorityClass(ctypes.c_void_p(system.GetCurrentProcess()), _WINDOWS_IDLE_PRIORITY)
     else:
         os.nice(10)
-    fill_cache(pipe.send)
+    import_module(module).fill_cache(pipe.send)

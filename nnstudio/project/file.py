@@ -1,11 +1,10 @@
-"""The `.nnstudio` file: a zip of `project.json` and the large arrays that it names.
+"""The `.nnstudio` file: a zip of `project.json` and the large arrays that it names."""
 
-The JSON follows the fields of the model's values, so a new field needs nothing here.
-"""
-
+import hashlib
 import struct
 import zipfile
 import zlib
+from pathlib import Path
 from typing import IO, Any
 
 import msgspec
@@ -13,17 +12,15 @@ import numpy as np
 
 from nnstudio.core.arrays import frozen
 from nnstudio.core.limits import MAX_DESCRIPTION_BYTES, MAX_PROJECT_BYTES
-from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import InputError, Message
-from nnstudio.families.recurrent.network import Network
 from nnstudio.files.disk import PathLike, reading, replacing
 from nnstudio.files.npy import read_npy
+from nnstudio.project.encoding import Decoder, Encoder
+from nnstudio.project.migrations import VERSION, migrate
 from nnstudio.project.project import Project
 
 SUFFIX = ".nnstudio"
-VERSION = 1
 DESCRIPTION = "project.json"
-_LARGEST_INLINE = 256  # numbers: a network of 16 neurons can still be read in the JSON
 ZIP_FAULTS = (
     zipfile.BadZipFile,
     zlib.error,
@@ -35,6 +32,7 @@ ZIP_FAULTS = (
     RuntimeError,  # encrypted, packed in an unknown way, or nested without end
     ValueError,
 )
+_MISSHAPEN = (AttributeError, TypeError)  # what a migration meets in JSON of the wrong shape
 
 
 class _Envelope(msgspec.Struct):
@@ -56,6 +54,15 @@ def load(path: PathLike) -> Project:
         return read_project(file)
 
 
+def digest(path: PathLike) -> str:
+    """Of a file's content, since dates tell nothing of a copied file. Empty if there is none."""
+    try:
+        with Path(path).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""
+
+
 def is_project(path: PathLike) -> bool:
     """Whether the file is named as a project, or else is one."""
     if str(path).lower().endswith(SUFFIX):
@@ -69,27 +76,9 @@ def is_project(path: PathLike) -> bool:
 
 def write_project(project: Project, file: IO[bytes]) -> None:
     """Equal projects give equal bytes."""
-    arrays: dict[str, np.ndarray] = {}
-
-    def plain(value: Any) -> Any:
-        if isinstance(value, Network):
-            return value.arguments()
-        if isinstance(value, np.generic):
-            return value.item()
-        if isinstance(value, Matrix):
-            value = value.dense()
-        if not isinstance(value, np.ndarray):
-            raise TypeError(f"A project file cannot hold a {type(value).__name__}")
-        if 0 < value.size <= _LARGEST_INLINE and np.isfinite(value).all():
-            return value.tolist()
-        name = f"arrays/{len(arrays)}.npy"
-        arrays[name] = np.ascontiguousarray(value)
-        return name
-
-    content = {"format": "nnstudio", "version": VERSION, "project": project}
-    description = msgspec.json.format(
-        msgspec.json.encode(content, enc_hook=plain, order="deterministic"), indent=1
-    )
+    encoder = Encoder()
+    content = {"format": "nnstudio", "version": VERSION, "project": project.with_used_families()}
+    description, arrays = encoder.encode(content), encoder.arrays
     _check_size(len(description), sum(array.nbytes + 256 for array in arrays.values()))
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_member(DESCRIPTION), description)
@@ -122,9 +111,11 @@ def read_project(file: IO[bytes]) -> Project:
     except InputError:
         raise
     except msgspec.ValidationError as error:
-        cause = error.__cause__
+        cause: BaseException | None = error
+        while isinstance(cause, msgspec.ValidationError):
+            cause = cause.__cause__
         raise _damaged(cause.message if isinstance(cause, InputError) else str(error)) from None
-    except ZIP_FAULTS:
+    except (*ZIP_FAULTS, *_MISSHAPEN):
         raise _damaged(Message("A part of it is missing or unreadable.")) from None
 
 
@@ -152,19 +143,17 @@ def _decoded(archive: zipfile.ZipFile) -> Project:
             version=envelope.version,
         )
 
-    def array(value: Any) -> np.ndarray:
-        if not isinstance(value, str):
-            return np.array(value)
-        member = members.pop(value)  # each serves once, so a small file cannot claim much memory
+    def array(name: str) -> np.ndarray:
+        member = members.pop(name)
         with archive.open(member) as stream:
             return frozen(read_npy(stream, most=member.file_size))
 
-    def built(kind: type, value: Any) -> Any:
-        if kind is Network:
-            arguments: dict[str, Any] = dict(value)
-            arrays = {key: array(value[key]) for key in ("weights", "bias", "tau") if key in value}
-            arguments.update(arrays)
-            return Network(**arguments)
-        return Matrix.of(array(value)) if kind is Matrix else array(value)
-
-    return msgspec.json.decode(envelope.project, type=Project, dec_hook=built)
+    plain = msgspec.json.decode(envelope.project, type=dict[str, Any])
+    migrate(plain, envelope.version)
+    project: Project = Decoder(array).decode(plain, Project)
+    try:
+        for family, run in project.runs.items():
+            run.check(family)
+    except InputError as error:
+        raise _damaged(error.message) from None
+    return project

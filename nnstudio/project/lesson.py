@@ -3,11 +3,9 @@
 from typing import Annotated
 
 from nnstudio.core.messages import InputError, Message
-from nnstudio.core.parameters import SEED, Number
+from nnstudio.core.parameters import Number
 from nnstudio.core.values import Value
-from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.recurrent.setup import RecurrentSetup
-from nnstudio.project.layout import Layout
+from nnstudio.project.scene import Scene
 
 MAX_STEPS = 200
 MAX_TITLE = 120  # characters
@@ -17,24 +15,6 @@ MAX_TEXT = 5000
 def _check_title(title: str) -> None:
     if len(title) > MAX_TITLE:
         raise InputError("A title holds at most {limit} characters.", limit=MAX_TITLE)
-
-
-class Scene(Value, frozen=True):
-    """One workspace as a step wants it."""
-
-    recurrent: RecurrentSetup | None = None
-    learning: LearningSetup | None = None
-    seed: Annotated[int, SEED] = 0
-    layout: Layout = Layout()
-    position: int = 0  # of the run, in steps
-
-    def _validate(self) -> None:
-        if (self.recurrent is None) == (self.learning is None) or not 0 <= self.position < 2**53:
-            raise InputError("A scene needs one workspace, and a place in its run.")
-
-    @property
-    def workspace(self) -> str:
-        return "learning" if self.recurrent is None else "recurrent"
 
 
 class Step(Value, frozen=True):

@@ -1,36 +1,128 @@
 """The project: all that is saved, and all that fixes a run."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Any, ClassVar
 
-import msgspec
-import numpy as np
-
+from nnstudio.core.engine import Setup
+from nnstudio.core.messages import InputError
 from nnstudio.core.parameters import SEED
-from nnstudio.core.values import Value
-from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.recurrent.network import Network
-from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.core.values import ConvertingValue, same
+from nnstudio.families import FAMILIES
 from nnstudio.project.layout import Layout
 from nnstudio.project.lesson import Lesson
 from nnstudio.project.report import Report
+from nnstudio.project.run import Run
+
+_FIRST_WORKSPACE = next(iter(FAMILIES))
+_USUAL_LAYOUT, _EMPTY_REPORT = Layout(), Report()
 
 
-def _three_neurons() -> RecurrentSetup:
-    return RecurrentSetup(Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]]), np.array([1, 1, -1]))
+@cache
+def default_setup(family: str) -> Setup:
+    return FAMILIES[family].setup_type.default()
 
 
-class Project(Value, frozen=True):
-    """`workspace` names the field that the window shows and that `nnstudio run` runs."""
+class Project(ConvertingValue):
+    """A setup for each family that it uses, given and read by the family's key.
 
-    recurrent: RecurrentSetup = msgspec.field(default_factory=_three_neurons)
-    learning: LearningSetup = msgspec.field(default_factory=LearningSetup)
-    workspace: Literal["recurrent", "learning"] = "recurrent"
-    seed: Annotated[int, SEED] = 0
-    layout: Layout = Layout()
-    lesson: Lesson | None = None
-    report: Report = Report()
+    A family that it does not use has its default setup. `workspace` is the key of the one that
+    the window shows and that `nnstudio run` runs. `runs` says where each family's run stood.
+    """
+
+    saved_types: ClassVar = {
+        **dict.fromkeys(FAMILIES, Setup),
+        **{"workspace": str, "seed": int, "layout": Layout, "lesson": Lesson | None},
+        **{"report": Report, "runs": dict[str, Run]},
+    }
+
+    workspace: str
+    seed: Annotated[int, SEED]
+    layout: Layout
+    lesson: Lesson | None
+    report: Report
+    runs: dict[str, Run]
+
+    def __init__(
+        self,
+        recurrent: Setup | None = None,
+        learning: Setup | None = None,
+        workspace: str = _FIRST_WORKSPACE,
+        seed: int = 0,
+        layout: Layout = _USUAL_LAYOUT,
+        lesson: Lesson | None = None,
+        report: Report = _EMPTY_REPORT,
+        runs: Mapping[str, Run] | None = None,
+        **others: Setup,
+    ) -> None:
+        given = {"recurrent": recurrent, "learning": learning, **others}
+        for key in (workspace, *others, *(runs or ())):
+            if key not in FAMILIES:
+                raise InputError(
+                    "There is no workspace named {key!r:.40}; there are {keys}.",
+                    key=key,
+                    keys=", ".join(FAMILIES),
+                )
+        setups = {key: setup for key, setup in given.items() if setup is not None}
+        for key, setup in setups.items():
+            if not isinstance(setup, Setup) or setup.family != key:
+                kind = FAMILIES[key].setup_type.__name__
+                raise InputError("{name}: expected a {kind}.", name=key, kind=kind)
+        self.__dict__.update(
+            _setups=setups,
+            workspace=workspace,
+            seed=SEED.checked(seed),
+            layout=layout,
+            lesson=lesson,
+            report=report,
+            runs=dict(runs or {}),
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in FAMILIES:
+            raise AttributeError(f"A project has no {name!r}.")
+        return self.setup_of(name)
+
+    def __eq__(self, other: Any) -> bool:
+        return (
+            isinstance(other, Project)
+            and same(self._shared(), other._shared())
+            and all(same(self.setup_of(k), other.setup_of(k)) for k in self._setups | other._setups)
+        )
+
+    def __repr__(self) -> str:
+        return f"Project({', '.join(f'{k}={v!r}' for k, v in self.arguments().items())})"
 
     @property
     def setup(self) -> Any:
-        """The `RecurrentSetup` or `LearningSetup` that `workspace` names."""
-        return getattr(self, self.workspace)
+        """The one that `workspace` names."""
+        return self.setup_of(self.workspace)
+
+    def setup_of(self, family: str) -> Any:
+        return self._setups.get(family) or default_setup(family)
+
+    def with_setup(self, setup: Setup, **changes: Any) -> "Project":
+        """With this setup, and its workspace on screen."""
+        return self.replace(**{setup.family: setup}, workspace=setup.family, **changes)
+
+    def arguments(self) -> dict[str, Any]:
+        return self._setups | self._shared()
+
+    def with_used_families(self) -> "Project":
+        """Holding just the setups that are on screen, have been run, or are not the default."""
+        shown = (self.workspace, *self.runs)
+        edited = [key for key, setup in self._setups.items() if not same(setup, default_setup(key))]
+        return Project(**{key: self.setup_of(key) for key in (*shown, *edited)}, **self._shared())
+
+    def differing_runs(self, other: "Project") -> set[str]:
+        """The families whose runs the two projects do not share."""
+        if self.seed != other.seed:
+            return set(FAMILIES)
+        return {
+            key
+            for key in self._setups | other._setups
+            if not same(self.setup_of(key).run_inputs, other.setup_of(key).run_inputs)
+        }
+
+    def _shared(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.saved_types if name not in FAMILIES}

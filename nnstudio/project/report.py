@@ -1,34 +1,14 @@
-"""The lab report that a project carries, and the blocks that any written document is made of."""
+"""The lab report that a project carries."""
 
 from typing import Any
-
-import msgspec
 
 from nnstudio.core.blocks import Content, Description, Words
 from nnstudio.core.messages import InputError
 from nnstudio.core.values import Value
-from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.recurrent.setup import RecurrentSetup
-from nnstudio.project.layout import too_deep
+from nnstudio.project.scene import Scene
 
 MAX_ENTRIES = 200
 MAX_TEXT = 20_000  # letters in a comment
-
-
-class Scene(Value, frozen=True):
-    """The part of a project that brings an entry's view back."""
-
-    recurrent: RecurrentSetup | None = None
-    learning: LearningSetup | None = None
-    view: str = ""
-    options: dict[str, Any] = msgspec.field(default_factory=dict)
-    position: int = 0
-
-    def _validate(self) -> None:
-        if (self.recurrent is None) == (self.learning is None) or self.position < 0:
-            raise InputError("The settings of an item in the report are unreadable.")
-        options = self.options.items()  # no view nests its own so deep
-        self._set("options", {name: value for name, value in options if not too_deep(value, 8)})
 
 
 class Entry(Value, frozen=True):

@@ -3,13 +3,15 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from nnstudio.core.engine import Checkpoint, Ending, Engine, Verdict
 from nnstudio.core.messages import Message
 from nnstudio.core.values import same
+from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
-from nnstudio.runtime.timeline import Edit, Timeline
+from nnstudio.project.run import Run, Stage
+from nnstudio.runtime.timeline import Timeline
 
 SLICE = 0.005  # seconds
 _BETWEEN_KEYFRAMES = 0.02  # seconds of computing
@@ -23,82 +25,106 @@ class Snapshot:
     frame: Any
     verdict: Verdict | None
     clock: Message
-    position: int
-    span: tuple[int, int]  # of the timeline
-    marks: tuple[int, ...]
     running: bool
     ending: Ending | None
-    run: object  # another object after each restart
-    course: tuple[Edit, ...] = ()  # the edits that led to this position
+    run: Run
+    run_id: object  # another object after each restart
 
+    @property
+    def position(self) -> int:
+        return self.run.position
 
-class _Shelved(NamedTuple):
-    project: Project
-    in_force: Project
-    engine: Engine
-    checkpoint: Checkpoint
-    timeline: Timeline
-    run: object
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.run.keyframes[0].position, self.run.end
+
+    @property
+    def marks(self) -> tuple[int, ...]:
+        return self.run.marks
 
 
 class Player:
+    """Only an edit makes it forget a run, and the window keeps the run for undoing that edit."""
+
     # On a first launch the run moves at once, and its verdict waits for kernels to be compiled.
     verdicts_wait: ClassVar[Callable[[], bool]] = staticmethod(lambda: False)
 
-    def __init__(self, engine_type: type[Engine], project: Project) -> None:
-        self.engine_type = engine_type
-        self.project = project
+    def __init__(self, project: Project, run: Run | None = None) -> None:
+        """If `run` is of other settings than the project's, those count as an edit of it."""
         self.running = False
+        self._engine_type = FAMILIES[project.workspace].engine_type
         self._held_edit: Project | None = None
-        self._shelved: _Shelved | None = None
-        self.restart()
+        self._unedited: tuple[Run, object] | None = None  # before the edits since it last moved
+        self._given: list[Checkpoint] = []
+        self._in_force = self.project = project
+        if run is None:
+            self._restart()
+        else:
+            self._take_up(run, object())
+            self.edit(project)
 
-    def restart(self) -> None:
-        self.project, self._held_edit = self._held_edit or self.project, None
-        self._held_rounds = 0
-        self.engine = self.engine_type(self.project)
-        self.in_force = self.project
-        self.timeline = Timeline(self.engine.checkpoint(), self.project)
-        self._run = object()
+    def _restart(self) -> None:
+        setup, seed = self.project.setup, self.project.seed
+        self.engine: Engine = self._engine_type(setup, seed)
+        start = self.engine.checkpoint()
+        self._begin(Run(seed, (Stage(setup),), (start.as_keyframe(),), start, 0), object())
+
+    def _take_up(self, run: Run, run_id: object) -> None:
+        if not hasattr(self, "engine") or run.seed != self.timeline.seed:
+            self.engine = self._engine_type(run.setup, run.seed)
+        self.engine.restore(run.present, run.setup)
+        self._begin(run, run_id)
+        # They may have been worked out on another processor, and a replay must end in them.
+        self._given = sorted((run.present, *run.keyframes), key=lambda each: each.position)
+
+    def _begin(self, run: Run, run_id: object) -> None:
+        self.timeline: Timeline = Timeline(run)
+        self._run_id, self._held_rounds = run_id, 0
+        self._given = []
         self._target: int | None = None
-        self._batch, self._unsaved_work, self._next_thought = 1, 0.0, 0.0
+        self._batch, self._unsaved_work, self._next_judging = 1, 0.0, 0.0
         self._due, self._last_paid = 0.0, time.perf_counter()
 
     def edit(self, project: Project) -> None:
-        if self.seeking and not project.setup.restarts:
+        setup, seed = project.setup, project.seed
+        if self.seeking and not setup.restarts:
             self._held_edit = project  # it belongs where the seek ends, not where the replay is
             return
-        earlier, self.project, self._held_edit = self.project, project, None
-        if same(self.engine.inputs(earlier), self.engine.inputs(project)):
-            if self.in_force is earlier:
-                self.in_force = project
-                self.engine.notice(project)
-            return
-        if project.setup.restarts:
-            self._shelved = None
-        elif self._take_back(earlier, project):
-            return
-        restarts = project.setup.restarts or self.engine.position == 0
-        if restarts or not self.engine.retune(project):
-            self.restart()
-            return
-        self.in_force, self._target, self._batch, self._next_thought = project, None, 1, 0.0
-        self.timeline.add(self.engine.checkpoint(), project, edited_at=self.engine.clock())
+        self.project, self._held_edit = project, None
+        latest = self.timeline.stages[-1].setup
+        if seed == self.timeline.seed and same(setup.run_inputs, latest.run_inputs):
+            self._rename()
+        elif setup.restarts:
+            self._unedited = None
+            self._restart()
+        else:
+            self._go_on()
 
-    def _take_back(self, earlier: Project, project: Project) -> bool:
-        """Undoing edits before the run has moved again brings back the run that they changed."""
-        engine, shelved = self.engine, self._shelved
-        if shelved is None:
-            state = engine, engine.checkpoint(), self.timeline.copy(), self._run
-            self._shelved = _Shelved(earlier, self.in_force, *state)
-            return False
-        if not same(engine.inputs(shelved.project), engine.inputs(project)):
-            return False
-        self.engine, self.timeline, self._run = shelved.engine, shelved.timeline, shelved.run
-        self.in_force = project if shelved.in_force is shelved.project else shelved.in_force
-        self.engine.restore(shelved.checkpoint, self.in_force)
-        self._shelved, self._next_thought = None, 0.0
-        return True
+    def _rename(self) -> None:
+        self.timeline.rename(self.project.setup)
+        if not self.timeline.next_changes(self.engine.position):
+            self.engine.notice(self.project.setup)
+
+    def _go_on(self) -> None:
+        """Edits that follow each other at one position count as one, made to the unedited run."""
+        setup, seed, again = self.project.setup, self.project.seed, self._unedited is not None
+        run, run_id = self._unedited = self._unedited or (self.recorded(), self._run_id)
+        if run.is_of(setup, seed):
+            self._take_up(run, run_id)
+            self._rename()
+        elif run.position and seed == run.seed and setup.continues(run.setup):
+            if again:
+                self._take_up(run, run_id)
+            self.engine.retune(setup)
+            stage = Stage(setup, run.position, self.engine.elapsed())
+            self.timeline.change(stage, self.engine.checkpoint())
+            self._given = [each for each in self._given if each.position < run.position]
+            self._batch, self._next_judging = 1, 0.0
+        else:
+            self._restart()
+
+    def recorded(self) -> Run:
+        return self.timeline.run(self.engine.checkpoint())
 
     def run(self) -> None:
         if not self.running and not self.seeking and self.engine.ending():
@@ -110,11 +136,7 @@ class Player:
         self.running = False
 
     def rewind(self) -> None:
-        self.running, self._shelved = False, None
-        if self.timeline.edits or self.timeline.first or self._held_edit:
-            self.restart()
-        else:
-            self.seek(0)
+        self.seek(0)
 
     def step(self, steps: int) -> None:
         self.seek((self.engine.position if self._target is None else self._target) + steps)
@@ -126,11 +148,20 @@ class Player:
             self.seek(self.engine.next_round())
 
     def seek(self, position: int) -> None:
-        self.running, self._shelved = False, None
-        self._target = max(position, self.timeline.first)
-        keyframe = self.timeline.before(self._target - self.engine.lead_in)
-        if not keyframe.position <= self.engine.position <= self._target:
-            self._restore(keyframe.position)
+        engine, timeline = self.engine, self.timeline
+        self.running, self._unedited = False, None
+        self._target = max(position, timeline.first)
+        if self._target < engine.position == timeline.end > timeline.latest:
+            timeline.add(engine.checkpoint())  # so that the furthest state is never only a replay
+        keyframe = timeline.before(self._target - engine.lead_in)
+        if not keyframe.position <= engine.position <= self._target:
+            engine.restore(keyframe, timeline.setup_at(keyframe.position))
+
+    def go_to(self, position: int) -> None:
+        """`seek`, and wait until it is there."""
+        self.seek(position)
+        while self.seeking:
+            self.work()
 
     @property
     def seeking(self) -> bool:
@@ -149,25 +180,26 @@ class Player:
             wait = self._play()
             return _BETWEEN_VERDICTS if wait is None else wait
         position, moving = self.engine.position, self.running and not self.engine.ending()
-        thinking = (not moving or time.perf_counter() >= self._next_thought) and self._think()
+        judging = (not moving or time.perf_counter() >= self._next_judging) and self._judge()
         wait = self._play()
         just_ended = wait is None and self.engine.position != position  # its verdict is still due
-        return 0.0 if thinking or just_ended else wait
+        return 0.0 if judging or just_ended else wait
 
     def snapshot(self) -> Snapshot:
-        engine, timeline = self.engine, self.timeline
+        engine, setup = self.engine, self.timeline.setup_at(self.engine.position)
+        if setup is self.project.setup:
+            self._in_force = self.project
+        elif setup is not self._in_force.setup:
+            self._in_force = self.project.with_setup(setup)
         return Snapshot(
-            self.in_force,
+            self._in_force,
             engine.frame(),
             engine.verdict(),
-            engine.clock(),
-            engine.position,
-            (timeline.first, timeline.end),
-            tuple(keyframe.position for keyframe in timeline.edits),
+            setup.clock(*engine.elapsed()),
             self.running,
             engine.ending(),
-            self._run,
-            tuple(k.edit for k in timeline.edits if k.edit and k.position <= engine.position),
+            self.recorded(),
+            self._run_id,
         )
 
     def _arrive(self) -> None:
@@ -178,12 +210,12 @@ class Player:
             self._held_rounds -= 1
             self.finish_round()
 
-    def _think(self) -> bool:
+    def _judge(self) -> bool:
         deadline = time.perf_counter() + SLICE
         while self.engine.judge():
             if time.perf_counter() >= deadline:
                 return True
-        self._next_thought = time.perf_counter() + _BETWEEN_VERDICTS
+        self._next_judging = time.perf_counter() + _BETWEEN_VERDICTS
         return False
 
     def _play(self) -> float | None:
@@ -205,26 +237,26 @@ class Player:
 
     def _advance(self, steps: int) -> int:
         engine, timeline, before = self.engine, self.timeline, self.engine.position
-        edit = timeline.next_edit(before)
-        steps = min(steps, self._batch, edit.position - before if edit else steps)
+        changes = timeline.next_changes(before)
+        given = next((each for each in self._given if each.position > before), None)
+        stops = [stop.position - before for stop in (*changes[:1], given) if stop]
+        steps = min(steps, self._batch, *stops)
         began = time.perf_counter()
         engine.advance(steps)
-        self._shelved = None
+        self._unedited = None
         spent = time.perf_counter() - began
         if spent > SLICE or engine.position - before == self._batch:
             self._batch = max(1, int(steps * min(2.0, SLICE / max(spent, 1e-6))))
-        if edit and engine.position == edit.position:
-            self._restore(edit.position)
+        # A replay that differs by rounding may meet its goal before the run itself did.
+        cut_short = engine.ending() is Ending.FINISHED and not changes
+        if given and (engine.position == given.position or cut_short):
+            engine.restore(given, timeline.setup_at(given.position))
+        elif changes and engine.position == changes[0].position:
+            for stage in changes:
+                engine.retune(stage.setup)
         timeline.end = max(timeline.end, engine.position)
-        if engine.position > timeline.latest:
-            self._unsaved_work += spent
-            if self._unsaved_work > _BETWEEN_KEYFRAMES:
-                timeline.add(engine.checkpoint(), self.in_force)
-                self._unsaved_work = 0.0
+        self._unsaved_work += spent
+        if self._unsaved_work > _BETWEEN_KEYFRAMES:
+            timeline.add(engine.checkpoint())
+            self._unsaved_work = 0.0
         return engine.position - before
-
-    def _restore(self, position: int) -> None:
-        keyframe = self.timeline.before(position)
-        unedited = self.timeline.next_edit(position) is None
-        self.in_force = self.project if unedited else keyframe.project
-        self.engine.restore(keyframe.checkpoint, self.in_force)

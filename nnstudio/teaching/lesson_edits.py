@@ -1,10 +1,13 @@
 """Moving through a project's lesson, and writing one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nnstudio.project.lesson import Lesson, Scene, Step
+from nnstudio.core.values import same
+from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project
+from nnstudio.project.run import Run
+from nnstudio.project.scene import Scene
 
 
 def step_index(project: Project) -> int:
@@ -19,33 +22,46 @@ def present_step(project: Project) -> Step | None:
 def at_step(project: Project, index: int) -> Project:
     """The project on that step, with the step's scene set."""
     if scene := _steps(project)[index].scene:
-        setup = {scene.workspace: getattr(scene, scene.workspace)}
-        project = project.replace(
-            workspace=scene.workspace, seed=scene.seed, layout=scene.layout, **setup
-        )
+        project = project.with_setup(scene.setup, seed=scene.seed, layout=scene.layout)
     return _on(project, index)
 
 
 def shows(project: Project, scene: Scene) -> bool:
     """Whether the project has this scene's setup and seed, whatever the views."""
-    return project.seed == scene.seed and bool(
-        getattr(project, scene.workspace) == getattr(scene, scene.workspace)
-    )
+    return project.seed == scene.seed and same(project.setup_of(scene.workspace), scene.setup)
 
 
 def loses_work(project: Project, scene: Scene) -> bool:
     """Whether setting the scene would replace a setup or a seed that is the user's own."""
-    known = [*(step.scene for step in _steps(project) if step.scene), Project()]
-    return not all(
-        any(getattr(project, name) == getattr(each, name) for each in known)
-        for name in (scene.workspace, "seed")
+    return not has_only_scenes(project, Project(), [scene.workspace])
+
+
+def has_only_scenes(project: Project, other: Project, families: Iterable[str]) -> bool:
+    """Whether its seed and these setups all come from its lesson's scenes, or from `other`."""
+    scenes = [step.scene for step in _steps(project) if step.scene]
+    return project.seed in (other.seed, *(scene.seed for scene in scenes)) and all(
+        any(
+            same(project.setup_of(key), known)
+            for known in (other.setup_of(key), *(s.setup for s in scenes))
+        )
+        for key in families
     )
 
 
-def scene_of(project: Project, position: int = 0) -> Scene:
-    setup = {project.workspace: project.setup}
-    layout = project.layout.replace(step=0)
-    return Scene(seed=project.seed, layout=layout, position=position, **setup)
+def scene_of(project: Project, run: Run | None = None) -> Scene:
+    return Scene(project.setup, project.seed, project.layout.replace(step=0)).at(run)
+
+
+def repeats(project: Project, run: Run) -> bool:
+    """Whether the run is one that the lesson plays, or invites: following it leaves no work."""
+    lesson, step = project.lesson, present_step(project)
+    if not (lesson and step and step.scene and run.is_of(step.scene.setup, step.scene.seed)):
+        return False
+    scene = step.scene
+    played = step.play is None or run.end <= max(
+        scene.position + step.play, scene.run.end if scene.run else 0
+    )
+    return run.marks == (scene.run.marks if scene.run else ()) and (played or bool(lesson.built_in))
 
 
 def with_lesson(project: Project, lesson: Lesson) -> Project:
@@ -55,8 +71,9 @@ def with_lesson(project: Project, lesson: Lesson) -> Project:
 def handout(project: Project) -> Project:
     """The lesson alone, on its first step: not the author's report, nor the other workspace."""
     first = at_step(project, 0)
-    names = ("workspace", first.workspace, "seed", "layout", "lesson")
-    return Project(**{name: getattr(first, name) for name in names})
+    return Project(seed=first.seed, layout=first.layout, lesson=first.lesson).with_setup(
+        first.setup
+    )
 
 
 def retitle(project: Project, title: str) -> Project:

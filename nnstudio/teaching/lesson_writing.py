@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from nnstudio.core.engine import Setup
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.layout import NO_CONTROLS, Layout
-from nnstudio.project.lesson import Lesson, Scene, Step
+from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project
+from nnstudio.project.scene import Scene
 from nnstudio.teaching.lesson_edits import with_lesson
 
 RUN = None  # as a step's `play`
@@ -53,7 +53,7 @@ def step(
 
 
 def scene(
-    setup: RecurrentSetup | LearningSetup,
+    setup: Setup,
     views: str,
     controls: str = "",
     speed: float | None = 30,
@@ -68,6 +68,4 @@ def scene(
         options=options or {},
         speed=speed,
     )
-    if isinstance(setup, RecurrentSetup):
-        return Scene(setup, None, seed, layout, position)
-    return Scene(None, setup, seed, layout, position)
+    return Scene(setup, seed, layout, position)

@@ -45,7 +45,9 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from nnstudio.jit.compile_server import CompileServer
     from nnstudio.jit.kernel_cache import forget_unused_folders
 
-    compilers = CompileServer()  # first, so that they work while the rest is imported
+    compilers = CompileServer(
+        "nnstudio.runtime.warm_up"
+    )  # first, so that they work while the rest is imported
     afterwards.callback(forget_unused_folders)
     afterwards.callback(compilers.stop)
 
@@ -53,6 +55,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from PySide6.QtWidgets import QApplication
 
     from nnstudio.content.examples import four_regimes
+    from nnstudio.runtime.player import Player
     from nnstudio.ui.assembly import new_window
     from nnstudio.ui.files.file_menu import FileMenu
     from nnstudio.ui.files.session import begin_session
@@ -61,6 +64,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from nnstudio.ui.startup.compile_progress import CompileProgress
     from nnstudio.ui.startup.desktop import Application
 
+    Player.verdicts_wait = compilers.beginning
     apply_saved_language()
     apply_saved_theme()
     favour_the_window()

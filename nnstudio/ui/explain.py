@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.messages import Message
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.worked_text import WorkedText, factor, number
+from nnstudio.ui.widgets.worked_text import WorkedText
 
 
 class Explanation(View):
@@ -24,8 +24,3 @@ class Explanation(View):
     def point(self, target: Hashable) -> None:
         if snapshot := self.studio.snapshot:
             self.draw(snapshot)
-
-
-def firing_formula(beta: float, field: float) -> str:
-    """A stochastic neuron's chance of +1."""
-    return f"1 / (1 + exp(−2·{number(beta)}·{factor(field)}))"

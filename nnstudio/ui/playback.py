@@ -1,8 +1,11 @@
 """The window's end of the simulation thread."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnstudio.project.project import Project
+from nnstudio.project.run import Run
 from nnstudio.runtime.player import Player, Snapshot
 from nnstudio.runtime.simulation import Command, Simulation
 
@@ -35,8 +38,14 @@ class Playback(QObject):
         """Paused or at rest, with the verdict worked out and shown."""
         return not self._timer.isActive()
 
-    def open(self, project: Project) -> None:
-        self._simulation.open(project)
+    @property
+    def runs(self) -> dict[str, Run]:
+        return self._simulation.runs
+
+    def take_up(
+        self, project: Project, runs: Mapping[str, Run | None], paused: bool = False
+    ) -> None:
+        self._simulation.take_up(project, runs, paused)
         self._wake()
 
     def send(self, command: Project | Command) -> None:

@@ -5,11 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from nnstudio.core.messages import Message
-from nnstudio.families.recurrent.frame import RecurrentFrame
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.playback import Playback
-
-_LISTED = 6  # neurons
 
 
 class Prediction(QObject):
@@ -69,19 +66,17 @@ class Prediction(QObject):
             if self.asking:
                 return Message("The verdict is hidden until the answer is revealed.")
             return Message("How will the run end? The verdict is hidden.")
-        frame = self._latest.frame
         single = self._latest.position == self._held.position + 1
-        if single and isinstance(frame, RecurrentFrame) and 0 < len(frame.active) <= _LISTED:
-            neurons = ", ".join(str(i + 1) for i in frame.active)
-            if len(frame.active) == 1:
-                return Message("Neuron {neuron} updates. What is its new state?", neuron=neurons)
-            return Message("Neurons {neurons} update. What are their new states?", neurons=neurons)
-        return Message("The next step is hidden. What does it give?")
+        question = self._latest.frame.step_question() if single else None
+        return question or Message("The next step is hidden. What does it give?")
 
     def _take(self) -> None:
         earlier, latest = self._latest, self._playback.snapshot
         self._latest = latest
-        if not (earlier and latest) or (latest.run, latest.marks) != (earlier.run, earlier.marks):
+        if not (earlier and latest) or (latest.run_id, latest.marks) != (
+            earlier.run_id,
+            earlier.marks,
+        ):
             self._held, self._revealed = None, False
         elif latest.running or earlier.running or latest.position < earlier.position:
             self._held = None
@@ -93,8 +88,6 @@ class Prediction(QObject):
     def _publish(self) -> None:
         shown = self._held or self._latest
         if shown and self.veiled:
-            frame = shown.frame
-            frame = replace(frame, limit=None) if isinstance(frame, RecurrentFrame) else frame
-            shown = replace(shown, frame=frame, verdict=None)
+            shown = replace(shown, frame=shown.frame.without_outcome(), verdict=None)
         self.snapshot = shown
         self.changed.emit()

@@ -27,18 +27,17 @@ class Studio(QObject):
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
-        self.document = Document(project, self)
         self.playback = Playback(self)
+        self.document = Document(project, self.playback, self)
         self.target: Hashable = None  # a neuron or a weight, as the workspace names them
         self._slow = BackgroundTask(self)
         self._slow_edits: list[tuple[Message, Callable[[Any], Any], QWidget | None]] = []
         self._slow.finished.connect(self._finish_slow_edit)
         self._slow.refused.connect(self._refuse_slow_edit)
         self.document.opened.connect(self._on_opened)
-        self.document.changed.connect(self._on_changed)
+        self.document.changed.connect(self.changed)
         self.prediction = Prediction(self.playback, self)
         self.prediction.changed.connect(self.advanced)
-        self.playback.open(project)
 
     @property
     def project(self) -> Project:
@@ -78,9 +77,44 @@ class Studio(QObject):
         """`edit`, for a change to the setup of the workspace on screen."""
 
         def change_project(project: Project) -> Project:
-            return project.replace(**{project.workspace: change(project.setup)})
+            return project.with_setup(change(project.setup))
 
         return self.edit(label, change_project, source, gesture)
+
+    def edit_afresh(
+        self, label: Message, change: Callable[[Any], Any], source: QWidget | None = None
+    ) -> bool:
+        """`edit_setup`, with a new run even if the present one could go on."""
+        try:
+            project = self.project.with_setup(change(self.project.setup))
+        except InputError as error:
+            self.complain(error.message, source)
+            return False
+        if project != self.project or self._run_was_changed():
+            self.document.commit(project, label, runs={project.workspace: None})
+        else:
+            self.playback.rewind()
+        return True
+
+    def rewind(self) -> None:
+        """To the start of the present settings' run. Undo brings back the changes on the way."""
+        self.playback.pause()
+        self.edit_afresh(Message("Rewind"), lambda setup: setup)
+
+    def run_or_pause(self) -> None:
+        snapshot = self.snapshot
+        ended = snapshot and snapshot.ending and not snapshot.running and self.playback.current
+        if ended and self._run_was_changed():
+            self.rewind()
+            self.playback.run()
+        else:
+            self.playback.toggle()
+
+    def _run_was_changed(self) -> bool:
+        run = self.playback.runs.get(self.project.workspace)
+        if not (run and run.end):
+            return False
+        return bool(run.marks) or not run.is_of(self.project.setup, self.project.seed)
 
     def edit_slowly(
         self, label: Message, change: Callable[[Project], Project], source: QWidget | None = None
@@ -111,11 +145,6 @@ class Studio(QObject):
         self._slow.cancel()
         self._slow_edits.clear()
         self.target = None
-        self.playback.open(self.project)
-
-    def _on_changed(self) -> None:
-        self.playback.send(self.project)
-        self.changed.emit()
 
     def _start_slow_edit(self) -> None:
         if self._slow_edits:

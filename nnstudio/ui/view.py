@@ -40,6 +40,8 @@ class View(QWidget):
     interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
     # Whether it works ahead of the run, and so is covered while the class predicts.
     shows_outcome: ClassVar[bool] = False
+    # Whether a report that is made without a window has it even from behind another tab.
+    always_reported: ClassVar[bool] = False
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -121,10 +123,9 @@ class View(QWidget):
 
     def load(self, what: Message, change: Callable[[Any], Any], run: bool = True) -> None:
         """Edit the setup, and take the live run to its beginning."""
-        if self.studio.edit_setup(what, change, self):
-            self.studio.playback.rewind()
-            if run:
-                self.studio.playback.run()
+        self.studio.playback.pause()
+        if self.studio.edit_afresh(what, change, self) and run:
+            self.studio.playback.run()
 
     def set_options(self, **changes: Any) -> None:
         saved = msgspec.to_builtins(self.options.replace(**changes))

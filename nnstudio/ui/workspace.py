@@ -1,11 +1,13 @@
 """What a workspace gives the window."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message
 from nnstudio.families import FAMILIES
 from nnstudio.project.layout import Layout
@@ -24,6 +26,12 @@ class Section:
     applies: Callable[[Project], bool] = lambda project: True
 
 
+class WeightExport(NamedTuple):
+    entry: str  # of the Export menu
+    name: str  # of the file
+    weights: Callable[[], Floats]
+
+
 @dataclass(frozen=True)
 class Workspace:
     sections: tuple[Section, ...]
@@ -33,6 +41,9 @@ class Workspace:
     round: Message
     speed: Callable[[float], Message]
     verdict_colours: Mapping[str, str]  # by `Verdict.name`
+    # By the type of an importer's result: what brings it into the project, given the window.
+    take: Mapping[type, Callable[[Studio, Any, QWidget], object]]
+    weights: Callable[[Studio], Iterable[WeightExport]]
     # Each is made once for a window, as a child of its studio, and works whatever is on screen.
     services: tuple[Callable[[Studio], object], ...] = ()
 

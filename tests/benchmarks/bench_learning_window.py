@@ -5,7 +5,7 @@ import numpy as np
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY
 from nnstudio.families.layered.edits import suited_setup, with_hidden
-from nnstudio.families.layered.trainers import Stop
+from nnstudio.families.layered.stop import Stop
 from tests.benchmarks.harness import Row
 from tests.benchmarks.window_harness import frame_rows, frame_times, window_on
 

@@ -12,6 +12,7 @@ from nnstudio.files.imports import Choices, understand
 from nnstudio.files.kinds import likely_kind
 from nnstudio.files.sheet import Ambiguous, Reading
 from nnstudio.files.source import text_source
+from nnstudio.project.importers import importers
 
 INPUTS = [[5.1, 3.5], [4.9, 3], [7, 3.2], [6.4, 3.2], [6.3, 3.3], [5.8, 2.7]]
 ENGLISH = ["sepal length", "sepal width", "kind"], ["setosa", "versicolor", "virginica"]
@@ -221,7 +222,8 @@ def test_a_first_row_that_may_be_a_header_is_asked_about(saved):
 )
 def test_the_preview_offers_numbered_classes(saved, name, last, classes):
     content = f"a,b,{name}\n1,2,0\n3,4,1\n5,6,{last}\n2,2,1"
-    assert understand([text_source(content)], Choices(), nn.Project()).result.classes == classes
+    preview = understand([text_source(content)], Choices(), importers(nn.Project()))
+    assert preview.result.classes == classes
     assert nn.read_dataset(saved(content)).targets.tolist() == [[0], [1], [last], [1]]
 
 

@@ -12,7 +12,7 @@ from nnstudio.families.recurrent.dynamics import Parallel
 from nnstudio.files.html_document import cleaned, html_page
 from nnstudio.project.project import Project
 from nnstudio.project.report import Entry, Report
-from nnstudio.runtime.description import changes, describe
+from nnstudio.teaching.description import changes, describe
 from nnstudio.teaching.report_layout import report_blocks
 
 MARKUP = '<script>alert("x")</script><img src="a.png"> a < b & {c}'
@@ -61,7 +61,7 @@ def test_a_cut_table_says_so():
 def test_settings_count_from_one_and_are_printed_once():
     project = replace_at(Project(), "recurrent.dynamics", Parallel(((0, 1), (2,))))
     other = replace_at(project, "recurrent.network.tie", "up")
-    assert dict(describe(project).facts)["Blocks"] == "{1, 2}, {3}"
+    assert dict(describe(project.setup, project.seed).facts)["Blocks"] == "{1, 2}, {3}"
     assert changes(project, other) == "On a tie Keep the state → Go up"
     entries = [Entry("x", description=describe(each)) for each in (project, other, project)]
     text = Reader(html_page(report_blocks(Report(entries=entries)))).text

@@ -23,7 +23,7 @@ from nnstudio.jit.elementary_kernels import tanh
 from nnstudio.jit.compile_server import CompileServer, kernel_cache
 if sys.argv[1:]:
     kernel_cache.is_full = lambda: True  # leave the other kernels alone
-    compilers = CompileServer()
+    compilers = CompileServer("nnstudio.runtime.warm_up")
 print(json.dumps([tanh(0.5), len(tanh.stats.cache_misses)]))
 """
 
@@ -133,8 +133,8 @@ import json
 from tests.projects import EXAMPLES
 from nnstudio.content.learning_projects import READY
 from nnstudio.jit.decorators import Kernel
-from nnstudio.runtime.engines import engine_for
-from nnstudio.runtime.warm_up import exercises
+from nnstudio.families import FAMILIES
+from nnstudio.runtime.warm_up import warm_ups
 
 asked = []
 def compile(kernel, types, really=Kernel.compile):
@@ -142,12 +142,12 @@ def compile(kernel, types, really=Kernel.compile):
     return really(kernel, types)
 Kernel.compile = compile
 
-for exercise in exercises():
-    exercise()
+for warm_up in warm_ups():
+    warm_up()
 warmed = len(asked)
 for make in [*EXAMPLES.values(), *(ready.project for ready in READY.values())]:
     project = make()
-    engine = engine_for(project)(project)
+    engine = FAMILIES[project.workspace].engine_type(project.setup, project.seed)
     for steps in (1, 1, 1, 20):
         engine.advance(steps), engine.judge(), engine.frame()
 print(json.dumps([asked[:warmed], asked[warmed:]]))
@@ -160,6 +160,6 @@ def test_the_warm_up_calls_every_kernel_with_the_types_that_the_examples_use():
     kernels = {kernel for kernel in kernels_that_python_calls() if isinstance(kernel, Kernel)}
     assert len(kernels) > 25
     wanted = {(kernel.__module__, kernel.__name__) for kernel in kernels}
-    assert wanted - set(map(tuple, warmed)) == set(), "add a run to runtime/warm_up.py"
+    assert wanted - set(map(tuple, warmed)) == set(), "add a run to the family's warm_up.py"
     assert left_for_later == []
     assert all(kernel.targetoptions["nogil"] for kernel in kernels)

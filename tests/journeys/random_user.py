@@ -112,8 +112,8 @@ class RandomUser:
     def leave(self):
         for dialog in self._visible(self.window, QDialog):
             dialog.reject()
-        self.window.studio.document.mark_saved(self.folder / "unused")
-        assert self.window.close()
+        self.window.feature(FileMenu).close_without_saving()
+        assert not self.window.isVisible()
         self._drop_window()
         apply_language("en")
         apply_theme(LIGHT)

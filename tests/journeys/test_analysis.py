@@ -286,22 +286,28 @@ def test_experiments_give_up_the_choices_that_do_not_suit_another_task(user):
 
 
 @pytest.mark.parametrize(
-    "project",
+    ("project", "drawing"),
     [
-        project_of(nn.Network([[0]]), [1], nn.Sequential("random")),
-        project_of(nn.Network(np.zeros((2, 2)), activation="sin"), [0, 0], nn.ContinuousTime()),
-        project_of(THREE.replace(activation="levels"), [0, 0, 1], nn.Parallel(share=0.6)),
+        (
+            project_of(nn.Network([[0]]), [1], nn.Sequential("random")),
+            "compare attractors transitions state-graph spectrum twins experiments",
+        ),
+        (
+            project_of(nn.Network(np.zeros((2, 2)), activation="sin"), [0, 0], nn.ContinuousTime()),
+            "phase-plane bifurcation regime-map spectrum twins experiments",
+        ),
+        (
+            project_of(THREE.replace(activation="levels"), [0, 0, 1], nn.Parallel(share=0.6)),
+            "compare attractors transitions state-graph bifurcation regime-map spectrum twins "
+            "experiments",
+        ),
     ],
     ids=["one neuron", "no links", "levels"],
 )
-def test_every_view_shows_a_result_or_says_why_not(user, project):
+def test_these_views_draw_and_the_others_say_why_not(user, project, drawing):
     user.open(project)
     user.studio.arrange(options={"regime-map": {"cells": 4}})
-    for kind in DYNAMICS_VIEWS:
-        view = user.view(kind.key)
-        user.settle()
-        view.grab()
-        assert view.table() or view.reason.isVisible() or view.refusal.isVisible(), kind.key
+    assert " ".join(user.views_that_draw(DYNAMICS_VIEWS)) == drawing
 
 
 def test_a_view_opens_on_what_suits_the_project(user):

@@ -125,12 +125,14 @@ from PySide6.QtWidgets import QApplication
 import nnstudio as nn
 from nnstudio.ui.document import Document
 from nnstudio.ui.files.autosave import Autosave
+from nnstudio.ui.playback import Playback
 
 application = QApplication()
 for seed, path in (1, Path(sys.argv[1])), (2, None):
-    document = Document(nn.Project(), application)
+    playback = Playback(application)
+    document = Document(nn.Project(), playback, application)
     document.open(nn.Project(seed=seed), path, modified=True)
-    Autosave(document, application).write_now()
+    Autosave(document, playback, application).write_now()
 print("copied", flush=True)
 sys.stdin.read()
 """
@@ -161,7 +163,7 @@ def test_the_work_of_a_killed_process_comes_back(user, tmp_path):
 def test_abandoned_work_can_be_discarded(user):
     copy = Copy(recovery_folder() / "old.nnstudio")
     copy.claim()
-    copy.write(nn.Project(), None)
+    copy.write(nn.Project(), None, "")
     copy.release()
     session.offer_recovery(user.window)
     user.click("Discard", shown(user))
@@ -198,7 +200,8 @@ def test_an_unexpected_error_pauses_logs_and_leaves_the_project_savable(
     assert "ZeroDivisionError: <b>on purpose</b>" in QApplication.clipboard().text()
     user.click("Save project", shown(user, FailureDialog))
     pick(user, tmp_path / "rescued")
-    assert nn.load(tmp_path / "rescued.nnstudio") == user.project
+    assert nn.load(tmp_path / "rescued.nnstudio") == user.studio.document.saved_project()
+    assert nn.load(tmp_path / "rescued.nnstudio").seed == 7
     user.click("Close", shown(user, FailureDialog))
     user.studio.playback.run()
     user.wait(lambda: user.studio.playback.running)

@@ -220,23 +220,36 @@ def test_a_dynamic_neuron_forecasts_sunspots(user):
     assert len(shown(user, "layers").graph.notes.delay_lines[1]) == 2
 
 
+ALWAYS = "layers weights data worked-step error-surface error gradients"
+
+
 @pytest.mark.parametrize(
-    "setup",
+    ("setup", "drawing"),
     [
-        replace_at(built_in("curve"), "trainer.rate", 50),
-        replace_at(built_in("digits"), "stop.epochs", 1),
-        replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),
-        replace_at(built_in("sunspots"), "trainer", nn.DynamicRule(5, None, "recurrent")),
+        (
+            replace_at(built_in("curve"), "trainer.rate", 50),
+            "fitted-curve outputs operating-points",
+        ),
+        (
+            replace_at(built_in("digits"), "stop.epochs", 1),
+            "regions fitted-curve outputs confusion operating-points",
+        ),
+        (
+            replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),
+            "regions fitted-curve outputs confusion operating-points firing",
+        ),
+        (
+            replace_at(built_in("sunspots"), "trainer", nn.DynamicRule(5, None, "recurrent")),
+            "forecast response",
+        ),
     ],
 )
-def test_every_view_draws_or_says_why_not(user, setup):
+def test_these_views_draw_and_the_others_say_why_not(user, setup, drawing):
     start(user, setup)
     run(user)
-    for kind in WORKSPACE.views:
-        if kind.__module__.startswith("nnstudio.families.layered.ui"):
-            view = shown(user, kind.key)
-            view.grab()
-            assert view.reason.isVisible() or kind.key == "worked-step" or len(view.table().rows)
+    user.studio.arrange(options={"training-experiments": {"repeats": 1, "values": [0.01]}})
+    expected = {*ALWAYS.split(), *drawing.split(), "training-experiments"}
+    assert set(user.views_that_draw(WORKSPACE.views)) == expected
 
 
 def test_a_tour_of_the_methods_keeps_own_data_and_typed_weights(user):

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 import nnstudio as nn
 from nnstudio.families.recurrent.memory.patterns import Memory, Pattern
 from nnstudio.project.layout import Layout
+from nnstudio.project.migrations import VERSION
 
 DYNAMICS = [
     nn.Synchronous(),
@@ -63,7 +64,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda file: file.update(version=2, project="anything"), "newer NN Studio"),
+        (lambda file: file.update(version=VERSION + 1, project="anything"), "newer NN Studio"),
         (lambda file: file.update(format="other"), "not an NN Studio project"),
         (lambda file: file["project"].update(surprise=1), "damaged.*surprise"),
         (lambda file: file["project"]["recurrent"]["network"].update(gain=-1), "damaged. Gain"),

@@ -1,14 +1,16 @@
 """Files saved in each version of the format must go on opening. They are never written again."""
 
-from pathlib import Path
+import json
+import zipfile
 
 import numpy as np
 import pytest
 
 import nnstudio as nn
-from nnstudio.project.file import VERSION
-
-FORMATS = Path(__file__).with_name("formats")
+from nnstudio.families import FAMILIES
+from nnstudio.project.migrations import VERSION
+from nnstudio.runtime.player import Player
+from tests.project.schema import FORMATS, SNAPSHOT, schema
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
@@ -32,3 +34,56 @@ def test_a_saved_file_of_each_version_opens(version):
     assert (project.layout.front, project.layout.speed) == (("energy",), 12)
     (entry,) = project.report.entries
     assert (project.report.title, entry.comment, len(entry.content)) == ("Lab 1", "A comment", 3)
+
+
+def test_the_format_changes_only_with_its_version():
+    """To change a released one: add a migration, a saved file, and then the new schema."""
+    assert schema() == json.loads(SNAPSHOT.read_text("utf-8"))
+
+
+def test_a_lesson_and_a_report_of_version_1_keep_their_scenes_and_results():
+    project = nn.load(FORMATS / "version-1-scenes.nnstudio")
+    first, second, third = (step.scene for step in project.lesson.steps)
+    assert (first.workspace, first.seed, first.position, first.run) == ("recurrent", 3, 4, None)
+    assert first.layout.views == ("graph", "energy") and first.setup.network.gain == 1.2
+    assert (second.workspace, third) == ("learning", None)
+    (entry,) = project.report.entries
+    assert (entry.scene.seed, entry.scene.position, entry.scene.layout.front) == (
+        9,
+        600,
+        ("error",),
+    )
+    assert entry.scene.layout.options == {"error": {"logarithmic": False}}
+    assert project.runs == {}
+    # As version 1 trained it.
+    fit = nn.train_setup(entry.scene.setup, entry.scene.seed).fit
+    assert (fit.epochs, fit.errors[-1]) == (333, pytest.approx(0.009955688438398377, rel=1e-9))
+
+
+def test_the_runs_of_version_2_go_on_as_they_would_have():
+    project = nn.load(FORMATS / "version-2-runs.nnstudio")
+    runs = [*project.runs.values(), *(step.scene.run for step in project.lesson.steps)]
+    assert [(run.position, run.marks) for run in runs] == [(40, (20,))] * 4
+    for run in runs:
+        first, last = (nn.Project(seed=run.seed).with_setup(stage.setup) for stage in run.stages)
+        saved, repeated = Player(last, run), Player(first)
+        repeated.go_to(20)
+        repeated.edit(last)
+        for player in (saved, repeated):
+            player.go_to(70)
+        ours, theirs = (player.snapshot().frame for player in (saved, repeated))
+        numbers = "weights" if last.setup.trains else "state"
+        assert getattr(ours, numbers) == pytest.approx(getattr(theirs, numbers), rel=1e-9)
+
+
+def test_a_file_holds_only_the_families_that_it_uses(tmp_path):
+    def held(project):
+        nn.save(project, tmp_path / "lab.nnstudio")
+        with zipfile.ZipFile(tmp_path / "lab.nnstudio") as archive:
+            return json.loads(archive.read("project.json"))["project"].keys() & set(FAMILIES)
+
+    assert held(nn.Project()) == {"recurrent"}
+    assert held(nn.Project(nn.Project().recurrent, None, "learning")) == {"learning"}
+    assert held(nn.load(FORMATS / "version-1.nnstudio")) == {"recurrent", "learning"}
+    with pytest.raises(nn.InputError, match="expected a RecurrentSetup"):
+        nn.Project(nn.LearningSetup())

@@ -61,13 +61,13 @@ def test_three_neurons_have_eight_starts_and_no_more():
     with pytest.raises(InputError, match="no stored patterns"):
         list(variants(Project(), Variants(2, "patterns")))
     with pytest.raises(InputError, match="at least one thing"):
-        made(Project(), step=False, table=False, verdict=False)
+        made(Project(), left_out=("step", "table", "verdict"))
 
 
 def test_the_transition_table_follows_from_the_printed_weights():
     for exercise in made(Project(set_dynamics(THREE, Synchronous())), count=6):
-        weights = numbers(grids(exercise.given)[0])[:, 1:4]
-        _, table, attractors = grids(exercise.answers)
+        weights = numbers(grids(exercise.given())[0])[:, 1:4]
+        _, table, attractors = grids(exercise.asked(answered=True))
         for row, x in zip(table.rows, map(np.array, product([-1, 1], repeat=3)), strict=True):
             u = weights @ x
             assert (row[0], row[2]) == (signs(x), signs(np.where(u == 0, x, u)))
@@ -78,9 +78,9 @@ def test_the_transition_table_follows_from_the_printed_weights():
 def test_a_stochastic_exercise_gives_the_draws_that_its_key_uses():
     setup = set_neurons(set_dynamics(THREE, Sequential("shuffled")), activation="stochastic")
     for exercise in made(Project(setup), count=3):
-        weights = numbers(grids(exercise.given)[0])[:, 1:4]
+        weights = numbers(grids(exercise.given())[0])[:, 1:4]
         x = exercise.project.recurrent.start.copy()
-        chances, key = numbers(grids(exercise.questions)[0]), grids(exercise.answers)[0]
+        chances, key = numbers(grids(exercise.asked())[0]), grids(exercise.asked(answered=True))[0]
         for (_, neuron, draw), row in zip(chances, key.rows, strict=True):
             i = int(neuron) - 1
             x[i] = 1 if 1 / (1 + np.exp(-2 * weights[i] @ x)) > draw else -1
@@ -89,8 +89,8 @@ def test_a_stochastic_exercise_gives_the_draws_that_its_key_uses():
 
 def test_continuous_time_asks_for_the_rates():
     (exercise,) = made(Project(set_dynamics(THREE, ContinuousTime())), count=1)
-    weights = numbers(grids(exercise.given)[0])[:, 1:4]
-    _, u, _, rate = numbers(grids(exercise.answers)[0]).T
+    weights = numbers(grids(exercise.given())[0])[:, 1:4]
+    _, u, _, rate = numbers(grids(exercise.asked(answered=True))[0]).T
     assert rate == pytest.approx(-u + weights @ np.tanh(u), abs=1e-4)
 
 
@@ -99,9 +99,11 @@ def test_hebb_weights_are_in_the_key_and_not_on_the_sheet():
     setup = store_again(add_patterns(THREE, patterns), rule="hebb", scaled=False)
     exercises = made(Project(setup), count=4, varied="patterns")
     for exercise in exercises:
-        (given,) = grids(exercise.given)
+        (given,) = grids(exercise.given())
         x = numbers(given.replace(rows=[row[1:] for row in given.rows]))
-        assert np.array_equal(numbers(grids(exercise.answers)[0])[:, 1:7], x.T @ x - 2 * np.eye(6))
+        assert np.array_equal(
+            numbers(grids(exercise.asked(answered=True))[0])[:, 1:7], x.T @ x - 2 * np.eye(6)
+        )
         assert abs(x[0] @ x[1]) < 6
         assert (x != exercise.project.recurrent.start).sum(axis=1).min() <= 1
     sheets, key = exercise_sheets(exercises, "T", ""), answer_key(exercises, "T", Variants())
@@ -113,24 +115,26 @@ def test_hebb_weights_are_in_the_key_and_not_on_the_sheet():
 @pytest.mark.parametrize("varied", ["weights", "patterns"])
 def test_the_backpropagation_key_follows_from_the_printed_numbers(varied):
     for exercise in made(learning(ready.xor_recipe()), count=3, varied=varied):
-        first, second, data = (numbers(grid)[:, 1:] for grid in grids(exercise.given))
+        first, second, data = (numbers(grid)[:, 1:] for grid in grids(exercise.given()))
         x = np.column_stack([data[:, :2], np.ones(4)])
         h = np.column_stack([1 / (1 + np.exp(-x @ first.T)), np.ones(4)])
         y = 1 / (1 + np.exp(-h @ second.T))
         output = (y - data[:, 2:]) * y * (1 - y)
         hidden = (output @ second * h * (1 - h))[:, :2]
-        new = [numbers(grid)[:, 1:] for grid in grids(exercise.answers)[-2:]]
+        new = [numbers(grid)[:, 1:] for grid in grids(exercise.asked(answered=True))[-2:]]
         assert new[0] == pytest.approx(first - 2 * hidden.T @ x, abs=1e-5)
         assert new[1] == pytest.approx(second - 2 * output.T @ h, abs=1e-5)
 
 
 def test_the_widrow_hoff_key_follows_from_the_printed_numbers():
-    for exercise in made(learning(ready.stochastic_and()), count=6, verdict=False):
-        w = numbers(grids(exercise.given)[0])[0, 1:]
-        _, x1, x2, d, draw = numbers(grids(exercise.questions)[0])[0]
+    for exercise in made(learning(ready.stochastic_and()), count=6, left_out=("verdict",)):
+        w = numbers(grids(exercise.given())[0])[0, 1:]
+        _, x1, x2, d, draw = numbers(grids(exercise.asked())[0])[0]
         x = np.array([x1, x2, 1])
         y = 1 if 1 / (1 + np.exp(-2 * w @ x)) > draw else -1
-        assert numbers(grids(exercise.answers)[-1])[0, 1:] == pytest.approx(w + 0.25 * (d - y) * x)
+        assert numbers(grids(exercise.asked(answered=True))[-1])[0, 1:] == pytest.approx(
+            w + 0.25 * (d - y) * x
+        )
 
 
 @pytest.mark.parametrize("key", ["iris", "sunspots", "plant", "and"])
@@ -140,4 +144,4 @@ def test_every_kind_of_data_can_be_varied(key):
     for varied in variable_parts(project):
         first, second = made(project, count=2, varied=varied)
         assert first.project != second.project
-        assert any("Verdict" in b.lead for b in first.answers if isinstance(b, Words))
+        assert any("Verdict" in b.lead for b in first.asked(answered=True) if isinstance(b, Words))

@@ -12,16 +12,21 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.core.values import replace_at
+from nnstudio.core.work import finished
+from nnstudio.families import FAMILIES
 from nnstudio.families.layered.history import TEST
 from nnstudio.families.layered.pictures import responses
 from nnstudio.families.recurrent.edits import set_neurons
 from nnstudio.families.recurrent.memory.patterns import stacked
 from nnstudio.project.file import read_project, write_project
-from nnstudio.runtime.engines import engine_for
 from nnstudio.teaching.gallery import LESSONS, thumbnail_path
 from nnstudio.teaching.lesson_edits import at_step
 
 CHECKS = {}
+
+
+def engine_of(project):
+    return FAMILIES[project.workspace].engine_type(project.setup, project.seed)
 
 
 class Stage:
@@ -31,7 +36,7 @@ class Stage:
         self.project, self.step = at_step(project, index), project.lesson.steps[index]
         self.setup = getattr(self.project, self.project.workspace)
         self.options = next(iter(self.project.layout.options.values()), {})
-        self.engine = engine_for(self.project)(self.project)
+        self.engine = engine_of(self.project)
         self.engine.advance(self.step.scene.position)
         self.before = self.engine.frame()
         self.engine.advance(self.step.play or 0)
@@ -44,7 +49,7 @@ class Stage:
             assert str(phrase).replace("-", "−") in text
 
     def end(self):
-        facts = self.engine.report()
+        facts = finished(self.engine.concluding())
         self.last, self.verdict = self.engine.frame(), str(self.engine.verdict().evidence)
         return facts
 
@@ -52,7 +57,7 @@ class Stage:
         s, seed = self.setup, self.project.seed if seed is None else seed
         project = self.project.replace(seed=seed)
         if s.annealing.sweeps:
-            engine = engine_for(project)(project)
+            engine = engine_of(project)
             engine.advance(sweeps * s.network.size)
             return engine.frame().state
         return nn.simulate(s.network, s.start, s.dynamics, duration=sweeps, every=every, seed=seed)
@@ -91,7 +96,7 @@ def settle(setup, **changes):
 
 def trained(stage, path, value):
     project = replace_at(stage.project, f"learning.{path}", value)
-    return engine_for(project)(project).report()
+    return finished(engine_of(project).concluding())
 
 
 def means(experiment, stage):

@@ -5,9 +5,9 @@ PUBLIC = {
     "dynamic_neuron": ["DynamicNeuron"],
     "trainers": ["Backprop", "WidrowHoff", "DynamicRule"],
     "setup": ["LearningSetup"],
-    "training": ["train", "predict", "gradient"],
-    "problem": ["train_setup"],
-    "series_descent": ["forecast"],
+    "fitting": ["train", "train_setup", "gradient"],
+    "layer_objective": ["predict"],
+    "series_objective": ["forecast"],
     "stochastic": ["firing_frequencies", "stable_rate"],
     "experiments": ["delay_experiment", "hidden_experiment", "rate_experiment"],
 }

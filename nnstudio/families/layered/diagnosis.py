@@ -10,24 +10,19 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.work import Work
-from nnstudio.families.layered.descent import Descent
 from nnstudio.families.layered.history import RECENT_EPOCHS
-from nnstudio.families.layered.layered_descent import LayeredDescent
+from nnstudio.families.layered.layer_objective import LayerObjective
 from nnstudio.families.layered.measurements import (
     curvatures_at_minimum,
-    draws_explain_jumps,
-    has_one_minimum,
-    is_exact,
     largest_curvature,
-    rate_factor,
     saturated_patterns,
     separates,
     target_entropy,
     trend,
 )
 from nnstudio.families.layered.network import LayeredNetwork
+from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.task import TrainingTask
-from nnstudio.families.layered.trainers import Backprop
 
 HEADLINES = {
     "diverged": Message("Diverged"),
@@ -124,7 +119,7 @@ def _judge(task: TrainingTask, errors: Floats, goal: float | None) -> Work[Findi
     if task.network.output == "sign":
         return _perceptron(task, errors, window)
     sample = task.within(_PASS_BUDGET)
-    probe = sample.descent()
+    probe = sample.objective()
     if finding := _unstable(task, window + floor) or _paralysed(sample, probe):
         return finding
     yield
@@ -133,7 +128,7 @@ def _judge(task: TrainingTask, errors: Floats, goal: float | None) -> Work[Findi
     unclear = fall <= 2 * noise
     stalled = unclear or pace < _USEFUL_PACE
     if sample is task and (stalled or pace < 10 * _USEFUL_PACE):
-        finding = yield from _minimum(task, probe, error, stalled and not is_exact(task))
+        finding = yield from _minimum(task, probe, error, stalled and not task.is_exact)
         if finding:
             return finding
     if len(window) == 1:
@@ -157,7 +152,7 @@ def _judge(task: TrainingTask, errors: Floats, goal: float | None) -> Work[Findi
             error=error,
         )
         return Finding("learning", evidence, Message("A larger β makes the neurons surer."))
-    if len(errors) <= 10 and unclear and (fall < 0 or not is_exact(task)):
+    if len(errors) <= 10 and unclear and (fall < 0 or not task.is_exact):
         evidence = Message("E = {error:.4g}; it is too early to see a trend.", error=error)
         return Finding("learning", evidence, LET_IT_RUN)
     steady = not unclear or task.trainer.rate == 0
@@ -172,12 +167,15 @@ def _judge(task: TrainingTask, errors: Floats, goal: float | None) -> Work[Findi
 
 
 def _raise_rate(
-    task: TrainingTask, sample: TrainingTask, probe: Descent, share: float
+    task: TrainingTask, sample: TrainingTask, probe: Objective, share: float
 ) -> Work[Message | None]:
     """The advice, if the rate is under this share of the largest stable one."""
+    rate, factor = task.trainer.rate, task.trainer.rate_factor(len(task.data))
+    if rate is None or factor is None:
+        return None
     curvature = (yield from largest_curvature(probe)) * len(task.data) / len(sample.data)
-    limit = 2 / max(curvature, 1e-300) / rate_factor(task)
-    if not task.trainer.rate < share * limit < 1e6:
+    limit = 2 / max(curvature, 1e-300) / factor
+    if not rate < share * limit < 1e6:
         return None
     return Message(
         "The curvature here allows a rate of up to about {limit:.2g}: raise the rate.", limit=limit
@@ -187,7 +185,7 @@ def _raise_rate(
 def _unstable(task: TrainingTask, window: Floats) -> Finding | None:
     before, rises = window[:-1], np.diff(window)
     # Sampled updates shake E by a part of itself even at a good rate; whole gradients never do.
-    smooth = is_exact(task) and not getattr(task.trainer, "momentum", 0)
+    smooth = task.trainer.falls_steadily(task.network, len(task.data))
     least = 1e-3 * before if smooth else np.maximum(0.1 * before, 0.05 * task.guessing_error)
     jumps = int((rises > least + 1e-9 * task.guessing_error).sum())
     if jumps >= max(3, (0.05 if smooth else 0.1) * len(rises)):
@@ -202,28 +200,26 @@ def _unstable(task: TrainingTask, window: Floats) -> Finding | None:
         )
     else:
         return None
-    if draws_explain_jumps(task):
+    if task.trainer.chance_explains_jumps(task.network, task.data):
         return None
-    if getattr(task.trainer, "momentum", 0) > 0.95:
-        return Finding("unstable", evidence, Message("The momentum is too large: try 0.9."))
-    return Finding("unstable", evidence, Message("The rate is too large: try a third of it."))
+    return Finding("unstable", evidence, task.trainer.instability_remedy())
 
 
-def _paralysed(task: TrainingTask, probe: Descent) -> Finding | None:
+def _paralysed(task: TrainingTask, probe: Objective) -> Finding | None:
     network = task.network
-    if not isinstance(probe, LayeredDescent) or not isinstance(task.trainer, Backprop):
+    if not isinstance(probe, LayerObjective) or not task.trainer.backpropagates:
         return None
     assert isinstance(network, LayeredNetwork)
-    trace = probe.trace()
+    signals = probe.signals()
     kind = ACTIVATIONS[network.output]
     reachable = np.clip(task.targets, kind.low, kind.high)
-    misses = np.abs(trace.outputs[-1] - reachable).max(axis=1)
+    misses = np.abs(signals.outputs[-1] - reachable).max(axis=1)
     wrong = misses > 0.25 * (np.ptp(reachable) or 1.0)
     if wrong.mean() < 0.01:  # so few are outliers, which a network does well to ignore
         return None
-    lengths = trace.gradient_lengths(network.bias_mode == "trained")[wrong]
+    lengths = signals.gradient_lengths(network.bias_mode == "trained")[wrong]
     stuck = (lengths < _VANISHED * network.gain * misses[wrong]) & saturated_patterns(
-        network, trace
+        network, signals
     )[wrong]
     if stuck.mean() < 0.9:
         return None
@@ -242,7 +238,7 @@ def _paralysed(task: TrainingTask, probe: Descent) -> Finding | None:
 
 
 def _minimum(
-    task: TrainingTask, probe: Descent, error: float, sampled: bool
+    task: TrainingTask, probe: Objective, error: float, sampled: bool
 ) -> Work[Finding | None]:
     eigenvalues = yield from curvatures_at_minimum(task, probe, error, sampled)
     if eigenvalues is None:
@@ -262,7 +258,7 @@ def _minimum(
         remedy = Message("These delays can do no better near here; more of them may.")
     if task.network.bias_mode != "trained" and len(task.network.sizes) > 2:
         remedy = _TRAIN_BIASES
-    if has_one_minimum(task):
+    if task.trainer.is_convex(task.network):
         remedy = Message("This error has no other minimum: only a larger model can do better.")
         return Finding("local-minimum", evidence, remedy, Message("Minimum"))
     return Finding("local-minimum", evidence, remedy)
@@ -274,7 +270,7 @@ def _perceptron(task: TrainingTask, errors: Floats, window: Floats) -> Finding:
     evidence = Plural("{n} output is wrong.", "{n} outputs are wrong.", n=wrong)
     if len(errors) <= 40 or window.min() < errors[: -len(window)].min():
         return Finding("learning", evidence, LET_IT_RUN)
-    if task.trainer.rate * len(errors) * wrong < 0.1 * np.abs(task.network.flat).max():
+    if (task.trainer.rate or 0) * len(errors) * wrong < 0.1 * np.abs(task.network.flat).max():
         return Finding("slow", evidence, Message("The weights have hardly moved: raise the rate."))
     remedy = Message("If no line separates the classes, only a hidden layer can learn them.")
     return Finding("plateau", evidence, remedy)
@@ -285,7 +281,7 @@ def _way_off_plateau(task: TrainingTask, noise: float) -> Message:
         return Message("Linear hidden neurons do no more than one layer: choose others.")
     if task.network.bias_mode != "trained":
         return _TRAIN_BIASES
-    if noise > 1e-3 and not is_exact(task):
+    if noise > 1e-3 and not task.is_exact:
         return Message("Sampling keeps E moving: a lower rate or a larger batch goes deeper.")
     if len(task.network.sizes) > 2:
         return Message("Wait, or try momentum, another seed or more hidden neurons.")

@@ -1,16 +1,20 @@
 """A neuron that hears its own past: y(t) = f(g (b + Σ a_k x(t−k) + Σ c_k y(t−k)))."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 import numpy as np
 
 from nnstudio.core.activations import labels
 from nnstudio.core.arrays import Floats, checked_array, frozen
+from nnstudio.core.dataset import Series
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Choice, Number
+from nnstudio.core.symbols import indexed, lowered
 from nnstudio.core.values import Value
+from nnstudio.core.words import Facts
 from nnstudio.families.layered.network import BIAS_MODE, DIFFERENTIABLE, GAIN, SPREAD
 
 MAX_DELAYS = 100
@@ -25,6 +29,8 @@ _BIAS = Number(Message("Bias"), Message("Bias"), low=-MAX_MAGNITUDE, high=MAX_MA
 
 class DynamicNeuron(Value, frozen=True):
     """`input_weights` are a_0, a_1, … and `feedback_weights` are c_1, c_2, …"""
+
+    learns: ClassVar = Series
 
     input_weights: np.ndarray = msgspec.field(default_factory=lambda: np.zeros(0))
     feedback_weights: np.ndarray = msgspec.field(default_factory=lambda: np.zeros(0))
@@ -64,6 +70,12 @@ class DynamicNeuron(Value, frozen=True):
     def flat(self) -> Floats:
         return frozen(np.concatenate([self.input_weights, self.feedback_weights, [self.bias]]))
 
+    def check_fit(self, data: Any) -> None:
+        if self.taps and data.drive is None:
+            raise InputError("The neuron has input weights, but the series has no input.")
+        if len(data) <= self.lag:
+            raise InputError("The training part must be longer than the longest delay.")
+
     def with_flat(self, flat: Floats) -> "DynamicNeuron":
         return self.replace(
             input_weights=flat[: self.taps], feedback_weights=flat[self.taps : -1], bias=flat[-1]
@@ -72,6 +84,8 @@ class DynamicNeuron(Value, frozen=True):
 
 class Delays(Value, frozen=True, tag="delays"):
     """A dynamic neuron but for its weights. Input delays count only if the series has an input."""
+
+    learns: ClassVar = Series
 
     feedback_delays: Annotated[
         int,
@@ -99,3 +113,37 @@ class Delays(Value, frozen=True, tag="delays"):
     gain: Annotated[float, GAIN] = 1.0
     bias_mode: Annotated[str, BIAS_MODE] = "trained"
     spread: Annotated[float | None, SPREAD] = 0.1
+
+    def sizes(self, data: Any) -> tuple[int, ...]:
+        return self.taps(data) + self.feedback_delays, 1
+
+    def taps(self, data: Any) -> int:
+        """How many of the neuron's inputs are values of x."""
+        return 0 if data.drive is None else self.input_delays + 1
+
+    def check(self, data: Any, training_count: int) -> None:
+        if training_count <= self.network(data, np.zeros(self.sizes(data)[0] + 1)).lag:
+            raise InputError("The training part must be longer than the longest delay.")
+
+    def network(self, data: Any, flat: Floats) -> DynamicNeuron:
+        a, c = np.split(flat[:-1], [self.taps(data)])
+        return DynamicNeuron(a, c, flat[-1], self.output, self.gain, self.bias_mode)
+
+    def facts(self, data: Any) -> Facts:
+        return []
+
+    def input_names(self, data: Any) -> Sequence[str]:
+        driving = [f"x(t−{k})" if k else "x(t)" for k in range(self.taps(data))]
+        return driving + [f"y(t−{k + 1})" for k in range(self.feedback_delays)]
+
+    def output_names(self, data: Any) -> Sequence[str]:
+        return ("y",)
+
+    def source_names(self, data: Any, layer: int) -> Sequence[str]:
+        return self.input_names(data)
+
+    def weight_name(self, data: Any, index: int) -> str:
+        taps = self.taps(data)
+        if index == self.sizes(data)[0]:
+            return "b"
+        return "a" + lowered(index) if index < taps else indexed("c", index - taps)

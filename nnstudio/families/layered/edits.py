@@ -6,90 +6,41 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, with_entry
-from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
-from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
-from nnstudio.families.layered.setup import (
-    CROSS_ENTROPY_GOAL,
-    DataOrigin,
-    LearningSetup,
-    PinnedRun,
-    Preparation,
-)
-from nnstudio.families.layered.trainers import Backprop, DynamicRule, Stop, WidrowHoff
+from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
+from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
 
 MAX_PINNED = 6
-_ENOUGH_TO_SPLIT = 40  # patterns
 
 
-def suited_setup(data: Dataset | Series, widrow_hoff: bool = False) -> LearningSetup:
-    """Settings that learn this data at the first try."""
-    split = 0.25 if len(data) >= _ENOUGH_TO_SPLIT else 0.0
-    epochs = 5000 if not split else 300 if len(data) <= 1000 else 100 if len(data) <= 10_000 else 30
-    if isinstance(data, Series):
-        delays = Delays(feedback_delays=max(1, min(9, len(data) // 8)))
-        preparation = Preparation(split, scaled=True)
-        stop = Stop(None, min(epochs, 300))
-        return LearningSetup(data, delays, DynamicRule(), None, preparation, stop, None)
-
-    inputs, outputs = data.inputs.shape[1], data.targets.shape[1]
-    measured = not np.isin(data.inputs, (-1, 0, 1)).all() or not data.binary
-    preparation = Preparation(split if measured or len(data) > 256 else 0.0, scaled=measured)
-    trainer: Backprop | WidrowHoff
-    if widrow_hoff:
-        design = Layers((), output="stochastic" if data.binary else "linear")
-        steady = 1 if data.binary and len(data) < _ENOUGH_TO_SPLIT else 0.1 if data.binary else 0.02
-        trainer = WidrowHoff(_round(steady / max(2, inputs)))
-    else:
-        hidden = 5 if len(data) <= 4 and inputs <= 2 else min(32, max(8, 2 * inputs, outputs))
-        if data.binary:
-            one_hot = outputs > 1 and data.labels is not None
-            design = Layers((hidden,), output="softmax" if one_hot else "logistic")
-            rate = 0.2 if len(data) <= 4 else 0.1 if len(data) < _ENOUGH_TO_SPLIT else 0.02
-            if _classes_interleave(data):
-                design, rate = design.replace(hidden_sizes=(16, 16)), 0.01
-                epochs = min(2000, 7 * epochs)
-            trainer = Backprop(_round(min(rate, 2 / inputs)), loss="cross-entropy")
-        else:
-            design = Layers((hidden,), output="linear")
-            trainer = Backprop(_round(min(0.02, 0.1 / inputs)))
-    stop = Stop(CROSS_ENTROPY_GOAL if data.binary else 0.01, epochs)
+def suited_setup(data: Data, method: type[Trainer] | None = None) -> LearningSetup:
+    """Settings that learn this data at the first try, by this method if it can learn such data."""
+    if method is None or not isinstance(data, method.learns):
+        method = next(each for each in TRAINERS.values() if isinstance(data, each.learns))
+    design, trainer, stop = method.suited(data)
+    assert isinstance(trainer, AnyTrainer)
+    preparation = problem_type(data).suited_preparation(data)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
-def _classes_interleave(data: Dataset) -> bool:
-    """Whether a point's nearest neighbour tells its class far better than its part of the plane."""
-    if data.inputs.shape[1] != 2 or data.labels is None or len(data) < 100:
-        return False
-    rows = np.random.default_rng(0).permutation(len(data))[:400]
-    x, labels = data.inputs[rows], data.labels[rows]
-    x = (x - x.min(axis=0)) / (np.ptp(x, axis=0) + 1e-300)
-    distances = ((x[:, None] - x) ** 2).sum(axis=2)
-    np.fill_diagonal(distances, np.inf)
-    counts = np.zeros((4, 4, labels.max() + 1))
-    np.add.at(counts, (*(3.999 * x).astype(int).T, labels), 1)
-    by_neighbour = (labels[distances.argmin(axis=1)] == labels).mean()
-    return bool(by_neighbour > counts.max(axis=2).sum() / len(x) + 0.1)
-
-
-def with_data(
-    setup: LearningSetup, data: Dataset | Series, source: DataOrigin | None = None
-) -> LearningSetup:
+def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
     """Other data, with settings that suit it."""
-    suited = suited_setup(data, isinstance(setup.trainer, WidrowHoff))
+    suited = suited_setup(data, type(setup.trainer))
     return suited.replace(source=source, restarts=setup.restarts)
 
 
 def with_edited_data(
-    setup: LearningSetup, data: Dataset | Series, source: DataOrigin | None = None
+    setup: LearningSetup, data: Data, source: DataOrigin | None = None
 ) -> LearningSetup:
     """The same task with changed numbers. The settings stay, if they still can."""
     try:
         return setup.replace(data=data, source=source)
     except InputError:
-        if not isinstance(setup.trainer, Backprop):
+        if setup.trainer.loss == "squared":
             raise
         # Targets that are no longer classes rule out softmax and cross-entropy.
         output = "logistic" if setup.design.output == "softmax" else setup.design.output
@@ -101,47 +52,25 @@ def with_edited_data(
         )
 
 
-def rows_of(data: Dataset | Series) -> Floats:
-    """A table's inputs and targets, or a series' times, its input if it has one, and its values."""
-    if isinstance(data, Dataset):
-        return np.hstack([data.inputs, data.targets])
-    return np.column_stack([data.times, *([] if data.drive is None else [data.drive]), data.values])
-
-
 def with_rows(setup: LearningSetup, rows: Floats) -> LearningSetup:
-    data, inputs = setup.data, setup.sizes[0]
-    if isinstance(data, Dataset):
-        data = data.replace(inputs=rows[:, :inputs], targets=rows[:, inputs:])
-    else:
-        drive = None if data.drive is None else rows[:, 1]
-        data = data.replace(index=rows[:, 0], drive=drive, values=rows[:, -1])
-    return with_edited_data(setup, data)
+    return with_edited_data(setup, setup.data.with_rows(rows))
 
 
 def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> LearningSetup:
     """A block of numbers put into the data, which grows downwards to take it."""
     block = np.atleast_2d(block)
-    rows = _padded(setup.data, top + len(block))
+    rows = setup.data.rows(top + len(block))
     check_fit(rows.shape, top, left, block)
     rows[top : top + len(block), left : left + block.shape[1]] = block
     return with_rows(setup, rows)
 
 
 def add_row(setup: LearningSetup) -> LearningSetup:
-    return with_rows(setup, _padded(setup.data, len(setup.data) + 1))
-
-
-def _padded(data: Dataset | Series, count: int) -> Floats:
-    """New rows repeat the last one, but for times, which go on at the last interval."""
-    rows = rows_of(data)
-    new = np.tile(rows[-1], (max(0, count - len(rows)), 1))
-    if isinstance(data, Series):
-        new[:, 0] += (rows[-1, 0] - rows[-2, 0]) * np.arange(1, len(new) + 1)
-    return np.vstack([rows, new])
+    return with_rows(setup, setup.data.rows(len(setup.data) + 1))
 
 
 def add_pattern(setup: LearningSetup, inputs: ArrayLike, targets: ArrayLike) -> LearningSetup:
-    return with_rows(setup, np.vstack([rows_of(_table(setup)), np.append(inputs, targets)]))
+    return with_rows(setup, np.vstack([_table(setup).rows(), np.append(inputs, targets)]))
 
 
 def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSetup:
@@ -152,7 +81,7 @@ def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSe
 
 
 def remove_patterns(setup: LearningSetup, rows: Sequence[int]) -> LearningSetup:
-    return with_rows(setup, np.delete(rows_of(setup.data), list(rows), axis=0))
+    return with_rows(setup, np.delete(setup.data.rows(), list(rows), axis=0))
 
 
 def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSetup:
@@ -217,7 +146,3 @@ def _table(setup: LearningSetup) -> Dataset:
     if not isinstance(setup.data, Dataset):
         raise InputError("This edit needs a table of patterns, not a series.")
     return setup.data
-
-
-def _round(rate: float) -> float:
-    return float(f"{rate:.1g}")

@@ -1,113 +1,78 @@
 """Training as a run of steps: three for each pattern, which are forward, deltas and update."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+import operator
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.engine import Checkpoint, Ending, Engine, Verdict
+from nnstudio.core.engine import Ending, Engine, Verdict
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import Joined, Message
 from nnstudio.core.values import same
-from nnstudio.core.work import Work, finished
-from nnstudio.families.layered.descent import Descent
+from nnstudio.core.work import Work
+from nnstudio.families.layered.checkpoint import LearningCheckpoint, Progress
 from nnstudio.families.layered.diagnosis import HEADLINES, LET_IT_RUN, Finding, diagnose, diverged
+from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.history import EPOCH, TEST, Others, TrainingHistory
 from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
-from nnstudio.families.layered.layered_descent import LayeredDescent
-from nnstudio.families.layered.network import LayeredNetwork, unflattened
-from nnstudio.families.layered.problem import Problem, Results
-from nnstudio.families.layered.series_descent import SeriesDescent
+from nnstudio.families.layered.layer_objective import LayerObjective
+from nnstudio.families.layered.network import unflattened
+from nnstudio.families.layered.problems import problem_of
+from nnstudio.families.layered.problems.base import Problem
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.stochastic import sampled_errors
-from nnstudio.families.layered.task import Learner, TrainingTask
-from nnstudio.families.layered.trainers import PHASES
-from nnstudio.families.layered.worked_step import WorkedStep, work_step
-from nnstudio.project.project import Project
+from nnstudio.families.layered.task import TrainingTask
+from nnstudio.families.layered.training import finite_weights, in_slices
+from nnstudio.families.layered.worked_step import PHASES, UPDATE, WorkedStep
 
-State = tuple[int, Floats]
 _LONGEST_CALL = 1_000_000  # epochs, whose errors are held at once
 
 
-@dataclass(frozen=True, eq=False)
-class LearningFrame:
-    setup: LearningSetup
-    seed: int
-    problem: Problem
-    position: int
-    epoch: int  # how many are complete
-    weights: Floats  # flat
-    curve: Floats  # with the columns of `history`
-    history: TrainingHistory
-    step: WorkedStep | None  # the pattern that the last step belongs to
-    _task: TrainingTask
+class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
+    worked_steps: ClassVar = PHASES
 
-    @cached_property
-    def task(self) -> TrainingTask:
-        """The present network with the training data, as it is scaled, and the rule."""
-        return self._task.at(self.weights)
-
-    @property
-    def network(self) -> Learner:
-        return self.task.network
-
-    @property
-    def layers(self) -> LayeredNetwork:
-        assert isinstance(self.network, LayeredNetwork)
-        return self.network
-
-    @property
-    def patterns(self) -> int:
-        """How many the training error is summed over."""
-        return len(self.problem.training) - getattr(self._task.network, "lag", 0)
-
-    @cached_property
-    def results(self) -> Results:
-        """It calls kernels, so it is not for the window's thread."""
-        return self.problem.results(self.network)
-
-
-class LearningEngine(Engine):
-    def __init__(self, project: Project) -> None:
-        self._sources: tuple[Any, ...] = ()
+    def __init__(self, setup: LearningSetup, seed: int) -> None:
+        self._seed, self._sources = seed, cast("tuple[Any, ...]", ())
         self._verdict: Verdict | None = None
-        self._adopt(project)
-        self._start()
-
-    def _start(self) -> None:
-        self.position = 0
-        self._before: State | None = None  # the batch that the last step belongs to
-        error = self._descent.error()
+        self._adopt(setup)
+        self._before: Progress | None = None  # the batch that the last step belongs to
+        error, weights = self._training.objective.error(), self._training.objective.weights()
         self._overflowed = not error <= MAX_MAGNITUDE
-        error = min(MAX_MAGNITUDE, error)
-        self._history = TrainingHistory.starting(error, self._others(0), self._descent.weights())
+        self._history = TrainingHistory.starting(
+            min(MAX_MAGNITUDE, error), self._others(0), weights
+        )
 
-    def _adopt(self, project: Project) -> None:
-        setup, seed = project.learning, project.seed
+    def _adopt(self, setup: LearningSetup) -> None:
+        seed = self._seed
         if not same(self._sources, Problem.sources(setup, seed)):
-            self._problem, self._sources = Problem(setup, seed), Problem.sources(setup, seed)
-        self._setup, self._seed = setup, seed
+            self._problem, self._sources = problem_of(setup, seed), Problem.sources(setup, seed)
+        self._setup = setup
         self._task = TrainingTask(setup.first_network(seed), self._problem.training, setup.trainer)
-        self._descent: Descent = self._task.descent(seed, setup.stop.goal)
-        self._spare = self._task.descent(seed)  # for the worked step
-        self.pace = PHASES * self._descent.count
+        self._training = self._task.training(seed, setup.stop.goal)
+        self._spare = self._task.training(seed)  # for the worked step
+        self._known: Progress | None = None
+        self.pace = PHASES * self._training.count
         self._judge_afresh()
 
     def _judge_afresh(self) -> None:
         self._judged: tuple[TrainingHistory, bool] | None = None
         self._judging: Work[Verdict] | None = None
 
-    @staticmethod
-    def inputs(project: Project) -> tuple[Any, ...]:
-        setup = project.learning
-        return *_origin(setup, project.seed), setup.design, setup.trainer, setup.stop
-
     @property
     def _epoch(self) -> int:
-        return self._descent.seen // self._descent.count
+        return self._training.epoch
+
+    @property
+    def _progress(self) -> Progress:
+        """Copied once for each update, however many frames and checkpoints ask for it."""
+        if self._known is None or self._known.seen != self._training.seen:
+            self._known = Progress(self._training.seen, self._training.state())
+        return self._known
+
+    def _load(self, progress: Progress) -> None:
+        self._training.load(progress.seen, progress.state)
+        self._known = None
 
     def advance(self, steps: int) -> None:
         last = self._setup.stop.epochs
@@ -119,48 +84,46 @@ class LearningEngine(Engine):
         going = self._run(shown)
         self._before = None
         if going and target % PHASES == 0:
-            before = self._descent.state()
+            before = self._progress
             going = self._run(shown + 1)
-            self._before = before if self._descent.seen > shown else None
-        self.position = target if going else PHASES * self._descent.seen
+            self._before = before if self._training.seen > shown else None
+        self.position = target if going else PHASES * self._training.seen
         if self.ending():
+            self._before = None if self._stopped_early() else self._before
             self._judge_afresh()
 
     def _run(self, until: int) -> bool:
         """Apply the batches that end by pattern `until`. False if training ended on the way."""
-        descent = self._descent
+        training = self._training
         while True:
             epoch, row = self._epoch, self._history.next_row(self._epoch)
-            end = min(until, min(row, epoch + _LONGEST_CALL) * descent.count)
-            errors = np.empty(max(1, end // descent.count - epoch))
-            ending = descent.run(end, errors)
+            end = min(until, min(row, epoch + _LONGEST_CALL) * training.count)
+            ending, errors = training.run(end)
             self._overflowed = ending == OVERFLOWED
-            history = self._history.with_errors(errors[: self._epoch - epoch - self._overflowed])
+            history = self._history.with_errors(errors)
             if self._epoch == row:
                 history = history.with_errors(history.recent[-1:]) if self._overflowed else history
-                history = history.with_row(row, self._others(row), descent.weights())
+                history = history.with_row(row, self._others(row), training.objective.weights())
             self._history = history
             if ending != GOING or end == until:
                 return ending == GOING
 
     def _others(self, epoch: int) -> Others:
         """The test error and, for stochastic neurons, the sampled error and the cross-entropy."""
-        descent, test = self._descent, self._problem.test
-        test_error = sampled = cross_entropy = np.nan
-        if isinstance(descent, SeriesDescent) and isinstance(test, Series):
-            test_error = descent.error_on(test)
-        elif isinstance(descent, LayeredDescent):
-            if isinstance(test, Dataset):
-                test_error = descent.error_on(test.inputs, test.targets)
-            if self._setup.design.output == "stochastic":
-                fields, beta = descent.last_layer("fields"), self._setup.design.gain
-                sampled, cross_entropy = sampled_errors(
-                    fields, self._task.targets, beta, self._seed, epoch
-                )
-        return test_error, sampled, cross_entropy
+        objective, test, design = self._training.objective, self._problem.test, self._setup.design
+        test_error = np.nan if test is None else objective.error_on(test)
+        if design.output != "stochastic":
+            return test_error, np.nan, np.nan
+        fields = cast(LayerObjective, objective).last_layer("fields")
+        return test_error, *sampled_errors(
+            fields, self._task.targets, design.gain, self._seed, epoch
+        )
 
     def next_round(self) -> int:
         return (self.position // self.pace + 1) * self.pace
+
+    def elapsed(self) -> tuple[int, int]:
+        return divmod(self.position, self.pace)
 
     def ending(self) -> Ending | None:
         stop = self._setup.stop
@@ -168,45 +131,46 @@ class LearningEngine(Engine):
         last = stop.epochs is not None and self._epoch >= stop.epochs
         return Ending.FINISHED if self._overflowed or solved or last else None
 
-    def checkpoint(self) -> Checkpoint:
-        state, history = self._descent.state(), self._history
-        size = 2 * state[1].nbytes + history.curve.nbytes + history.recent.nbytes
-        return Checkpoint(self.position, (state, self._before, history, self._overflowed), size)
+    def _stopped_early(self) -> bool:
+        return self._overflowed or bool(self.ending() and self._epoch != self._setup.stop.epochs)
 
-    def restore(self, checkpoint: Checkpoint, project: Project) -> None:
-        self._adopt(project)
-        state, self._before, self._history, self._overflowed = checkpoint.state
-        self._descent.load(state)
-        self.position = checkpoint.position
+    def checkpoint(self) -> LearningCheckpoint:
+        return LearningCheckpoint(
+            self.position, self._progress, self._before, self._history, self._overflowed
+        )
 
-    def retune(self, project: Project) -> bool:
-        old, new = self._setup, project.learning
-        if not same(_origin(old, self._seed), _origin(new, project.seed)):
-            return False
-        state, weights = self._descent.state(), self._descent.finite_weights()
-        self._adopt(project)
-        if self.position == 0:
-            self._start()
-            return True
-        self._descent.load(state)
-        if old.design == new.design and old.trainer == new.trainer:
-            return True  # only the goal or the last epoch
-        self._descent.restart_from(self._task.at(weights).network.flat)
-        if not _same_course(old, new):
-            self._descent.forget_changes()
+    def restore(self, checkpoint: LearningCheckpoint, setup: LearningSetup) -> None:
+        if same(setup.run_inputs, self._setup.run_inputs):
+            self._judge_afresh()
+        else:
+            self._adopt(setup)
+        self._load(checkpoint.progress)
+        self.position, self._before = checkpoint.position, checkpoint.before_update
+        self._history, self._overflowed = checkpoint.history, checkpoint.overflowed
+
+    def retune(self, setup: LearningSetup) -> None:
+        old, progress = self._setup, self._progress
+        self._adopt(setup)
+        if old.design == setup.design and old.trainer == setup.trainer:
+            self._load(progress)  # only the goal or the last epoch has changed
+            return
+        state = self._task.trainer.first_state(self._task.network)
+        if not self._overflowed:
+            state |= {name: progress.state[name] for name in state.keys() & progress.state.keys()}
+        state |= dict.fromkeys(("weights", "safe"), finite_weights(progress.state))
+        self._load(Progress(progress.seen, state))
         self._before, self._overflowed = None, False
         # A smaller batch may have ended already, and then it is applied now.
         self._run((self.position - 1) // PHASES)
-        error = min(MAX_MAGNITUDE, self._descent.error())
+        error = min(MAX_MAGNITUDE, self._training.objective.error())
         self._history = self._history.retuned(self._epoch, error)
-        return True
 
     def frame(self) -> LearningFrame:
-        descent, epoch = self._descent, self._epoch
-        weights, history = descent.finite_weights(), self._history
+        training, epoch, history = self._training, self._epoch, self._history
+        weights = finite_weights(self._progress.state)
         between_rows = epoch > history.curve[-1, 0]
         unknown = (np.nan, np.nan, np.nan)
-        whole = between_rows and descent.seen % descent.count == 0
+        whole = between_rows and training.seen % training.count == 0
         curve = history.curve_to(epoch, self._others(epoch) if whole else unknown)
         return LearningFrame(
             *(self._setup, self._seed, self._problem, self.position, epoch),
@@ -215,19 +179,25 @@ class LearningEngine(Engine):
 
     def _worked_step(self, weights: Floats) -> WorkedStep | None:
         shown, phase = divmod(self.position - 1, PHASES)
-        state = self._before or (self._descent.seen, self._descent.memory)
-        stopped_early = self.ending() and self._epoch != self._setup.stop.epochs
-        if shown < state[0] or stopped_early or self._overflowed:
+        before, spare = self._before or self._progress, self._spare
+        if shown < before.seen or self._stopped_early():
             return None
+        spare.load(before.seen, before.state)
+        place, batch = (
+            shown - before.seen + 1,
+            min(spare.batch, spare.count - spare.seen % spare.count),
+        )
+        updated = phase + 1 == UPDATE and place == batch
         with np.errstate(all="ignore"):
-            return work_step(self._task, self._spare, state, shown, phase + 1, weights)
-
-    def clock(self) -> Message:
-        epoch, steps = divmod(self.position, self.pace)
-        if not steps:
-            return Message("epoch {epoch}", epoch=epoch)
-        pattern = (steps - 1) // PHASES + 1
-        return Message("epoch {epoch}, pattern {pattern}", epoch=epoch + 1, pattern=pattern)
+            return WorkedStep(
+                **vars(spare.pattern(shown)),
+                phase=phase + 1,
+                place=place,
+                batch=batch,
+                rate=self._setup.trainer.pattern_rate(batch),
+                before=before.state,
+                after=self._progress.state | {"weights": weights} if updated else None,
+            )
 
     @property
     def _case(self) -> tuple[TrainingHistory, bool]:
@@ -236,7 +206,7 @@ class LearningEngine(Engine):
 
     def judge(self) -> bool:
         if self._judging is None:
-            if self._judged == self._case:
+            if self._judged and all(map(operator.is_, self._judged, self._case)):
                 return False
             self._judged, self._judging = self._case, self._judge()
         try:
@@ -253,7 +223,7 @@ class LearningEngine(Engine):
         """Of the last whole epoch, whatever the run does meanwhile."""
         (history, begun), epoch, stop = self._case, self._epoch, self._setup.stop
         ended, untried = self.ending(), len(history.recent) == 1
-        task, problem = self._task.at(self._descent.safe_weights()), self._problem
+        task, problem = self._task.at(self._progress.state["safe"]), self._problem
         if self._overflowed:
             return _verdict(diverged(max(1, epoch)))
         finding = yield from diagnose(task, history.recent, stop.goal)
@@ -283,7 +253,7 @@ class LearningEngine(Engine):
         if not notes or finding.remedy is not LET_IT_RUN:
             notes.insert(0, finding.remedy)
         if problem.test is not None:  # the plot then shows E per pattern
-            count = len(problem.training) - getattr(task.network, "lag", 0)
+            count = len(problem.training) - task.network.lag
             notes.append(
                 Message(
                     "E is summed over the patterns: {mean:.3g} per pattern.",
@@ -292,12 +262,20 @@ class LearningEngine(Engine):
             )
         return Verdict(finding.name, headline, evidence, Joined(*notes))
 
-    def report(self) -> dict[str, Any]:
-        end = self._setup.stop.last_epoch * self.pace
-        while self.position < end and not self.ending():
-            self.advance(min(end - self.position, self.pace * max(1, 10**9 // self._task.cost)))
+    def outcome_position(self) -> int:
+        return self._setup.stop.last_epoch * self.pace
+
+    def concluding(self) -> Work[dict[str, Any]]:
+        def go_to(patterns: int) -> bool:
+            self.advance(PHASES * patterns - self.position)
+            return not self.ending()
+
+        yield from in_slices(self._training, self._setup.stop.last_epoch, self._task.cost, go_to)
+        self._judge_afresh()
+        while self.judge():
+            yield
+        assert self._verdict
         with np.errstate(all="ignore"):
-            self._verdict, self._judged = finished(self._judge()), self._case
             frame = self.frame()
             results = frame.results
             measures = {
@@ -318,26 +296,6 @@ class LearningEngine(Engine):
         }
 
 
-def _origin(setup: LearningSetup, seed: int) -> tuple[Any, ...]:
-    """What a run cannot go on without."""
-    shape = setup.sizes, setup.taps, type(setup.trainer)
-    return setup.data, setup.preparation, *shape, setup.start, setup.design.spread, seed
-
-
-def _same_course(old: LearningSetup, new: LearningSetup) -> bool:
-    """Whether the last changes, or a dynamic neuron's sensitivities, still mean what they did."""
-
-    def course(setup: LearningSetup) -> tuple[Any, ...]:
-        trainer = setup.trainer
-        return (
-            setup.design.bias_mode,
-            getattr(trainer, "momentum", 0) > 0,
-            getattr(trainer, "rule", ""),
-        )
-
-    return course(old) == course(new)
-
-
 def _verdict(finding: Finding) -> Verdict:
     return Verdict(finding.name, finding.headline, finding.evidence, finding.remedy)
 
@@ -349,3 +307,6 @@ def _overfits(tests: Floats) -> bool:
     part = len(tests) // 5
     best = np.median(np.lib.stride_tricks.sliding_window_view(tests, 5), axis=1).min()
     return bool(tests[-part:].min() > 1.25 * best + 0.01 * tests[0])
+
+
+ENGINE = LearningEngine

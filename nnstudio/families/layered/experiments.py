@@ -13,12 +13,11 @@ from nnstudio.core.parameters import Choice, Number, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import Work
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
+from nnstudio.families.layered.fitting import training_setup
 from nnstudio.families.layered.network import Layers
-from nnstudio.families.layered.problem import Problem, Results
+from nnstudio.families.layered.problems.base import Results
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.task import TrainingTask
-from nnstudio.families.layered.trainers import RATE, Backprop
+from nnstudio.families.layered.trainers.settings import RATE
 from nnstudio.runtime.experiments import Experiment, checked_values, each_checked
 
 TRAINING_MEASURE = Choice(
@@ -37,8 +36,6 @@ HIDDEN_NEURONS = Number(
     Message("Hidden neurons"), Message("The size of each hidden layer."), low=1, whole=True
 )
 
-
-_SLICE = 2e7  # multiplications
 
 Vary = Callable[[LearningSetup, float], LearningSetup]
 
@@ -73,7 +70,7 @@ def hidden_experiment(
 ) -> Experiment:
     """Training success against the size of each hidden layer."""
     _check_setup(setup)
-    if not isinstance(setup.trainer, Backprop):
+    if not setup.trainer.backpropagates:
         raise InputError("Only backpropagation trains hidden neurons. Change the method.")
     sizes = each_checked(neurons, HIDDEN_NEURONS)
     return _training(setup, with_hidden, sizes, HIDDEN_NEURONS.label, measure)
@@ -116,7 +113,7 @@ def _training(
     measure = TRAINING_MEASURE.checked(measure)
     if measure in ("success", "epochs") and not setup.stop.goal:
         raise InputError("Success means reaching the goal. Set a goal, or measure the final error.")
-    if measure == "accuracy" and (isinstance(setup.data, Series) or not setup.data.binary):
+    if measure == "accuracy" and not setup.data.binary:
         raise InputError("Right answers are counted only where the targets are classes.")
     _check_extremes(setup, vary, values)
     series = [TRAINING_MEASURE.options[measure]]
@@ -135,20 +132,12 @@ def _training(
 
 
 def _trained(setup: LearningSetup, seed: int) -> Work[tuple[Results, float, int]]:
-    """`train_setup` in slices: the results, the final error, and the epochs that were taken."""
-    setup = setup.replace(start=None)
-    problem, network, goal = Problem(setup, seed), setup.first_network(seed), setup.stop.goal
-    task = TrainingTask(network, problem.training, setup.trainer)
-    task.check()
-    descent, ending, done = task.descent(seed, goal), GOING, 0
-    last = 0 if goal and descent.error() < goal else setup.stop.last_epoch
-    while done < last and ending == GOING:
-        end = min(last, done + max(1, int(_SLICE / task.cost)))
-        ending = descent.run(end * descent.count, np.empty(end - done if goal else 0))
-        done = descent.seen // descent.count
-        yield
-    error = math.inf if ending == OVERFLOWED else descent.error()
-    return problem.results(network.with_flat(descent.weights())), error, done
+    """The results, the final error, and the epochs that were taken."""
+    outcome = yield from training_setup(
+        setup.replace(start=None), seed, max(3, setup.stop.last_epoch)
+    )
+    fit = outcome.fit
+    return outcome.results, math.inf if fit.overflowed else fit.errors[-1], fit.epochs
 
 
 def _measured(

@@ -1,10 +1,11 @@
 """What a training run remembers of itself, in bounded memory. Each addition gives a new value."""
 
-from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
-from nnstudio.core.arrays import Floats
+from nnstudio.core.arrays import Floats, frozen, within_limit
+from nnstudio.core.values import Value
 
 # The columns of a curve. LOW and HIGH bound E since the row before, so thinning hides no jump.
 EPOCH, ERROR, LOW, HIGH, TEST, SAMPLED, CROSS_ENTROPY = range(7)
@@ -13,21 +14,38 @@ Others = tuple[float, float, float]  # the last three columns, NaN where they do
 RECENT_EPOCHS = 4000  # the diagnosis judges the last half of these
 _ROWS = 512
 _PATH_BYTES = 4e6
+_BLOCK = 4096  # numbers of the path: histories share whole blocks, in memory and in a file
+_UNBOUNDED = frozen(np.array([np.inf, -np.inf]))
 
 
-@dataclass(frozen=True, eq=False)
-class TrainingHistory:
-    curve: Floats  # a row every `stride` epochs
-    recent: Floats  # E after each of the last epochs since the settings changed
-    path: tuple[Floats, ...]  # the weights, every `path_stride` epochs
+class TrainingHistory(Value, frozen=True):
+    curve: np.ndarray  # a row every `stride` epochs
+    recent: np.ndarray  # E after each of the last epochs since the settings changed
+    blocks: tuple[np.ndarray, ...]  # of the `path`
+    bounds: np.ndarray  # the least and the greatest E since the last row
     stride: int = 1
     path_stride: int = 1
-    bounds: tuple[float, float] = (np.inf, -np.inf)  # of E since the last row
     marks: tuple[int, ...] = ()  # the epochs at which the settings changed
 
     @classmethod
     def starting(cls, error: float, others: Others, weights: Floats) -> "TrainingHistory":
-        return cls(np.array([[0, error, error, error, *others]]), np.array([error]), (weights,))
+        curve = np.array([[0, error, error, error, *others]])
+        return cls(curve, np.array([error]), (weights[None],), _UNBOUNDED)
+
+    @property
+    def path(self) -> list[Floats]:
+        """The weights, every `path_stride` epochs."""
+        return [weights for block in self.blocks for weights in block]
+
+    def fits(self, weights: int) -> bool:
+        arrays = (self.curve, self.recent, self.bounds, *self.blocks)
+        return (
+            all(array.dtype == np.float64 and array.size for array in arrays)
+            and (self.curve.shape[1:], self.recent.ndim, self.bounds.shape) == ((7,), 1, (2,))
+            and {block.shape[1:] for block in self.blocks} == {(weights,)}
+            and within_limit(self.curve[:, :TEST], self.recent, *self.blocks)
+            and all(0 < stride < 2**53 for stride in (self.stride, self.path_stride))
+        )
 
     def next_row(self, epoch: int) -> int:
         return (epoch // self.stride + 1) * self.stride
@@ -37,7 +55,15 @@ class TrainingHistory:
             return self
         recent = np.concatenate([self.recent, errors[-RECENT_EPOCHS:]])[-RECENT_EPOCHS:]
         bounds = min(self.bounds[0], errors.min()), max(self.bounds[1], errors.max())
-        return replace(self, recent=recent, bounds=bounds)
+        return TrainingHistory(
+            self.curve,
+            recent,
+            self.blocks,
+            np.array(bounds),
+            self.stride,
+            self.path_stride,
+            self.marks,
+        )
 
     def with_row(self, epoch: int, others: Others, weights: Floats) -> "TrainingHistory":
         curve, stride = self.curve_to(epoch, others), self.stride
@@ -47,12 +73,16 @@ class TrainingHistory:
             merged[:, LOW] = np.minimum(merged[:, LOW], dropped[:, LOW])
             merged[:, HIGH] = np.maximum(merged[:, HIGH], dropped[:, HIGH])
             curve, stride = np.vstack([curve[:1], merged, curve[1 + 2 * pairs :]]), 2 * stride
-        path, path_stride = self.path, self.path_stride
+        blocks, path_stride = self.blocks, self.path_stride
         if epoch % path_stride == 0:
-            path += (weights,)
-        if len(path) > min(_ROWS, max(4, _PATH_BYTES // weights.nbytes)) or path_stride < stride:
-            path, path_stride = path[::2], 2 * path_stride
-        return TrainingHistory(curve, self.recent, path, stride, path_stride, marks=self.marks)
+            blocks = _appended(blocks, weights)
+        most = min(_ROWS, max(4, _PATH_BYTES // weights.nbytes))
+        if sum(map(len, blocks)) > most or path_stride < stride:
+            kept = [weights for block in blocks for weights in block][::2]
+            blocks, path_stride = reduce(_appended, kept, ()), 2 * path_stride
+        return TrainingHistory(
+            curve, self.recent, blocks, _UNBOUNDED, stride, path_stride, self.marks
+        )
 
     def curve_to(self, epoch: int, others: Others) -> Floats:
         """The curve, ending with a row for the latest epoch."""
@@ -62,4 +92,10 @@ class TrainingHistory:
 
     def retuned(self, epoch: int, error: float) -> "TrainingHistory":
         marks = (*(mark for mark in self.marks[-99:] if mark != epoch), epoch)
-        return replace(self, recent=np.array([error]), marks=marks)
+        return self.replace(recent=np.array([error]), marks=marks)
+
+
+def _appended(blocks: tuple[Floats, ...], weights: Floats) -> tuple[Floats, ...]:
+    if blocks and blocks[-1].size < _BLOCK:
+        return *blocks[:-1], np.vstack([blocks[-1], weights])
+    return *blocks, weights[None].copy()

@@ -27,7 +27,16 @@ GOING, GOAL_MET, OVERFLOWED = range(3)
 LAYER = np.dtype(
     [
         (name, np.int64)
-        for name in ("size", "width", "code", "weights", "fields", "outputs", "deltas", "turned")
+        for name in (
+            "size",
+            "width",
+            "code",
+            "weights",
+            "fields",
+            "outputs",
+            "deltas",
+            "transposed",
+        )
     ]
 )
 RULE = np.dtype(
@@ -112,14 +121,14 @@ def _times_slope(memory: Floats, layer: Records, gain: float, count: int) -> Non
 
 
 @lean_kernel
-def turn(memory: Floats, layers: Records) -> None:
+def transpose_weights(memory: Floats, layers: Records) -> None:
     """Transpose the weights that `backward` sends the deltas through."""
     for number in range(1, len(layers) - 1):
         layer, after = layers[number], layers[number + 1]
         for j in range(layer.size):
             outgoing = memory[after.weights + j * after.width :]
             for k in range(after.size):
-                memory[np.uint64(after.turned + k * layer.width + j)] = outgoing[k]
+                memory[np.uint64(after.transposed + k * layer.width + j)] = outgoing[k]
 
 
 @lean_kernel
@@ -161,7 +170,7 @@ def backward(
             (layer.deltas, layer.width),
             (rule.zeros, 0),
             (after.deltas, after.width, 1),
-            (after.turned, layer.width),
+            (after.transposed, layer.width),
             (1.0, 1.0),
             (count, layer.size, after.size),
         )
@@ -199,7 +208,7 @@ def present(
     rate: float,
 ) -> None:
     """Add one batch's changes to `keep` times what lies at `to`."""
-    turn(memory, layers)
+    transpose_weights(memory, layers)
     for first in range(0, len(batch), rule.rows):
         patterns = batch[first : first + rule.rows]
         forward(memory, layers, rule.gain, inputs, patterns)
@@ -238,7 +247,7 @@ def total_error(
 
 
 @lean_kernel
-def deal(order: Integers, rule: Records, epoch: int) -> None:
+def order_epoch(order: Integers, rule: Records, epoch: int) -> None:
     """The order in which an epoch presents the patterns."""
     for p in range(len(order)):
         order[p] = p
@@ -285,7 +294,7 @@ def train_layers(
         if seen + size > until:
             return seen, GOING
         if first == 0:
-            deal(order, rule, epoch)
+            order_epoch(order, rule, epoch)
         rate = rule.rate / size if rule.averages else rule.rate
         at_once = rule.momentum == 0 and size <= rule.rows
         to, keep = (0, 1.0) if at_once else (span, rule.momentum)

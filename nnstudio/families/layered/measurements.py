@@ -4,49 +4,27 @@ import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import Work
-from nnstudio.families.layered.descent import Descent
-from nnstudio.families.layered.layered_descent import LayeredDescent, Signals
+from nnstudio.families.layered.layer_objective import LayerObjective, Signals
 from nnstudio.families.layered.network import LayeredNetwork, bias_places
-from nnstudio.families.layered.stochastic import stable_rate
+from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.task import TrainingTask
-from nnstudio.families.layered.trainers import Backprop, WidrowHoff
 
 _LARGEST_HESSIAN = 300  # weights
 
 
 def target_entropy(task: TrainingTask) -> float:
     """What is left of a cross-entropy when every output equals its target."""
-    if getattr(task.trainer, "loss", "") != "cross-entropy":
+    if task.trainer.loss != "cross-entropy":
         return 0.0
     soft = task.targets[(task.targets > 0) & (task.targets < 1)]
     shares = soft if task.network.output == "softmax" else np.append(soft, 1 - soft)
     return float(-(shares * np.log(shares)).sum())
 
 
-def separates(probe: Descent, task: TrainingTask) -> bool:
-    assert isinstance(probe, LayeredDescent)
+def separates(probe: Objective, task: TrainingTask) -> bool:
+    assert isinstance(probe, LayerObjective)
     return bool((probe.last_layer("outputs") * task.targets > 0.5).all())
-
-
-def is_exact(task: TrainingTask) -> bool:
-    """Whether each update follows the whole gradient, with no sampling in it."""
-    trainer = task.trainer
-    if isinstance(trainer, WidrowHoff) and (
-        task.network.output == "stochastic" or (trainer.share < 1 and task.network.sizes[-1] > 1)
-    ):
-        return False
-    return trainer.batch is None or trainer.batch >= len(task.data)
-
-
-def rate_factor(task: TrainingTask) -> float:
-    """How many times the whole gradient, times the rate, an epoch moves the weights."""
-    trainer = task.trainer
-    if not isinstance(trainer, Backprop):
-        return 1.0
-    batch = min(trainer.batch or len(task.data), len(task.data))
-    return 1 / (batch if trainer.reduction == "mean" else 1) / max(1 - trainer.momentum, 1e-3)
 
 
 def trend(window: Floats) -> tuple[float, float]:
@@ -59,15 +37,6 @@ def trend(window: Floats) -> tuple[float, float]:
     return float(1 - last / first), float(np.abs(steps).mean() / first / np.sqrt(part))
 
 
-def draws_explain_jumps(task: TrainingTask) -> bool:
-    """Wrong draws shake a stochastic neuron even at a rate that is safe for its mean, tanh βu."""
-    network, trainer = task.network, task.trainer
-    if network.output != "stochastic" or not isinstance(task.data, Dataset):
-        return False
-    bound, _ = stable_rate(task.data.inputs, trainer.batch, network.bias_mode == "trained")
-    return trainer.rate * network.gain <= bound / 2
-
-
 def saturation(activation: str, outputs: Floats) -> np.ndarray:
     """Which outputs lie within 2.5% of an end of the activation's range."""
     kind = ACTIVATIONS[activation]
@@ -75,9 +44,9 @@ def saturation(activation: str, outputs: Floats) -> np.ndarray:
     return (outputs <= kind.low + margin) | (outputs >= kind.high - margin)
 
 
-def saturated_patterns(network: LayeredNetwork, trace: Signals) -> np.ndarray:
+def saturated_patterns(network: LayeredNetwork, signals: Signals) -> np.ndarray:
     """Which patterns pass through a saturated neuron."""
-    pairs = zip(network.activations, trace.outputs[1:], strict=True)
+    pairs = zip(network.activations, signals.outputs[1:], strict=True)
     return np.any([saturation(name, y).any(axis=1) for name, y in pairs], axis=0)
 
 
@@ -86,7 +55,7 @@ def _free_weights(task: TrainingTask) -> np.ndarray:
     return np.flatnonzero(~biases | (task.network.bias_mode == "trained"))
 
 
-def _curving(probe: Descent, weights: Floats, direction: Floats) -> Floats:
+def _hessian_times(probe: Objective, weights: Floats, direction: Floats) -> Floats:
     """The Hessian times a unit vector, by central differences of the gradient."""
     step, sides = 1e-5, []
     for side in (step, -step):
@@ -96,44 +65,35 @@ def _curving(probe: Descent, weights: Floats, direction: Floats) -> Floats:
     return (sides[0] - sides[1]) / (2 * step)
 
 
-def hessian(task: TrainingTask, probe: Descent) -> Work[Floats]:
+def hessian(task: TrainingTask, probe: Objective) -> Work[Floats]:
     """Over the weights that learn."""
     weights, free, columns = probe.weights(), _free_weights(task), []
     for index in free:
-        columns.append(_curving(probe, weights, np.eye(1, len(weights), index)[0])[free])
+        columns.append(_hessian_times(probe, weights, np.eye(1, len(weights), index)[0])[free])
         yield
     return (np.array(columns) + np.array(columns).T) / 2
 
 
-def largest_curvature(probe: Descent) -> Work[float]:
+def largest_curvature(probe: Objective) -> Work[float]:
     weights, length = probe.weights(), 0.0
     direction = np.random.default_rng(0).normal(size=len(weights))
     for _ in range(12):
-        direction = _curving(probe, weights, direction / (np.linalg.norm(direction) or 1))
+        direction = _hessian_times(probe, weights, direction / (np.linalg.norm(direction) or 1))
         length = float(np.linalg.norm(direction))
         yield
     return length if np.isfinite(length) else 0.0
 
 
-def has_one_minimum(task: TrainingTask) -> bool:
-    """Whether what the rule descends is convex."""
-    trainer = task.trainer
-    if len(task.network.sizes) > 2 or getattr(trainer, "rule", "") == "recurrent":
-        return False
-    matched = isinstance(trainer, WidrowHoff) or getattr(trainer, "loss", "") == "cross-entropy"
-    return matched or task.network.output == "linear"
-
-
 def curvatures_at_minimum(
-    task: TrainingTask, probe: Descent, error: float, sampled: bool
+    task: TrainingTask, probe: Objective, error: float, sampled: bool
 ) -> Work[Floats | None]:
     """The Hessian's eigenvalues, if the weights are at a minimum.
 
     With `sampled` updates the weights hover about a minimum, and never rest on it.
     """
     free = _free_weights(task)
-    gradient, pull = probe.gradient()[free], probe.pull()
-    cancelled = np.linalg.norm(gradient) < (0.3 if sampled else 0.02) * pull
+    gradient, lengths = probe.gradient()[free], probe.gradient_lengths()
+    cancelled = np.linalg.norm(gradient) < (0.3 if sampled else 0.02) * lengths
     if not cancelled or len(free) > _LARGEST_HESSIAN:
         return None
     curvature = yield from hessian(task, probe)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS, labels
 from nnstudio.core.arrays import Floats, checked_array, frozen, one_per_neuron
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.limits import MAX_NEURONS
-from nnstudio.core.messages import InputError, Message
+from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import SEED, Choice, Number
+from nnstudio.core.symbols import indexed, numbered, raised, weight_symbol
 from nnstudio.core.values import Value
+from nnstudio.core.words import Facts
 
 MAX_LAYERS = 12
 MAX_WEIGHTS = 2_000_000
@@ -19,8 +22,7 @@ MAX_WEIGHTS = 2_000_000
 DIFFERENTIABLE = tuple(
     name for name, kind in ACTIVATIONS.items() if not kind.discrete and name != "softmax"
 )
-BACKPROP_OUTPUTS = (*DIFFERENTIABLE, "softmax")
-WIDROW_HOFF_OUTPUTS = ("stochastic", "linear", "sign", "tanh")
+OUTPUTS_WITH_SLOPE = (*DIFFERENTIABLE, "softmax")
 
 HIDDEN = Choice(
     Message("Hidden"),
@@ -31,7 +33,7 @@ HIDDEN = Choice(
 OUTPUT = Choice(
     Message("Output"),
     Message("The activation f of the output neurons."),
-    options=labels(*BACKPROP_OUTPUTS, "stochastic", "sign"),
+    options=labels(*OUTPUTS_WITH_SLOPE, "stochastic", "sign"),
 )
 GAIN = Number(
     Message("Gain"),
@@ -69,6 +71,8 @@ _LAYER_SIZE = Number(
 
 class LayeredNetwork(Value, frozen=True):
     """One entry a layer. `weights[l][j, i]` leads from neuron i of the layer before to neuron j."""
+
+    learns: ClassVar = Dataset
 
     weights: tuple[np.ndarray, ...]
     biases: tuple[np.ndarray, ...] = ()
@@ -122,8 +126,30 @@ class LayeredNetwork(Value, frozen=True):
         return (self.hidden,) * (len(self.weights) - 1) + (self.output,)
 
     @property
+    def lag(self) -> int:
+        """The rows of data that come before its first answer."""
+        return 0
+
+    @property
     def flat(self) -> Floats:
         return flattened(self.weights, self.biases)
+
+    def check_inputs(self, inputs: Floats) -> None:
+        if inputs.shape[1] != self.sizes[0]:
+            raise InputError(
+                "The network has {needed} inputs, but each pattern has {count}.",
+                needed=self.sizes[0],
+                count=inputs.shape[1],
+            )
+
+    def check_fit(self, data: Any) -> None:
+        self.check_inputs(data.inputs)
+        if data.targets.shape[1] != self.sizes[-1]:
+            raise InputError(
+                "The network has {needed} outputs, but each pattern has {count} targets.",
+                needed=self.sizes[-1],
+                count=data.targets.shape[1],
+            )
 
     def with_flat(self, flat: Floats) -> "LayeredNetwork":
         weights, biases = unflattened(flat, self.sizes)
@@ -132,6 +158,8 @@ class LayeredNetwork(Value, frozen=True):
 
 class Layers(Value, frozen=True, tag="layers"):
     """A layered network but for its weights. The data sets the numbers of inputs and outputs."""
+
+    learns: ClassVar = Dataset
 
     hidden_sizes: tuple[int, ...] = (5,)
     hidden: Annotated[str, HIDDEN] = "tanh"
@@ -142,6 +170,45 @@ class Layers(Value, frozen=True, tag="layers"):
 
     def _validate(self) -> None:
         self._set("hidden_sizes", check_sizes((1, *_entries(self.hidden_sizes), 1))[1:-1])
+
+    def sizes(self, data: Any) -> tuple[int, ...]:
+        return data.inputs.shape[1], *self.hidden_sizes, data.targets.shape[1]
+
+    def taps(self, data: Any) -> int:
+        return 0
+
+    def check(self, data: Any, training_count: int) -> None:
+        check_sizes(self.sizes(data))
+
+    def network(self, data: Any, flat: Floats) -> LayeredNetwork:
+        weights, biases = unflattened(flat, self.sizes(data))
+        return LayeredNetwork(weights, biases, self.hidden, self.output, self.gain, self.bias_mode)
+
+    def facts(self, data: Any) -> Facts:
+        """What its declared parameters do not say."""
+        return [(tr("Layers"), "–".join(map(str, self.sizes(data))))]
+
+    def input_names(self, data: Any) -> Sequence[str]:
+        return data.input_labels
+
+    def output_names(self, data: Any) -> Sequence[str]:
+        outputs = data.targets.shape[1]
+        return data.classes if len(data.classes) == outputs else numbered("y", outputs)
+
+    def source_names(self, data: Any, layer: int) -> Sequence[str]:
+        """What each of a layer's weights carries, as the formulas write it."""
+        return numbered("y" if layer else "x", self.sizes(data)[layer])
+
+    def weight_name(self, data: Any, index: int) -> str:
+        """Such as w₂₁⁽¹⁾: to neuron 2 of layer 1, from its input 1."""
+        sizes = self.sizes(data)
+        layer, neuron, source = weight_place(sizes, index)
+        name = indexed("b", neuron) if source == sizes[layer] else weight_symbol(neuron, source)
+        return name + (layer_mark(layer) if len(sizes) > 2 else "")
+
+
+def layer_mark(layer: int) -> str:
+    return f"⁽{raised(layer + 1)}⁾"
 
 
 def check_sizes(sizes: Iterable[int]) -> tuple[int, ...]:

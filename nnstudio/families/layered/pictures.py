@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS
-from nnstudio.core.arrays import Floats
+from nnstudio.core.arrays import Floats, with_entry
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import Work
 from nnstudio.families.layered.dynamic_neuron import DynamicNeuron
-from nnstudio.families.layered.layered_descent import Signals, inspecting, pass_cost
+from nnstudio.families.layered.layer_objective import Signals, inspecting, pass_cost, predict
 from nnstudio.families.layered.measurements import saturation
 from nnstudio.families.layered.network import LayeredNetwork, layer_tables
-from nnstudio.families.layered.problem import Problem
-from nnstudio.families.layered.series_descent import response
+from nnstudio.families.layered.problems.table import TableProblem
+from nnstudio.families.layered.series_objective import response
 from nnstudio.families.layered.task import TrainingTask
-from nnstudio.families.layered.training import predict
 
 Span = tuple[float, float]
 _BUDGET = 3e7  # multiplications for one picture
@@ -38,7 +37,7 @@ class AnswerMap:
     lines: tuple[Floats, ...]
 
 
-def _slice(problem: Problem, columns: dict[int, Floats]) -> Floats:
+def _slice(problem: TableProblem, columns: dict[int, Floats]) -> Floats:
     count = len(next(iter(columns.values())))
     inputs = np.tile(problem.input_means, (count, 1))
     for index, values in columns.items():
@@ -46,15 +45,16 @@ def _slice(problem: Problem, columns: dict[int, Floats]) -> Floats:
     return inputs
 
 
-def _grid(problem: Problem, axes: tuple[int, int], side: int) -> tuple[tuple[Span, Span], Floats]:
-    assert isinstance(problem.data, Dataset)
+def _grid(
+    problem: TableProblem, axes: tuple[int, int], side: int
+) -> tuple[tuple[Span, Span], Floats]:
     across, up = (span_of(problem.data.inputs[:, axis], 0.2) for axis in axes)
     centres = (np.arange(side) + 0.5) / side
     x, y = np.meshgrid(*(low + (high - low) * centres for low, high in (across, up)))
     return (across, up), _slice(problem, {axes[0]: x.ravel(), axes[1]: y.ravel()})
 
 
-def plane(problem: Problem, network: LayeredNetwork, axes: tuple[int, int]) -> AnswerMap:
+def plane(problem: TableProblem, network: LayeredNetwork, axes: tuple[int, int]) -> AnswerMap:
     side = int(np.clip(np.sqrt(_BUDGET / pass_cost(network.sizes, 1)), 24, 128))
     spans, inputs = _grid(problem, axes, side)
     outputs = problem.outputs(network, inputs).reshape(side, side, -1)
@@ -71,9 +71,8 @@ def plane(problem: Problem, network: LayeredNetwork, axes: tuple[int, int]) -> A
     return AnswerMap(spans, outputs, tuple(lines))
 
 
-def _threshold(problem: Problem, network: LayeredNetwork) -> float | None:
+def _threshold(problem: TableProblem, network: LayeredNetwork) -> float | None:
     """The field at which the first layer's neurons change their answer, if there is one."""
-    assert isinstance(problem.training, Dataset)
     if len(network.weights) > 1:
         return 0.0
     kind = ACTIVATIONS[network.output]
@@ -82,13 +81,13 @@ def _threshold(problem: Problem, network: LayeredNetwork) -> float | None:
     return 0.0 if problem.training.off else kind.half / network.gain
 
 
-def neuron_maps(problem: Problem, network: LayeredNetwork, side: int = 24) -> list[Floats]:
+def neuron_maps(problem: TableProblem, network: LayeredNetwork, side: int = 24) -> list[Floats]:
     """For each layer, [neuron, row, column] from −1 to +1 over the plane of the two inputs."""
     inputs = problem.input_scale.applied(_grid(problem, (0, 1), side)[1])
-    trace = inspecting(network, inputs).trace()
+    signals = inspecting(network, inputs).signals()
     return [
         signed(name, y).T.reshape(-1, side, side)
-        for name, y in zip(network.activations, trace.outputs[1:], strict=True)
+        for name, y in zip(network.activations, signals.outputs[1:], strict=True)
     ]
 
 
@@ -100,9 +99,10 @@ def signed(activation: str, outputs: Floats) -> Floats:
     return 2 * (outputs - kind.low) / (kind.high - kind.low) - 1
 
 
-def fitted_curve(problem: Problem, network: LayeredNetwork, axis: int) -> tuple[Floats, Floats]:
+def fitted_curve(
+    problem: TableProblem, network: LayeredNetwork, axis: int
+) -> tuple[Floats, Floats]:
     """Values of one input, the others held at their means, and the outputs for them."""
-    assert isinstance(problem.data, Dataset)
     x = np.linspace(*span_of(problem.data.inputs[:, axis]), 240)
     return x, problem.outputs(network, _slice(problem, {axis: x}))
 
@@ -117,17 +117,17 @@ class OperatingPoints:
     curve: tuple[Floats, Floats] | None  # softmax has none
 
 
-def _trace(task: TrainingTask, patterns: int) -> Signals:
+def _signals(task: TrainingTask, patterns: int) -> Signals:
     assert isinstance(task.network, LayeredNetwork) and isinstance(task.data, Dataset)
     step = -(-len(task.data) // patterns)
-    return inspecting(task.network, task.data.inputs[::step]).trace()
+    return inspecting(task.network, task.data.inputs[::step]).signals()
 
 
 def operating_points(task: TrainingTask, layer: int) -> OperatingPoints:
     network = task.network
     assert isinstance(network, LayeredNetwork)
-    trace, name = _trace(task, 60), network.activations[layer]
-    z, y, curve = network.gain * trace.fields[layer], trace.outputs[layer + 1], None
+    signals, name = _signals(task, 60), network.activations[layer]
+    z, y, curve = network.gain * signals.fields[layer], signals.outputs[layer + 1], None
     if name != "softmax":
         reach = min(1e50, max(4.0, 1.05 * float(np.abs(z).max())))
         grid = reach * np.linspace(-1, 1, 121) ** 3  # finest where the curve bends
@@ -138,7 +138,7 @@ def operating_points(task: TrainingTask, layer: int) -> OperatingPoints:
 def gradient_sizes(task: TrainingTask, path: Sequence[Floats]) -> Floats:
     """The root mean square of dE/dw in each layer, a row for each of the given weights."""
     sample = task.within(_BUDGET / len(path))
-    probe, sizes = sample.descent(), []
+    probe, sizes = sample.objective(), []
     for weights in path:
         probe.set_weights(weights)
         tables = layer_tables(probe.gradient(), task.network.sizes)
@@ -163,16 +163,15 @@ def error_surface(
     present = task.network.flat
     points = np.array([weights[list(pair)] for weights in (*path, present)])
     sample = task.within(10 * _BUDGET / side**2)
-    probe = sample.descent()
+    probe = sample.objective()
     # Whole numbers keep the frame still while the weights move.
     lows, highs = np.floor(points.min(axis=0) - reach), np.ceil(points.max(axis=0) + reach)
     highs = np.maximum(highs, lows + 1e-9 * np.abs(lows))
     across, up = (lows + (highs - lows) * ((np.arange(side) + 0.5) / side)[:, None]).T
-    places = [probe.place_of(index) for index in pair]
     errors = np.empty((side, side))
     for row, value in enumerate(up):
-        probe.memory[places[1]] = value
-        probe.scan(places[0], across.copy(), errors[row])
+        probe.set_weights(with_entry(present, pair[1], value))
+        errors[row] = probe.errors_along(pair[0], across)
         yield
     spans = (float(lows[0]), float(highs[0])), (float(lows[1]), float(highs[1]))
     errors = np.nan_to_num(errors * len(task.data) / len(sample.data), nan=1e300, posinf=1e300)

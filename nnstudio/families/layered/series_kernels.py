@@ -54,7 +54,7 @@ def respond(
 
 
 @lean_kernel
-def sense(
+def add_sensitivities(
     weights: Floats,
     neuron: Record,
     x: Floats,
@@ -118,7 +118,7 @@ def train_series(
         if seen + size > until:
             return seen, GOING
         t = neuron.lag + first
-        sense(weights, neuron, x, d, (t, t + size), y, z, p, descent)
+        add_sensitivities(weights, neuron, x, d, (t, t + size), y, z, p, descent)
         for i in range(len(weights)):
             weights[i] += neuron.rate * descent[i]
         seen, first = seen + size, (first + size) % count

@@ -1,29 +1,32 @@
 """Everything that the Learning workspace edits."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self, cast
 
 import msgspec
 import numpy as np
 
+from nnstudio.content.datasets import NOISE, POINTS, xor
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, checked_array
 from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.engine import Setup
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Flag, Number
-from nnstudio.core.values import Value
-from nnstudio.families.layered.dynamic_neuron import Delays, DynamicNeuron
+from nnstudio.core.values import Value, same
+from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.network import (
-    LayeredNetwork,
     Layers,
-    check_sizes,
     random_weights,
-    unflattened,
     weight_count,
 )
-from nnstudio.families.layered.trainers import Backprop, DynamicRule, Stop, Trainer, check_layers
-
-# As strict on four patterns as a squared error of 0.0003, and cross-entropy falls slowly.
-CROSS_ENTROPY_GOAL = 0.05
+from nnstudio.families.layered.objective import Learner
+from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
+from nnstudio.families.layered.trainers import (
+    AnyTrainer,
+    Backprop,
+    Trainer,
+)
+from nnstudio.families.layered.worked_step import PHASES
 
 
 class Preparation(Value, frozen=True):
@@ -67,30 +70,8 @@ class DataOrigin(Value, frozen=True):
     """Which built-in data the setup holds, so that it can be made again with other settings."""
 
     key: str = "xor"
-    count: Annotated[
-        int | None,
-        Number(
-            Message("Points"),
-            Message("How many points to generate."),
-            low=10,
-            high=100_000,
-            whole=True,
-            blank=Message("fixed"),
-            applies=lambda source: source.count is not None,
-        ),
-    ] = None
-    noise: Annotated[
-        float | None,
-        Number(
-            Message("Noise"),
-            Message("The standard deviation of the noise added to the generated points."),
-            low=0,
-            high=10,
-            slider=(0, 0.5),
-            blank=Message("none"),
-            applies=lambda source: source.noise is not None,
-        ),
-    ] = None
+    count: Annotated[int | None, POINTS] = None
+    noise: Annotated[float | None, NOISE] = None
 
 
 class PinnedRun(Value, frozen=True):
@@ -108,16 +89,17 @@ class PinnedRun(Value, frozen=True):
             raise InputError("A pinned run needs one error for each of its epochs.")
 
 
-def xor() -> Dataset:
-    return Dataset(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0]))
+Design = Layers | Delays
 
 
-class LearningSetup(Value, frozen=True):
+class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     """With a seed, this fixes a training run."""
 
+    trains: ClassVar = True
+
     data: Dataset | Series = msgspec.field(default_factory=xor)
-    design: Layers | Delays = Layers()
-    trainer: Trainer = Backprop(rate=0.2, loss="cross-entropy")
+    design: Design = Layers()
+    trainer: AnyTrainer = Backprop(rate=0.2, loss="cross-entropy")
     start: np.ndarray | None = None  # the first weights, flat; None draws them from the seed
     preparation: Preparation = Preparation()
     stop: Stop = Stop(CROSS_ENTROPY_GOAL)
@@ -125,17 +107,21 @@ class LearningSetup(Value, frozen=True):
     pinned: tuple[PinnedRun, ...] = ()
     restarts: Annotated[bool, RESTARTS] = False
 
+    @classmethod
+    def default(cls) -> "LearningSetup":
+        return cls()
+
     def _validate(self) -> None:
-        data, design, trainer = self.data, self.design, self.trainer
-        match data, design, trainer:
-            case Series(), Delays(), DynamicRule():
-                if self.training_count <= self._blank_neuron().lag:
-                    raise InputError("The training part must be longer than the longest delay.")
-            case Dataset(), Layers(), _ if not isinstance(trainer, DynamicRule):
-                check_sizes(self.sizes)
-                check_layers(trainer, len(self.sizes) - 1, design.output, self._target_sample())
-            case _:
-                raise InputError("A dynamic neuron learns a series, and layers learn a table.")
+        design, trainer = self.design, self.trainer
+        if not (
+            isinstance(trainer, Trainer)
+            and isinstance(design, Design)
+            and isinstance(self.data, design.learns)
+            and trainer.learns is design.learns
+        ):
+            raise InputError("A dynamic neuron learns a series, and layers learn a table.")
+        design.check(self.data, self.training_count)
+        trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
         if self.start is not None:
             self._set("start", checked_array(self.start, Message("Weights"), 1))
             if len(self.start) != weight_count(self.sizes):
@@ -147,28 +133,45 @@ class LearningSetup(Value, frozen=True):
         data, design, trainer = (
             changes.get(name, getattr(self, name)) for name in ("data", "design", "trainer")
         )
-        if isinstance(design, Layers) and isinstance(trainer, Backprop):
+        if isinstance(trainer, Trainer) and isinstance(data, design.learns):
             if design.output != self.design.output and "trainer" not in changes:
-                if design.output != "logistic":
-                    loss = "cross-entropy" if design.output == "softmax" else "squared"
-                    changes["trainer"] = trainer.replace(loss=loss)
-            elif "design" not in changes and (design.output == "softmax") == (
-                trainer.loss == "squared"
-            ):
-                changes["design"] = design.replace(output="logistic")
-        if _sizes(data, design) != self.sizes or design.spread != self.design.spread:
-            changes.setdefault("start", None)
+                changes["trainer"] = trainer.for_output(design.output)
+            elif "design" not in changes and trainer.suited_output(design.output) != design.output:
+                changes["design"] = design.replace(output=trainer.suited_output(design.output))
+            if design.sizes(data) != self.sizes or design.spread != self.design.spread:
+                changes.setdefault("start", None)
         return super().replace(**changes)
+
+    @property
+    def run_inputs(self) -> tuple[Any, ...]:
+        return self.data, self.preparation, self.start, self.design, self.trainer, self.stop
+
+    def continues(self, earlier: "LearningSetup") -> bool:
+        """The gain and the trainer's settings may change. Another structure starts afresh."""
+        old, new = (
+            (each.data, each.preparation, each.start, each.trainer.key())
+            for each in (earlier, self)
+        )
+        return same(old, new) and self.design == earlier.design.replace(gain=self.design.gain)
+
+    def following_seed(self) -> "LearningSetup":
+        return self if self.start is None else self.replace(start=None)
+
+    def clock(self, rounds: int, steps: int) -> Message:
+        if not steps:
+            return Message("epoch {epoch}", epoch=rounds)
+        pattern = (steps - 1) // PHASES + 1
+        return Message("epoch {epoch}, pattern {pattern}", epoch=rounds + 1, pattern=pattern)
 
     @property
     def sizes(self) -> tuple[int, ...]:
         """The number of inputs, then of each layer's neurons."""
-        return _sizes(self.data, self.design)
+        return self.design.sizes(self.data)
 
     @property
     def taps(self) -> int:
         """How many of a dynamic neuron's inputs are values of x."""
-        return _taps(self.data, self.design)
+        return self.design.taps(self.data)
 
     @property
     def training_count(self) -> int:
@@ -180,32 +183,23 @@ class LearningSetup(Value, frozen=True):
     @property
     def recodes_classes(self) -> bool:
         """Whether on and off targets become the two ends of the output's range."""
-        if not isinstance(self.data, Dataset) or not self.data.binary:
+        if not self.data.binary:
             return False
         kind = ACTIVATIONS[self.design.output]
-        return kind.discrete or self.data.off < kind.low or self.preparation.scaled
+        return kind.discrete or cast(Dataset, self.data).off < kind.low or self.preparation.scaled
 
-    def first_network(self, seed: int) -> LayeredNetwork | DynamicNeuron:
-        design, flat = self.design, self.start
+    def first_network(self, seed: int) -> Learner:
+        flat = self.start
         if flat is None:
-            flat = random_weights(self.sizes, design.spread, seed)
-        if isinstance(design, Delays):
-            return self._blank_neuron().with_flat(flat)
-        weights, biases = unflattened(flat, self.sizes)
-        return LayeredNetwork(
-            weights, biases, design.hidden, design.output, design.gain, design.bias_mode
-        )
+            flat = random_weights(self.sizes, self.design.spread, seed)
+        return self.design.network(self.data, flat)
 
-    def _blank_neuron(self) -> DynamicNeuron:
-        design, taps = self.design, self.taps
-        feedback = np.zeros(self.sizes[0] - taps)
-        return DynamicNeuron(
-            np.zeros(taps), feedback, 0.0, design.output, design.gain, design.bias_mode
-        )
+    def blank_network(self) -> Any:
+        """With zero weights, and of the kind that the trainer takes."""
+        return self.design.network(self.data, np.zeros(weight_count(self.sizes)))
 
     def _target_sample(self) -> Floats:
         """Targets that a loss accepts just if it accepts the prepared ones."""
-        assert isinstance(self.data, Dataset)
         outputs = self.sizes[-1]
         if self.data.labels is not None:
             return np.eye(1, outputs)
@@ -214,14 +208,4 @@ class LearningSetup(Value, frozen=True):
         return self.data.targets
 
 
-def _taps(data: Dataset | Series, design: Layers | Delays) -> int:
-    driven = isinstance(data, Series) and data.drive is not None
-    return design.input_delays + 1 if driven and isinstance(design, Delays) else 0
-
-
-def _sizes(data: Dataset | Series, design: Layers | Delays) -> tuple[int, ...]:
-    if isinstance(design, Delays):
-        return _taps(data, design) + design.feedback_delays, 1
-    if isinstance(data, Series):
-        return ()
-    return data.inputs.shape[1], *design.hidden_sizes, data.targets.shape[1]
+SETUP = LearningSetup

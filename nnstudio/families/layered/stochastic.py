@@ -7,13 +7,19 @@ from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, checked_array
 from nnstudio.core.messages import Message
-from nnstudio.core.parameters import SEED
-from nnstudio.families.layered.descent import SAMPLE_STREAM
+from nnstudio.core.parameters import SEED, Number
 from nnstudio.families.layered.layer_kernels import count_firings
 from nnstudio.families.layered.network import GAIN
-from nnstudio.families.layered.trainers import DRAWS
+from nnstudio.families.layered.objective import SAMPLE_STREAM
 from nnstudio.jit.random_kernels import stream_key
 
+DRAWS = Number(
+    Message("Draws"),
+    Message("How many times the neuron's output is drawn at each field."),
+    low=1,
+    high=1_000_000,
+    whole=True,
+)
 _LARGEST_EXACT = 1000  # inputs, for the eigenvalues of X'X
 
 

@@ -1,141 +1,113 @@
-"""Train a network from Python, and use it."""
+"""Training in progress, whatever the trainer, and the one loop that runs it in slices."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from nnstudio.core.activations import ACTIVATIONS
-from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset, Series, columns_of
-from nnstudio.core.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
-from nnstudio.core.messages import InputError, Message
-from nnstudio.core.parameters import SEED, Number
-from nnstudio.core.work import finished
-from nnstudio.families.layered.diagnosis import Finding, diagnose, diverged
-from nnstudio.families.layered.history import RECENT_EPOCHS
-from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
-from nnstudio.families.layered.layered_descent import inspecting
-from nnstudio.families.layered.network import LayeredNetwork
-from nnstudio.families.layered.task import Learner, TrainingTask, check_columns
-from nnstudio.families.layered.trainers import GOAL, Trainer
+from nnstudio.core.arrays import Arrays, Floats, within_limit
+from nnstudio.core.limits import MAX_MAGNITUDE
+from nnstudio.core.work import Work
+from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
+from nnstudio.families.layered.objective import Objective, PatternPass
 
-_EPOCHS = Number(Message("Epochs"), Message("Epochs"), low=0, high=1e9, whole=True)
-_EVERY = Number(Message("Every"), Message("Every"), low=1, high=1e9, whole=True)
-_CALL_COST = 1e9  # multiplications between two chances for Ctrl+C to act
+_SLICE = 2e7  # multiplications
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """`errors` holds E over all the data before training, then after every so many epochs.
+class Training(ABC):
+    """Weights that a trainer changes, batch by batch.
 
-    If the goal or the last epoch falls between two of those, the final error ends the list.
+    Its state is the `weights`, the `safe` ones from the end of the last epoch that did not
+    overflow, and whatever the trainer's `first_state` names.
     """
 
-    network: Any
-    errors: Floats
-    epochs: int  # that were completed
-    _task: TrainingTask = field(repr=False)
-    _goal: float | None = field(repr=False)
-    _seed: int = field(repr=False)
-    _every: int = field(repr=False)
-    _overflowed: bool = field(repr=False)
+    seen = 0  # the patterns whose changes have been applied
 
-    @cached_property
-    def finding(self) -> Finding:
-        """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
-        if self._overflowed:
-            return diverged(self.epochs + 1)
-        errors = self.errors
-        if self._every > 1 and not (self._goal and errors[-1] < self._goal):
-            errors = self._recent_errors()
-        present = TrainingTask(self.network, self._task.data, self._task.trainer)
-        return finished(diagnose(present, errors, self._goal))
+    def __init__(self, objective: Objective, batch: int | None) -> None:
+        self.objective, self.count = objective, objective.count
+        self.batch = min(batch or self.count, self.count)
+
+    @abstractmethod
+    def state(self) -> Arrays:
+        """All that must be kept to go on exactly as before. It shares nothing that will change."""
+
+    @abstractmethod
+    def load(self, seen: int, state: Arrays) -> None: ...
+
+    @abstractmethod
+    def _run(self, until: int, errors: Floats) -> int:
+        """As `run`. Unless `errors` is empty, it gets E after each epoch."""
+
+    @abstractmethod
+    def pattern(self, presentation: int) -> PatternPass:
+        """The one of the next batch that follows so many others. It may disturb the state."""
 
     @property
-    def diagnosis(self) -> str:
-        return self.finding.name
+    def epoch(self) -> int:
+        """How many are complete."""
+        return self.seen // self.count
 
-    def _recent_errors(self) -> Floats:
-        """The last epochs' errors, one by one, from a repeat of the run."""
-        descent, kept = self._task.descent(self._seed), min(self.epochs, RECENT_EPOCHS)
-        descent.run((self.epochs - kept) * descent.count, np.empty(0))
-        errors = np.full(kept + 1, descent.error())
-        descent.run(self.epochs * descent.count, errors[1:])
-        return errors
+    def run(self, until: int, watching: bool = True) -> tuple[int, Floats]:
+        """Apply each batch that ends by pattern `until`, and say how that ended.
 
-
-def train(
-    network: Learner,
-    data: Dataset | Series,
-    trainer: Trainer,
-    epochs: int = 1000,
-    every: int = 1,
-    goal: float | None = None,
-    seed: int = 0,
-) -> Fit:
-    """Train on the data, with no split or scaling. The network itself is left unchanged."""
-    task = _checked_task(network, data, trainer)
-    epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
-    goal, seed = GOAL.checked(goal), SEED.checked(seed)
-    if epochs // every > MAX_RECORDED_NUMBERS:
-        raise InputError("That would record too many errors: raise `every`.")
-
-    descent = task.descent(seed, goal)
-    first_error = descent.error()
-    kept, done = [np.array([first_error])], 0
-    ending = GOING if first_error <= MAX_MAGNITUDE else OVERFLOWED
-    if goal is not None and first_error < goal:
-        epochs = 0
-    watching = goal is not None or every < 3  # the kernel then measures after each epoch
-    stride = max(1, int(_CALL_COST / task.cost))
-    while done < epochs and ending == GOING:
-        end = min(epochs, done + (stride if watching else min(stride, every - done % every)))
-        errors = np.empty(end - done if watching else 0)
-        ending = descent.run(end * descent.count, errors)
-        end = descent.seen // descent.count - (ending == OVERFLOWED)
-        if watching:
-            kept.append(errors[every - 1 - done % every : end - done : every].copy())
-        elif end % every == 0 and end > done:
-            kept.append(np.array([descent.error()]))
-        if (
-            not watching
-            and not (kept[-1][-1] if end % every == 0 else descent.error()) <= MAX_MAGNITUDE
-        ):
-            # The error overflowed between two looks at it: find the epoch by watching each one.
-            return train(network, data, trainer, epochs, every, 0.0, seed)
-        done = end
-    if done % every:
-        kept.append(np.array([descent.error()]))
-    trained = network.with_flat(descent.weights())
-    return Fit(trained, np.concatenate(kept), done, task, goal, seed, every, ending == OVERFLOWED)
+        While `watching`, it measures E after each epoch, gives those too, and stops at the goal.
+        """
+        first = self.epoch
+        errors = np.empty(max(1, until // self.count - first) if watching else 0)
+        ending = self._run(until, errors)
+        return ending, errors[: self.epoch - first - (ending == OVERFLOWED)]
 
 
-def predict(network: LayeredNetwork, inputs: ArrayLike) -> Floats:
-    """The outputs, a row for each row of inputs. A stochastic neuron gives its mean, 2P − 1.
+Step = Callable[[Objective, Arrays], Arrays]
 
-    A flat list is one pattern, and gives one flat list; for a single input it is a column.
+
+class WholeBatchTraining(Training):
+    """One step an epoch. `step` gives the parts of the state that it changes."""
+
+    def __init__(self, objective: Objective, step: Step, own: Arrays, goal: float | None) -> None:
+        super().__init__(objective, None)
+        self._step, self._goal = step, -1.0 if goal is None else goal
+        self._state = {**dict.fromkeys(("weights", "safe"), objective.weights()), **own}
+
+    def state(self) -> Arrays:
+        return self._state
+
+    def load(self, seen: int, state: Arrays) -> None:
+        self.seen, self._state = seen - seen % self.count, state
+        self.objective.set_weights(state["weights"])
+
+    def _run(self, until: int, errors: Floats) -> int:
+        for k in range(until // self.count - self.epoch):
+            with np.errstate(all="ignore"):
+                state = self._state | self._step(self.objective, self._state)
+            self.objective.set_weights(state["weights"])
+            error = self.objective.error()
+            if not (error <= MAX_MAGNITUDE and within_limit(state["weights"])):
+                self.load(self.seen + self.count, self._state)
+                return OVERFLOWED
+            self.seen, self._state = self.seen + self.count, state | {"safe": state["weights"]}
+            if len(errors):
+                errors[k] = error
+                if error < self._goal:
+                    return GOAL_MET
+        return GOING
+
+    def pattern(self, presentation: int) -> PatternPass:
+        return self.objective.pattern(presentation % self.count)
+
+
+def finite_weights(state: Arrays) -> Floats:
+    return state["weights" if within_limit(state["weights"]) else "safe"]
+
+
+def in_slices(
+    training: Training, epochs: int, cost: int, go_to: Callable[[int], bool]
+) -> Work[None]:
+    """Reach the end of so many epochs, each of that `cost`, a few milliseconds at a time.
+
+    `go_to` trains up to a count of patterns, and says whether training is to go on.
     """
-    if not isinstance(network, LayeredNetwork):
-        raise InputError("Expected a network, made with LayeredNetwork(weights, biases).")
-    table = columns_of(inputs, Message("Inputs"))
-    single = np.ndim(inputs) == 1 and network.sizes[0] > 1
-    table = table.T if single else table
-    check_columns(network, table)
-    outputs = inspecting(network, table).last_layer("outputs")
-    return outputs[0] if single else outputs
-
-
-def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floats:
-    """dE/dw over all the data, in the order of `network.flat`."""
-    return _checked_task(network, data, trainer).descent().gradient()
-
-
-def _checked_task(network: Learner, data: Dataset | Series, trainer: Trainer) -> TrainingTask:
-    """To a neuron with the two states −1 and +1, targets of 0 and 1 mean those."""
-    TrainingTask(network, data, trainer).check()
-    if isinstance(data, Dataset) and ACTIVATIONS[network.output].discrete and data.binary:
-        data = data.replace(targets=np.where(data.targets == 1, 1.0, -1.0))
-    return TrainingTask(network, data, trainer)
+    stride = max(training.batch, int(_SLICE * training.count / cost))
+    until, last = training.seen, epochs * training.count
+    while until < last and go_to(until := min(last, until + stride)):
+        yield

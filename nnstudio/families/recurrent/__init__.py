@@ -25,3 +25,16 @@ PUBLIC = {
     "analysis.signatures": ["power_spectrum", "twin_runs"],
     "analysis.states": ["state_space"],
 }
+
+
+# Of `nnstudio run`, as argparse takes them. The module `command` obeys them.
+OPTIONS: dict[str, dict[str, object]] = {
+    "dynamics": {"choices": ["synchronous", "parallel", "sequential", "continuous"]},
+    "blocks": {"help": 'parallel blocks of neurons numbered from 1, such as "1 2; 3 4"'},
+    "share": {"help": "the share of neurons in a random parallel group"},
+    "order": {"help": "cyclic, shuffled, random, by-output, greedy, or neurons numbered from 1"},
+    "activation": {"help": "sign, step, levels, tanh, logistic, arctan, saturating, sin, ..."},
+    "gain": {},
+    "tie": {"help": "keep, up or down"},
+    "start": {"help": 'one number for each neuron, such as "1 -1 1"'},
+}

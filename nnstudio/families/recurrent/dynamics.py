@@ -137,10 +137,6 @@ def equal_blocks(size: int, block_size: int) -> Parallel:
     return Parallel(tuple(tuple(range(i, min(i + block_size, size))) for i in firsts))
 
 
-def group_size(share: float, size: int) -> int:
-    return max(1, int(share * size + 0.5))
-
-
 def schedule_code(dynamics: Dynamics) -> int:
     """What picks the neurons of a tick, as a code from `orders`."""
     match dynamics:

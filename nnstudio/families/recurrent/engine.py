@@ -5,49 +5,48 @@ from typing import Any
 
 import numpy as np
 
-from nnstudio.core.engine import Checkpoint, Ending, Engine, Verdict
-from nnstudio.core.messages import Message
+from nnstudio.core.engine import Ending, Engine, Verdict
 from nnstudio.core.values import same
-from nnstudio.core.work import Work
-from nnstudio.families.recurrent.frame import RecurrentFrame
-from nnstudio.families.recurrent.recorders import FlowRecorder, TickRecorder
+from nnstudio.core.work import Work, quietly
+from nnstudio.families.recurrent.checkpoint import RecurrentCheckpoint
+from nnstudio.families.recurrent.frame import RecurrentFrame, Trajectory
+from nnstudio.families.recurrent.memory.storage import storing
+from nnstudio.families.recurrent.recorders import recorder_type
+from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.guarantees import guarantee
 from nnstudio.families.recurrent.simulation.limit_state import Limit, Regime
 from nnstudio.families.recurrent.verdict import verdict_of
-from nnstudio.project.project import Project
 
 _TRACE_NUMBERS = 200_000
+_ROUNDS_OF_A_CYCLE = 20
+_ROUNDS_WITHOUT_END = 300
+_MOST_ROUNDS = 100_000
 
 
-class RecurrentEngine(Engine):
-    def __init__(self, project: Project) -> None:
-        self._adopt(project)
+class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
+    def __init__(self, setup: RecurrentSetup, seed: int) -> None:
+        self._seed = seed
+        self._adopt(setup)
+        self._search_from_here()
         self._trace = self._recorder.now()
 
     @staticmethod
-    def inputs(project: Project) -> tuple[Any, ...]:
-        setup, memory = project.recurrent, project.recurrent.memory
-        run = setup.network, setup.start, setup.dynamics, setup.annealing, project.seed
-        return (
-            *run,
-            tuple(pattern.pixels for pattern in memory.stored),
-            memory.weights_from == "pending",
-        )
+    def preparing(setup: RecurrentSetup) -> Work[RecurrentSetup]:
+        return setup if setup.ready else (yield from quietly(storing(setup)))
 
-    def _adopt(self, project: Project) -> None:
-        setup = project.recurrent
-        self._project = project
-        self._stretch = object()  # of the timeline, between two edits: each has its own fate
-        self._recorder = (FlowRecorder if setup.continuous else TickRecorder)(setup, project.seed)
+    def _adopt(self, setup: RecurrentSetup) -> None:
+        self._setup = setup
+        self._recorder = recorder_type(setup)(setup, self._seed)
         self._guarantee = guarantee(setup.network, setup.dynamics)
         self._rows = min(4096, max(64, _TRACE_NUMBERS // setup.network.size))
         self.lead_in = math.ceil(self._rows * self._recorder.steps_per_row)
-        self._forget_limit()
 
-    def _forget_limit(self) -> None:
+    def _search_from_here(self) -> None:
+        """Each stage of a run, between two edits, has its own limit state."""
+        self._origin = self._recorder.saved()
         self._limit: Limit | None = None
         self._search: Work[Limit] | None = self._recorder.search()
-        self._verdict = verdict_of(self._project.recurrent, None, self._guarantee)
+        self._verdict = verdict_of(self._setup, None, self._guarantee)
         self._rest = math.inf
 
     def advance(self, steps: int) -> None:
@@ -60,7 +59,7 @@ class RecurrentEngine(Engine):
         elif len(new.positions):
             self._trace = self._trace.rows(slice(len(new.positions) - self._rows, None)).joined(new)
 
-    def _sweeps_and_ticks(self) -> tuple[int, int]:
+    def elapsed(self) -> tuple[int, int]:
         steps, ticks = self._recorder.steps_per_round, self.position - self._recorder.offset
         sweeps = math.floor((ticks + 0.5) / steps)
         return sweeps, ticks - int(sweeps * steps + 0.5)
@@ -69,48 +68,45 @@ class RecurrentEngine(Engine):
         return int(sweeps * self._recorder.steps_per_round + 0.5) + self._recorder.offset
 
     def next_round(self) -> int:
-        return max(self._position_of(self._sweeps_and_ticks()[0] + 1), self.position + 1)
+        return max(self._position_of(self.elapsed()[0] + 1), self.position + 1)
 
-    def checkpoint(self) -> Checkpoint:
-        saved = self._recorder.saved()
-        return Checkpoint(self.position, (self._stretch, saved), sum(a.nbytes for a in saved))
+    def checkpoint(self) -> RecurrentCheckpoint:
+        state, trajectory = self._recorder.saved(), self._trace._asdict()
+        return RecurrentCheckpoint(self.position, state, self._origin, trajectory)
 
-    def restore(self, checkpoint: Checkpoint, project: Project) -> None:
-        stretch, saved = checkpoint.state
-        if edited := stretch is not self._stretch:
-            self._adopt(project)
-            self._stretch = stretch
-        self._recorder.restore(saved)
-        contiguous = checkpoint.position <= self.position
-        self.position = checkpoint.position
+    def restore(self, checkpoint: RecurrentCheckpoint, setup: RecurrentSetup) -> None:
+        stage, present = (checkpoint.origin, setup.run_inputs), self._setup.run_inputs
+        if same(stage, (self._origin, present)):
+            self.notice(setup)
+        else:
+            self._adopt(setup)
+            self._recorder.restore(checkpoint.origin)
+            self._search_from_here()
+        self._recorder.restore(checkpoint.state)
+        contiguous, self.position = checkpoint.position <= self.position, checkpoint.position
+        if checkpoint.trajectory:
+            self._trace = Trajectory(**checkpoint.trajectory)
+        else:
+            self._end_trace_here(contiguous)
+
+    def retune(self, setup: RecurrentSetup) -> None:
+        earlier = self._recorder
+        self._adopt(setup)
+        self._recorder.take_over(earlier)
+        self._search_from_here()
+        self._end_trace_here()
+
+    def _end_trace_here(self, contiguous: bool = True) -> None:
         past = self._trace.rows((self._trace.positions < self.position) & contiguous)
         self._trace = past.joined(self._recorder.now())
-        if edited:
-            self._forget_limit()
 
-    def retune(self, project: Project) -> bool:
-        old, new = self._project.recurrent, project.recurrent
-        recorder = self._recorder
-        if project.seed != self._project.seed or not same(old.start, new.start):
-            return False
-        if old.continuous != new.continuous:
-            return False
-        self._adopt(project)
-        self._recorder.take_over(recorder)
-        self._trace = self._trace.rows(self._trace.positions < self.position).joined(
-            self._recorder.now()
-        )
-        self._forget_limit()
-        return True
-
-    def notice(self, project: Project) -> None:
-        renamed = project.recurrent.memory is not self._project.recurrent.memory
-        self._project = project
+    def notice(self, setup: RecurrentSetup) -> None:
+        renamed, self._setup = setup.memory is not self._setup.memory, setup
         if renamed:
-            self._verdict = verdict_of(project.recurrent, self._limit, self._guarantee)
+            self._verdict = verdict_of(setup, self._limit, self._guarantee)
 
     def frame(self) -> RecurrentFrame:
-        setup, trace = self._project.recurrent, self._trace
+        setup, trace = self._setup, self._trace
         if trace.positions[-1] != self.position:
             trace = trace.joined(self._recorder.now())
         tick = self._recorder.last_tick()
@@ -119,15 +115,6 @@ class RecurrentEngine(Engine):
 
     def verdict(self) -> Verdict:
         return self._verdict
-
-    def clock(self) -> Message:
-        steps = self._recorder.steps_per_round
-        if self._project.recurrent.continuous:
-            return Message("time {time:.2f}", time=self.position / steps)
-        sweeps, ticks = self._sweeps_and_ticks()
-        if ticks:
-            return Message("sweep {sweeps} + tick {ticks}", sweeps=sweeps, ticks=ticks)
-        return Message("sweep {sweeps}", sweeps=sweeps)
 
     def ending(self) -> Ending | None:
         return Ending.RESTING if self.position >= self._rest else None
@@ -139,15 +126,26 @@ class RecurrentEngine(Engine):
             next(self._search)
         except StopIteration as end:
             self._search, self._limit = None, end.value
-            self._verdict = verdict_of(self._project.recurrent, end.value, self._guarantee)
+            self._verdict = verdict_of(self._setup, end.value, self._guarantee)
             if end.value.regime == Regime.STATIONARY and end.value.transient is not None:
                 # One more sweep shows that nothing changes.
                 self._rest = self._position_of(end.value.transient + 1)
         return True
 
-    def report(self) -> dict[str, Any]:
+    def outcome_position(self) -> int:
+        limit, setup = self._limit, self._setup
+        assert limit is not None
+        if limit.transient is None:
+            annealed = setup.annealing.sweeps * (setup.network.activation == "stochastic")
+            return self._position_of(_ROUNDS_WITHOUT_END + min(annealed, _MOST_ROUNDS))
+        cycles = (
+            max(_ROUNDS_OF_A_CYCLE, 3 * (limit.period or 0)) if limit.regime == "periodic" else 1
+        )
+        return self._position_of(min(int(limit.transient + cycles + 1), _MOST_ROUNDS))
+
+    def concluding(self) -> Work[dict[str, Any]]:
         while self.judge():
-            pass
+            yield
         limit = self._limit
         assert limit is not None
         exponents = None
@@ -159,6 +157,9 @@ class RecurrentEngine(Engine):
             "transient": limit.transient,
             "cycling": limit.cycling.tolist(),
             "lyapunov": exponents,
-            "start": self._project.recurrent.start.tolist(),
+            "start": self._setup.start.tolist(),
             "state": limit.state.tolist(),
         }
+
+
+ENGINE = RecurrentEngine

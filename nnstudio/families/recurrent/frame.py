@@ -1,15 +1,19 @@
 """What the views of a recurrent run draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
+from nnstudio.core.engine import Frame
+from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.discrete_run import Tick
 from nnstudio.families.recurrent.simulation.guarantees import Guarantee
 from nnstudio.families.recurrent.simulation.limit_state import Limit
+
+_LISTED = 6  # neurons
 
 
 class Trajectory(NamedTuple):
@@ -33,7 +37,7 @@ class Trajectory(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class RecurrentFrame:
+class RecurrentFrame(Frame):
     setup: RecurrentSetup
     trace: Trajectory  # its last row is now
     tick: Tick | None  # the last one, in discrete time
@@ -61,6 +65,17 @@ class RecurrentFrame:
     def cycling(self) -> Integers:
         return self.limit.cycling if self.limit else np.empty(0, np.int64)
 
+    def without_outcome(self) -> "RecurrentFrame":
+        return replace(self, limit=None)
+
+    def step_question(self) -> Message | None:
+        if not 0 < len(self.active) <= _LISTED:
+            return None
+        neurons = ", ".join(str(i + 1) for i in self.active)
+        if len(self.active) == 1:
+            return Message("Neuron {neuron} updates. What is its new state?", neuron=neurons)
+        return Message("Neurons {neurons} update. What are their new states?", neurons=neurons)
+
     def outputs_before_tick(self) -> Floats:
         before = self.outputs.copy()
         if self.tick:
@@ -70,5 +85,5 @@ class RecurrentFrame:
     def rate(self, i: int) -> float:
         """du_i/dt, in continuous time."""
         network = self.setup.network
-        pull = self.weights[i] @ self.outputs + network.bias[i] - self.state[i]
-        return float(pull / network.tau[i])
+        drive = self.weights[i] @ self.outputs + network.bias[i] - self.state[i]
+        return float(drive / network.tau[i])

@@ -1,7 +1,7 @@
 """A recurrent network: u = W x + b, and x_i <- f(g u_i) for each active neuron."""
 
-from functools import cached_property, partial
-from typing import Annotated, Any
+from functools import cached_property
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,7 @@ from nnstudio.core.arrays import Floats, frozen, one_per_neuron
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Choice, Number, parameters
-from nnstudio.core.values import same
+from nnstudio.core.values import ConvertingValue
 
 TIES = {
     "keep": Message("Keep the state"),
@@ -22,11 +22,16 @@ TIE_TOLERANCE = 1e-12
 SMALLEST_INERTIA = 1e-4
 
 
-class Network:
+class Network(ConvertingValue):
     """`weights[i, j]` is the weight from neuron j to neuron i; `tau` is each neuron's inertia.
 
-    Not a `Value`, because it takes and shows the weights as an array but holds them as a `Matrix`.
+    It takes and shows the weights as an array but holds them as a `Matrix`.
     """
+
+    saved_types: ClassVar = {
+        **{"weights": Matrix, "bias": np.ndarray, "tau": np.ndarray},
+        **{"activation": str, "gain": float, "levels": int, "tie": str},
+    }
 
     matrix: Matrix
     bias: Floats
@@ -95,13 +100,6 @@ class Network:
         if self.tau.min() < SMALLEST_INERTIA:
             raise InputError("An inertia τ must be at least {low:g}.", low=SMALLEST_INERTIA)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        raise AttributeError("A network cannot be changed; replace() gives an edited one.")
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Through the constructor, so that the arrays are read-only in another process too."""
-        return partial(Network, **self.arguments()), ()
-
     def __repr__(self) -> str:
         return f"Network({self.size} {self.activation} neurons, gain {self.gain:g})"
 
@@ -130,17 +128,8 @@ class Network:
         return frozen(TIE_TOLERANCE * (self.matrix.row_scale + np.abs(self.bias)))
 
     def arguments(self) -> dict[str, Any]:
-        """The constructor's arguments that give this network."""
         settings = {name: getattr(self, name) for name in parameters(Network)}
         return {"weights": self.matrix, "bias": self.bias, "tau": self.tau, **settings}
-
-    def replace(self, **changes: Any) -> "Network":
-        return Network(**{**self.arguments(), **changes})
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Network) and all(
-            map(same, self.arguments().values(), other.arguments().values())
-        )
 
     def nearest_state(self, values: Floats) -> Floats:
         """The outputs closest to `values` that these neurons can have."""

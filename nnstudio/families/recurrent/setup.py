@@ -1,15 +1,16 @@
 """Everything that the Dynamics workspace edits."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 from nnstudio.core.arrays import checked_array
+from nnstudio.core.engine import Setup
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Flag
 from nnstudio.core.pixels import near_square
-from nnstudio.core.values import Value
+from nnstudio.core.values import Value, same
 from nnstudio.families.recurrent.dynamics import (
     Annealing,
     ContinuousTime,
@@ -20,8 +21,10 @@ from nnstudio.families.recurrent.dynamics import (
 from nnstudio.families.recurrent.memory.patterns import Memory
 from nnstudio.families.recurrent.network import Network
 
+STEPS_IN_A_TIME_UNIT = 20  # of continuous time, as the window shows it
 
-class RecurrentSetup(Value, frozen=True):
+
+class RecurrentSetup(Value, Setup, frozen=True, tag="recurrent"):
     network: Network
     start: np.ndarray
     dynamics: Dynamics = Sequential()
@@ -61,6 +64,29 @@ class RecurrentSetup(Value, frozen=True):
             if self.positions.shape != (size, 2):
                 raise InputError("Each neuron needs one position in the graph.")
 
+    @classmethod
+    def default(cls) -> "RecurrentSetup":
+        return cls(Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]]), np.array([1, 1, -1]))
+
+    @property
+    def run_inputs(self) -> tuple[Any, ...]:
+        stored = tuple(pattern.pixels for pattern in self.memory.stored)
+        return self.network, self.start, self.dynamics, self.annealing, stored, self.ready
+
+    @property
+    def ready(self) -> bool:
+        return self.memory.weights_from != "pending"
+
+    def continues(self, earlier: "RecurrentSetup") -> bool:
+        return same(self.start, earlier.start) and self.continuous == earlier.continuous
+
+    def clock(self, rounds: int, steps: int) -> Message:
+        if self.continuous:
+            return Message("time {time:.2f}", time=rounds + steps / STEPS_IN_A_TIME_UNIT)
+        if steps:
+            return Message("sweep {sweeps} + tick {ticks}", sweeps=rounds, ticks=steps)
+        return Message("sweep {sweeps}", sweeps=rounds)
+
     @property
     def continuous(self) -> bool:
         return isinstance(self.dynamics, ContinuousTime)
@@ -76,3 +102,6 @@ class RecurrentSetup(Value, frozen=True):
         size = self.network.size
         columns = self.columns or (size if size <= 5 else near_square(size)[1])
         return math.ceil(size / columns), columns
+
+
+SETUP = RecurrentSetup

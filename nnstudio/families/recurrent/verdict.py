@@ -15,7 +15,7 @@ _LISTED = 8
 
 
 def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee) -> Verdict:
-    if setup.memory.weights_from == "pending":
+    if not setup.ready:
         evidence = Message("The weights are being built from the patterns.")
         return Verdict("pending", Message("Storing"), evidence, Joined())
     if limit is None:

@@ -17,6 +17,7 @@ from nnstudio.project.file import SUFFIX, load, save
 from nnstudio.project.project import Project
 from nnstudio.runtime.jobs import Job
 from nnstudio.ui.document import Document
+from nnstudio.ui.playback import Playback
 
 _SOONEST_MS, _LATEST_MS = 1000, 30_000
 _REST = 10  # times as long as the last copy took, so that a large project does not hog the disk
@@ -33,7 +34,9 @@ class Copy:
         self.file = file
         self._note = file.with_suffix(".origin")
         self._lock = QLockFile(str(file.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)  # only the death of its owner frees it, never its age
+        # The system's own lock guards a living owner's. Any other is stale, also one that is
+        # empty or that was left on another computer that shares the home folder.
+        self._lock.setStaleLockTime(1)
 
     @classmethod
     def abandoned(cls) -> list["Copy"]:
@@ -44,11 +47,16 @@ class Copy:
 
     @property
     def origin(self) -> Path | None:
+        return self.noted[0]
+
+    @property
+    def noted(self) -> tuple[Path | None, str]:
+        """The project's own file, and the digest that it had when the work began."""
         try:
-            noted = os.fsdecode(self._note.read_bytes())
+            digest, _, path = os.fsdecode(self._note.read_bytes()).rpartition("\0")
         except (OSError, ValueError):
-            return None
-        return Path(noted) if noted else None
+            return None, ""
+        return Path(path) if path else None, digest
 
     @property
     def written(self) -> datetime:
@@ -62,9 +70,9 @@ class Copy:
     def release(self) -> None:
         self._lock.unlock()
 
-    def write(self, project: Project, origin: Path | None) -> None:
-        if origin != self.origin:
-            write_bytes(self._note, os.fsencode(origin or ""))
+    def write(self, project: Project, origin: Path | None, digest: str) -> None:
+        if (origin, digest) != self.noted:
+            write_bytes(self._note, os.fsencode(f"{digest}\0{origin or ''}"))
         save(project, self.file)
 
     def discard(self) -> None:
@@ -77,16 +85,17 @@ class Copy:
 class Autosave(QObject):
     failed = Signal(object)  # a Message
 
-    def __init__(self, document: Document, parent: QObject) -> None:
+    def __init__(self, document: Document, playback: Playback, parent: QObject) -> None:
         super().__init__(parent)
-        self._document = document
+        self._document, self._playback = document, playback
         self._copy: Copy | None = None
-        self._copied: Project | None = None
+        self._copied: tuple[Project, object] | None = None
         self._job: Job[float] | None = None
         self._warned = self._closed = False
         self._timer = QTimer(self, singleShot=True, interval=_SOONEST_MS)
         self._timer.timeout.connect(self._write)
         document.opened.connect(self._discard)
+        playback.advanced.connect(self.follow)
 
     def follow(self) -> None:
         if not self._document.modified:
@@ -102,7 +111,8 @@ class Autosave(QObject):
 
     def restore(self, copy: Copy) -> None:
         """Open an abandoned copy, and keep it as this window's own."""
-        self._document.open(load(copy.file), copy.origin, modified=True)
+        origin, digest = copy.noted
+        self._document.open(load(copy.file), origin, modified=True, digest=digest)
         self._copy = copy
 
     def close(self) -> None:
@@ -114,9 +124,15 @@ class Autosave(QObject):
             self._timer.start()
             return
         self._take_outcome()
-        project, origin = self._document.project, self._document.path
-        if self._closed or not self._document.modified or project is self._copied:
+        document = self._document
+        origin, digest = document.path, document.digest
+        moments = {
+            key: (run.position, run.end, run.marks) for key, run in self._playback.runs.items()
+        }
+        state = origin, digest, moments
+        if self._closed or not document.modified or self._holds(document.project, state):
             return
+        project = document.saved_project()
         copy = self._copy = self._copy or Copy(
             recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}"
         )
@@ -124,12 +140,17 @@ class Autosave(QObject):
 
         def work() -> Generator[None, None, float]:
             began = time.perf_counter()
-            copy.write(project, origin)
+            copy.write(project, origin, digest)
             yield
             return time.perf_counter() - began
 
-        self._copied, self._job = project, Job(work)
+        self._copied, self._job = (document.project, state), Job(work)
         self._timer.start()  # to hear how it went
+
+    def _holds(self, project: Project, state: object) -> bool:
+        """A window on another computer may have taken the copy for an abandoned one."""
+        copied, there = self._copied, self._copy and self._copy.file.exists()
+        return bool(there and copied and copied[0] is project and copied[1] == state)
 
     def _take_outcome(self) -> None:
         job, self._job = self._job, None

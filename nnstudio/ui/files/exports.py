@@ -7,10 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QLocale, QObject
 from PySide6.QtWidgets import QApplication, QMenu
 
-from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
-from nnstudio.families.layered.network import layer_tables
 from nnstudio.files.disk import write_bytes
 from nnstudio.files.export import table_text, write_matrix, write_table
 from nnstudio.ui.files import pictures
@@ -19,6 +17,7 @@ from nnstudio.ui.files.recording import Recording
 from nnstudio.ui.shell.window import Window
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
+from nnstudio.ui.workspace import WeightExport
 
 _MOST_COPIED = 2_000_000  # cells
 
@@ -41,14 +40,8 @@ class Exports(QObject):
             if pane.front and pane.isVisible():
                 self.list_for_view(menu.addMenu(pane.front.title.translated()), pane.front)
         menu.addSeparator()
-        if self._studio.project.workspace == "recurrent":
-            network = self._studio.project.recurrent.network
-            menu.addAction(tr("Weights…"), lambda: self._export_weights(network.weights, "W"))
-        elif snapshot := self._studio.snapshot:
-            frame = snapshot.frame
-            for number, table in enumerate(layer_tables(frame.weights, frame.setup.sizes), 1):
-                text = tr("Weights of layer {layer}, biases last…", layer=number)
-                menu.addAction(text, partial(self._export_weights, table.copy(), f"W{number}"))
+        for export in self._window.page.workspace.weights(self._studio):
+            menu.addAction(export.entry, partial(self._export_weights, export))
 
     def list_for_view(self, menu: QMenu, view: View) -> None:
         numbers = type(view).table is not View.table
@@ -96,9 +89,10 @@ class Exports(QObject):
             write = partial(write_table, table, decimal=decimal_mark())
             self._export(view.title.translated(), {".csv": "CSV"}, write)
 
-    def _export_weights(self, weights: Floats, name: str) -> None:
+    def _export_weights(self, export: WeightExport) -> None:
         formats = {".csv": "CSV", ".npy": "NumPy", ".m": "MATLAB", ".tex": "LaTeX"}
-        self._export(name, formats, partial(write_matrix, weights, decimal=decimal_mark()))
+        write = partial(write_matrix, export.weights(), decimal=decimal_mark())
+        self._export(export.name, formats, write)
 
     def _export_run(self, view: View) -> None:
         snapshot = self._studio.snapshot

@@ -10,14 +10,17 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QDropEvent, QImage, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
+from nnstudio.core.footprint import saved_bytes
 from nnstudio.core.messages import InputError, Message, tr
-from nnstudio.core.undo import unshared_bytes
+from nnstudio.families import FAMILIES
 from nnstudio.files.kinds import Kind
 from nnstudio.files.source import Source, open_source, read_source, text_source
+from nnstudio.project import file as project_file
 from nnstudio.project.file import SUFFIX, is_project, load, save
 from nnstudio.project.project import Project
+from nnstudio.teaching.lesson_edits import has_only_scenes
 from nnstudio.ui.files.asking import ask, choose_files, choose_target
-from nnstudio.ui.files.autosave import Autosave, Copy
+from nnstudio.ui.files.autosave import Autosave
 from nnstudio.ui.files.exports import Exports
 from nnstudio.ui.files.import_dialog import ImportDialog
 from nnstudio.ui.files.pictures import png_of
@@ -37,13 +40,12 @@ _AT_ONCE = 4_000_000  # bytes
 class FileMenu(Feature):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self.autosave = Autosave(self.studio.document, self)
+        self.autosave = Autosave(self.studio.document, self.studio.playback, self)
         self.autosave.failed.connect(self.studio.complain)
         self.exports = Exports(window)
         self._leaving = False
         self._saved: Project | None = None  # as it last was with nothing to save
         self.studio.document.opened.connect(self._forget_saved)
-        self._file_time = 0.0  # when the project's file had last been written, as this window knows
         self.studio.import_wanted.connect(self.choose_import)
         window.setAcceptDrops(True)
         window.installEventFilter(self)
@@ -81,17 +83,19 @@ class FileMenu(Feature):
         finish_typing()
         if self._leaving or not self.studio.document.modified:
             return True
-        self._ask_to_save(self._leave)
+        self._ask_to_save(self.close_without_saving)
         return False
 
     def close(self) -> None:
         self.autosave.close()
 
-    def replace(self, project: Project, path: Path | None = None, then: Then | None = None) -> bool:
+    def replace(
+        self, project: Project, path: Path | None = None, then: Then | None = None, digest: str = ""
+    ) -> bool:
         """Put another project in the window, and call `then`. False if the user is asked first."""
 
         def go_on() -> None:
-            self.studio.document.open(project, path)
+            self.studio.document.open(project, path, digest=digest)
             if path:
                 self._note(path)
             if then:
@@ -104,11 +108,6 @@ class FileMenu(Feature):
             return False
         go_on()
         return True
-
-    def restore(self, copy: Copy) -> None:
-        """Take up the unsaved work of a window that was killed."""
-        self.autosave.restore(copy)
-        self._file_time = _written(copy.file)
 
     def choose(self) -> None:
         filters = [_filter(tr("Projects"), f"*{SUFFIX}"), *_import_filters()]
@@ -130,8 +129,8 @@ class FileMenu(Feature):
         path = paths[0].absolute()
         self._on_disk(
             _size(path),
-            partial(load, path),
-            lambda project: self.replace(project, path),
+            lambda: (project_file.digest(path), load(path)),
+            lambda read: self.replace(read[1], path, digest=read[0]),
             self.studio.complain,
         )
 
@@ -148,7 +147,18 @@ class FileMenu(Feature):
         path = self.studio.document.path
         if path is None:
             self.save_as(then)
-        elif _written(path) <= self._file_time:
+            return
+        self._on_disk(
+            _size(path),
+            partial(project_file.digest, path),
+            partial(self._write_if_unchanged, path, then),
+            self.studio.complain,
+        )
+
+    def _write_if_unchanged(self, path: Path, then: Then | None, found: str) -> None:
+        if path != self.studio.document.path:  # a large file leaves time to open something else
+            return
+        if found in ("", self.studio.document.digest):
             self._write(path, then)
         else:
             ask(
@@ -200,12 +210,18 @@ class FileMenu(Feature):
 
     def _write(self, path: Path, then: Then | None) -> None:
         finish_typing()
-        document, project = self.studio.document, self.studio.project
+        document = self.studio.document
+        project = document.saved_project()
         history, version = document.history, document.history.present
 
-        def saved(_: None) -> None:
+        def write() -> str:
+            save(project, path)
+            return project_file.digest(path)
+
+        def saved(digest: str) -> None:
             if document.history is history:  # a large save leaves time to open something else
-                document.mark_saved(path, version)
+                document.digest = digest
+                document.mark_saved(path, version, project.runs)
                 self._note(path)
                 if then:
                     self._ask_to_save(then) if document.modified else then()
@@ -214,7 +230,7 @@ class FileMenu(Feature):
             elsewhere = {tr("Save elsewhere…"): lambda: self.save_as(then)}
             ask(self.window, cause.translated(), "", elsewhere, warn=True)
 
-        self._on_disk(unshared_bytes(project, None), partial(save, project, path), saved, failed)
+        self._on_disk(saved_bytes(project, set()), write, saved, failed)
 
     def _on_disk(
         self,
@@ -241,7 +257,6 @@ class FileMenu(Feature):
             done(result)
 
     def _note(self, path: Path) -> None:
-        self._file_time = _written(path)
         paths = list(dict.fromkeys([str(path), *_recent()]))[:_MOST_RECENT]
         QSettings().setValue("recent", "\n".join(paths))
 
@@ -251,16 +266,12 @@ class FileMenu(Feature):
     def _only_the_report_is_unsaved(self) -> bool:
         """The scenes that a lesson sets are not the user's work."""
         project, saved = self.studio.project, self._saved
-        if saved is None or project.lesson != saved.lesson:
+        if saved is None or project.lesson != saved.lesson or self.studio.document.trained:
             return False
-        steps = project.lesson.steps if project.lesson else ()
-        known = [saved, *(step.scene for step in steps if step.scene)]
-        return all(
-            any(getattr(project, name) == getattr(each, name) for each in known)
-            for name in ("recurrent", "learning", "seed")
-        )
+        return has_only_scenes(project, saved, FAMILIES)
 
     def _ask_to_save(self, then: Then, report_stays: bool = False) -> None:
+        self.studio.playback.pause()
         self.autosave.write_now()  # the computer may be shutting down, and not wait for an answer
         path = self.studio.document.path
         ask(
@@ -272,7 +283,7 @@ class FileMenu(Feature):
             {tr("Save"): lambda: self.save(then), tr("Do not save"): then},
         )
 
-    def _leave(self) -> None:
+    def close_without_saving(self) -> None:
         self._leaving = True
         self._leaving = self.window.close()
 
@@ -300,13 +311,6 @@ def _import_filters() -> list[str]:
 
 def _recent() -> list[str]:
     return str(QSettings().value("recent", "")).splitlines()
-
-
-def _written(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0.0
 
 
 def _size(path: Path) -> int:

@@ -18,27 +18,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.limits import MAX_NEURONS
-from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import Message, tr
-from nnstudio.families.layered.ui.inputs import take_data, take_layer
-from nnstudio.families.recurrent.memory.patterns import Pattern
-from nnstudio.families.recurrent.ui.inputs import take_matrix, take_patterns
 from nnstudio.files.delimited import Text
-from nnstudio.files.imports import Choices, ImportPreview, LayerWeights, summary, understand
+from nnstudio.files.imports import Choices, ImportPreview, understand
 from nnstudio.files.kinds import Kind
 from nnstudio.files.patterns import PatternSet
 from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Ambiguous, FaultyCell
 from nnstudio.files.source import Source
+from nnstudio.project.importers import importers
 from nnstudio.ui.files.previews import PatternPreview, SheetPreview
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
+from nnstudio.ui.workspace import workspaces
 
 _KINDS = {
     Kind.MATRIX: (Message("Weight matrix"), Message("Row i holds the weights into neuron i.")),
@@ -109,7 +106,7 @@ class ImportDialog(Dialog):
         self._task.finished.connect(self._show)
         self._task.refused.connect(lambda message: self._say(message, error=True))
         choices, project = self._choices, studio.project
-        self._work(lambda: (sources := read(), understand(sources, choices, project)))
+        self._work(lambda: (sources := read(), understand(sources, choices, importers(project))))
 
     @property
     def busy(self) -> bool:
@@ -194,7 +191,7 @@ class ImportDialog(Dialog):
     def _choose(self, **changes: Any) -> None:
         self._choices = choices = replace(self._choices, **changes)
         sources, project = self._sources, self._studio.project
-        self._work(lambda: (sources, understand(sources, choices, project)))
+        self._work(lambda: (sources, understand(sources, choices, importers(project))))
 
     def _choose_reading(self, field: str, value: Any) -> None:
         self._choose(
@@ -257,7 +254,7 @@ class ImportDialog(Dialog):
             if isinstance(preview.problem, Ambiguous):
                 self._settings[preview.problem.setting][1].setFocus()
         else:
-            self._say(summary(preview, self._studio.project))
+            self._say(preview.summary)
             self._import.setEnabled(True)
             if first_time:
                 self._import.setFocus()
@@ -280,12 +277,7 @@ class ImportDialog(Dialog):
             box.blockSignals(False)
 
     def _take(self) -> None:
-        match self._preview.result:
-            case Matrix() as matrix:
-                take_matrix(self._studio, matrix, self._window)
-            case LayerWeights() as weights:
-                take_layer(self._studio, weights)
-            case PatternSet(pixels=pixels, names=names, columns=columns):
-                take_patterns(self._studio, list(map(Pattern, names, pixels)), columns)
-            case Dataset() | Series() as data:
-                take_data(self._studio, data)
+        if (result := self._preview.result) is not None:
+            workspaces()[self._preview.family].take[type(result)](
+                self._studio, result, self._window
+            )

@@ -77,7 +77,7 @@ class RecoveryDialog(Dialog):
                 window = new_window(Project())
                 _further_windows.append(window)
             try:
-                window.feature(FileMenu).restore(copy)
+                window.feature(FileMenu).autosave.restore(copy)
             except InputError as error:
                 self._window.studio.complain(error.message)
                 if window is not self._window:

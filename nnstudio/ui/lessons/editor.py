@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.project.file import SUFFIX, save
 from nnstudio.project.layout import NO_CONTROLS
-from nnstudio.project.lesson import MAX_TITLE, Scene, Step
+from nnstudio.project.lesson import MAX_TITLE, Step
 from nnstudio.project.project import Project
+from nnstudio.project.scene import Scene
 from nnstudio.teaching import lesson_edits as edits
-from nnstudio.ui.files.asking import choose_target
+from nnstudio.ui.files.asking import ask, choose_target
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, polish, row
@@ -71,7 +72,7 @@ class LessonEditor(QWidget):
                 "Make the present network, views, settings on show and place in the run "
                 "this step's scene."
             ),
-            lambda: self._change_step(self.keep, scene=self._scene()),
+            self._keep_scene,
         )
         self.scene_state = label(muted=True, wrap=True)
         self._arrange()
@@ -82,7 +83,7 @@ class LessonEditor(QWidget):
             button(
                 tr("Add a step"),
                 tr("Add a step after this one, with the present scene."),
-                lambda: self._edit(lambda p: edits.add_step(p, Step(scene=self._scene()))),
+                lambda: self.before_leaving(self._add_step),
                 "plus",
             ),
             self.remove,
@@ -108,7 +109,7 @@ class LessonEditor(QWidget):
             button(
                 tr("Save for students…"),
                 tr("Save a copy that opens on the first step."),
-                self._ask_where,
+                lambda: self.before_leaving(self._ask_where),
             ),
             button(tr("Close the editor"), tr("Stop editing."), self.close_wanted.emit),
         )
@@ -153,7 +154,7 @@ class LessonEditor(QWidget):
             tick.setChecked(not project.layout.controls or key in project.layout.controls)
         if step.scene is None:
             self.scene_state.setText(tr("This step has no scene."))
-        elif edits.scene_of(project, step.scene.position) == step.scene:
+        elif _shows_whole(project, step.scene):
             self.scene_state.setText(tr("The window shows this step's scene."))
         else:
             self.scene_state.setText(tr("The window differs from this step's scene."))
@@ -214,10 +215,37 @@ class LessonEditor(QWidget):
         )
         self._studio.arrange(controls=ticked or NO_CONTROLS)
 
-    def _scene(self) -> Scene:
-        """A run that was edited on the way cannot be repeated, so its scene is its start."""
-        snapshot = self._studio.snapshot
-        repeatable = snapshot and not snapshot.marks and not snapshot.running
-        return edits.scene_of(
-            self._studio.project, snapshot.position if snapshot and repeatable else 0
+    def _add_step(self) -> None:
+        self._edit(lambda p: edits.add_step(p, Step(scene=present_scene(self._studio))))
+
+    def _keep_scene(self) -> None:
+        self._change_step(self.keep, scene=present_scene(self._studio))
+
+    def before_leaving(self, leave: Callable[[], object]) -> None:
+        """Otherwise students would get the step's text over a scene that it is not about."""
+        project = self._studio.project
+        step, index = edits.present_step(project), edits.step_index(project)
+        if not (step and step.scene) or _shows_whole(project, step.scene):
+            leave()
+            return
+
+        def keep() -> None:
+            self._keep_scene()
+            leave()
+
+        self.follow()  # the list stays on this step until there is an answer
+        ask(
+            self,
+            tr("The window differs from the scene of step {number}.", number=index + 1),
+            tr("Students will see the step's scene beside its text. Which should it be?"),
+            {tr("The scene in the window"): keep, tr("The earlier scene"): leave},
         )
+
+
+def present_scene(studio: Studio) -> Scene:
+    return edits.scene_of(studio.project, studio.playback.runs.get(studio.project.workspace))
+
+
+def _shows_whole(project: Project, scene: Scene) -> bool:
+    """Its settings and its views, wherever the run has got to."""
+    return edits.scene_of(project) == scene.replace(position=0, run=None)

@@ -6,7 +6,7 @@ from nnstudio.project.project import Project
 from nnstudio.teaching import lesson_edits as edits
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.ui.files.file_menu import FileMenu
-from nnstudio.ui.lessons.editor import EDIT, LessonEditor
+from nnstudio.ui.lessons.editor import EDIT, LessonEditor, present_scene
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.lessons.panel import LessonPanel
 from nnstudio.ui.shell.window import Feature, Window
@@ -94,6 +94,19 @@ class Lessons(Feature):
         self.go_to(edits.step_index(self.studio.project) + by)
 
     def go_to(self, index: int) -> None:
+        project = self.studio.project
+        steps = len(project.lesson.steps) if project.lesson else 0
+        if (
+            self.editing
+            and self.editor
+            and 0 <= index < steps
+            and index != edits.step_index(project)
+        ):
+            self.editor.before_leaving(lambda: self._set_step(index))
+        else:
+            self._set_step(index)
+
+    def _set_step(self, index: int) -> None:
         document, earlier = self.studio.document, self.studio.project
         if not earlier.lesson or not 0 <= index < len(earlier.lesson.steps):
             return
@@ -103,18 +116,29 @@ class Lessons(Feature):
         self._answered = None
         if scene is None:
             document.show(project)
-        elif edits.loses_work(earlier, scene):
-            document.commit(project, Message("Set the scene"))
+            self._begin()
+            return
+        self.studio.playback.pause()
+        runs, present = {scene.workspace: scene.run}, self.studio.playback.runs.get(scene.workspace)
+        changed = present and present.marks and not edits.repeats(earlier, present)
+        if edits.loses_work(earlier, scene) or changed or document.holds_work(scene.workspace):
+            document.commit(project, Message("Set the scene"), runs=runs)
         else:
-            document.amend(project)  # merely following a lesson leaves nothing to save or undo
-        if scene:
-            self.studio.playback.open(project)
+            document.amend(
+                project, runs
+            )  # merely following a lesson leaves nothing to save or undo
         self._begin()
 
     def toggle_editor(self) -> None:
+        if self.editing and self.editor:
+            self.editor.before_leaving(self._switch_editor)
+        else:
+            self._switch_editor()
+
+    def _switch_editor(self) -> None:
         self.editing = not self.editing
         if self.editing and not self.studio.project.lesson:
-            lesson = Lesson(steps=(Step(scene=edits.scene_of(self.studio.project)),))
+            lesson = Lesson(steps=(Step(scene=present_scene(self.studio)),))
             self.studio.edit(EDIT, lambda project: project.replace(lesson=lesson))
         self.follow()
         if self.editing and self.editor:
@@ -128,7 +152,7 @@ class Lessons(Feature):
             return
         if step.scene and not edits.shows(project, step.scene):
             return  # a project saved with changes of the user's own
-        if step.scene and step.scene.position:
+        if step.scene and step.scene.position and not step.scene.run:
             self.studio.playback.seek(step.scene.position)
         if not step.asks and not self.editing:
             self._play(step)
@@ -147,6 +171,12 @@ class Lessons(Feature):
 
     def _on_opened(self) -> None:
         self.editing, self._answered = False, None
+        project, playback = self.studio.project, self.studio.playback
+        if project.workspace in playback.runs:
+            return  # it stands where it was saved
+        step = edits.present_step(project)
+        if step and step.scene and step.scene.run and edits.shows(project, step.scene):
+            playback.take_up(project, {step.scene.workspace: step.scene.run})
         self._begin()
 
     def _on_answered(self) -> None:

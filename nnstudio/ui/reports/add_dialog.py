@@ -102,8 +102,9 @@ class AddDialog(Dialog):
         super().done(result)
 
     def _settled(self) -> bool:
-        storing = self._studio.project.recurrent.memory.weights_from == "pending"
-        return self._studio.playback.idle and not (self._view.busy or storing)
+        return (
+            self._studio.playback.idle and self._studio.project.setup.ready and not self._view.busy
+        )
 
     def _watch(self) -> None:
         if not self._complete and self._settled():

@@ -11,15 +11,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTableView, QWidget
 
 from nnstudio.core.blocks import Content, Picture, Words, Working
+from nnstudio.core.footprint import saved_bytes
 from nnstudio.core.grids import MOST_COLUMNS, MOST_ROWS, excerpt, figure
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
-from nnstudio.core.undo import unshared_bytes
+from nnstudio.core.words import declared_facts, verdict_words
 from nnstudio.files.html_document import TALLEST, WIDTH
+from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
-from nnstudio.project.report import Entry, Scene
-from nnstudio.runtime.description import changes, declared_facts, describe, verdict_words
+from nnstudio.project.report import Entry
+from nnstudio.project.scene import Scene
 from nnstudio.runtime.player import Snapshot
+from nnstudio.teaching.description import changes, describe
 from nnstudio.ui.experiment import ExperimentStudy
 from nnstudio.ui.files.pictures import png
 from nnstudio.ui.study import Study
@@ -28,7 +31,7 @@ from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Widget
 from nnstudio.ui.widgets.worked_text import WorkedText
 
-_ALL_SCENES = 8_000_000  # bytes: each item is saved with its own copy of the setup
+_ALL_SCENES = 128_000_000  # bytes
 _LISTED_CHANGES = 12
 _SHORT_TABLE = 24  # rows
 _STRIP = 280  # the height of a plot against time
@@ -72,7 +75,7 @@ def capture(view: View, snapshot: Snapshot) -> Capture:
     whole = len(numbers) == 1  # a cut one comes with a note
     only_table = whole and area > 0.6 * canvas.width() * canvas.height()
     short = table is not None and table.headers and 1 < rows <= _SHORT_TABLE
-    untrained = snapshot.project.workspace == "learning" and not snapshot.position
+    untrained = snapshot.project.setup.trains and not snapshot.position
     suits = {
         "picture": not only_table,
         "numbers": only_table or (short and view.place == Place.MAIN),
@@ -131,13 +134,13 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
     if view.options is not None:
         facts += declared_facts(view.options)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
-    setup, scene = project.setup, None
-    kept = tuple(each.scene for each in view.studio.project.report.entries)
-    if unshared_bytes((setup, *kept), None) <= _ALL_SCENES:
-        position = 0 if snapshot.course else snapshot.position
-        setups = {project.workspace: setup}
-        scene = Scene(**setups, view=view.key, options=options, position=position)
-    return entry.replace(circumstances=tuple(facts), scene=scene)
+    layout = Layout(front=(view.key,), options={view.key: options})
+    scene = Scene(project.setup, project.seed, layout).at(snapshot.run)
+    counted: set[int] = set()
+    saved_bytes(view.studio.project.setup, counted)  # which the file holds anyway
+    scenes = (scene, *(each.scene for each in view.studio.project.report.entries))
+    kept = saved_bytes(scenes, counted) <= _ALL_SCENES
+    return entry.replace(circumstances=tuple(facts), scene=scene if kept else None)
 
 
 def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
@@ -148,19 +151,19 @@ def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
         verdict=verdict_words(verdict) if verdict and verdict.name != "pending" else None,
         circumstances=((tr("Moment"), snapshot.clock.translated()), *_changes(snapshot)),
         seed=project.seed,
-        description=describe(project),
+        description=describe(project.setup, project.seed),
     )
 
 
 def _changes(snapshot: Snapshot) -> list[tuple[str, str]]:
     """The edits made on the way, without which the settings would not repeat the run."""
-    course = snapshot.course
-    versions = [project for _, project in course] + [snapshot.project]
-    stops = [*range(min(len(course), _LISTED_CHANGES)), len(course)]
+    made = snapshot.run.changes()
+    stops = [*range(min(len(made), _LISTED_CHANGES)), len(made)]
     facts = []
     for first, last in pairwise(stops):
-        name = tr("Changed at {moment}", moment=course[first][0])
+        moment, before, _ = made[first]
+        name = tr("Changed at {moment}", moment=moment)
         if last > first + 1:
-            name = tr("Changed several times from {moment}", moment=course[first][0])
-        facts.append((name, changes(versions[first], versions[last])))
+            name = tr("Changed several times from {moment}", moment=moment)
+        facts.append((name, changes(before, made[last - 1][2], snapshot.project.seed)))
     return facts

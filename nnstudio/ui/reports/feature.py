@@ -94,19 +94,16 @@ class Reports(Feature):
     def bring_back(self, entry: Entry) -> None:
         scene = entry.scene
         assert scene
-        workspace = "recurrent" if scene.recurrent else "learning"
-        setup = {workspace: getattr(scene, workspace)}
-        self.studio.edit(
-            Message("Bring back an item's settings"),
-            lambda project: project.replace(**setup, workspace=workspace, seed=entry.seed),
-        )
-        if any(kind.key == scene.view for kind in self.window.page.workspace.views):
-            self.studio.arrange(
-                options=self.studio.project.layout.options | {scene.view: scene.options}
-            )
-            self.window.page.show_view(scene.view)
-        self.studio.playback.rewind()
-        self.studio.playback.seek(scene.position)
+        studio, label = self.studio, Message("Bring back an item's settings")
+        studio.playback.pause()
+        project = studio.project.with_setup(scene.setup, seed=scene.seed)
+        studio.document.commit(project, label, runs={scene.workspace: scene.run})
+        for kind in self.window.page.workspace.views:
+            if kind.key in scene.layout.front:
+                studio.arrange(options=studio.project.layout.options | scene.layout.options)
+                self.window.page.show_view(kind.key)
+        if not scene.run:
+            studio.playback.seek(scene.position)
 
     def _shown_views(self) -> list[View]:
         """The main one first."""

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,12 +11,11 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nnstudio.core.messages import tr
-from nnstudio.families.layered.trainers import PHASES
-from nnstudio.families.recurrent.memory.storage import stored
+from nnstudio.core.work import finished
+from nnstudio.families import FAMILIES
 from nnstudio.project.file import load
 from nnstudio.project.project import Project
 from nnstudio.project.report import Entry
-from nnstudio.runtime.player import Player
 from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.language import apply_language, apply_saved_language
 from nnstudio.ui.reports.capture import capture, run_entry
@@ -25,10 +25,6 @@ from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
 from nnstudio.ui.theme import LIGHT, apply_theme
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.workspace import workspaces
-
-_ROUNDS_OF_A_CYCLE = 20
-_ROUNDS_WITHOUT_END = 300
-_MOST_ROUNDS = 100_000
 
 
 def write_report(source: Path, target: Path, language: str | None = None) -> None:
@@ -49,28 +45,26 @@ def write_report(source: Path, target: Path, language: str | None = None) -> Non
 
 
 def main_entries(project: Project) -> list[Entry]:
-    """The first step worked out, and the main views once the run has shown its outcome."""
-    project = project.replace(recurrent=stored(project.recurrent))
+    """The first step worked out, and the main views at the saved run or else at the outcome."""
+    engine_type = FAMILIES[project.workspace].engine_type
+    project = project.with_setup(finished(engine_type.preparing(project.setup)))
+    saved = project.runs.get(project.workspace)
     root, collecting = QObject(), gc.isenabled()
     gc.disable()  # it could destroy Qt objects on the simulation thread
     studio = Studio(project, root)
     playback, kinds = studio.playback, _main_views(project)
     try:
         _wait(lambda: playback.idle)
-        rounds = _rounds(studio)
-        playback.seek(PHASES if project.workspace == "learning" else 1)
+        playback.send(lambda player: player.seek(player.timeline.first + engine_type.worked_steps))
         worked = [_entry(studio, kind) for kind in kinds if kind.place == Place.EXPLAIN]
-        playback.rewind()
+        playback.take_up(studio.project, {project.workspace: saved})
         _wait(lambda: playback.idle)
-
-        def run_on(player: Player) -> None:
-            player.seek(rounds * player.engine.next_round())
-
-        playback.send(run_on)
+        if not (saved and saved.position):
+            playback.send(lambda player: player.seek(player.engine.outcome_position()))
         entries = [_entry(studio, kind) for kind in kinds if kind.place != Place.EXPLAIN]
         _wait(lambda: playback.idle)
         assert studio.snapshot
-        outcome = run_entry(tr("Outcome"), project, studio.snapshot)
+        outcome = run_entry(tr("Outcome"), studio.snapshot.project, studio.snapshot)
     finally:
         playback.close()
         join_cancelled_jobs()
@@ -80,30 +74,15 @@ def main_entries(project: Project) -> list[Entry]:
 
 
 def _main_views(project: Project) -> list[type[View]]:
-    """The one in front in each pane, and the energy."""
+    """The one in front in each pane, and those that every report has."""
     workspace = workspaces()[project.workspace]
     opened, kinds = workspace.open_views(project), []
     for place in (Place.MAIN, Place.LOWER, Place.EDITOR, Place.EXPLAIN):
         here = {kind.key: kind for kind in opened if kind.place == place}
         front = [key for key in (*project.layout.front, *here) if key in here][:1]
-        kinds += [here[key] for key in dict.fromkeys([*front, "energy"]) if key in here]
+        always = [key for key, kind in here.items() if kind.always_reported]
+        kinds += [here[key] for key in dict.fromkeys([*front, *always])]
     return kinds
-
-
-def _rounds(studio: Studio) -> int:
-    """The sweeps, time units or epochs that show the outcome."""
-    project, snapshot = studio.project, studio.snapshot
-    if project.workspace == "learning":
-        return project.learning.stop.last_epoch
-    assert snapshot
-    limit = snapshot.frame.limit
-    if limit.transient is None:
-        stochastic = project.recurrent.network.activation == "stochastic"
-        return _ROUNDS_WITHOUT_END + stochastic * min(
-            project.recurrent.annealing.sweeps, _MOST_ROUNDS
-        )
-    cycles = max(_ROUNDS_OF_A_CYCLE, 3 * limit.period) if limit.regime == "periodic" else 1
-    return min(int(limit.transient + cycles + 1), _MOST_ROUNDS)
 
 
 def _entry(studio: Studio, kind: type[View]) -> Entry | None:
@@ -124,8 +103,13 @@ def _entry(studio: Studio, kind: type[View]) -> Entry | None:
 
 
 def _wait(done: Callable[[], bool]) -> None:
-    loop, timer = QEventLoop(), QTimer(interval=10)
-    timer.timeout.connect(lambda: loop.quit() if done() else None)
+    """Ctrl+C raised inside Qt's event loop would be printed and forgotten, so it waits here."""
+    loop, timer, pressed = QEventLoop(), QTimer(interval=10), list[int]()
+    timer.timeout.connect(lambda: loop.quit() if pressed or done() else None)
+    earlier = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
     timer.start()
     loop.exec()
     timer.stop()
+    signal.signal(signal.SIGINT, earlier)
+    if pressed:
+        raise KeyboardInterrupt

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+from msgspec.structs import asdict
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressBar, QTabBar, QWidget
 
 from nnstudio.core.blocks import Block
 from nnstudio.core.messages import InputError, Message, tr
-from nnstudio.core.parameters import Choice, parameters
+from nnstudio.core.parameters import Choice, Flag, parameters
 from nnstudio.project.file import SUFFIX, save
 from nnstudio.teaching.exercises import (
     Exercise,
@@ -17,6 +19,7 @@ from nnstudio.teaching.exercises import (
     exercise_sheets,
     making_exercises,
     obstacles,
+    topics,
 )
 from nnstudio.teaching.variants import Variants, variable_parts
 from nnstudio.ui.files.asking import choose_target
@@ -37,14 +40,19 @@ class VariantsDialog(Dialog):
         super().__init__(parent, tr("Exercise variants"))
         self._studio, self._project = studio, studio.project
         self._obstacles, parts = obstacles(self._project), variable_parts(self._project)
-        self._plan = Variants(varied=parts[0], **dict.fromkeys(self._obstacles, False))
+        self._plan = Variants(varied=parts[0], left_out=tuple(self._obstacles))
+        self._asked = {
+            topic.key: Flag(topic.label, topic.help or topic.label)
+            for topic in topics(self._project)
+            if topic.label
+        }
         self._first: list[Exercise] = []
         self.resize(1020, 660)
         declared = parameters(Variants)
         choice = declared["varied"]
         assert isinstance(choice, Choice)
         options = {part: choice.options[part] for part in parts}
-        self.form = Form(declared | {"varied": replace(choice, options=options)})
+        self.form = Form(declared | {"varied": replace(choice, options=options)} | self._asked)
         self.form.edited.connect(self._edit)
         self.title = QLineEdit(placeholderText=tr("Exercise"), maxLength=200)
         described(self.title, tr("Title"), tr("The heading of every sheet."))
@@ -97,6 +105,9 @@ class VariantsDialog(Dialog):
         super().done(result)
 
     def _edit(self, name: str, value: Any, control: QWidget) -> None:
+        if name in self._asked:
+            others = (key for key in self._plan.left_out if key != name)
+            name, value = "left_out", (*others, *([] if value else [name]))
         try:
             self._plan = self._plan.replace(**{name: value})
         except InputError as error:
@@ -104,13 +115,13 @@ class VariantsDialog(Dialog):
         self._follow()
 
     def _follow(self) -> None:
-        self.form.show_value(self._plan)
-        for name, reason in self._obstacles.items():
+        asked = {key: key not in self._plan.left_out for key in self._asked}
+        self.form.show_value(SimpleNamespace(**asdict(self._plan), **asked))
+        for name in self._asked.keys() & self._obstacles.keys():
             self.form.controls[name].setEnabled(False)
-            self.form.controls[name].setToolTip(reason.translated())
-        if self._project.workspace == "learning":
-            for name in ("starts", "table"):
-                self.form.set_shown(name, False)
+            self.form.controls[name].setToolTip(self._obstacles[name].translated())
+        if "start" not in variable_parts(self._project):
+            self.form.set_shown("starts", False)
         project, plan = self._project, self._plan.replace(count=1)
         self._sampling.start(lambda: making_exercises(project, plan))
 

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.core.messages import tr
-from nnstudio.ui.playback import Playback
 from nnstudio.ui.shell.transport import name_action
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import icon
 from nnstudio.ui.widgets.controls import finish_typing
 
@@ -22,13 +22,14 @@ from nnstudio.ui.widgets.controls import finish_typing
 class RunActions(QObject):
     """Their plain keys give way to a control that has the focus and needs them."""
 
-    def __init__(self, playback: Playback, parent: QWidget) -> None:
+    def __init__(self, studio: Studio, parent: QWidget) -> None:
         super().__init__(parent)
+        playback = studio.playback
         self.by_name: dict[str, QAction] = {}
         for name, text, keys, symbol, act in [
-            ("rewind", tr("Rewind"), "Home", "skip-backward", playback.rewind),
+            ("rewind", tr("Rewind"), "Home", "skip-backward", studio.rewind),
             ("back", tr("Step back"), "Left", "step-backward", lambda: playback.step(-1)),
-            ("run", tr("Run"), "Space", "play", playback.toggle),
+            ("run", tr("Run"), "Space", "play", studio.run_or_pause),
             ("step", tr("One step"), "Right", "step-forward", playback.step),
             ("round", tr("One sweep"), "Shift+Right", "step-forward-2", playback.finish_round),
         ]:

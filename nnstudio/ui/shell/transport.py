@@ -174,7 +174,7 @@ class Transport(QWidget):
 
     def _draw_seed(self) -> None:
         seed = secrets.randbelow(100_000)
-        self._studio.edit(SEED.label, lambda project: project.replace(seed=seed))
+        self._studio.edit(SEED.label, lambda p: p.with_setup(p.setup.following_seed(), seed=seed))
 
     def _on_changed(self) -> None:
         project = self._studio.project

@@ -108,7 +108,7 @@ class Window(QMainWindow):
         self._centre = QWidget(focusPolicy=Qt.FocusPolicy.ClickFocus)
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
-        actions = RunActions(self.studio.playback, self._centre).by_name
+        actions = RunActions(self.studio, self._centre).by_name
         self.transport = Transport(self.studio, actions)
         self.verdict = VerdictLine(self.studio)
         self.middle = QHBoxLayout()  # a feature may put a panel beside the workspace

@@ -5,8 +5,8 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in, curve_recipe, xor_recipe
 from nnstudio.core.work import finished
 from nnstudio.families.layered.measurements import hessian
+from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.task import TrainingTask
-from nnstudio.families.layered.trainers import Stop
 
 
 def fit(setup, seed=0, **options):
@@ -31,7 +31,7 @@ def test_the_local_minimum_has_the_known_curvature():
     setup = curve_recipe()
     trapped = fit(setup)
     task = TrainingTask(trapped.network, setup.data, setup.trainer)
-    eigenvalues = np.linalg.eigvalsh(finished(hessian(task, task.descent())))
+    eigenvalues = np.linalg.eigvalsh(finished(hessian(task, task.objective())))
     assert trapped.errors[-1] == pytest.approx(0.364723, abs=1e-6)
     assert eigenvalues[[0, -1]] == pytest.approx([0.0168, 37.6], rel=3e-3)
 

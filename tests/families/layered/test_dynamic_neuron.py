@@ -5,7 +5,7 @@ from scipy.signal import lfilter
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, noisy_plant
 from nnstudio.families.layered.network import DIFFERENTIABLE
-from nnstudio.families.layered.series_descent import response
+from nnstudio.families.layered.series_objective import response
 
 
 @pytest.mark.parametrize("rule", ["teacher-forcing", "recurrent"])

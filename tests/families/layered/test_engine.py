@@ -9,6 +9,7 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in, noisy_plant, xor_recipe
 from nnstudio.core.engine import Ending
 from nnstudio.core.values import replace_at
+from nnstudio.core.work import finished
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.history import EPOCH, HIGH, LOW
 
@@ -23,7 +24,7 @@ SETUPS = [
 
 
 def started(setup, steps=0):
-    engine = LearningEngine(nn.Project(learning=setup, seed=3))
+    engine = LearningEngine(setup, 3)
     engine.advance(steps)
     return engine
 
@@ -36,11 +37,11 @@ def judged(engine):
 
 @given(st.sampled_from(SETUPS), st.lists(st.integers(1, 40), min_size=1, max_size=8))
 def test_slicing_looking_and_going_back_change_nothing(setup, slices):
-    project, sliced = nn.Project(learning=setup, seed=3), started(setup)
+    sliced = started(setup)
     for steps in slices:
         checkpoint = sliced.checkpoint()
         sliced.advance(steps + 17)
-        sliced.restore(checkpoint, project)
+        sliced.restore(checkpoint, setup)
         sliced.advance(steps)
         sliced.frame()
         judged(sliced)
@@ -67,7 +68,7 @@ def test_worked_steps_add_up_to_the_real_change(setup):
         step = engine.frame().step
         shares += step.share
         if step.updated is not None:
-            carried = 0 if step.previous is None else setup.trainer.momentum * step.previous
+            carried = getattr(setup.trainer, "momentum", 0) * step.before.get("changes", 0)
             assert step.updated - step.weights == pytest.approx(shares + carried, abs=1e-14)
             shares = 0
 
@@ -84,12 +85,13 @@ def test_a_stochastic_step_shows_the_draw_that_decided():
 def test_a_changed_rate_goes_on_from_the_present_weights():
     engine = started(xor_recipe(0.02), 1200)
     network = engine.frame().network
-    assert engine.retune(nn.Project(learning=xor_recipe(2), seed=3))
+    assert xor_recipe(2).continues(xor_recipe(0.02))
+    engine.retune(xor_recipe(2))
     engine.advance(120)
     expected = nn.train(network, xor_recipe().data, nn.Backprop(2, "all"), 10).network
     assert engine.frame().network == expected
     assert engine.frame().history.marks == (100,)
-    assert not engine.retune(nn.Project(learning=xor_recipe(2, 20), seed=3))
+    assert not xor_recipe(2, 20).continues(xor_recipe(2))
 
 
 def test_an_overflow_ends_the_run_with_finite_weights():
@@ -98,7 +100,7 @@ def test_an_overflow_ends_the_run_with_finite_weights():
         engine.advance(7)
         assert np.isfinite(engine.frame().network.flat).all()
     assert judged(engine).name == "diverged"
-    json.dumps(engine.report(), allow_nan=False)
+    json.dumps(finished(engine.concluding()), allow_nan=False)
 
 
 def test_history_is_bounded_and_hides_no_jump():
@@ -110,7 +112,7 @@ def test_history_is_bounded_and_hides_no_jump():
 
 
 def test_the_report_gives_the_outcome():
-    report = started(xor_recipe()).report()
+    report = finished(started(xor_recipe()).concluding())
     assert (report["diagnosis"], report["epochs"], report["training_accuracy"]) == (
         "solved",
         333,
@@ -122,7 +124,7 @@ def test_a_change_of_loss_is_not_overfitting():
     moons = built_in("moons")
     engine = started(replace_at(moons, "trainer.loss", "squared"))
     engine.advance(100 * engine.pace)
-    assert engine.retune(nn.Project(learning=moons, seed=3))
+    engine.retune(moons)
     for _ in range(4):
         engine.advance(25 * engine.pace)
         assert "Overfitting" not in str(judged(engine).advice)

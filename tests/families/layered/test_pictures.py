@@ -6,17 +6,17 @@ from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.core.work import finished
 from nnstudio.families.layered import pictures
 from nnstudio.families.layered.edits import with_network
-from nnstudio.families.layered.problem import Problem
+from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.task import TrainingTask
 
 
 def task_of(setup):
-    return TrainingTask(setup.first_network(0), Problem(setup, 0).training, setup.trainer)
+    return TrainingTask(setup.first_network(0), problem_of(setup, 0).training, setup.trainer)
 
 
 def test_the_plane_and_its_lines_are_in_the_users_units():
     setup = built_in("iris", "widrow-hoff")
-    problem, network = Problem(setup, 0), nn.train_setup(setup).fit.network
+    problem, network = problem_of(setup, 0), nn.train_setup(setup).fit.network
     plane = pictures.plane(problem, network, (2, 3))
     point = problem.input_means.copy()
     side = len(plane.outputs)
@@ -32,7 +32,7 @@ def test_the_plane_and_its_lines_are_in_the_users_units():
 @pytest.mark.parametrize("output", ["linear", "tanh", "logistic", "arctan", "saturating", "relu"])
 def test_one_neurons_line_is_where_its_answer_changes(output):
     network = nn.LayeredNetwork([[[0.4, 0.3]]], [-0.1], output=output, gain=1.5)
-    problem = Problem(with_network(built_in("blobs"), network), 0)
+    problem = problem_of(with_network(built_in("blobs"), network), 0)
     (line,) = pictures.plane(problem, network, (0, 1)).lines
     assert problem.outputs(network, line) == pytest.approx(0.5)
 

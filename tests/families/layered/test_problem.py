@@ -7,7 +7,7 @@ from nnstudio.content.learning_projects import METHODS, READY, built_in, spirals
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered import edits
 from nnstudio.families.layered.edits import suited_setup
-from nnstudio.families.layered.problem import Problem
+from nnstudio.families.layered.problems import problem_of
 
 
 def test_default_settings_solve_xor():
@@ -29,7 +29,7 @@ def test_the_spirals_are_separated():
 
 def test_the_split_is_seeded_and_keeps_each_class():
     setup = built_in("iris")
-    first, again, other = (Problem(setup, seed) for seed in (0, 0, 1))
+    first, again, other = (problem_of(setup, seed) for seed in (0, 0, 1))
     assert list(first.test_rows) == list(again.test_rows) != list(other.test_rows)
     assert sorted([*first.training_rows, *first.test_rows]) == list(range(150))
     assert sorted(np.bincount(setup.data.labels[first.test_rows])) == [12, 13, 13]
@@ -37,8 +37,8 @@ def test_the_split_is_seeded_and_keeps_each_class():
 
 def test_scaling_knows_nothing_of_the_test_part():
     setup = built_in("iris")
-    problem = Problem(setup, 0)
-    changed = Problem(edits.with_cells(setup, problem.test_rows[0], 0, 1e6), 0)
+    problem = problem_of(setup, 0)
+    changed = problem_of(edits.with_cells(setup, problem.test_rows[0], 0, 1e6), 0)
     assert changed.training == problem.training
     assert problem.training.inputs.std(axis=0) == pytest.approx(np.ones(4))
 
@@ -64,17 +64,17 @@ def test_either_part_of_a_series_may_be_a_single_prediction(until):
 
 
 def test_classes_are_coded_for_the_output():
-    assert Problem(built_in("and", "widrow-hoff"), 0).training.targets.T.tolist() == [
+    assert problem_of(built_in("and", "widrow-hoff"), 0).training.targets.T.tolist() == [
         [-1, -1, -1, 1]
     ]
-    assert Problem(built_in("three-to-one"), 0).training.targets.T.tolist() == [[1, 1, 1, 0]]
+    assert problem_of(built_in("three-to-one"), 0).training.targets.T.tolist() == [[1, 1, 1, 0]]
 
 
 def test_the_confusion_matrix_has_true_classes_in_rows():
     setup = edits.with_network(
         built_in("and"), nn.LayeredNetwork([[[0, 0]]], [5], output="logistic")
     )
-    results = Problem(setup, 0).results(setup.first_network(0))
+    results = problem_of(setup, 0).results(setup.first_network(0))
     assert results.confusion().tolist() == [[0, 3], [0, 1]] and results.accuracy() == 0.25
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nnstudio.content import learning_projects as recipes
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
-from nnstudio.families.layered.trainers import Stop
+from nnstudio.families.layered.stop import Stop
 from nnstudio.project.lesson import Step
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 

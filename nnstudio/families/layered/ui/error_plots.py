@@ -11,16 +11,16 @@ from nnstudio.core.parameters import Flag
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value, same
+from nnstudio.core.words import declared_facts
 from nnstudio.families.layered.edits import MAX_PINNED, pin
 from nnstudio.families.layered.history import CROSS_ENTROPY, EPOCH, ERROR, HIGH, LOW, SAMPLED, TEST
 from nnstudio.families.layered.names import layer_names
 from nnstudio.families.layered.pictures import gradient_sizes
 from nnstudio.families.layered.setup import PinnedRun
-from nnstudio.families.layered.trainers import RATE
+from nnstudio.families.layered.trainers.settings import RATE
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project
-from nnstudio.runtime.description import declared_facts
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.view import Place, View
@@ -71,7 +71,7 @@ class ErrorView(View):
         snapshot = self.studio.snapshot
         if not snapshot or snapshot.project.workspace != "learning":
             return
-        if self._furthest and self._furthest.run is not snapshot.run:
+        if self._furthest and self._furthest.run_id is not snapshot.run_id:
             self._previous, self._furthest = self._furthest, None
         if len(snapshot.frame.history.recent) > 1 and snapshot.position >= snapshot.span[1]:
             self._furthest = snapshot
@@ -196,7 +196,8 @@ def _as_pinned(snapshot: Snapshot) -> PinnedRun:
 
 def _settings(frame: Frame) -> str:
     setup = frame.setup
-    parts = [f"η = {short(setup.trainer.rate)}", "-".join(map(str, setup.sizes))]
+    parts = [] if setup.trainer.rate is None else [f"η = {short(setup.trainer.rate)}"]
+    parts.append("-".join(map(str, setup.sizes)))
     if setup.start is not None:
         parts.append(f"|w| ≤ {short(float(np.abs(setup.start).max()), 3)}")
     facts = [(tr("Seed"), str(frame.seed)), *declared_facts(setup.trainer)]
@@ -241,9 +242,10 @@ class GradientView(LiveView):
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
         history = frame.history
-        kept = range(0, len(history.path), 1 + len(history.path) // 48)
+        path = history.path
+        kept = range(0, len(path), 1 + len(path) // 48)
         epochs = np.array([*(k * history.path_stride for k in kept), frame.epoch])
-        return epochs, gradient_sizes(frame.task, [*(history.path[k] for k in kept), frame.weights])
+        return epochs, gradient_sizes(frame.task, [*(path[k] for k in kept), frame.weights])
 
     def show_result(self, frame: Frame, result: Any) -> None:
         epochs, logs = result[0], logarithm(np.nan_to_num(result[1]))

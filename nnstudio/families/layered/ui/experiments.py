@@ -10,7 +10,7 @@ from nnstudio.core.blocks import Description
 from nnstudio.core.dataset import Series
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice
-from nnstudio.core.values import Value, replace_at
+from nnstudio.core.values import Value
 from nnstudio.families.layered.experiments import (
     TRAINING_MEASURE,
     delay_experiment,
@@ -21,10 +21,9 @@ from nnstudio.families.layered.experiments import (
     with_rate,
 )
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trainers import Backprop
 from nnstudio.project.project import Project
-from nnstudio.runtime.description import describe
 from nnstudio.runtime.experiments import REPEATS, Outcome
+from nnstudio.teaching.description import describe
 from nnstudio.ui.experiment import Design, ExperimentStudy
 
 _NAMES = {
@@ -59,11 +58,12 @@ def _unsuited(setup: LearningSetup) -> set[str]:
     """The kinds and measures that cannot apply."""
     data, aimless = setup.data, not setup.stop.goal
     ruled_out = {
-        "hidden": not isinstance(setup.trainer, Backprop),
+        "rate": setup.trainer.rate is None,
+        "hidden": not setup.trainer.backpropagates,
         "delays": not isinstance(data, Series),
         "success": aimless,
         "epochs": aimless,
-        "accuracy": isinstance(data, Series) or not data.binary,
+        "accuracy": not data.binary,
     }
     return {choice for choice, out in ruled_out.items() if out}
 
@@ -84,14 +84,14 @@ class TrainingExperimentsView(ExperimentStudy):
         return tr("Each seed draws its own first weights.")
 
     def description(self, project: Project) -> Description:
-        whole = describe(replace_at(project, "learning.start", None))
+        whole = describe(project.learning.replace(start=None), project.seed)
         facts = dict(whole.facts) | {tr("First weights"): tr("drawn anew for each seed")}
         *_first_weights, data = whole.tables
         return whole.replace(facts=tuple(facts.items()), tables=(data,))
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
-        kind = "delays" if isinstance(setup.data, Series) else "rate"
+        kind = next(key for key in ("delays", "rate", "hidden") if key not in _unsuited(setup))
         return {"kind": kind, "measure": "success" if setup.stop.goal else "error"}
 
     def set_options(self, **changes: Any) -> None:

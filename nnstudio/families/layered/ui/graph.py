@@ -18,10 +18,10 @@ from nnstudio.families.layered.names import column_names
 from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
 from nnstudio.families.layered.pictures import neuron_maps
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trainers import DELTAS, FORWARD, UPDATE, Backprop
 from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Neuron, present_weights, set_weights
 from nnstudio.families.layered.ui.tables import weights_table
+from nnstudio.families.layered.worked_step import DELTAS, FORWARD, UPDATE
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import theme
@@ -98,7 +98,7 @@ class LayersView(LiveView):
     def refresh(self, project: Project) -> None:
         setup = project.learning
         hidden = setup.sizes[1:-1]
-        self._layer_controls.setVisible(isinstance(setup.trainer, Backprop))
+        self._layer_controls.setVisible(setup.trainer.backpropagates)
         self.remove_layer.setEnabled(bool(hidden))
         for layer, counter in enumerate(self._counters):
             counter.setVisible(layer < len(hidden))
@@ -110,9 +110,9 @@ class LayersView(LiveView):
 
     def draw(self, snapshot: Snapshot) -> None:
         run, position, stepped = self._stepped
-        if (run, position) != (snapshot.run, snapshot.position):
-            stepped = abs(snapshot.position - (position if run is snapshot.run else 0)) <= UPDATE
-        self._stepped = snapshot.run, snapshot.position, stepped and not snapshot.running
+        if (run, position) != (snapshot.run_id, snapshot.position):
+            stepped = abs(snapshot.position - (position if run is snapshot.run_id else 0)) <= UPDATE
+        self._stepped = snapshot.run_id, snapshot.position, stepped and not snapshot.running
         super().draw(snapshot)
 
     @staticmethod
@@ -184,7 +184,7 @@ class LayersView(LiveView):
         if hidden:
             column, _ = min(hidden, key=lambda node: abs(node.x - x)).key  # type: ignore[misc]
             self._set_count(column - 1, lambda count: count + 1)  # type: ignore[has-type]
-        elif isinstance(setup.trainer, Backprop):
+        elif setup.trainer.backpropagates:
             self._add_layer()
 
     def _is_hidden(self, key: Any) -> bool:
@@ -216,7 +216,7 @@ class LayersView(LiveView):
             menu.addAction(tr("Set this weight to zero"), lambda: self._delete(key))
         elif self._is_hidden(key):
             menu.addAction(tr("Delete this neuron"), lambda: self._delete(key))
-        if isinstance(self.studio.project.learning.trainer, Backprop):
+        if self.studio.project.learning.trainer.backpropagates:
             position = self.graph.position_at(self.graph.mapFromGlobal(point).toPointF())
             menu.addAction(tr("Add a neuron"), lambda: self._add_near(*position))
             menu.addAction(tr("Add a layer"), self._add_layer)
@@ -284,7 +284,7 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
         )
     biases = [table[:, -1] for table in layer_tables(frame.weights, sizes)]
     for column, j in (key for key in places if key[0]):
-        if step and stepping and step.phase >= DELTAS and isinstance(setup.trainer, Backprop):
+        if step and stepping and step.phase >= DELTAS and setup.trainer.backpropagates:
             above[column, j] = f"δ = {short(step.deltas[column - 1][j], 3)}"
         elif step and stepping and step.chances is not None:
             above[column, j] = f"P = {short(step.chances[j], 3)}"

@@ -1,27 +1,30 @@
 """Taking imported data and weights into the Learning workspace."""
 
+from PySide6.QtWidgets import QWidget
+
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.edits import with_data
+from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.files.imports import LayerWeights
+from nnstudio.families.layered.ui.parts import present_weights
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 
 
-def take_data(studio: Studio, data: Dataset | Series) -> None:
+def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
     def change(project: Project) -> Project:
-        return project.replace(learning=with_data(project.learning, data), workspace="learning")
+        return project.with_setup(with_data(project.learning, data))
 
     studio.edit(Message("Import data"), change)
 
 
-def take_layer(studio: Studio, weights: LayerWeights) -> None:
-    """The other layers keep the weights from which they start."""
+def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
+    """The other layers keep the weights that they have on screen."""
 
     def change(setup: LearningSetup) -> LearningSetup:
-        start = setup.first_network(studio.project.seed).flat.copy()
+        start = present_weights(studio).copy()
         layer_tables(start, setup.sizes)[weights.layer][:] = weights.table
         return setup.replace(start=start)
 

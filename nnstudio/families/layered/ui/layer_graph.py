@@ -7,8 +7,8 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
 
-from nnstudio.families.layered.trainers import DELTAS, UPDATE
 from nnstudio.families.layered.ui.parts import Neuron
+from nnstudio.families.layered.worked_step import DELTAS, UPDATE
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.graph_editor import GraphEditor
 from nnstudio.ui.widgets.plot import tinted

@@ -13,8 +13,7 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.families.layered.names import column_names, layer_names
 from nnstudio.families.layered.pictures import operating_points
-from nnstudio.families.layered.stochastic import firing_chance, firing_frequencies
-from nnstudio.families.layered.trainers import DRAWS
+from nnstudio.families.layered.stochastic import DRAWS, firing_chance, firing_frequencies
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Picker, needs_table, within
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme

@@ -10,7 +10,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.edits import with_weights
-from nnstudio.families.layered.engine import LearningFrame as Frame
+from nnstudio.families.layered.frame import LearningFrame as Frame
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio

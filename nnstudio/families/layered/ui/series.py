@@ -146,7 +146,7 @@ class ResponseView(LiveView):
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
-        return responses(frame.network, options.length, options.height)  # type: ignore[arg-type]
+        return responses(frame.network, options.length, options.height)
 
     def show_result(self, frame: Frame, found: Any) -> None:
         times = np.arange(len(found.step))

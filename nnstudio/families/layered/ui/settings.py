@@ -5,22 +5,27 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
 
-from nnstudio.content.datasets import BUILT_IN, with_built_in, with_source
-from nnstudio.content.learning_projects import METHODS, READY, method_of, with_method
-from nnstudio.core.dataset import Dataset, Series
+from nnstudio.content.datasets import BUILT_IN
+from nnstudio.content.learning_projects import (
+    METHODS,
+    READY,
+    method_of,
+    with_built_in,
+    with_method,
+    with_source,
+)
+from nnstudio.core.dataset import Series
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice, Number, Parameter
-from nnstudio.core.symbols import short
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden
-from nnstudio.families.layered.network import BACKPROP_OUTPUTS, WIDROW_HOFF_OUTPUTS, Layers
+from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
-from nnstudio.families.layered.stochastic import stable_rate
-from nnstudio.families.layered.trainers import TRAINERS, Backprop, Stop, WidrowHoff
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers import TRAINERS
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
-from nnstudio.families.layered.ui.parts import Frame
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -119,7 +124,8 @@ class TaskSettings(Group):
             return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
 
         studio, old = self.studio, self.studio.project.learning
-        if key != _OWN and studio.edit_setup(_TASK[name].label, change, control):
+        edit = self._return_to if name == "method" else studio.edit_afresh
+        if key != _OWN and edit(_TASK[name].label, change, control):
             setup = studio.project.learning
             self._left = [old, *(each for each in self._left if method_of(each) != method_of(old))]
             self._mention_loss(old, setup, control)
@@ -134,6 +140,15 @@ class TaskSettings(Group):
                 speed=READY[key].speed if name == "example" else layout.speed,
             )
         self._on_changed()
+
+    def _return_to(self, label: Message, change: Callable[[Any], Any], control: QWidget) -> bool:
+        """A method that was left comes back with its run."""
+        document, earlier = self.studio.document, self.studio.project
+        if not self.studio.edit_setup(label, change, control):
+            return False
+        if document.project is not earlier and (run := document.last_run_of(document.project)):
+            document.show(document.project, {"learning": run})
+        return True
 
     def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
         example = READY[self._example[0]].setup() if self._example[0] in READY else new
@@ -181,12 +196,12 @@ class NetworkSettings(Group):
 
     def follow(self, setup: LearningSetup) -> None:
         counts = set(setup.sizes[1:-1]) or {0}
-        self.form.widget.setVisible(isinstance(setup.trainer, Backprop))
+        self.form.widget.setVisible(setup.trainer.backpropagates)
         self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
         if isinstance(setup.data, Series):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
-        outputs = WIDROW_HOFF_OUTPUTS if isinstance(setup.trainer, WidrowHoff) else BACKPROP_OUTPUTS
+        outputs = setup.trainer.outputs
         single = setup.sizes[-1] == 1
         _offer(
             self.forms[Layers].controls["output"],
@@ -202,39 +217,32 @@ class TrainingSettings(Group):
         self.column.addWidget(self.bound)
         self._bounded: tuple[Any, ...] = ()
         self._task = BackgroundTask(self)
-        self._task.finished.connect(self.bound.setText)
+        self._task.finished.connect(self._show_bound)
         self.studio.advanced.connect(self._find_bound)
+        self.bound.hide()
 
     def follow(self, setup: LearningSetup) -> None:
-        self.bound.setVisible(_is_adaline(setup))
-        if isinstance(setup.trainer, WidrowHoff):
-            self.forms[WidrowHoff].set_shown("share", setup.sizes[-1] > 1)
+        form = self.forms[type(setup.trainer)]
+        form.show_value(setup.trainer)
+        for name in setup.trainer.unused_settings(setup.sizes[-1]):
+            form.set_shown(name, False)
 
     def _find_bound(self) -> None:
         snapshot = self.studio.snapshot
         if not snapshot or snapshot.project.workspace != "learning":
             return
         frame = snapshot.frame
-        facts = frame.problem, frame.setup.trainer, frame.setup.design
-        if _is_adaline(frame.setup) and facts != self._bounded:
+        trainer, facts = (
+            frame.setup.trainer,
+            (frame.problem, frame.setup.trainer, frame.setup.design),
+        )
+        if facts != self._bounded:
             self._bounded = facts
-            self._task.call(lambda: _bound(frame))
+            self._task.call(lambda: trainer.rate_note(frame.network, frame.problem.training))
 
-
-def _is_adaline(setup: LearningSetup) -> bool:
-    return isinstance(setup.trainer, WidrowHoff) and setup.design.output in ("linear", "tanh")
-
-
-def _bound(frame: Frame) -> str:
-    data, trainer, design = frame.problem.training, frame.setup.trainer, frame.setup.design
-    assert isinstance(data, Dataset)
-    bound, exact = stable_rate(data.inputs, trainer.batch, design.bias_mode == "trained")
-    limit = short(bound / design.gain, 3)
-    if exact and design.output == "linear" and getattr(trainer, "share", 1) == 1:
-        text = tr("The full batch is stable exactly when the rate is under {limit}.", limit=limit)
-    else:
-        text = tr("With this batch, a rate under {limit} is sure to be stable.", limit=limit)
-    return text if trainer.rate < bound / design.gain else f"{text} {tr('This rate is not.')}"
+    def _show_bound(self, note: str) -> None:
+        self.bound.setText(note)
+        self.bound.setVisible(bool(note))
 
 
 def _aligned(form: Form) -> QWidget:

@@ -202,8 +202,8 @@ class DataView(View):
             self.cells.verticalHeader().viewport().update()
 
     def _cells(self, data: Dataset | Series) -> Cells:
-        rows, names = edits.rows_of(data), _headers(data)
-        first_target = data.inputs.shape[1] if isinstance(data, Dataset) else len(names) - 1
+        rows, names = data.rows(), data.headers
+        first_target = len(names) - data.targets.shape[1]
         limit = 1.6 * float(np.abs(rows[:, first_target:]).max()) or 1.0
 
         def row_name(row: int) -> str:
@@ -221,8 +221,8 @@ class DataView(View):
 
     def table(self) -> Table:
         data = self.studio.project.learning.data
-        headers = exported_headers(data) if isinstance(data, Dataset) else _headers(data)
-        return Table(headers, edits.rows_of(data))
+        headers = exported_headers(data) if isinstance(data, Dataset) else data.headers
+        return Table(headers, data.rows())
 
     def _edit(self, change: Callable[[LearningSetup], LearningSetup]) -> None:
         self.studio.edit_setup(_EDIT, change, self.cells)
@@ -242,10 +242,3 @@ class DataView(View):
 
         self._edit(change)
         self.refresh(self.studio.project)
-
-
-def _headers(data: Dataset | Series) -> list[str]:
-    if isinstance(data, Dataset):
-        return [*data.input_labels, *data.target_labels]
-    drive = [] if data.drive is None else [data.drive_name or "x"]
-    return [data.index_name or "t", *drive, data.value_name or "d"]

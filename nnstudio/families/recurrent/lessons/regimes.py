@@ -10,7 +10,8 @@ from nnstudio.families.recurrent.dynamics import ContinuousTime, Sequential, Syn
 from nnstudio.families.recurrent.edits import set_neurons
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
-from nnstudio.project.lesson import Scene, Step
+from nnstudio.project.lesson import Step
+from nnstudio.project.scene import Scene
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 

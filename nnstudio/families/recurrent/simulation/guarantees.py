@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from nnstudio.core.messages import Message
+from nnstudio.core.parameters import group_size
 from nnstudio.families.recurrent.dynamics import (
     ContinuousTime,
     Dynamics,
@@ -13,7 +14,6 @@ from nnstudio.families.recurrent.dynamics import (
     Sequential,
     check_dynamics,
     fixed_blocks,
-    group_size,
     schedule_code,
 )
 from nnstudio.families.recurrent.network import Network

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
+from nnstudio.core.parameters import group_size
 from nnstudio.families.recurrent.dynamics import (
     Annealing,
     Dynamics,
@@ -13,7 +14,6 @@ from nnstudio.families.recurrent.dynamics import (
     Sequential,
     Synchronous,
     fixed_blocks,
-    group_size,
     schedule_code,
 )
 from nnstudio.families.recurrent.network import Network

@@ -2,14 +2,22 @@
 
 import numpy as np
 
+from nnstudio.core.formulas import (
+    factor,
+    firing_formula,
+    number,
+    remark,
+    result,
+    symbol,
+    weighted_sum,
+)
 from nnstudio.core.messages import Plural, tr
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent.frame import RecurrentFrame
 from nnstudio.families.recurrent.network import TIES, Network
 from nnstudio.families.recurrent.simulation.guarantees import has_energy
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.explain import Explanation, firing_formula
-from nnstudio.ui.widgets.worked_text import factor, number, remark, result, symbol, weighted_sum
+from nnstudio.ui.explain import Explanation
 
 _SHOWN = 6  # neurons
 

@@ -240,6 +240,7 @@ class RasterView(TimePlot):
 
 class EnergyView(TimePlot):
     key = "energy"
+    always_reported = True
     title = Message("Energy")
     help = Message("The energy over time, and whether it is bound to fall.")
 

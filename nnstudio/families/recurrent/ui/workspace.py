@@ -1,10 +1,15 @@
 """The Dynamics workspace's settings and views."""
 
-from nnstudio.core.messages import Message, Plural
+from PySide6.QtWidgets import QWidget
+
+from nnstudio.core.matrix import Matrix
+from nnstudio.core.messages import Message, Plural, tr
+from nnstudio.families.recurrent.memory.patterns import Pattern
 from nnstudio.families.recurrent.ui.analysis.views import DYNAMICS_VIEWS
 from nnstudio.families.recurrent.ui.colours import REGIME_COLOURS
 from nnstudio.families.recurrent.ui.explain import ExplainView
 from nnstudio.families.recurrent.ui.graph import GraphView
+from nnstudio.families.recurrent.ui.inputs import take_matrix, take_patterns
 from nnstudio.families.recurrent.ui.matrix import MatrixView
 from nnstudio.families.recurrent.ui.patterns import PatternsView
 from nnstudio.families.recurrent.ui.portrait import PortraitView
@@ -19,8 +24,10 @@ from nnstudio.families.recurrent.ui.time_plots import (
     RasterView,
     TracesView,
 )
+from nnstudio.files.patterns import PatternSet
 from nnstudio.project.project import Project
-from nnstudio.ui.workspace import Workspace
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.workspace import WeightExport, Workspace
 
 
 def _default_views(project: Project) -> tuple[str, ...]:
@@ -37,6 +44,14 @@ def _default_views(project: Project) -> tuple[str, ...]:
         main = ["portrait", "phase-plane" if setup.continuous else "states", "bifurcation"]
         main += [] if setup.continuous else ["regime-map"]
     return ("graph", "matrix", "patterns", "schedule", "explain", *main, *lower)
+
+
+def _take_patterns(studio: Studio, found: PatternSet, _window: QWidget) -> None:
+    take_patterns(studio, list(map(Pattern, found.names, found.pixels)), found.columns)
+
+
+def _weights(studio: Studio) -> list[WeightExport]:
+    return [WeightExport(tr("Weights…"), "W", studio.project.recurrent.network.matrix.dense)]
 
 
 WORKSPACE = Workspace(
@@ -61,5 +76,7 @@ WORKSPACE = Workspace(
     round=Message("One sweep"),
     speed=lambda speed: Plural("{n} tick/s", "{n} ticks/s", n=round(speed)),
     verdict_colours=REGIME_COLOURS,
+    take={Matrix: take_matrix, PatternSet: _take_patterns},
+    weights=_weights,
     services=(Storer,),
 )

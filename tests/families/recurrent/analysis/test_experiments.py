@@ -8,7 +8,7 @@ from scipy import stats
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.core.values import replace_at
-from nnstudio.families.layered.trainers import Stop
+from nnstudio.families.layered.stop import Stop
 from nnstudio.families.recurrent.analysis import theory
 
 PATTERNS = np.random.default_rng(0).choice([-1, 1], (3, 100))

@@ -28,8 +28,8 @@ from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
 from nnstudio.project.project import Project
-from nnstudio.runtime.description import describe
 from nnstudio.runtime.experiments import REPEATS, Outcome
+from nnstudio.teaching.description import describe
 from nnstudio.ui.experiment import Design, ExperimentStudy
 
 _NAMES = {
@@ -76,7 +76,7 @@ class ExperimentsView(ExperimentStudy, NetworkStudy):
     def description(self, project: Project) -> Description:
         if self.options.kind in _RANDOM:
             return Description(((tr("Weights"), tr("drawn anew for each seed")),))
-        return describe(project)
+        return describe(project.recurrent, project.seed)
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         if project.recurrent.memory.stored:

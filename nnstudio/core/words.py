@@ -1,0 +1,53 @@
+"""What the families' descriptions share. All of it is in the window's language."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from nnstudio.core.blocks import Grid, Words
+from nnstudio.core.engine import Verdict
+from nnstudio.core.grids import figure
+from nnstudio.core.messages import Joined, tr
+from nnstudio.core.parameters import Choice, Flag, Number, parameters
+
+Facts = list[tuple[str, str]]
+
+
+Tables = list[Grid | Words]
+
+
+PRINTED_NEURONS = 16
+
+
+def declared_facts(owner: Any, names: Sequence[str] | None = None) -> Facts:
+    """The declared parameters of a value that apply to it."""
+    facts = []
+    for name, parameter in parameters(type(owner)).items():  # type: ignore[arg-type]
+        if (names is not None and name not in names) or not parameter.applies(owner):
+            continue
+        value = getattr(owner, name)
+        if isinstance(parameter, Choice):
+            text = parameter.options[value].translated()
+        elif isinstance(parameter, Flag):
+            text = tr("yes") if value else tr("no")
+        elif value is None and isinstance(parameter, Number) and parameter.blank:
+            text = parameter.blank.translated()
+        else:
+            text = figure(value, 12)
+        facts.append((parameter.label.translated(), text))
+    return facts
+
+
+def verdict_words(verdict: Verdict) -> Words:
+    text = Joined(verdict.evidence, verdict.advice).translated()
+    return Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline))
+
+
+def firing_convention() -> str:
+    return tr(
+        "A stochastic neuron gives +1 if P = 1 / (1 + exp(−2βu)) is above a random R between 0 "
+        "and 1, and otherwise −1. The gain is β."
+    )
+
+
+def too_many_weights() -> Words:
+    return Words(tr("The weights are too many to print: see the project file."), small=True)

@@ -1,0 +1,166 @@
+"""Train a network from Python, and use it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nnstudio.core.activations import ACTIVATIONS
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.parameters import SEED, Number
+from nnstudio.core.work import Work, finished
+from nnstudio.families.layered.diagnosis import Finding, diagnose, diverged
+from nnstudio.families.layered.history import RECENT_EPOCHS
+from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
+from nnstudio.families.layered.objective import Learner
+from nnstudio.families.layered.problems import problem_of
+from nnstudio.families.layered.problems.base import Results
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.stop import GOAL
+from nnstudio.families.layered.task import TrainingTask
+from nnstudio.families.layered.trainers import Trainer
+from nnstudio.families.layered.training import Training, in_slices
+
+_EPOCHS = Number(Message("Epochs"), Message("Epochs"), low=0, high=1e9, whole=True)
+_EVERY = Number(Message("Every"), Message("Every"), low=1, high=1e9, whole=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`errors` holds E over all the data before training, then after every so many epochs.
+
+    If the goal or the last epoch falls between two of those, the final error ends the list.
+    """
+
+    network: Any
+    errors: Floats
+    epochs: int  # that were completed
+    overflowed: bool = field(repr=False)
+    _task: TrainingTask = field(repr=False)
+    _goal: float | None = field(repr=False)
+    _seed: int = field(repr=False)
+    _every: int = field(repr=False)
+
+    @cached_property
+    def finding(self) -> Finding:
+        """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
+        if self.overflowed:
+            return diverged(self.epochs + 1)
+        errors = self.errors
+        if self._every > 1 and not (self._goal and errors[-1] < self._goal):
+            errors = self._recent_errors()
+        present = TrainingTask(self.network, self._task.data, self._task.trainer)
+        return finished(diagnose(present, errors, self._goal))
+
+    @property
+    def diagnosis(self) -> str:
+        return self.finding.name
+
+    def _recent_errors(self) -> Floats:
+        """The last epochs' errors, one by one, from a repeat of the run."""
+        task, first = self._task, max(0, self.epochs - RECENT_EPOCHS)
+        training = task.training(self._seed)
+        finished(_measuring(training, task.cost, first, max(1, first), False))
+        return finished(_measuring(training, task.cost, self.epochs, 1, True))[1]
+
+
+def train(
+    network: Learner,
+    data: Dataset | Series,
+    trainer: Trainer,
+    epochs: int = 1000,
+    every: int = 1,
+    goal: float | None = None,
+    seed: int = 0,
+) -> Fit:
+    """Train on the data, with no split or scaling. The network itself is left unchanged."""
+    return finished(fitting(_checked_task(network, data, trainer), epochs, every, goal, seed))
+
+
+def fitting(
+    task: TrainingTask, epochs: int, every: int, goal: float | None, seed: int
+) -> Work[Fit]:
+    epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
+    goal, seed = GOAL.checked(goal), SEED.checked(seed)
+    if epochs // every > MAX_RECORDED_NUMBERS:
+        raise InputError("That would record too many errors: raise `every`.")
+    training, watching = task.training(seed, goal), goal is not None or every < 3
+    ending, errors = yield from _measuring(training, task.cost, epochs, every, watching, goal)
+    if not watching and training.seen and not errors.max() <= MAX_MAGNITUDE:
+        # The error overflowed between two looks at it: find the epoch by watching each one.
+        return (yield from fitting(task, epochs, every, 0.0, seed))
+    done = max(0, training.epoch - (ending == OVERFLOWED))
+    trained = task.network.with_flat(training.objective.weights())
+    return Fit(trained, errors, done, ending == OVERFLOWED, task, goal, seed, every)
+
+
+def _measuring(
+    training: Training,
+    cost: int,
+    epochs: int,
+    every: int,
+    watching: bool,
+    goal: float | None = None,
+) -> Work[tuple[int, Floats]]:
+    """Train, and give the ending with E now, after every so many epochs, and at the end.
+
+    Unless it is `watching` each epoch, it spends no time on the errors that are not wanted.
+    """
+    objective, period = training.objective, every * training.count
+    kept = [np.array([objective.error()])]
+    if not kept[0][0] <= MAX_MAGNITUDE:
+        return OVERFLOWED, kept[0]
+    ending = GOAL_MET if kept[0][0] < (goal or 0) else GOING
+
+    def go_to(until: int) -> bool:
+        nonlocal ending
+        while ending == GOING:
+            before, look = training.epoch, (training.seen // period + 1) * period
+            ending, errors = training.run(until if watching else min(until, look), watching)
+            if len(errors):
+                kept.append(errors[every - 1 - before % every :: every].copy())
+            elif not watching and training.seen == look and ending == GOING:
+                kept.append(np.array([objective.error()]))
+            if watching or look >= until:
+                break
+        return ending == GOING
+
+    yield from in_slices(training, epochs, cost, go_to)
+    if (training.epoch - (ending == OVERFLOWED)) % every:
+        kept.append(np.array([objective.error()]))
+    return ending, np.concatenate(kept)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingOutcome:
+    fit: Fit
+    results: Results
+
+
+def train_setup(setup: LearningSetup, seed: int = 0, every: int = 1) -> TrainingOutcome:
+    """The run that the window makes of a project's learning setup, to its goal or last epoch."""
+    return finished(training_setup(setup, seed, every))
+
+
+def training_setup(setup: LearningSetup, seed: int, every: int) -> Work[TrainingOutcome]:
+    problem, stop = problem_of(setup, SEED.checked(seed)), setup.stop
+    task = _checked_task(setup.first_network(seed), problem.training, setup.trainer)
+    fit = yield from fitting(task, stop.last_epoch, every, stop.goal, seed)
+    return TrainingOutcome(fit, problem.results(fit.network))
+
+
+def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floats:
+    """dE/dw over all the data, in the order of `network.flat`."""
+    return _checked_task(network, data, trainer).objective().gradient()
+
+
+def _checked_task(network: Learner, data: Dataset | Series, trainer: Trainer) -> TrainingTask:
+    """To a neuron with the two states −1 and +1, targets of 0 and 1 mean those."""
+    TrainingTask(network, data, trainer).check()
+    if ACTIVATIONS[network.output].discrete and data.binary:
+        data = data.replace(targets=np.where(data.targets == 1, 1.0, -1.0))
+    return TrainingTask(network, data, trainer)

@@ -1,0 +1,89 @@
+"""What a trainer works on: E as a function of a network's weights, over some data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats, Integers
+from nnstudio.families.layered.dynamic_neuron import DynamicNeuron
+from nnstudio.families.layered.network import LayeredNetwork
+
+Learner = LayeredNetwork | DynamicNeuron
+
+# Each use of random numbers has a stream of its own.
+ORDER_STREAM, GROUP_STREAM, DRAW_STREAM, SAMPLE_STREAM, SPLIT_STREAM = range(20, 25)
+
+
+@dataclass(frozen=True, eq=False)
+class PatternPass:
+    """One pattern's way through the network. `outputs` begins with the inputs."""
+
+    row: int  # of the training data
+    fields: tuple[Floats, ...]  # an entry a layer
+    outputs: tuple[Floats, ...]
+    deltas: tuple[Floats, ...]
+    targets: Floats
+    gradient: Floats  # this pattern's part of dE/dw
+    chances: Floats | None = None  # P, of stochastic neurons
+    draws: Floats | None = None  # R
+    group: Integers | None = None  # the output neurons that learn
+    sensitivities: Floats | None = None  # p(t), p(t−1), …, of a dynamic neuron
+
+
+class Objective(ABC):
+    """Weights are flat vectors, as in `network`. A bias that does not learn has no gradient."""
+
+    count: int  # the patterns that E is summed over
+
+    @abstractmethod
+    def weights(self) -> Floats: ...
+
+    @abstractmethod
+    def set_weights(self, flat: Floats) -> None: ...
+
+    @abstractmethod
+    def error(self) -> float: ...
+
+    @abstractmethod
+    def error_on(self, data: Any) -> float:
+        """E over other data of the same kind."""
+
+    @abstractmethod
+    def gradient(self) -> Floats:
+        """Minus the rule's expected change over all the patterns, at a rate of 1."""
+
+    @abstractmethod
+    def jacobian(self) -> Iterator[tuple[Floats, Floats]]:
+        """For the squared loss: the misses y − d and their derivatives, in blocks of rows."""
+
+    @abstractmethod
+    def gradient_lengths(self) -> float:
+        """The sum of the lengths of the patterns' own gradients."""
+
+    @abstractmethod
+    def pattern(self, index: int) -> PatternPass:
+        """Of the pattern at this place in the data's own order."""
+
+    def errors_along(self, index: int, values: Floats) -> Floats:
+        """E for each of some values of one weight, which is left at the last of them."""
+        weights, errors = self.weights(), np.empty(len(values))
+        for k, value in enumerate(values):
+            weights[index] = value
+            self.set_weights(weights)
+            errors[k] = self.error()
+        return errors
+
+
+def record(kind: np.dtype[Any], **fields: Any) -> Any:
+    """Named numbers that a kernel can read."""
+    return np.array(tuple(fields[name] for name in kind.names or ()), kind)[()]
+
+
+def read_only(array: Floats) -> Floats:
+    """Contiguous and read-only, which is the one kind of data that the kernels are compiled for."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,19 @@
+"""What each kind of data means to training: its split, scale, defaults, variants and results."""
+
+from typing import Any
+
+from nnstudio.core.dataset import Data, Dataset, Series
+from nnstudio.families.layered.problems.base import Problem
+from nnstudio.families.layered.problems.series import SeriesProblem
+from nnstudio.families.layered.problems.table import TableProblem
+from nnstudio.families.layered.setup import LearningSetup
+
+_PROBLEMS: dict[type[Data], type[Problem[Any]]] = {Dataset: TableProblem, Series: SeriesProblem}
+
+
+def problem_type(data: Data) -> type[Problem[Any]]:
+    return _PROBLEMS[type(data)]
+
+
+def problem_of(setup: LearningSetup, seed: int) -> Problem[Any]:
+    return problem_type(setup.data)(setup, seed)

@@ -1,0 +1,181 @@
+"""A setup's data, split and scaled for training, and results brought back to its own units."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from nnstudio.core.activations import ACTIVATIONS
+from nnstudio.core.arrays import Floats, Integers, frozen
+from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.limits import MAX_MAGNITUDE
+from nnstudio.core.messages import Joined, Message
+from nnstudio.core.table import Table
+from nnstudio.families.layered.objective import PatternPass
+from nnstudio.families.layered.setup import LearningSetup, Preparation
+from nnstudio.files.sheet import Reading
+from nnstudio.files.source import Source
+
+TEST_SHARE = 0.25  # where there is enough data to split
+D = TypeVar("D", Dataset, Series)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The network sees (value − centre) / unit."""
+
+    centre: Floats | float = 0.0
+    unit: Floats | float = 1.0
+
+    def applied(self, values: Floats) -> Floats:
+        scaled = (values - self.centre) / self.unit
+        return frozen(np.clip(scaled, -MAX_MAGNITUDE, MAX_MAGNITUDE, out=scaled))
+
+    def undone(self, values: Floats) -> Floats:
+        return values * self.unit + self.centre
+
+
+class Problem(ABC, Generic[D]):
+    """`data` is the user's. `training` and `test` are what the network sees."""
+
+    data: D
+    training: D
+    test: D | None = None
+    training_rows: Integers
+    test_rows: Integers
+    input_scale = target_scale = Scale()
+
+    @abstractmethod
+    def __init__(self, setup: LearningSetup, seed: int) -> None: ...
+
+    @staticmethod
+    def sources(setup: LearningSetup, seed: int) -> tuple[object, ...]:
+        """All that a problem depends on."""
+        return setup.data, setup.preparation, setup.design.output, setup.taps, setup.sizes[0], seed
+
+    @staticmethod
+    @abstractmethod
+    def suited_preparation(data: D) -> Preparation: ...
+
+    @staticmethod
+    @abstractmethod
+    def variant(data: D, rng: Generator) -> D:
+        """Other data of the same kind, for another student."""
+
+    @staticmethod
+    @abstractmethod
+    def printed_headers(data: D) -> list[str]:
+        """The columns of its `rows`, as the formulas name them."""
+
+    @abstractmethod
+    def results(self, network: Any) -> "Results": ...
+
+    @abstractmethod
+    def answers(self, network: Any, source: Source, reading: Reading) -> Table:
+        """For the rows of a file, with both in the user's units."""
+
+    @abstractmethod
+    def pattern_words(self, pattern: PatternPass) -> str:
+        """Where in the user's data a pattern of the training part is, as rich text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A network's answers for every row of the data, in the user's units.
+
+    For a series, `outputs` is one step ahead, and `free` runs free from the start of the training
+    part and afresh from the start of the test. Both are NaN before the first prediction.
+    """
+
+    problem: Problem[Any]
+    outputs: Floats
+    free: Floats | None = None
+
+    @property
+    def targets(self) -> Floats:
+        return self.problem.data.targets
+
+    @property
+    def labels(self) -> Integers | None:
+        return self.problem.data.labels
+
+    @cached_property
+    def answers(self) -> Integers:
+        """The class that the network gives each pattern."""
+        return chosen_classes(self.outputs, self.problem.data.off)
+
+    def rows(self, test: bool) -> Integers:
+        return self.problem.test_rows if test else self.problem.training_rows
+
+    def accuracy(self, test: bool = False) -> float | None:
+        """The share of patterns answered rightly. None unless the targets are on and off."""
+        data, rows = self.problem.data, self.rows(test)
+        if not data.binary or not len(rows):
+            return None
+        if data.labels is not None:
+            return float((self.answers == data.labels)[rows].mean())
+        agree = (self.outputs > (1 + data.off) / 2) == (data.targets == 1)
+        return float(agree[rows].all(axis=1).mean())
+
+    def rmse(self, test: bool = False, free: bool = False) -> float | None:
+        outputs = self.free if free else self.outputs
+        if outputs is None or not len(self.rows(test)):
+            return None
+        misses = (outputs - self.targets)[self.rows(test)]
+        misses = misses[~np.isnan(misses)]
+        largest = float(np.abs(misses).max(initial=1e-300))
+        if not misses.size or not np.isfinite(largest):
+            return None
+        return largest * float(np.sqrt(np.mean((misses / largest) ** 2)))
+
+    def confusion(self, test: bool = False) -> Integers:
+        """Counts, with a row for each true class and a column for each answer."""
+        assert self.labels is not None
+        size, rows = max(2, self.outputs.shape[1]), self.rows(test)
+        pairs = self.labels[rows] * size + self.answers[rows]
+        return np.bincount(pairs, minlength=size * size).reshape(size, size)
+
+    def summary(self) -> Message:
+        training, test = self.accuracy(), self.accuracy(test=True)
+        if training is not None:
+            if test is None:
+                return Message("Right answers: {training:.0%}.", training=training)
+            return Message(
+                "Right answers: {training:.1%} in training, {test:.1%} in the test.",
+                training=training,
+                test=test,
+            )
+        training, test = self.rmse(), self.rmse(test=True)
+        if training is None:
+            return Joined()
+        if test is None:
+            return Message("RMSE {training:.3g}.", training=training)
+        return Message(
+            "RMSE {training:.3g} in training, {test:.3g} in the test.", training=training, test=test
+        )
+
+
+def chosen_classes(outputs: Floats, off: float) -> Integers:
+    if outputs.shape[1] > 1:
+        return outputs.argmax(axis=1)
+    return (outputs[:, 0] > (1 + off) / 2).astype(np.int64)
+
+
+def standardising(values: Floats) -> Scale:
+    deviation = values.std(axis=0)  # rounding can leave a constant column one that is not zero
+    varies = (np.ptp(values, axis=0) > 0) & (deviation > 0)
+    return Scale(values.mean(axis=0), np.where(varies, deviation, 1.0))
+
+
+def output_scale(values: Floats, output: str) -> Scale:
+    """A bounded output gets targets in the middle 80% of its range."""
+    kind = ACTIVATIONS[output]
+    if np.isinf(kind.low):
+        return standardising(values)
+    width = min(kind.high, 1.0) - kind.low
+    span = np.ptp(values, axis=0)
+    unit = np.where(span > 0, span, 1.0) / (0.8 * width)
+    return Scale(values.min(axis=0) - (kind.low + 0.1 * width) * unit, unit)

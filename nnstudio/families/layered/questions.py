@@ -1,0 +1,117 @@
+"""What can be asked of training, answered by the engine that the window runs."""
+
+import numpy as np
+
+from nnstudio.core.blocks import Block, Words
+from nnstudio.core.grids import figure, figures, grid
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.questions import (
+    Question,
+    VectorAnswer,
+    step_topic,
+    verdict_choice,
+    verdict_topic,
+)
+from nnstudio.core.words import PRINTED_NEURONS, verdict_words
+from nnstudio.core.work import Work
+from nnstudio.families.layered.diagnosis import HEADLINES
+from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.names import source_names
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.words import layer_grids, printable
+from nnstudio.families.layered.worked_step import PHASES, WorkedStep
+from nnstudio.teaching.report_layout import facts_text
+
+_MOST_PRESENTED = 8  # patterns of a batch
+
+
+def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
+    endless = setup.replace(stop=setup.stop.replace(goal=None, epochs=None))
+    engine, steps = LearningEngine(endless, seed), list[WorkedStep]()
+    while not steps or steps[-1].updated is None:
+        engine.advance(PHASES)
+        if (step := engine.frame().step) is None:
+            raise InputError(
+                "The numbers overflow in the first update. Lower the rate or the gain."
+            )
+        steps.append(step)
+        yield
+    after = steps[-1].updated
+    working = (
+        *(_signals(setup, step, number) for number, step in enumerate(steps, 1)),
+        *layer_grids(setup, after - steps[0].weights, tr("Changes Δw")),
+        *layer_grids(setup, after, tr("New weights")),
+    )
+    return Question(
+        tr("Work out the first update of the weights, from these values as the network sees them."),
+        VectorAnswer(after),
+        working,
+        tuple(_presented(setup, steps)),
+    )
+
+
+def _update_obstacle(setup: LearningSetup) -> Message | None:
+    batch = min(setup.trainer.batch or setup.training_count, setup.training_count)
+    if printable(setup.sizes) and batch <= _MOST_PRESENTED:
+        return None
+    return Message(
+        "A worked step needs layers of at most {neurons} neurons, and a batch of at most "
+        "{patterns} patterns.",
+        neurons=PRINTED_NEURONS,
+        patterns=_MOST_PRESENTED,
+    )
+
+
+def _presented(setup: LearningSetup, steps: list[WorkedStep]) -> list[Block]:
+    """Shuffling, scaling and chance are the program's, so the student is given what they did."""
+    first = steps[0]
+    grouped = first.group is not None and len(first.group) < setup.sizes[-1]
+    headers = [tr("Pattern"), *source_names(setup, 0), "d"]
+    headers += ["R"] * (first.draws is not None) + [tr("Neurons that learn")] * grouped
+    rows = [
+        [
+            number,
+            *step.outputs[0],
+            figures(step.targets),
+            *([] if step.draws is None else [figures(step.draws)]),
+            *([figures(np.sort(step.group) + 1)] if grouped and step.group is not None else []),
+        ]
+        for number, step in enumerate(steps, 1)
+    ]
+    return [grid(headers, rows)]
+
+
+def _signals(setup: LearningSetup, step: WorkedStep, number: int) -> Block:
+    backprop = setup.trainer.backpropagates
+    headers = [tr("Layer"), tr("Neuron"), "u", *(["P"] * (step.chances is not None)), "y"]
+    rows = [
+        [
+            layer + 1,
+            j + 1,
+            u,
+            *([] if step.chances is None else [step.chances[j]]),
+            step.outputs[layer + 1][j],
+            step.deltas[layer][j] if backprop else -step.deltas[layer][j],
+        ]
+        for layer, fields in enumerate(step.fields)
+        for j, u in enumerate(fields)
+        if backprop or step.group is None or j in step.group
+    ]
+    caption = tr("Pattern {number}", number=number)
+    return grid([*headers, "δ" if backprop else "d − y"], rows, caption)
+
+
+def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
+    engine = LearningEngine(setup, seed)
+    facts = yield from engine.concluding()
+    verdict = engine.verdict()
+    assert verdict
+    ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
+    return Question(
+        tr("Train the network. How does training end, and why?"),
+        verdict_choice(verdict, HEADLINES),
+        (verdict_words(verdict), Words(facts_text(ending))),
+    )
+
+
+TOPICS = (step_topic(_first_update, _update_obstacle), verdict_topic(_verdict))

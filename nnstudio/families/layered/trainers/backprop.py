@@ -1,0 +1,116 @@
+"""Backpropagation: plain descent, with momentum."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar, Self
+
+import numpy as np
+
+from nnstudio.core.arrays import Arrays
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.formulas import factor, number
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.parameters import Choice, Number
+from nnstudio.families.layered.arithmetic import (
+    DELTA,
+    Arithmetic,
+    W,
+    X,
+)
+from nnstudio.families.layered.defaults import (
+    ENOUGH_TO_SPLIT,
+    INTERLEAVED_LAYERS,
+    round_rate,
+)
+from nnstudio.families.layered.layer_objective import (
+    LayerObjective,
+    Rule,
+)
+from nnstudio.families.layered.network import (
+    LayeredNetwork,
+    Layers,
+    weight_count,
+)
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers.base import GradientTrainer
+from nnstudio.families.layered.trainers.plain_descent import PlainDescent
+from nnstudio.families.layered.trainers.settings import BATCH, LOSS, LOWER_THE_RATE, RATE, SHUFFLE
+from nnstudio.families.layered.training import Training
+
+
+class Backprop(GradientTrainer, frozen=True, tag="backprop"):
+    """dw = -rate δ y + momentum (previous dw). `batch="all"` takes every pattern at once."""
+
+    label: ClassVar = Message("Backpropagation")
+
+    rate: Annotated[float, RATE] = 0.1
+    batch: Annotated[int | None, BATCH] = 1
+    momentum: Annotated[
+        float,
+        Number(
+            Message("Momentum"),
+            Message("The part μ of the previous change that is added to each new one."),
+            symbol="μ",
+            low=0,
+            high=1,
+            slider=(0, 0.99),
+        ),
+    ] = 0.0
+    loss: Annotated[str, LOSS] = "squared"
+    reduction: Annotated[
+        str,
+        Choice(
+            Message("Changes"),
+            Message("Whether a batch adds its patterns' changes or averages them."),
+            options={"sum": Message("Summed"), "mean": Message("Averaged")},
+            applies=lambda trainer: trainer.batch != 1,
+        ),
+    ] = "sum"
+    shuffle: Annotated[bool, SHUFFLE] = True
+
+    @classmethod
+    def suited(cls, data: Dataset) -> tuple[Layers, Self, Stop]:
+        design, trainer, stop = super().suited(data)
+        inputs = data.inputs.shape[1]
+        if not data.binary:
+            return design, trainer.replace(rate=round_rate(min(0.02, 0.1 / inputs))), stop
+        rate = 0.2 if len(data) <= 4 else 0.1 if len(data) < ENOUGH_TO_SPLIT else 0.02
+        rate = 0.01 if design.hidden_sizes == INTERLEAVED_LAYERS else rate
+        return design, trainer.replace(rate=round_rate(min(rate, 2 / inputs))), stop
+
+    def first_state(self, network: LayeredNetwork) -> Arrays:
+        return {"changes": np.zeros(weight_count(network.sizes))} if self.momentum else {}
+
+    def training(
+        self, network: LayeredNetwork, data: Dataset, seed: int, goal: float | None
+    ) -> Training:
+        shuffles = self.shuffle and self.batch is not None
+        rule = Rule(self.loss_code, self.rate, self.momentum, self.reduction == "mean", shuffles)
+        objective = LayerObjective(network, data.inputs, data.targets, rule, seed)
+        return PlainDescent(objective, self.batch, goal)
+
+    def pattern_rate(self, batch: int) -> float:
+        return self.rate / (batch if self.reduction == "mean" else 1)
+
+    def update_convention(self) -> str:
+        return tr("Δw = −η δ x + μ (previous Δw), with the rate η and the momentum μ.")
+
+    def update_formula(self) -> str:
+        return f"Δ{W} = −η {DELTA} {X}" + (f" + μ Δ{W}" if self.momentum else "")
+
+    def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
+        rate = number(arithmetic.step.rate)
+        return arithmetic.changes(
+            lambda _, delta, x: f"−{rate}·{factor(delta)}·{factor(x)}", self.momentum
+        )
+
+    def instability_remedy(self) -> Message:
+        if self.momentum > 0.95:
+            return Message("The momentum is too large: try 0.9.")
+        return LOWER_THE_RATE
+
+    def falls_steadily(self, network: LayeredNetwork, count: int) -> bool:
+        return self.is_exact(network, count) and not self.momentum
+
+    def rate_factor(self, count: int) -> float:
+        batch = min(self.batch or count, count) if self.reduction == "mean" else 1
+        return 1 / batch / max(1 - self.momentum, 1e-3)

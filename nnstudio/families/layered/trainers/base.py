@@ -1,0 +1,237 @@
+"""What a trainer owns: its settings, state, step, formula, worked step and remedies."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self, cast
+
+import numpy as np
+
+from nnstudio.core.arrays import Arrays, Floats
+from nnstudio.core.dataset import Data, Dataset
+from nnstudio.core.formulas import remark, symbol
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.values import Value
+from nnstudio.families.layered import layer_kernels
+from nnstudio.families.layered.arithmetic import (
+    DELTA,
+    FIELD,
+    GAP,
+    OUTPUT,
+    SUM,
+    Arithmetic,
+    D,
+    U,
+    Y,
+)
+from nnstudio.families.layered.defaults import (
+    suited_layers,
+)
+from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.layer_objective import (
+    LayerObjective,
+    Rule,
+)
+from nnstudio.families.layered.network import (
+    OUTPUTS_WITH_SLOPE,
+    LayeredNetwork,
+    Layers,
+)
+from nnstudio.families.layered.objective import Objective
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.training import Training, WholeBatchTraining
+
+
+class Trainer(Value, frozen=True):
+    """Its declared fields are its settings, and its tag is its key in files and in the window.
+
+    What has no true answer for every trainer has no default here.
+    """
+
+    label: ClassVar[Message]
+    learns: ClassVar[type[Data]] = Dataset
+    outputs: ClassVar[tuple[str, ...]]  # the activations of the output neurons that it trains
+    backpropagates: ClassVar[bool] = False  # whether it has deltas, and so trains hidden layers
+
+    # A trainer that has one of these as a setting declares a field of the same name.
+    rate = cast("float | None", None)
+    batch = cast("int | None", None)
+    loss = "squared"
+
+    @classmethod
+    def key(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    # Choosing it
+
+    @classmethod
+    def suited(cls, data: Any) -> tuple[Layers | Delays, Self, Stop]:
+        """A network, settings and a stop that learn this data at the first try."""
+        raise NotImplementedError
+
+    def check(self, layers: int, output: str, targets: Floats) -> None:
+        """Refuse a network or targets that it is not defined for."""
+
+    def for_output(self, output: str) -> Self:
+        """With the settings that a newly chosen output needs."""
+        return self
+
+    def suited_output(self, output: str) -> str:
+        """This output or, if a newly changed setting rules it out, one that fits."""
+        return output
+
+    def unused_settings(self, outputs: int) -> tuple[str, ...]:
+        """Those that make no difference with so many output neurons."""
+        return ()
+
+    def rate_note(self, network: Any, data: Any) -> str:
+        """What theory says of the rate, shown under the settings. It may take time."""
+        return ""
+
+    # Training
+
+    def objective(self, network: Any, data: Any) -> Objective:
+        raise NotImplementedError
+
+    def first_state(self, network: Any) -> Arrays:
+        """What it remembers from step to step. A change of settings keeps what is still named."""
+        return {}
+
+    def step(self, objective: Objective, state: Arrays) -> Arrays:
+        """One epoch: the new `weights`, and whatever else of the state changes.
+
+        The objective starts at the state's weights. The state's arrays must be left as they are.
+        """
+        raise NotImplementedError
+
+    def training(self, network: Any, data: Any, seed: int, goal: float | None) -> Training:
+        """A trainer that has a kernel of its own gives that here, and needs no `step`."""
+        objective = self.objective(network, data)
+        return WholeBatchTraining(objective, self.step, self.first_state(network), goal)
+
+    def pattern_rate(self, batch: int) -> float:
+        """The factor of one pattern's gradient in the update of a batch of that size."""
+        return 1.0 if self.rate is None else self.rate
+
+    # Explaining it
+
+    def conventions(self, network: Any) -> list[str]:
+        """Its rule in sentences, for reports and exercise sheets."""
+        raise NotImplementedError
+
+    def phase_names(self, network: Any) -> tuple[str, str, str]:
+        raise NotImplementedError
+
+    def formulas(self, network: Any) -> tuple[str, str, str]:
+        """Of the three phases, as rich text."""
+        raise NotImplementedError
+
+    def worked_deltas(self, arithmetic: Arithmetic) -> Iterator[str]:
+        """The second phase in a step's own numbers."""
+        raise NotImplementedError
+
+    def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
+        raise NotImplementedError
+
+    # Diagnosing it
+
+    def instability_remedy(self) -> Message:
+        raise NotImplementedError
+
+    def is_exact(self, network: Any, count: int) -> bool:
+        """Whether each update follows the whole gradient, with no sampling in it."""
+        return self.batch is None or self.batch >= count
+
+    def falls_steadily(self, network: Any, count: int) -> bool:
+        """Whether any rise of E is a sign of trouble."""
+        return self.is_exact(network, count)
+
+    def chance_explains_jumps(self, network: Any, data: Any) -> bool:
+        return False
+
+    def rate_factor(self, count: int) -> float | None:
+        """How many times the whole gradient, times the rate, an epoch moves the weights.
+
+        None where the step is not a multiple of the gradient, so that curvature bounds no rate.
+        """
+        return None
+
+    def is_convex(self, network: Any) -> bool:
+        """Whether what it descends has one minimum."""
+        return len(network.sizes) == 2 and (network.output == "linear" or self.loss != "squared")
+
+
+class GradientTrainer(Trainer, frozen=True):
+    """One that gets its gradient by backpropagation. It says only what it does with that."""
+
+    outputs: ClassVar = OUTPUTS_WITH_SLOPE
+    backpropagates: ClassVar = True
+
+    def update_convention(self) -> str:
+        raise NotImplementedError
+
+    def update_formula(self) -> str:
+        raise NotImplementedError
+
+    @classmethod
+    def suited(cls, data: Dataset) -> tuple[Layers, Self, Stop]:
+        design, stop = suited_layers(data)
+        trainer = cls().for_output("softmax" if data.binary else "linear")
+        return design.replace(output=trainer.suited_output(design.output)), trainer, stop
+
+    def check(self, layers: int, output: str, targets: Floats) -> None:
+        if output not in OUTPUTS_WITH_SLOPE:
+            raise InputError(
+                "Sign and stochastic neurons have no slope: train them with Widrow-Hoff."
+            )
+        if self.loss == "squared":
+            if output == "softmax":
+                raise InputError(
+                    'A softmax output needs cross-entropy: Backprop(loss="cross-entropy").'
+                )
+        elif output not in ("logistic", "softmax"):
+            raise InputError("Cross-entropy needs a logistic or softmax output.")
+        elif targets.min() < 0 or targets.max() > 1:
+            raise InputError("Cross-entropy needs targets from 0 to 1.")
+        elif output == "softmax" and (
+            targets.shape[1] < 2 or np.abs(targets.sum(axis=1) - 1).max() > 1e-6
+        ):
+            raise InputError("Softmax needs a target for each class, and they must add up to 1.")
+
+    def for_output(self, output: str) -> Self:
+        if output == "logistic" or "loss" not in self.__struct_fields__:
+            return self
+        return self.replace(loss="cross-entropy" if output == "softmax" else "squared")
+
+    def suited_output(self, output: str) -> str:
+        return "logistic" if (output == "softmax") == (self.loss == "squared") else output
+
+    @property
+    def loss_code(self) -> int:
+        return layer_kernels.SQUARED if self.loss == "squared" else layer_kernels.CROSS_ENTROPY
+
+    def objective(self, network: LayeredNetwork, data: Dataset) -> Objective:
+        return LayerObjective(network, data.inputs, data.targets, Rule(self.loss_code))
+
+    def conventions(self, network: LayeredNetwork) -> list[str]:
+        lines = [
+            tr("E = ½ Σ (y − d)² over patterns and outputs; an output has δ = (y − d) dy/du.")
+            if self.loss == "squared"
+            else tr("E is the cross-entropy, summed over patterns; an output has δ = g (y − d).")
+        ]
+        if len(network.sizes) > 2:
+            lines.append(
+                tr("A hidden neuron has δ = (Σ δ·w) dy/du, with the weights before the update.")
+            )
+        return [*lines, self.update_convention()]
+
+    def phase_names(self, network: LayeredNetwork) -> tuple[str, str, str]:
+        return tr("Forward"), tr("Deltas"), tr("Update")
+
+    def formulas(self, network: LayeredNetwork) -> tuple[str, str, str]:
+        slope = f"d{Y}/d{U}"
+        last = f"({Y} − {D}) {slope}" if self.loss == "squared" else f"<i>g</i> ({Y} − {D})"
+        hidden = f"({SUM('k')}{symbol('δ', 'k')} {symbol('w', 'kj')}) {slope}"
+        deltas = f"{DELTA} = {last}{GAP}{remark(tr('hidden:'))} {DELTA} = {hidden}"
+        return FIELD + GAP + OUTPUT, deltas, self.update_formula()
+
+    def worked_deltas(self, arithmetic: Arithmetic) -> Iterator[str]:
+        return arithmetic.deltas(self.loss == "squared")

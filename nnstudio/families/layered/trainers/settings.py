@@ -1,0 +1,49 @@
+"""The parameters that several trainers have."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nnstudio.core.messages import Message
+from nnstudio.core.parameters import Choice, Flag, Number
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _BatchSize(Number):
+    def checked(self, value: Any) -> Any:
+        return super().checked(None if isinstance(value, str) and value == "all" else value)
+
+
+RATE = Number(
+    Message("Rate"),
+    Message("The learning rate η: how far each update moves the weights."),
+    symbol="η",
+    low=0,
+    high=1e9,
+    slider=(1e-4, 100),
+    logarithmic=True,
+)
+
+
+BATCH = _BatchSize(
+    Message("Batch"),
+    Message("The patterns that make one update: 1 is online learning, and empty is all of them."),
+    low=1,
+    high=1e9,
+    whole=True,
+    blank=Message("all"),
+)
+
+
+SHUFFLE = Flag(
+    Message("Shuffle each epoch"),
+    Message("Otherwise the patterns come in the order of the table."),
+    applies=lambda trainer: trainer.batch is not None,
+)
+
+
+LOWER_THE_RATE = Message("The rate is too large: try a third of it.")
+LOSS = Choice(
+    Message("Loss"),
+    Message("The error E. Cross-entropy needs a logistic or softmax output."),
+    options={"squared": Message("Squared"), "cross-entropy": Message("Cross-entropy")},
+)

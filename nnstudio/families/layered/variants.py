@@ -1,0 +1,39 @@
+"""Other first weights or data for each student."""
+
+import numpy as np
+from numpy.random import Generator
+
+from nnstudio.core.messages import InputError
+from nnstudio.core.similar import similar_numbers
+from nnstudio.families.layered.network import weight_count
+from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.teaching.variants import Variants
+
+MAX_NUMBERS = 200_000  # weights, or numbers in the data
+
+
+def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
+    return "weights", "patterns"
+
+
+def check(setup: LearningSetup, plan: Variants) -> None:
+    if plan.varied not in variable_parts(setup):
+        raise InputError("In Learning, the start is the first weights: vary those.")
+    if max(setup.data.size, weight_count(setup.sizes)) > MAX_NUMBERS:
+        raise InputError(
+            "Variants have at most {limit} weights, and as many numbers of data.", limit=MAX_NUMBERS
+        )
+
+
+def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> LearningSetup:
+    setup = setup.replace(pinned=())
+    weights = setup.first_network(seed).flat
+    if plan.varied == "weights":
+        return setup.replace(
+            start=similar_numbers(weights if weights.any() else weights + 0.5, rng)
+        )
+    if setup.start is None:  # a student is to type them
+        weights = weights.round(2 - int(np.floor(np.log10(np.abs(weights).max() or 1) + 1)))
+    data = problem_type(setup.data).variant(setup.data, rng)
+    return setup.replace(data=data, start=weights, source=None)

@@ -1,0 +1,29 @@
+"""Small runs that between them call every kernel of this family, the most wanted first."""
+
+from functools import partial
+
+import numpy as np
+
+import nnstudio as nn
+from nnstudio.content.learning_projects import READY
+from nnstudio.families.layered.engine import LearningEngine
+
+
+def _training(key: str) -> None:
+    engine = LearningEngine(READY[key].setup(), 0)
+    for steps in (1, 1, 1, 2 * engine.pace):
+        engine.advance(steps)
+        while engine.judge():
+            pass
+        engine.frame()
+
+
+def _pictures() -> None:
+    data = nn.Dataset([[0], [1]], [[1], [0]])
+    objective = nn.Backprop().objective(nn.LayeredNetwork.random([1, 1]), data)
+    objective.gradient()
+    objective.errors_along(0, np.zeros(1))
+    nn.firing_frequencies([0.0], draws=1)
+
+
+WARM_UPS = (partial(_training, "xor"), _pictures, partial(_training, "sunspots"))

@@ -1,0 +1,98 @@
+"""A learning setup's settings and conventions in words."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from nnstudio.content.datasets import BUILT_IN
+from nnstudio.core.arrays import Floats
+from nnstudio.core.blocks import Description, Words
+from nnstudio.core.dataset import Data
+from nnstudio.core.grids import MOST_COLUMNS, grid
+from nnstudio.core.messages import tr
+from nnstudio.core.words import (
+    PRINTED_NEURONS,
+    Facts,
+    Tables,
+    declared_facts,
+    too_many_weights,
+)
+from nnstudio.families.layered.names import source_names
+from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.setup import LearningSetup
+
+PRINTED_ROWS = 32
+
+
+def describe(setup: LearningSetup, seed: int) -> Description:
+    return Description(
+        tuple(_facts(setup)),
+        (*_first_weights(setup, seed), *_data_table(setup.data)),
+        tuple(_conventions(setup)),
+    )
+
+
+def _facts(setup: LearningSetup) -> Facts:
+    data, design = setup.data, setup.design
+    facts = [(tr("Method"), setup.trainer.label.translated())]
+    built_in = BUILT_IN.get(setup.source.key) if setup.source else None
+    if name := built_in.label.translated() if built_in else data.name:
+        facts.append((tr("Data"), name))
+    facts.append((tr("Rows"), str(len(data))))
+    if setup.source:
+        facts += declared_facts(setup.source)
+    facts += design.facts(data)
+    unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
+    facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
+    facts += declared_facts(setup.trainer) + declared_facts(setup.stop)
+    timed = setup.preparation.until is not None
+    facts += declared_facts(setup.preparation, None if timed else ("test_share", "scaled"))
+    drawn = setup.start is None
+    return [*facts, (tr("First weights"), tr("drawn from the seed") if drawn else tr("as given"))]
+
+
+def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
+    """A table for each layer, with a row for each neuron and its bias last."""
+    tables: Tables = []
+    for layer, table in enumerate(layer_tables(flat, setup.sizes)):
+        headers = [tr("Neuron"), *source_names(setup, layer), "b"]
+        title = tr("{table}, layer {layer}", table=caption, layer=layer + 1)
+        rows = ([j + 1, *row] for j, row in enumerate(table))
+        tables.append(grid(headers, rows, title if len(setup.sizes) > 2 else caption))
+    return tables
+
+
+def printable(sizes: Sequence[int]) -> bool:
+    return all(i <= PRINTED_NEURONS and n <= PRINTED_NEURONS for i, n in pairwise(sizes))
+
+
+def _first_weights(setup: LearningSetup, seed: int) -> Tables:
+    if printable(setup.sizes):
+        return layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
+    if setup.start is None:
+        return []
+    return [too_many_weights()]
+
+
+def _data_table(data: Data) -> Tables:
+    headers = problem_type(data).printed_headers(data)
+    if len(data) > PRINTED_ROWS or len(headers) > MOST_COLUMNS:
+        return [Words(tr("The data is too long to print: see the project file."), small=True)]
+    rows = np.column_stack([np.arange(1, len(data) + 1), data.rows()])
+    return [grid([tr("Row"), *headers], rows, tr("Data"))]
+
+
+def _conventions(setup: LearningSetup) -> list[str]:
+    network = setup.blank_network()
+    lines = [
+        tr("A neuron has the field u = Σ w·x + b and the output y = f(g·u), where g is the gain.")
+    ]
+    lines += setup.trainer.conventions(network)
+    lines.append(tr("A bias is the weight of a constant input 1."))
+    if setup.preparation.scaled:
+        lines.append(tr("The network and E work on data scaled by the training part alone."))
+    elif setup.recodes_classes:
+        lines.append(tr("The targets of classes become the two ends of the output's range."))
+    return lines

@@ -1,0 +1,172 @@
+"""What can be asked of a recurrent network, answered by the engine that the window runs."""
+
+import numpy as np
+
+from nnstudio.core.blocks import Block, Words
+from nnstudio.core.grids import figure, figures, grid
+from nnstudio.core.messages import Joined, Message, tr
+from nnstudio.core.questions import (
+    MatrixAnswer,
+    Question,
+    StateAnswer,
+    Topic,
+    VectorAnswer,
+    step_topic,
+    verdict_choice,
+    verdict_topic,
+)
+from nnstudio.core.words import PRINTED_NEURONS, verdict_words
+from nnstudio.core.work import Work, quietly
+from nnstudio.families.recurrent.analysis.notation import state_text
+from nnstudio.families.recurrent.analysis.state_kernels import CHANCE
+from nnstudio.families.recurrent.analysis.states import exploring
+from nnstudio.families.recurrent.dynamics import is_random
+from nnstudio.families.recurrent.engine import RecurrentEngine
+from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.simulation.guarantees import has_energy
+from nnstudio.families.recurrent.simulation.limit_state import REGIME_LABELS
+from nnstudio.families.recurrent.words import weight_table
+
+MOST_STATES = 64
+_MOST_TICKS = 32
+
+
+def _weights(setup: RecurrentSetup, _seed: int) -> Work[Question]:
+    yield
+    prompt = tr("Build the weights from the patterns.")
+    return Question(prompt, MatrixAnswer(setup.network.weights), tuple(weight_table(setup)))
+
+
+def _weights_obstacle(setup: RecurrentSetup) -> Message | None:
+    memory = setup.memory
+    by_hebb = memory.weights_from == "patterns" and memory.storage.rule == "hebb"
+    return _step_obstacle(setup) if by_hebb else Joined()
+
+
+def _step(setup: RecurrentSetup, seed: int) -> Work[Question]:
+    yield
+    return (_first_rates if setup.continuous else _first_sweep)(setup, seed)
+
+
+def _step_obstacle(setup: RecurrentSetup) -> Message | None:
+    if setup.network.size <= PRINTED_NEURONS:
+        return None
+    return Message("A worked step needs at most {limit} neurons.", limit=PRINTED_NEURONS)
+
+
+def _first_rates(setup: RecurrentSetup, seed: int) -> Question:
+    frame = RecurrentEngine(setup, seed).frame()
+    rates = np.array([frame.rate(i) for i in range(setup.network.size)])
+    rows = zip(range(1, len(rates) + 1), frame.state, frame.outputs, rates, strict=True)
+    return Question(
+        tr("Work out each neuron's output y and its rate du/dt at the start."),
+        VectorAnswer(rates),
+        (grid([tr("Neuron"), "u", "y", "du/dt"], rows),),
+    )
+
+
+def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
+    engine = RecurrentEngine(setup, seed)
+    network, ticks = setup.network, min(engine.next_round(), _MOST_TICKS)
+    stochastic, energetic = network.activation == "stochastic", has_energy(network)
+    prompt = tr("Work out the run up to tick {tick}: each field u and each new output.", tick=ticks)
+    rows, chance = [], []
+    for number in range(1, ticks + 1):
+        engine.advance(1)
+        frame = engine.frame()
+        tick = frame.tick
+        assert tick
+        for k, i in enumerate(tick.active):
+            drawn = []
+            if tick.probabilities is not None and tick.draws is not None:
+                drawn = [tick.probabilities[k], tick.draws[k]]
+            after = [state_text(network, frame.state)] if network.kind.discrete else []
+            after += [figure(frame.trace.energies[-1, 0])] if energetic else []
+            last = k == len(tick.active) - 1
+            rows.append([number, i + 1, tick.old[k], tick.fields[k], *drawn, tick.new[k]])
+            rows[-1] += after if last else [""] * len(after)
+            chance.append([number, i + 1, *drawn[1:]])
+    given: tuple[Block, ...] = ()
+    if stochastic or is_random(setup.dynamics):
+        headers = [tr("Tick"), tr("Neuron"), *(["R"] if stochastic else [])]
+        given = (grid(headers, chance, tr("Use these random choices")),)
+    headers = [tr("Tick"), tr("Neuron"), tr("Before"), "u", *(["P", "R"] if stochastic else [])]
+    headers += [tr("After"), *([tr("State")] if network.kind.discrete else [])]
+    working = grid(headers + ["E"] * energetic, rows)
+    return Question(prompt, StateAnswer(engine.frame().state), (working,), given)
+
+
+def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
+    network, by_chance = setup.network, is_random(setup.dynamics)
+    prompt = (
+        tr("For every state, find where one tick can lead. Find the attractors.")
+        if by_chance
+        else tr(
+            "For every state, find the state one sweep later. Find the attractors and their basins."
+        )
+    )
+    space = yield from quietly(exploring(network, setup.dynamics))
+    transitions = list(space.transitions())
+    rows = [
+        [
+            state_text(network, row.state),
+            figures(row.fields),
+            (", " if by_chance else " → ").join(state_text(network, s) for s in row.following),
+            *([] if row.energy is None else [row.energy]),
+            tr("by chance") if row.fate == CHANCE else f"A{row.fate + 1}",
+        ]
+        for row in transitions
+    ]
+    following = tr("Possible moves") if by_chance else tr("After each tick")
+    headers = [tr("State"), tr("Fields"), following, *(["E"] * (space.energy is not None))]
+    table = grid([*headers, tr("Ends in")], rows)
+    attractors = [
+        [
+            f"A{k + 1}",
+            attractor.label.translated(),
+            ", ".join(state_text(network, state) for state in attractor.states),
+            attractor.basin_size,
+        ]
+        for k, attractor in enumerate(space.attractors)
+    ]
+    headers = [tr("Attractor"), tr("Kind"), tr("States"), tr("Basin")]
+    if by_chance:  # a state has no single successor, so the attractors' states are the answer
+        states = np.vstack([attractor.states for attractor in space.attractors])
+    else:
+        states = np.array([row.following[-1] for row in transitions])
+    return Question(prompt, MatrixAnswer(states), (table, grid(headers, attractors)))
+
+
+def _transitions_obstacle(setup: RecurrentSetup) -> Message | None:
+    network = setup.network
+    if network.kind.has_ties and len(network.neuron_states) ** network.size <= MOST_STATES:
+        return None
+    return Message(
+        "A transition table needs sign, step or level neurons, and at most {limit} states.",
+        limit=MOST_STATES,
+    )
+
+
+def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
+    engine = RecurrentEngine(setup, seed)
+    yield from engine.concluding()
+    verdict, limit = engine.verdict(), engine.frame().limit
+    working = [verdict_words(verdict)]
+    if limit and limit.regime == "stationary" and setup.network.size <= PRINTED_NEURONS:
+        working.append(Words(f"({figures(limit.state.round(4))})", tr("Final state:")))
+    prompt = tr("How does the run from the start end? Which guarantee applies?")
+    return Question(prompt, verdict_choice(verdict, REGIME_LABELS), tuple(working))
+
+
+TOPICS = (
+    Topic("weights", _weights, obstacle=_weights_obstacle),
+    step_topic(_step, _step_obstacle),
+    Topic(
+        "table",
+        _transitions,
+        Message("Ask for the transition table"),
+        Message("Where each state goes, and the attractors."),
+        _transitions_obstacle,
+    ),
+    verdict_topic(_verdict),
+)

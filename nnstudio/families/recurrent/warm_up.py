@@ -1,0 +1,49 @@
+"""Small runs that between them call every kernel of this family, the most wanted first."""
+
+from functools import partial
+
+import nnstudio as nn
+from nnstudio.content.examples import four_regimes
+from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
+from nnstudio.families.recurrent.simulation.energy import energy_of, outputs_of
+
+_SWAP, _START = [[0, 1], [1, 0]], [1, -1]
+
+
+def _opening_example() -> None:
+    """The window asks for the ticks meanwhile, so this begins with what they will need last."""
+    setup = four_regimes().recurrent
+    energy_of(setup.network, outputs_of(setup.network, setup.start[None]))
+    run = DiscreteRun(setup.network, setup.start, setup.dynamics)
+    run.advance(1)
+    run.last_tick()
+    nn.settle(setup.network, setup.start, setup.dynamics)
+
+
+def _dynamics(activation: str, dynamics: object) -> None:
+    network = nn.Network(_SWAP, activation=activation, gain=2)
+    run = nn.simulate(network, _START, dynamics, duration=2)
+    energy_of(network, outputs_of(network, run.states))
+    nn.settle(network, _START, dynamics)
+
+
+def _states() -> None:
+    for dynamics in (nn.Synchronous(), nn.Sequential("random")):
+        nn.state_space(nn.Network(_SWAP), dynamics)
+    nn.visit_frequencies(nn.Network(_SWAP, activation="stochastic"), _START, nn.Sequential(), 1)
+
+
+def _map(dynamics: object) -> None:
+    network = nn.Network(_SWAP, activation="tanh")
+    nn.equilibria(network, dynamics)
+    nn.regime_map(network, _START, dynamics, nn.Gain([0.5, 2]), nn.Bias(0, [0, 0.1]))
+
+
+WARM_UPS = (
+    _opening_example,
+    partial(_dynamics, "sign", nn.Synchronous()),
+    partial(_dynamics, "tanh", nn.ContinuousTime()),
+    _states,
+    partial(_map, nn.Synchronous()),
+    partial(_map, nn.ContinuousTime()),
+)

@@ -1,0 +1,83 @@
+"""Finding a data set's inputs among the columns of a table of new rows."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import InputError
+from nnstudio.files.datasets import CATEGORY_MARK, spelling
+from nnstudio.files.sheet import Sheet
+
+
+def inputs_for(data: Dataset, sheet: Sheet) -> Floats:
+    """By name where both have names, and otherwise by position. Text is coded as it was."""
+    wanted = _columns_of(data)
+    names = [name for name, _ in wanted]
+    labelled = {spelling(name) for name in names} <= set(map(spelling, sheet.headers))
+    if any(sheet.headers) and (data.input_names or labelled):
+        columns = named_columns(sheet, names)
+    elif sheet.width == len(wanted):
+        columns = list(range(sheet.width))
+    else:
+        raise InputError(
+            "The network takes {needed} columns, but the rows have {count}. Give just its "
+            "inputs, in this order: {names:.200}.",
+            needed=len(wanted),
+            count=sheet.width,
+            names=", ".join(names),
+        )
+    return np.hstack(
+        [
+            _coded(sheet, column, categories) if categories else sheet.block([column])
+            for column, (_, categories) in zip(columns, wanted, strict=True)
+        ]
+    )
+
+
+def named_columns(sheet: Sheet, names: Sequence[str]) -> list[int]:
+    """Columns that share a name are matched in their order."""
+    places: dict[str, list[int]] = {}
+    for column in range(sheet.width):
+        header = sheet.header(column) or str(sheet.columns[column])
+        places.setdefault(spelling(header), []).append(column)
+    columns = []
+    for name in names:
+        if not places.get(spelling(name)):
+            raise InputError("The rows have no column named “{name:.60}”.", name=name)
+        columns.append(places[spelling(name)].pop(0))
+    if doubled := [name for name in names if places[spelling(name)]]:
+        raise InputError("The rows have more than one column named “{name:.60}”.", name=doubled[0])
+    return columns
+
+
+def _columns_of(data: Dataset) -> list[tuple[str, list[str]]]:
+    """Each column of the file that the data came from, with its categories if it was text."""
+
+    def text_column(index: int) -> str | None:
+        name, mark, _ = data.input_labels[index].partition(CATEGORY_MARK)
+        return name if mark and np.isin(data.inputs[:, index], (0, 1)).all() else None
+
+    columns, labels = list[tuple[str, list[str]]](), data.input_labels
+    for name, indices in groupby(range(len(labels)), text_column):
+        if name is None:
+            columns += [(labels[index], []) for index in indices]
+        else:
+            columns.append((name, [labels[i].partition(CATEGORY_MARK)[2] for i in indices]))
+    return columns
+
+
+def _coded(sheet: Sheet, column: int, categories: list[str]) -> Floats:
+    number = {spelling(name): index for index, name in enumerate(categories)}
+    texts = sheet.texts(column)
+    for text in dict.fromkeys(texts):
+        if spelling(text) not in number:
+            raise InputError(
+                "{place} is “{text:.40}”, which the network has not met. It knows {known:.200}.",
+                place=sheet.place(texts.index(text), column),
+                text=text,
+                known=", ".join(categories),
+            )
+    return np.eye(len(categories))[[number[spelling(text)] for text in texts]]
