@@ -12,8 +12,12 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.parameters import SEED
 from nnstudio.core.work import Work, finished
 from nnstudio.families.recurrent.analysis.axes import Axis, Family, checked_neuron
-from nnstudio.families.recurrent.analysis.ensemble import LoneRuns, swarming
-from nnstudio.families.recurrent.analysis.ensemble_regimes import Regimes, Survey, fixed_budget
+from nnstudio.families.recurrent.analysis.ensemble import SerialEnsemble, open_ensemble
+from nnstudio.families.recurrent.analysis.ensemble_regimes import (
+    RegimeClassifier,
+    Regimes,
+    fixed_budget,
+)
 from nnstudio.families.recurrent.analysis.maps import checked_family
 from nnstudio.families.recurrent.analysis.notation import PERIODIC, STATIONARY
 from nnstudio.families.recurrent.dynamics import Dynamics, checked_start
@@ -81,14 +85,14 @@ def bifurcating(
         )
     budget = fixed_budget(transient, duration, count, network.size)
     cells, points = np.arange(count), np.full((count, _POINTS), np.nan)
-    with swarming(family, state, dynamics, SEED.checked(seed)) as swarm:
-        survey, drawn = Survey(swarm, cycle_span=600), np.zeros(count, bool)
-        width = 16 if isinstance(swarm, LoneRuns) else 128 if network.size > 8 else 1024
-        pieces = math.ceil(count / (128 if swarm.continuous else width))
+    with open_ensemble(family, state, dynamics, SEED.checked(seed)) as ensemble:
+        classifier, drawn = RegimeClassifier(ensemble, cycle_span=600), np.zeros(count, bool)
+        width = 16 if isinstance(ensemble, SerialEnsemble) else 128 if network.size > 8 else 1024
+        pieces = math.ceil(count / (128 if ensemble.continuous else width))
 
         def diagram(progress: float) -> Bifurcation:
             return Bifurcation(
-                **vars(survey.regimes(cells, progress)),
+                **vars(classifier.regimes(cells, progress)),
                 axis=axis,
                 neuron=neuron,
                 points=points.copy(),
@@ -96,44 +100,47 @@ def bifurcating(
                 family=family,
             )
 
-        for progress in survey.rounds((cells[k::pieces] for k in range(pieces)), budget):
+        for progress in classifier.rounds((cells[k::pieces] for k in range(pieces)), budget):
             if progress is not None:
-                yield from _trace(survey, survey.latest, neuron, points)
-                drawn[survey.latest] = True
+                yield from _trace(classifier, classifier.latest, neuron, points)
+                drawn[classifier.latest] = True
             yield None if progress is None else diagram(progress)
     return diagram(1.0)
 
 
-def _trace(survey: Survey, cells: Integers, neuron: int, points: Floats) -> Work[None]:
-    swarm, resting = survey.swarm, survey.codes[cells] == STATIONARY
+def _trace(
+    classifier: RegimeClassifier, cells: Integers, neuron: int, points: Floats
+) -> Work[None]:
+    ensemble, resting = classifier.ensemble, classifier.codes[cells] == STATIONARY
     points[cells] = np.nan
-    points[cells[resting], 0] = swarm.states[cells[resting], neuron]
+    points[cells[resting], 0] = ensemble.states[cells[resting], neuron]
     if not len(cells := cells[~resting]):
         return
-    if swarm.continuous:
-        yield from _turning_points(survey, cells, neuron, points)
+    if ensemble.continuous:
+        yield from _turning_points(classifier, cells, neuron, points)
         return
-    lengths = np.where(survey.codes[cells] == PERIODIC, survey.period[cells], _POINTS)
+    lengths = np.where(classifier.codes[cells] == PERIODIC, classifier.period[cells], _POINTS)
     for sweep in range(min(_POINTS, lengths.max())):
         unfinished = cells[lengths > sweep]
-        points[unfinished, sweep] = swarm.states[unfinished, neuron]
-        yield from swarm.watch(unfinished, 1)
+        points[unfinished, sweep] = ensemble.states[unfinished, neuron]
+        yield from ensemble.watch(unfinished, 1)
 
 
-def _turning_points(survey: Survey, cells: Integers, neuron: int, points: Floats) -> Work[None]:
-    swarm = survey.swarm
+def _turning_points(
+    classifier: RegimeClassifier, cells: Integers, neuron: int, points: Floats
+) -> Work[None]:
+    ensemble = classifier.ensemble
     samples = np.empty((_INERTIAS * _SAMPLES_FOR_AN_INERTIA, len(cells)))
     for row in samples:
-        yield from swarm.watch(cells, swarm.unit / _SAMPLES_FOR_AN_INERTIA)
-        row[:] = swarm.states[cells, neuron]
+        yield from ensemble.watch(cells, ensemble.unit / _SAMPLES_FOR_AN_INERTIA)
+        row[:] = ensemble.states[cells, neuron]
     for cell, signal in zip(cells, samples.T, strict=True):
-        if period := survey.period[cell]:
-            signal = signal[-3 - int(period / swarm.unit * _SAMPLES_FOR_AN_INERTIA) :]
+        if period := classifier.period[cell]:
+            signal = signal[-3 - int(period / ensemble.unit * _SAMPLES_FOR_AN_INERTIA) :]
         rises = np.diff(signal)
         turns = np.flatnonzero(rises[:-1] * rises[1:] < 0)[-_POINTS:]
         before, after = rises[turns], rises[turns + 1]
-        vertices = signal[turns + 1] - (before + after) ** 2 / (
-            8 * (after - before)
-        )  # a parabola's
+        # Of the parabola through three samples.
+        vertices = signal[turns + 1] - (before + after) ** 2 / (8 * (after - before))
         found = vertices if len(turns) else signal[-1:]
         points[cell, : len(found)] = found

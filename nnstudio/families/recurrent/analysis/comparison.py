@@ -68,13 +68,13 @@ def comparing(
     halves = equal_blocks(network.size, math.ceil(network.size / 2))
     duration, contenders = DURATION.checked(duration), []
     for dynamics in (Synchronous(), parallel or halves, sequential or Sequential()):
-        promise, walker = guarantee(network, dynamics), DiscreteRun(network, state, dynamics, seed)
-        ticks = round(duration * walker.ticks_per_sweep)
+        guaranteed, run = guarantee(network, dynamics), DiscreteRun(network, state, dynamics, seed)
+        ticks = round(duration * run.ticks_per_sweep)
         kept = min(ticks, _MOST_STATES, _MOST_NUMBERS // network.size)
-        times = np.linspace(0, ticks, kept + 1).round() / walker.ticks_per_sweep
-        states = yield from quietly(recording(walker, times))
+        times = np.linspace(0, ticks, kept + 1).round() / run.ticks_per_sweep
+        states = yield from quietly(recording(run, times))
         energy = energy_of(network, states) if has_energy(network) else None
-        contenders.append(Contender(dynamics, promise, times, states, energy))
+        contenders.append(Contender(dynamics, guaranteed, times, states, energy))
     for place, contender in enumerate(contenders):
         yield list(contenders)
         found = yield from settling(network, state, contender.dynamics, seed)

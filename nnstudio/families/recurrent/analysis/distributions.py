@@ -96,8 +96,8 @@ class Tally:
     ) -> None:
         state = checked_start(network, start, dynamics)
         self.visits = np.zeros(_counted_states(network))
-        self.walker = DiscreteRun(network, state, dynamics, SEED.checked(seed), annealing)
-        self.beginning, self.sweeps = self.walker.saved(), 0
+        self.run = DiscreteRun(network, state, dynamics, SEED.checked(seed), annealing)
+        self.beginning, self.sweeps = self.run.saved(), 0
 
     @property
     def frequencies(self) -> Floats:
@@ -105,24 +105,24 @@ class Tally:
 
     @cached_property
     def laws(self) -> dict[str, Floats]:
-        network = self.walker.network
+        network = self.run.network
         symmetric = network.matrix.symmetric
         return {"gibbs": gibbs(network), "peretto": peretto(network)} if symmetric else {}
 
     def histogram(self) -> Histogram:
-        network, dynamics = self.walker.network, self.walker.dynamics
-        promise = guarantee(network, dynamics)
-        return Histogram(network, self.sweeps, self.frequencies, self.laws, promise)
+        network, dynamics = self.run.network, self.run.dynamics
+        guaranteed = guarantee(network, dynamics)
+        return Histogram(network, self.sweeps, self.frequencies, self.laws, guaranteed)
 
     def counting(self, sweeps: int) -> Work[Floats]:
         """Go on, or back, to this many sweeps."""
-        walker = self.walker
+        run = self.run
         if sweeps < self.sweeps:
-            walker.restore(self.beginning)
+            run.restore(self.beginning)
             self.visits[:], self.sweeps = 0, 0
-        most = math.ceil(ticks_in_a_slice(walker) / walker.ticks_per_sweep)
+        most = math.ceil(ticks_in_a_slice(run) / run.ticks_per_sweep)
         while (more := min(most, sweeps - self.sweeps)) > 0:
-            count_visits(walker.wiring, walker.schedule, walker.walk, more, self.visits)
+            count_visits(run.net, run.schedule, run.arrays, more, self.visits)
             self.sweeps += more
             yield
         return self.frequencies

@@ -17,13 +17,13 @@ from nnstudio.families.recurrent.analysis import ensemble_kernels as kernels
 from nnstudio.families.recurrent.analysis.axes import Family
 from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
+    AMPLITUDE,
     CLOSED,
     GROWTH,
     LAG,
     LANES,
     LEFT,
     NEAREST,
-    SWING,
 )
 from nnstudio.families.recurrent.dynamics import (
     ContinuousTime,
@@ -42,7 +42,7 @@ Flags = NDArray[np.bool_]
 MAX_CELLS = 2**20
 MAX_CELL_WEIGHTS = 2**28  # cells times N squared
 MAX_INERTIA_RATIO = 100
-_LONE_DEARNESS = 16  # a run that is followed alone holds a network of its own
+_SERIAL_MEMORY_FACTOR = 16  # a run that is followed alone holds a network of its own
 _PADDING = 8  # rows that lie a power of two apart crowd the same cache lines
 _ROW = LANES + _PADDING
 _SLICE = 4e7  # of `cost`: a few milliseconds
@@ -50,14 +50,14 @@ _TOLERANCE = 1e-7  # of the integrator, at most
 _MOST_STEPS = 300  # for each of the smallest inertia; a stiffer run is given up
 
 
-def in_lanes(dynamics: Dynamics, neurons: int) -> bool:
+def can_vectorise(dynamics: Dynamics, neurons: int) -> bool:
     """Whether runs can share their ticks, or each needs a schedule of its own."""
     return isinstance(dynamics, ContinuousTime) or bool(fixed_blocks(dynamics, neurons))
 
 
-def check_swarm_size(cells: int, neurons: int, dynamics: Dynamics) -> None:
+def check_ensemble_size(cells: int, neurons: int, dynamics: Dynamics) -> None:
     most = min(MAX_CELLS, MAX_CELL_WEIGHTS // neurons**2)
-    most //= 1 if in_lanes(dynamics, neurons) else _LONE_DEARNESS
+    most //= 1 if can_vectorise(dynamics, neurons) else _SERIAL_MEMORY_FACTOR
     if cells > most:
         raise InputError(
             "That is {count} runs, and the limit with {size} neurons is {limit}.",
@@ -74,19 +74,19 @@ def spare_cores() -> int:
 
 
 @contextmanager
-def swarming(
+def open_ensemble(
     family: Family, starts: Floats, dynamics: Dynamics, seed: int = 0, workers: int | None = None
-) -> Iterator["Swarm"]:
+) -> Iterator["Ensemble"]:
     """A run for each member of the family, from one start or from a row of `starts` each."""
-    kind: type[Swarm] = LoneRuns
-    if in_lanes(dynamics, family.network.size):
-        kind = FlowSwarm if isinstance(dynamics, ContinuousTime) else MapSwarm
+    kind: type[Ensemble] = SerialEnsemble
+    if can_vectorise(dynamics, family.network.size):
+        kind = FlowEnsemble if isinstance(dynamics, ContinuousTime) else MapEnsemble
     workers = workers or spare_cores()
-    with ThreadPoolExecutor(workers, "swarm") as pool:
+    with ThreadPoolExecutor(workers, "ensemble") as pool:
         yield kind(family, starts, dynamics, seed, pool, workers)
 
 
-class Swarm(ABC):
+class Ensemble(ABC):
     continuous = False
     unit = 1.0  # of time: a sweep, or the largest inertia
 
@@ -104,15 +104,15 @@ class Swarm(ABC):
         self.size = size = self.network.size
         self.height = 4 * math.ceil(size / 4)
         blocks = kernels.FIELDS if self.continuous else kernels.NORMAL
-        self.columns = np.zeros((kernels.METERS + blocks * self.height, len(family) + _PADDING))
-        self.ledger = self.columns.T[: len(family)]  # a row for each run
+        self.columns = np.zeros((kernels.SCALARS + blocks * self.height, len(family) + _PADDING))
+        self.table = self.columns.T[: len(family)]  # a row for each run
         self.states, self._tangents, self._marks = (
-            self.ledger[:, kernels.METERS + block * self.height :][:, :size]
+            self.table[:, kernels.SCALARS + block * self.height :][:, :size]
             for block in (kernels.STATE, kernels.TANGENT, kernels.MARK)
         )
         self.states[:] = starts
-        self.ledger[:, kernels.GAIN] = family.gains
-        self.ledger[:, kernels.VALUES :][:, : len(family.entries)] = family.values
+        self.table[:, kernels.GAIN] = family.gains
+        self.table[:, kernels.VALUES :][:, : len(family.entries)] = family.values
         direction = limit.first_tangents(size, 1)[0]
         self._tangents[:] = self._first_tangent = direction / np.abs(direction).sum()
         self.abandoned = np.zeros(len(family), bool)
@@ -128,36 +128,36 @@ class Swarm(ABC):
     def mark(self, cells: Integers) -> None:
         for mark, state in zip(self._marks.T, self.states.T, strict=True):
             mark[cells] = state[cells]
-        for meter in (AGE, LAG, CLOSED, SWING, NEAREST):
-            self.columns[meter][cells] = np.inf if meter == NEAREST else 0
+        for scalar in (AGE, LAG, CLOSED, AMPLITUDE, NEAREST):
+            self.columns[scalar][cells] = np.inf if scalar == NEAREST else 0
 
     def closed(self, cells: Integers) -> Flags:
         """Whether each run is at rest, or has come back on to its mark."""
-        return self.ledger[cells, CLOSED] > 0
+        return self.table[cells, CLOSED] > 0
 
     def cycles(self, cells: Integers) -> tuple[Flags, Floats]:
         """Of closed runs: whether each is at rest, and its period."""
-        lag = self.ledger[cells, LAG]
-        return (lag == 1) & (self.ledger[cells, SWING] <= limit.SAME), lag
+        lag = self.table[cells, LAG]
+        return (lag == 1) & (self.table[cells, AMPLITUDE] <= limit.SAME), lag
 
     def take_nearest(self, cells: Integers) -> Floats:
         """The closest return to the mark since this was last asked."""
-        nearest = self.ledger[cells, NEAREST]
-        self.ledger[cells, NEAREST] = np.inf
+        nearest = self.table[cells, NEAREST]
+        self.table[cells, NEAREST] = np.inf
         return nearest
 
     def take_growth(self, cells: Integers) -> Floats:
         """The log of each tangent's growth since this was last asked. A lost one starts anew."""
-        growth = self.ledger[cells, GROWTH]
-        self.ledger[cells, GROWTH] = 0
+        growth = self.table[cells, GROWTH]
+        self.table[cells, GROWTH] = 0
         self._tangents[cells[np.isinf(growth)]] = self._first_tangent
         return growth
 
-    def retire(self, cells: Integers) -> None:  # noqa: B027
+    def release(self, cells: Integers) -> None:  # noqa: B027
         """These runs are not likely to be watched again."""
 
 
-class _Lanes(Swarm):
+class _VectorisedEnsemble(Ensemble):
     kernel: Callable[..., None]
     cost: float  # of one run's sweep or step
 
@@ -192,13 +192,11 @@ class _Lanes(Swarm):
             flow_limits.RESTING,
         )
 
-    def _make_tiles(self, blocks: int, schedule_of: kernels.Plan) -> None:
+    def _make_tiles(self, blocks: int, plan: kernels.Plan) -> None:
         """One for each worker, aligned for vector loads."""
-        rows = kernels.METERS + blocks * self.height + 3
-        self.plan, self.tiles = (
-            schedule_of,
-            [aligned_zeros(rows, _ROW) for _ in range(self.workers)],
-        )
+        rows = kernels.SCALARS + blocks * self.height + 3
+        self.plan = plan
+        self.tiles = [aligned_zeros(rows, _ROW) for _ in range(self.workers)]
 
     def _advance(self, cells: Integers, steps: int, tangents: bool) -> Work[None]:
         def run(part: Integers, tile: Floats) -> None:
@@ -207,15 +205,15 @@ class _Lanes(Swarm):
         width = LANES * max(1, int(_SLICE / (self.cost * steps * LANES)))
         parts = [cells[first : first + width] for first in range(0, len(cells), width)]
         for first in range(0, len(parts), self.workers):
-            wave = parts[first : first + self.workers]
-            list((self.pool.map if len(wave) > 1 else map)(run, wave, self.tiles))
+            batch = parts[first : first + self.workers]
+            list((self.pool.map if len(batch) > 1 else map)(run, batch, self.tiles))
             yield
 
     def _steps_in_a_slice(self) -> int:
         return max(1, int(_SLICE / (self.cost * LANES)))
 
 
-class MapSwarm(_Lanes):
+class MapEnsemble(_VectorisedEnsemble):
     """Discrete time, under a fixed list of blocks."""
 
     def _prepare(self) -> None:
@@ -233,7 +231,7 @@ class MapSwarm(_Lanes):
             begun = end
 
 
-class FlowSwarm(_Lanes):
+class FlowEnsemble(_VectorisedEnsemble):
     """Continuous time. Each run takes steps of its own length."""
 
     continuous = True
@@ -248,70 +246,70 @@ class FlowSwarm(_Lanes):
                 limit=MAX_INERTIA_RATIO,
             )
         tolerance = min(self.dynamics.tolerance, _TOLERANCE)
-        rules = self._plan(tolerance, flow_limits.SAME, flow_limits.CLOSED)
-        self._make_tiles(kernels.BLOCKS, rules)
+        plan = self._plan(tolerance, flow_limits.SAME, flow_limits.CLOSED)
+        self._make_tiles(kernels.BLOCKS, plan)
         self.kernel, self.unit = kernels.integrate_runs, float(tau.max())
         self.cost = 300 + 6 * self.size * (2 * self.size + 60)
-        self.ledger[:, kernels.STEP] = 0.01 * tau.min()
+        self.table[:, kernels.STEP] = 0.01 * tau.min()
 
     def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
-        self.ledger[cells, LEFT] = spans
+        self.table[cells, LEFT] = spans
         length = np.max(spans, initial=0) / self.network.tau.min()
         steps = min(self._steps_in_a_slice(), 8 + int(4 * length))
         cells = cells[~self.abandoned[cells]]
         for _ in range(0, int(_MOST_STEPS * (length + 10)), steps):
             yield from self._advance(cells, steps, True)
-            if not len(cells := cells[self.ledger[cells, LEFT] > 0]):
+            if not len(cells := cells[self.table[cells, LEFT] > 0]):
                 return
         self.abandoned[cells] = True
 
     def cycles(self, cells: Integers) -> tuple[Flags, Floats]:
-        lag = self.ledger[cells, LAG]
+        lag = self.table[cells, LAG]
         return lag < 0, np.maximum(lag, 0)
 
 
-class LoneRuns(Swarm):
+class SerialEnsemble(Ensemble):
     """One run after another, for schedules in which chance or the state picks the neurons."""
 
     def _prepare(self) -> None:
-        self.walkers: dict[int, DiscreteRun] = {}
+        self.runs: dict[int, DiscreteRun] = {}
         self.most = max(1, int(1e6 / (self.size * (self.size + 100))))
 
     def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
         for cell, span in np.broadcast(cells, spans):
-            if cell not in self.walkers:
+            if cell not in self.runs:
                 member = self.family.member(cell)
-                self.walkers[cell] = DiscreteRun(
-                    member, self.states[cell], self.dynamics, self.seed
-                )
+                self.runs[cell] = DiscreteRun(member, self.states[cell], self.dynamics, self.seed)
             for done in range(0, int(span), self.most):
                 self._follow(cell, min(self.most, int(span) - done), tangents)
                 yield
 
     def _follow(self, cell: int, sweeps: int, tangents: bool) -> None:
-        walker, meters = self.walkers[cell], self.ledger[cell]
-        run, mark = (walker.wiring, walker.schedule, walker.walk), self._marks[cell].copy()
+        run, scalars = self.runs[cell], self.table[cell]
+        inputs, mark = (run.net, run.schedule, run.arrays), self._marks[cell].copy()
         vectors = self._tangents[cell : cell + tangents].copy()
-        returns, swing, growth = np.empty(sweeps), np.zeros(self.size), np.zeros((2, len(vectors)))
-        cycle_kernels.watch(*run, mark, returns, swing, vectors, growth, vectors.copy())
-        self._tangents[cell : cell + tangents] = vectors
-        meters[GROWTH] += (
-            growth[0].sum() * walker.ticks_per_sweep / math.ceil(walker.ticks_per_sweep)
+        returns, amplitude, growth = (
+            np.empty(sweeps),
+            np.zeros(self.size),
+            np.zeros((2, len(vectors))),
         )
+        cycle_kernels.watch(*inputs, mark, returns, amplitude, vectors, growth, vectors.copy())
+        self._tangents[cell : cell + tangents] = vectors
+        scalars[GROWTH] += growth[0].sum() * run.ticks_per_sweep / math.ceil(run.ticks_per_sweep)
         if is_random(self.dynamics):  # rest is all that can be proved
             search = np.zeros(3, np.int64)
-            resting = cycle_kernels.seek_cycle(*run, mark, search, limit.CLOSED, 1) < 0
-            meters[LAG] = meters[CLOSED] = resting
+            resting = cycle_kernels.seek_cycle(*inputs, mark, search, limit.CLOSED, 1) < 0
+            scalars[LAG] = scalars[CLOSED] = resting
         else:
             nearest = returns.min()
-            if not meters[LAG] and nearest <= limit.SAME:
-                meters[LAG] = meters[AGE] + 1 + np.argmax(returns <= limit.SAME)
-            meters[CLOSED] = meters[CLOSED] or nearest <= limit.CLOSED
-            meters[NEAREST] = min(meters[NEAREST], nearest)
-            meters[SWING] = max(meters[SWING], swing.max())
-        meters[AGE] += sweeps
-        self.states[cell] = walker.state
+            if not scalars[LAG] and nearest <= limit.SAME:
+                scalars[LAG] = scalars[AGE] + 1 + np.argmax(returns <= limit.SAME)
+            scalars[CLOSED] = scalars[CLOSED] or nearest <= limit.CLOSED
+            scalars[NEAREST] = min(scalars[NEAREST], nearest)
+            scalars[AMPLITUDE] = max(scalars[AMPLITUDE], amplitude.max())
+        scalars[AGE] += sweeps
+        self.states[cell] = run.state
 
-    def retire(self, cells: Integers) -> None:
+    def release(self, cells: Integers) -> None:
         for cell in cells:
-            self.walkers.pop(cell, None)
+            self.runs.pop(cell, None)

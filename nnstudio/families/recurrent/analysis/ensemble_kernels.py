@@ -1,6 +1,6 @@
 """Many runs of nearly the same network, side by side in lanes so that the loops vectorise.
 
-A run is a column of the ledger. It is copied into a column, or lane, of a tile, and then back.
+A run is one of `columns`. It is copied into a column, or lane, of a tile, and then back.
 """
 
 import math
@@ -16,12 +16,12 @@ from nnstudio.families.recurrent.simulation.flow_kernels import DENSE, ERROR, ST
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 
 LANES = 96  # so that a small network's tile fits the nearest cache
-# A run's meters. From AGE on they count from the mark: LAG is the time of the first return near
+# A run's scalars. From AGE on they count from the mark: LAG is the time of the first return near
 # it, and CLOSED is 1 after a return on to it. VALUES starts the four varied entries.
-GAIN, LEFT, STEP, GROWTH, AGE, LAG, CLOSED, SWING, NEAREST, VALUES = range(10)
-METERS = VALUES + 4
-# After the meters come blocks with a row for each neuron. Those from FIELDS on are scratch.
-STATE, TANGENT, MARK, NORMAL, FIELDS, PUSHES, TRIAL = range(7)
+GAIN, LEFT, STEP, GROWTH, AGE, LAG, CLOSED, AMPLITUDE, NEAREST, VALUES = range(10)
+SCALARS = VALUES + 4
+# After the scalars come blocks with a row for each neuron. Those from FIELDS on are scratch.
+STATE, TANGENT, MARK, NORMAL, FIELDS, TANGENT_FIELDS, TRIAL = range(7)
 RATES = TRIAL + 2
 BLOCKS = RATES + 14
 
@@ -51,26 +51,26 @@ class Plan(NamedTuple):
 @lean_inlined
 def _rows(plan: Plan, block: int, count: int = 1) -> slice:
     height = (len(plan.bias) + 3) // 4 * 4  # distances are taken four rows at a time
-    return slice(METERS + block * height, METERS + (block + count) * height)
+    return slice(SCALARS + block * height, SCALARS + (block + count) * height)
 
 
 @lean_kernel
-def _load(ledger: Floats, cells: Integers, tile: Floats) -> None:
-    for row in range(len(ledger)):
+def _load(columns: Floats, cells: Integers, tile: Floats) -> None:
+    for row in range(len(columns)):
         for lane in range(len(cells)):
-            tile[row, lane] = ledger[row, np.uint64(cells[lane])]
+            tile[row, lane] = columns[row, np.uint64(cells[lane])]
 
 
 @lean_kernel
-def _store(plan: Plan, ledger: Floats, cells: Integers, tile: Floats) -> None:
+def _store(plan: Plan, columns: Floats, cells: Integers, tile: Floats) -> None:
     for row in range(LEFT, VALUES):
         for lane in range(len(cells)):
-            ledger[row, np.uint64(cells[lane])] = tile[row, lane]
+            columns[row, np.uint64(cells[lane])] = tile[row, lane]
     for block in (STATE, TANGENT, NORMAL):
         first = _rows(plan, block).start
-        for row in range(first, min(first + len(plan.bias), len(ledger))):
+        for row in range(first, min(first + len(plan.bias), len(columns))):
             for lane in range(len(cells)):
-                ledger[row, np.uint64(cells[lane])] = tile[row, lane]
+                columns[row, np.uint64(cells[lane])] = tile[row, lane]
 
 
 @lean_kernel
@@ -158,7 +158,7 @@ def _note_return(
 @lean_inlined
 def _tick(plan: Plan, tile: Floats, active: Integers, tangents: bool, lanes: int) -> None:
     x, v = tile[_rows(plan, STATE)], tile[_rows(plan, TANGENT)]
-    u, du, old = tile[_rows(plan, FIELDS)], tile[_rows(plan, PUSHES)], tile[STEP]
+    u, du, old = tile[_rows(plan, FIELDS)], tile[_rows(plan, TANGENT_FIELDS)], tile[STEP]
     _fields(plan, tile, active, 1.0, x, u, lanes)
     if tangents:
         _fields(plan, tile, active, 0.0, v, du, lanes)
@@ -174,12 +174,12 @@ def _tick(plan: Plan, tile: Floats, active: Integers, tangents: bool, lanes: int
             outputs(plan.code, tile[GAIN], u[k], x[i], lanes)
         if plan.overlapping:
             for lane in range(lanes):
-                tile[SWING, lane] = max(tile[SWING, lane], abs(x[i, lane] - old[lane]))
+                tile[AMPLITUDE, lane] = max(tile[AMPLITUDE, lane], abs(x[i, lane] - old[lane]))
 
 
 @lean_kernel
 def sweep_runs(
-    plan: Plan, ledger: Floats, cells: Integers, tile: Floats, sweeps: int, tangents: bool
+    plan: Plan, columns: Floats, cells: Integers, tile: Floats, sweeps: int, tangents: bool
 ) -> None:
     """Take `sweeps` sweeps of each of these runs."""
     x, v = tile[_rows(plan, STATE)], tile[_rows(plan, TANGENT)]
@@ -187,7 +187,7 @@ def sweep_runs(
     for first in range(0, len(cells), LANES):
         chosen = cells[first : first + LANES]
         lanes = len(chosen)
-        _load(ledger, chosen, tile)
+        _load(columns, chosen, tile)
         for sweep in range(1, sweeps + 1):
             for tick in range(len(plan.offsets) - 1):
                 active = plan.members[plan.offsets[tick] : plan.offsets[tick + 1]]
@@ -201,27 +201,29 @@ def sweep_runs(
             tile[AGE, lane] += sweeps
             if tile[NEAREST, lane] <= plan.closed:
                 tile[CLOSED, lane] = 1.0
-        _store(plan, ledger, chosen, tile)
+        _store(plan, columns, chosen, tile)
 
 
 @lean_kernel
 def _derive(plan: Plan, tile: Floats, point: Floats, rate: Floats, lanes: int) -> None:
     """tau du/dt = -u + W f(g u) + b, and below it the same linearised for the tangent."""
-    y, dy = tile[_rows(plan, FIELDS)], tile[_rows(plan, PUSHES)]
+    y, dy = tile[_rows(plan, FIELDS)], tile[_rows(plan, TANGENT_FIELDS)]
     height = len(y)
     for i in range(len(plan.bias)):
         linearised(plan.code, tile[GAIN], point[i], point[height + i], y[i], dy[i], lanes)
     _fields(plan, tile, plan.members, 1.0, y, rate, lanes)
     _fields(plan, tile, plan.members, 0.0, dy, rate[height:], lanes)
     for i in range(len(plan.bias)):
-        quickness = 1 / plan.tau[i]
+        inverse_tau = 1 / plan.tau[i]
         for row in (i, height + i):
             for lane in range(lanes):
-                rate[row, lane] = (rate[row, lane] - point[row, lane]) * quickness
+                rate[row, lane] = (rate[row, lane] - point[row, lane]) * inverse_tau
 
 
 @lean_inlined
-def _blend(plan: Plan, tile: Floats, row: int, weights: Floats, total: Floats, lanes: int) -> None:
+def _sum_of_rates(
+    plan: Plan, tile: Floats, row: int, weights: Floats, total: Floats, lanes: int
+) -> None:
     """A weighted sum of one row's rates at the first few stages."""
     first = _rows(plan, RATES, 2)
     rates = tile[first.start + row :: first.stop - first.start]
@@ -236,14 +238,14 @@ def _attempt(plan: Plan, tile: Floats, h: Floats, error: Floats, total: Floats, 
     for stage in range(1, 7):
         for k in range(2 * size):
             row = k if k < size else k - size + height
-            _blend(plan, tile, row, STAGES[stage, :stage], total, lanes)
+            _sum_of_rates(plan, tile, row, STAGES[stage, :stage], total, lanes)
             for lane in range(lanes):
                 trial[row, lane] = point[row, lane] + h[lane] * total[lane]
         _derive(plan, tile, trial, tile[_rows(plan, RATES + 2 * stage, 2)], lanes)
     share = 1 / (2 * size * plan.tolerance**2)
     for k in range(2 * size):
         row, floor = (k, 1e-3) if k < size else (k - size + height, 100.0)
-        _blend(plan, tile, row, ERROR, total, lanes)
+        _sum_of_rates(plan, tile, row, ERROR, total, lanes)
         for lane in range(lanes):
             relative = h[lane] * total[lane] / (floor + abs(point[row, lane]))
             error[lane] = share * relative * relative + (error[lane] if k else 0.0)
@@ -275,13 +277,13 @@ def _cross(plan: Plan, tile: Floats, lane: int, h: float, below: float, above: f
             early, below = done, height
         else:
             late, above = done, height
-    _note_return(plan, tile, lane, tile[AGE, lane] + done * h, apart, tile[SWING, lane])
-    if apart <= plan.closed * tile[SWING, lane]:
+    _note_return(plan, tile, lane, tile[AGE, lane] + done * h, apart, tile[AMPLITUDE, lane])
+    if apart <= plan.closed * tile[AMPLITUDE, lane]:
         tile[CLOSED, lane] = 1.0
 
 
 @lean_inlined
-def _conclude(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) -> None:
+def _accept_steps(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) -> None:
     """Keep each step whose error allows it, and watch for a return to the mark or for rest."""
     point, trial = tile[_rows(plan, STATE, 2)], tile[_rows(plan, TRIAL, 2)]
     rate, last_rate = tile[_rows(plan, RATES, 2)], tile[_rows(plan, RATES + 12, 2)]
@@ -295,20 +297,20 @@ def _conclude(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) ->
             tile[STEP, lane] = h[lane] * change
         if not error[lane] <= 1:
             continue
-        below, above, pull, reach = 0.0, 0.0, 0.0, 1.0
+        below, above, residual, reach = 0.0, 0.0, 0.0, 1.0
         for i in range(len(plan.bias)):
             if tile[AGE, lane] == 0:
                 normal[i, lane] = rate[i, lane]
             below += normal[i, lane] * (point[i, lane] - mark[i, lane])
             above += normal[i, lane] * (trial[i, lane] - mark[i, lane])
-            tile[SWING, lane] = max(tile[SWING, lane], abs(trial[i, lane] - mark[i, lane]))
-            pull = max(pull, abs(last_rate[i, lane] * plan.tau[i]))
+            tile[AMPLITUDE, lane] = max(tile[AMPLITUDE, lane], abs(trial[i, lane] - mark[i, lane]))
+            residual = max(residual, abs(last_rate[i, lane] * plan.tau[i]))
             reach = max(reach, abs(trial[i, lane]))
-        if below < 0 <= above and tile[SWING, lane] > 1e3 * plan.resting * reach:
+        if below < 0 <= above and tile[AMPLITUDE, lane] > 1e3 * plan.resting * reach:
             _cross(plan, tile, lane, h[lane], below, above)
         tile[AGE, lane] += h[lane]
         tile[LEFT, lane] -= h[lane]
-        if pull <= plan.resting * reach:
+        if residual <= plan.resting * reach:
             tile[CLOSED, lane], tile[LAG, lane] = 1.0, -1.0
         elif tile[LAG, lane] < 0:  # it was only passing a saddle
             tile[CLOSED, lane], tile[LAG, lane] = 0.0, 0.0
@@ -319,11 +321,11 @@ def _conclude(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) ->
 
 @lean_kernel
 def integrate_runs(
-    plan: Plan, ledger: Floats, cells: Integers, tile: Floats, attempts: int, _tangents: bool
+    plan: Plan, columns: Floats, cells: Integers, tile: Floats, attempts: int, _tangents: bool
 ) -> None:
     """Take each run through the time LEFT to it, or as far as `attempts` steps reach.
 
-    The tangent always rides along: it keeps the steps short enough to damp a run into rest.
+    The tangent is always integrated too: it keeps the steps short enough to damp a run into rest.
     """
     point, rate = tile[_rows(plan, STATE, 2)], tile[_rows(plan, RATES, 2)]
     tangent, tangent_rate = tile[_rows(plan, TANGENT)], tile[_rows(plan, RATES + 1)]
@@ -331,7 +333,7 @@ def integrate_runs(
     for first in range(0, len(cells), LANES):
         chosen = cells[first : first + LANES]
         lanes = len(chosen)
-        _load(ledger, chosen, tile)
+        _load(columns, chosen, tile)
         _derive(plan, tile, point, rate, lanes)
         for attempt in range(1, attempts + 1):
             longest = 0.0
@@ -341,11 +343,11 @@ def integrate_runs(
             if longest == 0:
                 break
             _attempt(plan, tile, h, error, scratch, lanes)
-            _conclude(plan, tile, h, error, lanes)
+            _accept_steps(plan, tile, h, error, lanes)
             if attempt % 4 == 0:
                 _rescale(tile, tangent, scratch, len(plan.bias), lanes, False)
                 for i in range(len(plan.bias)):
                     for lane in range(lanes):
                         tangent_rate[i, lane] *= scratch[lane]
         _rescale(tile, tangent, scratch, len(plan.bias), lanes, True)
-        _store(plan, ledger, chosen, tile)
+        _store(plan, columns, chosen, tile)

@@ -1,4 +1,4 @@
-"""Naming the regime of every run in a swarm, by the rules of `settle`."""
+"""Naming the regime of every run in an ensemble, by the rules of `settle`."""
 
 import math
 from collections.abc import Generator, Iterable
@@ -11,7 +11,7 @@ from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Number
 from nnstudio.core.work import Work
-from nnstudio.families.recurrent.analysis.ensemble import Flags, Swarm
+from nnstudio.families.recurrent.analysis.ensemble import Ensemble, Flags
 from nnstudio.families.recurrent.analysis.notation import (
     CHAOTIC,
     PERIODIC,
@@ -70,22 +70,24 @@ def fixed_budget(
     return transient, duration
 
 
-class Survey:
-    """A run whose stable cycle is proved retires. The others can be examined again, for longer."""
+class RegimeClassifier:
+    """A run whose stable cycle is proved is done. The others can be examined again, for longer."""
 
-    def __init__(self, swarm: Swarm, cycle_span: int = 180) -> None:
-        self.swarm, self.cycle_span = swarm, cycle_span
-        count, dynamics = len(swarm.family), swarm.dynamics
+    def __init__(self, ensemble: Ensemble, cycle_span: int = 180) -> None:
+        self.ensemble, self.cycle_span = ensemble, cycle_span
+        count, dynamics = len(ensemble.family), ensemble.dynamics
         self.codes = np.full(count, UNDECIDED, np.int8)
-        self.period = np.zeros(count, float if swarm.continuous else np.int64)
+        self.period = np.zeros(count, float if ensemble.continuous else np.int64)
         self.lyapunov = np.zeros(count)
         self.seen, self.proved = np.zeros((2, count), bool)
         self.latest = np.empty(0, np.int64)  # the runs that were examined last
-        self.graded = not swarm.network.kind.discrete
-        self.noise = flow_limits.NOISE / swarm.unit if swarm.continuous else 1.0
-        self.pace = _INERTIAS_FOR_A_SWEEP * swarm.unit if swarm.continuous else 1
-        promised = all(guarantee(member, dynamics).outcome for member in swarm.family.extremes())
-        self.may_wander = not promised and not is_random(dynamics)
+        self.graded = not ensemble.network.kind.discrete
+        self.noise = flow_limits.NOISE / ensemble.unit if ensemble.continuous else 1.0
+        self.sweep_time = _INERTIAS_FOR_A_SWEEP * ensemble.unit if ensemble.continuous else 1
+        guaranteed = all(
+            guarantee(member, dynamics).outcome for member in ensemble.family.extremes()
+        )
+        self.may_be_aperiodic = not guaranteed and not is_random(dynamics)
 
     def rounds(
         self, batches: Iterable[Integers], budget: Budget | None = None
@@ -94,29 +96,31 @@ class Survey:
 
         Every run has been seen once when the progress reaches a half.
         """
-        rounds = [budget] if budget else [(t * self.pace, d * self.pace) for t, d in _ROUNDS]
+        rounds = (
+            [budget] if budget else [(t * self.sweep_time, d * self.sweep_time) for t, d in _ROUNDS]
+        )
         for cells in batches:
             yield from self.examine(cells, *rounds[0])
             yield self.seen.mean() / (1 if budget else 2)
         age = sum(rounds[0])
         for number, (transient, duration) in enumerate(rounds[1:], 1):
-            wanted = ~self.proved & ~self.swarm.abandoned
+            wanted = ~self.proved & ~self.ensemble.abandoned
             if number == len(rounds) - 1:
                 wanted &= self.codes == UNDECIDED
             cells = np.flatnonzero(wanted)
             if not len(cells) or not self._affordable(len(cells), number):
                 continue
-            parts = np.array_split(cells, math.ceil(len(cells) / (512 * self.swarm.workers)))
+            parts = np.array_split(cells, math.ceil(len(cells) / (512 * self.ensemble.workers)))
             for done, part in enumerate(parts, 1):
                 yield from self.examine(part, transient, duration, age)
                 yield 0.5 + 0.49 * (number - 1 + done / len(parts)) / (len(rounds) - 1)
             age += transient + duration
 
     def _affordable(self, runs: int, number: int) -> bool:
-        if is_random(self.swarm.dynamics):  # more time could only turn up a slow approach to rest
+        if is_random(self.ensemble.dynamics):  # more time could only show a slow approach to rest
             return number == 1
-        dearness = 12 if self.swarm.continuous else 1
-        work = runs * sum(_ROUNDS[number]) * self.swarm.size**2 * dearness
+        sweep_cost = 12 if self.ensemble.continuous else 1
+        work = runs * sum(_ROUNDS[number]) * self.ensemble.size**2 * sweep_cost
         return number == 1 or work <= _AFFORDABLE
 
     def examine(
@@ -128,40 +132,40 @@ class Survey:
             closed, _ = yield from self.seek(cells, transient + duration, age)
             self.proved[closed] = True
         else:
-            lining_up = self._whole(min(transient, duration / _STRETCHES / 2))
-            closed, others = yield from self.seek(cells, transient - lining_up, age)
-            span = min(duration, max(self.cycle_span * self.swarm.unit, age))
+            alignment = self._whole(min(transient, duration / _STRETCHES / 2))
+            closed, others = yield from self.seek(cells, transient - alignment, age)
+            span = min(duration, max(self.cycle_span * self.ensemble.unit, age))
             yield from self._confirm(closed, span)
             others = np.concatenate([others, closed[~self.proved[closed]]])
-            closed = yield from self._measure(others, lining_up, duration)
+            closed = yield from self._measure(others, alignment, duration)
             yield from self._confirm(closed, min(duration, 2 * span))
-            if not self.swarm.continuous:
+            if not self.ensemble.continuous:
                 rounded = cells[limit.made_by_rounding(self.period[cells], self.lyapunov[cells])]
                 self.codes[rounded], self.period[rounded] = CHAOTIC, 0
         self.seen[cells], self.latest = True, cells
-        self.swarm.retire(cells[self.proved[cells]])
+        self.ensemble.release(cells[self.proved[cells]])
 
     def seek(self, cells: Integers, time: float, age: float = 0) -> Work[tuple[Integers, Integers]]:
         """Brent's search. Gives the runs that closed a cycle, which it names, and the others."""
-        swarm, found, end = self.swarm, [cells[:0]], age + self._whole(time)
-        shortest = 8 * swarm.unit if swarm.continuous else 32 if self.graded else 4
-        longest = limit.LONGEST_PERIOD * swarm.unit if self.graded else math.inf
+        ensemble, found, end = self.ensemble, [cells[:0]], age + self._whole(time)
+        shortest = 8 * ensemble.unit if ensemble.continuous else 32 if self.graded else 4
+        longest = limit.LONGEST_PERIOD * ensemble.unit if self.graded else math.inf
         while age < end and len(cells):
             span = self._whole(min(max(shortest, age / 2), longest))
             span = end - age if end - age < 1.5 * span else span
-            swarm.mark(cells)
-            yield from swarm.watch(cells, span)
+            ensemble.mark(cells)
+            yield from ensemble.watch(cells, span)
             closed = self._name_cycles(cells)
             found.append(cells[closed])
-            cells, age = cells[~closed], age + span + 1e-9 * swarm.continuous
+            cells, age = cells[~closed], age + span + 1e-9 * ensemble.continuous
         return np.concatenate(found), cells
 
     def _whole(self, time: float) -> float:
-        return time if self.swarm.continuous else math.ceil(time)
+        return time if self.ensemble.continuous else math.ceil(time)
 
     def _name_cycles(self, cells: Integers) -> Flags:
-        closed = self.swarm.closed(cells)
-        resting, self.period[cells[closed]] = self.swarm.cycles(cells[closed])
+        closed = self.ensemble.closed(cells)
+        resting, self.period[cells[closed]] = self.ensemble.cycles(cells[closed])
         self.codes[cells[closed]] = np.where(resting, STATIONARY, PERIODIC)
         return closed
 
@@ -169,45 +173,45 @@ class Survey:
         """Measure over whole cycles. One that repels counts only if the run is exactly on it."""
         if not len(cells):
             return
-        swarm = self.swarm
-        periods = np.where(self.period[cells] > 0, self.period[cells], swarm.unit)
+        ensemble = self.ensemble
+        periods = np.where(self.period[cells] > 0, self.period[cells], ensemble.unit)
         spans = periods * np.ceil(span / periods)
-        yield from swarm.watch(cells, self._whole(span / 8), tangents=True)
-        swarm.take_growth(cells)
-        swarm.mark(cells)
-        yield from swarm.watch(cells, spans, tangents=True)
-        growth = swarm.take_growth(cells)
+        yield from ensemble.watch(cells, self._whole(span / 8), tangents=True)
+        ensemble.take_growth(cells)
+        ensemble.mark(cells)
+        yield from ensemble.watch(cells, spans, tangents=True)
+        growth = ensemble.take_growth(cells)
         self.lyapunov[cells] = growth / spans
         stable = (growth / spans <= limit.NEUTRAL * self.noise) | (
             growth > limit.LARGEST_LOG_GROWTH
         )
         # A cycle in continuous time has a zero exponent, and may end just short of its mark.
-        circling = swarm.continuous & (self.codes[cells] == PERIODIC) & (growth < _BOUNDED)
-        stayed = self._name_cycles(cells) | circling
-        self.proved[cells] = stayed & (stable | circling)
+        on_cycle = ensemble.continuous & (self.codes[cells] == PERIODIC) & (growth < _BOUNDED)
+        stayed = self._name_cycles(cells) | on_cycle
+        self.proved[cells] = stayed & (stable | on_cycle)
         self.codes[cells[~stayed]], self.period[cells[~stayed]] = UNDECIDED, 0
 
-    def _measure(self, cells: Integers, lining_up: float, duration: float) -> Work[Integers]:
+    def _measure(self, cells: Integers, alignment: float, duration: float) -> Work[Integers]:
         """Name runs by their exponents. Gives those that closed a cycle in the meantime."""
         if not len(cells):
             return cells
-        swarm = self.swarm
+        ensemble = self.ensemble
         self.codes[cells], self.period[cells] = UNDECIDED, 0
-        yield from swarm.watch(cells, lining_up, tangents=True)
-        swarm.take_growth(cells)
-        swarm.mark(cells)
+        yield from ensemble.watch(cells, alignment, tangents=True)
+        ensemble.take_growth(cells)
+        ensemble.mark(cells)
         ends = np.unique([self._whole(duration * k / _STRETCHES) for k in range(_STRETCHES + 1)])
         spans = np.diff(ends)
         # A run keeps returning if it comes nearer to the mark late than it does at first.
-        early = self._whole(spans[0] if swarm.continuous else min(limit.EARLY_RETURNS, spans[0]))
-        yield from swarm.watch(cells, early, tangents=True)
-        soon, late = swarm.take_nearest(cells), np.full(len(cells), np.inf)
+        early = self._whole(spans[0] if ensemble.continuous else min(limit.EARLY_RETURNS, spans[0]))
+        yield from ensemble.watch(cells, early, tangents=True)
+        soon, late = ensemble.take_nearest(cells), np.full(len(cells), np.inf)
         growth, going = np.zeros((len(spans), len(cells))), np.arange(len(cells))
         total = np.zeros(len(cells))
         for number, span in enumerate(spans):
             runs = cells[going]
-            yield from swarm.watch(runs, span - (0 if number else early), tangents=True)
-            grown, nearest = swarm.take_growth(runs), swarm.take_nearest(runs)
+            yield from ensemble.watch(runs, span - (0 if number else early), tangents=True)
+            grown, nearest = ensemble.take_growth(runs), ensemble.take_nearest(runs)
             growth[number][going] = grown
             total[going] += grown
             self.lyapunov[runs] = total[going] / ends[number + 1]
@@ -216,12 +220,12 @@ class Survey:
             # A run that contracts fast may have settled since the mark, as transient chaos does.
             contracting = grown + growth[number - 1][going] < _SETTLING
             going = going[~self._name_cycles(runs) | (grown > 0)]
-            swarm.mark(runs[contracting])
-        if self.may_wander and len(spans) == _STRETCHES:
+            ensemble.mark(runs[contracting])
+        if self.may_be_aperiodic and len(spans) == _STRETCHES:
             runs, exponents = cells[going], growth[:, going] / spans[:, None]
             recurs = (late < soon)[going]
             chaotic, quasi = limit.aperiodic_signs(exponents, spans.mean(), recurs, self.noise)
-            unnamed = (self.codes[runs] == UNDECIDED) & ~swarm.abandoned[runs]
+            unnamed = (self.codes[runs] == UNDECIDED) & ~ensemble.abandoned[runs]
             self.codes[runs[chaotic & unnamed]] = CHAOTIC
             self.codes[runs[quasi & unnamed]] = QUASI_PERIODIC
         return cells[self.codes[cells] <= PERIODIC]

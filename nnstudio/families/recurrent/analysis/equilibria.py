@@ -57,7 +57,7 @@ def equilibria(
 
     Neurons that never update keep their values from `start`.
     """
-    return finished(balancing(network, dynamics, start))
+    return finished(finding_equilibria(network, dynamics, start))
 
 
 def checked_blocks(network: Network, dynamics: Dynamics) -> Blocks:
@@ -92,7 +92,7 @@ def outputs_and_slopes(network: Network, fields: Floats) -> tuple[Floats, Floats
     return outputs[:count].reshape(fields.shape), slopes[:count].reshape(fields.shape)
 
 
-def balancing(
+def finding_equilibria(
     network: Network, dynamics: Dynamics, start: ArrayLike | None = None
 ) -> Work[list[Equilibrium]]:
     """`equilibria`, a few milliseconds at a time."""
@@ -108,7 +108,7 @@ def balancing(
     )
     ticks = [np.searchsorted(moving, block) for block in blocks]
     found = []
-    for fields in (yield from _balanced_fields(part)):
+    for fields in (yield from _equilibrium_fields(part)):
         outputs, slopes = outputs_and_slopes(part, fields)
         whole = state.copy()
         whole[moving] = outputs if blocks else fields
@@ -116,7 +116,7 @@ def balancing(
     return found
 
 
-def _balanced_fields(network: Network) -> Work[Floats]:
+def _equilibrium_fields(network: Network) -> Work[Floats]:
     """The solutions of u = W f(g u) + b, sorted."""
     size, weights, kind = network.size, network.weights, network.kind
     reach = np.abs(weights).sum(axis=1) + np.abs(network.bias) + 1e-9

@@ -221,20 +221,22 @@ def magnetisation_experiment(
 def _magnetisation(
     network: Network, dynamics: Dynamics, direction: Floats, sweeps: int, beta: float, seed: int
 ) -> Work[float]:
-    walker = DiscreteRun(network.replace(gain=beta), direction, dynamics, seed)
+    run = DiscreteRun(network.replace(gain=beta), direction, dynamics, seed)
     times = sweeps // 4 + np.linspace(1, sweeps, min(sweeps, 1 + 2**21 // network.size**2 + 50))
-    states = yield from quietly(recording(walker, times.round()))
+    states = yield from quietly(recording(run, times.round()))
     return float(np.abs(states @ direction).mean() / network.size)
 
 
 def _magnet_theories(network: Network, direction: Floats, betas: Floats) -> list[Theory]:
-    """Mean field needs every neuron to feel the same pull, and no link to pull the other way."""
+    """Mean field needs every neuron to have the same total coupling, and no negative link."""
     links, biases = network.weights * direction * direction[:, None], network.bias * direction
-    pulls = links.sum(axis=1)
-    ferromagnet = links.min() >= 0 and pulls[0] > 0 and not links.diagonal().any()
-    if not (ferromagnet and np.allclose(pulls, pulls[0]) and np.allclose(biases, biases[0])):
+    couplings = links.sum(axis=1)
+    ferromagnet = links.min() >= 0 and couplings[0] > 0 and not links.diagonal().any()
+    if not (
+        ferromagnet and np.allclose(couplings, couplings[0]) and np.allclose(biases, biases[0])
+    ):
         return []
-    mean_field = partial(theory.mean_field_magnetisation, coupling=pulls[0], bias=biases[0])
+    mean_field = partial(theory.mean_field_magnetisation, coupling=couplings[0], bias=biases[0])
     theories = [theory_curve(Message("Mean field"), betas, mean_field)]
     if not biases.any() and _is_torus(links / links.max()):
         onsager = partial(theory.onsager_magnetisation, coupling=links.max())

@@ -111,11 +111,11 @@ def _linearised_tanh_from(
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         rows = [array.data for array in _arrays(context, builder, signature, arguments)]
         first = arguments[-1]
-        tanh, steepness = _tanh_and_slope(
+        tanh, slopes = _tanh_and_slope(
             _read(builder, rows[0], first) * _read(builder, rows[1], first)
         )
         builder.store(tanh.value, _place(builder, rows[3], first), align=8)
-        moved = steepness * (_read(builder, rows[0], first) * _read(builder, rows[2], first))
+        moved = slopes * (_read(builder, rows[0], first) * _read(builder, rows[2], first))
         builder.store(moved.value, _place(builder, rows[4], first), align=8)
 
     return types.void(gain, u, du, y, dy, types.int64), emit

@@ -13,8 +13,16 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import finished
 from nnstudio.families.recurrent.analysis.axes import Axis, Family
-from nnstudio.families.recurrent.analysis.ensemble import check_swarm_size, spare_cores, swarming
-from nnstudio.families.recurrent.analysis.ensemble_regimes import Regimes, Survey, fixed_budget
+from nnstudio.families.recurrent.analysis.ensemble import (
+    check_ensemble_size,
+    open_ensemble,
+    spare_cores,
+)
+from nnstudio.families.recurrent.analysis.ensemble_regimes import (
+    RegimeClassifier,
+    Regimes,
+    fixed_budget,
+)
 from nnstudio.families.recurrent.analysis.notation import FLUCTUATING
 from nnstudio.families.recurrent.dynamics import Dynamics, checked_start, fixed_blocks
 from nnstudio.families.recurrent.network import Network
@@ -77,29 +85,29 @@ def mapping(
         codes = np.full(shape, FLUCTUATING, np.int8)
         return RegimeMap(codes, np.zeros(shape, np.int64), None, 1.0, x, y, family)
     largest = 4096 if fixed_blocks(dynamics, network.size) else 512
-    ladder = Ladder(shape, cores * max(128, largest * 8 // max(8, network.size)))
-    with swarming(
-        family.ordered(ladder.order), state, dynamics, SEED.checked(seed), cores
-    ) as swarm:
-        survey, due = Survey(swarm), 0.0
-        for progress in survey.rounds(ladder.batches, budget):
+    grid = CoarseToFine(shape, cores * max(128, largest * 8 // max(8, network.size)))
+    with open_ensemble(
+        family.ordered(grid.order), state, dynamics, SEED.checked(seed), cores
+    ) as ensemble:
+        classifier, due = RegimeClassifier(ensemble), 0.0
+        for progress in classifier.rounds(grid.batches, budget):
             if progress is None or (time.monotonic() < due and progress not in (0.5, 1)):
                 yield None
             else:
                 due = time.monotonic() + len(family) * _SECONDS_A_CELL
-                regimes = survey.regimes(ladder.stand_ins(survey.seen), progress)
+                regimes = classifier.regimes(grid.nearest_seen(classifier.seen), progress)
                 yield RegimeMap(**vars(regimes), x=x, y=y, family=family)
-    return RegimeMap(**vars(survey.regimes(ladder.cells, 1.0)), x=x, y=y, family=family)
+    return RegimeMap(**vars(classifier.regimes(grid.cells, 1.0)), x=x, y=y, family=family)
 
 
 def checked_family(network: Network, dynamics: Dynamics, *axes: Axis) -> Family:
     if not all(isinstance(axis, Axis) for axis in axes):
         raise InputError("An axis is Gain(values), Bias(i, values) or Weight(i, j, values).")
-    check_swarm_size(math.prod(map(len, axes)), network.size, dynamics)
+    check_ensemble_size(math.prod(map(len, axes)), network.size, dynamics)
     return Family.over(network, axes)
 
 
-class Ladder:
+class CoarseToFine:
     """A grid's cells from coarse to fine: every sixteenth or so, then every eighth, and so on.
 
     `order` lists the grid's flat places so. A cell is a place in that list, and `cells` is the
@@ -107,20 +115,20 @@ class Ladder:
     """
 
     def __init__(self, shape: tuple[int, int], largest_batch: int) -> None:
-        rungs, self.strides = np.zeros(shape, int), [1]
-        while rungs[:: self.strides[0], :: self.strides[0]].size > 256:
+        levels, self.strides = np.zeros(shape, int), [1]
+        while levels[:: self.strides[0], :: self.strides[0]].size > 256:
             self.strides.insert(0, 2 * self.strides[0])
-            rungs[:: self.strides[0], :: self.strides[0]] -= 1
-        self.order = np.argsort(rungs, axis=None, kind="stable")
+            levels[:: self.strides[0], :: self.strides[0]] -= 1
+        self.order = np.argsort(levels, axis=None, kind="stable")
         self.cells = np.argsort(self.order).reshape(shape)
         self.batches: list[Integers] = []
-        ends = np.cumsum(np.bincount((rungs - rungs.min()).ravel()))
-        for rung in np.split(np.arange(rungs.size), ends[:-1]):
-            pieces = math.ceil(len(rung) / largest_batch) if self.batches else 1
-            self.batches += np.array_split(rung, pieces)
+        ends = np.cumsum(np.bincount((levels - levels.min()).ravel()))
+        for level in np.split(np.arange(levels.size), ends[:-1]):
+            pieces = math.ceil(len(level) / largest_batch) if self.batches else 1
+            self.batches += np.array_split(level, pieces)
 
-    def stand_ins(self, seen: np.ndarray) -> Integers:
-        """For each cell itself if it has been seen, or else the nearest on a coarser rung."""
+    def nearest_seen(self, seen: np.ndarray) -> Integers:
+        """For each cell itself if it has been seen, or else the nearest on a coarser level."""
         chosen = self.cells
         for stride in self.strides[-2::-1]:
             if (known := seen[chosen]).all():

@@ -13,10 +13,14 @@ from nnstudio.core.parameters import Number
 from nnstudio.core.work import Work, finished
 from nnstudio.families.recurrent.analysis.axes import Family, checked_neuron
 from nnstudio.families.recurrent.analysis.contours import contour
-from nnstudio.families.recurrent.analysis.ensemble import swarming
-from nnstudio.families.recurrent.analysis.ensemble_regimes import Survey
-from nnstudio.families.recurrent.analysis.equilibria import Equilibrium, balancing, checked_blocks
-from nnstudio.families.recurrent.analysis.maps import Ladder
+from nnstudio.families.recurrent.analysis.ensemble import open_ensemble
+from nnstudio.families.recurrent.analysis.ensemble_regimes import RegimeClassifier
+from nnstudio.families.recurrent.analysis.equilibria import (
+    Equilibrium,
+    checked_blocks,
+    finding_equilibria,
+)
+from nnstudio.families.recurrent.analysis.maps import CoarseToFine
 from nnstudio.families.recurrent.analysis.notation import REGIMES, STATIONARY, UNDECIDED
 from nnstudio.families.recurrent.dynamics import Blocks, Dynamics, checked_start
 from nnstudio.families.recurrent.network import Network
@@ -101,23 +105,27 @@ def charting(
     began = time.monotonic()
     plane = _curves(network, state, blocks, pair)
     yield None
-    plane = replace(plane, equilibria=tuple((yield from balancing(network, dynamics, state))))
+    plane = replace(
+        plane, equilibria=tuple((yield from finding_equilibria(network, dynamics, state)))
+    )
     slow = time.monotonic() - began > _FRAME or (network.size > 2 and not blocks)
     yield plane if slow else None  # otherwise the basins follow at once, and would blink
 
     x, y = (low + (np.arange(side) + 0.5) * (high - low) / side for low, high in plane.bounds)
     # A start exactly on a diagonal would run along it into a saddle.
     starts = plane.state_at(*np.meshgrid(x, y + 1e-3 * (y[1] - y[0]))).reshape(-1, network.size)
-    ladder = Ladder((side, side), 2048)
-    with swarming(Family.alike(network, len(starts)), starts[ladder.order], dynamics) as swarm:
-        sorter = _Sorter(Survey(swarm, cycle_span=8), plane)
-        for cells in ladder.batches:
-            yield from sorter.sort(cells)
-            seen = sorter.survey.seen
+    grid = CoarseToFine((side, side), 2048)
+    with open_ensemble(
+        Family.alike(network, len(starts)), starts[grid.order], dynamics
+    ) as ensemble:
+        finder = _BasinFinder(RegimeClassifier(ensemble, cycle_span=8), plane)
+        for cells in grid.batches:
+            yield from finder.assign(cells)
+            seen = finder.classifier.seen
             plane = replace(
                 plane,
-                destinations=tuple(sorter.destinations),
-                basins=sorter.basins[ladder.stand_ins(seen)],
+                destinations=tuple(finder.destinations),
+                basins=finder.basins[grid.nearest_seen(seen)],
                 progress=float(seen.mean()),
             )
             yield plane
@@ -144,7 +152,7 @@ def _curves(network: Network, start: Floats, blocks: Blocks, pair: tuple[int, in
         x, y = (low + shares * (high - low) for low, high in bounds)
         return x, y, _states(start, pair, *np.meshgrid(x, y))
 
-    def pull(states: Floats) -> Floats:
+    def velocity(states: Floats) -> Floats:
         if blocks:
             return outputs_of(network, states @ weights.T + bias) - states
         return (outputs_of(network, states) @ weights.T + bias - states) / network.tau
@@ -152,30 +160,30 @@ def _curves(network: Network, start: Floats, blocks: Blocks, pair: tuple[int, in
     points = sampled(_ARROWS, 0.5 / _ARROWS)[2].reshape(-1, network.size)
     swept = points.copy()
     for block in map(list, blocks):
-        swept[:, block] += pull(swept)[:, block]
-    arrows = swept - points if blocks else pull(points)
+        swept[:, block] += velocity(swept)[:, block]
+    arrows = swept - points if blocks else velocity(points)
 
     x, y, states = sampled(_CURVE_GRID, 0.0)
-    pulls, contours = pull(states), {}
+    velocities, contours = velocity(states), {}
     if has_energy(network):
         outputs = states if blocks else outputs_of(network, states)
         energy = energy_of(network, outputs.reshape(-1, network.size)).reshape(len(y), len(x))
         shares = (np.arange(1, _LEVELS + 1) / (_LEVELS + 1)) ** 1.5  # closer near the minima
         levels = np.quantile(energy, shares)
         contours = {float(level): contour(x, y, energy, level) for level in levels}
-    nullclines = contour(x, y, pulls[..., pair[0]]), contour(x, y, pulls[..., pair[1]])
+    nullclines = contour(x, y, velocities[..., pair[0]]), contour(x, y, velocities[..., pair[1]])
     return PhasePlane(pair, start, bounds, points[:, both], arrows[:, both], nullclines, contours)
 
 
-class _Sorter:
+class _BasinFinder:
     """Tells attractors apart by how far they reach in several directions."""
 
-    def __init__(self, survey: Survey, plane: PhasePlane) -> None:
-        self.survey, self.swarm = survey, survey.swarm
-        self.basins = np.full(len(survey.codes), UNKNOWN)
+    def __init__(self, classifier: RegimeClassifier, plane: PhasePlane) -> None:
+        self.classifier, self.ensemble = classifier, classifier.ensemble
+        self.basins = np.full(len(classifier.codes), UNKNOWN)
         self.destinations: list[Destination] = []
         self.outlines: list[Floats] = []
-        directions = np.random.default_rng(0).normal(size=(self.swarm.size, 6))
+        directions = np.random.default_rng(0).normal(size=(self.ensemble.size, 6))
         self.directions = directions / np.linalg.norm(directions, axis=0)
         self.scale = float(np.ptp(plane.bounds, axis=1).max())
         self.resting = [point.state for point in plane.equilibria if point.stable]
@@ -187,46 +195,50 @@ class _Sorter:
         self.destinations.append(destination)
         self.outlines.append(np.append(reach.min(axis=0), reach.max(axis=0)))
 
-    def sort(self, cells: Integers) -> Work[None]:
-        survey, swarm = self.survey, self.swarm
-        survey.seen[cells] = True
+    def assign(self, cells: Integers) -> Work[None]:
+        classifier, ensemble = self.classifier, self.ensemble
+        classifier.seen[cells] = True
         for span in (8, 8, 16) if self.resting else ():  # most runs are soon seen to arrive
-            yield from swarm.watch(cells, span * swarm.unit)
+            yield from ensemble.watch(cells, span * ensemble.unit)
             for number, state in enumerate(self.resting):
-                arrived = np.abs(swarm.states[cells] - state).max(axis=1) < 1e-3 * self.scale
+                arrived = np.abs(ensemble.states[cells] - state).max(axis=1) < 1e-3 * self.scale
                 self.basins[cells[arrived]], cells = number, cells[~arrived]
         if not len(cells):
             return
-        yield from survey.examine(cells, 500 * survey.pace, 1000 * survey.pace)
-        low = swarm.states[cells] @ self.directions
-        high, moving = low.copy(), survey.codes[cells] != STATIONARY
+        yield from classifier.examine(
+            cells, 500 * classifier.sweep_time, 1000 * classifier.sweep_time
+        )
+        low = ensemble.states[cells] @ self.directions
+        high, moving = low.copy(), classifier.codes[cells] != STATIONARY
         for _ in range(_ORBIT if moving.any() else 0):
-            yield from swarm.watch(cells[moving], swarm.unit / 4 if swarm.continuous else 1)
-            reach = swarm.states[cells] @ self.directions
+            yield from ensemble.watch(
+                cells[moving], ensemble.unit / 4 if ensemble.continuous else 1
+            )
+            reach = ensemble.states[cells] @ self.directions
             low, high = np.minimum(low, reach), np.maximum(high, reach)
         outlines, number = np.hstack([low, high]), 0
         while len(cells) and number < _MOST_DESTINATIONS:
             if number == len(self.destinations):
-                if not len(decided := np.flatnonzero(survey.codes[cells] != UNDECIDED)):
+                if not len(decided := np.flatnonzero(classifier.codes[cells] != UNDECIDED)):
                     break
                 self._add((yield from self._destination(cells[decided[0]])))
                 self.outlines[-1] = outlines[decided[0]]
             outline, exact = self.outlines[number], self.destinations[number].regime
-            wide = exact not in (Regime.STATIONARY, Regime.PERIODIC) or swarm.continuous
+            wide = exact not in (Regime.STATIONARY, Regime.PERIODIC) or ensemble.continuous
             near = 1e-3 * self.scale + 0.15 * wide * (outline[6:] - outline[:6]).max()
             alike = np.abs(outlines - outline).max(axis=1) <= near
             self.basins[cells[alike]] = number
             cells, outlines, number = cells[~alike], outlines[~alike], number + 1
 
     def _destination(self, cell: int) -> Work[Destination]:
-        swarm, regime = self.swarm, REGIMES[self.survey.codes[cell]]
-        period, count, span = float(self.survey.period[cell]), 3 * _ORBIT, 1.0
-        if swarm.continuous:
-            count, span = (_ORBIT + 1, period / _ORBIT) if period else (count, swarm.unit / 8)
+        ensemble, regime = self.ensemble, REGIMES[self.classifier.codes[cell]]
+        period, count, span = float(self.classifier.period[cell]), 3 * _ORBIT, 1.0
+        if ensemble.continuous:
+            count, span = (_ORBIT + 1, period / _ORBIT) if period else (count, ensemble.unit / 8)
         elif period:
             count = min(count, int(period))
-        orbit = np.empty((1 if regime == Regime.STATIONARY else count, swarm.size))
+        orbit = np.empty((1 if regime == Regime.STATIONARY else count, ensemble.size))
         for state in orbit:
-            state[:] = swarm.states[cell]
-            yield from swarm.watch(np.array([cell]), span)
+            state[:] = ensemble.states[cell]
+            yield from ensemble.watch(np.array([cell]), span)
         return Destination(regime, period if regime == Regime.PERIODIC else None, orbit)

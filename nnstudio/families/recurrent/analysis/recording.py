@@ -19,9 +19,9 @@ def runner(network: Network, start: Floats, dynamics: Dynamics, seed: int = 0) -
     return DiscreteRun(network, start, dynamics, seed)
 
 
-def ticks_in_a_slice(walker: DiscreteRun) -> int:
-    size = walker.network.size
-    return max(1, int(4e6 * walker.ticks_per_sweep / len(walker.schedule.members) / (size + 100)))
+def ticks_in_a_slice(run: DiscreteRun) -> int:
+    size = run.network.size
+    return max(1, int(4e6 * run.ticks_per_sweep / len(run.schedule.members) / (size + 100)))
 
 
 def recording(run: Runner, times: Floats) -> Generator[float, None, Floats]:

@@ -1,4 +1,4 @@
-"""Telling the regimes apart: the power spectrum, and two runs that start a hair apart."""
+"""Telling the regimes apart: the power spectrum, and two runs that start very close together."""
 
 from collections.abc import Generator
 from dataclasses import dataclass

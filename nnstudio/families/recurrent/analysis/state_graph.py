@@ -43,12 +43,12 @@ def state_graph(space: StateSpace) -> StateGraph:
         width = max(np.bincount(row[codes]).max(), 2 if len(codes) > 3 else 1)
         x[codes] = left + width / 2
         for _ in range(2):
-            for turn, level in enumerate(np.unique(row[codes])):
+            for place, level in enumerate(np.unique(row[codes])):
                 alike = codes[row[codes] == level]
                 alike = alike[np.argsort(x[space.moves[alike]].mean(axis=1), kind="stable")]
                 spacing = width / len(alike)
                 # Rows lean to alternate sides, so that an arrow seldom runs through a state.
-                lean = (spacing - 1) / 4 * (-1) ** turn if turn else 0
+                lean = (spacing - 1) / 4 * (-1) ** place if place else 0
                 x[alike] = left + spacing * (np.arange(len(alike)) + 0.5) + lean
         left += width
     return StateGraph(x / left, y, np.array(sorted(pairs), int).reshape(-1, 2), int(left))

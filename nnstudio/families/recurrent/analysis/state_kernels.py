@@ -21,33 +21,33 @@ def _digit(values: Floats, output: float) -> int:
 
 
 @lean_inlined
-def _enter(net: NetworkArrays, walk: RunArrays, values: Floats, code: int) -> float:
+def _enter(net: NetworkArrays, run: RunArrays, values: Floats, code: int) -> float:
     """Put the run in a state, and give its energy."""
     rest = np.uint32(code)
-    for i in range(len(walk.x) - 1, -1, -1):
-        walk.x[i] = values[rest % np.uint32(len(values))]
+    for i in range(len(run.x) - 1, -1, -1):
+        run.x[i] = values[rest % np.uint32(len(values))]
         rest = np.uint32(rest // np.uint32(len(values)))
-    all_fields(net, walk.x, walk.u)
-    return energy(net, walk.x, walk.u)
+    all_fields(net, run.x, run.u)
+    return energy(net, run.x, run.u)
 
 
 @lean_kernel
 def sweep_states(
     net: NetworkArrays,
     schedule: Schedule,
-    walk: RunArrays,
+    run: RunArrays,
     values: Floats,
     first: int,
     moves: Moves,
     energies: Floats,
-    restless: NDArray[np.bool_],
+    changes: NDArray[np.bool_],
 ) -> None:
     """Where one sweep takes each state from the code `first` on, and whether any tick acts."""
     for row in range(len(moves)):
-        energies[row] = _enter(net, walk, values, first + row)
-        restless[row] = advance(net, schedule, walk, math.ceil(schedule.ticks_per_sweep)) > 0
+        energies[row] = _enter(net, run, values, first + row)
+        changes[row] = advance(net, schedule, run, math.ceil(schedule.ticks_per_sweep)) > 0
         code = 0
-        for output in walk.x:
+        for output in run.x:
             code = code * len(values) + _digit(values, output)
         moves[row, 0] = code
 
@@ -56,19 +56,19 @@ def sweep_states(
 def tick_states(
     net: NetworkArrays,
     groups: Integers,
-    walk: RunArrays,
+    run: RunArrays,
     values: Floats,
     first: int,
     moves: Moves,
     energies: Floats,
 ) -> None:
     """Where a tick of each group of neurons takes each state from the code `first` on."""
-    shifts = walk.active
+    shifts = run.active
     for row in range(len(moves)):
-        energies[row], place = _enter(net, walk, values, first + row), 1
-        for i in range(len(walk.x) - 1, -1, -1):
-            output = respond(net, i, walk.x, walk.u)
-            shifts[i] = place * (_digit(values, output) - _digit(values, walk.x[i]))
+        energies[row], place = _enter(net, run, values, first + row), 1
+        for i in range(len(run.x) - 1, -1, -1):
+            output = respond(net, i, run.x, run.u)
+            shifts[i] = place * (_digit(values, output) - _digit(values, run.x[i]))
             place *= len(values)
         for move in range(len(groups)):
             code = first + row
@@ -125,7 +125,7 @@ def find_fates(moves: Moves, scratch: Moves, fates: Moves, order: Moves, limit: 
 
 
 @lean_kernel
-def drain(moves: Moves, order: Moves, limit: Moves, mass: Floats) -> None:
+def propagate_mass(moves: Moves, order: Moves, limit: Moves, mass: Floats) -> None:
     """Pass each transient state's mass on along its moves. Without loops, once is enough."""
     for place in range(len(order) - 1, -1, -1):
         state, exits = order[place], 0
@@ -141,12 +141,12 @@ def drain(moves: Moves, order: Moves, limit: Moves, mass: Floats) -> None:
 
 @lean_kernel
 def count_visits(
-    net: NetworkArrays, schedule: Schedule, walk: RunArrays, sweeps: int, visits: Floats
+    net: NetworkArrays, schedule: Schedule, run: RunArrays, sweeps: int, visits: Floats
 ) -> None:
     """Take some sweeps of two-state neurons, and count the state after each."""
     for _ in range(sweeps):
-        advance(net, schedule, walk, math.ceil(schedule.ticks_per_sweep))
+        advance(net, schedule, run, math.ceil(schedule.ticks_per_sweep))
         code = 0
-        for output in walk.x:
+        for output in run.x:
             code = 2 * code + (output > 0)
         visits[code] += 1

@@ -24,7 +24,7 @@ from nnstudio.families.recurrent.simulation.limit_state import Regime
 MAX_STATES = 2**20
 MAX_MOVES = 2**25  # under a random schedule: the states times the groups that a tick can pick
 _SLICE = 4096  # states
-_DRAININGS = 10_000
+_MOST_PASSES = 10_000
 
 
 def state_count(network: Network, limit: int = MAX_STATES) -> int:
@@ -84,7 +84,7 @@ class StateSpace:
     fates: Integers  # a place in `attractors`, or CHANCE
     on_attractor: NDArray[np.bool_]
     basin_sizes: Floats | Integers
-    _restless: NDArray[np.bool_]
+    _changes: NDArray[np.bool_]
     _members: Integers  # the attractors' states, attractor by attractor
     _offsets: Integers
 
@@ -102,12 +102,12 @@ class StateSpace:
 
     @property
     def fixed_points(self) -> int:
-        return int((self.on_attractor & ~self._restless).sum())
+        return int((self.on_attractor & ~self._changes).sum())
 
     def attractor(self, number: int) -> Attractor:
         codes = self._members[self._offsets[number] : self._offsets[number + 1]].copy()
         regime = Regime.UNDECIDED if is_random(self.dynamics) else Regime.PERIODIC
-        if not self._restless[codes[0]]:
+        if not self._changes[codes[0]]:
             regime = Regime.STATIONARY
         if regime == Regime.PERIODIC:
             for place in range(1, len(codes)):
@@ -121,16 +121,16 @@ class StateSpace:
         network, rows = self.network, []
         states = states_of(network, np.arange(len(self))[:most])
         fields = states @ network.weights.T + network.bias
-        walker = DiscreteRun(network, states[0], self.dynamics)
-        fields[np.abs(fields) <= walker.wiring.slack] = 0
-        ticks = np.arange(1, math.ceil(walker.ticks_per_sweep) + 1)
+        run = DiscreteRun(network, states[0], self.dynamics)
+        fields[np.abs(fields) <= run.net.slack] = 0
+        ticks = np.arange(1, math.ceil(run.ticks_per_sweep) + 1)
         for code, state in enumerate(states):
-            if walker.random:
+            if run.random:
                 targets = [target for target in dict.fromkeys(self.moves[code]) if target != code]
                 following = states_of(network, targets or [code])
             else:
-                walker.place(state)
-                following = walker.record(walker.tick + ticks)[0]
+                run.place(state)
+                following = run.record(run.tick + ticks)[0]
             energy = None if self.energy is None else float(self.energy[code])
             rows.append(Transition(state, fields[code], following, energy, int(self.fates[code])))
         return rows
@@ -165,29 +165,29 @@ def exploring(
     if not network.kind.has_ties:
         raise InputError("A state space needs sign, step or level neurons. Change the activation.")
     count, values = state_count(network, most), network.neuron_states
-    walker = DiscreteRun(network, states_of(network, 0), dynamics)
-    groups = _possible_groups(walker, count)
+    run = DiscreteRun(network, states_of(network, 0), dynamics)
+    groups = _possible_groups(run, count)
     moves = np.empty((count, len(groups) or 1), np.int32)
-    energy, restless = np.empty(count), np.empty(count, bool)
+    energy, changes = np.empty(count), np.empty(count, bool)
     for first in range(0, count, _SLICE):
         part = slice(first, first + _SLICE)
-        shared = walker.walk, values, first, moves[part], energy[part]
-        if walker.random:
-            kernels.tick_states(walker.wiring, groups, *shared)
-            restless[part] = (np.arange(first, first + len(moves[part])) != moves[part].T).any(0)
+        shared = run.arrays, values, first, moves[part], energy[part]
+        if run.random:
+            kernels.tick_states(run.net, groups, *shared)
+            changes[part] = (np.arange(first, first + len(moves[part])) != moves[part].T).any(0)
         else:
-            kernels.sweep_states(walker.wiring, walker.schedule, *shared, restless[part])
+            kernels.sweep_states(run.net, run.schedule, *shared, changes[part])
         yield 0.8 * first / count
 
     fates, order, limit = np.zeros((3, count), np.int32)
     found = kernels.find_fates(moves, np.zeros((5, count), np.int32), fates, order, limit)
     members = np.flatnonzero(limit)
     basins: Floats | Integers = np.bincount(fates[fates != CHANCE], minlength=found)
-    if walker.random:
+    if run.random:
         mass = np.where(fates == CHANCE, 1.0, 0.0)
-        for _ in range(_DRAININGS):
+        for _ in range(_MOST_PASSES):
             yield 0.9
-            kernels.drain(moves, order, limit, mass)
+            kernels.propagate_mass(moves, order, limit, mass)
             if mass.sum() - mass[members].sum() <= 1e-12 * count:
                 break
         basins = basins + np.bincount(fates[members], mass[members], found)
@@ -204,15 +204,15 @@ def exploring(
         ranks,
         limit > 0,
         basins[ranking],
-        restless,
+        changes,
         members[np.argsort(ranks[members], kind="stable")],
         np.append(0, np.cumsum(np.bincount(ranks[members]))),
     )
 
 
-def _possible_groups(walker: DiscreteRun, count: int) -> Integers:
-    size, group = walker.network.size, int(walker.schedule.group)
-    if not walker.random:
+def _possible_groups(run: DiscreteRun, count: int) -> Integers:
+    size, group = run.network.size, int(run.schedule.group)
+    if not run.random:
         return np.empty((0, 0), np.int64)
     if (total := count * math.comb(size, group)) > MAX_MOVES:
         raise InputError(

@@ -23,14 +23,14 @@ def distance(first: Floats, second: Floats) -> float:
 
 
 @lean_inlined
-def _sweep(net: NetworkArrays, schedule: Schedule, walk: RunArrays) -> float:
-    return advance(net, schedule, walk, math.ceil(schedule.ticks_per_sweep))
+def _sweep(net: NetworkArrays, schedule: Schedule, run: RunArrays) -> float:
+    return advance(net, schedule, run, math.ceil(schedule.ticks_per_sweep))
 
 
 @lean_inlined
-def _at_rest(net: NetworkArrays, walk: RunArrays, tolerance: float) -> bool:
-    for i in range(len(walk.x)):
-        if abs(respond(net, i, walk.x, walk.u) - walk.x[i]) > tolerance:
+def _at_rest(net: NetworkArrays, run: RunArrays, tolerance: float) -> bool:
+    for i in range(len(run.x)):
+        if abs(respond(net, i, run.x, run.u) - run.x[i]) > tolerance:
             return False
     return True
 
@@ -39,7 +39,7 @@ def _at_rest(net: NetworkArrays, walk: RunArrays, tolerance: float) -> bool:
 def seek_cycle(
     net: NetworkArrays,
     schedule: Schedule,
-    walk: RunArrays,
+    run: RunArrays,
     mark: Floats,
     search: Integers,
     tolerance: float,
@@ -47,19 +47,19 @@ def seek_cycle(
 ) -> int:
     """Brent's search: the sweeps between two visits to a state, -1 at rest, or 0 for neither."""
     for _ in range(sweeps):
-        quiet = _sweep(net, schedule, walk) <= tolerance
-        if schedule.kind >= GROUP:  # chance may have passed a restless neuron by
-            if (quiet or net.tracked) and _at_rest(net, walk, tolerance):
+        quiet = _sweep(net, schedule, run) <= tolerance
+        if schedule.kind >= GROUP:  # chance may have passed an unstable neuron by
+            if (quiet or net.tracked) and _at_rest(net, run, tolerance):
                 return -1
             continue
         if quiet:
             return -1
         search[AGE] += 1
-        if distance(walk.x, mark) <= tolerance:
+        if distance(run.x, mark) <= tolerance:
             return search[AGE]
         if search[AGE] == search[WINDOW]:
             for i in range(len(mark)):
-                mark[i] = walk.x[i]
+                mark[i] = run.x[i]
             search[AGE], search[WINDOW] = 0, min(2 * search[WINDOW], search[LONGEST])
     return 0
 
@@ -86,36 +86,36 @@ def meet(
 def watch(
     net: NetworkArrays,
     schedule: Schedule,
-    walk: RunArrays,
+    run: RunArrays,
     mark: Floats,
     returns: Floats,
-    swing: Floats,
+    amplitude: Floats,
     tangents: Floats,
     growth: Floats,
     scratch: Floats,
 ) -> None:
     """Take a sweep for each entry of `returns`, and note there the distance from `mark`.
 
-    `swing` gathers each neuron's largest change. The tangents are carried by each tick's Jacobian,
-    whose rows for idle neurons are those of the identity.
+    `amplitude` gathers each neuron's largest change. The tangents are carried by each tick's
+    Jacobian, whose rows for idle neurons are those of the identity.
     """
     for sweep in range(len(returns)):
         for _ in range(math.ceil(schedule.ticks_per_sweep)):
-            advance(net, schedule, walk, 1)
-            count = walk.counts[ACTIVE]
+            advance(net, schedule, run, 1)
+            count = run.counts[ACTIVE]
             for k in range(count):
-                i = walk.active[k]
-                swing[i] = max(swing[i], abs(walk.new[k] - walk.old[k]))
+                i = run.active[k]
+                amplitude[i] = max(amplitude[i], abs(run.new[k] - run.old[k]))
                 if len(tangents):
-                    steepness = net.gain * slope(net.code, net.gain * walk.field[k])
+                    derivative = net.gain * slope(net.code, net.gain * run.field[k])
                     for row in range(len(tangents)):
-                        scratch[row, k] = steepness * row_dot(net.weights, i, tangents[row])
+                        scratch[row, k] = derivative * row_dot(net.weights, i, tangents[row])
             longest = 0.0
             for row in range(len(tangents)):
                 for k in range(count):
-                    tangents[row, walk.active[k]] = scratch[row, k]
+                    tangents[row, run.active[k]] = scratch[row, k]
                     longest = max(longest, abs(scratch[row, k]))
             if longest > 1e100:  # it would overflow before the sweep ends
                 renormalise(tangents, growth)
         renormalise(tangents, growth)
-        returns[sweep] = distance(walk.x, mark)
+        returns[sweep] = distance(run.x, mark)

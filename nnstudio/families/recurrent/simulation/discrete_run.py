@@ -40,27 +40,29 @@ class DiscreteRun:
     ) -> None:
         size = network.size
         self.network, self.dynamics = network, dynamics
-        self.wiring = network_arrays(network, dynamics)
+        self.net = network_arrays(network, dynamics)
         self.schedule = schedule_of(network, dynamics, seed, annealing)
         u, x, old, new, field, draw = aligned_zeros(6, size)
         active, counts = np.zeros(size, np.int64), np.zeros(6, np.int64)
-        self.walk = stepping.RunArrays(x, u, active, old, new, field, draw, np.arange(size), counts)
+        self.arrays = stepping.RunArrays(
+            x, u, active, old, new, field, draw, np.arange(size), counts
+        )
         self.place(start)
 
     def place(self, state: Floats) -> None:
-        self.walk.x[:] = state
-        self.walk.counts[stepping.ACTIVE] = 0  # no tick led here
-        if self.wiring.tracked:
-            x, u, rows = self.walk.x, self.walk.u, self.walk.active
-            fields_from_level(self.wiring, self.network.matrix.row_sums, x, u, rows)
+        self.arrays.x[:] = state
+        self.arrays.counts[stepping.ACTIVE] = 0  # no tick led here
+        if self.net.tracked:
+            x, u, rows = self.arrays.x, self.arrays.u, self.arrays.active
+            fields_from_level(self.net, self.network.matrix.row_sums, x, u, rows)
 
     @property
     def state(self) -> Floats:
-        return self.walk.x
+        return self.arrays.x
 
     @property
     def tick(self) -> int:
-        return int(self.walk.counts[stepping.TICK])
+        return int(self.arrays.counts[stepping.TICK])
 
     @property
     def ticks_per_sweep(self) -> float:
@@ -71,32 +73,32 @@ class DiscreteRun:
         return self.schedule.kind >= GROUP
 
     def advance(self, ticks: int) -> float:
-        return stepping.advance(self.wiring, self.schedule, self.walk, ticks)
+        return stepping.advance(self.net, self.schedule, self.arrays, ticks)
 
     def record(self, ticks: Integers) -> tuple[Floats, Floats]:
         """The state at each of these ticks, ascending, and its E and pair energy."""
         states, energies = np.empty((len(ticks), self.network.size)), np.empty((len(ticks), 2))
-        stepping.record(self.wiring, self.schedule, self.walk, ticks, states, energies)
+        stepping.record(self.net, self.schedule, self.arrays, ticks, states, energies)
         return states, energies
 
     def saved(self) -> stepping.RunArrays:
-        saved = stepping.RunArrays._make(map(np.ndarray.copy, self.walk))
+        saved = stepping.RunArrays._make(map(np.ndarray.copy, self.arrays))
         return saved._replace(u=aligned_copy(saved.u[None])[0])
 
     def restore(self, saved: stepping.RunArrays) -> None:
-        for array, source in zip(self.walk, saved, strict=True):
+        for array, source in zip(self.arrays, saved, strict=True):
             array[:] = source
 
     def copy(self) -> "DiscreteRun":
         twin = object.__new__(DiscreteRun)
-        twin.__dict__.update(self.__dict__, walk=self.saved())
+        twin.__dict__.update(self.__dict__, arrays=self.saved())
         return twin
 
     def take_over(self, earlier: "DiscreteRun") -> None:
         """Go on from where a run of another network or schedule has got to."""
-        self.restore(earlier.walk)
+        self.restore(earlier.arrays)
         self.place(self.network.nearest_state(earlier.state))
-        counts = self.walk.counts
+        counts = self.arrays.counts
         if self.ticks_per_sweep != earlier.ticks_per_sweep:  # the next sweep begins at once
             sweeps = math.ceil((earlier.tick - 0.5) / earlier.ticks_per_sweep)
             counts[stepping.TICK] = int(sweeps * self.ticks_per_sweep + 0.5)
@@ -104,16 +106,16 @@ class DiscreteRun:
         counts[stepping.LAST_CHANGE] = self.tick
 
     def last_tick(self) -> Tick | None:
-        walk = self.walk
-        count = walk.counts[stepping.ACTIVE]
+        arrays = self.arrays
+        count = arrays.counts[stepping.ACTIVE]
         if not count:
             return None
-        by_index = np.argsort(walk.active[:count])
-        fields = walk.field[by_index]
-        gain = stepping.gain_at(self.wiring, self.schedule, self.tick - 1)
-        used = walk.active[by_index], walk.old[by_index], walk.new[by_index], fields, gain
+        by_index = np.argsort(arrays.active[:count])
+        fields = arrays.field[by_index]
+        gain = stepping.gain_at(self.net, self.schedule, self.tick - 1)
+        used = arrays.active[by_index], arrays.old[by_index], arrays.new[by_index], fields, gain
         if self.network.activation != "stochastic":
             return Tick(*used)
         probabilities = np.empty(count)
         activate_all(LOGISTIC, 2 * gain, fields, probabilities)
-        return Tick(*used, probabilities, walk.draw[by_index])
+        return Tick(*used, probabilities, arrays.draw[by_index])

@@ -12,7 +12,7 @@ from nnstudio.families.recurrent.simulation.tangent_kernels import renormalise
 from nnstudio.jit.activation_kernels import activate, activate_all, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 
-NOW, LAST_STEP, NEXT_STEP, TOLERANCE = range(4)  # places in Course.clock
+NOW, LAST_STEP, NEXT_STEP, TOLERANCE = range(4)  # places in Integration.clock
 
 STAGES = np.array(
     [
@@ -49,10 +49,14 @@ class Integration(NamedTuple):
 
 
 @lean_inlined
-def _derive(net: NetworkArrays, course: Integration, stage: int) -> None:
+def _derive(net: NetworkArrays, integration: Integration, stage: int) -> None:
     """tau du/dt = -u + W f(g u) + b."""
     size = len(net.bias)
-    point, rate, outputs = course.points[stage], course.rates[stage], course.scratch[0]
+    point, rate, outputs = (
+        integration.points[stage],
+        integration.rates[stage],
+        integration.scratch[0],
+    )
     if size < 8:  # too few to repay a call
         for i in range(size):
             outputs[i] = activate(net.code, net.gain * point[i])
@@ -62,32 +66,32 @@ def _derive(net: NetworkArrays, course: Integration, stage: int) -> None:
     for i in range(size):
         rate[i] = (rate[i] + net.bias[i] - point[i]) / net.tau[i]
     if len(point) > size:
-        _derive_tangents(net, point, rate, course.scratch)
+        _derive_tangents(net, point, rate, integration.scratch)
 
 
 @lean_kernel
 def _derive_tangents(net: NetworkArrays, point: Floats, rate: Floats, scratch: Floats) -> None:
     """The same equation, linearised."""
     size = len(net.bias)
-    outputs, steepness = scratch[0], scratch[1]
+    outputs, slopes = scratch[0], scratch[1]
     for i in range(size):
-        steepness[i] = net.gain * slope(net.code, net.gain * point[i])
+        slopes[i] = net.gain * slope(net.code, net.gain * point[i])
     for first in range(size, len(point), size):
         for i in range(size):
-            outputs[i] = steepness[i] * point[first + i]
+            outputs[i] = slopes[i] * point[first + i]
         for i in range(size):
             rate[first + i] = (row_dot(net.weights, i, outputs) - point[first + i]) / net.tau[i]
 
 
 @lean_kernel
-def derive(net: NetworkArrays, course: Integration, stage: int) -> None:
-    _derive(net, course, stage)
+def derive(net: NetworkArrays, integration: Integration, stage: int) -> None:
+    _derive(net, integration, stage)
 
 
 @lean_inlined
-def _attempt(net: NetworkArrays, course: Integration, h: float) -> float:
+def _attempt(net: NetworkArrays, integration: Integration, h: float) -> float:
     """Fill the stages of a step of length h. Gives its error, in tolerances."""
-    points, rates = course.points, course.rates
+    points, rates = integration.points, integration.rates
     length = points.shape[1]
     for stage in range(1, 7):
         for i in range(length):
@@ -95,7 +99,7 @@ def _attempt(net: NetworkArrays, course: Integration, h: float) -> float:
             for earlier in range(6):  # later stages have weight zero, and a fixed count unrolls
                 mean_rate += STAGES[stage, earlier] * rates[earlier, i]
             points[stage, i] = points[0, i] + h * mean_rate
-        _derive(net, course, stage)
+        _derive(net, integration, stage)
     squares = 0.0
     for i in range(length):
         error = 0.0
@@ -103,46 +107,46 @@ def _attempt(net: NetworkArrays, course: Integration, h: float) -> float:
             error += ERROR[stage] * rates[stage, i]
         floor = 1e-3 if i < len(net.bias) else 100.0  # exponents need fewer digits than states
         squares += (error / (floor + max(abs(points[0, i]), abs(points[6, i])))) ** 2
-    return h * math.sqrt(squares / length) / course.clock[TOLERANCE]
+    return h * math.sqrt(squares / length) / integration.clock[TOLERANCE]
 
 
 @lean_inlined
-def _stable_step(net: NetworkArrays, course: Integration) -> float:
-    """Longer steps would make a network at rest tremble at the size of the tolerance."""
-    apart, rates_apart, magnitude, quickest = 0.0, 0.0, 0.0, math.inf
+def _stable_step(net: NetworkArrays, integration: Integration) -> float:
+    """Longer steps would make a network at rest oscillate at the size of the tolerance."""
+    apart, rates_apart, magnitude, smallest_tau = 0.0, 0.0, 0.0, math.inf
     for i in range(len(net.tau)):  # the last two stages stand at the same time
-        quickest = min(quickest, net.tau[i])
-        apart += (course.points[6, i] - course.points[5, i]) ** 2
-        rates_apart += (course.rates[6, i] - course.rates[5, i]) ** 2
-        magnitude += course.points[6, i] ** 2
+        smallest_tau = min(smallest_tau, net.tau[i])
+        apart += (integration.points[6, i] - integration.points[5, i]) ** 2
+        rates_apart += (integration.rates[6, i] - integration.rates[5, i]) ** 2
+        magnitude += integration.points[6, i] ** 2
     if apart <= 1e-28 * magnitude or rates_apart == 0:
-        return max(course.clock[LAST_STEP], quickest)
+        return max(integration.clock[LAST_STEP], smallest_tau)
     return 2.5 * math.sqrt(apart / rates_apart)
 
 
 @lean_kernel
-def step(net: NetworkArrays, course: Integration) -> None:
+def step(net: NetworkArrays, integration: Integration) -> None:
     """Take one step, as long as the tolerance allows."""
-    points, rates, clock = course.points, course.rates, course.clock
+    points, rates, clock = integration.points, integration.rates, integration.clock
     for i in range(points.shape[1]):
         points[0, i], rates[0, i] = points[6, i], rates[6, i]
     h = clock[NEXT_STEP]
-    error = _attempt(net, course, h)
+    error = _attempt(net, integration, h)
     while not error <= 1 and h > 1e-200:
         h *= max(0.2, 0.9 * error**-0.2) if error < 1e9 else 0.2
-        error = _attempt(net, course, h)
+        error = _attempt(net, integration, h)
     clock[NOW] += h
     clock[LAST_STEP] = h
-    stable = max(h / 2, _stable_step(net, course))
+    stable = max(h / 2, _stable_step(net, integration))
     clock[NEXT_STEP] = min(h * min(5.0, 0.9 * error**-0.2), stable, 1e6)
 
 
 @lean_kernel
-def interpolate(course: Integration, time: float, potentials: Floats) -> None:
+def interpolate(integration: Integration, time: float, potentials: Floats) -> None:
     """The potentials at a time within the last step."""
-    points, rates = course.points, course.rates
-    h = course.clock[LAST_STEP]
-    ahead = (course.clock[NOW] - time) / h if h > 0 else 0.0
+    points, rates = integration.points, integration.rates
+    h = integration.clock[LAST_STEP]
+    ahead = (integration.clock[NOW] - time) / h if h > 0 else 0.0
     done = 1 - ahead
     for i in range(len(potentials)):
         moved = points[6, i] - points[0, i]
@@ -157,19 +161,19 @@ def interpolate(course: Integration, time: float, potentials: Floats) -> None:
 
 @lean_kernel
 def sample(
-    net: NetworkArrays, course: Integration, times: Floats, states: Floats, steps: int
+    net: NetworkArrays, integration: Integration, times: Floats, states: Floats, steps: int
 ) -> int:
     """Fill a row of `states` for each time, in at most `steps` steps. Gives the rows filled.
 
     The steps do not depend on the times asked for, so slicing a run cannot change it.
     """
     for row in range(len(times)):
-        while course.clock[NOW] < times[row]:
+        while integration.clock[NOW] < times[row]:
             if steps == 0:
                 return row
-            step(net, course)
+            step(net, integration)
             steps -= 1
-        interpolate(course, times[row], states[row])
+        interpolate(integration, times[row], states[row])
     return len(times)
 
 
@@ -183,13 +187,13 @@ def _height(section: Floats, point: Floats) -> float:
 
 
 @lean_inlined
-def _crossing(course: Integration, section: Floats, point: Floats) -> float:
+def _crossing(integration: Integration, section: Floats, point: Floats) -> float:
     """The time in the last step at which it rose through the section; `point` is left there."""
-    late = course.clock[NOW]
-    early = late - course.clock[LAST_STEP]
+    late = integration.clock[NOW]
+    early = late - integration.clock[LAST_STEP]
     for _ in range(40):
         middle = (early + late) / 2
-        interpolate(course, middle, point)
+        interpolate(integration, middle, point)
         if _height(section, point) < 0:
             early = middle
         else:
@@ -200,33 +204,35 @@ def _crossing(course: Integration, section: Floats, point: Floats) -> float:
 @lean_kernel
 def watch(
     net: NetworkArrays,
-    course: Integration,
+    integration: Integration,
     until: float,
     section: Floats,
     returns: Floats,
-    swing: Floats,
+    amplitude: Floats,
     tangents: Floats,
     growth: Floats,
 ) -> int:
     """Take at most len(returns) steps, renormalising `tangents`, a view of the last stage.
 
     Each rise through the section fills a row of `returns` with its time and its distance from
-    section[0]; `swing` gathers each neuron's largest distance. Gives the rows filled.
+    section[0]; `amplitude` gathers each neuron's largest distance. Gives the rows filled.
     """
     found = 0
-    point = course.scratch[1]
+    point = integration.scratch[1]
     for _ in range(len(returns)):
-        if course.clock[NOW] >= until:
+        if integration.clock[NOW] >= until:
             break
-        course.clock[NEXT_STEP] = min(course.clock[NEXT_STEP], until - course.clock[NOW] + 1e-9)
-        step(net, course)
-        if _height(section, course.points[0]) < 0 <= _height(section, course.points[6]):
-            returns[found, 0], returns[found, 1] = _crossing(course, section, point), 0.0
+        integration.clock[NEXT_STEP] = min(
+            integration.clock[NEXT_STEP], until - integration.clock[NOW] + 1e-9
+        )
+        step(net, integration)
+        if _height(section, integration.points[0]) < 0 <= _height(section, integration.points[6]):
+            returns[found, 0], returns[found, 1] = _crossing(integration, section, point), 0.0
             for i in range(len(point)):
                 returns[found, 1] = max(returns[found, 1], abs(point[i] - section[0, i]))
             found += 1
-        for i in range(len(swing)):
-            swing[i] = max(swing[i], abs(course.points[6, i] - section[0, i]))
+        for i in range(len(amplitude)):
+            amplitude[i] = max(amplitude[i], abs(integration.points[6, i] - section[0, i]))
         renormalise(tangents, growth)
-        derive(net, course, 6)
+        derive(net, integration, 6)
     return found

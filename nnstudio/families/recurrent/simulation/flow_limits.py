@@ -66,24 +66,24 @@ class FlowSearch:
         return Flow(self.network, state, self.tolerance, time, tangents)
 
     def _resting(self) -> bool:
-        pull = np.abs(self.flow.rate * self.network.tau).max()
-        return bool(pull <= RESTING * max(1.0, np.abs(self.flow.state).max()))
+        residual = np.abs(self.flow.rate * self.network.tau).max()
+        return bool(residual <= RESTING * max(1.0, np.abs(self.flow.state).max()))
 
     def _closed(self, duration: float) -> Work[Limit | None]:
         """Watch for a while, and describe the point or the cycle that the run has reached."""
         if self.slices_left <= 0:
             return None
-        returns, swing = yield from self._watch(duration, self._section(), self._no_growth())
+        returns, amplitude = yield from self._watch(duration, self._section(), self._no_growth())
         if self._resting():
             return (yield from self._rest())
-        size = swing.max()
+        size = amplitude.max()
         if size < limit.ARRIVED or not (returns[:, 1] < CLOSED * size).any():
             return None
         period = float(returns[np.argmax(returns[:, 1] < SAME * size), 0])
         cycles = math.ceil(_MEASURED / 2 * self.unit / period / _STRETCHES) * _STRETCHES
         exponents, _, _ = yield from self._measure(cycles * period)
         orbit = yield from self._orbit(period)
-        cycling = np.flatnonzero(swing > SAME * size)
+        cycling = np.flatnonzero(amplitude > SAME * size)
         transient = yield from self._transient(orbit, 1e-2 * size)
         return Limit(
             Regime.PERIODIC, orbit[0], orbit, period, transient, exponents, cycling, self.flow.time
@@ -93,7 +93,7 @@ class FlowSearch:
         size = self.network.size
         if size <= _EIGENVALUES_UP_TO:
             columns = Flow(self.network, self.flow.state, self.tolerance, 0, np.eye(size))
-            jacobian = columns.course.rates[6, size:].reshape(size, size)
+            jacobian = columns.integration.rates[6, size:].reshape(size, size)
             exponents = np.sort(np.linalg.eigvals(jacobian).real)[::-1][: limit.tangent_count(size)]
         else:
             exponents, _, _ = yield from self._measure(30 * self.unit)
@@ -158,7 +158,7 @@ class FlowSearch:
         return np.array([self.flow.state, self.flow.rate])
 
     def _tangents(self) -> Floats:
-        return self.flow.course.points[6].reshape(-1, self.network.size)[1:]
+        return self.flow.integration.points[6].reshape(-1, self.network.size)[1:]
 
     def _no_growth(self) -> Floats:
         return np.zeros((2, len(self._tangents())))
@@ -166,15 +166,22 @@ class FlowSearch:
     def _watch(
         self, duration: float, section: Floats, growth: Floats
     ) -> Work[tuple[Floats, Floats]]:
-        """The times, from now, and distances of returns to the section; each neuron's swing."""
+        """The times, from now, and distances of returns to the section; each neuron's amplitude."""
         flow, began, tangents = self.flow, self.flow.time, self._tangents()
-        swing, found = np.zeros(self.network.size), [np.empty((0, 2))]
+        amplitude, found = np.zeros(self.network.size), [np.empty((0, 2))]
         while flow.time < began + duration and self.slices_left > 0:
             rows = np.empty((flow.steps_in_a_slice(), 2))
             count = flow_kernels.watch(
-                flow.wiring, flow.course, began + duration, section, rows, swing, tangents, growth
+                flow.net,
+                flow.integration,
+                began + duration,
+                section,
+                rows,
+                amplitude,
+                tangents,
+                growth,
             )
             found.append(rows[:count] - (began, 0))
             self.slices_left -= 1
             yield
-        return np.concatenate(found), swing
+        return np.concatenate(found), amplitude

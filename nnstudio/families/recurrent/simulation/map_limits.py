@@ -21,29 +21,29 @@ _SADDLES = 5
 
 
 class MapSearch:
-    """Drives a walker on until its fate is known. Large networks get fewer sweeps."""
+    """Drives a run on until its fate is known. Large networks get fewer sweeps."""
 
-    def __init__(self, walker: DiscreteRun) -> None:
-        self.walker = self.origin = walker
-        self.size = walker.network.size
-        self.ticks = math.ceil(walker.ticks_per_sweep)
-        self.sweep_cost = len(walker.schedule.members) * (self.size + 100)
+    def __init__(self, run: DiscreteRun) -> None:
+        self.current = self.origin = run
+        self.size = run.network.size
+        self.ticks = math.ceil(run.ticks_per_sweep)
+        self.sweep_cost = len(run.schedule.members) * (self.size + 100)
 
     def run(self) -> Work[Limit]:
-        network, walker = self.walker.network, self.walker
-        if not walker.random and (place := int(walker.walk.counts[PLACE])):
-            walker.advance(self.ticks - place)
-        if not (walker.random and network.kind.discrete):  # whose transient needs no replay
-            self.origin = walker.copy()
+        network, run = self.current.network, self.current
+        if not run.random and (place := int(run.arrays.counts[PLACE])):
+            run.advance(self.ticks - place)
+        if not (run.random and network.kind.discrete):  # whose transient needs no replay
+            self.origin = run.copy()
         if network.activation == "stochastic":
             yield from self._watch(self._affordable(100, 1e8, least=2))
-            state = walker.state.copy()
+            state = run.state.copy()
             return Limit(Regime.FLUCTUATING, state, state[None])
         if network.kind.discrete:
-            sweeps = self._affordable(2000 if walker.random else 4_000_000, 4e10, least=1000)
-            if lag := (yield from self._seek(sweeps * (50 if walker.random else 1), 0.0)):
+            sweeps = self._affordable(2000 if run.random else 4_000_000, 4e10, least=1000)
+            if lag := (yield from self._seek(sweeps * (50 if run.random else 1), 0.0)):
                 return (yield from self._cycle(lag))
-            return (yield from self._wandering(Regime.UNDECIDED, None))
+            return (yield from self._aperiodic(Regime.UNDECIDED, None))
         for sweeps in _SEARCHES:
             found = yield from self._graded(self._affordable(sweeps, 4e9, least=400))
             if found.regime != Regime.UNDECIDED or self.sweep_cost * sweeps > 4e9:
@@ -65,11 +65,11 @@ class MapSearch:
         if found := (yield from self._stable_cycle(min(sweeps, 3 * limit.LONGEST_PERIOD))):
             return found
         regime = Regime.UNDECIDED
-        promised = guarantee(self.walker.network, self.walker.dynamics).outcome
-        if not self.walker.random and not promised:
+        guaranteed = guarantee(self.current.network, self.current.dynamics).outcome
+        if not self.current.random and not guaranteed:
             recurs = limit.keeps_returning(returns)
             regime = limit.aperiodic_regime(stretches, measured / _STRETCHES, recurs)
-        return (yield from self._wandering(regime, exponents))
+        return (yield from self._aperiodic(regime, exponents))
 
     def _stable_cycle(self, sweeps: int) -> Work[Limit | None]:
         """A cycle that repels counts only if the run is exactly on it, and not just passing."""
@@ -81,21 +81,21 @@ class MapSearch:
             cycles = math.ceil(self._affordable(300, 2e7, least=10) / period)
             exponents, _, _ = yield from self._measure(_STRETCHES * period * cycles)
             if limit.made_by_rounding(period, exponents[0]):
-                return (yield from self._wandering(Regime.CHAOTIC, exponents))
+                return (yield from self._aperiodic(Regime.CHAOTIC, exponents))
             if exponents[0] > limit.NEUTRAL:
                 escape = min(sweeps, limit.LARGEST_LOG_GROWTH / exponents[0])
                 yield from self._watch(period * math.ceil(escape / period))
-            if np.abs(self.walker.state - found.state).max() <= limit.ARRIVED:
+            if np.abs(self.current.state - found.state).max() <= limit.ARRIVED:
                 return replace(found, lyapunov=exponents)
         return None
 
     def _seek(self, sweeps: int, tolerance: float) -> Work[int]:
-        walker = self.walker
-        longest = sweeps if walker.network.kind.discrete else limit.LONGEST_PERIOD
-        mark, search, chunk = walker.state.copy(), np.array((0, 1, longest)), self._slice()
+        run = self.current
+        longest = sweeps if run.network.kind.discrete else limit.LONGEST_PERIOD
+        mark, search, chunk = run.state.copy(), np.array((0, 1, longest)), self._slice()
         for _ in range(0, sweeps, chunk):
             if lag := cycle_kernels.seek_cycle(
-                walker.wiring, walker.schedule, walker.walk, mark, search, tolerance, chunk
+                run.net, run.schedule, run.arrays, mark, search, tolerance, chunk
             ):
                 return lag
             yield
@@ -103,17 +103,17 @@ class MapSearch:
 
     def _cycle(self, lag: int) -> Work[Limit]:
         """Describe the cycle that the run is on; a lag of -1 means rest."""
-        walker = self.walker
+        run = self.current
         period, cycling = 1, np.empty(0, np.int64)
         if lag > 0:
-            returns, swing = yield from self._watch(lag)
+            returns, amplitude = yield from self._watch(lag)
             period = int(np.argmax(returns <= limit.SAME)) + 1
-            cycling = np.flatnonzero(swing > limit.SAME)
-        if lag < 0 and walker.network.kind.discrete:
-            transient = math.ceil(walker.walk.counts[LAST_CHANGE] / walker.ticks_per_sweep - 1e-9)
+            cycling = np.flatnonzero(amplitude > limit.SAME)
+        if lag < 0 and run.network.kind.discrete:
+            transient = math.ceil(run.arrays.counts[LAST_CHANGE] / run.ticks_per_sweep - 1e-9)
         else:
             transient = yield from self._transient(period)
-        state = walker.state.copy()
+        state = run.state.copy()
         if not len(cycling):
             return Limit(Regime.STATIONARY, state, state[None], 1, transient, examined=self._age())
         orbit = yield from self._orbit(period)
@@ -121,25 +121,25 @@ class MapSearch:
 
     def _transient(self, period: int) -> Work[int]:
         """Replay the run beside one that is on the cycle already, and in step, until they meet."""
-        behind = -((self.walker.tick - self.origin.tick) // self.ticks) % period
+        behind = -((self.current.tick - self.origin.tick) // self.ticks) % period
         yield from self._watch(behind)
-        replay, ahead, chunk = self.origin.copy(), self.walker.copy(), self._slice()
-        while replay.tick < self.walker.tick and not cycle_kernels.meet(
-            replay.wiring, replay.schedule, replay.walk, ahead.walk, limit.ARRIVED, chunk
+        replay, ahead, chunk = self.origin.copy(), self.current.copy(), self._slice()
+        while replay.tick < self.current.tick and not cycle_kernels.meet(
+            replay.net, replay.schedule, replay.arrays, ahead.arrays, limit.ARRIVED, chunk
         ):
             yield
-        return math.ceil(min(replay.tick, self.walker.tick) / replay.ticks_per_sweep - 1e-9)
+        return math.ceil(min(replay.tick, self.current.tick) / replay.ticks_per_sweep - 1e-9)
 
-    def _wandering(self, regime: Regime, exponents: Floats | None) -> Work[Limit]:
+    def _aperiodic(self, regime: Regime, exponents: Floats | None) -> Work[Limit]:
         orbit = yield from self._orbit(10**9)
         cycling = np.flatnonzero(np.ptp(orbit, axis=0) > limit.SAME)
         return Limit(regime, orbit[-1], orbit, None, None, exponents, cycling, self._age())
 
     def _orbit(self, sweeps: int) -> Work[Floats]:
-        walker, parts, chunk = self.walker.copy(), [], self._slice()
-        ticks = walker.tick + self.ticks * np.arange(min(sweeps, limit.orbit_length(self.size)))
+        run, parts, chunk = self.current.copy(), [], self._slice()
+        ticks = run.tick + self.ticks * np.arange(min(sweeps, limit.orbit_length(self.size)))
         for first in range(0, len(ticks), chunk):
-            parts.append(walker.record(ticks[first : first + chunk])[0])
+            parts.append(run.record(ticks[first : first + chunk])[0])
             yield
         return np.concatenate(parts)
 
@@ -149,11 +149,11 @@ class MapSearch:
         growth = np.zeros((1 + _STRETCHES, 2, len(tangents)))
         stretch = sweeps // _STRETCHES
         yield from self._watch(2 * stretch, tangents, growth[0])  # lets the tangents line up
-        mark, returns = self.walker.state.copy(), []
+        mark, returns = self.current.state.copy(), []
         for sums in growth[1:]:
             returns.append((yield from self._watch(stretch, tangents, sums, mark))[0])
         total = stretch * _STRETCHES
-        rate = self.walker.ticks_per_sweep / self.ticks  # a random group's sweep was rounded up
+        rate = self.current.ticks_per_sweep / self.ticks  # a random group's sweep was rounded up
         exponents = limit.spectrum(growth[1:].sum(axis=0), total / rate, total)
         return exponents, growth[1:, 0, 0] / stretch, np.concatenate(returns)
 
@@ -164,17 +164,17 @@ class MapSearch:
         growth: Floats | None = None,
         mark: Floats | None = None,
     ) -> Work[tuple[Floats, Floats]]:
-        walker = self.walker
+        run = self.current
         tangents = np.empty((0, self.size)) if tangents is None else tangents
         growth = np.empty((2, 0)) if growth is None else growth
-        mark = walker.state.copy() if mark is None else mark
-        returns, swing, scratch = np.empty(sweeps), np.zeros(self.size), tangents.copy()
-        run, chunk = (walker.wiring, walker.schedule, walker.walk), self._slice(len(tangents))
+        mark = run.state.copy() if mark is None else mark
+        returns, amplitude, scratch = np.empty(sweeps), np.zeros(self.size), tangents.copy()
+        inputs, chunk = (run.net, run.schedule, run.arrays), self._slice(len(tangents))
         for first in range(0, sweeps, chunk):
             part = returns[first : first + chunk]
-            cycle_kernels.watch(*run, mark, part, swing, tangents, growth, scratch)
+            cycle_kernels.watch(*inputs, mark, part, amplitude, tangents, growth, scratch)
             yield
-        return returns, swing
+        return returns, amplitude
 
     def _age(self) -> int:
-        return round(self.walker.tick / self.walker.ticks_per_sweep)
+        return round(self.current.tick / self.current.ticks_per_sweep)

@@ -49,7 +49,7 @@ def all_fields(net: NetworkArrays, x: Floats, u: Floats) -> None:
 
 
 @lean_inlined
-def spread(net: NetworkArrays, i: int, change: float, u: Floats) -> None:
+def update_fields(net: NetworkArrays, i: int, change: float, u: Floats) -> None:
     """Update every field for a change of neuron i."""
     for j in range(len(u)):
         u[j] += net.outgoing[i, j] * change
@@ -80,7 +80,7 @@ def fields_from_level(
         for j in range(len(u)):
             u[j] += w[a, j] * da + w[b, j] * db + w[c, j] * dc + w[d, j] * dd
     for k in range(count - count % 4, count):
-        spread(net, rows[k], x[rows[k]] - level, u)
+        update_fields(net, rows[k], x[rows[k]] - level, u)
 
 
 @lean_inlined

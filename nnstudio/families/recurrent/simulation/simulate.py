@@ -77,9 +77,9 @@ def simulate(
     times = np.arange(int(intervals) + 1, dtype=np.float64) * float(every)
     if isinstance(dynamics, ContinuousTime):
         return Run(network, times, _integrate(Flow(network, state, dynamics.tolerance), times))
-    walker = DiscreteRun(network, state, dynamics, seed, annealing)
-    ticks = (times * walker.ticks_per_sweep + 0.5).astype(np.int64)
-    return Run(network, times, *walker.record(ticks))
+    run = DiscreteRun(network, state, dynamics, seed, annealing)
+    ticks = (times * run.ticks_per_sweep + 0.5).astype(np.int64)
+    return Run(network, times, *run.record(ticks))
 
 
 def _integrate(flow: Flow, times: Floats) -> Floats:

@@ -15,13 +15,13 @@ from nnstudio.families.recurrent.simulation.neuron_kernels import (
     energy,
     pair_energy,
     respond,
-    spread,
+    update_fields,
 )
 from nnstudio.jit.activation_kernels import activate, firing_probability
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 from nnstudio.jit.random_kernels import draw_group, uniform
 
-# Places in Walk.counts. PLACE is the tick's place in its sweep; ACTIVE is the last tick's size.
+# Places in RunArrays.counts. PLACE is the tick's place in its sweep; ACTIVE, the last tick's size.
 TICK, PLACE, DRAWS, CHANGES, LAST_CHANGE, ACTIVE = range(6)
 _CHANGES_BETWEEN_REFRESHES = 1 << 19  # each adds under 1e-15 of the scale; DRIFT allows 1e-9
 
@@ -41,7 +41,7 @@ class RunArrays(NamedTuple):
     new: Floats
     field: Floats
     draw: Floats
-    order: Integers  # of this sweep, or the deck that random groups are drawn from
+    order: Integers  # of this sweep, or the permutation that random groups are drawn from
     counts: Integers
 
 
@@ -82,34 +82,34 @@ def _greediest(net: NetworkArrays, x: Floats, u: Floats) -> int:
 
 @lean_inlined
 def _choose(
-    net: NetworkArrays, schedule: Schedule, walk: RunArrays, place: int, draws: int
+    net: NetworkArrays, schedule: Schedule, run: RunArrays, place: int, draws: int
 ) -> tuple[int, int]:
-    """Fill `walk.active` for this tick. Gives its size and the new count of random draws."""
-    size = len(walk.x)
+    """Fill `run.active` for this tick. Gives its size and the new count of random draws."""
+    size = len(run.x)
     if schedule.kind == BLOCKS:
         first = schedule.offsets[np.uint64(place)]  # unsigned skips the test for a negative index
         count = schedule.offsets[np.uint64(place + 1)] - first
-        walk.active[0] = schedule.members[np.uint64(first)]
+        run.active[0] = schedule.members[np.uint64(first)]
         for k in range(1, count):
-            walk.active[k] = schedule.members[first + k]
+            run.active[k] = schedule.members[first + k]
         return count, draws
     if schedule.kind == GROUP:
-        draw_group(walk.order, schedule.group, schedule.key, draws)
+        draw_group(run.order, schedule.group, schedule.key, draws)
         for k in range(schedule.group):
-            walk.active[k] = walk.order[k]
+            run.active[k] = run.order[k]
         return schedule.group, draws + schedule.group
     if schedule.kind == RANDOM:
-        walk.active[0] = int(uniform(schedule.key, draws) * size)
+        run.active[0] = int(uniform(schedule.key, draws) * size)
         return 1, draws + 1
     if schedule.kind == GREEDY:
-        walk.active[0] = _greediest(net, walk.x, walk.u)
+        run.active[0] = _greediest(net, run.x, run.u)
         return 1, draws
     if place == 0 and schedule.kind == BY_OUTPUT:
-        _sort_by_output(walk.x, walk.order)
+        _sort_by_output(run.x, run.order)
     elif place == 0:
-        draw_group(walk.order, size, schedule.key, draws)
+        draw_group(run.order, size, schedule.key, draws)
         draws += size
-    walk.active[0] = walk.order[place]
+    run.active[0] = run.order[place]
     return 1, draws
 
 
@@ -123,55 +123,55 @@ def _fires(z: float, draw: float) -> bool:
 
 
 @lean_inlined
-def _decide(net: NetworkArrays, walk: RunArrays, k: int, gain: float, draw: float) -> None:
+def _decide(net: NetworkArrays, run: RunArrays, k: int, gain: float, draw: float) -> None:
     """Work out the new output of the tick's neuron k."""
-    i: Any = np.uint64(walk.active[k])
+    i: Any = np.uint64(run.active[k])
     if net.code == STOCHASTIC:
-        walk.draw[k] = draw
-        walk.new[k] = 1.0 if _fires(gain * walk.u[i], draw) else -1.0
+        run.draw[k] = draw
+        run.new[k] = 1.0 if _fires(gain * run.u[i], draw) else -1.0
     else:
-        walk.new[k] = respond(net, i, walk.x, walk.u)
-    walk.old[k], walk.field[k] = walk.x[i], walk.u[i]
+        run.new[k] = respond(net, i, run.x, run.u)
+    run.old[k], run.field[k] = run.x[i], run.u[i]
 
 
 @lean_inlined
-def _commit(net: NetworkArrays, walk: RunArrays, k: int, tick: int, largest: float) -> float:
+def _commit(net: NetworkArrays, run: RunArrays, k: int, tick: int, largest: float) -> float:
     """Give the tick's neuron k its new output. Gives the largest change so far."""
-    change = walk.new[k] - walk.old[k]
+    change = run.new[k] - run.old[k]
     if change == 0:
         return largest
-    i: Any = np.uint64(walk.active[k])
-    walk.x[i] = walk.new[k]
-    walk.counts[LAST_CHANGE] = tick + 1
+    i: Any = np.uint64(run.active[k])
+    run.x[i] = run.new[k]
+    run.counts[LAST_CHANGE] = tick + 1
     if net.tracked:
-        spread(net, i, change, walk.u)
-        walk.counts[CHANGES] += 1
-        if walk.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0:
-            all_fields(net, walk.x, walk.u)
+        update_fields(net, i, change, run.u)
+        run.counts[CHANGES] += 1
+        if run.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0:
+            all_fields(net, run.x, run.u)
     return max(largest, abs(change))
 
 
 @lean_inlined
-def _take_ticks(net: NetworkArrays, schedule: Schedule, walk: RunArrays, ticks: int) -> float:
-    counts = walk.counts
+def _take_ticks(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: int) -> float:
+    counts = run.counts
     place, draws, count, largest = counts[PLACE], counts[DRAWS], counts[ACTIVE], 0.0
     only: Any = np.int64(0)  # a literal would have its callees compiled a second time
     draw = uniform(schedule.key, draws)
     for tick in range(counts[TICK], counts[TICK] + ticks):
-        count, draws = _choose(net, schedule, walk, place, draws)
+        count, draws = _choose(net, schedule, run, place, draws)
         gain = gain_at(net, schedule, tick)
         if schedule.kind >= GROUP:  # choosing may have used numbers
             draw = uniform(schedule.key, draws)
         if count == 1:  # the loops would cost as much as the neuron
-            _decide(net, walk, only, gain, draw)
+            _decide(net, run, only, gain, draw)
             draw = uniform(schedule.key, draws + 1)  # ready before a mispredicted flip needs it
-            largest = _commit(net, walk, only, tick, largest)
+            largest = _commit(net, run, only, tick, largest)
         else:
             for k in range(count):
-                _decide(net, walk, k, gain, draw)
+                _decide(net, run, k, gain, draw)
                 draw = uniform(schedule.key, draws + k + 1)
             for k in range(count):
-                largest = _commit(net, walk, k, tick, largest)
+                largest = _commit(net, run, k, tick, largest)
         draws += count if net.code == STOCHASTIC else 0
         place = place + 1 if place + 2 < len(schedule.offsets) else 0
     counts[TICK] += ticks
@@ -180,21 +180,21 @@ def _take_ticks(net: NetworkArrays, schedule: Schedule, walk: RunArrays, ticks: 
 
 
 @lean_kernel
-def advance(net: NetworkArrays, schedule: Schedule, walk: RunArrays, ticks: int) -> float:
+def advance(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: int) -> float:
     """Take `ticks` ticks. Gives the largest change of any output."""
     # The compiler strips each copy of the loop down to what its condition allows.
     if net.code == STOCHASTIC and schedule.kind == BLOCKS and net.tracked:
-        return _take_ticks(net, schedule, walk, ticks)
+        return _take_ticks(net, schedule, run, ticks)
     if net.code == SIGN and schedule.kind == SHUFFLED and net.tracked:
-        return _take_ticks(net, schedule, walk, ticks)
-    return _take_ticks(net, schedule, walk, ticks)
+        return _take_ticks(net, schedule, run, ticks)
+    return _take_ticks(net, schedule, run, ticks)
 
 
 @lean_kernel
 def record(
     net: NetworkArrays,
     schedule: Schedule,
-    walk: RunArrays,
+    run: RunArrays,
     ticks: Integers,
     states: Floats,
     energies: Floats,
@@ -203,13 +203,13 @@ def record(
 
     The pair energy exists only after a tick that updated every neuron, in order.
     """
-    size = len(walk.x)
+    size = len(run.x)
     for row in range(len(ticks)):
-        advance(net, schedule, walk, ticks[row] - walk.counts[TICK])
+        advance(net, schedule, run, ticks[row] - run.counts[TICK])
         if not net.tracked:
-            all_fields(net, walk.x, walk.u)
+            all_fields(net, run.x, run.u)
         for i in range(size):
-            states[row, i] = walk.x[i]
-        energies[row, 0] = energy(net, walk.x, walk.u)
-        paired = schedule.kind == BLOCKS and walk.counts[ACTIVE] == size
-        energies[row, 1] = pair_energy(net, walk.old, walk.field, walk.x) if paired else math.nan
+            states[row, i] = run.x[i]
+        energies[row, 0] = energy(net, run.x, run.u)
+        paired = schedule.kind == BLOCKS and run.counts[ACTIVE] == size
+        energies[row, 1] = pair_energy(net, run.old, run.field, run.x) if paired else math.nan

@@ -22,8 +22,8 @@ THREE = nn.Network([[0, 1, -0.5], [1, 0, 0.5], [-0.5, 0.5, 0]], [0.2, 0, -0.1], 
 
 
 def changed_neurons(net, start, dynamics, ticks, seed=0):
-    walker = DiscreteRun(net, np.array(start, float), dynamics, seed)
-    return [(walker.advance(1), walker.last_tick().active.tolist())[1] for _ in range(ticks)]
+    run = DiscreteRun(net, np.array(start, float), dynamics, seed)
+    return [(run.advance(1), run.last_tick().active.tolist())[1] for _ in range(ticks)]
 
 
 @pytest.mark.parametrize("activation", GRADED)
@@ -115,19 +115,19 @@ def test_stochastic_neurons_follow_gibbs_or_peretto(dynamics, law):
 
 
 def test_a_stochastic_tick_reports_the_numbers_that_it_used():
-    walker = DiscreteRun(THREE.replace(gain=0.8), np.ones(3), nn.Synchronous(), seed=5)
+    run = DiscreteRun(THREE.replace(gain=0.8), np.ones(3), nn.Synchronous(), seed=5)
     for _ in range(50):
-        before = walker.state.copy()
-        walker.advance(1)
-        tick = walker.last_tick()
+        before = run.state.copy()
+        run.advance(1)
+        tick = run.last_tick()
         assert tick.fields == pytest.approx(THREE.weights @ before + THREE.bias)
         assert tick.probabilities == pytest.approx(1 / (1 + np.exp(-1.6 * tick.fields)))
-        assert np.array_equal(walker.state, np.where(tick.probabilities > tick.draws, 1, -1))
+        assert np.array_equal(run.state, np.where(tick.probabilities > tick.draws, 1, -1))
 
 
 def test_annealing_moves_beta_geometrically():
-    walker = DiscreteRun(THREE.replace(gain=8), np.ones(3), nn.Synchronous(), 0, nn.Annealing(3, 1))
-    gains = [(walker.advance(1), walker.last_tick().gain)[1] for _ in range(5)]
+    run = DiscreteRun(THREE.replace(gain=8), np.ones(3), nn.Synchronous(), 0, nn.Annealing(3, 1))
+    gains = [(run.advance(1), run.last_tick().gain)[1] for _ in range(5)]
     assert gains == pytest.approx([1, 2, 4, 8, 8])
 
 
