@@ -7,16 +7,13 @@ not keep a tile of C in registers by itself.
 
 from typing import Any
 
-from llvmlite import binding, ir
-from numba import config, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
-
-_WIDE = not config.CPU_NAME and bool(binding.get_host_cpu_features().get("avx512f"))
-LANES = 8 if _WIDE else 4
+from nnstudio.jit.vectors import AVX512, LANES, Sum, Vector, array_of
 
 
 def _tile(rows: int, vectors: int) -> Any:
@@ -24,16 +21,12 @@ def _tile(rows: int, vectors: int) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         memory, matrices, factors, row, column, depth = arguments
-        data = context.make_array(signature.args[0])(context, builder, memory).data
+        data = array_of(context, builder, signature.args[0], memory).data
         c, s, a, b, c_row, s_row, a_row, a_step, b_row = cgutils.unpack_tuple(builder, matrices)
-        vector, whole = ir.VectorType(ir.DoubleType(), LANES), ir.IntType(64)
-        fused = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector] * 3), f"llvm.fmuladd.v{LANES}f64"
-        )
+        whole = row.type
 
-        def spread(number: Any) -> Any:
-            first = builder.insert_element(vector(None), number, whole(0))
-            return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+        def broadcast(number: Any) -> Vector:
+            return Vector.broadcast(builder, number, LANES)
 
         def place(start: Any, line: Any, stride: Any, offset: Any) -> Any:
             return builder.gep(
@@ -41,27 +34,23 @@ def _tile(rows: int, vectors: int) -> Any:
             )
 
         def vector_at(start: Any, line: Any, stride: Any, v: int) -> Any:
-            offset = builder.add(column, whole(v * LANES))
-            return builder.bitcast(place(start, line, stride, offset), vector.as_pointer())
+            return place(start, line, stride, builder.add(column, whole(v * LANES)))
 
         lines = [builder.add(row, whole(r)) for r in range(rows)]
-        sums = [
-            [cgutils.alloca_once_value(builder, vector(None)) for _ in range(vectors)]
-            for _ in lines
-        ]
+        zero = broadcast(context.get_constant(types.float64, 0))
+        sums = [[Sum(zero) for _ in range(vectors)] for _ in lines]
         with cgutils.for_range(builder, depth) as loop:
             k = loop.index
-            b_k = [builder.load(vector_at(b, k, b_row, v), align=8) for v in range(vectors)]
-            for line, totals in zip(lines, sums, strict=True):
-                a_k = spread(builder.load(place(a, line, a_row, builder.mul(k, a_step))))
-                for part, total in zip(b_k, totals, strict=True):
-                    builder.store(builder.call(fused, [a_k, part, builder.load(total)]), total)
-        keep, scale = (spread(factor) for factor in cgutils.unpack_tuple(builder, factors))
-        for line, totals in zip(lines, sums, strict=True):
-            for v, total in enumerate(totals):
-                kept = builder.fmul(keep, builder.load(vector_at(s, line, s_row, v), align=8))
-                result = builder.call(fused, [scale, builder.load(total), kept])
-                builder.store(result, vector_at(c, line, c_row, v), align=8)
+            b_k = [Vector.load(builder, vector_at(b, k, b_row, v), LANES) for v in range(vectors)]
+            for line, line_sums in zip(lines, sums, strict=True):
+                a_k = broadcast(builder.load(place(a, line, a_row, builder.mul(k, a_step))))
+                for part, running in zip(b_k, line_sums, strict=True):
+                    running.add_product(a_k, part)
+        keep, scale = map(broadcast, cgutils.unpack_tuple(builder, factors))
+        for line, line_sums in zip(lines, sums, strict=True):
+            for v, running in enumerate(line_sums):
+                kept = keep * Vector.load(builder, vector_at(s, line, s_row, v), LANES)
+                scale.multiply_add(running.total, kept).store(vector_at(c, line, c_row, v))
         return context.get_dummy_value()
 
     @intrinsic
@@ -90,7 +79,7 @@ def _tiled(
     column = 0
     while tiled and column < columns:
         left = columns - column
-        vectors = 4 if _WIDE and left > 3 * LANES else 2 if left > LANES else 1
+        vectors = 4 if AVX512 and left > 3 * LANES else 2 if left > LANES else 1
         for row in range(0, tiled, 4):
             if vectors == 4:
                 _tile_4x4(memory, matrices, factors, row, column, depth)

@@ -15,16 +15,18 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.work import Work
 from nnstudio.families.recurrent.analysis import ensemble_kernels as kernels
 from nnstudio.families.recurrent.analysis.axes import Family
+from nnstudio.families.recurrent.analysis.ensemble_flow_kernels import integrate_runs
 from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
     AMPLITUDE,
     CLOSED,
     GROWTH,
     LAG,
-    LANES,
     LEFT,
     NEAREST,
+    TILE_WIDTH,
 )
+from nnstudio.families.recurrent.analysis.ensemble_map_kernels import sweep_runs
 from nnstudio.families.recurrent.dynamics import (
     ContinuousTime,
     Dynamics,
@@ -44,7 +46,7 @@ MAX_CELL_WEIGHTS = 2**28  # cells times N squared
 MAX_INERTIA_RATIO = 100
 _SERIAL_MEMORY_FACTOR = 16  # a run that is followed alone holds a network of its own
 _PADDING = 8  # rows that lie a power of two apart crowd the same cache lines
-_ROW = LANES + _PADDING
+_ROW = TILE_WIDTH + _PADDING
 _SLICE = 4e7  # of `cost`: a few milliseconds
 _TOLERANCE = 1e-7  # of the integrator, at most
 _MOST_STEPS = 300  # for each of the smallest inertia; a stiffer run is given up
@@ -182,8 +184,7 @@ class _VectorisedEnsemble(Ensemble):
             schedule.members.astype(np.int64),
             network.kind.code,
             network_arrays(network).tie,
-            len(network.neuron_states),
-            network.kind.low,
+            network.levels,
             len(set(schedule.members)) < len(schedule.members),
             int(np.clip(600 / log_change, 1, 16)),
             tolerance,
@@ -202,7 +203,7 @@ class _VectorisedEnsemble(Ensemble):
         def run(part: Integers, tile: Floats) -> None:
             self.kernel(self.plan, self.columns, part, tile, steps, tangents)
 
-        width = LANES * max(1, int(_SLICE / (self.cost * steps * LANES)))
+        width = TILE_WIDTH * max(1, int(_SLICE / (self.cost * steps * TILE_WIDTH)))
         parts = [cells[first : first + width] for first in range(0, len(cells), width)]
         for first in range(0, len(parts), self.workers):
             batch = parts[first : first + self.workers]
@@ -210,7 +211,7 @@ class _VectorisedEnsemble(Ensemble):
             yield
 
     def _steps_in_a_slice(self) -> int:
-        return max(1, int(_SLICE / (self.cost * LANES)))
+        return max(1, int(_SLICE / (self.cost * TILE_WIDTH)))
 
 
 class MapEnsemble(_VectorisedEnsemble):
@@ -218,7 +219,7 @@ class MapEnsemble(_VectorisedEnsemble):
 
     def _prepare(self) -> None:
         self._make_tiles(kernels.TRIAL, self._plan(0.0, limit.SAME, limit.CLOSED))
-        self.kernel = kernels.sweep_runs
+        self.kernel = sweep_runs
         vectorised = self.network.activation in ("tanh", "logistic")
         self.cost = len(self.plan.members) * (2 * self.size + (15 if vectorised else 150))
 
@@ -248,7 +249,7 @@ class FlowEnsemble(_VectorisedEnsemble):
         tolerance = min(self.dynamics.tolerance, _TOLERANCE)
         plan = self._plan(tolerance, flow_limits.SAME, flow_limits.CLOSED)
         self._make_tiles(kernels.BLOCKS, plan)
-        self.kernel, self.unit = kernels.integrate_runs, float(tau.max())
+        self.kernel, self.unit = integrate_runs, float(tau.max())
         self.cost = 300 + 6 * self.size * (2 * self.size + 60)
         self.table[:, kernels.STEP] = 0.01 * tau.min()
 

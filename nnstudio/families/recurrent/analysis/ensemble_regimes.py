@@ -32,7 +32,6 @@ Budget = tuple[float, float]  # the transient, and the duration over which the e
 _ROUNDS = ((500, 1000), (5000, 5000), (20_000, 10_000), (60_000, 30_000))
 _INERTIAS_FOR_A_SWEEP = 0.2
 _AFFORDABLE = 3e11  # of MAX_WORK's kind, for a further round
-_STRETCHES = 10
 _SETTLING, _BOUNDED = -5, 3  # logs of growth
 
 _TRANSIENT = Number(
@@ -132,7 +131,7 @@ class RegimeClassifier:
             closed, _ = yield from self.seek(cells, transient + duration, age)
             self.proved[closed] = True
         else:
-            alignment = self._whole(min(transient, duration / _STRETCHES / 2))
+            alignment = self._whole(min(transient, duration / limit.STRETCHES / 2))
             closed, others = yield from self.seek(cells, transient - alignment, age)
             span = min(duration, max(self.cycle_span * self.ensemble.unit, age))
             yield from self._confirm(closed, span)
@@ -200,7 +199,9 @@ class RegimeClassifier:
         yield from ensemble.watch(cells, alignment, tangents=True)
         ensemble.take_growth(cells)
         ensemble.mark(cells)
-        ends = np.unique([self._whole(duration * k / _STRETCHES) for k in range(_STRETCHES + 1)])
+        ends = np.unique(
+            [self._whole(duration * k / limit.STRETCHES) for k in range(limit.STRETCHES + 1)]
+        )
         spans = np.diff(ends)
         # A run keeps returning if it comes nearer to the mark late than it does at first.
         early = self._whole(spans[0] if ensemble.continuous else min(limit.EARLY_RETURNS, spans[0]))
@@ -221,7 +222,7 @@ class RegimeClassifier:
             contracting = grown + growth[number - 1][going] < _SETTLING
             going = going[~self._name_cycles(runs) | (grown > 0)]
             ensemble.mark(runs[contracting])
-        if self.may_be_aperiodic and len(spans) == _STRETCHES:
+        if self.may_be_aperiodic and len(spans) == limit.STRETCHES:
             runs, exponents = cells[going], growth[:, going] / spans[:, None]
             recurs = (late < soon)[going]
             chaotic, quasi = limit.aperiodic_signs(exponents, spans.mean(), recurs, self.noise)

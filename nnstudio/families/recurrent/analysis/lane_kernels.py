@@ -7,7 +7,6 @@ a sum in registers nor interleave several tanh, and a map would take twice as lo
 import math
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -16,90 +15,39 @@ from nnstudio.core.activations import LOGISTIC, TANH
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.activation_kernels import activate, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
+from nnstudio.jit.vectors import LANES, Sum, Vector, array_of
 
-WIDTH = 32  # a row needs room for a multiple of this many lanes
-_REALS, _BITS = ir.VectorType(ir.DoubleType(), WIDTH), ir.VectorType(ir.IntType(64), WIDTH)
-_ROUNDER = 1.5 * 2.0**52 + 1023  # adding it leaves the nearest integer, biased, in the low bits
-
-
-class _Vector:
-    """WIDTH numbers in the code being generated, with Python's operators."""
-
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
-
-    def _with(self, instruction: str, other: "_Vector | float") -> "_Vector":
-        value = other.value if isinstance(other, _Vector) else _REALS([float(other)] * WIDTH)
-        emit = getattr(self.builder, instruction)
-        return _Vector(self.builder, emit(self.value, value, flags=["contract"]))
-
-    def __add__(self, other: "_Vector | float") -> "_Vector":
-        return self._with("fadd", other)
-
-    def __sub__(self, other: "_Vector | float") -> "_Vector":
-        return self._with("fsub", other)
-
-    def __mul__(self, other: "_Vector | float") -> "_Vector":
-        return self._with("fmul", other)
-
-    def reciprocal(self) -> "_Vector":
-        return _Vector(self.builder, _REALS([1.0] * WIDTH))._with("fdiv", self)
-
-    def at_most(self, limit: float) -> "_Vector":
-        bound = _REALS([limit] * WIDTH)
-        below = self.builder.fcmp_ordered("<", self.value, bound)
-        return _Vector(self.builder, self.builder.select(below, self.value, bound))
-
-    def bitwise(self, instruction: str, other: "_Vector | int") -> "_Vector":
-        cast = self.builder.bitcast
-        bits = cast(other.value, _BITS) if isinstance(other, _Vector) else _BITS([other] * WIDTH)
-        result = getattr(self.builder, instruction)(cast(self.value, _BITS), bits)
-        return _Vector(self.builder, cast(result, _REALS))
+WIDTH = 4 * LANES  # a row needs room for a multiple of this many lanes
+_ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 
 
-def _spread(builder: Any, number: Any) -> _Vector:
-    one = builder.insert_element(_REALS(None), number, ir.IntType(32)(0))
-    everywhere = ir.VectorType(ir.IntType(32), WIDTH)(None)
-    return _Vector(builder, builder.shuffle_vector(one, one, everywhere))
-
-
-def _place(builder: Any, row: Any, first: Any) -> Any:
-    return builder.bitcast(builder.gep(row, [first]), _REALS.as_pointer())
-
-
-def _read(builder: Any, row: Any, first: Any) -> _Vector:
-    return _Vector(builder, builder.load(_place(builder, row, first), align=8))
-
-
-def _arrays(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
-    return [
-        context.make_array(kind)(context, builder, value)
-        for kind, value in zip(signature.args, arguments, strict=True)
-        if isinstance(kind, types.Array)
-    ]
-
-
-def _tanh_and_slope(z: _Vector) -> tuple[_Vector, _Vector]:
+def tanh_and_slope(z: Vector) -> tuple[Vector, Vector]:
     """Both from one division: exp(-2|z|) = s (even + odd) / (even - odd), by Padé's [5/5]."""
-    size = z.bitwise("and_", 2**63 - 1).at_most(354.0)
-    rounded = size * (-2 / math.log(2)) + _ROUNDER
-    r, s = (rounded - _ROUNDER) * (-math.log(2) / 2) - size, rounded.bitwise("shl", 52)
+    negative = (-1 * abs(z)).at_least(-354.0)
+    rounded = negative * (2 / math.log(2)) + _ROUNDER
+    r, s = (rounded - _ROUNDER) * (-math.log(2) / 2) + negative, rounded.low_bits_as_exponent()
     r2 = r * r
     even, odd = (r2 * 15 + 420) * r2 + 945, ((r2 + 105) * r2 + 945) * r
     below, above = even - odd, s * (even + odd)
-    share = (below + above).reciprocal()
+    share = Vector(z.builder, z.value.type(1.0)) / (below + above)
     rise = (even - s * even) - (odd + s * odd)  # below - above would cancel near zero
-    tanh = (rise * share).bitwise("or_", z.bitwise("and_", -(2**63)))
-    return tanh, (below * above * 4) * (share * share)
+    return (rise * share).with_sign_of(z), (below * above * 4) * (share * share)
+
+
+def _lanes_from(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
+    """Pointers into the rows among the arguments, at the lane that the last argument gives."""
+    return [
+        builder.gep(array_of(context, builder, kind, row).data, [arguments[-1]])
+        for kind, row in zip(signature.args[:-1], arguments[:-1], strict=True)
+    ]
 
 
 @intrinsic
 def _tanh_from(_context: Any, gain: Any, u: Any, y: Any, _first: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        gain, u, y = (array.data for array in _arrays(context, builder, signature, arguments))
-        first = arguments[-1]
-        tanh, _ = _tanh_and_slope(_read(builder, gain, first) * _read(builder, u, first))
-        builder.store(tanh.value, _place(builder, y, first), align=8)
+        *inputs, y = _lanes_from(context, builder, signature, arguments)
+        gain, u = (Vector.load(builder, row, WIDTH) for row in inputs)
+        tanh_and_slope(gain * u)[0].store(y)
 
     return types.void(gain, u, y, types.int64), emit
 
@@ -109,14 +57,14 @@ def _linearised_tanh_from(
     _context: Any, gain: Any, u: Any, du: Any, y: Any, dy: Any, _first: Any
 ) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        rows = [array.data for array in _arrays(context, builder, signature, arguments)]
-        first = arguments[-1]
-        tanh, slopes = _tanh_and_slope(
-            _read(builder, rows[0], first) * _read(builder, rows[1], first)
-        )
-        builder.store(tanh.value, _place(builder, rows[3], first), align=8)
-        moved = slopes * (_read(builder, rows[0], first) * _read(builder, rows[2], first))
-        builder.store(moved.value, _place(builder, rows[4], first), align=8)
+        gain, u, du, y, dy = _lanes_from(context, builder, signature, arguments)
+
+        def times_gain(row: Any) -> Vector:
+            return Vector.load(builder, gain, WIDTH) * Vector.load(builder, row, WIDTH)
+
+        tanh, sech2 = tanh_and_slope(times_gain(u))
+        tanh.store(y)
+        (sech2 * times_gain(du)).store(dy)
 
     return types.void(gain, u, du, y, dy, types.int64), emit
 
@@ -127,24 +75,21 @@ def _sums_from(_context: Any, weights: Any, rows: Any, totals: Any, bases: Any, 
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         def arrays(place: int) -> list[Any]:
-            array = context.make_array(signature.args[place].dtype)
             values = cgutils.unpack_tuple(builder, arguments[place])
-            return [array(context, builder, value) for value in values]
+            return [array_of(context, builder, signature.args[place].dtype, v) for v in values]
 
-        (rows,), first = _arrays(context, builder, signature, arguments), arguments[-1]
+        rows, first = array_of(context, builder, signature.args[1], arguments[1]), arguments[-1]
         weights, stride = arrays(0), cgutils.unpack_tuple(builder, rows.strides)[0]
-        sums = [
-            cgutils.alloca_once_value(builder, _spread(builder, base).value)
-            for base in cgutils.unpack_tuple(builder, arguments[3])
-        ]
+        bases = cgutils.unpack_tuple(builder, arguments[3])
+        sums = [Sum(Vector.broadcast(builder, base, WIDTH)) for base in bases]
         with cgutils.for_range(builder, weights[0].nitems) as loop:
             row = cgutils.pointer_add(builder, rows.data, builder.mul(loop.index, stride))
-            x = _read(builder, row, first)
+            x = Vector.load(builder, builder.gep(row, [first]), WIDTH)
             for line, running in zip(weights, sums, strict=True):
-                weight = _spread(builder, builder.load(builder.gep(line.data, [loop.index])))
-                builder.store((_Vector(builder, builder.load(running)) + weight * x).value, running)
+                weight = builder.load(builder.gep(line.data, [loop.index]))
+                running.add_product(Vector.broadcast(builder, weight, WIDTH), x)
         for total, running in zip(arrays(2), sums, strict=True):
-            builder.store(builder.load(running), _place(builder, total.data, first), align=8)
+            running.total.store(builder.gep(total.data, [first]))
 
     return types.void(weights, rows, totals, bases, types.int64), emit
 

@@ -17,7 +17,6 @@ from nnstudio.families.recurrent.simulation.limit_state import Limit, Regime
 # Times are in units of the largest inertia.
 _WATCHES = (10, 10, 20, 40, 80, 160, 320, 640, 1280)
 _MEASURED = 3000
-_STRETCHES = 10
 _ROUNDS = 4
 TOLERANCE = 1e-8
 RESTING = 1e-9
@@ -53,7 +52,10 @@ class FlowSearch:
             if found := (yield from self._closed(_WATCHES[-2] * self.unit)):
                 return found
             if len(stretches) > 2 and not guarantee(self.network, ContinuousTime()).outcome:
-                stretch, recurs = _MEASURED * self.unit / _STRETCHES, limit.keeps_returning(returns)
+                stretch, recurs = (
+                    _MEASURED * self.unit / limit.STRETCHES,
+                    limit.keeps_returning(returns),
+                )
                 regime = limit.aperiodic_regime(stretches, stretch, recurs, NOISE / self.unit)
             if regime != Regime.UNDECIDED or self.slices_left <= 0:
                 break
@@ -80,7 +82,7 @@ class FlowSearch:
         if size < limit.ARRIVED or not (returns[:, 1] < CLOSED * size).any():
             return None
         period = float(returns[np.argmax(returns[:, 1] < SAME * size), 0])
-        cycles = math.ceil(_MEASURED / 2 * self.unit / period / _STRETCHES) * _STRETCHES
+        cycles = math.ceil(_MEASURED / 2 * self.unit / period / limit.STRETCHES) * limit.STRETCHES
         exponents, _, _ = yield from self._measure(cycles * period)
         orbit = yield from self._orbit(period)
         cycling = np.flatnonzero(amplitude > SAME * size)
@@ -139,14 +141,14 @@ class FlowSearch:
 
     def _measure(self, duration: float) -> Work[tuple[Floats, Floats, Floats]]:
         """The spectrum, the largest exponent in each stretch, and the distances of return."""
-        count, stretch = limit.tangent_count(self.network.size), duration / _STRETCHES
+        count, stretch = limit.tangent_count(self.network.size), duration / limit.STRETCHES
         self.flow = self._with_tangents(self.flow.state, self.flow.time, count)
         spare, self.slices_left = self.slices_left, self.budget // 10
         yield from self._watch(stretch, self._section(), self._no_growth())  # tangents line up
         self.slices_left = self.budget
         section, began, returns = self._section(), self.flow.time, []
         sums: list[Floats] = []
-        while len(sums) < _STRETCHES and self.slices_left > 0:
+        while len(sums) < limit.STRETCHES and self.slices_left > 0:
             sums.append(self._no_growth())
             returns.append((yield from self._watch(stretch, section, sums[-1]))[0][:, 1])
         exponents = limit.spectrum(np.sum(sums, axis=0), self.flow.time - began, math.inf)

@@ -43,6 +43,7 @@ WHOLE_SPECTRUM_UP_TO = 32  # neurons
 LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hold up to 1
 _LONGEST_REPELLING = 12  # sweeps
 EARLY_RETURNS = 128
+STRETCHES = 10  # of a measurement; their scatter gives the exponent's standard error
 
 
 @dataclass(frozen=True, eq=False)

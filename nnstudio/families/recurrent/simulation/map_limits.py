@@ -14,7 +14,6 @@ from nnstudio.families.recurrent.simulation.guarantees import guarantee
 from nnstudio.families.recurrent.simulation.limit_state import Limit, Regime
 from nnstudio.families.recurrent.simulation.stepping_kernels import LAST_CHANGE, PLACE
 
-_STRETCHES = 10
 _SEARCHES = (60_000, 600_000)  # sweeps; the longer is for runs that the shorter leaves undecided
 _MEASURED = 30_000
 _SADDLES = 5
@@ -68,7 +67,7 @@ class MapSearch:
         guaranteed = guarantee(self.current.network, self.current.dynamics).outcome
         if not self.current.random and not guaranteed:
             recurs = limit.keeps_returning(returns)
-            regime = limit.aperiodic_regime(stretches, measured / _STRETCHES, recurs)
+            regime = limit.aperiodic_regime(stretches, measured / limit.STRETCHES, recurs)
         return (yield from self._aperiodic(regime, exponents))
 
     def _stable_cycle(self, sweeps: int) -> Work[Limit | None]:
@@ -79,7 +78,7 @@ class MapSearch:
             found = yield from self._cycle(lag)
             period = int(found.period or 1)
             cycles = math.ceil(self._affordable(300, 2e7, least=10) / period)
-            exponents, _, _ = yield from self._measure(_STRETCHES * period * cycles)
+            exponents, _, _ = yield from self._measure(limit.STRETCHES * period * cycles)
             if limit.made_by_rounding(period, exponents[0]):
                 return (yield from self._aperiodic(Regime.CHAOTIC, exponents))
             if exponents[0] > limit.NEUTRAL:
@@ -146,13 +145,13 @@ class MapSearch:
     def _measure(self, sweeps: int) -> Work[tuple[Floats, Floats, Floats]]:
         """The spectrum, the largest exponent in each stretch, and the distances of return."""
         tangents = limit.first_tangents(self.size, limit.tangent_count(self.size))
-        growth = np.zeros((1 + _STRETCHES, 2, len(tangents)))
-        stretch = sweeps // _STRETCHES
+        growth = np.zeros((1 + limit.STRETCHES, 2, len(tangents)))
+        stretch = sweeps // limit.STRETCHES
         yield from self._watch(2 * stretch, tangents, growth[0])  # lets the tangents line up
         mark, returns = self.current.state.copy(), []
         for sums in growth[1:]:
             returns.append((yield from self._watch(stretch, tangents, sums, mark))[0])
-        total = stretch * _STRETCHES
+        total = stretch * limit.STRETCHES
         rate = self.current.ticks_per_sweep / self.ticks  # a random group's sweep was rounded up
         exponents = limit.spectrum(growth[1:].sum(axis=0), total / rate, total)
         return exponents, growth[1:, 0, 0] / stretch, np.concatenate(returns)

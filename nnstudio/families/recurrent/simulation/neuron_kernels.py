@@ -1,6 +1,6 @@
 """One neuron of a recurrent network: its field, its response, and the energy."""
 
-import math
+import numpy as np
 
 from nnstudio.core.activations import LEVELS, STEP, STOCHASTIC
 from nnstudio.core.arrays import Floats, Integers
@@ -84,14 +84,27 @@ def fields_from_level(
 
 
 @lean_inlined
-def _neighbouring_states(net: NetworkArrays, u: float) -> tuple[float, float, float]:
+def neighbouring_states(
+    code: int, levels: int, gain: float, u: float
+) -> tuple[float, float, float]:
     """The two states between which a discrete neuron chooses, and the field that divides them."""
-    if net.code != LEVELS:
-        return (0.0 if net.code == STEP else -1.0), 1.0, 0.0
-    gaps = net.levels - 1
-    lower = math.floor(min(max((net.gain * u + 1) * gaps / 2, 0.0), gaps - 1.0))
+    if code != LEVELS:
+        return (0.0 if code == STEP else -1.0), 1.0, 0.0
+    gaps = levels - 1.0
+    lower = np.floor(min(max((gain * u + 1) * gaps / 2, 0.0), gaps - 1))
     middle = 2 * lower + 1 - gaps
-    return (middle - 1) / gaps, (middle + 1) / gaps, middle / gaps / net.gain
+    return (middle - 1) / gaps, (middle + 1) / gaps, middle / gaps / gain
+
+
+@lean_inlined
+def choose_state(low: float, high: float, excess: float, slack: float, tie: int, x: float) -> float:
+    """The next state of a neuron in state x, whose field is `excess` above the boundary.
+
+    Within `slack` of the boundary, `tie` sends it up (+1) or down (-1), or keeps it (0).
+    """
+    if abs(excess) <= slack:
+        return min(max(x, low), high) if tie == 0 else high if tie > 0 else low
+    return high if excess > 0 else low
 
 
 @lean_inlined
@@ -100,13 +113,12 @@ def respond(net: NetworkArrays, i: int, x: Floats, u: Floats) -> float:
     if net.code > STOCHASTIC:
         u[i] = field(net, i, x)
         return activate(net.code, net.gain * u[i])
-    low, high, boundary = _neighbouring_states(net, u[i])
+    low, high, boundary = neighbouring_states(net.code, net.levels, net.gain, u[i])
     if abs(u[i] - boundary) <= DRIFT * net.slack[i]:
         u[i] = field(net, i, x)
         if abs(u[i] - boundary) <= net.slack[i]:
             u[i] = boundary
-            return min(max(x[i], low), high) if net.tie == 0 else high if net.tie > 0 else low
-    return high if u[i] > boundary else low
+    return choose_state(low, high, u[i] - boundary, net.slack[i], net.tie, x[i])
 
 
 @lean_inlined

@@ -1,0 +1,182 @@
+"""Continuous time for an ensemble: each run of a tile takes steps of its own length."""
+
+import math
+
+from nnstudio.core.arrays import Floats, Integers
+from nnstudio.families.recurrent.analysis.ensemble_kernels import (
+    AGE,
+    AMPLITUDE,
+    CLOSED,
+    FIELDS,
+    GAIN,
+    LAG,
+    LEFT,
+    MARK,
+    NORMAL,
+    RATES,
+    STATE,
+    STEP,
+    TANGENT,
+    TANGENT_FIELDS,
+    TILE_WIDTH,
+    TRIAL,
+    Plan,
+    block_rows,
+    load_tile,
+    note_return,
+    rescale_tangents,
+    store_tile,
+    sum_fields,
+)
+from nnstudio.families.recurrent.analysis.lane_kernels import linearised, weighted_sums
+from nnstudio.families.recurrent.simulation.flow_kernels import DENSE, ERROR, STAGES
+from nnstudio.jit.decorators import lean_inlined, lean_kernel
+
+
+@lean_kernel
+def _derive(plan: Plan, tile: Floats, point: Floats, rate: Floats, lanes: int) -> None:
+    """tau du/dt = -u + W f(g u) + b, and below it the same linearised for the tangent."""
+    y, dy = tile[block_rows(plan, FIELDS)], tile[block_rows(plan, TANGENT_FIELDS)]
+    height = len(y)
+    for i in range(len(plan.bias)):
+        linearised(plan.code, tile[GAIN], point[i], point[height + i], y[i], dy[i], lanes)
+    sum_fields(plan, tile, plan.members, 1.0, y, rate, lanes)
+    sum_fields(plan, tile, plan.members, 0.0, dy, rate[height:], lanes)
+    for i in range(len(plan.bias)):
+        inverse_tau = 1 / plan.tau[i]
+        for row in (i, height + i):
+            for lane in range(lanes):
+                rate[row, lane] = (rate[row, lane] - point[row, lane]) * inverse_tau
+
+
+@lean_inlined
+def _sum_of_rates(
+    plan: Plan, tile: Floats, row: int, weights: Floats, total: Floats, lanes: int
+) -> None:
+    """A weighted sum of one row's rates at the first few stages."""
+    first = block_rows(plan, RATES, 2)
+    rates = tile[first.start + row :: first.stop - first.start]
+    weighted_sums((weights,), rates, (0.0,), (total,), lanes)
+
+
+@lean_inlined
+def _attempt(plan: Plan, tile: Floats, h: Floats, error: Floats, total: Floats, lanes: int) -> None:
+    """A Dormand-Prince step of length h into TRIAL, and its mean squared error, in tolerances."""
+    point, trial = tile[block_rows(plan, STATE, 2)], tile[block_rows(plan, TRIAL, 2)]
+    size, height = len(plan.bias), len(point) // 2
+    for stage in range(1, 7):
+        for k in range(2 * size):
+            row = k if k < size else k - size + height
+            _sum_of_rates(plan, tile, row, STAGES[stage, :stage], total, lanes)
+            for lane in range(lanes):
+                trial[row, lane] = point[row, lane] + h[lane] * total[lane]
+        _derive(plan, tile, trial, tile[block_rows(plan, RATES + 2 * stage, 2)], lanes)
+    share = 1 / (2 * size * plan.tolerance**2)
+    for k in range(2 * size):
+        row, floor = (k, 1e-3) if k < size else (k - size + height, 100.0)
+        _sum_of_rates(plan, tile, row, ERROR, total, lanes)
+        for lane in range(lanes):
+            relative = h[lane] * total[lane] / (floor + abs(point[row, lane]))
+            error[lane] = share * relative * relative + (error[lane] if k else 0.0)
+
+
+@lean_kernel
+def _offset(plan: Plan, tile: Floats, lane: int, i: int, h: float, done: float) -> float:
+    """From the mark to a potential, at the share `done` of the step, by dense output."""
+    before = tile[block_rows(plan, STATE)][i, lane]
+    moved = tile[block_rows(plan, TRIAL)][i, lane] - before
+    bend = h * tile[block_rows(plan, RATES)][i, lane] - moved
+    twist, rest = moved - h * tile[block_rows(plan, RATES + 12)][i, lane] - bend, 0.0
+    for stage in range(7):
+        rest += h * DENSE[stage] * tile[block_rows(plan, RATES + 2 * stage)][i, lane]
+    curve = moved + (1 - done) * (bend + done * (twist + (1 - done) * rest))
+    return before + done * curve - tile[block_rows(plan, MARK)][i, lane]
+
+
+@lean_kernel
+def _cross(plan: Plan, tile: Floats, lane: int, h: float, below: float, above: float) -> None:
+    """Note where the step rose through the plane at the mark, by false position."""
+    normal, early, late, done, apart = tile[block_rows(plan, NORMAL)], 0.0, 1.0, 1.0, 0.0
+    for _ in range(6):
+        done, height, apart = early + (late - early) * below / (below - above), 0.0, 0.0
+        for i in range(len(plan.bias)):
+            offset = _offset(plan, tile, lane, i, h, done)
+            height, apart = height + normal[i, lane] * offset, max(apart, abs(offset))
+        if height < 0:
+            early, below = done, height
+        else:
+            late, above = done, height
+    note_return(plan, tile, lane, tile[AGE, lane] + done * h, apart, tile[AMPLITUDE, lane])
+    if apart <= plan.closed * tile[AMPLITUDE, lane]:
+        tile[CLOSED, lane] = 1.0
+
+
+@lean_inlined
+def _accept_steps(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) -> None:
+    """Keep each step whose error allows it, and watch for a return to the mark or for rest."""
+    point, trial = tile[block_rows(plan, STATE, 2)], tile[block_rows(plan, TRIAL, 2)]
+    rate, last_rate = tile[block_rows(plan, RATES, 2)], tile[block_rows(plan, RATES + 12, 2)]
+    mark, normal = tile[block_rows(plan, MARK)], tile[block_rows(plan, NORMAL)]
+    for lane in range(lanes):
+        if h[lane] == 0:
+            continue
+        root = math.sqrt(math.sqrt(math.sqrt(error[lane])))  # near enough to the tenth, and quick
+        change = min(5.0, 0.85 / root) if root < 4 else 0.2
+        if change < 1 or h[lane] == tile[STEP, lane]:  # a step cut short says nothing of the next
+            tile[STEP, lane] = h[lane] * change
+        if not error[lane] <= 1:
+            continue
+        below, above, residual, reach = 0.0, 0.0, 0.0, 1.0
+        for i in range(len(plan.bias)):
+            if tile[AGE, lane] == 0:
+                normal[i, lane] = rate[i, lane]
+            below += normal[i, lane] * (point[i, lane] - mark[i, lane])
+            above += normal[i, lane] * (trial[i, lane] - mark[i, lane])
+            tile[AMPLITUDE, lane] = max(tile[AMPLITUDE, lane], abs(trial[i, lane] - mark[i, lane]))
+            residual = max(residual, abs(last_rate[i, lane] * plan.tau[i]))
+            reach = max(reach, abs(trial[i, lane]))
+        if below < 0 <= above and tile[AMPLITUDE, lane] > 1e3 * plan.resting * reach:
+            _cross(plan, tile, lane, h[lane], below, above)
+        tile[AGE, lane] += h[lane]
+        tile[LEFT, lane] -= h[lane]
+        if residual <= plan.resting * reach:
+            tile[CLOSED, lane], tile[LAG, lane] = 1.0, -1.0
+        elif tile[LAG, lane] < 0:  # it was only passing a saddle
+            tile[CLOSED, lane], tile[LAG, lane] = 0.0, 0.0
+        for i in range(len(plan.bias)):
+            for row in (i, len(mark) + i):
+                point[row, lane], rate[row, lane] = trial[row, lane], last_rate[row, lane]
+
+
+@lean_kernel
+def integrate_runs(
+    plan: Plan, columns: Floats, cells: Integers, tile: Floats, attempts: int, _tangents: bool
+) -> None:
+    """Take each run through the time LEFT to it, or as far as `attempts` steps reach.
+
+    The tangent is always integrated too: it keeps the steps short enough to damp a run into rest.
+    """
+    point, rate = tile[block_rows(plan, STATE, 2)], tile[block_rows(plan, RATES, 2)]
+    tangent, tangent_rate = tile[block_rows(plan, TANGENT)], tile[block_rows(plan, RATES + 1)]
+    h, error, scratch = tile[-3], tile[-2], tile[-1]
+    for first in range(0, len(cells), TILE_WIDTH):
+        chosen = cells[first : first + TILE_WIDTH]
+        lanes = len(chosen)
+        load_tile(columns, chosen, tile)
+        _derive(plan, tile, point, rate, lanes)
+        for attempt in range(1, attempts + 1):
+            longest = 0.0
+            for lane in range(lanes):
+                h[lane] = min(tile[STEP, lane], tile[LEFT, lane])
+                longest = max(longest, h[lane])
+            if longest == 0:
+                break
+            _attempt(plan, tile, h, error, scratch, lanes)
+            _accept_steps(plan, tile, h, error, lanes)
+            if attempt % 4 == 0:
+                rescale_tangents(tile, tangent, scratch, len(plan.bias), lanes, False)
+                for i in range(len(plan.bias)):
+                    for lane in range(lanes):
+                        tangent_rate[i, lane] *= scratch[lane]
+        rescale_tangents(tile, tangent, scratch, len(plan.bias), lanes, True)
+        store_tile(plan, columns, chosen, tile)
