@@ -37,6 +37,7 @@ from nnstudio.families.recurrent.dynamics import (
 from nnstudio.families.recurrent.simulation import cycle_kernels, flow_limits
 from nnstudio.families.recurrent.simulation import limit_state as limit
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
+from nnstudio.families.recurrent.simulation.dormand_prince_kernels import FIRST_STEP
 from nnstudio.families.recurrent.simulation.kernel_inputs import network_arrays, schedule_of
 
 Flags = NDArray[np.bool_]
@@ -251,7 +252,7 @@ class FlowEnsemble(_VectorisedEnsemble):
         self._make_tiles(kernels.BLOCKS, plan)
         self.kernel, self.unit = integrate_runs, float(tau.max())
         self.cost = 300 + 6 * self.size * (2 * self.size + 60)
-        self.table[:, kernels.STEP] = 0.01 * tau.min()
+        self.table[:, kernels.STEP] = FIRST_STEP * tau.min()
 
     def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
         self.table[cells, LEFT] = spans

@@ -1,7 +1,5 @@
 """Continuous time for an ensemble: each run of a tile takes steps of its own length."""
 
-import math
-
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
@@ -29,7 +27,14 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     sum_fields,
 )
 from nnstudio.families.recurrent.analysis.lane_kernels import linearised, weighted_sums
-from nnstudio.families.recurrent.simulation.flow_kernels import DENSE, ERROR, STAGES
+from nnstudio.families.recurrent.simulation.dormand_prince_kernels import (
+    ERROR,
+    STAGES,
+    dense_output,
+    error_norm,
+    squared_error,
+    step_factor,
+)
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 
 
@@ -50,47 +55,41 @@ def _derive(plan: Plan, tile: Floats, point: Floats, rate: Floats, lanes: int) -
 
 
 @lean_inlined
-def _sum_of_rates(
-    plan: Plan, tile: Floats, row: int, weights: Floats, total: Floats, lanes: int
-) -> None:
-    """A weighted sum of one row's rates at the first few stages."""
+def _stage_rows(plan: Plan, row: int) -> slice:
+    """Where one component's rates are, a row for each stage."""
     first = block_rows(plan, RATES, 2)
-    rates = tile[first.start + row :: first.stop - first.start]
-    weighted_sums((weights,), rates, (0.0,), (total,), lanes)
+    return slice(first.start + row, block_rows(plan, RATES, 14).stop, first.stop - first.start)
 
 
 @lean_inlined
 def _attempt(plan: Plan, tile: Floats, h: Floats, error: Floats, total: Floats, lanes: int) -> None:
-    """A Dormand-Prince step of length h into TRIAL, and its mean squared error, in tolerances."""
+    """A Dormand-Prince step of length h into TRIAL, and its error norm."""
     point, trial = tile[block_rows(plan, STATE, 2)], tile[block_rows(plan, TRIAL, 2)]
     size, height = len(plan.bias), len(point) // 2
     for stage in range(1, 7):
         for k in range(2 * size):
             row = k if k < size else k - size + height
-            _sum_of_rates(plan, tile, row, STAGES[stage, :stage], total, lanes)
+            weights = STAGES[stage, :stage]
+            weighted_sums((weights,), tile[_stage_rows(plan, row)], (0.0,), (total,), lanes)
             for lane in range(lanes):
                 trial[row, lane] = point[row, lane] + h[lane] * total[lane]
         _derive(plan, tile, trial, tile[block_rows(plan, RATES + 2 * stage, 2)], lanes)
-    share = 1 / (2 * size * plan.tolerance**2)
     for k in range(2 * size):
-        row, floor = (k, 1e-3) if k < size else (k - size + height, 100.0)
-        _sum_of_rates(plan, tile, row, ERROR, total, lanes)
+        row = k if k < size else k - size + height
+        weighted_sums((ERROR,), tile[_stage_rows(plan, row)], (0.0,), (total,), lanes)
         for lane in range(lanes):
-            relative = h[lane] * total[lane] / (floor + abs(point[row, lane]))
-            error[lane] = share * relative * relative + (error[lane] if k else 0.0)
+            square = squared_error(total[lane], point[row, lane], trial[row, lane], k >= size)
+            error[lane] = square + (error[lane] if k else 0.0)
+    for lane in range(lanes):
+        error[lane] = error_norm(h[lane], error[lane], 2 * size, plan.tolerance)
 
 
 @lean_kernel
 def _offset(plan: Plan, tile: Floats, lane: int, i: int, h: float, done: float) -> float:
-    """From the mark to a potential, at the share `done` of the step, by dense output."""
-    before = tile[block_rows(plan, STATE)][i, lane]
-    moved = tile[block_rows(plan, TRIAL)][i, lane] - before
-    bend = h * tile[block_rows(plan, RATES)][i, lane] - moved
-    twist, rest = moved - h * tile[block_rows(plan, RATES + 12)][i, lane] - bend, 0.0
-    for stage in range(7):
-        rest += h * DENSE[stage] * tile[block_rows(plan, RATES + 2 * stage)][i, lane]
-    curve = moved + (1 - done) * (bend + done * (twist + (1 - done) * rest))
-    return before + done * curve - tile[block_rows(plan, MARK)][i, lane]
+    """From the mark to a potential, at the share `done` of the step."""
+    start, end = tile[block_rows(plan, STATE)][i, lane], tile[block_rows(plan, TRIAL)][i, lane]
+    potential = dense_output(start, end, tile[_stage_rows(plan, i), lane], h, 1 - done)
+    return potential - tile[block_rows(plan, MARK)][i, lane]
 
 
 @lean_kernel
@@ -120,8 +119,7 @@ def _accept_steps(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int
     for lane in range(lanes):
         if h[lane] == 0:
             continue
-        root = math.sqrt(math.sqrt(math.sqrt(error[lane])))  # near enough to the tenth, and quick
-        change = min(5.0, 0.85 / root) if root < 4 else 0.2
+        change = step_factor(error[lane])
         if change < 1 or h[lane] == tile[STEP, lane]:  # a step cut short says nothing of the next
             tile[STEP, lane] = h[lane] * change
         if not error[lane] <= 1:

@@ -5,6 +5,7 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.simulation import flow_kernels
+from nnstudio.families.recurrent.simulation.dormand_prince_kernels import FIRST_STEP
 from nnstudio.families.recurrent.simulation.flow_kernels import NOW, Integration
 from nnstudio.families.recurrent.simulation.kernel_inputs import network_arrays
 
@@ -26,7 +27,7 @@ class Flow:
         point = start if tangents is None else np.concatenate([start, tangents.ravel()])
         points, rates = np.zeros((2, 7, len(point)))
         points[:] = point
-        clock = np.array([time, 0.0, 0.01 * network.tau.min(), tolerance])
+        clock = np.array([time, 0.0, FIRST_STEP * network.tau.min(), tolerance])
         self.integration = Integration(points, rates, np.empty((2, size)), clock)
         flow_kernels.derive(self.net, self.integration, 6)
 

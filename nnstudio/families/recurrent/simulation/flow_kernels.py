@@ -3,9 +3,15 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from nnstudio.core.arrays import Floats
+from nnstudio.families.recurrent.simulation.dormand_prince_kernels import (
+    ERROR,
+    STAGES,
+    dense_output,
+    error_norm,
+    squared_error,
+    step_factor,
+)
 from nnstudio.families.recurrent.simulation.kernel_inputs import NetworkArrays
 from nnstudio.families.recurrent.simulation.neuron_kernels import multiply, row_dot
 from nnstudio.families.recurrent.simulation.tangent_kernels import renormalise
@@ -13,30 +19,6 @@ from nnstudio.jit.activation_kernels import activate, activate_all, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 
 NOW, LAST_STEP, NEXT_STEP, TOLERANCE = range(4)  # places in Integration.clock
-
-STAGES = np.array(
-    [
-        [0, 0, 0, 0, 0, 0],
-        [1 / 5, 0, 0, 0, 0, 0],
-        [3 / 40, 9 / 40, 0, 0, 0, 0],
-        [44 / 45, -56 / 15, 32 / 9, 0, 0, 0],
-        [19372 / 6561, -25360 / 2187, 64448 / 6561, -212 / 729, 0, 0],
-        [9017 / 3168, -355 / 33, 46732 / 5247, 49 / 176, -5103 / 18656, 0],
-        [35 / 384, 0, 500 / 1113, 125 / 192, -2187 / 6784, 11 / 84],
-    ]
-)
-ERROR = np.array([71 / 57600, 0, -71 / 16695, 71 / 1920, -17253 / 339200, 22 / 525, -1 / 40])
-DENSE = np.array(
-    [
-        -12715105075 / 11282082432,
-        0,
-        87487479700 / 32700410799,
-        -10690763975 / 1880347072,
-        701980252875 / 199316789632,
-        -1453857185 / 822651844,
-        69997945 / 29380423,
-    ]
-)
 
 
 class Integration(NamedTuple):
@@ -105,9 +87,8 @@ def _attempt(net: NetworkArrays, integration: Integration, h: float) -> float:
         error = 0.0
         for stage in range(7):
             error += ERROR[stage] * rates[stage, i]
-        floor = 1e-3 if i < len(net.bias) else 100.0  # exponents need fewer digits than states
-        squares += (error / (floor + max(abs(points[0, i]), abs(points[6, i])))) ** 2
-    return h * math.sqrt(squares / length) / integration.clock[TOLERANCE]
+        squares += squared_error(error, points[0, i], points[6, i], i >= len(net.bias))
+    return error_norm(h, squares, length, integration.clock[TOLERANCE])
 
 
 @lean_inlined
@@ -133,12 +114,12 @@ def step(net: NetworkArrays, integration: Integration) -> None:
     h = clock[NEXT_STEP]
     error = _attempt(net, integration, h)
     while not error <= 1 and h > 1e-200:
-        h *= max(0.2, 0.9 * error**-0.2) if error < 1e9 else 0.2
+        h *= step_factor(error)
         error = _attempt(net, integration, h)
     clock[NOW] += h
     clock[LAST_STEP] = h
     stable = max(h / 2, _stable_step(net, integration))
-    clock[NEXT_STEP] = min(h * min(5.0, 0.9 * error**-0.2), stable, 1e6)
+    clock[NEXT_STEP] = min(h * step_factor(error), stable, 1e6)
 
 
 @lean_kernel
@@ -146,17 +127,9 @@ def interpolate(integration: Integration, time: float, potentials: Floats) -> No
     """The potentials at a time within the last step."""
     points, rates = integration.points, integration.rates
     h = integration.clock[LAST_STEP]
-    ahead = (integration.clock[NOW] - time) / h if h > 0 else 0.0
-    done = 1 - ahead
+    remaining = (integration.clock[NOW] - time) / h if h > 0 else 0.0
     for i in range(len(potentials)):
-        moved = points[6, i] - points[0, i]
-        bend = h * rates[0, i] - moved
-        twist = moved - h * rates[6, i] - bend
-        rest = 0.0
-        for stage in range(7):
-            rest += h * DENSE[stage] * rates[stage, i]
-        curve = bend + done * (twist + ahead * rest)
-        potentials[i] = points[6, i] - ahead * (moved - done * curve)
+        potentials[i] = dense_output(points[0, i], points[6, i], rates[:, i], h, remaining)
 
 
 @lean_kernel
