@@ -1,58 +1,92 @@
-"""exp and tanh without branches or library calls, so that loops over them vectorise."""
+"""exp and tanh without branches or library calls, so that loops over them vectorise.
+
+They are written on a `Vector`, which is one number or many lanes.
+"""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
 from nnstudio.jit.decorators import inlined
+from nnstudio.jit.vectors import Vector
 
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _C = tuple(1 / math.factorial(k) for k in range(14))
 
 
-@intrinsic
-def _power_of_two(_context: Any, rounded: Any) -> Any:
-    """2**k, from k + _ROUNDER."""
-
-    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        integer = context.get_value_type(types.int64)
-        biased = builder.add(builder.bitcast(arguments[0], integer), integer(1023))
-        return builder.bitcast(builder.shl(biased, integer(52)), arguments[0].type)
-
-    return types.float64(types.float64), emit
-
-
-@inlined
-def _split_exp(z: float) -> tuple[float, float]:
-    """(s, p) with exp(z) = s (1 + p), for z <= 0. Below -708 it stays at exp(-708)."""
-    z = -708.0 if z < -708.0 else z
+def _reduced(z: Vector) -> tuple[Vector, Vector, Vector]:
+    """(z, k, 2**k) with k nearest to z / ln 2, for z <= 0. Below -708, z stays at -708."""
+    z = z.at_least(-708.0)
     rounded = z * (1 / math.log(2)) + _ROUNDER
-    k = rounded - _ROUNDER
+    return z, rounded - _ROUNDER, rounded.low_bits_as_exponent()
+
+
+def _split_exp(z: Vector) -> tuple[Vector, Vector]:
+    """(s, p) with exp(z) = s (1 + p), by Taylor's series."""
+    z, k, scale = _reduced(z)
     r = (z - k * _LN2_HIGH) - k * _LN2_LOW
     r2 = r * r
     r4 = r2 * r2
     low = (_C[2] + _C[3] * r) + r2 * (_C[4] + _C[5] * r)
     middle = (_C[6] + _C[7] * r) + r2 * (_C[8] + _C[9] * r)
     high = (_C[10] + _C[11] * r) + r2 * (_C[12] + _C[13] * r)
-    return _power_of_two(rounded), r + r2 * (low + r4 * (middle + r4 * high))
+    return scale, r + r2 * (low + r4 * (middle + r4 * high))
+
+
+def _exp(z: Vector) -> Vector:
+    scale, rest = _split_exp(z)
+    return scale + scale * rest
+
+
+def _tanh(z: Vector) -> Vector:
+    scale, rest = _split_exp(-2 * abs(z))
+    expm1 = scale * rest + (scale - 1)
+    return (expm1 / (expm1 + 2)).with_sign_of(z)
+
+
+def tanh_and_slope(z: Vector) -> tuple[Vector, Vector]:
+    """For the regime map: a third quicker than the series, though the slope loses two digits.
+
+    By Padé's [5/5], exp(-2|z|) = s (even + odd) / (even - odd), so one division gives both.
+    """
+    exponent, k, s = _reduced(-2 * abs(z))
+    r = k * -math.log(2) + exponent
+    r2 = r * r
+    even, odd = (r2 * 30 + 3360) * r2 + 30240, ((r2 + 420) * r2 + 15120) * r
+    below, above = even - odd, s * (even + odd)
+    share = 1 / (below + above)
+    rise = (even - s * even) - (odd + s * odd)  # below - above would cancel near zero
+    return (rise * share).with_sign_of(z), (below * above * 4) * (share * share)
+
+
+def _of_one_number(formula: Callable[[Vector], Vector]) -> Callable[[float], float]:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return formula(Vector(builder, arguments[0])).value
+
+    @intrinsic
+    def function(_context: Any, _z: Any) -> Any:
+        return types.float64(types.float64), emit
+
+    return function
+
+
+_scalar_exp = _of_one_number(_exp)
+_scalar_tanh = _of_one_number(_tanh)
 
 
 @inlined
 def decay(z: float) -> float:
     """exp(-|z|)."""
-    scale, rest = _split_exp(-abs(z))
-    return scale + scale * rest
+    return _scalar_exp(-abs(z))
 
 
 @inlined
 def tanh(z: float) -> float:
-    scale, rest = _split_exp(-2 * abs(z))
-    expm1 = scale * rest + (scale - 1)
-    return np.copysign(expm1 / (expm1 + 2), z)
+    return _scalar_tanh(z)
 
 
 @inlined

@@ -70,6 +70,9 @@ class Vector:
     def __truediv__(self, other: "Vector | float") -> "Vector":
         return self._arithmetic(self.builder.fdiv, other)
 
+    def __rtruediv__(self, other: float) -> "Vector":
+        return Vector(self.builder, self._operand(other)) / self
+
     __radd__, __rmul__ = __add__, __mul__
 
     def __abs__(self) -> "Vector":

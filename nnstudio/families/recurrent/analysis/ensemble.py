@@ -1,4 +1,4 @@
-"""Many runs that are followed together, each from a mark that it may return to."""
+"""Many runs followed together, each with a mark: an earlier state that it may return to."""
 
 import math
 import os

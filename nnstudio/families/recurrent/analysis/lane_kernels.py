@@ -4,7 +4,6 @@ The two hottest formulas are spelt out in vectors of WIDTH lanes. The compiler w
 a sum in registers nor interleave several tanh, and a map would take twice as long.
 """
 
-import math
 from typing import Any
 
 from numba import types
@@ -15,23 +14,10 @@ from nnstudio.core.activations import LOGISTIC, TANH
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.activation_kernels import activate, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
+from nnstudio.jit.elementary_kernels import tanh_and_slope
 from nnstudio.jit.vectors import LANES, Sum, Vector, array_of
 
-WIDTH = 4 * LANES  # a row needs room for a multiple of this many lanes
-_ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
-
-
-def tanh_and_slope(z: Vector) -> tuple[Vector, Vector]:
-    """Both from one division: exp(-2|z|) = s (even + odd) / (even - odd), by Padé's [5/5]."""
-    negative = (-1 * abs(z)).at_least(-354.0)
-    rounded = negative * (2 / math.log(2)) + _ROUNDER
-    r, s = (rounded - _ROUNDER) * (-math.log(2) / 2) + negative, rounded.low_bits_as_exponent()
-    r2 = r * r
-    even, odd = (r2 * 15 + 420) * r2 + 945, ((r2 + 105) * r2 + 945) * r
-    below, above = even - odd, s * (even + odd)
-    share = Vector(z.builder, z.value.type(1.0)) / (below + above)
-    rise = (even - s * even) - (odd + s * odd)  # below - above would cancel near zero
-    return (rise * share).with_sign_of(z), (below * above * 4) * (share * share)
+WIDTH = 4 * LANES  # more would not fit the registers. A row needs room for a multiple of it
 
 
 def _lanes_from(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:
