@@ -17,7 +17,6 @@ from nnstudio.families.recurrent.simulation.limit_state import Limit, Regime
 # Times are in units of the largest inertia.
 _WATCHES = (10, 10, 20, 40, 80, 160, 320, 640, 1280)
 _MEASURED = 3000
-_STRETCHES = 10
 _ROUNDS = 4
 TOLERANCE = 1e-8
 RESTING = 1e-9
@@ -53,7 +52,10 @@ class FlowSearch:
             if found := (yield from self._closed(_WATCHES[-2] * self.unit)):
                 return found
             if len(stretches) > 2 and not guarantee(self.network, ContinuousTime()).outcome:
-                stretch, recurs = _MEASURED * self.unit / _STRETCHES, limit.keeps_returning(returns)
+                stretch, recurs = (
+                    _MEASURED * self.unit / limit.STRETCHES,
+                    limit.keeps_returning(returns),
+                )
                 regime = limit.aperiodic_regime(stretches, stretch, recurs, NOISE / self.unit)
             if regime != Regime.UNDECIDED or self.slices_left <= 0:
                 break
@@ -66,24 +68,24 @@ class FlowSearch:
         return Flow(self.network, state, self.tolerance, time, tangents)
 
     def _resting(self) -> bool:
-        pull = np.abs(self.flow.rate * self.network.tau).max()
-        return bool(pull <= RESTING * max(1.0, np.abs(self.flow.state).max()))
+        residual = np.abs(self.flow.rate * self.network.tau).max()
+        return bool(residual <= RESTING * max(1.0, np.abs(self.flow.state).max()))
 
     def _closed(self, duration: float) -> Work[Limit | None]:
         """Watch for a while, and describe the point or the cycle that the run has reached."""
         if self.slices_left <= 0:
             return None
-        returns, swing = yield from self._watch(duration, self._section(), self._no_growth())
+        returns, amplitude = yield from self._watch(duration, self._section(), self._no_growth())
         if self._resting():
             return (yield from self._rest())
-        size = swing.max()
+        size = amplitude.max()
         if size < limit.ARRIVED or not (returns[:, 1] < CLOSED * size).any():
             return None
         period = float(returns[np.argmax(returns[:, 1] < SAME * size), 0])
-        cycles = math.ceil(_MEASURED / 2 * self.unit / period / _STRETCHES) * _STRETCHES
+        cycles = math.ceil(_MEASURED / 2 * self.unit / period / limit.STRETCHES) * limit.STRETCHES
         exponents, _, _ = yield from self._measure(cycles * period)
         orbit = yield from self._orbit(period)
-        cycling = np.flatnonzero(swing > SAME * size)
+        cycling = np.flatnonzero(amplitude > SAME * size)
         transient = yield from self._transient(orbit, 1e-2 * size)
         return Limit(
             Regime.PERIODIC, orbit[0], orbit, period, transient, exponents, cycling, self.flow.time
@@ -93,7 +95,7 @@ class FlowSearch:
         size = self.network.size
         if size <= _EIGENVALUES_UP_TO:
             columns = Flow(self.network, self.flow.state, self.tolerance, 0, np.eye(size))
-            jacobian = columns.course.rates[6, size:].reshape(size, size)
+            jacobian = columns.integration.rates[6, size:].reshape(size, size)
             exponents = np.sort(np.linalg.eigvals(jacobian).real)[::-1][: limit.tangent_count(size)]
         else:
             exponents, _, _ = yield from self._measure(30 * self.unit)
@@ -139,14 +141,14 @@ class FlowSearch:
 
     def _measure(self, duration: float) -> Work[tuple[Floats, Floats, Floats]]:
         """The spectrum, the largest exponent in each stretch, and the distances of return."""
-        count, stretch = limit.tangent_count(self.network.size), duration / _STRETCHES
+        count, stretch = limit.tangent_count(self.network.size), duration / limit.STRETCHES
         self.flow = self._with_tangents(self.flow.state, self.flow.time, count)
         spare, self.slices_left = self.slices_left, self.budget // 10
         yield from self._watch(stretch, self._section(), self._no_growth())  # tangents line up
         self.slices_left = self.budget
         section, began, returns = self._section(), self.flow.time, []
         sums: list[Floats] = []
-        while len(sums) < _STRETCHES and self.slices_left > 0:
+        while len(sums) < limit.STRETCHES and self.slices_left > 0:
             sums.append(self._no_growth())
             returns.append((yield from self._watch(stretch, section, sums[-1]))[0][:, 1])
         exponents = limit.spectrum(np.sum(sums, axis=0), self.flow.time - began, math.inf)
@@ -158,7 +160,7 @@ class FlowSearch:
         return np.array([self.flow.state, self.flow.rate])
 
     def _tangents(self) -> Floats:
-        return self.flow.course.points[6].reshape(-1, self.network.size)[1:]
+        return self.flow.integration.points[6].reshape(-1, self.network.size)[1:]
 
     def _no_growth(self) -> Floats:
         return np.zeros((2, len(self._tangents())))
@@ -166,15 +168,22 @@ class FlowSearch:
     def _watch(
         self, duration: float, section: Floats, growth: Floats
     ) -> Work[tuple[Floats, Floats]]:
-        """The times, from now, and distances of returns to the section; each neuron's swing."""
+        """The times, from now, and distances of returns to the section; each neuron's amplitude."""
         flow, began, tangents = self.flow, self.flow.time, self._tangents()
-        swing, found = np.zeros(self.network.size), [np.empty((0, 2))]
+        amplitude, found = np.zeros(self.network.size), [np.empty((0, 2))]
         while flow.time < began + duration and self.slices_left > 0:
             rows = np.empty((flow.steps_in_a_slice(), 2))
             count = flow_kernels.watch(
-                flow.wiring, flow.course, began + duration, section, rows, swing, tangents, growth
+                flow.net,
+                flow.integration,
+                began + duration,
+                section,
+                rows,
+                amplitude,
+                tangents,
+                growth,
             )
             found.append(rows[:count] - (began, 0))
             self.slices_left -= 1
             yield
-        return np.concatenate(found), swing
+        return np.concatenate(found), amplitude
