@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from nnstudio.core.messages import InputError, Joined, Message
+from nnstudio.core.renaming import replace_patiently
 
 PathLike = str | os.PathLike[str]
 
@@ -71,7 +72,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        part.replace(target)
+        replace_patiently(part, target)
     except OSError as error:
         failed = Message("“{name}” was not saved. {cause}", name=target.name, cause=_cause(error))
         kept = Message("The earlier file is unchanged.")

@@ -22,6 +22,8 @@ import numba
 import platformdirs
 from llvmlite import binding
 
+from nnstudio.core.renaming import replace_patiently
+
 _PACKAGE = Path(__file__).parents[1]
 _SHIPPED = _PACKAGE / "compiled"  # a bundle brings a cache of its own, which is only read
 _CHECKSUM_BYTES = 32
@@ -108,7 +110,7 @@ def write(name: str, content: bytes) -> bool:
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(_checksum(name, content) + content)
-        draft.replace(cache_folder() / name)
+        replace_patiently(draft, cache_folder() / name)
     except OSError:
         with suppress(OSError):
             draft.unlink()
