@@ -8,6 +8,7 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from nnstudio.core.messages import tr
+from nnstudio.ui.widgets.shortening import with_short_names
 
 Answers = Mapping[str, Callable[[], object]]
 
@@ -17,7 +18,7 @@ def ask(parent: QWidget, question: str, detail: str, answers: Answers, warn: boo
     icon = QMessageBox.Icon.Warning if warn else QMessageBox.Icon.Question
     box = QMessageBox(icon, "NN Studio", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{question}\n\n{detail}".strip())
+    box.setText(with_short_names(f"{question}\n\n{detail}".strip()))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     role = QMessageBox.ButtonRole
     buttons = [

@@ -22,14 +22,28 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.ui.theme import font, icon, theme
+from nnstudio.ui.widgets.shortening import with_short_names
 
 Widget = TypeVar("Widget", bound=QWidget)
 _GAP = 5
+_WIDEST_WORD, _WIDEST_LINE = 14, 46  # in heights of a line
+
+
+class _Label(QLabel):
+    """No text, however long, makes its window wider."""
+
+    def setText(self, text: str) -> None:
+        super().setText(with_short_names(text))
+
+    def minimumSizeHint(self) -> QSize:
+        hint = super().minimumSizeHint()
+        lines = _WIDEST_WORD if self.wordWrap() else _WIDEST_LINE
+        return QSize(min(hint.width(), lines * self.fontMetrics().height()), hint.height())
 
 
 def label(text: str = "", *, muted: bool = False, bold: bool = False, wrap: bool = False) -> QLabel:
     """Always plain text, so that a user's names are never read as markup."""
-    widget = QLabel()
+    widget = _Label()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
     widget.setWordWrap(wrap)

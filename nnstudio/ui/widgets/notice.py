@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from nnstudio.core.messages import Message
 from nnstudio.ui.theme import theme
+from nnstudio.ui.widgets.shortening import with_short_names
 
 
 class Notice(QLabel):
@@ -22,7 +23,7 @@ class Notice(QLabel):
         window, colour = self.window(), theme().error if error else theme().accent
         self.setStyleSheet(f"background: {colour}; color: white; border-radius: 5px; padding: 7px")
         self._error = error
-        self.setText(text)
+        self.setText(text := with_short_names(text))
         self.ensurePolished()
         width = min(self.fontMetrics().horizontalAdvance(text) + 34, round(420 * theme().scale))
         self.resize(width, self.heightForWidth(width))

@@ -1,5 +1,6 @@
 """A heat-mapped table of numbers, to type and paste into. It reads only the cells in sight."""
 
+import html
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -38,6 +39,7 @@ from nnstudio.ui.widgets.painting import active_pen, pointed_pen
 
 Index = QModelIndex | QPersistentModelIndex
 _MOST_COPIED = 1_100_000
+_WIDEST_NAME = 10  # in heights of a line
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class NumberTable(QTableView):
         height = (self.height() - 3 * line) // max(cells.rows, 1)
         names = map(cells.column_name, range(min(cells.columns, 20)))
         named = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 12
-        least = max(int((1.8 + cells.digits / 2) * line), min(named, 10 * line))
+        least = max(int((1.8 + cells.digits / 2) * line), min(named, _WIDEST_NAME * line))
         self.horizontalHeader().setDefaultSectionSize(max(min(width, 6 * line), least))
         self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
 
@@ -170,10 +172,17 @@ class _Model(QAbstractTableModel):
         return short(float(cells.value(index.row(), index.column())), cells.digits)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role != Qt.ItemDataRole.DisplayRole:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
         cells, across = self._table.cells, orientation == Qt.Orientation.Horizontal
-        return cells.column_name(section) if across else cells.row_name(section)
+        name = cells.column_name(section) if across else cells.row_name(section)
+        if len(name) <= _WIDEST_NAME:  # it fits, and need not be measured for every frame
+            return name if role == Qt.ItemDataRole.DisplayRole else None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return f"<p>{html.escape(name)}</p>"
+        metrics = self._table.fontMetrics()
+        room = _WIDEST_NAME * metrics.height() - 10
+        return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

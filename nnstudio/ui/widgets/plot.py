@@ -8,13 +8,15 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
 
 from nnstudio.ui.theme import font, theme
 
 pg.setConfigOptions(imageAxisOrder="row-major")
 _SHORT_TICK = 4  # characters
 _MOST_ROUND_CAPS = 300
+_LEAST_SHRINK = 0.7
+_WIDEST_KEY = 24  # in heights of a line
 
 
 def pen(colour: str | QColor, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
@@ -29,13 +31,18 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
 
 
 class _Axis(pg.AxisItem):
+    title = ""
+
     def resizeEvent(self, event: Any = None) -> None:
-        """A label that is longer than its axis shrinks, since it would be clipped."""
+        """A label that is longer than its axis shrinks, and then loses its middle."""
         if self.label is not None:
             across = self.orientation == "bottom"
             room = (self.size().width() if across else self.size().height()) + 16
+            title = _elided(self.title, QFontMetrics(self.label.font()), room / _LEAST_SHRINK)
+            if title != self.label.toPlainText():
+                self.label.setHtml(f'<span style="color:{theme().ink}">{html.escape(title)}</span>')
             width = self.label.boundingRect().width()
-            self.label.setScale(shrink := min(1.0, max(0.7, room / max(width, 1))))
+            self.label.setScale(shrink := min(1.0, max(_LEAST_SHRINK, room / max(width, 1))))
         super().resizeEvent(event)
         if self.label is not None:
             gained = width * (1 - shrink) / 2
@@ -97,7 +104,7 @@ class Plot(pg.PlotWidget):
         """Plain text."""
         for side, text in (("bottom", x), ("left", y)):
             if self._labels.get(side) != text:
-                self._labels[side] = text
+                self._labels[side] = self.getAxis(side).title = text
                 self.getAxis(side).setLabel(html.escape(text), color=theme().ink)
                 self.getAxis(side).resizeEvent()
 
@@ -127,7 +134,7 @@ class Plot(pg.PlotWidget):
         if list(entries) != self._entries:
             self._entries = list(entries)
             names = (
-                f'<span style="color:{colour}">●</span>&nbsp;{_unbroken(name)}'
+                f'<span style="color:{colour}">●</span>&nbsp;{_key_text(name)}'
                 for name, colour in entries
             )
             size = f"{font(0.95).pointSizeF()}pt"
@@ -269,5 +276,12 @@ def _roomy(values: ArrayLike, span: tuple[float, float] | None) -> tuple[float, 
     return middle - 0.6 * size, middle + 0.6 * size
 
 
-def _unbroken(text: str) -> str:
+def _elided(text: str, metrics: QFontMetrics, width: float) -> str:
+    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
+
+
+def _key_text(name: str) -> str:
+    """On one line, and short enough to leave the plot its room."""
+    metrics = QFontMetrics(font(0.95))
+    text = _elided(name, metrics, _WIDEST_KEY * metrics.height())
     return html.escape(text).replace(" ", "&nbsp;")
