@@ -14,7 +14,7 @@ import msgspec
 import ziafont
 from PySide6.QtCore import qVersion
 
-from nnstudio.content.licences import Component, components, described
+from nnstudio.content.licences import Component, components, content_components, described
 
 _TEXTS = Path(__file__).with_name("licences")
 # Libraries from outside any wheel, by the start of their file's name, and their text in _TEXTS.
@@ -38,7 +38,6 @@ _PLAIN_GPL = re.compile(r"(?<!L)GPL|GNU General")
 def write(folder: Path, files: list[tuple[str, str, str]]) -> None:
     """`files` are PyInstaller's: the name in the bundle, the source, the kind."""
     sources = {Path(source).resolve() for _, source, kind in files if kind != "SYMLINK" and source}
-    ours, data_sets, *_ = components()
     parts, owned = [*_python(), *_qt(), *_fonts(sources)], set()
     for distribution in metadata.distributions():
         used = sources & {Path(file.locate()).resolve() for file in distribution.files or []}
@@ -51,7 +50,11 @@ def write(folder: Path, files: list[tuple[str, str, str]]) -> None:
     for part in parts:
         if all(_PLAIN_GPL.search(choice) for choice in part.licence.split(" OR ")):
             sys.exit(f"{part.name} is under the GPL and may not be bundled.")
-    parts = [ours, data_sets, *sorted(parts, key=lambda part: part.name.casefold())]
+    parts = [
+        components()[0],
+        *content_components(),
+        *sorted(parts, key=lambda p: p.name.casefold()),
+    ]
     (folder / "bundled.json").write_bytes(msgspec.json.encode(parts))
     pages = (f"{'=' * 79}\n{p.name} {p.version}\n{p.licence}\n\n{p.text.strip()}\n" for p in parts)
     (folder / "LICENCES.txt").write_text("\n".join(pages), "utf-8")
@@ -89,16 +92,17 @@ def _python() -> list[Component]:
 def _qt() -> list[Component]:
     text = "\n\n".join(map(_text, ("Qt", "LGPL-3.0", "GPL-3.0")))
     icu = [Component("ICU", "", "Unicode", _text("ICU"))] if sys.platform == "linux" else []
-    return [Component("Qt", qVersion(), "LGPL-3.0-only", text), *icu]
+    inside, version = _text("Inside Qt"), qVersion()
+    if f"inside Qt {version.rpartition('.')[0]}." not in inside:
+        sys.exit(f"Bring 'licences/Inside Qt.txt' up to Qt {version}: see docs/packaging.md.")
+    others = Component("Qt: other people's code", version, "", inside)
+    return [Component("Qt", version, "LGPL-3.0-only", text), others, *icu]
 
 
 def _fonts(sources: set[Path]) -> list[Component]:
-    parts = [
-        Component("Apache licence", "2.0", "", _text("Apache-2.0")),
-        Component("SIL Open Font Licence", "1.1", "", _text("OFL-1.1")),
-    ]
+    parts = [Component("SIL Open Font Licence", "1.1", "", _text("OFL-1.1"))]
     for file in sources:
-        if file.suffix == ".ttf" and "qtawesome" not in file.parts:
+        if file.suffix == ".ttf":
             names = ziafont.Font(file).info.names
             parts.append(Component(names.family, "", "", f"{names.copyright}\n\n{names.license}"))
     return parts

@@ -5,6 +5,8 @@ import threading
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.isolation import move_home
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -19,20 +21,41 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_home(tmp_path_factory):
+    """No test reads or writes the settings, autosaves and logs of whoever runs it."""
+    move_home(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    """Keeps settings, autosaves and logs out of the user's folders. Kernels stay cached."""
-    from PySide6.QtCore import QSettings
-
-    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-        monkeypatch.setenv(name, str(tmp_path / "home" / name.lower()))
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "home"))
+    """An empty home for one test. Kernels stay cached."""
+    move_home(tmp_path / "home", monkeypatch.setenv)
     return tmp_path / "home"
 
 
 @pytest.fixture
-def user(qtbot, qapp, home):
+def closable_dialogs(monkeypatch):
+    """Fails at a dialog that, as a sheet on macOS, the mouse could not close."""
+    from PySide6.QtWidgets import QAbstractButton, QDialog, QDialogButtonBox
+
+    from nnstudio.core.messages import tr
+    from nnstudio.ui.widgets.dialog import Dialog, Role
+
+    def open_checked(dialog):
+        boxes = dialog.findChildren(QDialogButtonBox)
+        assert any(
+            button.text() in (tr("Close"), tr("Cancel"))
+            or any(box.buttonRole(button) == Role.RejectRole for box in boxes)
+            for button in dialog.findChildren(QAbstractButton)
+        ), f"no button closes {dialog.windowTitle()!r}"
+        QDialog.open(dialog)
+
+    monkeypatch.setattr(Dialog, "open", open_checked)
+
+
+@pytest.fixture
+def user(qtbot, qapp, home, closable_dialogs):
     """A `Driver` on a window that shows the opening example. It fails on a leaked thread."""
     from PySide6.QtCore import QEvent
 
@@ -42,7 +65,6 @@ def user(qtbot, qapp, home):
     from tests.driver import Driver
 
     gc.disable()  # as in the application: Qt objects must not be collected on other threads
-    qapp.setOrganizationName("nnstudio")
     apply_theme(LIGHT)
     threads = set(threading.enumerate())
     window = new_window(four_regimes())

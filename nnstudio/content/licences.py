@@ -20,10 +20,22 @@ class Component(msgspec.Struct, frozen=True):
 def components() -> list[Component]:
     if BUNDLED.exists():
         return msgspec.json.decode(BUNDLED.read_bytes(), type=list[Component])
-    credits = (Path(__file__).parent / "data/CREDITS.md").read_text("utf-8")
     ours, *libraries = map(described, _required("nnstudio", {}).values())
     libraries.sort(key=lambda library: library.name.casefold())
-    return [ours, Component("Data", "", "", credits), *libraries]
+    return [ours, *content_components(), *libraries]
+
+
+def content_components() -> list[Component]:
+    """Other people's work inside the package itself."""
+    icons = _text("icons/CREDITS.md") + "\n" + _text("icons/Apache-2.0.txt")
+    return [
+        Component("Data", "", "", _text("data/CREDITS.md")),
+        Component("Material Design Icons", "", "Apache-2.0", icons),
+    ]
+
+
+def _text(name: str) -> str:
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def described(distribution: metadata.Distribution) -> Component:

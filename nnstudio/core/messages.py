@@ -5,15 +5,30 @@ Translation catalogues are extracted from the literal templates given to `Messag
 """
 
 import gettext
+import re
+import sys
+from collections.abc import Callable
 from typing import Any
 
 _ENGLISH = gettext.NullTranslations()
 _catalogue = _ENGLISH
+_SHORTCUT = re.compile(r"\b((?:(?:Ctrl|Alt|Shift)\+)+)(Enter\b)?")
+_MAC_MODIFIERS = {"Alt": "⌥", "Shift": "⇧", "Ctrl": "⌘"}  # in the order that its menus use
 
 
 def use_catalogue(catalogue: gettext.NullTranslations) -> None:
     global _catalogue
     _catalogue = catalogue
+
+
+def native_keys(text: str) -> str:
+    """Shortcuts as this system's menus write them: Qt's Ctrl is the Command key of a Mac."""
+
+    def for_mac(keys: re.Match[str]) -> str:
+        signs = (sign for name, sign in _MAC_MODIFIERS.items() if name in keys[1])
+        return "".join(signs) + ("↩" if keys[2] else "")
+
+    return _SHORTCUT.sub(for_mac, text) if sys.platform == "darwin" else text
 
 
 class Message:
@@ -24,10 +39,10 @@ class Message:
         self.arguments = arguments
 
     def translated(self) -> str:
-        return self._render(_catalogue)
+        return self._render(_catalogue, native_keys)
 
     def __str__(self) -> str:
-        return self._render(_ENGLISH)
+        return self._render(_ENGLISH, str)
 
     def __repr__(self) -> str:
         return f"Message({str(self)!r})"
@@ -41,12 +56,13 @@ class Message:
     def _look_up(self, catalogue: gettext.NullTranslations) -> str:
         return catalogue.gettext(self.template)
 
-    def _render(self, catalogue: gettext.NullTranslations) -> str:
+    def _render(self, catalogue: gettext.NullTranslations, adapt: Callable[[str], str]) -> str:
+        """Only templates are adapted, since an argument may be the user's own text."""
         arguments = {
-            name: value._render(catalogue) if isinstance(value, Message) else value
+            name: value._render(catalogue, adapt) if isinstance(value, Message) else value
             for name, value in self.arguments.items()
         }
-        return self._look_up(catalogue).format(**arguments)
+        return adapt(self._look_up(catalogue)).format(**arguments)
 
 
 class Plural(Message):

@@ -11,6 +11,7 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from nnstudio.ui.startup.failure import report_failure
+from nnstudio.ui.startup.memory import share_one_heap
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,6 +28,7 @@ _TITLE_BAR = 40  # pixels
 def launch(file: str | None = None, shown: "Callable[[Window], None] | None" = None) -> int:
     """Open the window and run until it closes. `shown` is given it first, to drive or time it."""
     gc.disable()
+    share_one_heap()
     with ExitStack() as afterwards:
         try:
             from nnstudio.ui.startup.desktop import make_application

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+
+from nnstudio.ui.icons import coloured_icon
 
 NEGATIVE, POSITIVE = "#1f78c1", "#f08a1d"
 # Okabe and Ito's colour-blind-safe set, then more that stay apart from it.
@@ -57,6 +59,7 @@ LIGHT = Theme()
 DARK = Theme("#1b2027", "#242b34", "#e8ecf1", "#a2adbb", "#3d4753", "#343b45", "#4d9fe0", "#c9453d")
 _current = LIGHT
 _POINTS = 9.0
+_DPI = 96  # at which the window's sizes in pixels suit its type
 
 
 def theme() -> Theme:
@@ -75,18 +78,31 @@ def ink_on(background: QColor) -> QColor:
 
 def font(relative: float = 1.0, bold: bool = False) -> QFont:
     chosen = QFont(QApplication.font())
-    chosen.setPointSizeF(_POINTS * _current.scale * relative)
+    chosen.setPointSizeF(_POINTS * _point_scale() * _current.scale * relative)
     chosen.setBold(bold)
     return chosen
 
 
-def icon(name: str, colour: str | None = None) -> QIcon:
-    """One of the Material Design icons, such as "play"."""
-    import qtawesome  # slow to import
+def fixed_font(relative: float = 1.0) -> QFont:
+    chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    chosen.setPointSizeF(font(relative).pointSizeF())
+    return chosen
 
-    return qtawesome.icon(
-        f"mdi6.{name}", color=colour or _current.ink, color_disabled=_current.line
-    )
+
+def _point_scale() -> float:
+    """macOS counts 72 dots an inch, so a point is a quarter smaller there."""
+    screen = QApplication.primaryScreen()
+    return max(1.0, _DPI / screen.logicalDotsPerInchY()) if screen else 1.0
+
+
+def usual_points(chosen: QFont) -> float:
+    """Its size as most systems count it, for spacing that follows the type."""
+    return chosen.pointSizeF() / _point_scale()
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """One of the Material Design icons, such as "play". `packaging/add_icons.py` adds more."""
+    return coloured_icon(name, colour or _current.ink, _current.line)
 
 
 def apply_theme(chosen: Theme) -> None:

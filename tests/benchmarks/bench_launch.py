@@ -6,8 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from tests.benchmarks.harness import Row
+from tests.isolation import home_variables
 
 PROBE = """
 import json, os, sys, time
@@ -46,7 +48,7 @@ sys.exit(launch(shown=watch))
 
 
 def _launch(folder):
-    own = {"NNSTUDIO_CACHE": folder, "XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+    own = {**home_variables(Path(folder)), "NNSTUDIO_CACHE": folder}
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **own}
     began = time.time()
     done = subprocess.run(
@@ -58,7 +60,7 @@ def _launch(folder):
 
 def measure():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
-    modules = "import nnstudio.ui.shell.window, nnstudio.runtime.warm_up, qtawesome"
+    modules = "import nnstudio.ui.shell.window, nnstudio.runtime.warm_up"
     subprocess.run([sys.executable, "-c", modules], check=True)
     with tempfile.TemporaryDirectory() as folder:
         first = _launch(folder)

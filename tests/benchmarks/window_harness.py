@@ -10,19 +10,22 @@ import numpy as np
 if not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["QT_LOGGING_RULES"] = "default.warning=false"
+
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from nnstudio.ui.application import favour_the_window
+from nnstudio.ui.assembly import new_window
+from nnstudio.ui.files.recording import Recording
+from nnstudio.ui.startup.memory import share_one_heap
+from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import LIGHT, apply_theme
+from tests.benchmarks.harness import Row
+from tests.isolation import move_home
+
 _HOME = tempfile.TemporaryDirectory()
-for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-    os.environ[_name] = _HOME.name
-
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer  # noqa: E402
-from PySide6.QtWidgets import QApplication  # noqa: E402
-
-from nnstudio.ui.application import favour_the_window  # noqa: E402
-from nnstudio.ui.assembly import new_window  # noqa: E402
-from nnstudio.ui.files.recording import Recording  # noqa: E402
-from nnstudio.ui.task import BackgroundTask  # noqa: E402
-from nnstudio.ui.theme import LIGHT, apply_theme  # noqa: E402
-from tests.benchmarks.harness import Row  # noqa: E402
+move_home(_HOME.name)
+share_one_heap()
 
 # On a busy machine, the thread's own processor time still tells what the window costs.
 CLOCK = time.thread_time if os.environ.get("NNSTUDIO_BENCH_BUSY") else time.perf_counter
@@ -31,7 +34,7 @@ CLOCK = time.thread_time if os.environ.get("NNSTUDIO_BENCH_BUSY") else time.perf
 @contextmanager
 def window_on(project):
     if not QApplication.instance():
-        QApplication([]).setOrganizationName("nnstudio")
+        QApplication([])
         apply_theme(LIGHT)
         favour_the_window()
     window = new_window(project)

@@ -1,13 +1,13 @@
 """The application in a process of its own, from launch to exit status."""
 
 import os
+import platform
 import subprocess
 import sys
 
 import pytest
 
 import nnstudio as nn
-from nnstudio.jit.kernel_cache import cache_folder
 from tests.projects import two_cycle
 
 SCRIPT = """
@@ -36,8 +36,7 @@ sys.exit(launch(*sys.argv[1:], shown=shown))
 @pytest.fixture
 def python(home):
     def run(script, *arguments, **variables):
-        folders = {"HOME": str(home), "NNSTUDIO_CACHE": str(cache_folder().parent)}
-        environment = {**os.environ, **folders, "LANGUAGE": "en", **variables}
+        environment = {**os.environ, "LANGUAGE": "en", **variables}
         command = [sys.executable, "-X", "utf8", "-c", script, *map(str, arguments)]
         return subprocess.run(
             command, env=environment, capture_output=True, encoding="utf-8", timeout=120
@@ -64,7 +63,6 @@ def test_the_first_launch_shows_progress_and_can_be_closed_meanwhile(python, tmp
     assert not list(tmp_path.glob("*/watch-*"))  # no compiler outlived the window
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the log in the real profile")
 @pytest.mark.parametrize(
     ("damage", "platform", "cause"),
     [
@@ -81,6 +79,14 @@ def test_it_says_why_it_cannot_start(python, home, damage, platform, cause):
     assert done.stderr.startswith("NN Studio cannot start: ")
     assert cause in done.stderr and str(log) in done.stderr
     assert cause in log.read_text("utf-8")
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc has these heaps")
+def test_all_threads_share_one_heap(python, monkeypatch):
+    monkeypatch.delenv("MALLOC_ARENA_MAX", raising=False)
+    count = "import atexit, ctypes\natexit.register(ctypes.CDLL(None).malloc_stats)"
+    done = python(count + SCRIPT.format(until="window.studio.snapshot", act="pass"))
+    assert done.returncode == 0 and done.stderr.count("Arena ") == 1, done.stderr
 
 
 def test_the_self_test_passes(python, tmp_path):

@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
@@ -12,13 +13,13 @@ from typing import Any
 
 import platformdirs
 from PySide6.QtCore import QObject, Qt, Signal, qVersion
-from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QVBoxLayout
 
 from nnstudio import __version__
 from nnstudio.core.messages import tr
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.shell.window import Window
+from nnstudio.ui.theme import fixed_font
 from nnstudio.ui.widgets.controls import described, label
 from nnstudio.ui.widgets.dialog import Dialog, Role, button_box
 
@@ -95,7 +96,8 @@ def _log(details: str) -> bool:
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         if file.exists() and file.stat().st_size > _LARGEST_LOG:
-            file.replace(file.with_suffix(".old.log"))
+            with suppress(PermissionError):  # on Windows, while someone is reading it
+                file.replace(file.with_suffix(".old.log"))
         with file.open("a", encoding="utf-8", errors="replace") as log:
             log.write(details + "\n")
     except OSError:
@@ -109,7 +111,7 @@ class FailureDialog(Dialog):
         self.details = described(
             QPlainTextEdit(readOnly=True), tr("Details"), tr("Include these in a report.")
         )
-        self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.details.setFont(fixed_font())
         files = window.feature(FileMenu)
         buttons = button_box(
             (tr("Copy details"), tr("Include these in a report."), Role.ActionRole, self._copy),

@@ -64,6 +64,7 @@ class Gallery(Dialog):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, tr("Lessons"))
+        self._loading = BackgroundTask(self)
         content = QWidget()
         chapters = QVBoxLayout(content)
         chapters.setSpacing(8)
@@ -81,12 +82,19 @@ class Gallery(Dialog):
         area.setWidget(content)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
         layout.addWidget(area)
-        self.resize((QSize(1322, 680) * theme().scale).boundedTo(parent.size() - QSize(24, 50)))
+        layout.addWidget(buttons := self.close_box())
+        buttons.setContentsMargins(9, 4, 9, 6)
+        self.resize((QSize(1322, 716) * theme().scale).boundedTo(parent.size() - QSize(24, 50)))
 
     def open(self) -> None:
         super().open()
-        BackgroundTask(self).call(typesetter)  # imported while the user chooses
+        self._loading.call(typesetter)  # imported while the user chooses
+
+    def done(self, result: int) -> None:
+        self._loading.cancel()  # so that a closing window waits for it
+        super().done(result)
 
     def _choose(self, key: str) -> None:
         self.accept()

@@ -20,7 +20,7 @@ from PySide6.QtGui import (
 )
 
 from nnstudio.ui.lessons.formulas import formula_image
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import theme, usual_points
 
 # Code and escapes come first, so that a dollar sign in them stays one. "$5 or $6" is no formula.
 _TOKEN = re.compile(
@@ -42,11 +42,11 @@ class MarkdownDocument(QTextDocument):
         self.formulas: list[str] = []
         self.faults: list[str] = []  # the formulas that could not be typeset
         self._density = density
-        self._gap = font.pointSizeF() * 0.7
+        self._gap = usual_points(font) * 0.7
         self.setUndoRedoEnabled(False)
         self.setDefaultFont(font)
         self.setDocumentMargin(0)
-        self.setIndentWidth(2 * font.pointSizeF())
+        self.setIndentWidth(2 * usual_points(font))
         self.setTextWidth(width)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:

@@ -57,6 +57,9 @@ class StepText(QTextEdit):
         if scrolls or not self._answered:
             width = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
             page = self._document(size, width, self._answered)
+        earlier = self.document()
+        if isinstance(earlier, MarkdownDocument):
+            earlier.deleteLater()  # PySide would keep it for as long as this widget
         self.setDocument(page)
         self.page = page
         if self._answered and self._parts[1]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QMenu, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import tr
 from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.widgets.controls import label
+from nnstudio.ui.widgets.dialog import Dialog
 
 
 class Keys(Feature):
@@ -16,21 +17,23 @@ class Keys(Feature):
         self.window.add_action("help", tr("Keys"), self._show, "F1")
 
     def _show(self) -> None:
-        dialog = QDialog(self.window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(tr("Keys"))
+        dialog = Dialog(self.window, tr("Keys"))
         entries = list(_shortcuts(self.window.menuBar()))
-        layout, half = QHBoxLayout(dialog), (len(entries) + 1) // 2
-        layout.setContentsMargins(18, 14, 18, 14)
-        layout.setSpacing(36)
+        halves, half = QHBoxLayout(), (len(entries) + 1) // 2
+        halves.setSpacing(36)
         for part in (entries[:half], entries[half:]):
             grid = QGridLayout()
             grid.setHorizontalSpacing(14)
+            grid.setVerticalSpacing(6)
             for row, (keys, text) in enumerate(part):
                 grid.addWidget(label(keys, bold=True), row, 0, Qt.AlignmentFlag.AlignRight)
                 grid.addWidget(label(text), row, 1)
             grid.setRowStretch(len(part), 1)
-            layout.addLayout(grid)
+            halves.addLayout(grid)
+        layout = QVBoxLayout(dialog)
+        layout.setContentsMargins(18, 14, 18, 14)
+        layout.addLayout(halves)
+        layout.addWidget(dialog.close_box())
         dialog.open()
 
 

@@ -2,23 +2,17 @@
 
 import platform
 
-from PySide6.QtCore import Qt, qVersion
-from PySide6.QtGui import QAction, QFontDatabase, QIcon
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QGridLayout,
-    QListWidget,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtCore import qVersion
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QGridLayout, QListWidget, QPlainTextEdit, QWidget
 
 from nnstudio import __version__
 from nnstudio.core.messages import tr
 from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.startup.desktop import ICON
-from nnstudio.ui.theme import font
+from nnstudio.ui.theme import fixed_font, font
 from nnstudio.ui.widgets.controls import column, described, label, row
+from nnstudio.ui.widgets.dialog import Dialog
 
 
 class About(Feature):
@@ -29,13 +23,11 @@ class About(Feature):
         action.setMenuRole(QAction.MenuRole.AboutRole)
 
 
-class AboutBox(QDialog):
+class AboutBox(Dialog):
     def __init__(self, parent: QWidget) -> None:
         from nnstudio.content.licences import components  # which no launch should wait for
 
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(tr("About NN Studio"))
+        super().__init__(parent, tr("About NN Studio"))
         self._components = components()
         parts = described(QListWidget(), tr("Components"), tr("Choose one to read its licence."))
         names = {"nnstudio": "NN Studio", "Data": tr("Data")}
@@ -44,17 +36,13 @@ class AboutBox(QDialog):
         parts.setFixedWidth(220)
         parts.currentRowChanged.connect(self._show_licence)
         self._terms = described(QPlainTextEdit(readOnly=True), tr("Licence"), "")
-        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-        fixed.setPointSizeF(font(0.95).pointSizeF())
-        self._terms.setFont(fixed)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        self._terms.setFont(fixed_font(0.95))
         grid = QGridLayout(self)
         grid.setSpacing(10)
         grid.addWidget(self._heading(), 0, 0, 1, 2)
         grid.addWidget(parts, 1, 0)
         grid.addWidget(self._terms, 1, 1)
-        grid.addWidget(buttons, 2, 0, 1, 2)
+        grid.addWidget(self.close_box(), 2, 0, 1, 2)
         grid.setRowStretch(1, 1)
         parts.setCurrentRow(0)
         self.resize(860, 540)

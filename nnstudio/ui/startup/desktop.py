@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QtMsgType, Signal, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QSettings, QtMsgType, Signal, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -28,8 +28,7 @@ class Application(QApplication):
 
 def make_application() -> Application:
     application = _connected_to_screen()
-    application.setOrganizationName("nnstudio")
-    application.setApplicationName("nnstudio")
+    place_settings()
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("nnstudio")
     application.setWindowIcon(QIcon(str(ICON)))
@@ -37,6 +36,15 @@ def make_application() -> Application:
         # Otherwise the taskbar shows Python's icon.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("nnstudio")
     return application
+
+
+def place_settings() -> None:
+    """Where the system keeps them, or in the folder that NNSTUDIO_SETTINGS names."""
+    QApplication.setOrganizationName("nnstudio")
+    QApplication.setApplicationName("nnstudio")
+    if folder := os.environ.get("NNSTUDIO_SETTINGS"):
+        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
 
 
 def _connected_to_screen() -> Application:

@@ -5,16 +5,25 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QWidget
 
+from nnstudio.core.messages import tr
 from nnstudio.ui.widgets.controls import described
 
 Role = QDialogButtonBox.ButtonRole
 
 
 class Dialog(QDialog):
+    """Each needs a button that closes it: on macOS `open` makes a sheet, with no title bar."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
+
+    def close_box(self) -> QDialogButtonBox:
+        """For a dialog with no other buttons."""
+        return button_box(
+            (tr("Close"), tr("Go back to the project."), Role.RejectRole, self.reject)
+        )
 
 
 def button_box(*buttons: tuple[str, str, Role, Callable[[], object]]) -> QDialogButtonBox:
