@@ -13,7 +13,9 @@ from pathlib import Path
 
 import debian
 import wine
-from commands import BUILD, DIST, HERE, ROOT, VERSION, fresh, run
+from commands import BUILD, DIST, HERE, ROOT, VERSION, fresh, run, run_patiently
+
+LEAST_GLIBC = 35  # 2.35, of Ubuntu 22.04
 
 
 def requirements(work: Path) -> list[str | Path]:
@@ -44,12 +46,20 @@ def freeze_under_wine(work: Path) -> None:
 
 def package_for_linux(work: Path, quick: bool) -> list[Path]:
     libraries, level = work / "frozen/nnstudio/_internal", 0 if quick else 6
+    if not quick:
+        check_glibc(work / "frozen/nnstudio")
     pythons = [*libraries.glob("libpython*"), *libraries.glob("python*/lib-dynload/*.so")]
     run("strip", "--strip-debug", *pythons)
     archive = DIST / f"nnstudio-{VERSION}-linux-{platform.machine()}.tar.xz"
     with tarfile.open(archive, "w:xz", preset=level) as tar:
         tar.add(work / "frozen/nnstudio", f"nnstudio-{VERSION}", filter=_without_owner)
     return [archive, debian.package(work, level)]
+
+
+def check_glibc(program: Path) -> None:
+    """Python and a few libraries come from the building system, and may need one as new as it."""
+    if (needed := debian.glibc_needed(program)) > LEAST_GLIBC and platform.machine() == "x86_64":
+        sys.exit(f"This bundle needs glibc 2.{needed}, not 2.{LEAST_GLIBC}. Build on Debian 12.")
 
 
 def _without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
@@ -93,14 +103,15 @@ def package_for_macos(work: Path, quick: bool) -> list[Path]:
     shutil.copytree(ROOT / "resources/samples", disk / "samples")
     (disk / "Applications").symlink_to("/Applications")
     options = ["-volname", "NN Studio", "-format", "UDZO" if quick else "ULMO", "-ov"]
-    run("hdiutil", "create", *options, "-srcfolder", disk, image)
+    # It says "Resource busy" while the system is still scanning the new files.
+    run_patiently("hdiutil", "create", *options, "-srcfolder", disk, image)
     return [image]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wine", action="store_true", help="on Linux, build for Windows instead")
-    parser.add_argument("--quick", action="store_true", help="compress lightly, for a trial")
+    parser.add_argument("--quick", action="store_true", help="for a trial: less packed, any glibc")
     options = parser.parse_args()
     under_wine = options.wine
     system = "windows" if under_wine else platform.system().lower().replace("darwin", "macos")

@@ -5,8 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,16 @@ def run(*command: str | Path, **options: Any) -> subprocess.CompletedProcess:
     if not shutil.which(str(command[0])):
         sys.exit(f"{command[0]} is not installed. docs/packaging.md lists what is needed.")
     return subprocess.run(command, **{"check": True, "stdin": subprocess.DEVNULL, **options})
+
+
+def run_patiently(*command: str | Path, tries: int = 5) -> None:
+    """For a command that fails now and then through no fault of ours."""
+    for attempt in range(1, tries):
+        with suppress(subprocess.CalledProcessError):
+            run(*command)
+            return
+        time.sleep(5 * attempt)
+    run(*command)
 
 
 def output(*command: str | Path, **options: Any) -> str:

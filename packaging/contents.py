@@ -1,11 +1,15 @@
 """What goes into a bundle, beyond what PyInstaller works out, and what is left out."""
 
+import os
 import re
 import sys
 from pathlib import Path
 
 from nnstudio.content.languages import languages
 
+Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, the kind
+
+LEAST_MACOS = "14.0"  # as the wheels of Qt and NumPy need
 HIDDEN_MODULES = ["PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"]  # pyqtgraph imports them by name
 DATA_PACKAGES = ["ziamath", "ziafont", "latex2mathml"]
 UNUSED_MODULES = [
@@ -40,8 +44,27 @@ _UNUSED_FILES = re.compile(
 )
 
 
-def wanted(name: str, source: str, kind: str) -> bool:
-    path = Path(source if kind == "SYMLINK" else name)
+def kept(entries: list[Entry]) -> list[Entry]:
+    """A link stays only if it leads to something that stays: a hollow framework can't be signed."""
+    entries = [entry for entry in entries if _wanted(*entry)]
+    links = {Path(name): source for name, source, kind in entries if kind == "SYMLINK"}
+    files = {Path(name) for name, _, kind in entries if kind != "SYMLINK"}
+    present = files | {folder for file in files for folder in file.parents}
+    return [entry for entry in entries if _followed(Path(entry[0]), links) in present]
+
+
+def _followed(path: Path, links: dict[Path, str]) -> Path:
+    """Where a path in the bundle will lead. Any folder on the way may be a link too."""
+    place = Path()
+    for part in path.parts:
+        place /= part
+        if place in links:
+            place = _followed(Path(os.path.normpath(place.parent / links[place])), links)
+    return place
+
+
+def _wanted(name: str, source: str, kind: str) -> bool:
+    path = Path(name)
     if _UNUSED_FILES.search(path.name):
         return False
     if "PySide6" in path.parts:

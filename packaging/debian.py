@@ -61,13 +61,24 @@ def package(work: Path, level: int) -> Path:
 
 def dependencies(program: Path) -> list[str]:
     """The packages of the libraries that the program's files name but do not bring."""
-    files = [program / "nnstudio", *program.rglob("*.so"), *program.rglob("*.so.*")]
-    headers = output("objdump", "-p", *files, env={**os.environ, "LC_ALL": "C"})
-    needed = set(re.findall(r"NEEDED +(\S+)", headers)) - {file.name for file in files}
+    brought = {file.name for file in _machine_code(program)}
+    needed = set(re.findall(r"NEEDED +(\S+)", _headers(program))) - brought
     needed.add("libdbus-1.so.3")  # Qt may load it by name
-    glibc = max(map(int, re.findall(r"\bGLIBC_2\.(\d+)", headers)))
     triplet = f"{os.uname().machine}-linux-gnu"
     owners = output("dpkg", "--search", *(f"*lib/{triplet}/{name}" for name in needed))
     # Newer systems add t64 to some names, and still answer to the old ones.
     packages = {line.partition(":")[0].removesuffix("t64") for line in owners.splitlines()}
-    return [f"libc6 (>= 2.{glibc})", *sorted(packages - {"libc6"})]
+    return [f"libc6 (>= 2.{glibc_needed(program)})", *sorted(packages - {"libc6"})]
+
+
+def glibc_needed(program: Path) -> int:
+    """The 35 of 2.35."""
+    return max(map(int, re.findall(r"\bGLIBC_2\.(\d+)", _headers(program))))
+
+
+def _machine_code(program: Path) -> list[Path]:
+    return [program / "nnstudio", *program.rglob("*.so"), *program.rglob("*.so.*")]
+
+
+def _headers(program: Path) -> str:
+    return output("objdump", "-p", *_machine_code(program), env={**os.environ, "LC_ALL": "C"})

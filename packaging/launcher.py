@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import platform
 import sys
 
 # Numba's name for the processor that the bundle's kernels are compiled for, and what it must have.
@@ -19,7 +18,8 @@ def choose_processor() -> bool:
     """
     from llvmlite import binding
 
-    arm = platform.machine().lower() in ("arm64", "aarch64")
+    # Of this process: on ARM Windows it is an emulated x86 one, whatever the machine is called.
+    arm = binding.get_process_triple().startswith(("arm64", "aarch64"))
     name, needs = _BASELINES["arm" if arm else "x86"]
     features = needs.split(",")
     if "NUMBA_CPU_NAME" in os.environ:

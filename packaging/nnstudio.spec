@@ -23,10 +23,9 @@ found = Analysis(
     ],
     excludes=contents.UNUSED_MODULES,
 )
-binaries = [entry for entry in found.binaries if contents.wanted(*entry)]
-datas = [entry for entry in found.datas if contents.wanted(*entry)]
-notices.write(work, [*found.pure, *binaries, *datas])
-datas.append(("nnstudio/content/bundled.json", str(work / "bundled.json"), "DATA"))
+files = contents.kept([*found.binaries, *found.datas])
+notices.write(work, [*found.pure, *files])
+files.append(("nnstudio/content/bundled.json", str(work / "bundled.json"), "DATA"))
 modules = PYZ(found.pure)
 
 
@@ -46,9 +45,12 @@ def program(name, console):
 programs = [program("nnstudio", console=sys.platform != "darwin")]
 if sys.platform == "win32":
     programs.append(program("NN Studio", console=False))
-folder = COLLECT(*programs, binaries, datas, name="nnstudio")
+folder = COLLECT(*programs, files, name="nnstudio")
 
 if sys.platform == "darwin":
+    # Otherwise a failure to sign is only a warning, and macOS calls the application damaged.
+    os.environ["PYINSTALLER_STRICT_BUNDLE_CODESIGN_ERROR"] = "1"
+    os.environ["PYINSTALLER_VERIFY_BUNDLE_SIGNATURE"] = "1"
     kind = "org.nnstudio.project"
     BUNDLE(
         folder,
@@ -57,6 +59,7 @@ if sys.platform == "darwin":
         bundle_identifier="org.nnstudio.NNStudio",
         version=__version__,
         info_plist={
+            "LSMinimumSystemVersion": contents.LEAST_MACOS,
             "NSHighResolutionCapable": True,
             "LSApplicationCategoryType": "public.app-category.education",
             "CFBundleAllowMixedLocalizations": True,

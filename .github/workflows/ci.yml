@@ -47,21 +47,27 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle runs on systems no older than the one that built it.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          # Debian 12's Python and libraries need only glibc 2.35, as build.py checks.
+          - system: ubuntu-latest
+            container: python:3.12-bookworm
+          - system: windows-latest
+          - system: macos-latest
     runs-on: ${{ matrix.system }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      # This Python keeps its libraries in files of their own, so the recipe can leave some out.
-      - uses: actions/setup-python@v6
+      # These Pythons keep their libraries in files of their own, so the recipe can leave some out.
+      - if: runner.os != 'Linux'
+        uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - uses: astral-sh/setup-uv@v6
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends xvfb xauth fonts-dejavu-core \
+          apt-get update
+          apt-get install --yes --no-install-recommends xvfb xauth fonts-dejavu-core \
             libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libx11-xcb1 libxcb-cursor0 \
             libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render-util0 \
             libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0
@@ -72,7 +78,7 @@ jobs:
       - if: runner.os == 'Linux'
         name: Install and try the .deb
         run: |
-          sudo apt-get install --yes ./dist/*.deb
+          apt-get install --yes ./dist/*.deb
           xvfb-run --server-args="-screen 0 1440x900x24" nnstudio self-test pictures
       - if: runner.os == 'Windows'
         name: Run the installer and try the program
@@ -83,7 +89,11 @@ jobs:
       - if: runner.os == 'macOS'
         name: Mount the disk image and try the application
         run: |
-          hdiutil attach dist/*.dmg -mountpoint disk
+          for pause in 5 10 20 40; do
+            if hdiutil attach dist/*.dmg -mountpoint disk; then break; fi
+            sleep "$pause"
+          done
+          codesign --verify --deep --strict "disk/NN Studio.app"
           "disk/NN Studio.app/Contents/MacOS/nnstudio" self-test pictures
 
       - uses: actions/upload-artifact@v4
