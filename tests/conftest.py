@@ -58,6 +58,7 @@ def closable_dialogs(monkeypatch):
 def user(qtbot, qapp, home, closable_dialogs):
     """A `Driver` on a window that shows the opening example. It fails on a leaked thread."""
     from PySide6.QtCore import QEvent
+    from PySide6.QtGui import QCursor
 
     from nnstudio.content.examples import four_regimes
     from nnstudio.ui.assembly import new_window
@@ -66,6 +67,7 @@ def user(qtbot, qapp, home, closable_dialogs):
 
     gc.disable()  # as in the application: Qt objects must not be collected on other threads
     apply_theme(LIGHT)
+    QCursor.setPos(10, 10)  # left over a view by an earlier test, it would choose that view
     threads = set(threading.enumerate())
     window = new_window(four_regimes())
     window.show()
