@@ -50,11 +50,8 @@ def write(folder: Path, files: list[tuple[str, str, str]]) -> None:
     for part in parts:
         if all(_PLAIN_GPL.search(choice) for choice in part.licence.split(" OR ")):
             sys.exit(f"{part.name} is under the GPL and may not be bundled.")
-    parts = [
-        components()[0],
-        *content_components(),
-        *sorted(parts, key=lambda p: p.name.casefold()),
-    ]
+    parts.sort(key=lambda part: part.name.casefold())
+    parts = [components()[0], *content_components(), *parts]
     (folder / "bundled.json").write_bytes(msgspec.json.encode(parts))
     pages = (f"{'=' * 79}\n{p.name} {p.version}\n{p.licence}\n\n{p.text.strip()}\n" for p in parts)
     (folder / "LICENCES.txt").write_text("\n".join(pages), "utf-8")

@@ -11,12 +11,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
 
 from nnstudio.ui.theme import font, theme
+from nnstudio.ui.widgets.shortening import with_short_names
 
 pg.setConfigOptions(imageAxisOrder="row-major")
 _SHORT_TICK = 4  # characters
 _MOST_ROUND_CAPS = 300
 _LEAST_SHRINK = 0.7
-_WIDEST_KEY = 24  # in heights of a line
+_LONGEST_KEY = 120  # characters: a pinned run's key lists its settings
+_CUT_KEY = 24  # the width of a longer one, in heights of a line
 
 
 def pen(colour: str | QColor, width: float = 2, dashed: bool = False, opacity: float = 1) -> QPen:
@@ -283,5 +285,7 @@ def _elided(text: str, metrics: QFontMetrics, width: float) -> str:
 def _key_text(name: str) -> str:
     """On one line, and short enough to leave the plot its room."""
     metrics = QFontMetrics(font(0.95))
-    text = _elided(name, metrics, _WIDEST_KEY * metrics.height())
-    return html.escape(text).replace(" ", "&nbsp;")
+    text = with_short_names(name)
+    if len(name) > _LONGEST_KEY:
+        text = _elided(name, metrics, _CUT_KEY * metrics.height())
+    return html.escape(text).replace(" ", "&nbsp;").replace("…", "…\N{WORD JOINER}")
