@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -86,7 +87,15 @@ def _self_test_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
+    # Python's own handler would wait for a kernel or the compiler, and is ignored inside Qt.
+    earlier = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        return _obey(list(sys.argv[1:] if arguments is None else arguments))
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+
+
+def _obey(words: list[str]) -> int:
     try:
         if words[:1] == ["run"]:
             options = _run_parser().parse_args(_with_lists_attached(words[1:]))
@@ -113,9 +122,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print("nnstudio:", " ".join(str(error).split()), file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        print("nnstudio: stopped.", file=sys.stderr)
-        return 130
 
 
 def _predict(options: argparse.Namespace) -> int:

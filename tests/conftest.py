@@ -62,6 +62,7 @@ def user(qtbot, qapp, home, closable_dialogs):
 
     from nnstudio.content.examples import four_regimes
     from nnstudio.ui.assembly import new_window
+    from nnstudio.ui.files.file_menu import FileMenu
     from nnstudio.ui.theme import LIGHT, apply_theme
     from tests.driver import Driver
 
@@ -74,8 +75,8 @@ def user(qtbot, qapp, home, closable_dialogs):
     driver = Driver(window, qtbot)
     driver.activate()
     yield driver
-    window.studio.document.mark_saved(home / "unused.nnstudio")
-    assert window.close()
+    window.feature(FileMenu).close_without_saving()
+    assert not window.isVisible()
     window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)

@@ -40,7 +40,8 @@ def ask(command, tmp_path):
     "rows",
     [
         "5.1,3.5,1.4,0.2\n6.3,3.3,6.0,2.5\n",
-        "id;Petal width;petal length;sepal width;sepal length\nA;0,2;1,4;3,5;5,1\nB;2,5;6;3,3;6,3\n",
+        "id;Petal width;petal length;sepal width;sepal length\n"
+        "A;0,2;1,4;3,5;5,1\nB;2,5;6;3,3;6,3\n",
     ],
 )
 def test_rows_are_answered_in_the_users_units_by_name_or_by_position(ask, rows):

@@ -1,6 +1,7 @@
 """Long work is a generator that yields every few milliseconds, so that it can be put down."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -25,3 +26,21 @@ def quietly(work: Generator[Any, None, Result]) -> Work[Result]:
         return end.value
     finally:
         work.close()
+
+
+def interruptibly(call: Callable[[], Result], stop: Callable[[], object] = lambda: None) -> Result:
+    """Python hears Ctrl+C only between calls of compiled code, so this waits for one from aside.
+
+    After Ctrl+C the call ends by itself, sooner if `stop` can tell it to.
+    """
+    pool = ThreadPoolExecutor(1)
+    try:
+        future = pool.submit(call)
+        while not wait([future], timeout=0.1).done:
+            pass
+    except KeyboardInterrupt:
+        stop()
+        pool.shutdown(wait=False)
+        raise
+    pool.shutdown()
+    return future.result()

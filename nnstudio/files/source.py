@@ -14,13 +14,13 @@ import numpy as np
 from nnstudio.core.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.files import matlab, npy, snns
+from nnstudio.files.archives import DESCRIPTION, ZIP_FAULTS
 from nnstudio.files.delimited import Text, read_text
 from nnstudio.files.disk import PathLike, reading
 from nnstudio.files.notations import add_part, tables_in
 from nnstudio.files.pictures import IMAGE_MAGIC, Bitmap, read_image
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count, no_numbers, too_many_rows
 from nnstudio.files.workbooks import read_workbook
-from nnstudio.project.file import DESCRIPTION, ZIP_FAULTS
 
 Part = Text | Sheet | Bitmap
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1250", "cp1251", "cp1252"]

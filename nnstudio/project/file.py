@@ -1,9 +1,7 @@
 """The `.nnstudio` file: a zip of `project.json` and the large arrays that it names."""
 
 import hashlib
-import struct
 import zipfile
-import zlib
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,6 +11,7 @@ import numpy as np
 from nnstudio.core.arrays import frozen
 from nnstudio.core.limits import MAX_DESCRIPTION_BYTES, MAX_PROJECT_BYTES
 from nnstudio.core.messages import InputError, Message
+from nnstudio.files.archives import DESCRIPTION, ZIP_FAULTS
 from nnstudio.files.disk import PathLike, reading, replacing
 from nnstudio.files.npy import read_npy
 from nnstudio.project.encoding import Decoder, Encoder
@@ -20,18 +19,6 @@ from nnstudio.project.migrations import VERSION, migrate
 from nnstudio.project.project import Project
 
 SUFFIX = ".nnstudio"
-DESCRIPTION = "project.json"
-ZIP_FAULTS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    struct.error,
-    EOFError,
-    KeyError,
-    OSError,
-    OverflowError,
-    RuntimeError,  # encrypted, packed in an unknown way, or nested without end
-    ValueError,
-)
 _MISSHAPEN = (AttributeError, TypeError)  # what a migration meets in JSON of the wrong shape
 
 

@@ -3,6 +3,7 @@
 `python -m nnstudio.runtime.warm_up` fills the kernel cache without a window.
 """
 
+import signal
 from collections.abc import Callable
 from itertools import zip_longest
 
@@ -25,4 +26,5 @@ def fill_cache(report: Callable[[float], None] = lambda share: None) -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the compiler would not heed Ctrl+C
     fill_cache()

@@ -38,6 +38,7 @@ class Document(QObject):
         self.history = UndoHistory(self.project)
         self._saved = None if modified else self.history.present
         self._saved_runs, self._was_trained = _extents(project.runs), False
+        self.opened_runs = set(project.runs)  # the families whose runs came with it
         self._playback.take_up(self.project, runs, paused=True)
         self.opened.emit()
         self.changed.emit()

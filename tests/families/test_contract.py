@@ -21,6 +21,7 @@ from nnstudio.project.importers import importers
 from nnstudio.runtime.player import Player
 from nnstudio.teaching.description import describe
 from nnstudio.teaching.exercises import making_exercises
+from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.variants import Variants, variable_parts
 from nnstudio.ui.workspace import workspaces
 from tests.families.trial_trainer import DampedNewton
@@ -176,9 +177,8 @@ def test_every_listed_view_draws_for_one_of_the_lessons(user, family):
     left = list(workspaces()[family].views)
     quick = {"regime-map": {"cells": 4}}
     quick |= {key: {"repeats": 1} for key in ("experiments", "training-experiments")}
-    chapters = FAMILIES[family].part("lessons").CHAPTERS.values()
-    scenes = [s.scene for chapter in chapters for lesson in chapter for s in lesson.steps()]
-    for scene in scenes:
+    scenes = [step.scene for lesson in LESSONS.values() for step in lesson.steps()]
+    for scene in (scene for scene in scenes if scene.workspace == family):
         if wanted := [kind for kind in left if kind.key in scene.layout.views]:
             user.open(project_of(scene.setup).replace(layout=scene.layout))
             user.studio.arrange(options=quick)

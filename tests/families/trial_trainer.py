@@ -38,7 +38,8 @@ class DampedNewton(GradientTrainer, frozen=True, tag="damped-newton"):
         yield f"λ = {number(step.before['damping'][0])}"
         for k in arithmetic.listed_weights() if step.after else ():
             old, new = step.weights[k], step.updated[k]
-            yield f"{arithmetic.weight_name(k)} = {number(old)} + {factor(new - old)} = {result(new)}"
+            moved = f"{number(old)} + {factor(new - old)} = {result(new)}"
+            yield f"{arithmetic.weight_name(k)} = {moved}"
 
     def instability_remedy(self):
         return Message("Raise the damping.")

@@ -15,12 +15,10 @@ import time
 import traceback
 from collections import deque
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from unittest import mock
 
-import msgspec
-from PySide6.QtCore import QEvent, QPoint, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -40,13 +38,18 @@ from shiboken6 import isValid
 
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
+from nnstudio.core.messages import Message
+from nnstudio.project.encoding import Encoder
+from nnstudio.runtime.player import Player
 from nnstudio.runtime.warm_up import fill_cache
 from nnstudio.ui.assembly import new_window
 from nnstudio.ui.files import pictures
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.language import apply_language
+from nnstudio.ui.startup.memory import share_one_heap
 from nnstudio.ui.theme import LIGHT, apply_theme
 from tests.driver import LEFT, Driver
+from tests.isolation import move_home
 
 SAMPLES = Path(__file__).parents[2] / "resources" / "samples"
 TYPED = [
@@ -161,7 +164,8 @@ class RandomUser:
             self._import: 3,
             self._switch_workspace: 2,
             self._read_view: 3,
-            self._save_and_compare: 1,
+            self._save_and_compare: 2,
+            self._replace_and_undo: 2,
             self._resize: 0.5,
             self._close: 0.5,
         }
@@ -296,13 +300,42 @@ class RandomUser:
                 assert len(table.rows[0]) == len(table.headers), view.key
 
     def _save_and_compare(self):
-        project = self.window.studio.project
+        run = self._paused_run()
+        project = self.window.studio.document.saved_project()
         nn.save(project, self.folder / "check.nnstudio")
         loaded = nn.load(self.folder / "check.nnstudio")
-        assert loaded.replace(layout=project.layout) == project
         # A view's options come back with lists for tuples, which the view converts again.
-        as_json = partial(msgspec.json.encode, order="sorted")
-        assert as_json(loaded.layout) == as_json(project.layout)
+        plain = {name: getattr(project, name) for name in ("layout", "report", "lesson")}
+        assert loaded.replace(**plain) == project
+        for name, value in plain.items():
+            assert Encoder().encode(getattr(loaded, name)) == Encoder().encode(value)
+        if run and run.end:
+            reopened = Player(loaded, loaded.runs[loaded.workspace]).recorded()
+            assert (reopened.present, reopened.end) == (run.present, run.end)
+
+    def _replace_and_undo(self):
+        studio = self.window.studio
+        if run := self._paused_run():
+            other = studio.project.replace(seed=studio.project.seed ^ 1)
+            studio.document.commit(other, Message("Seed"))
+            self._paused_run()
+            studio.document.undo()
+            back = self._paused_run()
+            assert not back or (back.present, back.marks, back.end) == (
+                run.present,
+                run.marks,
+                run.end,
+            )
+
+    def _paused_run(self):
+        """None if a long seek is under way, or if the weights are still being stored."""
+        studio = self.window.studio
+        studio.playback.pause()
+        for _ in range(200):
+            QTest.qWait(5)
+            if studio.playback.current and studio.project.setup.ready:
+                return studio.playback.runs.get(studio.project.workspace)
+        return None
 
     def _resize(self):
         self.window.resize(*self.random.choice([(1366, 768), (1024, 600), (1920, 1080)]))
@@ -328,14 +361,11 @@ def main(actions, seed=0):
                 print(user.faults[place], flush=True)
             printed.update(user.faults)
 
+    share_one_heap()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
-            os.environ[name] = f"{folder}/home"
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, f"{folder}/home")
-        application = QApplication()
-        application.setOrganizationName("nnstudio")
+        move_home(f"{folder}/home")
+        _application = QApplication()
         apply_theme(LIGHT)
         gc.disable()
         fill_cache()  # so that loading a kernel on its first use does not look like a leak

@@ -85,7 +85,7 @@ def test_an_edit_during_a_computation_drops_the_old_networks_result(user):
     user.type("Cells", 8, view)
     assert view.table() is None
     user.settle()
-    assert {chart.family.network.activation for chart in [*arrived, view.result]} == {"logistic"}
+    assert {chart.networks.network.activation for chart in [*arrived, view.result]} == {"logistic"}
 
 
 def test_a_view_that_was_hidden_during_an_edit_does_not_show_the_old_result(user):

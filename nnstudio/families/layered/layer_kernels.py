@@ -46,6 +46,7 @@ RULE = np.dtype(
         for name in (
             *("loss", "batch", "averages", "shuffles", "moves_biases", "group", "samples"),
             *("order_key", "group_key", "draw_key"),
+            "interrupted",  # set from another thread, to end a long pass over the data
             # The weights start the memory. Their last changes, then a safe copy, follow them.
             *("span", "rows", "zeros", "one", "draws"),
         )
@@ -210,6 +211,8 @@ def present(
     """Add one batch's changes to `keep` times what lies at `to`."""
     transpose_weights(memory, layers)
     for first in range(0, len(batch), rule.rows):
+        if rule.interrupted:
+            return
         patterns = batch[first : first + rule.rows]
         forward(memory, layers, rule.gain, inputs, patterns)
         backward(memory, layers, rule, targets, patterns, group, seen + first)
@@ -223,6 +226,8 @@ def total_error(
     """E over the given rows. For stochastic neurons it is E's expectation."""
     last, gain, error = layers[len(layers) - 1], rule.gain, 0.0
     for first in range(0, len(rows), rule.rows):
+        if rule.interrupted:
+            break
         patterns = rows[first : first + rule.rows]
         forward(memory, layers, gain, inputs, patterns)
         for p in range(len(patterns)):
@@ -317,13 +322,12 @@ def train_layers(
 
 
 @lean_kernel
-def count_firings(fields: Floats, beta: float, draws: int, key: int, counts: Floats) -> None:
-    """How often a stochastic neuron outputs +1 in so many draws at each field."""
-    for k in range(len(fields)):
-        chance, fired = firing_probability(beta * fields[k]), 0
-        for draw in range(draws):
-            fired += chance > uniform(key, k * draws + draw)
-        counts[k] = fired
+def count_firings(field: float, beta: float, first: int, draws: int, key: int) -> int:
+    """How often a stochastic neuron outputs +1 in so many draws, after the `first` ones."""
+    chance, fired = firing_probability(beta * field), 0
+    for draw in range(first, first + draws):
+        fired += chance > uniform(key, draw)
+    return fired
 
 
 @lean_kernel

@@ -1,7 +1,7 @@
 """A layered network and a table, laid out for the kernels."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -15,6 +15,7 @@ from nnstudio.core.arrays import Floats, Integers, aligned_zeros
 from nnstudio.core.dataset import Dataset, columns_of
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import group_size
+from nnstudio.core.work import interruptibly
 from nnstudio.families.layered import layer_kernels as kernels
 from nnstudio.families.layered.network import (
     LayeredNetwork,
@@ -37,6 +38,7 @@ from nnstudio.jit.random_kernels import stream_key
 
 WEIGHTS, CHANGES, SAFE = range(3)
 _ROWS = 64  # patterns that pass through the layers together
+_LONG_CALL = 1e9  # multiplications
 _TRACED_NUMBERS = 2**18
 
 
@@ -122,7 +124,7 @@ class LayerObjective(Objective):
         self._inputs, self._targets = read_only(inputs), read_only(targets)
         self.layers, places, length = _plan(self.sizes, network.hidden, network.output, rows)
         self.memory = aligned_zeros(1, length)[0]
-        self.memory[places["one"]] = 1
+        self.memory[places["one"]], self._span = 1, places["span"]
         self.rows, self.group = np.arange(self.count), np.arange(self.sizes[-1])
         self.rule = record(
             kernels.RULE,
@@ -133,6 +135,7 @@ class LayerObjective(Objective):
             batch=self.count,
             group=group_size(rule.share, self.sizes[-1]),
             samples=False,
+            interrupted=False,
             moves_biases=network.bias_mode == "trained",
             order_key=stream_key(seed, ORDER_STREAM),
             group_key=stream_key(seed, GROUP_STREAM),
@@ -145,7 +148,7 @@ class LayerObjective(Objective):
 
     def part(self, part: int) -> Floats:
         """The WEIGHTS, their last CHANGES or their SAFE copy, as the kernels lay them out."""
-        return self.memory[part * self.rule["span"] : (part + 1) * self.rule["span"]]
+        return self.memory[part * self._span : (part + 1) * self._span]
 
     def _tables(self, part: int) -> list[Floats]:
         """A row for each neuron."""
@@ -178,7 +181,7 @@ class LayerObjective(Objective):
         return errors
 
     def error(self) -> float:
-        return kernels.total_error(*self.arguments(), self.rows)
+        return self.call(self.count, kernels.total_error, *self.arguments(), self.rows)
 
     def error_on(self, data: Dataset) -> float:
         given = read_only(data.inputs), read_only(data.targets), np.arange(len(data))
@@ -187,8 +190,17 @@ class LayerObjective(Objective):
     def gradient(self) -> Floats:
         """It overwrites the last CHANGES."""
         self.part(CHANGES)[:] = 0
-        span = int(self.rule["span"])
-        kernels.present(*self.arguments(), self.rows, self.group, 0, span, 0.0, -1.0)
+        self.call(
+            self.count,
+            kernels.present,
+            *self.arguments(),
+            self.rows,
+            self.group,
+            0,
+            self._span,
+            0.0,
+            -1.0,
+        )
         return self.flat(CHANGES)
 
     def jacobian(self) -> Iterator[tuple[Floats, Floats]]:
@@ -254,6 +266,15 @@ class LayerObjective(Objective):
             kernels.forward(self.memory, self.layers, self.rule["gain"], self._inputs, some)
             result[first : first + step] = _matrix(self.memory, last, name, len(some))
         return result
+
+    def call(self, patterns: int, kernel: Callable[..., Any], *arguments: Any) -> Any:
+        """A kernel that passes so many patterns. A long one runs aside, for Ctrl+C to be heard."""
+        if patterns * self._span < _LONG_CALL:
+            return kernel(*arguments)
+        return interruptibly(lambda: kernel(*arguments), self._interrupt)
+
+    def _interrupt(self) -> None:
+        self.rule["interrupted"] = True
 
     def arguments(self, samples: bool = False) -> tuple[Floats, Any, Any, Floats, Floats]:
         """The first five of each kernel."""

@@ -48,7 +48,10 @@ def firing_frequencies(
     counts = np.empty((len(gains), len(u)))
     for row, beta in enumerate(gains):
         GAIN.checked(beta)
-        count_firings(u, beta, draws, stream_key(seed, 100 + row), counts[row])
+        key = stream_key(seed, 100 + row)
+        counts[row] = [
+            count_firings(field, beta, k * draws, draws, key) for k, field in enumerate(u)
+        ]
     return Firing(u, gains, firing_chance(u, gains[:, None]), counts / draws, draws)
 
 

@@ -1,6 +1,7 @@
 """Unexpected errors: the run pauses, the work is kept, and the details go to a log and the user."""
 
 import platform
+import signal
 import sys
 import threading
 import time
@@ -41,6 +42,7 @@ class Failures(QObject):
         self._caught.connect(self._respond, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # it asks about unsaved work
         sys.excepthook = self._catch
         threading.excepthook = self._catch_on_thread
 

@@ -28,6 +28,7 @@ from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import finish_typing
+from nnstudio.ui.widgets.shortening import shortened
 
 Then = Callable[[], object]
 _KEYS = QKeySequence.StandardKey
@@ -290,7 +291,9 @@ class FileMenu(Feature):
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in map(Path, _recent()):
-            entry = menu.addAction(path.name.replace("&", "&&"), partial(self.open, path))
+            entry = menu.addAction(
+                shortened(path.name).replace("&", "&&"), partial(self.open, path)
+            )
             entry.setStatusTip(str(path))
         if menu.isEmpty():
             menu.addAction(tr("No recent projects")).setEnabled(False)

@@ -172,7 +172,7 @@ class Lessons(Feature):
     def _on_opened(self) -> None:
         self.editing, self._answered = False, None
         project, playback = self.studio.project, self.studio.playback
-        if project.workspace in playback.runs:
+        if project.workspace in self.studio.document.opened_runs:
             return  # it stands where it was saved
         step = edits.present_step(project)
         if step and step.scene and step.scene.run and edits.shows(project, step.scene):

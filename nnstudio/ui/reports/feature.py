@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from nnstudio.core.messages import Message, tr
+from nnstudio.core.messages import Message, native_keys, tr
 from nnstudio.project.report import Entry
 from nnstudio.teaching.report_layout import report_blocks, report_title
 from nnstudio.ui.files.asking import choose_target, file_name
@@ -45,7 +45,9 @@ class Reports(Feature):
         self._report = self.studio.project.report
 
     def add_view_actions(self, menu: QMenu, view: View) -> None:
-        action = menu.addAction(tr("Add to report…") + "\tCtrl+R", lambda: self.add(view))
+        action = menu.addAction(
+            tr("Add to report…") + native_keys("\tCtrl+R"), lambda: self.add(view)
+        )
         action.setEnabled(view.showing)
         first = menu.actions()[0]
         if first is not action:

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +19,7 @@ from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.language import apply_language, apply_saved_language
 from nnstudio.ui.reports.capture import capture, run_entry
 from nnstudio.ui.reports.writing import check_suffix, write_document
+from nnstudio.ui.startup.desktop import place_settings
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
 from nnstudio.ui.theme import LIGHT, apply_theme
@@ -33,9 +33,8 @@ def write_report(source: Path, target: Path, language: str | None = None) -> Non
     if QApplication.instance() is None:
         if sys.platform not in ("win32", "darwin"):  # there, the offscreen platform has no fonts
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        application = QApplication(sys.argv[:1])
-        application.setOrganizationName("nnstudio")
-        application.setApplicationName("nnstudio")
+        QApplication(sys.argv[:1])
+        place_settings()
     apply_theme(LIGHT)
     apply_language(language) if language else apply_saved_language()
     report = project.report
@@ -103,13 +102,8 @@ def _entry(studio: Studio, kind: type[View]) -> Entry | None:
 
 
 def _wait(done: Callable[[], bool]) -> None:
-    """Ctrl+C raised inside Qt's event loop would be printed and forgotten, so it waits here."""
-    loop, timer, pressed = QEventLoop(), QTimer(interval=10), list[int]()
-    timer.timeout.connect(lambda: loop.quit() if pressed or done() else None)
-    earlier = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    loop, timer = QEventLoop(), QTimer(interval=10)
+    timer.timeout.connect(lambda: loop.quit() if done() else None)
     timer.start()
     loop.exec()
     timer.stop()
-    signal.signal(signal.SIGINT, earlier)
-    if pressed:
-        raise KeyboardInterrupt

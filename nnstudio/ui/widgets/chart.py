@@ -15,6 +15,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.symbols import raised, short
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.plot import Plot, pixel_ratio, tinted
+from nnstudio.ui.widgets.shortening import with_short_names
 
 Key = tuple[str, str, str]  # a symbol, its colour and its meaning
 Colours = NDArray[np.uint32]
@@ -33,7 +34,11 @@ class Legend(QLabel):
 
     def show_keys(self, keys: Sequence[Key]) -> None:
         def text(symbol: str, colour: str, meaning: str) -> str:
-            words = html.escape(meaning).replace(" ", "&nbsp;").replace("-", "&#8209;")
+            words = (
+                html.escape(with_short_names(meaning))
+                .replace(" ", "&nbsp;")
+                .replace("-", "&#8209;")
+            )
             mark = f'<span style="color:{colour}">{symbol}</span>'
             return f"{mark}&nbsp;{words}&nbsp;&nbsp; " if meaning else mark
 

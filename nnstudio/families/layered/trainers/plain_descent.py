@@ -29,7 +29,7 @@ class PlainDescent(Training):
 
     def load(self, seen: int, state: Arrays) -> None:
         self.seen = seen
-        self._clear_scratch()
+        self._clear_memory()
         for name, part in self._parts.items():
             self.objective.set_flat(part, state[name])
 
@@ -37,7 +37,11 @@ class PlainDescent(Training):
         objective, before = self.objective, self.seen
         if self.seen % self.count:
             self._row_at(self.seen)
-        self.seen, ending = layer_kernels.train_layers(
+        # An epoch ends with a pass over all the data.
+        patterns = self.count if until // self.count > self.epoch else until - self.seen
+        self.seen, ending = objective.call(
+            patterns,
+            layer_kernels.train_layers,
             *objective.arguments(samples=True),
             objective.rows,
             self._order,
@@ -53,7 +57,7 @@ class PlainDescent(Training):
             objective.memory[3 * objective.rule["span"] : objective.rule["one"]] = 0
         return ending
 
-    def _clear_scratch(self) -> None:
+    def _clear_memory(self) -> None:
         """An overflow may have left NaN in the padding of any row."""
         self.objective.memory[: self.objective.rule["one"]] = 0
 

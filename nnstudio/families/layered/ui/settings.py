@@ -33,6 +33,7 @@ from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import column, label
 from nnstudio.ui.widgets.form import Form, Settings
+from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
 
 _OWN = "own"
@@ -108,7 +109,7 @@ class TaskSettings(Group):
         self.form.set_value("method", method_of(setup))
         self.form.set_value("data", key)
         _offer(self.form.controls["data"], lambda each: each != _OWN or key == _OWN)
-        self.form.controls["data"].setItemText(0, setup.data.name or tr("Your own"))
+        self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
 

@@ -143,7 +143,7 @@ def checked_neuron(network: Network, index: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
+class VariedNetwork:
     """Networks that differ from one in the gain and in a few entries: one for each cell."""
 
     network: Network
@@ -152,11 +152,11 @@ class Family:
     values: Floats  # a row for each cell, a column for each entry
 
     @classmethod
-    def alike(cls, network: Network, count: int) -> "Family":
+    def alike(cls, network: Network, count: int) -> "VariedNetwork":
         return cls(network, np.full(count, network.gain), (), np.empty((count, 0)))
 
     @classmethod
-    def over(cls, network: Network, axes: Sequence[Axis]) -> "Family":
+    def over(cls, network: Network, axes: Sequence[Axis]) -> "VariedNetwork":
         """One axis, or a grid of two in which the first runs fastest."""
         grids = [grid.ravel() for grid in np.meshgrid(*(axis.values for axis in axes))]
         gains, entries, columns = np.full(len(grids[0]), network.gain), [], []
@@ -173,8 +173,8 @@ class Family:
     def __len__(self) -> int:
         return len(self.gains)
 
-    def ordered(self, cells: Integers) -> "Family":
-        return Family(self.network, self.gains[cells], self.entries, self.values[cells])
+    def ordered(self, cells: Integers) -> "VariedNetwork":
+        return VariedNetwork(self.network, self.gains[cells], self.entries, self.values[cells])
 
     def member(self, cell: int) -> Network:
         bias, weights = self.network.bias, {}

@@ -11,7 +11,7 @@ from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.messages import InputError
 from nnstudio.core.parameters import SEED
 from nnstudio.core.work import Work, finished
-from nnstudio.families.recurrent.analysis.axes import Axis, Family, checked_neuron
+from nnstudio.families.recurrent.analysis.axes import Axis, VariedNetwork, checked_neuron
 from nnstudio.families.recurrent.analysis.ensemble import SerialEnsemble, open_ensemble
 from nnstudio.families.recurrent.analysis.ensemble_regimes import (
     RegimeClassifier,
@@ -39,10 +39,10 @@ class Bifurcation(Regimes):
     neuron: int
     points: Floats
     seen: np.ndarray  # whether each value has been reached yet
-    family: Family
+    networks: VariedNetwork
 
     def network_at(self, place: int) -> Network:
-        return self.family.member(place)
+        return self.networks.member(place)
 
 
 def bifurcation(
@@ -76,8 +76,8 @@ def bifurcating(
             "Stochastic neurons have no limit state to draw. See magnetisation against β, among "
             "the experiments."
         )
-    family = checked_family(network, dynamics, axis)
-    if (count := len(family)) > MAX_VALUES:
+    networks = checked_family(network, dynamics, axis)
+    if (count := len(networks)) > MAX_VALUES:
         raise InputError(
             "A bifurcation diagram has at most {limit} values, not {count}.",
             limit=MAX_VALUES,
@@ -85,7 +85,7 @@ def bifurcating(
         )
     budget = fixed_budget(transient, duration, count, network.size)
     cells, points = np.arange(count), np.full((count, _POINTS), np.nan)
-    with open_ensemble(family, state, dynamics, SEED.checked(seed)) as ensemble:
+    with open_ensemble(networks, state, dynamics, SEED.checked(seed)) as ensemble:
         classifier, drawn = RegimeClassifier(ensemble, cycle_span=600), np.zeros(count, bool)
         width = 16 if isinstance(ensemble, SerialEnsemble) else 128 if network.size > 8 else 1024
         pieces = math.ceil(count / (128 if ensemble.continuous else width))
@@ -97,7 +97,7 @@ def bifurcating(
                 neuron=neuron,
                 points=points.copy(),
                 seen=drawn.copy(),
-                family=family,
+                networks=networks,
             )
 
         for progress in classifier.rounds((cells[k::pieces] for k in range(pieces)), budget):

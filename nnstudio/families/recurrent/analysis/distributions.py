@@ -12,7 +12,6 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.parameters import SEED
 from nnstudio.core.work import Work, finished
 from nnstudio.families.recurrent.analysis.notation import states_of
-from nnstudio.families.recurrent.analysis.recording import ticks_in_a_slice
 from nnstudio.families.recurrent.analysis.settings import SWEEPS
 from nnstudio.families.recurrent.analysis.state_kernels import count_visits
 from nnstudio.families.recurrent.analysis.states import state_count
@@ -120,7 +119,7 @@ class Tally:
         if sweeps < self.sweeps:
             run.restore(self.beginning)
             self.visits[:], self.sweeps = 0, 0
-        most = math.ceil(ticks_in_a_slice(run) / run.ticks_per_sweep)
+        most = math.ceil(run.ticks_in_a_slice() / run.ticks_per_sweep)
         while (more := min(most, sweeps - self.sweeps)) > 0:
             count_visits(run.net, run.schedule, run.arrays, more, self.visits)
             self.sweeps += more

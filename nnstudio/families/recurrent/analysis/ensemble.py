@@ -14,7 +14,7 @@ from nnstudio.core.arrays import Floats, Integers, aligned_zeros
 from nnstudio.core.messages import InputError
 from nnstudio.core.work import Work
 from nnstudio.families.recurrent.analysis import ensemble_kernels as kernels
-from nnstudio.families.recurrent.analysis.axes import Family
+from nnstudio.families.recurrent.analysis.axes import VariedNetwork
 from nnstudio.families.recurrent.analysis.ensemble_flow_kernels import integrate_runs
 from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
@@ -78,15 +78,19 @@ def spare_cores() -> int:
 
 @contextmanager
 def open_ensemble(
-    family: Family, starts: Floats, dynamics: Dynamics, seed: int = 0, workers: int | None = None
+    networks: VariedNetwork,
+    starts: Floats,
+    dynamics: Dynamics,
+    seed: int = 0,
+    workers: int | None = None,
 ) -> Iterator["Ensemble"]:
-    """A run for each member of the family, from one start or from a row of `starts` each."""
+    """A run for each of the networks, from one start or from a row of `starts` each."""
     kind: type[Ensemble] = SerialEnsemble
-    if can_vectorise(dynamics, family.network.size):
+    if can_vectorise(dynamics, networks.network.size):
         kind = FlowEnsemble if isinstance(dynamics, ContinuousTime) else MapEnsemble
     workers = workers or spare_cores()
     with ThreadPoolExecutor(workers, "ensemble") as pool:
-        yield kind(family, starts, dynamics, seed, pool, workers)
+        yield kind(networks, starts, dynamics, seed, pool, workers)
 
 
 class Ensemble(ABC):
@@ -95,30 +99,35 @@ class Ensemble(ABC):
 
     def __init__(
         self,
-        family: Family,
+        networks: VariedNetwork,
         starts: Floats,
         dynamics: Dynamics,
         seed: int,
         pool: Executor,
         workers: int,
     ) -> None:
-        self.family, self.network, self.dynamics, self.seed = family, family.network, dynamics, seed
+        self.networks, self.network, self.dynamics, self.seed = (
+            networks,
+            networks.network,
+            dynamics,
+            seed,
+        )
         self.pool, self.workers = pool, workers
         self.size = size = self.network.size
         self.height = 4 * math.ceil(size / 4)
         blocks = kernels.FIELDS if self.continuous else kernels.NORMAL
-        self.columns = np.zeros((kernels.SCALARS + blocks * self.height, len(family) + _PADDING))
-        self.table = self.columns.T[: len(family)]  # a row for each run
+        self.columns = np.zeros((kernels.SCALARS + blocks * self.height, len(networks) + _PADDING))
+        self.table = self.columns.T[: len(networks)]  # a row for each run
         self.states, self._tangents, self._marks = (
             self.table[:, kernels.SCALARS + block * self.height :][:, :size]
             for block in (kernels.STATE, kernels.TANGENT, kernels.MARK)
         )
         self.states[:] = starts
-        self.table[:, kernels.GAIN] = family.gains
-        self.table[:, kernels.VALUES :][:, : len(family.entries)] = family.values
+        self.table[:, kernels.GAIN] = networks.gains
+        self.table[:, kernels.VALUES :][:, : len(networks.entries)] = networks.values
         direction = limit.first_tangents(size, 1)[0]
         self._tangents[:] = self._first_tangent = direction / np.abs(direction).sum()
-        self.abandoned = np.zeros(len(family), bool)
+        self.abandoned = np.zeros(len(networks), bool)
         self._prepare()
 
     @abstractmethod
@@ -165,15 +174,15 @@ class _VectorisedEnsemble(Ensemble):
     cost: float  # of one run's sweep or step
 
     def _plan(self, tolerance: float, same: float, closed: float) -> kernels.Plan:
-        network, family, size = self.network, self.family, self.size
+        network, networks, size = self.network, self.networks, self.size
         weights = np.column_stack([network.weights, network.bias])
-        places = [(i, size if j is None else j) for i, j in family.entries]
+        places = [(i, size if j is None else j) for i, j in networks.entries]
         entries = np.array(places, np.int64).reshape(-1, 2)
         weights[entries[:, 0], entries[:, 1]] = 0
         scale = np.abs(weights).sum(axis=1)
         schedule = schedule_of(network, Synchronous() if self.continuous else self.dynamics)
         # No slope is below exp(-2 g |u|), and no tick stretches a tangent more than g |u| times.
-        reach = family.gains.max() * (scale.max() + np.abs(family.values).sum(axis=1).max())
+        reach = networks.gains.max() * (scale.max() + np.abs(networks.values).sum(axis=1).max())
         log_change = 2 * reach + abs(math.log(reach + 1e-300)) * len(schedule.offsets)
         return kernels.Plan(
             weights[:, :size].copy(),
@@ -280,7 +289,7 @@ class SerialEnsemble(Ensemble):
     def watch(self, cells: Integers, spans: float | Floats, tangents: bool = False) -> Work[None]:
         for cell, span in np.broadcast(cells, spans):
             if cell not in self.runs:
-                member = self.family.member(cell)
+                member = self.networks.member(cell)
                 self.runs[cell] = DiscreteRun(member, self.states[cell], self.dynamics, self.seed)
             for done in range(0, int(span), self.most):
                 self._follow(cell, min(self.most, int(span) - done), tangents)

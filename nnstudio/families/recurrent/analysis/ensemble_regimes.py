@@ -74,7 +74,7 @@ class RegimeClassifier:
 
     def __init__(self, ensemble: Ensemble, cycle_span: int = 180) -> None:
         self.ensemble, self.cycle_span = ensemble, cycle_span
-        count, dynamics = len(ensemble.family), ensemble.dynamics
+        count, dynamics = len(ensemble.networks), ensemble.dynamics
         self.codes = np.full(count, UNDECIDED, np.int8)
         self.period = np.zeros(count, float if ensemble.continuous else np.int64)
         self.lyapunov = np.zeros(count)
@@ -84,7 +84,7 @@ class RegimeClassifier:
         self.noise = flow_limits.NOISE / ensemble.unit if ensemble.continuous else 1.0
         self.sweep_time = _INERTIAS_FOR_A_SWEEP * ensemble.unit if ensemble.continuous else 1
         guaranteed = all(
-            guarantee(member, dynamics).outcome for member in ensemble.family.extremes()
+            guarantee(member, dynamics).outcome for member in ensemble.networks.extremes()
         )
         self.may_be_aperiodic = not guaranteed and not is_random(dynamics)
 

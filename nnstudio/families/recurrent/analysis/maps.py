@@ -12,7 +12,7 @@ from nnstudio.core.arrays import Integers
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import finished
-from nnstudio.families.recurrent.analysis.axes import Axis, Family
+from nnstudio.families.recurrent.analysis.axes import Axis, VariedNetwork
 from nnstudio.families.recurrent.analysis.ensemble import (
     check_ensemble_size,
     open_ensemble,
@@ -44,10 +44,10 @@ class RegimeMap(Regimes):
 
     x: Axis
     y: Axis
-    family: Family
+    networks: VariedNetwork
 
     def network_at(self, row: int, column: int) -> Network:
-        return self.family.member(row * len(self.x) + column)
+        return self.networks.member(row * len(self.x) + column)
 
 
 def regime_map(
@@ -78,33 +78,33 @@ def mapping(
 ) -> Generator[RegimeMap | None, None, RegimeMap]:
     """`regime_map`, from a coarse picture to the finished one."""
     state = checked_start(network, start, dynamics)
-    family = checked_family(network, dynamics, x, y)
-    budget = fixed_budget(transient, duration, len(family), network.size)
+    networks = checked_family(network, dynamics, x, y)
+    budget = fixed_budget(transient, duration, len(networks), network.size)
     shape, cores = (len(y), len(x)), _WORKERS.checked(workers) or spare_cores()
     if network.activation == "stochastic":
         codes = np.full(shape, FLUCTUATING, np.int8)
-        return RegimeMap(codes, np.zeros(shape, np.int64), None, 1.0, x, y, family)
+        return RegimeMap(codes, np.zeros(shape, np.int64), None, 1.0, x, y, networks)
     largest = 4096 if fixed_blocks(dynamics, network.size) else 512
     grid = CoarseToFine(shape, cores * max(128, largest * 8 // max(8, network.size)))
     with open_ensemble(
-        family.ordered(grid.order), state, dynamics, SEED.checked(seed), cores
+        networks.ordered(grid.order), state, dynamics, SEED.checked(seed), cores
     ) as ensemble:
         classifier, due = RegimeClassifier(ensemble), 0.0
         for progress in classifier.rounds(grid.batches, budget):
             if progress is None or (time.monotonic() < due and progress not in (0.5, 1)):
                 yield None
             else:
-                due = time.monotonic() + len(family) * _SECONDS_A_CELL
+                due = time.monotonic() + len(networks) * _SECONDS_A_CELL
                 regimes = classifier.regimes(grid.nearest_seen(classifier.seen), progress)
-                yield RegimeMap(**vars(regimes), x=x, y=y, family=family)
-    return RegimeMap(**vars(classifier.regimes(grid.cells, 1.0)), x=x, y=y, family=family)
+                yield RegimeMap(**vars(regimes), x=x, y=y, networks=networks)
+    return RegimeMap(**vars(classifier.regimes(grid.cells, 1.0)), x=x, y=y, networks=networks)
 
 
-def checked_family(network: Network, dynamics: Dynamics, *axes: Axis) -> Family:
+def checked_family(network: Network, dynamics: Dynamics, *axes: Axis) -> VariedNetwork:
     if not all(isinstance(axis, Axis) for axis in axes):
         raise InputError("An axis is Gain(values), Bias(i, values) or Weight(i, j, values).")
     check_ensemble_size(math.prod(map(len, axes)), network.size, dynamics)
-    return Family.over(network, axes)
+    return VariedNetwork.over(network, axes)
 
 
 class CoarseToFine:

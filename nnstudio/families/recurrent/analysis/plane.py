@@ -11,7 +11,7 @@ from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Number
 from nnstudio.core.work import Work, finished
-from nnstudio.families.recurrent.analysis.axes import Family, checked_neuron
+from nnstudio.families.recurrent.analysis.axes import VariedNetwork, checked_neuron
 from nnstudio.families.recurrent.analysis.contours import contour
 from nnstudio.families.recurrent.analysis.ensemble import open_ensemble
 from nnstudio.families.recurrent.analysis.ensemble_regimes import RegimeClassifier
@@ -116,7 +116,7 @@ def charting(
     starts = plane.state_at(*np.meshgrid(x, y + 1e-3 * (y[1] - y[0]))).reshape(-1, network.size)
     grid = CoarseToFine((side, side), 2048)
     with open_ensemble(
-        Family.alike(network, len(starts)), starts[grid.order], dynamics
+        VariedNetwork.alike(network, len(starts)), starts[grid.order], dynamics
     ) as ensemble:
         finder = _BasinFinder(RegimeClassifier(ensemble, cycle_span=8), plane)
         for cells in grid.batches:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.messages import InputError, Message, Plural
-from nnstudio.core.work import finished
+from nnstudio.core.work import finished, interruptibly
 from nnstudio.families.recurrent.analysis import state_kernels as kernels
 from nnstudio.families.recurrent.analysis.notation import fate_label, states_of
 from nnstudio.families.recurrent.analysis.state_kernels import CHANCE, Moves
@@ -154,7 +154,8 @@ class _Attractors(Sequence[Attractor]):
 
 def state_space(network: Network, dynamics: Dynamics) -> StateSpace:
     """Follow every state of a network of sign, step or level neurons to its attractor."""
-    return finished(exploring(network, dynamics))
+    work = exploring(network, dynamics)
+    return interruptibly(lambda: finished(work))
 
 
 def exploring(

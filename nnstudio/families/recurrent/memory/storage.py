@@ -1,6 +1,8 @@
 """Storing patterns in a recurrent network's weights."""
 
 from collections.abc import Generator
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +10,13 @@ from numpy.typing import ArrayLike
 from nnstudio.core.arrays import Floats, frozen
 from nnstudio.core.messages import InputError
 from nnstudio.core.pixels import bipolar
-from nnstudio.core.work import finished
+from nnstudio.core.work import finished, interruptibly
 from nnstudio.families.recurrent.memory.patterns import Storage, stacked
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 
 Errors = tuple[float, ...]
+_LONG_EIGH = 800  # patterns
 _LEARNT = 1e-7  # Widrow-Hoff stops at this mean squared error of a pixel
 
 
@@ -72,7 +75,7 @@ def _projection(patterns: Floats) -> Floats:
     """pinv(X) X, as B'B for an orthonormal basis B of the patterns: that is exactly symmetric."""
     basis = patterns
     for _ in range(2):  # a tenth of the time of an SVD; the second round wins back its accuracy
-        squares, directions = np.linalg.eigh(basis @ basis.T)
+        squares, directions = _eigh(basis @ basis.T)
         kept = squares > 1e-13 * squares[-1]
         basis = (directions[:, kept] / np.sqrt(squares[kept])).T @ basis
     if len(basis) == basis.shape[1]:  # every state is kept, and only the diagonal would be left
@@ -81,6 +84,11 @@ def _projection(patterns: Floats) -> Floats:
     for row in weights:  # rounding must not link neurons that the rule leaves apart
         row[np.abs(row) < 1e-13] = 0
     return weights
+
+
+def _eigh(gram: Floats) -> Any:
+    call = partial(np.linalg.eigh, gram)
+    return interruptibly(call) if len(gram) > _LONG_EIGH else call()
 
 
 class _SymmetricSum:

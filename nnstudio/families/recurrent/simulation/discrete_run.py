@@ -81,6 +81,21 @@ class DiscreteRun:
         stepping.record(self.net, self.schedule, self.arrays, ticks, states, energies)
         return states, energies
 
+    def ticks_in_a_slice(self) -> int:
+        """About two milliseconds of them."""
+        cost = len(self.schedule.members) * (self.network.size + 100) / self.ticks_per_sweep
+        return max(1, int(4e6 / cost))
+
+    def record_some(self, ticks: Integers, slices: int = 1) -> tuple[Floats, Floats]:
+        """`record`, for as many of the ticks as so many slices of work reach."""
+        most = slices * self.ticks_in_a_slice()
+        reached = ticks[: 1 + slices * 4_000_000 // self.network.size**2]
+        if reached[-1] > self.tick + most:
+            reached = reached[: np.searchsorted(reached, self.tick + most, "right")]
+        if not len(reached):
+            self.advance(most)
+        return self.record(reached)
+
     def saved(self) -> stepping.RunArrays:
         saved = stepping.RunArrays._make(map(np.ndarray.copy, self.arrays))
         return saved._replace(u=aligned_copy(saved.u[None])[0])

@@ -1,5 +1,6 @@
 """A whole run, recorded."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -24,6 +25,7 @@ _EVERY = Number(
     Message("The sweeps or time units between recorded states."),
     positive=True,
 )
+_SLICES = 50  # in one call of a kernel: Ctrl+C is heard between calls
 _STEPS_PER_RECORD = 20_000_000  # beyond this the equations are too stiff for the method
 
 
@@ -79,16 +81,26 @@ def simulate(
         return Run(network, times, _integrate(Flow(network, state, dynamics.tolerance), times))
     run = DiscreteRun(network, state, dynamics, seed, annealing)
     ticks = (times * run.ticks_per_sweep + 0.5).astype(np.int64)
-    return Run(network, times, *run.record(ticks))
+    parts = [run.record_some(ticks, _SLICES)]
+    done = len(parts[0][0])
+    while done < len(ticks):
+        parts.append(run.record_some(ticks[done:], _SLICES))
+        done += len(parts[-1][0])
+    return Run(network, times, *map(_joined, zip(*parts, strict=True)))
 
 
 def _integrate(flow: Flow, times: Floats) -> Floats:
-    parts = [flow.sample(times, _STEPS_PER_RECORD)]
-    while (done := sum(map(len, parts))) < len(times):
-        parts.append(flow.sample(times[done:], _STEPS_PER_RECORD))
-        if not len(parts[-1]):
+    parts, done, unrecorded, steps = [], 0, 0, _SLICES * flow.steps_in_a_slice()
+    while done < len(times):
+        parts.append(flow.sample(times[done:], steps))
+        done, unrecorded = done + len(parts[-1]), 0 if len(parts[-1]) else unrecorded + steps
+        if unrecorded >= _STEPS_PER_RECORD:
             raise InputError(
                 "The integrator needs too many steps. Record more often, lower the gain "
                 "or raise the smallest inertia."
             )
+    return _joined(parts)
+
+
+def _joined(parts: Sequence[Floats]) -> Floats:
     return parts[0] if len(parts) == 1 else np.concatenate(parts)

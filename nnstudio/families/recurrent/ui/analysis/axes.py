@@ -12,7 +12,7 @@ from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Choice, Number
 from nnstudio.core.table import Table
-from nnstudio.families.recurrent.analysis.axes import Axis, Bias, Family, Gain, Weight
+from nnstudio.families.recurrent.analysis.axes import Axis, Bias, Gain, VariedNetwork, Weight
 from nnstudio.families.recurrent.analysis.notation import REGIMES
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
@@ -151,14 +151,16 @@ class ParameterStudy(NetworkStudy):
             if span.parameter == "weight" and span.i == span.j and setup.no_self_links:
                 return Message("Self-links are locked at zero. Lift the lock to vary one.")
         try:
-            Family.over(setup.network, [span.axis([1]) for span in spans])
+            VariedNetwork.over(setup.network, [span.axis([1]) for span in spans])
         except InputError as error:
             return error.message
         return None
 
     def backdrop(self, setup: RecurrentSetup) -> Network:
         """The network but for what the axes vary, so that changing that costs no new picture."""
-        return Family.over(setup.network, [span.axis([1]) for span in self.spans(setup)]).member(0)
+        return VariedNetwork.over(
+            setup.network, [span.axis([1]) for span in self.spans(setup)]
+        ).member(0)
 
     def set_options(self, **changes: Any) -> None:
         for side in set(self.sides) & set(changes):
