@@ -63,7 +63,9 @@ def test_settings_count_from_one_and_are_printed_once():
     other = replace_at(project, "recurrent.network.tie", "up")
     assert dict(describe(project.setup, project.seed).facts)["Blocks"] == "{1, 2}, {3}"
     assert changes(project.setup, other.setup, 0) == "On a tie Keep the state → Go up"
-    entries = [Entry("x", description=describe(each.setup, 0)) for each in (project, other, project)]
+    entries = [
+        Entry("x", description=describe(each.setup, 0)) for each in (project, other, project)
+    ]
     text = Reader(html_page(report_blocks(Report(entries=entries)))).text
     assert "S1, used in: 1, 3" in text and "S2, used in: 2" in text
     assert text.count("i \\ j") == text.count("Neurons are numbered from 1") == 1
