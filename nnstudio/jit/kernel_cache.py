@@ -15,6 +15,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 import llvmlite
@@ -31,21 +32,32 @@ _DEFINITION = re.compile(r"^(?:def |class |@)", re.MULTILINE)
 _KEPT_UNUSED = 30 * 24 * 3600  # seconds
 
 
+@cache
+def _modules() -> dict[str, str]:
+    """The file of each of the package's modules, by its dotted name."""
+    modules = {}
+    for folder, _, files in os.walk(_PACKAGE):
+        package = _PACKAGE.name + folder.removeprefix(str(_PACKAGE)).replace(os.sep, ".")
+        for file in (file for file in files if file.endswith(".py")):
+            modules[f"{package}.{file[:-3]}".removesuffix(".__init__")] = folder + os.sep + file
+    return modules
+
+
 def kernel_sources() -> list[Path]:
-    return sorted(_PACKAGE.rglob("*_kernels.py"))
+    return [Path(file) for name, file in _modules().items() if name.endswith("_kernels")]
 
 
-def with_imports(sources: list[Path]) -> set[Path]:
-    """These modules and all of the package's that they import, directly or through others."""
-    found, waiting = set(sources), list(sources)
+def _sources() -> list[Path]:
+    """The kernels' modules, and all of the package's that they import, directly or not."""
+    modules = _modules()
+    found = {name for name in modules if name.endswith("_kernels")}
+    waiting = list(found)
     while waiting:
-        source = waiting.pop()
-        for module in _imported(_head(source).body, source):
-            for file in (module.with_suffix(".py"), module / "__init__.py"):
-                if file not in found and file.is_relative_to(_PACKAGE) and file.is_file():
-                    found.add(file)
-                    waiting.append(file)
-    return found
+        source = Path(modules[name := waiting.pop()])
+        package = name if source.stem == "__init__" else name.rpartition(".")[0]
+        waiting += (new := (modules.keys() & _imported(_head(source).body, package)) - found)
+        found |= new
+    return [Path(modules[name]) for name in sorted(found)]
 
 
 def _head(source: Path) -> ast.Module:
@@ -55,18 +67,17 @@ def _head(source: Path) -> ast.Module:
     return ast.parse(text[: rest.start()] if rest else text)
 
 
-def _imported(statements: list[ast.stmt], source: Path) -> Iterator[Path]:
-    """Where each imported name would lie, if it were a module."""
+def _imported(statements: list[ast.stmt], package: str) -> Iterator[str]:
+    """Each imported name, in full, whether or not it is a module."""
     for node in statements:
         if isinstance(node, ast.Import):
-            yield from (_PACKAGE.parent.joinpath(*each.name.split(".")) for each in node.names)
+            yield from (each.name for each in node.names)
         elif isinstance(node, ast.ImportFrom):
-            root = source.parents[node.level - 1] if node.level else _PACKAGE.parent
-            module = root.joinpath(*(node.module or "").split("."))
-            yield from (module, *(module / each.name for each in node.names))
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (module, *(f"{module}.{each.name}" for each in node.names))
         else:
             for block in ("body", "handlers", "orelse", "finalbody"):
-                yield from _imported(getattr(node, block, []), source)
+                yield from _imported(getattr(node, block, []), package)
 
 
 def cache_folder() -> Path:
@@ -90,7 +101,7 @@ def _folder_name() -> str:
         config.BOUNDSCHECK,
     )
     digest = hashlib.sha256(repr((compiler, target)).encode())
-    for source in sorted(with_imports(kernel_sources())):
+    for source in _sources():
         digest.update(source.read_bytes())
     return f"kernels-{digest.hexdigest()[:16]}"
 

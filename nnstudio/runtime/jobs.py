@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Progress(Generic[Result]):
+class JobProgress(Generic[Result]):
     value: Result | None = None  # the latest that the work yielded or, once done, returned
     done: bool = False
     error: Exception | None = None
@@ -19,7 +19,7 @@ class Job(Generic[Result]):
     """Runs a generator. What it yields, other than None, is a partial result."""
 
     def __init__(self, work: Callable[[], Generator[Any, None, Result]]) -> None:
-        self.progress: Progress[Any] = Progress()
+        self.progress: JobProgress[Any] = JobProgress()
         self.cancelled = False
         self._thread = threading.Thread(target=self._run, args=(work,), name="job", daemon=True)
         self._thread.start()
@@ -39,9 +39,9 @@ class Job(Generic[Result]):
             steps = work()
             while not self.cancelled:
                 if (partial := next(steps)) is not None:
-                    self.progress = Progress(partial)
+                    self.progress = JobProgress(partial)
             steps.close()
         except StopIteration as end:
-            self.progress = Progress(end.value, done=True)
+            self.progress = JobProgress(end.value, done=True)
         except Exception as error:  # the window reports it
-            self.progress = Progress(done=True, error=error)
+            self.progress = JobProgress(done=True, error=error)

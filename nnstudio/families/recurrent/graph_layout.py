@@ -29,11 +29,11 @@ def arranged(weights: Floats) -> Floats:
     for k in range(size):
         hops = np.minimum(hops, hops[:, [k]] + hops[[k]])
     hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
-    pull = (1 - np.eye(size)) / hops**2
+    importance = (1 - np.eye(size)) / hops**2
     for _ in range(300):  # stress majorisation, half a step at a time
         apart = positions[:, None] - positions
         directions = apart / (np.linalg.norm(apart, axis=2, keepdims=True) + 1e-9)
         wanted = positions + hops[..., None] * directions
-        best = (pull[..., None] * wanted).sum(axis=1) / pull.sum(axis=1, keepdims=True)
+        best = (importance[..., None] * wanted).sum(axis=1) / importance.sum(axis=1, keepdims=True)
         positions = (positions + best) / 2
     return positions - positions.mean(axis=0)

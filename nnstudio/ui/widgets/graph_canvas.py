@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.graph_scene import (
     Edge,
+    GraphScene,
     Node,
-    Scene,
     edge_path,
     paint_edge,
     paint_node,
@@ -37,7 +37,7 @@ _SMOOTH_UP_TO = 300
 class GraphCanvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.scene = Scene()
+        self.scene = GraphScene()
         self.pointed: Hashable = None
         self.radius = 20.0
         self.margins = QMarginsF()  # room for what is painted beside the neurons
@@ -50,7 +50,7 @@ class GraphCanvas(QWidget):
         self.labelled: set[Hashable] = set()  # the links whose weights are written
         self.setMinimumSize(120, 100)
 
-    def show_scene(self, scene: Scene) -> None:
+    def show_scene(self, scene: GraphScene) -> None:
         places = {node.key: (node.x, node.y) for node in scene.nodes}
         changed = places != self._places or scene.edges is not self.scene.edges
         self.scene, self._places = scene, places

@@ -38,7 +38,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Scene:
+class GraphScene:
     nodes: Sequence[Node] = ()
     edges: Sequence[Edge] = ()  # keep the same object while they stay the same: it is cached
     span: tuple[float, float] | None = (-1, 1)  # of the legend's colour scale

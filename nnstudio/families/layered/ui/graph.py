@@ -29,7 +29,7 @@ from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import button, described, label, row
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import ask_number
-from nnstudio.ui.widgets.graph_scene import Edge, Node, Scene
+from nnstudio.ui.widgets.graph_scene import Edge, GraphScene, Node
 from nnstudio.ui.widgets.number_field import NumberField
 from nnstudio.ui.widgets.painting import active_pen, image_of
 
@@ -144,7 +144,7 @@ class LayersView(LiveView):
             nodes.append(Node((column, j), x, y, name, value, outlines, picture))
         self.graph.notes = _notes(frame, places, above, stepping)
         self.graph.margins = QMarginsF(34 if self.graph.notes.feedback else 8, 8, 8, 8)
-        self.graph.show_scene(Scene(nodes, _edges(frame, places)))
+        self.graph.show_scene(GraphScene(nodes, _edges(frame, places)))
         if not stepping:
             self.graph.motion.stop()
         elif step and self._animated != (frame.problem, frame.position):

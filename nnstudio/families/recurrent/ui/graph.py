@@ -21,7 +21,7 @@ from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, described, label
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import GraphEditor, ask_number
-from nnstudio.ui.widgets.graph_scene import Edge, Node, Scene
+from nnstudio.ui.widgets.graph_scene import Edge, GraphScene, Node
 from nnstudio.ui.widgets.painting import active_pen, cycling_pen
 
 GRAPH_UP_TO = 36  # neurons; more are a pixel grid
@@ -105,7 +105,7 @@ class GraphView(View):
             for i, (x, y) in enumerate(positions_of(setup).tolist())
         ]
         legend = [(name, pen) for name, pen, among in marks if len(among)]
-        self.graph.show_scene(Scene(nodes, self._edges, (setup.network.kind.low, 1), legend))
+        self.graph.show_scene(GraphScene(nodes, self._edges, (setup.network.kind.low, 1), legend))
 
     def _set_start(self, i: int) -> None:
         studio, setup = self.studio, self.studio.project.recurrent
