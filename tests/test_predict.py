@@ -9,6 +9,7 @@ from nnstudio.cli import main
 from nnstudio.content.learning_projects import built_in
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.edits import suited_setup
+from nnstudio.runtime.player import Player
 
 
 @pytest.fixture
@@ -107,3 +108,16 @@ def test_a_recurrent_run_is_saved_at_its_outcome(command, tmp_path):
     assert nn.load("w.nnstudio").runs["recurrent"].present.state["x"].tolist() == [1, 1]
     assert command("run", "w.nnstudio") == said
     assert "saved as a .nnstudio file" in command("run", "w.txt", "--save", "w.txt")
+
+
+def test_a_run_saved_before_its_end_says_so_and_a_rewound_one_answers_from_its_end(ask, capsys):
+    final = ask(nn.LearningSetup(), "x1,x2\n0,1\n")[1]
+    project = nn.load("trained.nnstudio")
+    for position in (24, 0):
+        player = Player(project, project.runs["learning"])
+        player.go_to(position)
+        nn.save(project.replace(runs={"learning": player.recorded().for_saving()}), "back.nnstudio")
+        assert main(["predict", "back.nnstudio", "rows.csv"]) == 0
+        printed = capsys.readouterr()
+        assert ("saved at epoch 2," in printed.err) == bool(position)
+        assert (final[1] in printed.out) == (not position)

@@ -1,6 +1,6 @@
 """The project: all that is saved, and all that fixes a run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
@@ -33,7 +33,7 @@ class Project(ConvertingValue):
     saved_types: ClassVar = {
         **dict.fromkeys(FAMILIES, Setup),
         **{"workspace": str, "seed": int, "layout": Layout, "lesson": Lesson | None},
-        **{"report": Report, "runs": dict[str, Run]},
+        **{"report": Report, "runs": dict[str, Run], "other_seeds": dict[str, int]},
     }
 
     workspace: str
@@ -42,6 +42,7 @@ class Project(ConvertingValue):
     lesson: Lesson | None
     report: Report
     runs: dict[str, Run]
+    other_seeds: dict[str, int]  # of the workspaces off screen that do not share `seed`
 
     def __init__(
         self,
@@ -53,10 +54,11 @@ class Project(ConvertingValue):
         lesson: Lesson | None = None,
         report: Report = _EMPTY_REPORT,
         runs: Mapping[str, Run] | None = None,
+        other_seeds: Mapping[str, int] | None = None,
         **others: Setup,
     ) -> None:
         given = {"recurrent": recurrent, "learning": learning, **others}
-        for key in (workspace, *others, *(runs or ())):
+        for key in (workspace, *others, *(runs or ()), *(other_seeds or ())):
             if key not in FAMILIES:
                 raise InputError(
                     "There is no workspace named {key!r:.40}; there are {keys}.",
@@ -76,6 +78,11 @@ class Project(ConvertingValue):
             lesson=lesson,
             report=report,
             runs=dict(runs or {}),
+            other_seeds={
+                key: SEED.checked(own)
+                for key, own in (other_seeds or {}).items()
+                if key != workspace and own != seed
+            },
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -101,6 +108,22 @@ class Project(ConvertingValue):
     def setup_of(self, family: str) -> Any:
         return self._setups.get(family) or default_setup(family)
 
+    def seed_of(self, family: str) -> int:
+        return self.other_seeds.get(family, self.seed)
+
+    def replace(self, **changes: Any) -> "Project":
+        """A workspace that has a seed of its own brings it on screen."""
+        if changes.get("workspace") in self.other_seeds:
+            changes.setdefault("seed", self.other_seeds[changes["workspace"]])
+            changes.setdefault("other_seeds", {key: self.seed_of(key) for key in FAMILIES})
+        return super().replace(**changes)
+
+    def keeping_seeds(self, earlier: "Project", families: Iterable[str]) -> "Project":
+        """So that a new seed on screen does not restart these families' runs out of sight."""
+        hidden = (key for key in families if key != self.workspace)
+        kept = {k: earlier.seed_of(k) for k in hidden if earlier.seed_of(k) != self.seed_of(k)}
+        return self.replace(other_seeds=self.other_seeds | kept) if kept else self
+
     def with_setup(self, setup: Setup, **changes: Any) -> "Project":
         """With this setup, and its workspace on screen."""
         return self.replace(**{setup.family: setup}, workspace=setup.family, **changes)
@@ -116,9 +139,7 @@ class Project(ConvertingValue):
 
     def differing_runs(self, other: "Project") -> set[str]:
         """The families whose runs the two projects do not share."""
-        if self.seed != other.seed:
-            return set(FAMILIES)
-        return {
+        return {key for key in FAMILIES if self.seed_of(key) != other.seed_of(key)} | {
             key
             for key in self._setups | other._setups
             if not same(self.setup_of(key).run_inputs, other.setup_of(key).run_inputs)

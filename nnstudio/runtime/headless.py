@@ -1,6 +1,7 @@
 """`nnstudio run` and `nnstudio predict`: a project's run, without a window."""
 
 import json
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def _bare_project(path: Path, options: Namespace) -> Project:
 def _overridden(project: Project, options: Namespace, bare: bool) -> Project:
     family, setup = FAMILIES[project.workspace], project.setup
     seed = project.seed if options.seed is None else options.seed
-    project = project.replace(seed=seed)
+    project = project.replace(seed=seed).keeping_seeds(project, project.runs)
     for name in (name for key in FAMILIES for name in _given(options, key)):
         if name not in family.options:
             raise InputError(
@@ -74,7 +75,13 @@ def answers_for(options: Namespace) -> Table:
     project = load(options.project)
     for key in sorted(project.runs, key=lambda key: key != project.workspace):
         if project.setup_of(key).trains:
-            engine = Player(project.replace(workspace=key), project.runs[key]).engine
+            player = Player(project.replace(workspace=key), project.runs[key])
+            engine, end = player.engine, player.timeline.end
+            if not engine.position:  # it was only rewound
+                player.go_to(end)
+            elif engine.position < end:
+                moment = player.snapshot().clock
+                print(f"nnstudio: the run was saved at {moment}, before its end.", file=sys.stderr)
             if engine.position:
                 reading = Reading(part=options.part, decimal=options.decimal)
                 answer_rows = FAMILIES[key].part("answers").answer_rows

@@ -60,18 +60,18 @@ class Player:
         if run is None:
             self._restart()
         else:
+            self.engine: Engine = self._engine_type(run.setup, run.seed)
             self._take_up(run, object())
             self.edit(project)
 
     def _restart(self) -> None:
+        self._unedited = None
         setup, seed = self.project.setup, self.project.seed
-        self.engine: Engine = self._engine_type(setup, seed)
+        self.engine = self._engine_type(setup, seed)
         start = self.engine.checkpoint()
         self._begin(Run(seed, (Stage(setup),), (start.as_keyframe(),), start, 0), object())
 
     def _take_up(self, run: Run, run_id: object) -> None:
-        if not hasattr(self, "engine") or run.seed != self.timeline.seed:
-            self.engine = self._engine_type(run.setup, run.seed)
         self.engine.restore(run.present, run.setup)
         self._begin(run, run_id)
         # They may have been worked out on another processor, and a replay must end in them.
@@ -95,7 +95,6 @@ class Player:
         if seed == self.timeline.seed and same(setup.run_inputs, latest.run_inputs):
             self._rename()
         elif setup.restarts:
-            self._unedited = None
             self._restart()
         else:
             self._go_on()

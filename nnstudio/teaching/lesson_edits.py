@@ -28,7 +28,8 @@ def at_step(project: Project, index: int) -> Project:
 
 def shows(project: Project, scene: Scene) -> bool:
     """Whether the project has this scene's setup and seed, whatever the views."""
-    return project.seed == scene.seed and same(project.setup_of(scene.workspace), scene.setup)
+    family = scene.workspace
+    return project.seed_of(family) == scene.seed and same(project.setup_of(family), scene.setup)
 
 
 def loses_work(project: Project, scene: Scene) -> bool:

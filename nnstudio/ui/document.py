@@ -50,9 +50,9 @@ class Document(QObject):
     @property
     def trained(self) -> bool:
         """Whether training has given a result that the file does not hold."""
-        return any(self.holds_work(family) for family in self._playback.runs)
+        return any(self._holds_work(family) for family in self._playback.runs)
 
-    def holds_work(self, family: str) -> bool:
+    def _holds_work(self, family: str) -> bool:
         run = self._playback.runs.get(family)
         if not (run and run.end and run.setup.trains):
             return False
@@ -79,15 +79,32 @@ class Document(QObject):
         self, project: Project, label: Message, gesture: Hashable = None, runs: Runs | None = None
     ) -> None:
         """An edit. It may also put other `runs` in the place of the present ones."""
-        replaced = frozenset(runs or ())
+        project, replaced = self._sparing_hidden_runs(project), frozenset(runs or ())
         if not self.history.merges(gesture):
             self._keep_runs(self.project.differing_runs(project) | replaced)
         self.history.record(project, label, gesture, replaced)
         self.show(project, runs)
 
+    def follow_lesson(self, project: Project, label: Message, runs: Runs) -> None:
+        """A lesson's own scene leaves nothing to save, unless it replaces a run worth keeping."""
+        replaced = [
+            run for family, run in self._playback.runs.items() if family in runs and run.end
+        ]
+        if not any(run.setup.trains or run.marks for run in replaced):
+            self.amend(project, runs)
+            return
+        only_followed = self.history.present is self._saved and all(
+            repeats(self.project, run) and run.setup.family not in self._saved_runs
+            for run in replaced
+        )
+        self.commit(project, label, runs=runs)
+        if only_followed:
+            self._saved = self.history.present
+            self.changed.emit()
+
     def amend(self, project: Project, runs: Runs | None = None) -> None:
         """Finish the last edit with work that followed from it. It is not a step of its own."""
-        saved = self.history.present is self._saved
+        project, saved = self._sparing_hidden_runs(project), self.history.present is self._saved
         self.history.amend(project)
         if saved:
             self._saved = self.history.present
@@ -122,6 +139,10 @@ class Document(QObject):
         runs = (entry[0] for entry in kept if entry and entry[0])
         return next((run for run in runs if run.is_of(project.setup, project.seed)), None)
 
+    def _sparing_hidden_runs(self, project: Project) -> Project:
+        moved = [family for family, run in self._playback.runs.items() if run.end]
+        return project.keeping_seeds(self.project, moved)
+
     def _leave_for(self, target: Version[Project], edit: Version[Project]) -> set[str]:
         families = self.project.differing_runs(target.project) | edit.replaced_runs
         self._keep_runs(families)
@@ -146,9 +167,9 @@ class Document(QObject):
 
 
 def _extent(run: Run) -> tuple[int, ...]:
-    """With the project's settings, this tells one run from another."""
-    return run.end, *run.marks[-1:]
+    """With the project's settings, this tells one saved run from another."""
+    return run.position, run.end, *run.marks[-1:]
 
 
 def _extents(runs: Mapping[str, Run]) -> dict[str, tuple[int, ...]]:
-    return {family: _extent(run) for family, run in runs.items()}
+    return {family: _extent(run) for family, run in runs.items() if run.end}

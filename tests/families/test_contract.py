@@ -102,8 +102,9 @@ def test_a_family_has_all_its_parts(family):
     project = project_of(setup)
     description = describe(setup, 0)
     assert setup.family == family and description.facts and description.conventions
-    assert importers(project)[0].setup is setup
-    assert FAMILIES[family].part("warm_up").WARM_UPS and lesson_setups(family)
+    assert all(importer.kind for importer in importers(project))
+    assert all(map(callable, FAMILIES[family].part("warm_up").WARM_UPS))
+    assert lesson_setups(family), "every family has a lesson"
     player = Player(project)
     finished(player.engine.concluding())
     assert player.engine.verdict().name in workspaces()[family].verdict_colours

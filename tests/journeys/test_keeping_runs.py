@@ -13,7 +13,7 @@ from nnstudio.ui.files.autosave import Copy, recovery_folder
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.reports.review_dialog import ReviewDialog
-from tests.journeys.dialogs import answer, pick, shown
+from tests.journeys.dialogs import answer, pick, shown, start_import
 from tests.journeys.reporting import add
 
 
@@ -150,19 +150,65 @@ def test_undoing_what_did_not_touch_the_run_leaves_it(user):
     assert not user.project.report.entries and user.studio.snapshot.position == 240
 
 
-def test_a_seed_drawn_in_the_other_workspace_is_undone_with_the_run(user, trained):
+def test_a_seed_drawn_in_the_other_workspace_leaves_the_run(user, trained, tmp_path):
     user.click("Dynamics")
-    user.click("New seed")
+    user.type("Seed", 12)
+    save(user, tmp_path / "lab.nnstudio")
+    reopen(user, tmp_path / "lab.nnstudio")
     user.click("Learning")
-    assert standing(user)[0] == 0
+    assert standing(user) == trained and user.project.seed == 0
+    user.click("Dynamics")
+    assert user.project.seed == 12 and not user.window.isWindowModified()
+
+
+def test_scrubbing_away_from_the_saved_moment_marks_the_title(user, trained, tmp_path):
+    go(user, 120)
+    save(user, tmp_path / "lab.nnstudio")
+    go(user, trained[0])
+    assert user.window.isWindowModified()
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_lessons_next_step_gives_the_run_back_to_undo(user, tmp_path, saved):
+    user.window.feature(Lessons).open("xor")
+    go(user, 240)
+    before = standing(user)
+    if saved:
+        save(user, tmp_path / "lab.nnstudio")
+    user.click("Next step")
+    user.settle()
+    assert user.window.isWindowModified() == saved
     user.press("Ctrl+Z")
+    assert standing(user)[4:] == before[4:]
+
+
+def test_the_editor_asks_about_training_and_not_about_a_removed_scene(user):
     user.click("Learning")
-    assert standing(user) == trained
+    user.menu("lessons", "Write a lesson")
+    go(user, 240)
+    user.click("Add a step")
+    answer(user, "The earlier scene")
+    assert [step.scene.position for step in user.project.lesson.steps] == [0, 240]
+    user.click("Remove the step")
+    assert standing(user)[0] == 0
+    user.click("Close the editor")
+    assert not shown(user, QMessageBox)
+
+
+def test_importing_the_same_table_again_starts_afresh(user, tmp_path):
+    (tmp_path / "own.csv").write_text("a,b,kind\n0.5,1,x\n1.5,2,y\n2.5,0,x\n")
+    for _ in range(2):
+        user.click("Import", start_import(user, tmp_path / "own.csv"))
+        assert standing(user)[0] == 0
+        go(user, 90)
+        user.type("Rate", 0.01)
 
 
 def test_a_method_comes_back_with_its_run(user, trained):
     user.choose("Method", "Widrow-Hoff")
     user.press("Shift+Right")
+    user.menu("view", "Dark theme")
+    user.wait(lambda: user.window.palette().window().color().lightness() < 60)
     user.settle()
     user.choose("Method", "Backpropagation")
     assert standing(user) == trained
@@ -203,6 +249,8 @@ def test_the_dice_draw_other_weights_than_the_typed_ones(user, trained):
 @pytest.mark.parametrize(("setting", "choice"), [("Biases", "Off"), ("Hidden", "Tanh")])
 def test_another_structure_starts_afresh(user, trained, setting, choice):
     user.choose(setting, choice)
+    assert standing(user)[:3] == (0, (0, 0), ())
+    user.choose(setting, {"Biases": "Trained", "Hidden": "Logistic"}[setting])
     assert standing(user)[:3] == (0, (0, 0), ())
 
 

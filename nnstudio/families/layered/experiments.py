@@ -59,6 +59,8 @@ def rate_experiment(
 ) -> Experiment:
     """Training success against the rate. By default the rates lie around the setup's own."""
     _check_setup(setup)
+    if setup.trainer.rate is None:
+        raise InputError("This method has no rate to vary.")
     if rates is None:
         middle = 10.0 ** round(math.log10(setup.trainer.rate or 0.1))
         rates = [float(f"{middle * k:.1g}") for k in (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100)]

@@ -73,7 +73,7 @@ class RecoveryDialog(Dialog):
     def _restore(self) -> None:
         for copy in self._ticked():
             document, window = self._window.studio.document, self._window
-            if document.modified or document.path:
+            if document.modified or document.path not in (None, copy.origin):
                 window = new_window(Project())
                 _further_windows.append(window)
             try:

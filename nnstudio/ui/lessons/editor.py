@@ -58,7 +58,7 @@ class LessonEditor(QWidget):
         self.remove = button(
             tr("Remove the step"),
             tr("Remove this step."),
-            lambda: self._edit(edits.remove_step),
+            self._remove_step,
             "minus",
         )
         self.forget = button(
@@ -77,6 +77,7 @@ class LessonEditor(QWidget):
         self.scene_state = label(muted=True, wrap=True)
         self._arrange()
         polish(self)
+        studio.advanced.connect(self._describe_scene)
 
     def _arrange(self) -> None:
         tools = column(
@@ -152,13 +153,18 @@ class LessonEditor(QWidget):
                 and any(section.key == key and section.applies(project) for section in shown)
             )
             tick.setChecked(not project.layout.controls or key in project.layout.controls)
+        self._describe_scene()
+        self._filling = False
+
+    def _describe_scene(self) -> None:
+        if not (step := edits.present_step(self._studio.project)) or self.isHidden():
+            return
         if step.scene is None:
             self.scene_state.setText(tr("This step has no scene."))
-        elif _shows_whole(project, step.scene):
+        elif _shows_whole(self._studio, step.scene):
             self.scene_state.setText(tr("The window shows this step's scene."))
         else:
             self.scene_state.setText(tr("The window differs from this step's scene."))
-        self._filling = False
 
     def hand_out(self, path: Path) -> None:
         try:
@@ -218,6 +224,19 @@ class LessonEditor(QWidget):
     def _add_step(self) -> None:
         self._edit(lambda p: edits.add_step(p, Step(scene=present_scene(self._studio))))
 
+    def _remove_step(self) -> None:
+        """Its scene leaves the window with it, unless the author has changed that."""
+        step = edits.present_step(self._studio.project)
+        unchanged = step and step.scene and _shows_whole(self._studio, step.scene)
+
+        def change(project: Project) -> Project:
+            project = edits.remove_step(project)
+            return edits.at_step(project, edits.step_index(project)) if unchanged else project
+
+        self._edit(change)
+        if unchanged:
+            self.step_chosen.emit(edits.step_index(self._studio.project))
+
     def _keep_scene(self) -> None:
         self._change_step(self.keep, scene=present_scene(self._studio))
 
@@ -225,7 +244,7 @@ class LessonEditor(QWidget):
         """Otherwise students would get the step's text over a scene that it is not about."""
         project = self._studio.project
         step, index = edits.present_step(project), edits.step_index(project)
-        if not (step and step.scene) or _shows_whole(project, step.scene):
+        if not (step and step.scene) or _shows_whole(self._studio, step.scene):
             leave()
             return
 
@@ -246,6 +265,8 @@ def present_scene(studio: Studio) -> Scene:
     return edits.scene_of(studio.project, studio.playback.runs.get(studio.project.workspace))
 
 
-def _shows_whole(project: Project, scene: Scene) -> bool:
-    """Its settings and its views, wherever the run has got to."""
-    return edits.scene_of(project) == scene.replace(position=0, run=None)
+def _shows_whole(studio: Studio, scene: Scene) -> bool:
+    """Its settings and its views and, since training is work, how far that has got."""
+    run = studio.playback.runs.get(scene.workspace)
+    trained = scene.setup.trains and run and run.position != scene.position
+    return not trained and edits.scene_of(studio.project) == scene.replace(position=0, run=None)

@@ -119,14 +119,11 @@ class Lessons(Feature):
             self._begin()
             return
         self.studio.playback.pause()
-        runs, present = {scene.workspace: scene.run}, self.studio.playback.runs.get(scene.workspace)
-        changed = present and present.marks and not edits.repeats(earlier, present)
-        if edits.loses_work(earlier, scene) or changed or document.holds_work(scene.workspace):
-            document.commit(project, Message("Set the scene"), runs=runs)
+        runs, label = {scene.workspace: scene.run}, Message("Set the scene")
+        if edits.loses_work(earlier, scene):
+            document.commit(project, label, runs=runs)
         else:
-            document.amend(
-                project, runs
-            )  # merely following a lesson leaves nothing to save or undo
+            document.follow_lesson(project, label, runs)
         self._begin()
 
     def toggle_editor(self) -> None:

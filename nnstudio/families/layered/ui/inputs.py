@@ -9,15 +9,11 @@ from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.parts import present_weights
-from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 
 
 def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
-    def change(project: Project) -> Project:
-        return project.with_setup(with_data(project.learning, data))
-
-    studio.edit(Message("Import data"), change)
+    studio.edit_afresh(Message("Import data"), lambda _: with_data(studio.project.learning, data))
 
 
 def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:

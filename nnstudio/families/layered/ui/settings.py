@@ -92,8 +92,6 @@ class Group(QWidget):
 class TaskSettings(Group):
     def fill(self) -> None:
         self._example: tuple[str, object, type | None] = _OWN, None, None
-        self._left: list[LearningSetup] = []  # the last setup of each method, latest first
-        self.studio.document.opened.connect(self._forget)
         self.form = Form(_TASK)
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
@@ -113,13 +111,17 @@ class TaskSettings(Group):
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
 
-    def _forget(self) -> None:
-        self._left = []
+    def _left(self) -> list[LearningSetup]:
+        """The last setup of each method that this project has had, the latest first."""
+        history, latest = self.studio.document.history, dict[str, LearningSetup]()
+        for version in history.versions[history.versions.index(history.present) :: -1]:
+            latest.setdefault(method_of(version.project.learning), version.project.learning)
+        return list(latest.values())
 
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
             if name == "method":
-                chosen = with_method(setup, key, self._left)
+                chosen = with_method(setup, key, self._left())
             else:
                 chosen = READY[key].setup() if name == "example" else with_built_in(setup, key)
             return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
@@ -128,7 +130,6 @@ class TaskSettings(Group):
         edit = self._return_to if name == "method" else studio.edit_afresh
         if key != _OWN and edit(_TASK[name].label, change, control):
             setup = studio.project.learning
-            self._left = [old, *(each for each in self._left if method_of(each) != method_of(old))]
             self._mention_loss(old, setup, control)
             self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
             # The views that suited the last task give way to those that suit this one.
@@ -203,10 +204,10 @@ class NetworkSettings(Group):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
         outputs = setup.trainer.outputs
-        single = setup.sizes[-1] == 1
+        classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
         _offer(
             self.forms[Layers].controls["output"],
-            lambda name: name in outputs and not (name == "softmax" and single),
+            lambda name: name in outputs and (classes or name != "softmax"),
         )
 
 
