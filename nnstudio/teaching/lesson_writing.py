@@ -4,12 +4,12 @@ Prose is a `Message`, so that it is translated. Formulas stay apart from it, bra
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from nnstudio.core.engine import Setup
-from nnstudio.core.messages import Message
+from nnstudio.core.messages import Joined, Message
 from nnstudio.project.layout import NO_CONTROLS, Layout
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project
@@ -41,14 +41,18 @@ def step(
     text: Message,
     scene: Scene,
     formula: str = "",
+    notes: Sequence[Message] = (),
     ask: Message | None = None,
     answer: Message | None = None,
     play: int | None = 0,
 ) -> Step:
-    body, question, reply = (
-        _TIGHT.sub("\u00a0", part.translated()) if part else "" for part in (text, ask, answer)
+    """`notes` explain symbols and terms, in smaller type under the formula."""
+    body, small, question, reply = (
+        _TIGHT.sub("\u00a0", part.translated()) if part else ""
+        for part in (text, Joined(*notes), ask, answer)
     )
     body += f"\n\n$${formula}$$" if formula else ""
+    body += f"\n\n> {small}" if small else ""
     return Step(title.translated(), body, question, reply, scene, play)
 
 

@@ -40,6 +40,8 @@ class View(QWidget):
     interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
     # Whether it works ahead of the run, and so is covered while the class predicts.
     shows_outcome: ClassVar[bool] = False
+    # Whether even its picture of the start tells the end, so that a lesson's question covers it.
+    hints_outcome: ClassVar[bool] = False
     # Whether a report that is made without a window has it even from behind another tab.
     always_reported: ClassVar[bool] = False
 

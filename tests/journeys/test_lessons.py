@@ -1,6 +1,7 @@
 """Following lessons, and writing them."""
 
 import gettext
+import re
 
 import msgspec
 import pytest
@@ -99,14 +100,41 @@ def test_every_step_fits_the_window_and_its_views_apply(user, key):
             msgspec.convert(options, kinds[view].Options)
         for pane in page.panes.values():
             assert pane.isHidden() or pane.front.obstacle(user.project) is None
-        assert (
-            not page_text.page.faults and len(page_text.page.formulas) == step.text.count("$$") / 2
-        )
+        formulas = re.findall(r"\$+([^$]+)\$+", step.text)
+        assert not page_text.page.faults and page_text.page.formulas == formulas
         assert not page_text.verticalScrollBar().maximum()
         assert page_text.page.defaultFont().pointSizeF() > font().pointSizeF()
         assert user.window.size().toTuple() == (1366, 768)
         user.press("PgDown")
     assert not user.studio.document.modified
+
+
+def test_no_view_tells_which_letter_the_noisy_cue_is(user):
+    begin(user, "recall")
+    user.click("Next step")
+    user.settle()
+    overlap = user.view("overlap")
+    assert user.window.page.panes[overlap.place].curtain.isVisible()
+    enlarged = user.view("patterns").name.text()
+    user.press("F8")
+    user.wait(overlap.isVisible)
+    assert f"{enlarged}. Its overlap" not in text(user) and "T. Its overlap" in text(user)
+
+
+def test_the_energy_plot_keeps_the_guarantee_back_until_reveal(user):
+    begin(user, "parallel")
+    user.window.feature(Lessons).go_to(2)
+    user.settle()
+    assert list(user.view("energy").table().headers[1:]) == ["E"]
+    user.press("F8")
+    user.wait(lambda: list(user.view("energy").table().headers[1:]) == ["E: never rises"])
+
+
+def test_the_raster_shows_the_start_of_a_lone_neuron(user):
+    begin(user, "stochastic")
+    image = user.view("raster").image
+    image.render()
+    assert not image.qimage.isNull()
 
 
 def test_a_lecturer_writes_a_lesson_and_hands_it_out(user, tmp_path):
@@ -176,7 +204,7 @@ def test_an_open_lesson_follows_the_language(user):
     use_catalogue(Shouting())
     try:
         user.window.rebuild()
-        assert "THE SIGN OF ZERO" in text(user) and not user.studio.document.modified
+        assert "A FIELD OF EXACTLY ZERO" in text(user) and not user.studio.document.modified
     finally:
         use_catalogue(gettext.NullTranslations())
 

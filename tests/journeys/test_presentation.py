@@ -1,16 +1,38 @@
 """Presenting, and predicting."""
 
+import gettext
+from dataclasses import replace
+
+import numpy as np
+import pytest
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.core.messages import use_catalogue
 from nnstudio.project.project import Project
 from nnstudio.teaching.gallery import LESSONS
-from nnstudio.ui.theme import theme
+from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.theme import apply_theme, theme
 
 
 def present(user):
     user.press("F5")
     user.wait(user.window.isFullScreen)
     user.settle()
+
+
+def project_on_a_small_screen(user):
+    """As F5 does at 1366 x 768, whatever screen the tests have."""
+    present(user)
+    apply_theme(replace(theme(), scale=1.5))
+    user.window.showNormal()
+    user.window.rebuild()
+    user.window.resize(1366, 768)
+    user.settle()
+
+
+class Longer(gettext.NullTranslations):
+    def gettext(self, message):
+        return message + (" word" * len(message))[: len(message) // 3].rstrip()
 
 
 def on_show(user):
@@ -59,6 +81,62 @@ def test_a_clicker_runs_a_lesson_or_a_bare_network(user):
         user.press(key)
     user.settle()
     assert user.studio.snapshot.position == 1
+
+
+@pytest.mark.parametrize("projected", [False, True])
+def test_every_step_fits_its_panel_in_a_language_a_third_longer(user, projected):
+    use_catalogue(Longer())
+    try:
+        projects = [lesson.project() for lesson in LESSONS.values()]
+    finally:
+        use_catalogue(gettext.NullTranslations())
+    if projected:
+        project_on_a_small_screen(user)
+    lessons, cramped = user.window.feature(Lessons), []
+    for project in projects:
+        user.studio.document.open(project)
+        for index, step in enumerate(project.lesson.steps):
+            lessons.go_to(index)
+            if step.asks:
+                lessons.forward()
+            user.studio.playback.pause()
+            QApplication.processEvents()
+            QApplication.processEvents()
+            assert user.window.size().toTuple() == (1366, 768)
+            assert " word" in lessons.panel.text.toPlainText()
+            if lessons.panel.text.verticalScrollBar().maximum():
+                cramped.append((project.lesson.built_in, index + 1))
+    assert not cramped
+
+
+@pytest.mark.parametrize(
+    ("key", "index", "wanted"),
+    [
+        ("two-cycles", 1, "b·x = 4"),
+        ("settling", 0, "b·x = −6"),
+        ("ties", 0, "a tie"),
+        ("stochastic", 0, "0.7311"),
+        ("widrow-hoff", 0, "−0.4"),
+    ],
+)
+def test_explain_shows_what_a_step_asks_for_without_scrolling(user, key, index, wanted):
+    user.open(LESSONS[key].project())
+    project_on_a_small_screen(user)
+    user.window.feature(Lessons).go_to(index)
+    user.press("PgDown")
+    user.settle()
+    explain = user.view("worked-step" if key == "widrow-hoff" else "explain").text
+    assert wanted in explain.toPlainText() and not explain.verticalScrollBar().maximum()
+
+
+def test_the_pair_energy_is_drawn_from_the_first_tick(user):
+    user.open(LESSONS["two-cycles"].project())
+    project_on_a_small_screen(user)
+    user.window.feature(Lessons).go_to(1)
+    user.press("PgDown")
+    user.settle()
+    times, energies = user.view("energy").curves[1].getData()
+    assert np.ptp(times) > 0 and set(energies) == {-6}
 
 
 def test_predict_first_holds_back_each_step_and_the_verdict(user):

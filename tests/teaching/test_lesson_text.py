@@ -83,3 +83,9 @@ def test_pictures_links_and_html_stay_text(read, tmp_path, markdown):
     page = read(markdown.format(path=path.as_posix(), uri=path.as_uri()))
     assert "a cat" in page.toPlainText() and 0xFF0000 not in painted(page)
     assert "<img" not in page.toHtml() and "<a " not in page.toHtml()
+
+
+def test_a_block_quote_is_a_note_in_smaller_type(read):
+    words = "word " * 60
+    assert read(f"> {words}").size().height() < 0.9 * read(words).size().height()
+    assert read("Text\n\n> So $x_i$ is **bold**.").formulas == ["x_i"]

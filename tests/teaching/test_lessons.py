@@ -4,6 +4,7 @@ A check is named after its lesson, and takes one `Stage` for each step. `says` t
 that were computed to the words on screen.
 """
 
+import copy
 import io
 import itertools
 
@@ -47,6 +48,14 @@ class Stage:
         text = text.replace("\u00a0", " ")
         for phrase in phrases:
             assert str(phrase).replace("-", "−") in text
+
+    def seeded(self, count):
+        """The step again under each of several seeds, as the dice would give it."""
+        for seed in range(count):
+            stage = copy.copy(self)
+            stage.project = self.project.replace(seed=seed)
+            stage.engine = engine_of(stage.project)
+            yield stage
 
     def end(self):
         facts = finished(self.engine.concluding())
@@ -115,7 +124,7 @@ def by_hand(first, second, third, table):
     assert third.end()["state"] == third.after.state.tolist()
     third.says(signs(third.after.state))
     assert table.attractors() == [(1, 4), (1, 4)]
-    table.says("Two: " + signs(third.after.state))
+    table.says(f"Two: {signs(third.after.state)} and {signs(-third.after.state)}")
 
 
 @check
@@ -130,6 +139,7 @@ def two_cycles(pair, rise, graph, large):
     falls = np.diff(-np.einsum("ti,ij,tj->t", x[1:], weights, x[:-1]))
     assert falls.max() < 1e-9
     assert np.array_equal(np.abs(falls) < 1e-9, (x[2:] == x[:-2]).all(axis=1))
+    large.says(f"Many: {(x[-1] != x[-2]).sum()} in this network")
 
 
 @check
@@ -202,6 +212,9 @@ def asymmetry(chase, ring, calm, sine):
     regimes = [settle(set_neurons(calm.setup, gain=gain)).regime for gain in (1.9, 2.1)]
     assert regimes == ["stationary", "periodic"]
     assert sine.setup.network.matrix.symmetric and sine.end()["regime"] == "chaotic"
+    ring.says(f"at gain {ring.setup.network.gain:g}")
+    sine.says("Symmetry alone is not enough")
+    assert "sufficient" not in calm.step.answer
 
 
 @check
@@ -209,11 +222,16 @@ def recall(hebb, noisy, half, noise):
     x = hebb.patterns
     assert np.allclose(hebb.setup.network.weights, (x.T @ x - 3 * np.eye(100)) / 100)
     assert hebb.stable() == 3
+    agreements = (x[:, :, None] == x[:, None, :]).sum(axis=0)
+    links = ~np.eye(100, dtype=bool)
+    assert np.array_equal((hebb.setup.network.weights > 0)[links], (agreements >= 2)[links])
+    hebb.says("two pixels agree in most patterns")
     noisy.says(
-        f"{(noisy.setup.start != x[0]).sum()} of its", f"from {noisy.setup.start @ x[0] / 100}"
+        f"{(noisy.setup.start != x[1]).sum()} of its",
+        f"T. Its overlap climbs from {noisy.setup.start @ x[1] / 100}",
     )
     noisy.end(), half.end()
-    assert "is the stored pattern “A”" in noisy.verdict
+    assert "is the stored pattern “T”" in noisy.verdict
     assert "is the stored pattern “X”" in half.verdict
     setup = noise.setup
     success = means(nn.recall_experiment(setup.network, x, dynamics=setup.dynamics), noise)[0]
@@ -229,18 +247,26 @@ def spurious(inverse, mixture, warm, projection):
     for stage in (mixture, projection):
         assert stage.end()["state"] == np.sign(x.sum(axis=0)).tolist()
     assert all(energy(mixture, mixture.setup.start) > energy(mixture, letter) for letter in x)
-    overlaps = np.sort(np.abs((warm.run(60).states[30:] @ x.T / 100).mean(axis=0)))
-    assert overlaps[2] > 0.85 and overlaps[1] < 0.35
+    for seed in range(6):
+        overlaps = warm.run(3000, seed).states[30:] @ x.T / 100
+        assert len(set(overlaps.argmax(axis=1))) == 1
+        usual = np.sort(np.abs(overlaps.mean(axis=0)))
+        assert usual[2] > 0.85 and usual[1] < 0.35
 
 
 @check
 def capacity(six, correlated, projection, random):
-    e, s = six.patterns[[0, 3]]
-    assert six.stable() == 3 and six.setup.start.tolist() == e.tolist() != six.end()["state"]
-    correlated.says(f"share {(e == s).sum()} of")
-    ten = projection.patterns
-    assert projection.stable() == 10 and projection.end()["state"] == e.tolist()
-    assert (ten @ nn.store(ten, rule="hebb").weights * ten >= -1e-9).all(axis=1).sum() == 2
+    x, names = six.patterns, [pattern.name for pattern in six.setup.memory.patterns]
+    k = x[names.index("K")]
+    assert six.stable() == 3 and six.setup.start.tolist() == k.tolist() != six.end()["state"]
+    correlated.says(f"K and L share {(k == x[names.index('L')]).sum()} of")
+    assert np.abs(six.setup.network.weights @ k - (x @ k / 100) @ x).max() < 0.061
+    nine = projection.patterns
+    assert projection.stable() == len(nine) == 9 and projection.end()["state"] == k.tolist()
+    assert (nine @ nn.store(nine, rule="hebb").weights * nine >= -1e-9).all(axis=1).sum() == 1
+    expected = np.linalg.pinv(nine) @ nine
+    assert np.allclose(projection.setup.network.weights, expected - np.diag(expected.diagonal()))
+    assert "patterns" not in projection.project.layout.views  # it says which are stable
     hebb, storkey, *best = means(nn.capacity_experiment(100, [25, 50]), random)
     assert hebb[25] < 0.5 < storkey[25] and storkey[50] < min(rule[50] for rule in best) - 0.2
 
@@ -259,7 +285,11 @@ def stochastic(lone, firing, gibbs, peretto):
         for stage in (gibbs, peretto)
     )
     assert np.abs(turns - chances).max() < 0.01
-    gibbs.says(f"{signs(states[chances.argmax()])}: {chances.max():.0%}")
+    gibbs.says(f"lowest at {signs(states[chances.argmax()])}", f"only {chances.max():.0%}")
+    gibbs.says("an order that does not depend on the state")
+    gibbs.setup = gibbs.setup.replace(dynamics=nn.Sequential("by-output"))
+    by_output = (gibbs.run(100_000).states[:, None] == states).all(axis=2).mean(axis=0)
+    assert np.abs(by_output - chances).max() > 0.02
     peretto.says(f"{signs(states[2])} goes from {turns[2]:.0%} of the visits to {together[2]:.0%}")
 
 
@@ -269,7 +299,7 @@ def temperature(hot, cold, frost, annealed):
     order = cold.run(100).energy / cold.setup.network.size
     assert abs(order[0]) < 0.2 and order[-1] < -1.6
     cold.says(f"{np.log(1 + np.sqrt(2)) / 2:.2f}")  # Onsager's critical point
-    frost.says(f"E ≈ {frost.run(40).energy[-1]:.0f}")
+    frost.says(f"In this run it is at E ≈ {frost.run(40).energy[-1]:.0f}")
     lower = [
         energy(annealed, annealed.run(320, seed)) < frost.run(320, seed).energy[-1] - 0.5
         for seed in range(8)
@@ -282,14 +312,19 @@ def widrow_hoff(correction, gate, probability, adaline):
     step = correction.before.step
     assert [*step.outputs[0], *step.targets, *step.outputs[1]] == [-1, -1, -1, 1]
     assert correction.after.weights - correction.before.weights == pytest.approx([0.5, 0.5, -0.5])
-    end = gate.end()
-    assert (end["diagnosis"], end["training_accuracy"]) == ("solved", 1)
-    probability.end()
-    field = probability.last.weights[0] * probability.setup.data.inputs[0, 0]
-    assert 1 / (1 + np.exp(-2 * field)) == pytest.approx(0.75, abs=0.02)
+    assert step.phase == 2  # the draw that the text speaks of is on show
+    correction.says("η times its input x times the error", f"η = {gate.setup.trainer.rate}")
+    for stage in gate.seeded(6):
+        end = stage.end()
+        assert (end["diagnosis"], end["training_accuracy"]) == ("solved", 1)
+    assert probability.after.step.chances[0] == pytest.approx(0.75, abs=0.02)
+    for stage in probability.seeded(6):
+        stage.end()
+        field = stage.last.weights[0] * stage.setup.data.inputs[0, 0]
+        assert 1 / (1 + np.exp(-2 * field)) == pytest.approx(0.75, abs=0.02)
     x = adaline.before.problem.training.inputs
     x = np.column_stack([x, np.ones(len(x))])
-    adaline.says(f"eigenvalue is {np.linalg.eigvalsh(x.T @ x).max():.0f}")
+    adaline.says(f"λ is {np.linalg.eigvalsh(x.T @ x).max():.0f}")
     assert adaline.end()["error"] > 1e50 and trained(adaline, "trainer.rate", 0.013)["error"] < 4
 
 
@@ -314,15 +349,19 @@ def backprop_by_hand(forward, delta, back, update):
     assert forward.after.step.phase == 1 and step.phase == back.after.step.phase == 2
     forward.says(f"u = {step.fields[0][0]:.4f}", *(f"{y:.3f}" for y in (hidden[0], *outputs)))
     delta.says(*(f"{value:.3f}" for value in outer))
-    back.says(f"δ is {inner[0]:.4f}")
+    y = round(outputs[0], 4)  # a student has only the digits of the question
+    delta.says(f"output, {y}?", f"{(y - 0.01) * y * (1 - y):.3f}.")
+    back.says(f"δ is {inner[0]:.4f}", "its own slope")
     update.says(f"{update.after.network.weights[1][0, 0]:.3f}")
     update.says("from {:.3f} to {:.3f}".format(*update.after.history.recent))
 
 
 @check
 def xor(line, hidden, trials):
-    line.says(f"E = {line.end()['error']:.3g}")
-    assert np.abs(nn.predict(line.last.network, line.setup.data.inputs) - 0.5).max() < 0.01
+    for stage in line.seeded(6):
+        stage.says(f"E = {stage.end()['error']:.3g}")
+        assert np.abs(nn.predict(stage.last.network, line.setup.data.inputs) - 0.5).max() < 0.01
+    hidden.says("From these first weights")
     hidden.says(f"0.01 at epoch {hidden.end()['epochs']}")
     hidden.says(f"still {trained(hidden, 'stop.epochs', 100)['error']:.2f}")
     (success,) = means(nn.hidden_experiment(trials.setup, [2, 6]), trials)
@@ -363,21 +402,29 @@ def local_minimum(trapped, free, plateau):
 
 @check
 def hidden_layers(encoder, unbiased, spirals):
-    assert encoder.setup.sizes == (4, 2, 4) and encoder.end()["diagnosis"] == "solved"
-    assert unbiased.setup.design.bias_mode == "off" and 0.5 < unbiased.end()["error"] < 0.6
+    assert encoder.setup.sizes == (4, 2, 4) and unbiased.setup.design.bias_mode == "off"
+    assert all(stage.end()["diagnosis"] == "solved" for stage in encoder.seeded(6))
+    assert all(0.5 < stage.end()["error"] < 0.6 for stage in unbiased.seeded(6))
+    assert f"E is the {spirals.setup.trainer.loss}" in spirals.step.text
     assert spirals.setup.sizes[1:3] == (12, 12) and spirals.end()["test_accuracy"] > 0.97
 
 
 @check
-def real_data(iris, longer, digits):
-    end = iris.end()
-    assert end["training_accuracy"] == 1
-    iris.says(f"about {end['test_accuracy']:.0%}")
-    confusion = iris.last.results.confusion(test=True)
-    assert confusion[0, 1:].sum() == confusion[1:, 0].sum() == 0
-    longer.end()
-    tests = longer.last.curve[:, TEST]
-    assert longer.last.curve[tests.argmin(), 0] < 300 and tests[-1] > 2 * tests.min()
+def real_data(iris, outputs, longer, digits):
+    for stage in iris.seeded(6):
+        stage.says(f"After {stage.end()['epochs']} epochs")
+        confusion = stage.last.results.confusion(test=True)
+        assert confusion[0, 1:].sum() == confusion[1:, 0].sum() == 0
+        assert confusion.sum() - confusion.trace() <= 3
+    setup = outputs.setup
+    assert (setup.design.output, setup.trainer.loss) == ("softmax", "cross-entropy")
+    outputs.end()
+    early = outputs.last.curve[:, TEST]
+    assert early[-1] < 1.2 * early.min()  # or the next step's answer would be on show
+    for stage in longer.seeded(3):
+        stage.end()
+        tests = stage.last.curve[:, TEST]
+        assert stage.last.curve[tests.argmin(), 0] < 300 and tests[-1] > 2 * tests.min()
     assert digits.end()["test_accuracy"] > 0.95
 
 

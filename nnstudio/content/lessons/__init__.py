@@ -10,6 +10,7 @@ from nnstudio.families.recurrent.dynamics import Synchronous
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.lesson import Step
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 
@@ -19,11 +20,12 @@ def _stochastic() -> Iterator[Step]:
     yield step(
         Message("A neuron that throws dice"),
         Message(
-            "The field sets only the probability P of the output +1. The neuron draws R between "
-            "0 and 1, and gives +1 if P > R."
+            "In a **stochastic** neuron the field sets only the probability P of the output +1. "
+            "The neuron draws a random number R between 0 and 1, and gives +1 if P > R."
         ),
         scene(lone, "graph explain raster", speed=10),
         chance,
+        notes=[glossary.FIELD, Message("β sets how steeply P rises with u.")],
         ask=Message("What is P for u = 0.5 and β = 1?"),
         answer=Message("0.731. Press the right arrow key for more draws."),
         play=1,
@@ -33,30 +35,43 @@ def _stochastic() -> Iterator[Step]:
         Message("The lines are the formula at three values of β. Each point counts 200 draws."),
         scene(recipes.stochastic_and(), "firing"),
         chance,
+        notes=[
+            Message("The bottom line is about training this neuron, which this lesson does not do.")
+        ],
         ask=Message("What does the neuron become as β grows? And as β goes to zero?"),
-        answer=Message("A sign neuron, and a fair coin. So 1/β acts as a **temperature**."),
+        answer=Message(
+            "One that always takes the sign of its field, and a fair coin. So 1/β acts as a "
+            "**temperature**."
+        ),
     )
     weights = [[0, 1, -0.5], [1, 0, 0.5], [-0.5, 0.5, 0]]
     three = RecurrentSetup(Network(weights, [0.2, 0, -0.1], activation="stochastic"), np.ones(3))
     yield step(
         Message("A network of them"),
         Message(
-            "A stochastic network never rests. With symmetric weights, no self-links and "
-            "sequential updating, it visits its states by the **Gibbs distribution**."
+            "A stochastic network never rests. This one has symmetric weights and no neuron linked "
+            "to itself. Its neurons update one at a time, in an order that does not depend on the "
+            "state. So it visits its states by the **Gibbs distribution**."
         ),
         scene(three, "graph histogram", speed=3000),
-        r"P(x) \propto e^{-\beta E(x)}",
-        ask=Message("Which state is visited most?"),
-        answer=Message("The one of lowest energy, (+1, +1, −1): 27% of the time."),
+        r"\operatorname{Pr}(x) \propto e^{-\beta E(x)}",
+        notes=[
+            Message("Pr(x) is the probability of the state x."),
+            glossary.ENERGY,
+            glossary.SYMMETRIC,
+        ],
+        ask=Message("E is lowest at (+1, +1, −1). Is the network there most of the time?"),
+        answer=Message("No, only 27% of the time, though no state is visited more."),
         play=RUN,
     )
     yield step(
-        Message("Only when they take turns"),
-        Message("The same network, updated synchronously."),
+        Message("All at once"),
+        Message("The same network, but all its neurons update at once."),
         scene(three.replace(dynamics=Synchronous()), "graph histogram", "dynamics", 1000),
         ask=Message("Is it still the Gibbs distribution?"),
         answer=Message(
-            "No, it is Peretto's. The state (−1, +1, −1) goes from 1% of the visits to 26%."
+            "No, it is another one, **Peretto's**. The state (−1, +1, −1) goes from 1% of the "
+            "visits to 26%."
         ),
         play=RUN,
     )

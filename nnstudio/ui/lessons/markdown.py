@@ -30,6 +30,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SLOT = "\ue000"  # stands for a formula while the Markdown is read, around its number
+_NOTE = 0.85  # the type of a block quote, which serves as a note
 _DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -90,6 +91,15 @@ class MarkdownDocument(QTextDocument):
             spacing.setTopMargin(0)
             spacing.setBottomMargin(self._gap if block.next().isValid() else 0)
             spacing.setNonBreakableLines(False)
+            if _is_note(block):
+                spacing.setLeftMargin(0)
+                spacing.setRightMargin(0)
+                smaller, whole = QTextCharFormat(), QTextCursor(block)
+                smaller.setFontPointSize(self._font_of(block).pointSizeF())
+                whole.movePosition(
+                    QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor
+                )
+                whole.mergeCharFormat(smaller)
             QTextCursor(block).setBlockFormat(spacing)
             outward += [
                 (block.position() + run.start, run.length, QTextCharFormat(run.format))
@@ -107,9 +117,16 @@ class MarkdownDocument(QTextDocument):
             cursor.insertText(words, QTextCharFormat())
         return QTextDocumentFragment(draft)
 
+    def _font_of(self, block: QTextBlock) -> QFont:
+        font = self.defaultFont()
+        if _is_note(block):
+            font.setPointSizeF(_NOTE * font.pointSizeF())
+        return font
+
     def _typeset(self, slot: QTextCursor, token: re.Match[str], width: float) -> None:
         inline, latex = bool(token["inline"]), (token["inline"] or token["display"]).strip()
-        image = formula_image(latex, inline, self.defaultFont(), theme().ink, width, self._density)
+        font = self._font_of(slot.block())
+        image = formula_image(latex, inline, font, theme().ink, width, self._density)
         if image is None:
             self.faults.append(latex)
             wrong = QTextCharFormat()
@@ -129,6 +146,10 @@ class MarkdownDocument(QTextDocument):
             centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
             slot.setBlockFormat(centred)
         slot.insertImage(picture)
+
+
+def _is_note(block: QTextBlock) -> bool:
+    return block.blockFormat().intProperty(QTextFormat.Property.BlockQuoteLevel) > 0
 
 
 def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:

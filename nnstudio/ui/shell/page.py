@@ -17,6 +17,9 @@ from nnstudio.ui.workspace import Workspace
 
 VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
+# The first pane's share of the left side and of the right, in percent.
+_STACKED, _ABREAST = (64, 64), (55, 55)
+_PROJECTED = (50, 56)  # in a lesson's large type, Explain and the time plots need more
 
 
 class Page(QWidget):
@@ -28,8 +31,9 @@ class Page(QWidget):
         self.enlarged: Place | None = None
         self.settings = SettingsColumn(studio, workspace)
         self._guide: QWidget | None = None
-        self._presenting, self._settings_wanted, self._veiled = False, True, False
-        self._alone = False
+        self._presenting, self._settings_wanted = False, True
+        self._hidden = False, False  # the outcome, and hints of it
+        self._shares = _STACKED
         self._margin = QWidget()
         self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._column = QVBoxLayout(self._margin)
@@ -71,10 +75,12 @@ class Page(QWidget):
         alone = any(side.isHidden() for side in self._sides)  # then its two panes stand abreast
         for side in self._sides:
             side.setOrientation(Qt.Orientation.Horizontal if alone else Qt.Orientation.Vertical)
-        if alone != self._alone:
-            self._alone = alone
-            for side in self._sides:
-                side.setSizes([5500, 4500] if alone else [6400, 3600])
+        projected = self._presenting and project.lesson is not None
+        shares = _ABREAST if alone else _PROJECTED if projected else _STACKED
+        if shares != self._shares:
+            self._shares = shares
+            for side, share in zip(self._sides, shares, strict=True):
+                side.setSizes([100 * share, 100 * (100 - share)])
         self._cover()
         self._fit_margin()
 
@@ -148,13 +154,15 @@ class Page(QWidget):
         self._margin.setVisible((guided or settings) and not (self._presenting and self.enlarged))
 
     def _on_advanced(self) -> None:
-        if self._veiled != self._studio.prediction.veiled:
+        if self._hidden != (self._studio.prediction.veiled, self._studio.prediction.asking):
             self._cover()
 
     def _cover(self) -> None:
-        self._veiled = self._studio.prediction.veiled
+        prediction = self._studio.prediction
+        self._hidden = outcome, hints = prediction.veiled, prediction.asking
         for pane in self.panes.values():
-            pane.cover(self._veiled and bool(pane.front and pane.front.shows_outcome))
+            view = pane.front or View
+            pane.cover((outcome and view.shows_outcome) or (hints and view.hints_outcome))
 
     def _toggle(self, kind: type[View]) -> None:
         if isinstance(self.panes[kind.place].front, kind):

@@ -7,6 +7,7 @@ from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.stop import Stop
 from nnstudio.project.lesson import Step
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _MAP = "layers regions error"
@@ -24,6 +25,14 @@ def _by_hand() -> Iterator[Step]:
         ),
         scene(setup, views, speed=1),
         r"u_j = \sum_i w_{ji}\, y_i + b_j, \quad y_j = \frac{1}{1 + e^{-u_j}}",
+        notes=[
+            Message(
+                "Neuron j has the weighted sum, or **field**, u, the **bias** b and the output y. "
+                "{w} is its weight from input or neuron i.",
+                w="$w_{ji}$",
+            ),
+            glossary.HIDDEN,
+        ],
         ask=Message("What is its output, to three decimals?"),
         answer=Message("u = 0.3775, so y = 0.593. The network's outputs are 0.751 and 0.773."),
         play=1,
@@ -36,18 +45,21 @@ def _by_hand() -> Iterator[Step]:
         ),
         scene(setup, views, speed=1, position=1),
         r"\delta_j = (y_j - d_j)\, y_j (1 - y_j)",
-        ask=Message("What is δ for the first output, 0.751?"),
+        notes=[glossary.OUTPUT_AND_TARGET, glossary.ERROR],
+        ask=Message("What is δ for the first output, 0.7514?"),
         answer=Message("0.138. For the second output it is −0.038."),
         play=1,
     )
     yield step(
         Message("The error goes back"),
         Message(
-            "A hidden neuron has no target. It collects the deltas of the next layer, through the "
-            "weights as they were before the update. For the first one, δ is 0.0088."
+            "A hidden neuron has no target. It adds up the deltas of the next layer's neurons k, "
+            "each times the weight that leads there, and multiplies by its own slope y(1 − y). For "
+            "the first one, δ is 0.0088."
         ),
         scene(setup, views, speed=1, position=2),
         r"\delta_j = y_j (1 - y_j) \sum_k \delta_k\, w_{kj}",
+        notes=[Message("The weights are those from before the update.")],
     )
     yield step(
         Message("The update"),
@@ -57,6 +69,7 @@ def _by_hand() -> Iterator[Step]:
         ),
         scene(setup, views, speed=1, position=2),
         r"\Delta w_{ji} = {-}\eta\, \delta_j\, y_i",
+        notes=[glossary.GRADIENT, glossary.RATE, Message("Δ means a change.")],
         ask=Message("The weight 0.4 carries y = 0.593 to δ = 0.138. What does it become?"),
         answer=Message("0.359. With all the changes made, E falls from 0.298 to 0.291."),
         play=1,
@@ -66,26 +79,32 @@ def _by_hand() -> Iterator[Step]:
 def _xor() -> Iterator[Step]:
     setup = recipes.xor_recipe()
     yield step(
-        Message("One neuron is not enough"),
-        Message("XOR is 1 when its two inputs differ. One neuron parts the plane by a line."),
+        Message("One neuron"),
+        Message(
+            "**XOR** is 1 when its two inputs differ, and 0 otherwise. One neuron divides the "
+            "plane of the inputs by a straight line."
+        ),
         scene(replace_at(setup, "design.hidden_sizes", ()), _MAP, speed=1000),
         r"E = \frac{1}{2} \sum (y - d)^2",
+        notes=[glossary.OUTPUT_AND_TARGET, glossary.ERROR],
         ask=Message("What will it answer after training?"),
-        answer=Message("0.5 to everything, with E = 0.5. No line parts these classes."),
+        answer=Message("0.5 to everything, with E = 0.5. No line separates these classes."),
         play=RUN,
     )
     yield step(
         Message("A hidden layer"),
         Message("Two hidden neurons draw a line each, and the output neuron combines them."),
         scene(setup, _MAP, speed=60),
+        notes=[glossary.HIDDEN, glossary.EPOCH],
         ask=Message("Will the error fall at an even pace?"),
         answer=Message(
-            "No. After 100 epochs it is still 0.47. Then it drops, and is under 0.01 at epoch 333."
+            "No. From these first weights it is still 0.47 after 100 epochs. Then it drops, and is "
+            "under 0.01 at epoch 333."
         ),
         play=RUN,
     )
     yield step(
-        Message("Able to, but not sure to"),
+        Message("Other first weights"),
         Message("Each size of hidden layer is trained 20 times, from random first weights."),
         scene(setup, _TRIALS, options={_TRIALS: {"kind": "hidden"}}),
         ask=Message("Two hidden neurons can represent XOR. Do they always learn it?"),
@@ -95,18 +114,26 @@ def _xor() -> Iterator[Step]:
 
 def _rate() -> Iterator[Step]:
     yield step(
-        Message("Too small"),
+        Message("A small rate"),
         Message("At the rate η = 2, these first weights learn XOR in 333 epochs."),
         scene(recipes.xor_recipe(0.02), _COURSE, "training", 1000),
         r"\Delta w = {-}\eta\, \frac{\partial E}{\partial w}",
+        notes=[
+            Message("Δw is the change of a weight w."),
+            glossary.RATE,
+            glossary.ERROR,
+            glossary.EPOCH,
+            glossary.XOR,
+        ],
         ask=Message("How far does η = 0.02 get in 3,000 epochs?"),
         answer=Message("Almost nowhere: E is 0.499."),
         play=RUN,
     )
     yield step(
-        Message("Too large"),
+        Message("A large rate"),
         Message("The gradient tells the way down only close to the present weights."),
         scene(recipes.xor_recipe(30), _COURSE, "training", 500),
+        notes=[glossary.GRADIENT],
         ask=Message("Is η = 30 fifteen times as fast as η = 2?"),
         answer=Message("No. The steps overshoot, and the error keeps jumping up."),
         play=RUN,
@@ -116,8 +143,9 @@ def _rate() -> Iterator[Step]:
         Message("Each change keeps a part μ of the one before, so steps that agree add up."),
         scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _COURSE, "training", 20),
         r"\Delta w(t) = {-}\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
+        notes=[Message("t counts the changes, and μ is the **momentum**.")],
         ask=Message("With η = 2 and μ = 0.9, does it need more or fewer than 333 epochs?"),
-        answer=Message("Fewer than 100."),
+        answer=Message("From these first weights, fewer than 100."),
         play=RUN,
     )
     yield step(
@@ -136,11 +164,17 @@ def _paralysis() -> Iterator[Step]:
     yield step(
         Message("Large weights"),
         Message(
-            "These are the first weights that learned XOR, times 20. Every δ contains the slope "
-            "of the activation."
+            "These first weights are 20 times those from which this network learns XOR. Every "
+            "correction of a weight is proportional to the slope f′ of its neuron's **activation** "
+            "f."
         ),
-        scene(stuck, views, speed=1000),
+        scene(stuck, "layers regions operating-points error gradients", speed=1000),
         r"f'(u) = y\, (1 - y)",
+        notes=[
+            Message("f turns the weighted sum u into the output y."),
+            glossary.XOR,
+            glossary.ERROR,
+        ],
         ask=Message("Two answers are quite wrong. Will the large error bring large corrections?"),
         answer=Message(
             "No. The neurons are **saturated**: their slopes are almost zero, and E stays at 1. "
@@ -152,6 +186,10 @@ def _paralysis() -> Iterator[Step]:
         Message("A larger rate?"),
         Message("The rate is now 50 times as large."),
         scene(recipes.xor_recipe(100, 20), views, speed=1000),
+        notes=[
+            glossary.RATE,
+            Message("Each dot on the curve is one neuron's output for one pattern."),
+        ],
         ask=Message("Does that free the network?"),
         answer=Message("No. Fifty times almost nothing is still almost nothing."),
         play=RUN,
@@ -159,8 +197,8 @@ def _paralysis() -> Iterator[Step]:
     yield step(
         Message("Start small"),
         Message(
-            "Small first weights keep the neurons on the steep part of the curve, and XOR is "
-            "learned. The outputs end near 0 and 1 here too, but on the right sides."
+            "Without the factor of 20, the neurons start on the steep part of the curve, and XOR "
+            "is learned. The outputs end near 0 and 1 here too, but now they match the targets."
         ),
         scene(recipes.xor_recipe(), views, speed=60),
         play=RUN,
@@ -170,11 +208,11 @@ def _paralysis() -> Iterator[Step]:
 def _local_minimum() -> Iterator[Step]:
     views = "layers fitted-curve error-surface error"
     yield step(
-        Message("A valley that is not the deepest"),
+        Message("Fitting a curve"),
         Message("Two hidden neurons fit a curve. Gradient descent only ever looks downhill."),
         scene(recipes.curve_recipe(), views, speed=20_000),
-        r"\nabla E = 0, \quad \nabla^2 E \succ 0",
-        ask=Message("Will 100,000 epochs be enough?"),
+        notes=[glossary.HIDDEN, glossary.GRADIENT, glossary.ERROR, glossary.EPOCH],
+        ask=Message("Will 100,000 epochs bring E under 0.01?"),
         answer=Message(
             "No number would. At E = 0.365 the error rises in every direction: it is a "
             "**local minimum**."
@@ -185,12 +223,13 @@ def _local_minimum() -> Iterator[Step]:
         Message("Another start"),
         Message("The same network, data and rate, from other first weights."),
         scene(recipes.curve_recipe(False), views, speed=200),
+        notes=[glossary.RATE],
         ask=Message("Was the network too small?"),
         answer=Message("No. From here E falls under 0.01. So train from several starts."),
         play=RUN,
     )
     yield step(
-        Message("Not every stall is one"),
+        Message("A stall on XOR"),
         Message(
             "Stalls on XOR are often called local minima. This run has been stopped after 2,000 "
             "epochs at a small rate, with E still near 0.5."
@@ -201,8 +240,12 @@ def _local_minimum() -> Iterator[Step]:
             speed=3000,
             position=2000 * 12,
         ),
+        notes=[glossary.XOR],
         ask=Message("Is it trapped?"),
-        answer=Message("No, it is crossing a **plateau**. Given time, it learns XOR."),
+        answer=Message(
+            "No, it is crossing a **plateau**, where the error is almost flat. Given time, it "
+            "learns XOR."
+        ),
         play=RUN,
     )
 
@@ -213,6 +256,7 @@ def _hidden_layers() -> Iterator[Step]:
         Message("Through a bottleneck"),
         Message("An **encoder** must repeat which of its four inputs is on."),
         scene(recipes.encoder(), views, speed=150),
+        notes=[glossary.HIDDEN, glossary.ERROR, glossary.EPOCH],
         ask=Message("Can two hidden neurons carry four patterns?"),
         answer=Message("Yes. They invent a code, with its own pair of outputs for each pattern."),
         play=RUN,
@@ -221,6 +265,7 @@ def _hidden_layers() -> Iterator[Step]:
         Message("Without biases"),
         Message("With no bias, each neuron's dividing line must pass through the origin."),
         scene(recipes.encoder(False), views, speed=1000),
+        notes=[glossary.BIAS],
         ask=Message("Does the encoder still learn?"),
         answer=Message("Not fully. The error stalls above 0.5."),
         play=RUN,
@@ -228,26 +273,48 @@ def _hidden_layers() -> Iterator[Step]:
     yield step(
         Message("Two spirals"),
         Message(
-            "Two hidden layers of 12 neurons bend many lines into one winding border. The rule is "
-            "the same as for XOR."
+            "Two hidden layers of 12 neurons bend many lines into one winding border. "
+            "Backpropagation trains them too, but here the error E is the cross-entropy."
         ),
         scene(recipes.spirals(), "regions error", speed=100),
+        notes=[glossary.CROSS_ENTROPY, Message("The **test** points are kept out of training.")],
         play=RUN,
     )
 
 
 def _real_data() -> Iterator[Step]:
     iris = recipes.built_in("iris")
+    brief = iris.replace(stop=Stop(None, 30))  # it ends before the test error rises
     yield step(
         Message("Fisher's irises"),
         Message(
             "Four measurements of each of 150 flowers, from three species. The inputs are scaled, "
             "and a quarter of the flowers are kept back for a **test**."
         ),
-        scene(iris, "data layers confusion error", speed=60),
+        scene(brief, "data layers confusion", speed=15),
+        notes=[Message("Training never sees the test flowers."), glossary.EPOCH],
+        ask=Message("After 30 epochs, which species will the network still confuse in the test?"),
+        answer=Message(
+            "At most a few versicolor and virginica, which are alike. Every setosa is right."
+        ),
+        play=RUN,
+    )
+    yield step(
+        Message("Outputs as probabilities"),
+        Message(
+            "The network has an output for each species. **Softmax** makes the three outputs "
+            "positive, with a sum of 1, so they can be read as probabilities. The error E is the "
+            "cross-entropy."
+        ),
+        scene(brief, "layers error", speed=15),
         r"y_k = \frac{e^{u_k}}{\sum_j e^{u_j}}, \quad E = {-}\sum d_k \ln y_k",
-        ask=Message("If every training flower is named rightly, will every test flower be?"),
-        answer=Message("No, about 95% are. Only versicolor and virginica get confused."),
+        notes=[
+            Message(
+                "Output k has the weighted sum u and the value y. Its target d is 1 for the right "
+                "species, and 0 for the others."
+            ),
+            glossary.CROSS_ENTROPY,
+        ],
         play=RUN,
     )
     yield step(
@@ -320,6 +387,6 @@ LESSONS = (
         Message("Real data"),
         Message("Irises and digits, a test set, and overfitting."),
         _real_data,
-        (1, "error"),
+        (2, "error"),
     ),
 )

@@ -9,9 +9,12 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
 from nnstudio.project.lesson import Step
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _WRONG_DRAW = 0  # a seed whose first draw is +1
+# Of 1,000 epochs with 4 patterns and 3 phases. Explain shows P only while the run is paused.
+_LAST_FORWARD_PASS = 1000 * 4 * 3 - 2
 
 
 def _widrow_hoff() -> Iterator[Step]:
@@ -20,43 +23,69 @@ def _widrow_hoff() -> Iterator[Step]:
     yield step(
         Message("One correction by hand"),
         Message(
-            "Each weight moves by its input times the error. The bias is the weight of an input "
-            "that is always 1. Here x = (−1, −1), the target is −1, and the neuron drew +1."
+            "Each weight w changes by the **learning rate** η times its input x times the error d "
+            "− y. The **bias** is the weight of an input that is always 1. Here x = (−1, −1), the "
+            "target d is −1, and the neuron drew the output y = +1."
         ),
-        scene(gate, "layers data worked-step", speed=1, position=1, seed=_WRONG_DRAW),
+        scene(gate, "layers data worked-step", speed=1, position=2, seed=_WRONG_DRAW),
         r"\Delta w_j = \eta\, x_j\, (d - y)",
+        notes=[
+            Message(
+                "This neuron is **stochastic**: it draws +1 with a probability P that rises with "
+                "its weighted sum u."
+            ),
+            Message("Δ means a change."),
+        ],
         ask=Message("With η = 0.25, how do the weights and the bias change?"),
         answer=Message("Both weights rise by 0.5, and the bias falls by 0.5."),
-        play=2,
+        play=1,
     )
     yield step(
         Message("Learning AND"),
         Message(
             "Only a wrong draw changes the weights. They grow until wrong draws are rare, and a "
-            "line parts the two classes."
+            "line separates the two classes."
         ),
         scene(gate, "layers regions error", speed=200, seed=_WRONG_DRAW),
+        notes=[
+            Message("AND is +1 only when both inputs are."),
+            glossary.ERROR,
+            glossary.EPOCH,
+            glossary.CROSS_ENTROPY,
+        ],
         play=RUN,
     )
     yield step(
-        Message("It learns probabilities"),
+        Message("Targets that disagree"),
         Message(
-            "Textbooks say that the rule minimises the squared error. For a stochastic neuron "
-            "that needs separable classes. Here one input is labelled +1 three times and −1 once."
+            "Textbooks say that the rule minimises the squared error. For a stochastic neuron, "
+            "that holds only if a line separates the classes. Here one input is labelled +1 three "
+            "times and −1 once."
         ),
         scene(recipes.probabilities(), "data worked-step error", speed=300),
         ask=Message("Always answering +1 would give the least squared error. Where does P end?"),
-        answer=Message("Near 0.75. What the rule minimises is the cross-entropy."),
-        play=RUN,
+        answer=Message(
+            "Near 0.75, the share of +1 among the targets. What the rule minimises is the "
+            "cross-entropy."
+        ),
+        play=_LAST_FORWARD_PASS,
     )
     yield step(
         Message("The largest rate"),
         Message(
-            "A linear neuron, **Adaline**, that learns from the whole batch is stable only under "
-            "this bound. Here the largest eigenvalue is 150."
+            "A linear neuron, **Adaline**, outputs its weighted sum. If it adds up the changes of "
+            "a whole epoch before it makes them, it is stable only under this bound. Here λ is "
+            "150."
         ),
         scene(replace_at(recipes.adaline(), "trainer.rate", 0.014), "regions error", speed=20),
-        r"\eta < \frac{2}{\lambda_{\max}(X^{T} X)}",
+        r"\eta < 2 / \lambda",
+        notes=[
+            Message(
+                "λ is the largest eigenvalue of {product}. Each row of the matrix X holds one "
+                "pattern's inputs, with the constant 1.",
+                product=r"$X^\top X$",
+            )
+        ],
         ask=Message("What happens at η = 0.014?"),
         answer=Message("The error grows without limit. At 0.013 it converges."),
         play=RUN,
@@ -76,6 +105,13 @@ def _feedback() -> Iterator[Step]:
         ),
         scene(echo, "layers response"),
         r"y_t = a\, x_t + c\, y_{t-1}",
+        notes=[
+            Message(
+                "x is the input and y the output at time t. a and c are weights. The pulse is x = "
+                "1, and then zeros."
+            ),
+            Message("In the graph, z⁻¹ is a **delay** of one step."),
+        ],
         ask=Message("What are its first three outputs? What if c were above 1?"),
         answer=Message("1, 0.8 and 0.64: a fading echo. With c above 1 it would grow for ever."),
     )
@@ -88,7 +124,13 @@ def _feedback() -> Iterator[Step]:
         ),
         scene(sunspots, "forecast", speed=60),
         r"y_t = b + \sum_{k=1}^{9} c_k\, y_{t-k}",
-        ask=Message("How much worse is the free run on the later years?"),
+        notes=[
+            Message("{c} is the weight of the value k years before.", c="$c_k$"),
+            glossary.BIAS,
+            Message("**RMSE** is the root of the mean squared error."),
+            glossary.EPOCH,
+        ],
+        ask=Message("After training, how much worse is the free run on the later years?"),
         answer=Message("Its error is about three times as large, since mistakes feed on mistakes."),
         play=RUN,
     )
@@ -110,7 +152,7 @@ def _feedback() -> Iterator[Step]:
             "This data follows the law below, but is measured with noise. **Teacher forcing** "
             "feeds the measured outputs back while the neuron learns."
         ),
-        scene(plant, "layers forecast error", speed=500),
+        scene(plant, "layers forecast", speed=500),
         law,
         ask=Message("Will it find the feedback weights 1.2 and −0.6?"),
         answer=Message("No, about 0.8 and −0.3. Noise in its inputs shrinks the weights."),
@@ -122,8 +164,9 @@ def _feedback() -> Iterator[Step]:
             "Fed its own outputs, the neuron has no noise in its inputs. The gradient must then "
             "be carried through time, and the weights come out near 1.2 and −0.6."
         ),
-        scene(recipes.noisy_plant(), "layers forecast error", speed=500),
+        scene(recipes.noisy_plant(), "layers forecast", speed=500),
         law,
+        notes=[glossary.GRADIENT],
         play=RUN,
     )
 

@@ -17,6 +17,7 @@ from nnstudio.families.recurrent.memory.storage import stored
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.lesson import Step
 from nnstudio.project.project import Project
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _VIEWS = "patterns states overlap energy"
@@ -27,8 +28,8 @@ def _holding(names: str, rule: str = "hebb") -> RecurrentSetup:
     return stored(store_again(setup, rule=rule))
 
 
-def _noisy(setup: RecurrentSetup, flips: int) -> RecurrentSetup:
-    pixels = setup.memory.patterns[0].pixels
+def _noisy(setup: RecurrentSetup, flips: int, pattern: int = 0) -> RecurrentSetup:
+    pixels = setup.memory.patterns[pattern].pixels
     return cue(setup, with_noise(pixels, flips, np.random.default_rng(1)))
 
 
@@ -37,23 +38,25 @@ def _recall() -> Iterator[Step]:
     yield step(
         Message("Patterns become weights"),
         Message(
-            "Each pixel is a neuron. **Hebb's rule** links two neurons positively where the "
-            "patterns mostly agree, and negatively where they differ. Each of these three "
-            "letters is now a fixed point."
+            "Each pixel is a neuron. **Hebb's rule** links two neurons positively if their two "
+            "pixels agree in most patterns, and negatively if they mostly differ. Each of these "
+            "three letters is now a fixed point."
         ),
         scene(setup, "patterns matrix states", speed=50),
         r"w_{ij} = \frac{1}{N} \sum_{\mu} \xi_i^{\mu} \xi_j^{\mu}, \quad w_{ii} = 0",
+        notes=[glossary.WEIGHT, glossary.PATTERN, glossary.SIZE, glossary.FIXED_POINT],
     )
     yield step(
         Message("A noisy cue"),
         Message(
-            "The start is a stored letter with 25 of its 100 pixels flipped. The **overlap** m "
-            "measures how like a pattern the state is."
+            "The start, or **cue**, is a stored letter with 25 of its 100 pixels flipped. The "
+            "**overlap** m measures how like a pattern the state is."
         ),
-        scene(_noisy(setup, 25), _VIEWS, speed=30),
+        scene(_noisy(setup, 25, 1), _VIEWS, speed=30),  # not A, which Patterns shows enlarged
         r"m^{\mu} = \frac{1}{N} \sum_i \xi_i^{\mu} x_i",
+        notes=[glossary.STATE],
         ask=Message("Which letter is it?"),
-        answer=Message("A. Its overlap climbs from 0.5 to 1."),
+        answer=Message("T. Its overlap climbs from 0.5 to 1."),
         play=RUN,
     )
     half = half_erased(setup.memory.patterns[2].pixels, 10, 0)
@@ -81,15 +84,16 @@ def _spurious() -> Iterator[Step]:
     setup = _holding("ATX")
     mixture = np.sign(sum(pattern.pixels for pattern in setup.memory.patterns))
     yield step(
-        Message("The inverse comes free"),
+        Message("Most pixels flipped"),
         Message(
-            "Without biases, turning every neuron over leaves the energy as it was. The start is "
-            "an A with 80 of its 100 pixels flipped."
+            "Three letters are stored by Hebb's rule. Flipping every neuron of a state x leaves "
+            "its energy as it was. The start is an A with 80 of its 100 pixels flipped."
         ),
         scene(_noisy(setup, 80), _VIEWS, speed=40),
         r"E({-}x) = E(x)",
+        notes=[glossary.HEBB, glossary.ENERGY, glossary.OVERLAP],
         ask=Message("Where does it end?"),
-        answer=Message("At the inverse of A, which nobody stored."),
+        answer=Message("At the **inverse** of A, with every pixel flipped. Nobody stored it."),
         play=RUN,
     )
     yield step(
@@ -97,6 +101,7 @@ def _spurious() -> Iterator[Step]:
         Message("Each pixel of this start is the majority vote of the three letters."),
         scene(cue(setup, mixture), _VIEWS, speed=100),
         r"x_i = \operatorname{sign}(\xi_i^{1} + \xi_i^{2} + \xi_i^{3})",
+        notes=[glossary.STATE, glossary.PATTERN, glossary.FIXED_POINT],
         ask=Message("Which letter wins?"),
         answer=Message(
             "None. The mixture is itself a fixed point, a **spurious state**, with a higher "
@@ -105,21 +110,30 @@ def _spurious() -> Iterator[Step]:
         play=RUN,
     )
     warm = cue(setup, mixture)
-    warm = warm.replace(network=warm.network.replace(activation="stochastic", gain=2))
+    warm = warm.replace(network=warm.network.replace(activation="stochastic", gain=4))
     yield step(
-        Message("Noise shakes it loose"),
-        Message("The same start, with stochastic neurons that sometimes go against their field."),
+        Message("A little noise"),
+        Message(
+            "The same start, with **stochastic** neurons, which sometimes flip uphill in energy."
+        ),
         scene(warm, _VIEWS, "neurons", 600),
         ask=Message("Does the mixture last?"),
         answer=Message(
-            "No. Its valley is shallow, so the state escapes and then stays close to one letter."
+            "No. Its valley is shallow, so the state soon escapes to a letter. That valley is much "
+            "deeper, and so little noise very rarely gets the state out."
         ),
         play=RUN,
     )
     yield step(
-        Message("A better rule is no cure"),
+        Message("Another storage rule"),
         Message("Now the letters are stored by the projection rule, and the noise is gone."),
         scene(cue(_holding("ATX", "projection"), mixture), _VIEWS, speed=100),
+        notes=[
+            Message(
+                "The **projection rule** corrects Hebb's weights for the overlaps between the "
+                "patterns."
+            )
+        ],
         ask=Message("Is the mixture still a fixed point?"),
         answer=Message("Yes. The rule makes the patterns stable, but not only the patterns."),
         play=RUN,
@@ -127,38 +141,54 @@ def _spurious() -> Iterator[Step]:
 
 
 def _capacity() -> Iterator[Step]:
-    six = _holding("EAOSTX")
+    six = _holding("KAHLOT")  # no E, which is the energy
     yield step(
         Message("Six letters"),
         Message(
-            "Textbooks give Hebb's rule a capacity of about 14 patterns for 100 neurons. Six "
-            "letters are stored here, and the start is a perfect E."
+            "Textbooks give Hebb's rule a capacity p of about 14 patterns for 100 neurons. Six "
+            "letters are stored here, and the start is a perfect K."
         ),
         scene(six, "states overlap", speed=50),
-        r"p_{\max} \approx 0.138\, N",
-        ask=Message("Does the E stay?"),
+        r"p \approx 0.138\, N",
+        notes=[glossary.SIZE, glossary.HEBB, glossary.FIXED_POINT, glossary.OVERLAP],
+        ask=Message("Does the K stay?"),
         answer=Message("No. Three of the six letters are not even fixed points."),
         play=RUN,
     )
     yield step(
         Message("Letters are not random"),
         Message(
-            "That capacity is for random patterns, which hardly overlap. E and S share 82 of "
-            "their 100 pixels, so each disturbs the other's fields."
+            "That capacity is for random patterns, which hardly overlap. K and L share 76 of their "
+            "100 pixels, so each disturbs the other's fields."
         ),
         scene(six, "patterns correlations", speed=50),
         r"u_i \approx \xi_i^{\nu} + \sum_{\mu \ne \nu} C_{\mu\nu}\, \xi_i^{\mu}",
+        notes=[
+            glossary.FIELD,
+            glossary.PATTERN,
+            Message(
+                "The network is at pattern ν, and {c} is its overlap with pattern μ. The sum is "
+                "the disturbance.",
+                c=r"$C_{\mu\nu}$",
+            ),
+        ],
     )
     yield step(
         Message("The projection rule"),
         Message(
-            "This rule undoes the overlaps, with the pseudoinverse of the matrix X of patterns. "
-            "Ten letters are stored, and the start is a noisy E."
+            "The **projection rule** undoes the overlaps. Nine letters are stored, and the start "
+            "is a noisy K."
         ),
-        scene(_noisy(_holding("EAHKOSTXZL", "projection"), 10), _VIEWS, speed=50),
-        r"W = X^{+} X, \quad w_{ii} = 0",
-        ask=Message("Hebb's rule would keep only two of the ten. Will the E be recalled?"),
-        answer=Message("Yes, and all ten letters are fixed points."),
+        scene(_noisy(_holding("KAHLOSTXZ", "projection"), 10), "states overlap", speed=50),
+        r"W = \Xi^{+} \Xi, \quad w_{ii} = 0",
+        notes=[
+            Message(
+                "The matrix Ξ has a pattern in each row, and Ξ⁺ is its pseudoinverse. W is the "
+                "matrix of the weights w."
+            )
+        ],
+        ask=Message("Hebb's rule would keep only one of the nine. Will the K be recalled?"),
+        answer=Message("Yes, and all nine letters are fixed points."),
         play=RUN,
     )
     yield step(
@@ -172,6 +202,12 @@ def _capacity() -> Iterator[Step]:
             "experiments",
             options={"experiments": {"kind": "capacity", "neurons": 100, "repeats": 10}},
         ),
+        notes=[
+            Message(
+                "**Storkey's rule** corrects Hebb's as each pattern is added. The **Widrow-Hoff "
+                "rule** learns the weights by many small corrections."
+            )
+        ],
         ask=Message("Which rule fails first, and which next?"),
         answer=Message("Hebb's, then Storkey's. Projection and Widrow-Hoff hold the most."),
     )

@@ -12,6 +12,7 @@ from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.lesson import Step
 from nnstudio.project.scene import Scene
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 
@@ -24,11 +25,13 @@ def _four_regimes() -> Iterator[Step]:
     yield step(
         Message("A low gain"),
         Message(
-            "Four graded neurons with symmetric weights update in two blocks. Only the **gain** "
-            "g will change. At g = 0.3 the state comes to rest: the regime is **stationary**."
+            "Four neurons with states between −1 and 1 update in two blocks: 1 and 2, then 3 and "
+            "4. The weights are symmetric, and only the gain g will change. At g = 0.3 the state "
+            "comes to rest: the regime is **stationary**."
         ),
         at(0.3),
         r"x_i \leftarrow \tanh(g\, u_i)",
+        notes=[glossary.STATE, glossary.FIELD, glossary.GAIN, glossary.SYMMETRIC],
         play=RUN,
     )
     yield step(
@@ -36,6 +39,7 @@ def _four_regimes() -> Iterator[Step]:
         Message("The **Lyapunov exponent** λ says how fast a small disturbance grows."),
         at(0.5),
         r"|\delta x(t)| \approx |\delta x(0)|\, e^{\lambda t}",
+        notes=[Message("δx(t) is the disturbance after t sweeps."), glossary.SWEEP],
         ask=Message("The state keeps moving. Must it repeat?"),
         answer=Message(
             "No. It fills a closed curve and never repeats, with λ = 0: it is **quasi-periodic**."
@@ -56,8 +60,8 @@ def _four_regimes() -> Iterator[Step]:
         scene(setup, "graph twins portrait", "neurons", 40),
         ask=Message("Do they stay together?"),
         answer=Message(
-            "No. With λ ≈ 0.3 the gap grows tenfold every seven or eight sweeps: the regime is "
-            "**chaotic**."
+            "No. With λ ≈ 0.3 the gap grows about tenfold every seven or eight sweeps, until the "
+            "runs are unrelated: the regime is **chaotic**."
         ),
         play=RUN,
     )
@@ -70,9 +74,10 @@ def _four_regimes() -> Iterator[Step]:
         scene(setup, "bifurcation portrait", speed=40),
     )
     yield step(
-        Message("The schedule is the cause"),
+        Message("One neuron at a time"),
         Message("The same weights and gain 1.2, but the neurons update one at a time."),
         scene(setup.replace(dynamics=Sequential()), "graph portrait energy", "dynamics", 8),
+        notes=[glossary.ENERGY],
         ask=Message("Which regime is it now?"),
         answer=Message("Stationary. The chaos came from linked neurons that updated together."),
         play=RUN,
@@ -85,41 +90,53 @@ def _continuous_time() -> Iterator[Step]:
     yield step(
         Message("Neurons with inertia"),
         Message(
-            "In continuous time each potential relaxes towards its input. Two neurons excite each "
-            "other, with the arctan activation at gain 0.7. Click the plane to start anywhere."
+            "In continuous time each neuron's **potential** u moves gradually towards the weighted "
+            "sum of its inputs. These two excite each other, at gain 0.7. Click the plane to start "
+            "anywhere."
         ),
         scene(set_neurons(setup, gain=0.7), "phase-plane traces", speed=60),
         r"\tau \frac{du_i}{dt} = {-}u_i + \sum_j w_{ij} f(g u_j)",
+        notes=[
+            Message("t is time, and τ is the inertia."),
+            glossary.WEIGHT,
+            Message("The **activation** f is an arctangent, scaled to lie between −1 and 1."),
+            glossary.GAIN,
+            Message(
+                "In the plane, a point of rest is stable if both its eigenvalues λ are negative."
+            ),
+        ],
         play=RUN,
     )
     yield step(
-        Message("One attractor becomes two"),
+        Message("A higher gain"),
         Message("At gain 0.7 every start led to zero. Now the gain is 1.4."),
-        scene(setup, "graph phase-plane energy", "neurons", 60),
+        scene(setup, "phase-plane energy", "neurons", 60),
+        notes=[glossary.ENERGY],
         ask=Message("Where does the network come to rest?"),
         answer=Message(
             "With both outputs at +0.573, or both at −0.573, depending on the start. Zero has "
-            "become a saddle."
+            "become a **saddle**: it attracts along one line and repels along another."
         ),
         play=RUN,
     )
     yield step(
         Message("The critical gain"),
-        Message("Near zero the activation is a line of slope g. Let both potentials equal u."),
+        Message("Near zero, f(gu) is almost equal to gu. Let both potentials equal u."),
         scene(setup, "graph bifurcation", speed=60),
         r"\tau \frac{du}{dt} \approx (g - 1)\, u",
         ask=Message("At what gain does zero lose its stability?"),
         answer=Message("At g = 1. The diagram follows the branch that this start leads to."),
     )
     yield step(
-        Message("Time steps change the answer"),
+        Message("Time in steps"),
         Message(
             "With symmetric weights and an increasing, bounded activation, continuous time always "
-            "settles. Now the same network updates synchronously."
+            "settles. Now time goes in steps, and both neurons of the same network update at once."
         ),
         scene(setup.replace(dynamics=Synchronous()), "portrait traces", "dynamics", 3),
+        notes=[glossary.SYMMETRIC],
         ask=Message("Does it still settle?"),
-        answer=Message("Not from this start: it falls into a two-cycle."),
+        answer=Message("Not from this start: it swings between two states for ever."),
         play=RUN,
     )
 
@@ -131,9 +148,11 @@ def _asymmetry() -> Iterator[Step]:
         Message("Neuron 1 copies neuron 2, but neuron 2 opposes neuron 1. They update in turn."),
         scene(chase, "graph matrix explain raster", "weights", 2),
         r"w_{12} = {+}1, \quad w_{21} = {-}1",
+        notes=[glossary.WEIGHT, glossary.SYMMETRIC],
         ask=Message("Which state satisfies both?"),
         answer=Message(
-            "None, so they go round all four. Without symmetry there is no energy that must fall."
+            "None, so they go round all four. With symmetric weights an **energy** would fall at "
+            "each flip, until they came to rest. Here there is none."
         ),
         play=RUN,
     )
@@ -141,30 +160,44 @@ def _asymmetry() -> Iterator[Step]:
     clock = RecurrentSetup(ring, np.array([0.1, 0, 0]), ContinuousTime(), symmetric=False)
     yield step(
         Message("A ring in continuous time"),
-        Message("Each of three neurons inhibits the next, one way round."),
+        Message(
+            "Each of three neurons inhibits the next, one way round, at gain 4. Their outputs now "
+            "change gradually, with inertia."
+        ),
         scene(clock, "graph portrait traces", "neurons", 100),
+        notes=[glossary.GAIN],
         ask=Message("Does inertia bring them to rest?"),
-        answer=Message("Not at this gain. They oscillate on a **limit cycle**."),
+        answer=Message("Not at this gain. They approach a steady oscillation, a **limit cycle**."),
         play=RUN,
     )
     yield step(
-        Message("No guarantee is not a ban"),
+        Message("The ring at a lower gain"),
         Message("The same ring, with the gain lowered from 4 to 1.5."),
         scene(set_neurons(clock, gain=1.5), "graph portrait traces", "neurons", 100),
         ask=Message("Can an asymmetric network settle?"),
-        answer=Message("Yes: below gain 2 this one does. Symmetry is sufficient, not necessary."),
+        answer=Message(
+            "Yes: below gain 2 this one does. Without symmetry, rest is possible but not "
+            "guaranteed."
+        ),
         play=RUN,
     )
     waves = RecurrentSetup(
         Network([[0, 1], [1, 0]], activation="sin", gain=3), np.array([0.3, 0.2])
     )
     yield step(
-        Message("The activation matters too"),
-        Message("Symmetric weights and sequential updating again, but the activation is a sine."),
+        Message("Another activation"),
+        Message(
+            "These weights are symmetric, and the neurons update in turn. But the **activation**, "
+            "which turns a field into a state, is a sine."
+        ),
         scene(waves, "graph portrait traces", "neurons", 30),
         r"x_i \leftarrow \sin(3 u_i)",
+        notes=[glossary.STATE, glossary.FIELD],
         ask=Message("Is rest guaranteed?"),
-        answer=Message("No, this run is chaotic. The energy argument needs a monotone activation."),
+        answer=Message(
+            "No, this run is chaotic. Symmetry alone is not enough: the activation must also be "
+            "**monotone**, never falling as the field rises."
+        ),
         play=RUN,
     )
 

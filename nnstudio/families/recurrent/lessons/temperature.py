@@ -12,6 +12,7 @@ from nnstudio.families.recurrent.lessons.updating import random_network
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.lesson import Step
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _SIDE = 24  # of the magnet
@@ -29,6 +30,13 @@ def _temperature() -> Iterator[Step]:
         ),
         scene(hot, "states energy", "neurons", 2000),
         r"T = 1 / \beta",
+        notes=[
+            Message(
+                "These neurons are **stochastic**: the higher the temperature T, the more often "
+                "they go against that pull. β is the inverse temperature."
+            ),
+            glossary.ENERGY,
+        ],
         ask=Message("Does the order survive?"),
         answer=Message("No. The noise wins, and the mean state falls to about zero."),
         play=RUN,
@@ -41,6 +49,7 @@ def _temperature() -> Iterator[Step]:
             "above about 0.44."
         ),
         scene(cold, "states energy", "neurons", 5000),
+        notes=[Message("While you present, F9 shows the slider for β.")],
         play=RUN,
     )
     glass = set_neurons(random_network(100), activation="stochastic", gain=20)
@@ -48,7 +57,7 @@ def _temperature() -> Iterator[Step]:
         Message("A sudden frost"),
         Message(
             "Random weights give an energy with many valleys. At β = 20 there is almost no noise, "
-            "so the network stays in a valley near its start, at E ≈ −63."
+            "so the network soon sticks in one of them. In this run it is at E ≈ −63."
         ),
         scene(glass, "states energy", speed=1000),
         play=RUN,
@@ -57,10 +66,11 @@ def _temperature() -> Iterator[Step]:
         Message("Annealing"),
         Message("The same network and start, but β rises from 0.5 to 20 over 300 sweeps."),
         scene(glass.replace(annealing=Annealing(300, 0.5)), "states energy", "annealing", 3000),
-        ask=Message("Does its energy end higher or lower?"),
+        notes=[Message("**Annealing** is slow cooling."), glossary.SWEEP],
+        ask=Message("Does its energy end higher or lower than after the sudden frost?"),
         answer=Message(
-            "Lower, as it does for most seeds: while warm, it can climb out of shallow valleys. "
-            "The deepest one is not guaranteed."
+            "Lower, in most runs: while warm, the network can climb out of shallow valleys. The "
+            "deepest one is not guaranteed."
         ),
         play=RUN,
     )

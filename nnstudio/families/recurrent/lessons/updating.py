@@ -11,6 +11,7 @@ from nnstudio.families.recurrent.fill import Fill
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.lesson import Step
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 
@@ -34,6 +35,11 @@ def _by_hand() -> Iterator[Step]:
         ),
         scene(setup, views, speed=1),
         rule,
+        notes=[
+            glossary.STATE,
+            glossary.WEIGHT,
+            Message("{u} is the field of neuron i.", u="$u_i$"),
+        ],
         ask=Message("Neuron 1 updates first. What are its field and its new state?"),
         answer=Message("u₁ = −1·1 − 3·(−1) = 2, so it stays at +1."),
         play=1,
@@ -43,6 +49,13 @@ def _by_hand() -> Iterator[Step]:
         Message("In **sequential** dynamics one neuron updates at each tick."),
         scene(setup, views, speed=1, position=1),
         rule,
+        notes=[
+            glossary.TICK,
+            Message(
+                "Explain also shows each **bias** b, zero here, and the **energy** E, which this "
+                "lesson does not need."
+            ),
+        ],
         ask=Message("What does neuron 2 do?"),
         answer=Message("u₂ = −1·1 + 2·(−1) = −3, so it flips to −1."),
         play=1,
@@ -52,10 +65,11 @@ def _by_hand() -> Iterator[Step]:
         Message("Neuron 3 sees the new state of neuron 2. Its tick completes one **sweep**."),
         scene(setup, views, speed=1, position=2),
         rule,
-        ask=Message("What does neuron 3 do? Will anything change after that?"),
+        notes=[glossary.SWEEP],
+        ask=Message("What does neuron 3 do?"),
         answer=Message(
-            "u₃ = −3·1 + 2·(−1) = −5, so it stays at −1. Every neuron now agrees with its field: "
-            "(+1, −1, −1) is a **fixed point**."
+            "u₃ = −3·1 + 2·(−1) = −5, so it stays at −1. Every neuron now has the sign of its "
+            "field, so nothing changes any more: (+1, −1, −1) is a **fixed point**."
         ),
         play=1,
     )
@@ -65,7 +79,7 @@ def _by_hand() -> Iterator[Step]:
         scene(setup, "graph matrix transitions state-graph", speed=1),
         ask=Message("How many fixed points are there?"),
         answer=Message(
-            "Two: (+1, −1, −1) and its inverse. Four starts lead to each; they are its **basin**."
+            "Two: (+1, −1, −1) and (−1, +1, +1). Four starts lead to each; they are its **basin**."
         ),
     )
 
@@ -80,19 +94,31 @@ def _two_cycles() -> Iterator[Step]:
         ),
         scene(pair, "graph explain raster", "dynamics", 2),
         r"x(t+1) = \operatorname{sign}(W x(t))",
+        notes=[
+            Message("x(t) lists the states at **tick** t, and W is the matrix of weights."),
+            glossary.SWEEP,
+        ],
         ask=Message("Will they come to agree?"),
-        answer=Message("Never. They swap states at every tick: a cycle of period 2."),
+        answer=Message(
+            "Never. They swap states at every tick: a **two-cycle**, or a cycle of period 2."
+        ),
         play=RUN,
     )
     three = _three(1, 1, 1).replace(dynamics=Synchronous())
     yield step(
-        Message("The energy can rise"),
+        Message("The energy"),
         Message(
-            "Textbooks say that a symmetric network runs downhill in energy. That needs linked "
-            "neurons to take turns. Here all three update together, from E = 2."
+            "When neurons take turns, a network with symmetric weights runs downhill in **energy** "
+            "E. Here all three update together, from E = 2."
         ),
         scene(three, "graph explain energy", speed=1),
         r"E = {-}\frac{1}{2} \sum_{i,j} w_{ij} x_i x_j",
+        notes=[
+            glossary.STATE,
+            glossary.WEIGHT,
+            glossary.SYMMETRIC,
+            Message("Step 4 explains the plot's **pair energy**."),
+        ],
         ask=Message("What is E after one tick?"),
         answer=Message("It rises to 4, as the state goes from (+1, +1, +1) to (−1, +1, −1)."),
         play=1,
@@ -101,6 +127,7 @@ def _two_cycles() -> Iterator[Step]:
         Message("Where every start goes"),
         Message("Updated in turn, this network has two fixed points and no cycle."),
         scene(three, "graph state-graph transitions", "dynamics", 1),
+        notes=[glossary.FIXED_POINT],
         ask=Message("What changes when it is updated synchronously?"),
         answer=Message(
             "Both fixed points remain, but four of the eight starts now end in a two-cycle."
@@ -109,16 +136,14 @@ def _two_cycles() -> Iterator[Step]:
     yield step(
         Message("Never longer than two"),
         Message(
-            "With symmetric weights, an energy of two successive states never rises. Here are "
-            "100 neurons with random symmetric weights."
+            "With symmetric weights, the **pair energy** E₂ of two successive states never rises. "
+            "So the run ends at a fixed point or in a two-cycle. Here are 100 neurons with random "
+            "symmetric weights."
         ),
         scene(random_network(100).replace(dynamics=Synchronous()), "states energy", speed=5),
         r"E_2 = {-}\sum_{i,j} w_{ij}\, x_i(t+1)\, x_j(t)",
-        ask=Message("How long can their cycle be?"),
-        answer=Message(
-            "Two ticks. The pair energy stops falling only when the state is the same as two "
-            "ticks before."
-        ),
+        ask=Message("Will none of them keep flipping, a few, or many?"),
+        answer=Message("Many: 64 in this network. The others come to rest."),
         play=RUN,
     )
 
@@ -127,19 +152,27 @@ def _settling() -> Iterator[Step]:
     yield step(
         Message("A flip lowers the energy"),
         Message(
-            "Let the weights be symmetric, with no self-links. A neuron flips only towards its "
-            "field, so the energy falls."
+            "Let the weights be symmetric, and let no neuron be linked to itself. A neuron flips "
+            "only to the sign of its field, so the energy falls."
         ),
         scene(_three(1, 1, -1), "graph explain energy", speed=1, position=1),
         r"\Delta E = {-}u_i \, \Delta x_i",
-        ask=Message("E is 0. Neuron 2 is at +1, and its field is −3. What is E after its tick?"),
+        notes=[
+            glossary.STATE,
+            glossary.FIELD,
+            glossary.ENERGY,
+            Message("Δ means a change."),
+            glossary.SYMMETRIC,
+        ],
+        ask=Message("E is 0. Neuron 2 is at +1, and its field is −3. What is E after it updates?"),
         answer=Message("It flips, so Δx = −2, and E falls to −6."),
         play=1,
     )
     yield step(
-        Message("So it must stop"),
+        Message("A larger network"),
         Message("Here 100 neurons with random symmetric weights update one at a time."),
         scene(random_network(100), "states energy", "dynamics", 150),
+        notes=[glossary.SWEEP],
         ask=Message("Can the network return to a state that it has left?"),
         answer=Message(
             "No: its energy would have to rise again. There are only finitely many states, so "
@@ -149,24 +182,25 @@ def _settling() -> Iterator[Step]:
     )
     backwards = _three(1, 1, 1).replace(dynamics=Sequential((2, 1, 0)))
     yield step(
-        Message("The order chooses the end"),
+        Message("Another order"),
         Message("From (+1, +1, +1), the order 1, 2, 3 ends at (−1, +1, +1)."),
         scene(backwards, "graph explain energy", "dynamics", 2),
         ask=Message("Where does the order 3, 2, 1 end?"),
-        answer=Message("At (+1, −1, −1). Every order settles, but not on the same state."),
+        answer=Message("At (+1, −1, −1). Every order settles, but not always on the same state."),
         play=RUN,
     )
     restless = set_weights(_three(1, 1, -1).replace(no_self_links=False), {(0, 0): -5})
     yield step(
-        Message("The small print"),
+        Message("A self-link"),
         Message(
-            "Symmetry is not enough: no self-link may be negative. Here neuron 1 has a "
-            "self-link of −5."
+            "A **self-link** is a weight from a neuron to itself. Here neuron 1 has a self-link of "
+            "−5. The weights are still symmetric."
         ),
         scene(restless, "graph matrix explain raster", "weights", 3),
         ask=Message("Does the network still settle?"),
         answer=Message(
-            "No. The self-link outweighs the other inputs, so neuron 1 flips at every turn."
+            "No. The self-link outweighs the other inputs, so neuron 1 flips at every turn. The "
+            "guarantee needs self-links of zero or more."
         ),
         play=RUN,
     )
@@ -179,19 +213,20 @@ def _parallel() -> Iterator[Step]:
         Message("Between the two"),
         Message(
             "In **parallel** dynamics a block of neurons updates at each tick: here 1 and 2, then "
-            "3 and 4. With these symmetric weights, sequential dynamics settles, and synchronous "
-            "dynamics has a period of at most 2."
+            "3 and 4. The weights are symmetric. So updating one neuron at a time would settle, "
+            "and updating all at once would give a period of at most 2."
         ),
         scene(setup, "graph schedule raster", speed=3),
-        r"x_i \leftarrow \operatorname{sign}(u_i), \quad i \in B(t)",
+        notes=[glossary.TICK, glossary.SWEEP, glossary.SYMMETRIC],
         ask=Message("Is the period here at most 2 as well?"),
-        answer=Message("No, it is 4 sweeps. Neither guarantee holds in between."),
+        answer=Message("No, it is 4 sweeps. Neither guarantee applies to these blocks."),
         play=RUN,
     )
     yield step(
         Message("Side by side"),
         Message("One network and one start, under all three kinds of dynamics."),
         scene(setup, "compare", speed=3),
+        notes=[glossary.IN_TURN_OR_AT_ONCE, glossary.ENERGY],
     )
     unlinked = set_weights(setup, {(0, 1): 0, (2, 3): 0}).replace(start=np.array([-1, -1, -1, 1]))
     yield step(
@@ -227,11 +262,12 @@ def _ties() -> Iterator[Step]:
     yield step(
         Message("A field of zero"),
         Message(
-            "The sign of zero is a convention, and courses differ. Here a neuron whose field is "
-            "zero **keeps** its state. All four update together, from (+1, +1, +1, −1)."
+            "A **tie** is a field of exactly zero, and courses differ on what follows. Here the "
+            "neuron **keeps** its state. All four update together, from (+1, +1, +1, −1)."
         ),
-        scene(keep, "graph matrix explain raster", speed=1),
+        scene(keep, "graph matrix explain", speed=1),
         r"u_i = 0 \;\Rightarrow\; x_i \leftarrow x_i",
+        notes=[glossary.STATE, glossary.FIELD, glossary.FIXED_POINT],
         ask=Message("Which neuron has a tie, and what is the next state?"),
         answer=Message(
             "Neuron 4: u₄ = −4 + 1 + 3 = 0. The next state is (+1, −1, −1, −1), and the run ends "
@@ -242,8 +278,9 @@ def _ties() -> Iterator[Step]:
     yield step(
         Message("Another convention"),
         Message("The same network and start, but now a tie gives +1."),
-        scene(up, "graph matrix explain raster", "neurons", 1),
+        scene(up, "graph matrix raster", "neurons", 1),
         r"u_i = 0 \;\Rightarrow\; x_i \leftarrow {+}1",
+        notes=[glossary.SWEEP],
         ask=Message("Does the run end in the same way?"),
         answer=Message("No. It goes to (+1, −1, −1, +1), and never comes to rest."),
         play=RUN,
@@ -255,6 +292,7 @@ def _ties() -> Iterator[Step]:
             "before you compare your answer with a book's."
         ),
         scene(up, "graph state-graph attractors", "neurons", 1),
+        notes=[Message("A **two-cycle** is a pair of states that lead to each other.")],
         ask=Message("How many cycles are there when a tie gives +1?"),
         answer=Message("One, and 7 of the 16 starts end in it."),
     )

@@ -26,6 +26,7 @@ _WINDOWS = (2, 4, 8, 16, 40)  # sweeps or time units on show, as the run grows
 _MOST_POINTS = 240
 _MOST_CURVES = 8
 _LONGEST_WIDE = 20  # plot heights; forty corners cost as much as one
+_DASH = 0.04  # sweeps or time units, on each side of a lone value
 _LANE = 0.62  # of the distance between two discrete neurons' traces
 
 
@@ -83,8 +84,6 @@ class TimePlot(View):
         length = np.abs(jumps).sum() / (high - low) + np.count_nonzero(jumps) / 40
         self._set_pens(thin=self._scrolling and length > _LONGEST_WIDE)
         stepped = frame.setup.network.kind.discrete
-        if len(times) == 1:  # a lone point would not show
-            times, values = times[0] + np.array([-0.02, 0.02]), values[[0, 0]]
         for k, curve in enumerate(self.curves):
             curve.setVisible(k < values.shape[1])
             if k < values.shape[1]:
@@ -92,7 +91,9 @@ class TimePlot(View):
                 if stepped:
                     kept[1:-1] &= (jumps[: len(kept) - 2, k] != 0) | ~kept[:-2]
                 x, y = times[kept], values[kept, k]
-                if stepped:
+                if len(x) == 1:  # a lone point would not show
+                    x, y = x[0] + np.array([-_DASH, _DASH]), y[[0, 0]]
+                elif stepped:
                     x, y = np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1]
                 curve.setData(x, y, skipFiniteCheck=True, antialias=not stepped)
         self.plot.legend(self.legend(frame))
@@ -203,6 +204,8 @@ class RasterView(TimePlot):
         size = values.shape[1]
         step = float(np.median(np.diff(times))) if len(times) > 1 else 0.05
         colours = theme().colours(values[:, :: 1 + (size - 1) // 256].T)
+        if colours.size == 1:  # pyqtgraph draws no image of one pixel
+            colours = colours.repeat(2, axis=1)
         show_colours(self.image, colours, (times[0], 0.5, times[-1] - times[0] + step, size))
         self.plot.set_range(y=(0.5, size + 0.5))
         if size != self._size:
@@ -258,8 +261,10 @@ class EnergyView(TimePlot):
     def measure(self, frame: RecurrentFrame, trace: Trajectory) -> tuple[Sequence[str], Floats]:
         descends = frame.guarantee.descends
         names = [tr("E: never rises") if descends == "energy" else tr("E: can rise here")]
-        if descends == "pair-energy":
-            names.append(tr("pair energy: never rises"))
+        names.append(tr("pair energy: never rises"))
+        if self.studio.prediction.veiled:  # the guarantee is a part of the hidden verdict
+            names = ["E", tr("pair energy")]
+        names = names[: 2 if descends == "pair-energy" else 1]
         values = trace.energies[:, : len(names)]
         self.plot.fit(y=values)
         return names, values
@@ -269,6 +274,7 @@ class OverlapView(TimePlot):
     key = "overlap"
     title = Message("Overlap")
     help = Message("How like each stored pattern the state is: 1 on it, −1 on its inverse.")
+    hints_outcome = True
 
     _stored: tuple[Pattern, ...] = ()
     _memory: object = None
