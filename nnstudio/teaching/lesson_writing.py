@@ -17,8 +17,8 @@ from nnstudio.project.scene import Scene
 from nnstudio.teaching.lesson_edits import with_lesson
 
 RUN = None  # as a step's `play`
-# Spaces at which a line must not break: around "=", and between the numbers of a state.
-_TIGHT = re.compile(r" (?=[=≈<>×])|(?<=[=≈<>×]) |(?<=\d,) (?=[+−]\d)")
+# Spaces at which a line must not break: around "=", in "d − y", and between the numbers of a state.
+_TIGHT = re.compile(r" (?=[=≈<>×])|(?<=[=≈<>×]) |(?<=\d,) (?=[+−]\d)| (?=− [a-z])|(?<=−) (?=[a-z])")
 
 
 @dataclass(frozen=True)

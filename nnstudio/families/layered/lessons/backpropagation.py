@@ -188,6 +188,7 @@ def _paralysis() -> Iterator[Step]:
         scene(recipes.xor_recipe(100, 20), views, speed=1000),
         notes=[
             glossary.RATE,
+            glossary.EPOCH,
             Message("Each dot on the curve is one neuron's output for one pattern."),
         ],
         ask=Message("Does that free the network?"),
@@ -197,8 +198,9 @@ def _paralysis() -> Iterator[Step]:
     yield step(
         Message("Start small"),
         Message(
-            "Without the factor of 20, the neurons start on the steep part of the curve, and XOR "
-            "is learned. The outputs end near 0 and 1 here too, but now they match the targets."
+            "The rate is as it was at first, and the factor of 20 is gone. The neurons start on "
+            "the steep part of the curve, and XOR is learned. The outputs end near 0 and 1 here "
+            "too, but now they match the targets."
         ),
         scene(recipes.xor_recipe(), views, speed=60),
         play=RUN,

@@ -91,9 +91,12 @@ def _spurious() -> Iterator[Step]:
         ),
         scene(_noisy(setup, 80), _VIEWS, speed=40),
         r"E({-}x) = E(x)",
-        notes=[glossary.HEBB, glossary.ENERGY, glossary.OVERLAP],
+        notes=[glossary.HEBB, glossary.ENERGY, glossary.FIXED_POINT],
         ask=Message("Where does it end?"),
-        answer=Message("At the **inverse** of A, with every pixel flipped. Nobody stored it."),
+        answer=Message(
+            "At another fixed point: the **inverse** of A, with every pixel flipped. Nobody stored "
+            "it."
+        ),
         play=RUN,
     )
     yield step(
@@ -101,7 +104,7 @@ def _spurious() -> Iterator[Step]:
         Message("Each pixel of this start is the majority vote of the three letters."),
         scene(cue(setup, mixture), _VIEWS, speed=100),
         r"x_i = \operatorname{sign}(\xi_i^{1} + \xi_i^{2} + \xi_i^{3})",
-        notes=[glossary.STATE, glossary.PATTERN, glossary.FIXED_POINT],
+        notes=[glossary.STATE, glossary.PATTERN, glossary.OVERLAP],
         ask=Message("Which letter wins?"),
         answer=Message(
             "None. The mixture is itself a fixed point, a **spurious state**, with a higher "
@@ -119,8 +122,8 @@ def _spurious() -> Iterator[Step]:
         scene(warm, _VIEWS, "neurons", 600),
         ask=Message("Does the mixture last?"),
         answer=Message(
-            "No. Its valley is shallow, so the state soon escapes to a letter. That valley is much "
-            "deeper, and so little noise very rarely gets the state out."
+            "No. Its valley is shallow, so the state soon escapes to a letter. A letter's valley "
+            "is much deeper, and the state very rarely leaves it."
         ),
         play=RUN,
     )
@@ -167,8 +170,9 @@ def _capacity() -> Iterator[Step]:
             glossary.FIELD,
             glossary.PATTERN,
             Message(
-                "The network is at pattern ν, and {c} is its overlap with pattern μ. The sum is "
+                "The network is at pattern {nu}, and {c} is its overlap with pattern μ. The sum is "
                 "the disturbance.",
+                nu=r"$\nu$",
                 c=r"$C_{\mu\nu}$",
             ),
         ],

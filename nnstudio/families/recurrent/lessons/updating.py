@@ -108,8 +108,8 @@ def _two_cycles() -> Iterator[Step]:
     yield step(
         Message("The energy"),
         Message(
-            "When neurons take turns, a network with symmetric weights runs downhill in **energy** "
-            "E. Here all three update together, from E = 2."
+            "These weights are symmetric. If the three neurons took turns, the **energy** E would "
+            "never rise. Here they update together, from E = 2."
         ),
         scene(three, "graph explain energy", speed=1),
         r"E = {-}\frac{1}{2} \sum_{i,j} w_{ij} x_i x_j",
@@ -152,8 +152,8 @@ def _settling() -> Iterator[Step]:
     yield step(
         Message("A flip lowers the energy"),
         Message(
-            "Let the weights be symmetric, and let no neuron be linked to itself. A neuron flips "
-            "only to the sign of its field, so the energy falls."
+            "These neurons update one at a time. The weights are symmetric, and no neuron is "
+            "linked to itself. A neuron flips only to the sign of its field, so the energy falls."
         ),
         scene(_three(1, 1, -1), "graph explain energy", speed=1, position=1),
         r"\Delta E = {-}u_i \, \Delta x_i",
@@ -213,7 +213,7 @@ def _parallel() -> Iterator[Step]:
         Message("Between the two"),
         Message(
             "In **parallel** dynamics a block of neurons updates at each tick: here 1 and 2, then "
-            "3 and 4. The weights are symmetric. So updating one neuron at a time would settle, "
+            "3 and 4. With these symmetric weights, updating one neuron at a time would settle, "
             "and updating all at once would give a period of at most 2."
         ),
         scene(setup, "graph schedule raster", speed=3),
