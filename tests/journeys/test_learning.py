@@ -282,3 +282,12 @@ def test_six_digit_ticks_have_room_beside_the_title_of_their_axis(user):
     axis = shown(user, "outputs").plot.getAxis("left")
     ticks = QFontMetrics(axis.style["tickFont"]).horizontalAdvance("−600000")
     assert axis.width() > ticks + axis.label.boundingRect().height()
+
+
+def test_the_data_view_has_room_for_the_names_of_test_rows(user):
+    user.click("Learning")
+    user.view("data")
+    user.choose("Data", "Iris")
+    user.settle()
+    header = user.view("data").cells.verticalHeader()
+    assert header.width() >= header.fontMetrics().horizontalAdvance("150 test")

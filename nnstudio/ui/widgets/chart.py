@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 from PySide6.QtWidgets import QLabel
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.symbols import raised, short
 from nnstudio.ui.theme import font, theme
-from nnstudio.ui.widgets.plot import Plot, pixel_ratio, tinted
+from nnstudio.ui.widgets.plot import Plot, WholeViewItem, pixel_ratio, tinted
 from nnstudio.ui.widgets.shortening import with_short_names
 
 Key = tuple[str, str, str]  # a symbol, its colour and its meaning
@@ -92,7 +92,7 @@ class Chart(Plot):
         self.hovered.emit((point.x(), point.y()) if inside else None)
 
 
-class Layer(pg.GraphicsObject):
+class Layer(WholeViewItem):
     """Painted once and kept as an image, so that a live run can move over it cheaply."""
 
     def __init__(self, paint: Callable[[QPainter], None]) -> None:
@@ -103,13 +103,6 @@ class Layer(pg.GraphicsObject):
     def repaint(self) -> None:
         self._kept = None
         self.update()
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         onto = self.sceneTransform()

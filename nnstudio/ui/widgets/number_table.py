@@ -88,6 +88,11 @@ class NumberTable(QTableView):
         self._model.endResetModel()
         self._size_cells()
 
+    def rename_rows(self) -> None:
+        """Ask for the rows' names again, and make room for them."""
+        self._model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.cells.rows - 1)
+        self.updateGeometries()
+
     def point(self, pointed: Callable[[int, int], bool]) -> None:
         self.pointed = pointed
         self.viewport().update()

@@ -197,7 +197,18 @@ class Plot(pg.PlotWidget):
             self.clicked.emit(point.x(), point.y())
 
 
-class Dots(pg.GraphicsObject):
+class WholeViewItem(pg.GraphicsObject):
+    """An item that may paint anywhere in the visible part of its plot."""
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self.prepareGeometryChange()
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+
+class Dots(WholeViewItem):
     """Round points of one colour and size: many times quicker than a scatter plot."""
 
     def __init__(self, colour: QColor, size: float) -> None:
@@ -213,13 +224,6 @@ class Dots(pg.GraphicsObject):
     def setData(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
         self.points = np.column_stack([x, y]).astype(float)
         self.update()
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         to_screen, scene = painter.worldTransform(), self.sceneTransform()

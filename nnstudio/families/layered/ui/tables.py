@@ -196,10 +196,7 @@ class DataView(View):
         problem = snapshot.frame.problem
         if problem is not self._tested[0]:
             self._tested = problem, set(problem.test_rows.tolist())
-            self.cells.verticalHeader().headerDataChanged(
-                self.cells.verticalHeader().orientation(), 0, 0
-            )
-            self.cells.verticalHeader().viewport().update()
+            self.cells.rename_rows()
 
     def _cells(self, data: Dataset | Series) -> Cells:
         rows, names = data.rows(), data.headers
