@@ -1,5 +1,6 @@
 import ast
 import importlib.util
+import re
 import string
 from pathlib import Path
 
@@ -10,6 +11,9 @@ _spec = importlib.util.spec_from_file_location("update", ROOT / "resources/trans
 update = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(update)
 CODES = sorted(path.stem for path in update.HERE.glob("*.po"))
+CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+LATIN_NAMES = {"relu", "softmax", "tanh", "xor"}
+REJECTED_TERMS = {"pl": r"\bremis", "ru": r"\bтемп(?!ератур)"}
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +45,49 @@ def test_every_string_is_translated_with_its_own_fields(code, templates):
 def test_the_shipped_catalogue_is_the_compiled_source(code):
     shipped = update.PACKAGE / "content" / "translations" / f"{code}.mo"
     assert shipped.read_bytes() == update.compiled(update.read(code))
+
+
+def translations(code):
+    """Each English text with each form of its translation, both without their fields."""
+    for entry in update.read(code):
+        if entry.id:
+            for form in filter(None, forms(entry.string)):
+                yield prose(" ".join(forms(entry.id))), prose(form)
+
+
+def prose(text):
+    return " ".join(part[0] for part in string.Formatter().parse(text))
+
+
+def latin_words(text):
+    """A single letter is a symbol, unless it is a Polish one."""
+    return set(re.findall("[a-z]{2,}|[ąćęłńóśźż]", text.lower()))
+
+
+def test_polish_has_no_cyrillic():
+    assert [text for _, text in translations("pl") if CYRILLIC.search(text)] == []
+
+
+def test_russian_has_only_the_latin_words_of_its_source():
+    foreign = [
+        text for english, text in translations("ru") if latin_words(text) - latin_words(english)
+    ]
+    assert foreign == []
+
+
+def test_russian_is_in_cyrillic_apart_from_names():
+    latin = [
+        text
+        for _, text in translations("ru")
+        if latin_words(text) - LATIN_NAMES and not CYRILLIC.search(text)
+    ]
+    assert latin == []
+
+
+@pytest.mark.parametrize("code", REJECTED_TERMS)
+def test_rejected_terms_are_not_used(code):
+    rejected = re.compile(REJECTED_TERMS[code], re.IGNORECASE)
+    assert [text for _, text in translations(code) if rejected.search(text)] == []
 
 
 def is_computed_text(node):
