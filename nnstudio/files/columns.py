@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,28 @@ from nnstudio.files.datasets import CATEGORY_MARK, spelling
 from nnstudio.files.sheet import Sheet
 
 
+class InputColumn(NamedTuple):
+    """A column of the file that the data came from. Text gives an input for each category."""
+
+    name: str
+    first: int  # its first input
+    categories: list[str]
+
+    @property
+    def inputs(self) -> slice:
+        return slice(self.first, self.first + max(1, len(self.categories)))
+
+    def coded(self, value: float | str) -> list[float]:
+        return [float(name == value) for name in self.categories] or [float(value)]
+
+    def value(self, row: Floats) -> float | str:
+        cells = row[self.inputs]
+        return self.categories[cells.argmax()] if self.categories else float(cells[0])
+
+
 def inputs_for(data: Dataset, sheet: Sheet) -> Floats:
     """By name where both have names, and otherwise by position. Text is coded as it was."""
-    wanted = _columns_of(data)
+    wanted = [(column.name, column.categories) for column in input_columns(data)]
     names = [name for name, _ in wanted]
     labelled = {spelling(name) for name in names} <= set(map(spelling, sheet.headers))
     if any(sheet.headers) and (data.input_names or labelled):
@@ -53,19 +73,19 @@ def named_columns(sheet: Sheet, names: Sequence[str]) -> list[int]:
     return columns
 
 
-def _columns_of(data: Dataset) -> list[tuple[str, list[str]]]:
-    """Each column of the file that the data came from, with its categories if it was text."""
-
+def input_columns(data: Dataset) -> list[InputColumn]:
     def text_column(index: int) -> str | None:
         name, mark, _ = data.input_labels[index].partition(CATEGORY_MARK)
         return name if mark and np.isin(data.inputs[:, index], (0, 1)).all() else None
 
-    columns, labels = list[tuple[str, list[str]]](), data.input_labels
-    for name, indices in groupby(range(len(labels)), text_column):
+    columns, labels = list[InputColumn](), data.input_labels
+    for name, group in groupby(range(len(labels)), text_column):
+        indices = list(group)
         if name is None:
-            columns += [(labels[index], []) for index in indices]
+            columns += [InputColumn(labels[index], index, []) for index in indices]
         else:
-            columns.append((name, [labels[i].partition(CATEGORY_MARK)[2] for i in indices]))
+            categories = [labels[index].partition(CATEGORY_MARK)[2] for index in indices]
+            columns.append(InputColumn(name, indices[0], categories))
     return columns
 
 

@@ -127,11 +127,11 @@ def write_matrix(weights: ArrayLike, path: PathLike, decimal: str = ".") -> None
         with replacing(path) as file:
             np.lib.format.write_array(file, array, allow_pickle=False)
     elif suffix in (".m", ".tex"):
-        _write_text(matlab_text(array) if suffix == ".m" else latex_text(array), path)
+        write_text(matlab_text(array) if suffix == ".m" else latex_text(array), path)
     else:
         raise InputError("Weights are written as .csv, .npy, .m or .tex files.")
 
 
-def _write_text(pieces: Iterable[str], path: PathLike) -> None:
+def write_text(pieces: Iterable[str], path: PathLike) -> None:
     with replacing(path) as file:
         file.writelines(piece.encode() for piece in pieces)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QWidget
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message
 from nnstudio.families import FAMILIES
+from nnstudio.files.export import write_matrix
 from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -26,10 +28,16 @@ class Section:
     applies: Callable[[Project], bool] = lambda project: True
 
 
-class WeightExport(NamedTuple):
+class FileExport(NamedTuple):
     entry: str  # of the Export menu
     name: str  # of the file
-    weights: Callable[[], Floats]
+    formats: Mapping[str, str]  # names, by extension
+    write: Callable[[Path, str], None]  # given the decimal mark, on another thread
+
+
+def matrix_export(entry: str, name: str, weights: Callable[[], Floats]) -> FileExport:
+    formats = {".csv": "CSV", ".npy": "NumPy", ".m": "MATLAB", ".tex": "LaTeX"}
+    return FileExport(entry, name, formats, lambda *target: write_matrix(weights(), *target))
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,7 @@ class Workspace:
     verdict_colours: Mapping[str, str]  # by `Verdict.name`
     # By the type of an importer's result: what brings it into the project, given the window.
     take: Mapping[type, Callable[[Studio, Any, QWidget], object]]
-    weights: Callable[[Studio], Iterable[WeightExport]]
+    exports: Callable[[Studio], Iterable[FileExport]]
     # Each is made once for a window, as a child of its studio, and works whatever is on screen.
     services: tuple[Callable[[Studio], object], ...] = ()
 

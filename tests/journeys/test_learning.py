@@ -228,15 +228,15 @@ ALWAYS = "layers weights data worked-step error-surface error gradients"
     [
         (
             replace_at(built_in("curve"), "trainer.rate", 50),
-            "fitted-curve outputs operating-points",
+            "fitted-curve outputs ask operating-points",
         ),
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
-            "regions fitted-curve outputs confusion operating-points",
+            "regions fitted-curve outputs confusion ask operating-points",
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),
-            "regions fitted-curve outputs confusion operating-points firing",
+            "regions fitted-curve outputs confusion ask operating-points firing",
         ),
         (
             replace_at(built_in("sunspots"), "trainer", nn.DynamicRule(5, None, "recurrent")),

@@ -5,6 +5,7 @@ PUBLIC = {
     "dynamic_neuron": ["DynamicNeuron"],
     "trainers": ["Backprop", "WidrowHoff", "DynamicRule"],
     "setup": ["LearningSetup"],
+    "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],
     "layer_objective": ["predict"],
     "series_objective": ["forecast"],

@@ -15,7 +15,14 @@ from nnstudio.core.parameters import Choice, Number
 from nnstudio.core.symbols import indexed, lowered
 from nnstudio.core.values import Value
 from nnstudio.core.words import Facts
-from nnstudio.families.layered.network import BIAS_MODE, DIFFERENTIABLE, GAIN, SPREAD
+from nnstudio.families.layered.network import (
+    BIAS_MODE,
+    DIFFERENTIABLE,
+    GAIN,
+    SPREAD,
+    LayeredNetwork,
+    unflattened,
+)
 
 MAX_DELAYS = 100
 
@@ -75,6 +82,11 @@ class DynamicNeuron(Value, frozen=True):
             raise InputError("The neuron has input weights, but the series has no input.")
         if len(data) <= self.lag:
             raise InputError("The training part must be longer than the longest delay.")
+
+    def as_layers(self) -> LayeredNetwork:
+        """One step of the neuron, with the delayed values as its inputs."""
+        weights, biases = unflattened(self.flat, self.sizes)
+        return LayeredNetwork(weights, biases, output=self.output, gain=self.gain)
 
     def with_flat(self, flat: Floats) -> "DynamicNeuron":
         return self.replace(

@@ -293,6 +293,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             **{name: value for name, value in measures.items() if value is not None},
             "weights": [layer.tolist() for layer in weights],
             "biases": [layer.tolist() for layer in biases],
+            "scaling": frame.scaling.numbers(),
         }
 
 

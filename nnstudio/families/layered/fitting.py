@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
@@ -139,6 +140,13 @@ def _measuring(
 class TrainingOutcome:
     fit: Fit
     results: Results
+
+    def answer(self, rows: ArrayLike) -> Floats:
+        """The outputs for rows of inputs, both in the units of the data. A flat list is one row.
+
+        For a series, each row holds the values that the neuron hears, the latest first.
+        """
+        return self.results.problem.scaling(self.fit.network).answer(rows)
 
 
 def train_setup(setup: LearningSetup, seed: int = 0, every: int = 1) -> TrainingOutcome:

@@ -9,6 +9,7 @@ from nnstudio.core.engine import Frame
 from nnstudio.families.layered.history import TrainingHistory
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.problems.base import Results
+from nnstudio.families.layered.scaling import Scaling
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.worked_step import WorkedStep
@@ -40,6 +41,10 @@ class LearningFrame(Frame):
     def layers(self) -> LayeredNetwork:
         assert isinstance(self.network, LayeredNetwork)
         return self.network
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.problem.scaling(self.network)
 
     @property
     def patterns(self) -> int:

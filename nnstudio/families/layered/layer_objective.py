@@ -305,12 +305,18 @@ def predict(network: LayeredNetwork, inputs: ArrayLike) -> Floats:
     """
     if not isinstance(network, LayeredNetwork):
         raise InputError("Expected a network, made with LayeredNetwork(weights, biases).")
+    table, single = patterns_for(network, inputs)
+    outputs = inspecting(network, table).last_layer("outputs")
+    return outputs[0] if single else outputs
+
+
+def patterns_for(network: LayeredNetwork, inputs: ArrayLike) -> tuple[Floats, bool]:
+    """A checked row for each pattern, and whether they were one pattern's flat list."""
     table = columns_of(inputs, Message("Inputs"))
     single = np.ndim(inputs) == 1 and network.sizes[0] > 1
     table = table.T if single else table
     network.check_inputs(table)
-    outputs = inspecting(network, table).last_layer("outputs")
-    return outputs[0] if single else outputs
+    return table, single
 
 
 def pass_cost(sizes: tuple[int, ...], patterns: int) -> int:

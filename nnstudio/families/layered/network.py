@@ -151,6 +151,9 @@ class LayeredNetwork(Value, frozen=True):
                 count=data.targets.shape[1],
             )
 
+    def as_layers(self) -> "LayeredNetwork":
+        return self
+
     def with_flat(self, flat: Floats) -> "LayeredNetwork":
         weights, biases = unflattened(flat, self.sizes)
         return self.replace(weights=weights, biases=biases)

@@ -8,12 +8,21 @@ import numpy as np
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Series
-from nnstudio.core.messages import InputError
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.parameters import Number
 from nnstudio.families.layered import series_kernels as kernels
 from nnstudio.families.layered.dynamic_neuron import DynamicNeuron
 from nnstudio.families.layered.objective import Objective, PatternPass, read_only, record
 
 _BLOCK = 1024  # rows of the Jacobian
+
+AHEAD = Number(
+    Message("Ahead"),
+    Message("How many values to forecast after the last one."),
+    low=0,
+    high=100_000,
+    whole=True,
+)
 
 
 class SeriesObjective(Objective):
@@ -88,15 +97,25 @@ class SeriesObjective(Objective):
         )
 
 
-def forecast(neuron: DynamicNeuron, series: Series, free: bool = False) -> Floats:
+def forecast(
+    neuron: DynamicNeuron, series: Series, free: bool = False, *, ahead: int | None = None
+) -> Floats:
     """The neuron's output at each time. The first `neuron.lag` values are the series' own.
 
     One step ahead it hears the series' true past; running `free` it hears only its own outputs.
+    With `ahead`, it gives only that many values after the last, each from those before it.
     """
     if not isinstance(neuron, DynamicNeuron) or not isinstance(series, Series):
         raise InputError("A forecast needs a DynamicNeuron and a Series.")
     neuron.check_fit(series)
-    return _outputs(neuron, *_signals(series), bool(free))
+    if ahead is None:
+        return _outputs(neuron, *_signals(series), bool(free))
+    ahead = AHEAD.checked(ahead)
+    if neuron.taps:
+        raise InputError("The neuron needs the input's later values to go past the last sample.")
+    past = forecast(neuron, series, free=True) if free else series.values
+    values = np.concatenate([past[-neuron.lag :], np.zeros(ahead)])
+    return _outputs(neuron, read_only(np.zeros(len(values))), read_only(values), True)[neuron.lag :]
 
 
 def response(neuron: DynamicNeuron, signal: Floats) -> Floats:

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.files.disk import write_bytes
-from nnstudio.files.export import table_text, write_matrix, write_table
+from nnstudio.files.export import table_text, write_table
 from nnstudio.ui.files import pictures
 from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.files.recording import Recording
 from nnstudio.ui.shell.window import Window
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import View
-from nnstudio.ui.workspace import WeightExport
+from nnstudio.ui.workspace import FileExport
 
 _MOST_COPIED = 2_000_000  # cells
 
@@ -40,8 +40,8 @@ class Exports(QObject):
             if pane.front and pane.isVisible():
                 self.list_for_view(menu.addMenu(pane.front.title.translated()), pane.front)
         menu.addSeparator()
-        for export in self._window.page.workspace.weights(self._studio):
-            menu.addAction(export.entry, partial(self._export_weights, export))
+        for export in self._window.page.workspace.exports(self._studio):
+            menu.addAction(export.entry, partial(self._export_file, export))
 
     def list_for_view(self, menu: QMenu, view: View) -> None:
         numbers = type(view).table is not View.table
@@ -89,10 +89,9 @@ class Exports(QObject):
             write = partial(write_table, table, decimal=decimal_mark())
             self._export(view.title.translated(), {".csv": "CSV"}, write)
 
-    def _export_weights(self, export: WeightExport) -> None:
-        formats = {".csv": "CSV", ".npy": "NumPy", ".m": "MATLAB", ".tex": "LaTeX"}
-        write = partial(write_matrix, export.weights(), decimal=decimal_mark())
-        self._export(export.name, formats, write)
+    def _export_file(self, export: FileExport) -> None:
+        decimal = decimal_mark()
+        self._export(export.name, export.formats, lambda path: export.write(path, decimal))
 
     def _export_run(self, view: View) -> None:
         snapshot = self._studio.snapshot

@@ -9,33 +9,18 @@ import numpy as np
 from numpy.random import Generator
 
 from nnstudio.core.activations import ACTIVATIONS
-from nnstudio.core.arrays import Floats, Integers, frozen
+from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import Joined, Message
 from nnstudio.core.table import Table
 from nnstudio.families.layered.objective import PatternPass
+from nnstudio.families.layered.scaling import Scale, Scaling
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
 
 TEST_SHARE = 0.25  # where there is enough data to split
 D = TypeVar("D", Dataset, Series)
-
-
-@dataclass(frozen=True)
-class Scale:
-    """The network sees (value − centre) / unit."""
-
-    centre: Floats | float = 0.0
-    unit: Floats | float = 1.0
-
-    def applied(self, values: Floats) -> Floats:
-        scaled = (values - self.centre) / self.unit
-        return frozen(np.clip(scaled, -MAX_MAGNITUDE, MAX_MAGNITUDE, out=scaled))
-
-    def undone(self, values: Floats) -> Floats:
-        return values * self.unit + self.centre
 
 
 class Problem(ABC, Generic[D]):
@@ -69,6 +54,9 @@ class Problem(ABC, Generic[D]):
     @abstractmethod
     def printed_headers(data: D) -> list[str]:
         """The columns of its `rows`, as the formulas name them."""
+
+    def scaling(self, network: Any) -> Scaling:
+        return Scaling(network, self.input_scale, self.target_scale)
 
     @abstractmethod
     def results(self, network: Any) -> "Results": ...

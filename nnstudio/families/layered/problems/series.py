@@ -21,6 +21,7 @@ from nnstudio.families.layered.problems.base import (
     output_scale,
     standardising,
 )
+from nnstudio.families.layered.scaling import Scale, Scaling
 from nnstudio.families.layered.series_objective import forecast
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.columns import named_columns
@@ -68,6 +69,12 @@ class SeriesProblem(Problem[Series]):
     def printed_headers(data: Series) -> list[str]:
         return ["t", "y"] if data.drive is None else ["t", "x", "y"]
 
+    def scaling(self, network: DynamicNeuron) -> Scaling:
+        """The neuron hears the input's values, and then earlier outputs."""
+        driving = self.input_scale.columns(network.taps)
+        earlier = self.target_scale.columns(len(network.feedback_weights))
+        return Scaling(network, Scale(*np.hstack([driving, earlier])), self.target_scale)
+
     def results(self, network: DynamicNeuron) -> Results:
         return Results(self, *(self._forecast(network, free)[:, None] for free in (False, True)))
 
@@ -75,6 +82,12 @@ class SeriesProblem(Problem[Series]):
         parts = [part for part in (self.training, self.test) if part is not None]
         outputs = [forecast(neuron, part, free)[neuron.lag :] for part in parts]
         return self.target_scale.undone(np.concatenate([np.full(neuron.lag, np.nan), *outputs]))
+
+    def ahead(self, neuron: DynamicNeuron, count: int) -> Floats:
+        """Rows of a time and a value, after the last sample."""
+        values = forecast(neuron, self.scaled(self.data, slice(None)), ahead=count)
+        times = self.data.rows(len(self.data) + count)[len(self.data) :, 0]
+        return np.column_stack([times, self.target_scale.undone(values)])
 
     def answers(self, network: DynamicNeuron, source: Source, reading: Reading) -> Table:
         """The file is another stretch of the series, whose first values start the neuron."""

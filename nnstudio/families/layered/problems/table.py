@@ -14,18 +14,17 @@ from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
-from nnstudio.families.layered.layer_objective import predict
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import SPLIT_STREAM, PatternPass
 from nnstudio.families.layered.problems.base import (
     TEST_SHARE,
     Problem,
     Results,
-    Scale,
     chosen_classes,
     output_scale,
     standardising,
 )
+from nnstudio.families.layered.scaling import Scale
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.columns import inputs_for
 from nnstudio.files.datasets import data_sheet
@@ -91,17 +90,23 @@ class TableProblem(Problem[Dataset]):
     def input_means(self) -> Floats:
         return self.data.inputs[self.training_rows].mean(axis=0)
 
+    @cached_property
+    def input_ranges(self) -> tuple[Floats, Floats]:
+        inputs = self.data.inputs[self.training_rows]
+        return inputs.min(axis=0), inputs.max(axis=0)
+
     def outputs(self, network: LayeredNetwork, inputs: Floats) -> Floats:
         """From inputs in the user's units to outputs in them."""
-        return self.target_scale.undone(predict(network, self.input_scale.applied(inputs)))
+        return self.scaling(network).answer(inputs)
 
     def results(self, network: LayeredNetwork) -> Results:
         return Results(self, self.outputs(network, self.data.inputs))
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
+        return self.answer_table(self.outputs(network, read_rows(self.data, source, reading)))
+
+    def answer_table(self, outputs: Floats) -> Table:
         data = self.data
-        inputs = columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
-        outputs = self.outputs(network, inputs)
         if data.labels is None:
             return Table(data.target_labels, outputs)
         unnamed = outputs.shape[1] == 1 and not data.classes
@@ -112,6 +117,11 @@ class TableProblem(Problem[Dataset]):
     def pattern_words(self, pattern: PatternPass) -> str:
         row = tr("Row {row} of the data:", row=self.training_rows[pattern.row] + 1)
         return f"{row} <i>x</i> = {vector_text(pattern.outputs[0])},"
+
+
+def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
+    """New rows, coded as the inputs of the data are."""
+    return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
 
 
 def _split(data: Dataset, count: int, seed: int) -> tuple[Integers, Integers]:

@@ -18,6 +18,7 @@ from nnstudio.families.layered.names import column_names
 from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
 from nnstudio.families.layered.pictures import neuron_maps
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.ui.asked_rows import asked_rows
 from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Neuron, present_weights, set_weights
 from nnstudio.families.layered.ui.tables import weights_table
@@ -75,6 +76,9 @@ class LayersView(LiveView):
         self.bar.add(self._layer_controls, *self._counters, self.hint)
         self._stepped: tuple[object, int, bool] = None, 0, False  # run, position, by one step
         self._animated: tuple[object, int] | None = None
+        self._asked = asked_rows(self.studio)
+        self._asked.answered.connect(self._show_again)
+        self._asked.edited.connect(self._leave_step)
         return graph
 
     def _counter(self, layer: int) -> QWidget:
@@ -125,13 +129,18 @@ class LayersView(LiveView):
 
     def show_result(self, frame: Frame, maps: Any) -> None:
         setup, step = frame.setup, frame.step
-        stepping = bool(step and self._stepped[2])
+        stepping, asked = bool(step and self._stepped[2]), self._asked.answers
+        if stepping or (asked and asked.frame.setup.sizes != setup.sizes):
+            asked = None
+        maps = None if asked else maps
         places = _places(setup, self.graph.width() / max(1, self.graph.height() - 60))
         names = [column_names(setup, column) for column in range(len(setup.sizes))]
         nodes, above = [], {}
         for (column, j), (x, y) in places.items():
             name, value, picture, outlines = names[column][j], None, None, []
-            if step and (stepping or maps is None):
+            if asked:
+                value = _drawable(asked.signal[column][j])
+            elif step and (stepping or maps is None):
                 value = _drawable(step.outputs[column][j])
                 if column and step.chances is not None and step.phase == FORWARD:
                     value = None  # it is still to be drawn
@@ -152,6 +161,12 @@ class LayersView(LiveView):
             self.graph.send(step.phase, len(step.fields), _signals(frame, self.graph.scene.edges))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_again()
+
+    def _leave_step(self) -> None:
+        self._stepped = *self._stepped[:2], False
+
+    def _show_again(self) -> None:
         if self.shown:
             self.show_result(*self.shown)
 
@@ -159,7 +174,7 @@ class LayersView(LiveView):
         self.graph.point(target)
 
     def table(self) -> Table:
-        return weights_table(self.studio.project.learning, present_weights(self.studio))
+        return weights_table(self.studio)
 
     def _resize(self, change: Callable[[list[int]], Sequence[int]]) -> None:
         seed = self.studio.project.seed
@@ -289,7 +304,7 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
         elif step and stepping and step.chances is not None:
             above[column, j] = f"P = {short(step.chances[j], 3)}"
         if setup.design.bias_mode != "off":
-            bias = biases[column - 1][j]
+            bias = round(biases[column - 1][j], 12)  # what is smaller is rounding
             (below if layered else above)[column, j] = f"b = {short(round(bias, 3) or bias, 3)}"
     if layered and step and stepping and max(sizes) > _ROOMY:
         # One note for each neuron, which is also too small to hold its value.

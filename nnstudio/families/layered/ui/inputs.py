@@ -1,14 +1,19 @@
 """Taking imported data and weights into the Learning workspace."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.messages import Message
+from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered.edits import with_data
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.parts import present_weights
+from nnstudio.ui.files.asking import ask
 from nnstudio.ui.studio import Studio
 
 
@@ -17,11 +22,30 @@ def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
 
 
 def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
+    """A file of numbers cannot say whether the scaling is worked into them, so the user does."""
+    setup, seed, layer = studio.project.learning, studio.project.seed, weights.layer
+    scaling = problem_of(setup, seed).scaling(setup.first_network(seed))
+    take = partial(_set_layer, studio, layer)
+    if not scaling.touches(layer):
+        take(weights.table)
+        return
+    ask(
+        window,
+        tr("The data is scaled before the network sees it. Do these weights include the scaling?"),
+        tr("Those from File > Export do. Those that the Weights view shows do not."),
+        {
+            tr("They include it"): lambda: take(scaling.scaled_table(weights.table, layer)),
+            tr("They are for scaled data"): lambda: take(weights.table),
+        },
+    )
+
+
+def _set_layer(studio: Studio, layer: int, table: Floats) -> None:
     """The other layers keep the weights that they have on screen."""
 
     def change(setup: LearningSetup) -> LearningSetup:
         start = present_weights(studio).copy()
-        layer_tables(start, setup.sizes)[weights.layer][:] = weights.table
+        layer_tables(start, setup.sizes)[layer][:] = table
         return setup.replace(start=start)
 
     studio.edit_setup(Message("New weights"), change)

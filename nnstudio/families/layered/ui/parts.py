@@ -15,6 +15,7 @@ from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import NEGATIVE, POSITIVE, series_colour
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.form import ChoiceBox
@@ -44,6 +45,9 @@ class LiveView(View):
         """On another thread. It may be a generator."""
         raise NotImplementedError
 
+    def computing_options(self) -> Any:
+        return self.options
+
     def show_result(self, frame: Frame, result: Any) -> None:
         raise NotImplementedError
 
@@ -57,7 +61,7 @@ class LiveView(View):
         self._task.cancel()
 
     def _start(self) -> None:
-        frame, options, compute = self._next, self.options, self.compute
+        frame, options, compute = self._next, self.computing_options(), self.compute
         self._next = None
 
         def work() -> Generator[None, None, tuple[Frame, Any]]:
@@ -118,6 +122,12 @@ def table_of(source: Frame | Project) -> Dataset:
     data = source.learning.data if isinstance(source, Project) else source.setup.data
     assert isinstance(data, Dataset)
     return data
+
+
+def class_colours(data: Dataset) -> list[str]:
+    if data.labels is None or data.targets.shape[1] <= 2:
+        return [NEGATIVE, POSITIVE]
+    return [series_colour(k) for k in range(data.targets.shape[1])]
 
 
 def needs_table(project: Project) -> Message | None:

@@ -19,23 +19,18 @@ from nnstudio.families.layered.ui.parts import (
     LiveView,
     Picker,
     chosen_pair,
+    class_colours,
     needs_table,
     table_of,
     thinned,
 )
 from nnstudio.project.project import Project
-from nnstudio.ui.theme import NEGATIVE, POSITIVE, series_colour, theme
+from nnstudio.ui.theme import NEGATIVE, POSITIVE, theme
 from nnstudio.ui.widgets.plot import Plot, show_colours
 
 _COLOURS = 10  # classes with a colour of their own
 _WASH = 0.55  # how strong the regions are, so that the points stand out
 _NOTHING, _REMOVE = -1, -2
-
-
-def _class_colours(data: Dataset) -> list[str]:
-    if data.labels is None or data.targets.shape[1] <= 2:
-        return [NEGATIVE, POSITIVE]
-    return [series_colour(k) for k in range(data.targets.shape[1])]
 
 
 class RegionsView(LiveView):
@@ -96,7 +91,7 @@ class RegionsView(LiveView):
             return axes, found, theme().colours(_WASH * shades)
         first, second = np.moveaxis(np.sort(outputs)[..., :-3:-1], 2, 0)
         sure = _WASH * np.clip((first - second) / (1 - data.off), 0, 1)[..., None]
-        tints = np.array([QColor(name).getRgb() for name in _class_colours(data)])
+        tints = np.array([QColor(name).getRgb() for name in class_colours(data)])
         blank = np.array(QColor(theme().zero).getRgb())
         mixed = (blank + sure * (tints[outputs.argmax(axis=2)] - blank)).astype(np.uint8)
         return axes, found, np.ascontiguousarray(mixed[..., [2, 1, 0, 3]]).view(np.uint32)[..., 0]
@@ -127,7 +122,7 @@ class RegionsView(LiveView):
             name = data.target_labels[0]
             legend = [(f"{name} = {short(low)}", NEGATIVE), (f"{name} = {short(high)}", POSITIVE)]
         else:
-            groups, colours = data.labels % _COLOURS, _class_colours(data)
+            groups, colours = data.labels % _COLOURS, class_colours(data)
             legend = list(zip(data.class_labels, colours, strict=True))[:_COLOURS]
         for k, dots in enumerate(self.points):
             dots.set_style(QColor(colours[k % len(colours)]), size)

@@ -12,6 +12,7 @@ from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.families.layered.pictures import responses
+from nnstudio.families.layered.series_objective import AHEAD
 from nnstudio.families.layered.ui.parts import Frame, LiveView, needs_series
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
@@ -39,12 +40,14 @@ class ForecastView(LiveView):
             int,
             Number(Message("Values"), Message("How many to show."), low=5, high=2000, whole=True),
         ] = 150
+        ahead: Annotated[int, AHEAD] = 0
 
     def build(self) -> QWidget:
         self.plot = plot = self.titled(Plot())
         self.split = plot.curve(theme().ink, 1, dashed=True)
         self.series = plot.curve(theme().muted, 4, opacity=0.4)
         self.one_step, self.free = plot.curve(series_colour(0), 1.5), plot.curve(series_colour(1))
+        self.ahead = plot.curve(series_colour(2))
         self.scores = label(wrap=True)
         self.scores.setMargin(6)
         return column(plot, self.scores, spacing=0)
@@ -52,16 +55,24 @@ class ForecastView(LiveView):
     def obstacle(self, project: Project) -> Message | None:
         return needs_series(project)
 
+    def refresh(self, project: Project) -> None:
+        assert self.form
+        self.form.set_shown("ahead", not project.learning.taps)  # later inputs are not known
+
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
-        test = len(frame.problem.test_rows) > 0
-        return test, [frame.results.rmse(test, free) for free in (False, True)]
+        test, ahead = len(frame.problem.test_rows) > 0, np.empty((0, 2))
+        if options.ahead and not frame.setup.taps:
+            ahead = frame.problem.ahead(frame.network, options.ahead)
+        return test, [frame.results.rmse(test, free) for free in (False, True)], ahead
 
     def show_result(self, frame: Frame, result: Any) -> None:
         data, results, count = frame.setup.data, frame.results, self.options.count
         assert isinstance(data, Series) and results.free is not None
-        split = frame.setup.training_count
+        split, ahead = frame.setup.training_count, result[2]
         first = min(split - int(_BEFORE_THE_TEST * count), len(data) - count) if result[0] else 0
+        if len(ahead):
+            first = len(data) - count
         if self.options.start is not None:
             first = min(int(np.searchsorted(data.times, self.options.start)), len(data) - 3)
         part = slice(max(first, 0), max(first, 0) + count)
@@ -78,10 +89,15 @@ class ForecastView(LiveView):
             curve.setData(times[known], y[known])
         self.split.setData(np.repeat(data.times[split - 1], 2), [low, high])
         self.split.setVisible(result[0])
-        self.plot.set_range((times[0], times[-1]), (low, high))
+        later = np.vstack([[times[-1], values[-1]], ahead[: len(ahead) * (part.stop >= len(data))]])
+        self.ahead.setData(later[:, 0], np.nan_to_num(later[:, 1]).clip(low - room, high + room))
+        self.plot.set_range((times[0], later[-1, 0]), (low, high))
         self.plot.label(data.index_name or "t", data.value_name or "y")
         legend = [(tr("series"), theme().muted), (tr("one step ahead"), series_colour(0))]
-        self.plot.legend([*legend, (tr("running free"), series_colour(1))])
+        legend.append((tr("running free"), series_colour(1)))
+        if len(later) > 1:
+            legend.append((tr("after the last sample"), series_colour(2)))
+        self.plot.legend(legend)
         step, free = (short(np.inf if rmse is None else rmse, 3) for rmse in result[1])
         self.scores.setText(
             tr(
@@ -99,6 +115,9 @@ class ForecastView(LiveView):
         data, results = self.shown[0].setup.data, self.shown[0].results
         assert isinstance(data, Series) and results.free is not None
         rows = np.column_stack([data.times, data.values, results.outputs, results.free])
+        if len(ahead := self.shown[1][2]):
+            unknown = np.full((len(ahead), 2), np.nan)
+            rows = np.vstack([rows, np.column_stack([ahead[:, 0], unknown, ahead[:, 1]])])
         headers = [
             data.index_name or "t",
             data.value_name or "d",

@@ -16,11 +16,13 @@ from nnstudio.core.table import Table, check_fit
 from nnstudio.families.layered import edits
 from nnstudio.families.layered.names import column_names, layer_names
 from nnstudio.families.layered.network import layer_tables, weight_count, weight_index
+from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.parts import present_weights, set_weights
 from nnstudio.files.datasets import exported_headers
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, column, described, label
 from nnstudio.ui.widgets.form import Form
@@ -36,14 +38,25 @@ _COLUMNS = {
 _EDIT = Message("Edit the data")
 
 
-def weights_table(setup: LearningSetup, weights: Floats) -> Table:
-    """A row for each neuron: its bias, then its weights."""
-    tables, widest = layer_tables(weights, setup.sizes), max(setup.sizes[:-1])
-    rows = [
-        [layer + 1, j + 1, row[-1], *row[:-1], *[None] * (widest + 1 - len(row))]
-        for layer, table in enumerate(tables)
+def weights_table(studio: Studio) -> Table:
+    """A row for each neuron: its bias, then its weights. Any scaling goes before and after."""
+    setup, seed, weights = studio.project.learning, studio.project.seed, present_weights(studio)
+    scaling = problem_of(setup, seed).scaling(setup.first_network(seed))
+    rows: list[list[float | str | None]] = [
+        [layer + 1, j + 1, row[-1], *row[:-1]]
+        for layer, table in enumerate(layer_tables(weights, setup.sizes))
         for j, row in enumerate(table.tolist())
     ]
+    if scaling.inputs.changes_values:
+        centre, unit = scaling.input_columns.tolist()
+        rows.insert(0, [tr("Subtract from the inputs"), None, None, *centre])
+        rows.insert(1, [tr("Then divide by"), None, None, *unit])
+    if scaling.outputs.changes_values and not setup.recodes_classes:
+        centre, unit = scaling.output_columns.tolist()
+        rows.append([tr("Multiply the outputs by"), None, None, *unit])
+        rows.append([tr("Then add"), None, None, *centre])
+    widest = max(map(len, rows)) - 3
+    rows = [row + [None] * (3 + widest - len(row)) for row in rows]
     sources = [tr("From {number}", number=i + 1) for i in range(widest)]
     return Table([tr("Layer"), tr("Neuron"), tr("Bias"), *sources], rows)
 
@@ -119,7 +132,7 @@ class WeightsView(View):
             cells.point(partial(pointed, layer))
 
     def table(self) -> Table:
-        return weights_table(self.studio.project.learning, present_weights(self.studio))
+        return weights_table(self.studio)
 
     def _hover(self, layer: int, cell: tuple[int, int] | None) -> None:
         sizes = self.studio.project.learning.sizes

@@ -2,6 +2,7 @@
 
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
+from nnstudio.families.layered.ui.ask import AskView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.neurons import FiringView, OperatingPointsView
 from nnstudio.families.layered.ui.regions import RegionsView
@@ -11,7 +12,7 @@ from nnstudio.ui.view import View
 
 TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
-    *(FiringView, ForecastView, ResponseView),
+    *(AskView, FiringView, ForecastView, ResponseView),
 )
 
 
@@ -32,4 +33,4 @@ def suited_views(project: Project) -> tuple[str, ...]:
             *["regions"] * (inputs > 1),
         ]
     inside = "firing" if setup.design.output == "stochastic" else "operating-points"
-    return *answers, inside, "error-surface"
+    return *answers, "ask", inside, "error-surface"

@@ -1,31 +1,20 @@
 """The Learning workspace's settings and views."""
 
-from collections.abc import Iterator
-
 from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.messages import Message, Plural, tr
+from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
-from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.ui.asked_rows import AskedRows
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
+from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
-from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
-from nnstudio.ui.workspace import WeightExport, Workspace
-
-
-def _weights(studio: Studio) -> Iterator[WeightExport]:
-    if snapshot := studio.snapshot:
-        frame = snapshot.frame
-        for number, table in enumerate(layer_tables(frame.weights, frame.setup.sizes), 1):
-            entry = tr("Weights of layer {layer}, biases last…", layer=number)
-            yield WeightExport(entry, f"W{number}", table.copy)
-
+from nnstudio.ui.workspace import Workspace
 
 WORKSPACE = Workspace(
     sections=SECTIONS,
@@ -45,7 +34,8 @@ WORKSPACE = Workspace(
     round=Message("One epoch"),
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
     take={Dataset: take_data, Series: take_data, LayerWeights: take_layer},
-    weights=_weights,
+    exports=network_exports,
+    services=(AskedRows,),
     verdict_colours={
         "solved": GREEN,
         "learning": BLUE,

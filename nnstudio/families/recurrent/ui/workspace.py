@@ -27,7 +27,7 @@ from nnstudio.families.recurrent.ui.time_plots import (
 from nnstudio.files.patterns import PatternSet
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.workspace import WeightExport, Workspace
+from nnstudio.ui.workspace import FileExport, Workspace, matrix_export
 
 
 def _default_views(project: Project) -> tuple[str, ...]:
@@ -50,8 +50,8 @@ def _take_patterns(studio: Studio, found: PatternSet, _window: QWidget) -> None:
     take_patterns(studio, list(map(Pattern, found.names, found.pixels)), found.columns)
 
 
-def _weights(studio: Studio) -> list[WeightExport]:
-    return [WeightExport(tr("Weights…"), "W", studio.project.recurrent.network.matrix.dense)]
+def _exports(studio: Studio) -> list[FileExport]:
+    return [matrix_export(tr("Weights…"), "W", studio.project.recurrent.network.matrix.dense)]
 
 
 WORKSPACE = Workspace(
@@ -77,6 +77,6 @@ WORKSPACE = Workspace(
     speed=lambda speed: Plural("{n} tick/s", "{n} ticks/s", n=round(speed)),
     verdict_colours=REGIME_COLOURS,
     take={Matrix: take_matrix, PatternSet: _take_patterns},
-    weights=_weights,
+    exports=_exports,
     services=(Storer,),
 )

@@ -1,0 +1,82 @@
+"""What a network answers for rows that the user gives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import Joined, Message
+from nnstudio.core.symbols import short
+from nnstudio.families.layered.frame import LearningFrame
+from nnstudio.families.layered.layer_objective import inspecting
+from nnstudio.families.layered.problems.base import chosen_classes
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """`rows` and `outputs` are in the user's units. The rest is of the chosen row."""
+
+    frame: LearningFrame
+    rows: Floats
+    chosen: int
+    outputs: Floats
+    signal: tuple[Floats, ...]  # what the first layer hears, and then each layer's outputs
+
+    @property
+    def data(self) -> Dataset:
+        return self.frame.problem.data
+
+    @property
+    def gives_probabilities(self) -> bool:
+        setup = self.frame.setup
+        return setup.design.output == "softmax" or setup.trainer.loss == "cross-entropy"
+
+    def class_of(self, row: int) -> int:
+        return int(chosen_classes(self.outputs[row : row + 1], self.data.off)[0])
+
+    def headline(self) -> Message:
+        data, outputs = self.data, self.outputs[self.chosen]
+        if not np.isfinite(outputs).all():
+            return Message("There is no answer, because the outputs overflow.")
+        if data.labels is not None:
+            name = data.class_labels[self.class_of(self.chosen)]
+            return Message("The answer is {answer}.", answer=name)
+        if len(outputs) > 1:
+            return Message("The answer has {count} outputs.", count=len(outputs))
+        return Message("The answer is {answer}.", answer=short(float(outputs[0])))
+
+    def bars(self) -> list[tuple[str, float, str]]:
+        """For each class or output: its name, its share of a full bar, and its number."""
+        data, outputs = self.data, self.outputs[self.chosen]
+        low, high = data.targets.min(axis=0), data.targets.max(axis=0)
+        if data.binary:
+            low, high = np.array(data.off), np.array(1.0)
+        shares = np.clip(np.nan_to_num((outputs - low) / np.where(high > low, high - low, 1)), 0, 1)
+        if data.labels is None or not self.gives_probabilities:
+            texts = [short(float(y) if data.labels is None else round(y, 3)) for y in outputs]
+            return list(zip(data.target_labels, shares.tolist(), texts, strict=True))
+        shares = shares if len(shares) > 1 else np.append(1 - shares, shares)
+        pairs = zip(data.class_labels, shares.tolist(), strict=True)
+        return [(name, share, f"{share:.1%}") for name, share in pairs]
+
+    def caution(self) -> Message:
+        if not self.frame.position:
+            return Message("Training has not begun, so this comes from the first weights.")
+        (low, high), row = self.frame.problem.input_ranges, self.rows[self.chosen]
+        outside = np.flatnonzero((row < low) | (row > high))
+        if not len(outside):
+            return Joined()
+        return Message(
+            "“{name:.40}” is outside the training data, where it runs from {low} to {high}.",
+            name=self.data.input_labels[outside[0]],
+            low=short(float(low[outside[0]])),
+            high=short(float(high[outside[0]])),
+        )
+
+
+def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> Answers:
+    problem, network = frame.problem, frame.layers
+    heard = problem.input_scale.applied(rows[chosen : chosen + 1])
+    signal = tuple(layer[0] for layer in inspecting(network, heard).signals().outputs)
+    return Answers(frame, rows, chosen, problem.outputs(network, rows), signal)

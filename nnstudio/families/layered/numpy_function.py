@@ -1,0 +1,67 @@
+"""A trained network as a short Python module that needs only NumPy."""
+
+from collections.abc import Iterator, Sequence
+
+from nnstudio.core.activations import TIE_TOLERANCE
+from nnstudio.core.arrays import Floats
+from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.scaling import Scaling
+
+# Each turns z = g·u into the layer's outputs y.
+_ACTIVATIONS = {
+    "tanh": ["y = np.tanh(z)"],
+    "logistic": ["y = (1 + np.tanh(z / 2)) / 2  # 1 / (1 + exp(-z)), which cannot overflow"],
+    "relu": ["y = np.maximum(z, 0)"],
+    "arctan": ["y = 2 / np.pi * np.arctan(np.pi / 2 * z)"],
+    "saturating": ["y = np.clip(z, -1, 1)"],
+    "sin": ["y = np.sin(z)"],
+    "linear": ["y = z"],
+    "stochastic": ["y = np.tanh(z)  # a stochastic neuron's mean output"],
+    "softmax": [
+        "y = np.exp(z - z.max(axis=1, keepdims=True))",
+        "y /= y.sum(axis=1, keepdims=True)",
+    ],
+    "sign": [
+        f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))",
+        "y = np.where(z >= -rounding, 1.0, -1.0)",
+    ],
+}
+
+
+def numpy_function(
+    scaling: Scaling, inputs: Sequence[str], outputs: Sequence[str]
+) -> Iterator[str]:
+    """The module's lines. The user's names appear only as string literals."""
+    network = scaling.network
+    scales_inputs, scales_outputs = scaling.inputs.changes_values, scaling.outputs.changes_values
+    yield f'"""A {"-".join(map(str, network.sizes))} network, trained in NN Studio."""'
+    yield from ("", "import numpy as np", "")
+    yield f"INPUTS = {list(inputs)!r}"
+    yield f"OUTPUTS = {list(outputs)!r}"
+    yield from ("", "", "def answer(rows):")
+    yield '    """A row of OUTPUTS for each row of INPUTS, both in the units of the data."""'
+    yield "    y = np.asarray(rows, dtype=float)"
+    yield "    y = y.reshape(-1, len(INPUTS)) if y.ndim < 2 else y"
+    yield '    assert y.shape[1] == len(INPUTS), "Each row needs one number for each of INPUTS."'
+    if scales_inputs:
+        yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
+    for number, activation in enumerate(network.activations, 1):
+        field = f"y @ W{number}.T + B{number}"
+        plain = network.gain == 1 or activation == "sign"
+        yield f"    z = {field}" if plain else f"    z = {network.gain!r} * ({field})"
+        for line in _ACTIVATIONS[activation]:
+            yield "    " + line.replace("W#", f"W{number}").replace("B#", f"B{number}")
+    yield "    return y * OUTPUT_UNIT + OUTPUT_CENTRE" if scales_outputs else "    return y"
+    yield from ("", "")
+    for name, values in scaling.numbers().items():
+        if scales_inputs if name.startswith("input") else scales_outputs:
+            yield f"{name.upper()} = np.array({values})"
+    for number, table in enumerate(layer_tables(network.flat, network.sizes), 1):
+        yield from _matrix(f"W{number}", table[:, :-1])
+        yield f"B{number} = np.array({table[:, -1].tolist()})"
+
+
+def _matrix(name: str, weights: Floats) -> Iterator[str]:
+    yield f"{name} = np.array(["
+    yield from (f"    {row.tolist()}," for row in weights)
+    yield "])"

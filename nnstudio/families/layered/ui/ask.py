@@ -1,0 +1,204 @@
+"""Putting new rows to the network, by sliders, from the clipboard or from a file."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QWidget
+
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.limits import MAX_MAGNITUDE
+from nnstudio.core.messages import InputError, Joined, Message, tr
+from nnstudio.core.parameters import Choice, Number, Parameter
+from nnstudio.core.symbols import short
+from nnstudio.core.table import Table
+from nnstudio.families.layered.asking import Answers, answers_of
+from nnstudio.families.layered.problems.table import read_rows
+from nnstudio.families.layered.ui.asked_rows import Lazy, asked_rows, listed
+from nnstudio.families.layered.ui.parts import (
+    Frame,
+    LiveView,
+    class_colours,
+    needs_table,
+    table_of,
+)
+from nnstudio.files.columns import InputColumn
+from nnstudio.files.sheet import Reading
+from nnstudio.files.source import Source, open_source, text_source
+from nnstudio.project.project import Project
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.files.asking import choose_files
+from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import series_colour
+from nnstudio.ui.widgets.bars import Bars, NamedBar
+from nnstudio.ui.widgets.controls import button, column, described, label, polish
+from nnstudio.ui.widgets.form import Form
+from nnstudio.ui.widgets.shortening import shortened
+from nnstudio.ui.widgets.text_table import TextTable
+
+_MOST_SLIDERS = 64
+
+
+class AskView(LiveView):
+    key = "ask"
+    title = Message("Ask")
+    help = Message("The network's answer for inputs of your own, in the units of the data.")
+    interval = 0.1
+
+    def build(self) -> QWidget:
+        self.asked = asked_rows(self.studio)
+        self.inputs: Form | None = None
+        self._formed: Dataset | None = None
+        self._reading = BackgroundTask(self)
+        self._reading.finished.connect(self._take)
+        self._reading.refused.connect(lambda message: self.studio.complain(message, self))
+        self.bar.add(
+            button(tr("Add a row"), tr("Add a row."), self._repeat, "table-row-plus-after"),
+            button(tr("Paste rows"), tr("Answer the rows on the clipboard."), self._paste),
+            button(tr("Open rows…"), tr("Answer the rows of a file."), self._choose_file),
+            button(tr("Clear"), tr("Forget these rows."), self._clear),
+        )
+        self._area = QScrollArea(widgetResizable=True)
+        self._area.setFrameShape(QScrollArea.Shape.NoFrame)
+        self._area.viewport().setAutoFillBackground(False)
+        self.answer, self.meaning = label(bold=True, wrap=True), label(muted=True)
+        self.bars, self.caution = Bars(), label(wrap=True)
+        answer = column(self.answer, self.meaning, self.bars, self.caution, spacing=2)
+        answer.layout().setStretchFactor(self.bars, 1)  # type: ignore[union-attr]
+        sides = QHBoxLayout(chosen_row := QWidget())
+        sides.setContentsMargins(8, 2, 8, 2)
+        sides.setSpacing(14)
+        sides.addWidget(self._area, 6)
+        sides.addWidget(answer, 5)
+        self.rows = described(TextTable(), tr("Rows"), tr("Click a row to see its answer above."))
+        self.rows.chosen.connect(self._choose)
+        canvas = column(chosen_row, self.rows)
+        for part in (chosen_row, self.rows):
+            canvas.layout().setStretchFactor(part, 1)  # type: ignore[union-attr]
+        return canvas
+
+    def obstacle(self, project: Project) -> Message | None:
+        return needs_table(project)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        data = table_of(snapshot.frame)
+        self.asked.follow(data)
+        if data is not self._formed:
+            self._formed = data
+            self._build_inputs(data)
+        row = self.asked.rows[self.asked.chosen]
+        for index, each in enumerate(self.asked.columns if self.inputs else ()):
+            self.inputs.set_value(str(index), each.value(row))  # type: ignore[union-attr]
+        super().draw(snapshot)
+
+    def suspend(self) -> None:
+        super().suspend()
+        self.asked.show_answers(None)
+
+    def computing_options(self) -> Any:
+        return self.asked.rows, self.asked.chosen
+
+    @staticmethod
+    def compute(frame: Frame, options: Any) -> Answers:
+        answers = answers_of(frame, *options)
+        _ = frame.problem.input_ranges  # worked out here, off the window's thread
+        return answers
+
+    def show_result(self, frame: Frame, answers: Answers) -> None:
+        data = answers.data
+        if data is not self.asked.data:
+            return
+        classes, bars = data.labels is not None, answers.bars()
+        colours = class_colours(data) if classes else [series_colour(0)] * len(bars)
+        self.answer.setText(answers.headline().translated())
+        probable = classes and answers.gives_probabilities
+        self.meaning.setText(tr("Probability of each class") if probable else tr("Outputs"))
+        pairs = zip(bars, colours[-len(bars) :], strict=True)
+        self.bars.show_bars([NamedBar(*bar, colour) for bar, colour in pairs])
+        self.caution.setText(answers.caution().translated())
+        self.rows.setVisible(len(answers.rows) > 1)
+        marks = Lazy(len(answers.rows), lambda row: colours[classes and answers.class_of(row)])
+        self.rows.show_rows(*listed(answers, self.asked.columns), marks, coloured=1)
+        self.rows.mark(answers.chosen)
+        self.asked.show_answers(answers)
+
+    def table(self) -> Table | None:
+        return self.shown and self.shown[0].problem.answer_table(self.shown[1].outputs)
+
+    def _build_inputs(self, data: Dataset) -> None:
+        columns = self.asked.columns
+        if len(columns) > _MOST_SLIDERS:
+            text = tr("There are too many inputs for sliders. Paste rows, or open a file of them.")
+            self.inputs, content = None, column(label(text, muted=True, wrap=True))
+        else:
+            self.inputs = Form({str(k): _parameter(each, data) for k, each in enumerate(columns)})
+            self.inputs.edited.connect(self._on_input)
+            content = column(self.inputs.widget)
+        content.layout().addStretch()  # type: ignore[union-attr]
+        self._area.setWidget(content)
+        content.setAutoFillBackground(False)
+        polish(content)
+
+    def _on_input(self, name: str, value: Any, source: QWidget, _gesture: Hashable) -> None:
+        assert self.inputs
+        try:
+            value = self.inputs.parameters[name].checked(value)
+            self.asked.set_cell(self.asked.columns[int(name)], value)
+        except InputError as error:
+            self.studio.complain(error.message, source)
+        self._answer_again()
+
+    def _choose(self, row: int) -> None:
+        self.asked.chosen = min(row, len(self.asked.rows) - 1)
+        self._answer_again()
+
+    def _repeat(self) -> None:
+        self.asked.repeat()
+        self._answer_again()
+
+    def _clear(self) -> None:
+        self.asked.clear()
+        self._answer_again()
+
+    def _paste(self) -> None:
+        text = QApplication.clipboard().text()
+        self._read(lambda: text_source(text))
+
+    def _choose_file(self) -> None:
+        def read(paths: list[Path]) -> None:
+            self._read(*(partial(open_source, path) for path in paths))
+
+        choose_files(self, tr("Open rows"), [], read)
+
+    def _read(self, *sources: Callable[[], Source]) -> None:
+        data = self.asked.data
+        assert data
+        self._reading.call(lambda: (data, [read_rows(data, each(), Reading()) for each in sources]))
+
+    def _take(self, read: tuple[Dataset, list[Floats]]) -> None:
+        for rows in read[1] if read[0] is self.asked.data else ():
+            self.asked.add(rows)
+        self._answer_again()
+
+    def _answer_again(self) -> None:
+        self.asked.edited.emit()
+        self._drawn_at = 0.0
+        self._on_advanced()
+
+
+def _parameter(each: InputColumn, data: Dataset) -> Parameter:
+    name = Joined(shortened(each.name))
+    if each.categories:
+        options: dict[str, Message] = {text: Joined(text) for text in each.categories}
+        return Choice(name, Message("One of the values that the data has."), options=options)
+    values = data.inputs[:, each.first]
+    low, high = float(values.min()), float(values.max())
+    return Number(
+        name,
+        Message("In the data it runs from {low} to {high}.", low=short(low), high=short(high)),
+        low=-MAX_MAGNITUDE,
+        high=MAX_MAGNITUDE,
+        slider=(low, high) if high > low else None,
+    )

@@ -1,0 +1,102 @@
+"""The rows that the user has put to the network, and how a table lists them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import tr
+from nnstudio.core.symbols import short
+from nnstudio.families.layered.asking import Answers
+from nnstudio.files.columns import InputColumn, input_columns
+from nnstudio.ui.studio import Studio
+
+_LISTED = 30  # columns of inputs, and of outputs
+
+
+class AskedRows(QObject):
+    """They are no part of the project, so asking neither edits it nor disturbs its run."""
+
+    edited = Signal()
+    answered = Signal()
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.data: Dataset | None = None
+        self.columns: list[InputColumn] = []
+        self.rows, self.chosen = np.empty((0, 0)), 0
+        self.answers: Answers | None = None  # while they are on screen
+        self._given = False
+
+    def follow(self, data: Dataset) -> None:
+        """The user's rows stay for as long as the data has the same inputs."""
+        if data is not self.data:
+            same = self.data is not None and self.data.input_labels == data.input_labels
+            self.data, self.columns = data, input_columns(data)
+            if not (same and self._given):
+                self.clear()
+
+    def clear(self) -> None:
+        assert self.data
+        self.rows, self.chosen, self._given = self.data.inputs[:1], 0, False
+
+    def add(self, rows: Floats) -> None:
+        """They take the place of the example row, and follow any of the user's own."""
+        kept = self.rows if self._given else self.rows[:0]
+        self.rows, self.chosen, self._given = np.vstack([kept, rows]), len(kept), True
+
+    def repeat(self) -> None:
+        self._given = True
+        self.add(self.rows[self.chosen])
+
+    def set_cell(self, column: InputColumn, value: Any) -> None:
+        self.rows, self._given = self.rows.copy(), True
+        self.rows[self.chosen, column.inputs] = column.coded(value)
+
+    def show_answers(self, answers: Answers | None) -> None:
+        if answers is not self.answers:
+            self.answers = answers
+            self.answered.emit()
+
+
+def asked_rows(studio: Studio) -> AskedRows:
+    found = studio.findChild(AskedRows)
+    assert found
+    return found
+
+
+class Lazy(Sequence[Any]):
+    """A table asks only for the rows in sight, of perhaps a million."""
+
+    def __init__(self, count: int, item: Callable[[int], Any]) -> None:
+        self._places, self._item = range(count), item
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, place: Any) -> Any:
+        found = self._places[place]
+        return self._item(found) if isinstance(found, int) else list(map(self._item, found))
+
+
+def listed(answers: Answers, columns: Sequence[InputColumn]) -> tuple[list[str], Lazy]:
+    """Headers and rows of text: each row's number, its answer and its inputs."""
+    data, columns = answers.data, columns[:_LISTED]
+    classes = data.labels is not None
+
+    def texts(row: int) -> list[str]:
+        outputs, cells = answers.outputs[row], (each.value(answers.rows[row]) for each in columns)
+        if classes:
+            answer = [data.class_labels[answers.class_of(row)]]
+        else:
+            answer = list(map(short, outputs[:_LISTED].tolist()))
+        if not np.isfinite(outputs).all():
+            answer = ["?"] * len(answer)
+        return [str(row + 1), *answer, *(c if isinstance(c, str) else short(c, 6) for c in cells)]
+
+    named = [tr("Output for {name}", name=name) for name in data.target_labels[:_LISTED]]
+    answered = [tr("Answer")] if classes or len(named) == 1 else named
+    return ["", *answered, *(column.name for column in columns)], Lazy(len(answers.rows), texts)
