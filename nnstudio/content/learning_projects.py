@@ -10,7 +10,12 @@ import numpy as np
 from nnstudio.content.datasets import BUILT_IN, built_in_data, built_in_entry
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.edits import suited_setup, with_data, with_edited_data, with_network
+from nnstudio.families.layered.edits import (
+    with_data,
+    with_edited_data,
+    with_network,
+    with_trainer_kind,
+)
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
@@ -75,10 +80,7 @@ def with_method(
         setup = with_built_in(setup, _FIRST_DATA.get(method, _FIRST_DATA[kind]))
         if method_of(setup) == method:
             return setup
-    suited = suited_setup(setup.data, TRAINERS[method])
-    return suited.replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
-    )
+    return with_trainer_kind(setup, TRAINERS[method])
 
 
 def built_in(key: str, method: str = "backprop") -> LearningSetup:

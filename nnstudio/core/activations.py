@@ -10,6 +10,8 @@ SIGN, STEP, LEVELS, STOCHASTIC, TANH, LOGISTIC, ARCTAN, SATURATING, SIN, LINEAR,
     range(12)
 )
 
+TIE_TOLERANCE = 1e-12  # a field under this part of the sizes of its terms counts as zero
+
 
 @dataclass(frozen=True)
 class Activation:

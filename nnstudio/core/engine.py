@@ -90,6 +90,7 @@ class Verdict:
     headline: Message  # a word or two
     evidence: Message
     advice: Message  # the guarantee that applies, or a remedy
+    colour: str | None = None  # the key of another colour, where the name's would mislead
 
 
 class Ending(Enum):

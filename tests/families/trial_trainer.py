@@ -7,6 +7,7 @@ import numpy as np
 from nnstudio.core.formulas import factor, number, result
 from nnstudio.core.messages import Message
 from nnstudio.core.parameters import Number
+from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.trainers.base import GradientTrainer
 
 
@@ -41,5 +42,5 @@ class DampedNewton(GradientTrainer, frozen=True, tag="damped-newton"):
             moved = f"{number(old)} + {factor(new - old)} = {result(new)}"
             yield f"{arithmetic.weight_name(k)} = {moved}"
 
-    def instability_remedy(self):
-        return Message("Raise the damping.")
+    def instability_remedy(self, safe_rate=None):
+        return Remedy("damp", Message("Raise the damping."), {"trainer.damping": 10 * self.damping})

@@ -9,8 +9,10 @@ from nnstudio.core.arrays import Floats, with_entry
 from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
+from nnstudio.core.values import replace_at
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
 from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
 from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
 
@@ -25,6 +27,13 @@ def suited_setup(data: Data, method: type[Trainer] | None = None) -> LearningSet
     assert isinstance(trainer, AnyTrainer)
     preparation = problem_type(data).suited_preparation(data)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
+
+
+def with_trainer_kind(setup: LearningSetup, method: type[Trainer]) -> LearningSetup:
+    """Another method on the same data, with settings that suit it."""
+    return suited_setup(setup.data, method).replace(
+        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
+    )
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
@@ -136,6 +145,15 @@ def with_network(setup: LearningSetup, network: LayeredNetwork) -> LearningSetup
         network.sizes[1:-1], network.hidden, network.output, network.gain, network.bias_mode
     )
     return setup.replace(design=design, start=network.flat)
+
+
+def with_remedy(setup: LearningSetup, remedy: Remedy) -> LearningSetup:
+    for path, value in remedy.changes.items():
+        if path == "method":
+            setup = with_trainer_kind(setup, TRAINERS[value])
+        else:
+            setup = replace_at(setup, path, value)
+    return setup
 
 
 def pin(setup: LearningSetup, run: PinnedRun) -> LearningSetup:

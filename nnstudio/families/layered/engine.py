@@ -8,13 +8,12 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.engine import Ending, Engine, Verdict
 from nnstudio.core.limits import MAX_MAGNITUDE
-from nnstudio.core.messages import Joined, Message
 from nnstudio.core.values import same
 from nnstudio.core.work import Work
 from nnstudio.families.layered.checkpoint import LearningCheckpoint, Progress
-from nnstudio.families.layered.diagnosis import HEADLINES, LET_IT_RUN, Finding, diagnose, diverged
+from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
 from nnstudio.families.layered.frame import LearningFrame
-from nnstudio.families.layered.history import EPOCH, TEST, Others, TrainingHistory
+from nnstudio.families.layered.history import Others, TrainingHistory
 from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
 from nnstudio.families.layered.layer_objective import LayerObjective
 from nnstudio.families.layered.network import unflattened
@@ -24,6 +23,7 @@ from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.stochastic import sampled_errors
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.training import finite_weights, in_slices
+from nnstudio.families.layered.verdict import Moment, run_verdict
 from nnstudio.families.layered.worked_step import PHASES, UPDATE, WorkedStep
 
 _LONGEST_CALL = 1_000_000  # epochs, whose errors are held at once
@@ -49,6 +49,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             self._problem, self._sources = problem_of(setup, seed), Problem.sources(setup, seed)
         self._setup = setup
         self._task = TrainingTask(setup.first_network(seed), self._problem.training, setup.trainer)
+        self._traits = DataTraits(self._task)
         self._training = self._task.training(seed, setup.stop.goal)
         self._spare = self._task.training(seed)  # for the worked step
         self._known: Progress | None = None
@@ -56,7 +57,8 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         self._judge_afresh()
 
     def _judge_afresh(self) -> None:
-        self._judged: tuple[TrainingHistory, bool] | None = None
+        self._judged: tuple[TrainingHistory, Progress, bool] | None = None
+        self._found: tuple[TrainingHistory, Finding] | None = None
         self._judging: Work[Verdict] | None = None
 
     @property
@@ -200,15 +202,16 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             )
 
     @property
-    def _case(self) -> tuple[TrainingHistory, bool]:
-        """What a verdict is of: the history, and whether these settings' first epoch is begun."""
-        return self._history, len(self._history.recent) == 1 and self.position % self.pace > 0
+    def _moment(self) -> tuple[TrainingHistory, Progress, bool]:
+        """What a verdict is of, with whether these settings' first epoch is begun."""
+        begun = len(self._history.recent) == 1 and self.position % self.pace > 0
+        return self._history, self._progress, begun
 
     def judge(self) -> bool:
         if self._judging is None:
-            if self._judged and all(map(operator.is_, self._judged, self._case)):
+            if self._judged and all(map(operator.is_, self._judged, self._moment)):
                 return False
-            self._judged, self._judging = self._case, self._judge()
+            self._judged, self._judging = self._moment, self._judge()
         try:
             with np.errstate(all="ignore"):
                 next(self._judging)
@@ -220,47 +223,20 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         return self._verdict
 
     def _judge(self) -> Work[Verdict]:
-        """Of the last whole epoch, whatever the run does meanwhile."""
-        (history, begun), epoch, stop = self._case, self._epoch, self._setup.stop
-        ended, untried = self.ending(), len(history.recent) == 1
-        task, problem = self._task.at(self._progress.state["safe"]), self._problem
-        if self._overflowed:
-            return _verdict(diverged(max(1, epoch)))
-        finding = yield from diagnose(task, history.recent, stop.goal)
+        """The diagnosis is of the last whole epoch. The scores, like the views, are of now."""
+        (history, progress, begun), epoch, problem = self._moment, self._epoch, self._problem
+        ended, overflow = bool(self.ending()), max(1, epoch) if self._overflowed else None
+        first, within_epoch = self._task, progress.seen % self._training.count > 0
+        if not self._found or self._found[0] is not history:
+            task, goal = first.at(progress.state["safe"]), self._setup.stop.goal
+            case = Case(task, first.network, self._traits, history.recent, goal, ended, overflow)
+            self._found = history, (yield from diagnose(case))
+        finding = self._found[1]
+        if overflow:
+            return Verdict(finding.name, finding.headline, finding.evidence, finding.advice)
         yield
-        evidence: Message = Joined(finding.evidence, problem.results(task.network).summary())
-        # The views show the present weights, which move on within an epoch.
-        if untried:
-            evidence = Message("At the start with these settings: {facts}", facts=evidence)
-        elif not ended:
-            evidence = Message("After epoch {epoch}: {facts}", epoch=epoch, facts=evidence)
-        headline, notes = finding.headline, []
-        # Errors from before a change of the settings may be of another loss or another scale.
-        curve = history.curve[history.curve[:, EPOCH] > max(history.marks, default=-1)]
-        if finding.name in ("learning", "solved", "plateau") and _overfits(curve[:, TEST]):
-            best = int(curve[curve[:, TEST].argmin(), EPOCH])
-            notes.append(
-                Message("Overfitting: the test error was least at epoch {epoch}.", epoch=best)
-            )
-        if ended and finding.name != "solved" and (untried or finding.name == "learning"):
-            headline = Message("Last epoch") if finding.name == "learning" else headline
-            notes = notes or [
-                Message("Run starts again with these settings. To go on, raise “Last epoch”.")
-            ]
-        elif begun and finding.name == "learning":
-            headline = HEADLINES["learning"]
-            notes.append(Message("E is measured again when the epoch ends."))
-        if not notes or finding.remedy is not LET_IT_RUN:
-            notes.insert(0, finding.remedy)
-        if problem.test is not None:  # the plot then shows E per pattern
-            count = len(problem.training) - task.network.lag
-            notes.append(
-                Message(
-                    "E is summed over the patterns: {mean:.3g} per pattern.",
-                    mean=history.recent[-1] / count,
-                )
-            )
-        return Verdict(finding.name, headline, evidence, Joined(*notes))
+        scores = problem.results(first.at(finite_weights(progress.state)).network).summary()
+        return run_verdict(finding, scores, history, Moment(epoch, begun, within_epoch, ended))
 
     def outcome_position(self) -> int:
         return self._setup.stop.last_epoch * self.pace
@@ -294,19 +270,6 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             "weights": [layer.tolist() for layer in weights],
             "biases": [layer.tolist() for layer in biases],
         }
-
-
-def _verdict(finding: Finding) -> Verdict:
-    return Verdict(finding.name, finding.headline, finding.evidence, finding.remedy)
-
-
-def _overfits(tests: Floats) -> bool:
-    """Whether the test error has stayed well above its least for a fifth of the run."""
-    if len(tests) < 20 or not np.isfinite(tests).all():
-        return False
-    part = len(tests) // 5
-    best = np.median(np.lib.stride_tricks.sliding_window_view(tests, 5), axis=1).min()
-    return bool(tests[-part:].min() > 1.25 * best + 0.01 * tests[0])
 
 
 ENGINE = LearningEngine

@@ -13,7 +13,7 @@ from nnstudio.core.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import Work, finished
-from nnstudio.families.layered.diagnosis import Finding, diagnose, diverged
+from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Learner
@@ -48,13 +48,14 @@ class Fit:
     @cached_property
     def finding(self) -> Finding:
         """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
-        if self.overflowed:
-            return diverged(self.epochs + 1)
-        errors = self.errors
-        if self._every > 1 and not (self._goal and errors[-1] < self._goal):
+        errors, task = self.errors, self._task
+        if self._every > 1 and not (self.overflowed or (self._goal and errors[-1] < self._goal)):
             errors = self._recent_errors()
-        present = TrainingTask(self.network, self._task.data, self._task.trainer)
-        return finished(diagnose(present, errors, self._goal))
+        present = TrainingTask(self.network, task.data, task.trainer)
+        overflow = self.epochs + 1 if self.overflowed else None
+        case = Case(present, task.network, DataTraits(task), errors, self._goal, True, overflow)
+        with np.errstate(all="ignore"):
+            return finished(diagnose(case))
 
     @property
     def diagnosis(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STOCHASTIC, TANH
+from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STOCHASTIC, TANH, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.families.layered.product_kernels import product
@@ -79,12 +79,27 @@ def forward(
         u = memory[layer.fields : layer.fields + count * width]
         y = memory[layer.outputs : layer.outputs + count * width]
         if layer.code == SIGN:
-            for k in range(len(u)):
-                y[k] = 1.0 if u[k] >= 0 else -1.0
+            _signs(memory, before, layer, count)
         elif layer.code == SOFTMAX:
             _softmax(gain, u, y, layer.size, width)
         else:
             activate_all(TANH if layer.code == STOCHASTIC else layer.code, gain, u, y)
+
+
+@lean_inlined
+def _signs(memory: Floats, before: Records, layer: Records, count: int) -> None:
+    """A field that only rounding keeps from zero is zero, and so gives +1 as it does by hand."""
+    weights, width = memory[layer.weights :], layer.width
+    for p in range(count):
+        x = memory[before.outputs + p * before.width :]
+        u, y = memory[layer.fields + p * width :], memory[layer.outputs + p * width :]
+        for j in range(layer.size):
+            terms = abs(weights[before.size * width + j])
+            for i in range(before.size):
+                terms += abs(weights[i * width + j] * x[i])
+            if abs(u[j]) <= TIE_TOLERANCE * terms:
+                u[j] = 0.0
+            y[j] = 1.0 if u[j] >= 0 else -1.0
 
 
 @lean_inlined
@@ -293,7 +308,7 @@ def train_layers(
     count, span = len(order), rule.span
     weights, changes, safe = memory[:span], memory[span : 2 * span], memory[2 * span : 3 * span]
     epoch, first = divmod(seen, count)
-    measured = 0
+    measured, has_ties = 0, layers[len(layers) - 1].code == SIGN
     while True:
         size = min(rule.batch, count - first)
         if seen + size > until:
@@ -301,11 +316,15 @@ def train_layers(
         if first == 0:
             order_epoch(order, rule, epoch)
         rate = rule.rate / size if rule.averages else rule.rate
-        at_once = rule.momentum == 0 and size <= rule.rows
+        at_once = rule.momentum == 0 and size <= rule.rows and not has_ties
         to, keep = (0, 1.0) if at_once else (span, rule.momentum)
         batch = order[first : first + size]
         present(memory, layers, rule, inputs, targets, batch, group, seen, to, keep, rate)
-        if not at_once:
+        if has_ties:  # a weight that cancels must leave no rounding behind to decide a tie
+            for k in range(span):
+                moved = weights[k] + changes[k]
+                weights[k] = 0.0 if abs(moved) < TIE_TOLERANCE * abs(changes[k]) else moved
+        elif not at_once:
             for k in range(span):
                 weights[k] += changes[k]
         seen, first = seen + size, first + size

@@ -187,6 +187,9 @@ class LayerObjective(Objective):
         given = read_only(data.inputs), read_only(data.targets), np.arange(len(data))
         return kernels.total_error(*self.arguments()[:3], *given)
 
+    def misses(self) -> Floats:
+        return self.last_layer("outputs") - self._targets
+
     def gradient(self) -> Floats:
         """It overwrites the last CHANGES."""
         self.part(CHANGES)[:] = 0

@@ -1,30 +1,18 @@
 """Measurements of a network and its errors, on which the diagnosis rests."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
 from nnstudio.core.work import Work
-from nnstudio.families.layered.layer_objective import LayerObjective, Signals
+from nnstudio.families.layered.layer_objective import Signals
 from nnstudio.families.layered.network import LayeredNetwork, bias_places
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.task import TrainingTask
 
 _LARGEST_HESSIAN = 300  # weights
-
-
-def target_entropy(task: TrainingTask) -> float:
-    """What is left of a cross-entropy when every output equals its target."""
-    if task.trainer.loss != "cross-entropy":
-        return 0.0
-    soft = task.targets[(task.targets > 0) & (task.targets < 1)]
-    shares = soft if task.network.output == "softmax" else np.append(soft, 1 - soft)
-    return float(-(shares * np.log(shares)).sum())
-
-
-def separates(probe: Objective, task: TrainingTask) -> bool:
-    assert isinstance(probe, LayerObjective)
-    return bool((probe.last_layer("outputs") * task.targets > 0.5).all())
 
 
 def trend(window: Floats) -> tuple[float, float]:
@@ -34,7 +22,9 @@ def trend(window: Floats) -> tuple[float, float]:
         return float(1 - window[-1] / max(window[0], 1e-300)), 0.0
     part = max(1, len(window) // 4)
     first, last = max(float(np.median(window[:part])), 1e-300), np.median(window[-part:])
-    return float(1 - last / first), float(np.abs(steps).mean() / first / np.sqrt(part))
+    # Momentum swings E smoothly, in small steps, so the spread of its last values counts too.
+    chance = max(np.abs(steps).mean() / np.sqrt(part), window[-part:].std() / 2)
+    return float(1 - last / first), float(chance / first)
 
 
 def saturation(activation: str, outputs: Floats) -> np.ndarray:
@@ -84,27 +74,34 @@ def largest_curvature(probe: Objective) -> Work[float]:
     return length if np.isfinite(length) else 0.0
 
 
-def curvatures_at_minimum(
-    task: TrainingTask, probe: Objective, error: float, sampled: bool
-) -> Work[Floats | None]:
-    """The Hessian's eigenvalues, if the weights are at a minimum.
+@dataclass(frozen=True)
+class NearestMinimum:
+    """Where one step of Newton's method leads."""
 
-    With `sampled` updates the weights hover about a minimum, and never rest on it.
-    """
+    fall: float  # of what the trainer descends
+    distance: float  # the largest change of a weight
+    definite: bool  # whether the Hessian is positive in every direction
+
+
+def nearest_minimum(
+    task: TrainingTask, probe: Objective, sampled: bool, convex: bool
+) -> Work[NearestMinimum | None]:
+    """None unless the patterns' gradients cancel, as `sampled` updates leave them only roughly."""
     free = _free_weights(task)
     gradient, lengths = probe.gradient()[free], probe.gradient_lengths()
-    cancelled = np.linalg.norm(gradient) < (0.3 if sampled else 0.02) * lengths
+    cancelled = np.linalg.norm(gradient) <= (0.3 if sampled else 0.02) * lengths
     if not cancelled or len(free) > _LARGEST_HESSIAN:
         return None
     curvature = yield from hessian(task, probe)
     if not np.isfinite(curvature).all():
         return None
-    eigenvalues = np.linalg.eigvalsh(curvature)
-    if not eigenvalues[0] > 1e-6 * eigenvalues[-1] > 0:
-        return None
-    # On a plateau that slopes away for ever, the Hessian is positive too, but its minimum recedes.
-    to_minimum = np.linalg.solve(curvature, gradient)
-    left = gradient @ to_minimum / 2 / error
-    if left > (0.1 if sampled else 1e-3) or np.abs(to_minimum).max() > (0.25 if sampled else 0.05):
-        return None
-    return eigenvalues.astype(np.float64)
+    # In each weight's own unit, a small input is not mistaken for a direction that changes nothing.
+    units = np.sqrt(np.maximum(np.diag(curvature), 1e-200)) if convex else np.ones(len(free))
+    eigenvalues, directions = np.linalg.eigh(curvature / np.outer(units, units))
+    slopes = directions.T @ (gradient / units)
+    steps = slopes / np.maximum(eigenvalues, max(1e-12 * eigenvalues[-1], 1e-200))
+    return NearestMinimum(
+        float(slopes @ steps / 2),
+        float(np.abs(directions @ steps / units).max()),
+        bool(eigenvalues[0] > 1e-6 * eigenvalues[-1] > 0),
+    )

@@ -52,6 +52,10 @@ class Objective(ABC):
         """E over other data of the same kind."""
 
     @abstractmethod
+    def misses(self) -> Floats:
+        """y − d, with a row for each pattern."""
+
+    @abstractmethod
     def gradient(self) -> Floats:
         """Minus the rule's expected change over all the patterns, at a rate of 1."""
 

@@ -47,6 +47,10 @@ class SeriesObjective(Objective):
         free = bool(self.neuron["recurrent"])
         return kernels.respond(self.w, self.neuron, x, d, free, np.empty(len(d)), self.z)
 
+    def misses(self) -> Floats:
+        self._go_through(0, self.count)
+        return (self.y - self.d)[self.lag :, None]
+
     def gradient(self) -> Floats:
         self._go_through(0, self.count)
         return -self.descent

@@ -61,9 +61,12 @@ def sampled_errors(
     """E for one draw of every output, and the cross-entropy that the rule really descends."""
     draws = np.random.default_rng([seed, SAMPLE_STREAM, epoch]).random(fields.shape)
     outputs = np.where(firing_chance(fields, beta) > draws, 1.0, -1.0)
-    z = beta * fields
-    cross_entropy = np.logaddexp(z, -z) - targets * z  # ln(1 + exp(−2βdu)) for d = ±1
-    return float(((targets - outputs) ** 2).sum() / 2), float(cross_entropy.sum())
+    return float(((targets - outputs) ** 2).sum() / 2), cross_entropy(beta * fields, targets)
+
+
+def cross_entropy(z: Floats, targets: Floats) -> float:
+    """Of the mean outputs tanh z. For d = ±1 it is Σ ln(1 + exp(−2dz))."""
+    return float((np.logaddexp(z, -z) - targets * z).sum())
 
 
 def stable_rate(inputs: Floats, batch: int | None, biases: bool = True) -> tuple[float, bool]:

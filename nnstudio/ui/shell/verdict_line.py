@@ -66,7 +66,9 @@ class VerdictLine(QWidget):
         for name in ("headline", "evidence", "advice"):
             getattr(self, name).setText(getattr(verdict, name).translated() if verdict else "")
         colours = workspaces()[self._studio.project.workspace].verdict_colours
-        colour = colours.get(verdict.name, UNDECIDED) if verdict else "transparent"
+        colour = (
+            colours.get(verdict.colour or verdict.name, UNDECIDED) if verdict else "transparent"
+        )
         if colour != self._colour:
             self._colour = colour
             self.headline.setStyleSheet(

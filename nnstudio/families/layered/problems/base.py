@@ -12,8 +12,9 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers, frozen
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.limits import MAX_MAGNITUDE
-from nnstudio.core.messages import Joined, Message
+from nnstudio.core.messages import Message
 from nnstudio.core.table import Table
+from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.objective import PatternPass
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.sheet import Reading
@@ -142,20 +143,30 @@ class Results:
         training, test = self.accuracy(), self.accuracy(test=True)
         if training is not None:
             if test is None:
-                return Message("Right answers: {training:.0%}.", training=training)
+                return Message("Right answers: {training:.1%}.", training=training)
             return Message(
                 "Right answers: {training:.1%} in training, {test:.1%} in the test.",
                 training=training,
                 test=test,
             )
-        training, test = self.rmse(), self.rmse(test=True)
-        if training is None:
-            return Joined()
-        if test is None:
-            return Message("RMSE {training:.3g}.", training=training)
-        return Message(
-            "RMSE {training:.3g} in training, {test:.3g} in the test.", training=training, test=test
-        )
+        tested = bool(len(self.rows(True)))
+        rounding = 1e-10 * float(np.ptp(self.targets))
+
+        def written(test: bool, free: bool = False) -> str:
+            rmse = self.rmse(test, free)
+            return "∞" if rmse is None else number_text(rmse * (rmse > rounding), 3)
+
+        if self.free is not None:
+            facts = {"step": written(tested), "free": written(tested, free=True)}
+            if tested:
+                return Message(
+                    "RMSE in the test: {step} one step ahead, {free} running free.", **facts
+                )
+            return Message("RMSE: {step} one step ahead, {free} running free.", **facts)
+        facts = {"training": written(False), "test": written(True)}
+        if tested:
+            return Message("RMSE: {training} in training, {test} in the test.", **facts)
+        return Message("RMSE: {training}.", **facts)
 
 
 def chosen_classes(outputs: Floats, off: float) -> Integers:

@@ -25,15 +25,17 @@ from nnstudio.families.layered.layer_objective import (
     LayerObjective,
     Rule,
 )
+from nnstudio.families.layered.least_errors import has_conflicts
 from nnstudio.families.layered.network import (
     LayeredNetwork,
     Layers,
     weight_count,
 )
+from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.base import GradientTrainer
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
-from nnstudio.families.layered.trainers.settings import BATCH, LOSS, LOWER_THE_RATE, RATE, SHUFFLE
+from nnstudio.families.layered.trainers.settings import BATCH, LOSS, RATE, SHUFFLE
 from nnstudio.families.layered.training import Training
 
 
@@ -75,6 +77,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
             return design, trainer.replace(rate=round_rate(min(0.02, 0.1 / inputs))), stop
         rate = 0.2 if len(data) <= 4 else 0.1 if len(data) < ENOUGH_TO_SPLIT else 0.02
         rate = 0.01 if design.hidden_sizes == INTERLEAVED_LAYERS else rate
+        rate = min(rate, 0.02) if has_conflicts(data) else rate  # or it hovers far from their mean
         return design, trainer.replace(rate=round_rate(min(rate, 2 / inputs))), stop
 
     def first_state(self, network: LayeredNetwork) -> Arrays:
@@ -103,10 +106,11 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
             lambda _, delta, x: f"−{rate}·{factor(delta)}·{factor(x)}", self.momentum
         )
 
-    def instability_remedy(self) -> Message:
+    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         if self.momentum > 0.95:
-            return Message("The momentum is too large: try 0.9.")
-        return LOWER_THE_RATE
+            words = Message("The momentum is too large: lower it to 0.9, and rewind.")
+            return Remedy("lower-momentum", words, {"trainer.momentum": 0.9})
+        return lower_rate(self.rate, safe_rate)
 
     def falls_steadily(self, network: LayeredNetwork, count: int) -> bool:
         return self.is_exact(network, count) and not self.momentum

@@ -30,12 +30,14 @@ from nnstudio.families.layered.layer_objective import (
     LayerObjective,
     Rule,
 )
+from nnstudio.families.layered.least_errors import entropy
 from nnstudio.families.layered.network import (
     OUTPUTS_WITH_SLOPE,
     LayeredNetwork,
     Layers,
 )
 from nnstudio.families.layered.objective import Objective
+from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.training import Training, WholeBatchTraining
 
@@ -133,8 +135,25 @@ class Trainer(Value, frozen=True):
 
     # Diagnosing it
 
-    def instability_remedy(self) -> Message:
+    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
+        """`safe_rate` is what the curvature at the first weights allows, if it bounds the rate."""
         raise NotImplementedError
+
+    def hidden_layer_remedy(self, neurons: int) -> Remedy:
+        """For data that one layer cannot learn."""
+        words = Message("Add a hidden layer of {count} tanh neurons.", count=neurons)
+        changes = {"design.hidden_sizes": (neurons,), "design.hidden": "tanh"}
+        return Remedy("hidden-layer", words, changes)
+
+    def descended(self, network: Any) -> Message | None:
+        """The name of what its updates lower, where that is not E."""
+        return None
+
+    def removable(self, network: Any, data: Any, objective: Objective) -> float:
+        """How far what it descends is above perfect outputs, in the units of the gradient."""
+        if self.loss == "squared":
+            return objective.error()
+        return objective.error() - entropy(data.targets, network.output == "softmax")
 
     def is_exact(self, network: Any, count: int) -> bool:
         """Whether each update follows the whole gradient, with no sampling in it."""
@@ -155,7 +174,7 @@ class Trainer(Value, frozen=True):
         return None
 
     def is_convex(self, network: Any) -> bool:
-        """Whether what it descends has one minimum."""
+        """Whether what it descends has no minimum but the lowest."""
         return len(network.sizes) == 2 and (network.output == "linear" or self.loss != "squared")
 
 

@@ -25,10 +25,11 @@ from nnstudio.families.layered.network import (
     DIFFERENTIABLE,
 )
 from nnstudio.families.layered.objective import PatternPass
+from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.series_objective import SeriesObjective
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.base import Trainer
-from nnstudio.families.layered.trainers.settings import BATCH, LOWER_THE_RATE, RATE
+from nnstudio.families.layered.trainers.settings import BATCH, RATE
 from nnstudio.families.layered.training import Training
 
 
@@ -115,8 +116,8 @@ class DynamicRule(Trainer, frozen=True, tag="dynamic"):
         assert p is not None
         return arithmetic.changes(lambda i, miss, _: f"{rate}·{factor(-miss)}·{factor(p[0, i])}")
 
-    def instability_remedy(self) -> Message:
-        return LOWER_THE_RATE
+    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
+        return lower_rate(self.rate, safe_rate)
 
     def rate_factor(self, count: int) -> float:
         return 1.0

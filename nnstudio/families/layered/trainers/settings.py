@@ -41,7 +41,6 @@ SHUFFLE = Flag(
 )
 
 
-LOWER_THE_RATE = Message("The rate is too large: try a third of it.")
 LOSS = Choice(
     Message("Loss"),
     Message("The error E. Cross-entropy needs a logistic or softmax output."),

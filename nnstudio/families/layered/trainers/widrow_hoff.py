@@ -1,7 +1,7 @@
 """The Widrow-Hoff rule, for one layer of stochastic, linear, sign or tanh neurons."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Self, cast
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
@@ -31,15 +31,18 @@ from nnstudio.families.layered.layer_objective import (
     LayerObjective,
     Rule,
 )
+from nnstudio.families.layered.least_errors import entropy, has_conflicts
 from nnstudio.families.layered.network import (
     LayeredNetwork,
     Layers,
 )
-from nnstudio.families.layered.stochastic import stable_rate
+from nnstudio.families.layered.objective import Objective
+from nnstudio.families.layered.remedy import Remedy, lower_rate
+from nnstudio.families.layered.stochastic import cross_entropy, stable_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.base import Trainer
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
-from nnstudio.families.layered.trainers.settings import BATCH, LOWER_THE_RATE, RATE, SHUFFLE
+from nnstudio.families.layered.trainers.settings import BATCH, RATE, SHUFFLE
 from nnstudio.families.layered.training import Training
 
 
@@ -67,6 +70,7 @@ class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
     def suited(cls, data: Dataset) -> tuple[Layers, Self, Stop]:
         design = Layers((), output="stochastic" if data.binary else "linear")
         steady = 1 if data.binary and len(data) < ENOUGH_TO_SPLIT else 0.1 if data.binary else 0.02
+        steady = 0.004 if has_conflicts(data) else steady  # or it hovers far from their mean
         return design, cls(round_rate(steady / max(2, data.inputs.shape[1]))), suited_stop(data)
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
@@ -130,8 +134,22 @@ class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
         rate = number(self.rate)
         return arithmetic.changes(lambda _, delta, x: f"{rate}·{factor(x)}·{factor(-delta)}")
 
-    def instability_remedy(self) -> Message:
-        return LOWER_THE_RATE
+    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
+        return lower_rate(self.rate, safe_rate)
+
+    def hidden_layer_remedy(self, neurons: int) -> Remedy:
+        words = Message("A hidden layer is needed: choose the method “Backpropagation”.")
+        return Remedy("hidden-layer", words, {"method": "backprop"})
+
+    def descended(self, network: LayeredNetwork) -> Message | None:
+        """Leaving out the slope of tanh makes the rule the gradient of a cross-entropy."""
+        return Message("the cross-entropy") if network.output in ("stochastic", "tanh") else None
+
+    def removable(self, network: LayeredNetwork, data: Dataset, objective: Objective) -> float:
+        if not self.descended(network):
+            return super().removable(network, data, objective)
+        z = network.gain * cast(LayerObjective, objective).last_layer("fields")
+        return (cross_entropy(z, data.targets) - entropy((1 + data.targets) / 2)) / network.gain
 
     def is_exact(self, network: LayeredNetwork, count: int) -> bool:
         drawn = network.output == "stochastic" or (self.share < 1 and network.sizes[-1] > 1)

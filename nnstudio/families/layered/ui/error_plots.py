@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import Message, tr
+from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Flag
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
@@ -19,7 +19,7 @@ from nnstudio.families.layered.pictures import gradient_sizes
 from nnstudio.families.layered.setup import PinnedRun
 from nnstudio.families.layered.trainers.settings import RATE
 from nnstudio.families.layered.ui.parts import Frame, LiveView
-from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
+from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, place_of_zero, round_up
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import series_colour, theme
@@ -31,7 +31,10 @@ from nnstudio.ui.widgets.plot import Plot
 class ErrorView(View):
     key = "error"
     title = Message("Error")
-    help = Message("The error after each epoch. Upright lines mark changes of the settings.")
+    help = Message(
+        "The error after each epoch. The test error is scaled to the number of training patterns. "
+        "Upright lines mark changes of the settings, and the level one is the goal."
+    )
     place = Place.LOWER
     interval = 0.04
 
@@ -57,7 +60,7 @@ class ErrorView(View):
         self.unpin = button(tr("Clear pins"), tr("Forget the pinned runs."), self._unpin)
         self.bar.add(self.pin, self.unpin)
         self._series: dict[str, tuple[Floats, Floats]] = {}
-        self._shown: list[Floats] = []
+        self._zero: float | None = None
         self._forget()
         self.studio.document.opened.connect(self._forget)
         self.studio.advanced.connect(self._remember)  # also while another tab is in front
@@ -100,9 +103,8 @@ class ErrorView(View):
         others, curve = self._compared(frame), frame.curve
         self.unpin.setVisible(bool(others))
         tested = len(frame.problem.test_rows)
-        # Sums over different numbers of patterns cannot share an axis.
-        averaged = bool(tested) or any(run.patterns != frame.patterns for *_, run in others)
-        share = 1 / frame.patterns if averaged else 1.0
+        # The axis is that of the goal and the verdict. Sums over other patterns are brought to it.
+        rescaled = bool(tested) or any(run.patterns != frame.patterns for *_, run in others)
         stochastic = frame.setup.design.output == "stochastic"
         names = {
             ERROR: tr("expected") if stochastic else tr("training"),
@@ -111,11 +113,14 @@ class ErrorView(View):
             CROSS_ENTROPY: tr("cross-entropy"),
         }
         colours = {ERROR: series_colour(0), TEST: series_colour(1), SAMPLED: theme().muted}
-        self._series, self._shown, legend = {}, [], []
+        self._series, legend = {}, []
+        plotted: list[tuple[Any, str, Floats, Floats]] = []
         for column, name in names.items():
             known = np.isfinite(curve[:, column])
-            values = curve[known, column] * (1 / max(tested, 1) if column == TEST else share)
-            self._plot(self.curves[column], name, curve[known, EPOCH], values)
+            values = curve[known, column] * (
+                frame.patterns / max(tested, 1) if column == TEST else 1
+            )
+            plotted.append((self.curves[column], name, curve[known, EPOCH], values))
             if known.any():
                 legend.append((name, colours.get(column, series_colour(2))))
         for item in (*self.pinned, self.earlier):
@@ -126,20 +131,26 @@ class ErrorView(View):
             legend[0] = _noted(legend[0][0] if legend[1:] else tr("this run"), own), legend[0][1]
             for k, ((item, colour, run), label) in enumerate(zip(others, labels, strict=True)):
                 name = _noted(tr("previous run"), label) if item is self.earlier else label
-                errors = run.errors / (run.patterns if averaged else 1)
-                self._plot(item, f"{k + 1}: {name}", run.epochs, errors)
+                errors = run.errors * (frame.patterns / run.patterns)
+                plotted.append((item, f"{k + 1}: {name}", run.epochs, errors))
                 legend.append((name or str(k + 1), colour))
         self.plot.legend(legend if len(legend) > 1 else [])
-        self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR] * share))
-        self.plot.label(tr("Epoch"), tr("E per pattern") if averaged else tr("Error E"))
+        self._zero = place_of_zero(np.concatenate([curve[:, LOW], *(each[3] for each in plotted)]))
+        for item, name, epochs, values in plotted:
+            item.setData(epochs, self._warped(values))
+            if len(epochs):
+                self._series[name] = epochs, values
+        self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR]))
+        summed = Plural("E for {n} pattern", "E for {n} patterns", n=frame.patterns).translated()
+        self.plot.label(tr("Epoch"), summed if rescaled else tr("Error E"))
 
         jumpy = curve[curve[:, HIGH] > 1.02 * curve[:, LOW]]
-        bounds = self._warped(jumpy[:, [LOW, HIGH]].ravel() * share)
+        bounds = self._warped(jumpy[:, [LOW, HIGH]].ravel())
         self.band.setData(np.repeat(jumpy[:, EPOCH], 2), bounds, connect="pairs")
-        shown = np.concatenate([*self._shown, bounds])
+        shown = np.concatenate([*(self._warped(each[3]) for each in plotted), bounds])
         end = round_up(max(epochs[-1] for epochs, _ in self._series.values()))
         self.plot.set_range(x=(-end / 80, end * 1.025))
-        fit_logarithmic(self.plot, shown if self.options.logarithmic else None)
+        fit_logarithmic(self.plot, shown if self.options.logarithmic else None, self._zero)
         if not self.options.logarithmic:
             top = max(float(shown.max()), 1e-30)
             power = 10 ** np.floor(np.log10(top) - 1)
@@ -148,23 +159,15 @@ class ErrorView(View):
         lines: list[tuple[float, float]] = [
             (mark, y) for mark in frame.history.marks for y in (low, high)
         ]
-        if (
-            frame.setup.stop.goal
-            and low < (y := self._warped(frame.setup.stop.goal * share)) < high
-        ):
+        if frame.setup.stop.goal and low < (y := self._warped(frame.setup.stop.goal)) < high:
             lines += [(0, y), (end, y)]
         self.guides.setData(*np.reshape(lines, (-1, 2)).T, connect="pairs")
 
     def _warped(self, values: Any) -> Any:
-        return logarithm(values) if self.options.logarithmic else np.minimum(values, 1e100)
-
-    def _plot(self, item: Any, name: str, epochs: Floats, values: Floats) -> None:
-        if len(epochs):
-            self._series[name] = epochs, values
-        if self.options.logarithmic:  # zero has no place on this axis
-            epochs, values = epochs[values > 0], values[values > 0]
-        self._shown.append(self._warped(values))
-        item.setData(epochs, self._shown[-1])
+        if not self.options.logarithmic:
+            return np.minimum(values, 1e100)
+        logs = logarithm(values)
+        return logs if self._zero is None else np.where(values > 0, logs, self._zero)
 
     def table(self) -> Table:
         rows = [
@@ -172,8 +175,7 @@ class ErrorView(View):
             for name, series in self._series.items()
             for epoch, value in zip(*series, strict=True)
         ]
-        averaged = self.plot.getAxis("left").labelText
-        return Table([tr("Curve"), tr("Epoch"), averaged], rows)
+        return Table([tr("Curve"), tr("Epoch"), self.plot.getAxis("left").labelText], rows)
 
     def _pin(self) -> None:
         if snapshot := self.studio.snapshot:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.symbols import raised, short
+from nnstudio.core.symbols import short
+from nnstudio.families.layered.number_text import power_text
 from nnstudio.ui.widgets.plot import Plot
 
 
@@ -17,7 +18,15 @@ def logarithm(values: Floats) -> Floats:
     return np.log10(np.clip(values, 1e-30, 1e300))
 
 
-def fit_logarithmic(plot: Plot, logs: Floats | None) -> None:
+def place_of_zero(values: Floats) -> float | None:
+    """Zero has no logarithm, so it is drawn clearly under the other values. None if there is none."""
+    if not (values == 0).any():
+        return None
+    logs = logarithm(values[values > 0])
+    return float(logs.min() - max(0.5, np.ptp(logs) / 4)) if logs.size else -1.0
+
+
+def fit_logarithmic(plot: Plot, logs: Floats | None, zero: float | None = None) -> None:
     """Range and ticks of the upright axis, for values given as logarithms. None makes it plain."""
     ticks = None
     if logs is not None:
@@ -31,6 +40,9 @@ def fit_logarithmic(plot: Plot, logs: Floats | None) -> None:
         stride = int(np.ceil((high - low) / 5))
         powers = range(int(np.floor(low / stride)) * stride, int(high) + 1, stride)
         ticks = [[(p + np.log10(m), _power(m, p)) for p in powers for m in multiples]]
+        if zero is not None:
+            clear = zero + (high - low) / 8
+            ticks = [[(zero, "0"), *(tick for tick in ticks[0] if tick[0] > clear)]]
     if repr(ticks) != plot.property("ticks"):
         plot.setProperty("ticks", repr(ticks))
         plot.getAxis("left").setTicks(ticks)
@@ -39,4 +51,4 @@ def fit_logarithmic(plot: Plot, logs: Floats | None) -> None:
 def _power(multiple: float, power: int) -> str:
     if -3 <= power <= 3:
         return short(multiple * 10.0**power)
-    return ("" if multiple == 1 else f"{multiple}·") + "10" + raised(power)
+    return power_text(multiple, power)

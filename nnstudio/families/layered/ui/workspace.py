@@ -51,6 +51,8 @@ WORKSPACE = Workspace(
         "learning": BLUE,
         "slow": OCHRE,
         "plateau": OCHRE,
+        "overfitting": OCHRE,
+        "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
         "unstable": VERMILION,

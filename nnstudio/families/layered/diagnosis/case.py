@@ -1,0 +1,108 @@
+"""A run as the diagnosis sees it, and the measurements that several of its steps share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats
+from nnstudio.families.layered.diagnosis.data_traits import PASS_BUDGET, DataTraits
+from nnstudio.families.layered.history import RECENT_EPOCHS
+from nnstudio.families.layered.network import weight_count
+from nnstudio.families.layered.objective import Learner, Objective
+from nnstudio.families.layered.task import TrainingTask
+
+_ROUNDING = 1e-20  # of the error of guessing
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """It holds nothing of the test part, so no advice can depend on that."""
+
+    task: TrainingTask  # with the present weights
+    first: Learner  # with the first weights
+    traits: DataTraits
+    errors: Floats  # E after each epoch under these settings
+    goal: float | None
+    ended: bool
+    overflow: int | None = None  # the epoch in which the numbers overflowed
+
+    @cached_property
+    def error(self) -> float:
+        error = float(self.errors[-1])
+        return error if error > _ROUNDING * self.task.guessing_error else 0.0
+
+    @cached_property
+    def excess(self) -> Floats:
+        """The recent errors, less what no network can remove."""
+        return np.maximum(self.errors[-RECENT_EPOCHS:] - self.traits.least_error, 0)
+
+    @cached_property
+    def window(self) -> Floats:
+        """The part of `excess` that the trend is read from."""
+        count = len(self.excess)
+        return self.excess[min(count // 2, max(0, count - 11)) :]
+
+    @cached_property
+    def guessing(self) -> float:
+        """The excess of the best answer that ignores the inputs."""
+        whole = self.task.guessing_error
+        return max(whole - self.traits.least_error, 0.01 * whole)
+
+    @cached_property
+    def sample(self) -> TrainingTask:
+        return self.task.within(PASS_BUDGET)
+
+    @cached_property
+    def probe(self) -> Objective:
+        return self.sample.objective()
+
+    @cached_property
+    def misses(self) -> Floats:
+        """y − d over the traits' sample."""
+        sample = self.traits.sample
+        return TrainingTask(self.task.network, sample.data, sample.trainer).objective().misses()
+
+    @cached_property
+    def _missed(self) -> float:
+        """The avoidable squared misses, as a part of those of guessing."""
+        misses, targets = self.misses, self.traits.sample.targets[self.task.network.lag :]
+        if self.traits.exhaustive and len(misses) == len(self.task.targets):
+            misses = misses + targets - self.traits.best_outputs
+        spread = ((targets - targets.mean(axis=0)) ** 2).sum() or (targets**2).sum() or 1.0
+        return float((misses**2).sum() / spread)
+
+    @cached_property
+    def _predictable(self) -> float | None:
+        return self.traits.predictable_share(self.misses)
+
+    @cached_property
+    def all_right(self) -> bool:
+        """Whether the targets are classes, and every output is on its target's side."""
+        data = self.task.data
+        whole = data.binary and len(self.misses) == len(data)
+        return whole and bool(np.abs(self.misses).max() < (1 - data.off) / 2)
+
+    @cached_property
+    def has_more_to_learn(self) -> bool:
+        """Whether a lower E would be more than a closer fit to noise."""
+        if self.traits.exhaustive or self._missed > 1.2:
+            return True
+        return (self._predictable or 0) > 0.2 and not (self.all_right and self._missed < 0.05)
+
+    @cached_property
+    def underfits(self) -> bool:
+        far = self._missed > 0.1 and not self.all_right
+        return far and self.has_more_to_learn
+
+    @cached_property
+    def has_spare_weights(self) -> bool:
+        """Whether they are enough to fit much of the noise."""
+        many = 4 * weight_count(self.task.network.sizes) > self.task.targets.size
+        return many and not self.traits.exhaustive
+
+    @cached_property
+    def misses_are_random(self) -> bool:
+        if self.traits.exhaustive or self.has_spare_weights or self._predictable is None:
+            return False
+        return self._predictable < 0.03 and self._missed < 0.5

@@ -1,0 +1,57 @@
+"""Audit the diagnosis: `python -m tests.audit`. Is what it says true, and do its remedies help?"""
+
+import argparse
+import sys
+from collections import Counter
+
+import numpy as np
+
+from tests.audit.claims import CLAIMS
+from tests.audit.runs import Run
+from tests.audit.situations import FRESH, TUNING
+
+HELPS = 0.99  # of the squared miss on unseen data
+ENOUGH = 0.95  # of the remedies
+
+
+def audit(name, situation, seed, counts, verbose):
+    drawn = situation.source(np.random.default_rng([seed, *name.encode()]))
+    run = Run(situation.setup(drawn.data), drawn, seed)
+    finding = run.fit.finding
+    key = finding.remedy.key
+    assert run.fit.overflowed or np.isclose(run.error, run.fit.errors[-1]), name
+    faults = [f"FALSE: {c}" for c in (finding.name, *finding.remarks, key) if not CLAIMS[c](run)]
+    counts["runs"] += 1
+    counts["false"] += bool(faults)
+    counts["diagnosis", finding.name] += 1
+    if key:
+        before, after = (each.squared_miss(drawn.unseen) for each in (run, run.remedied()))
+        helped = bool(after < HELPS * before)
+        counts.update(remedies=1, helped=helped)
+        counts["remedy", key] += 1
+        faults += [f"NO HELP: {before:.3g} to {after:.3g}"] * (not helped)
+    if faults or verbose:
+        print(f"{name}, seed {seed}: {finding.name}. {finding.evidence} {finding.advice}", *faults)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tuning", action="store_true", help="the situations it was tuned on")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(100, 105))
+    parser.add_argument("--only", default="", help="a part of the situations' names")
+    parser.add_argument("--verbose", action="store_true", help="print every finding")
+    options, counts = parser.parse_args(), Counter()
+    for name, situation in (TUNING if options.tuning else FRESH).items():
+        for seed in options.seeds if options.only in name else ():
+            with np.errstate(all="ignore"):
+                audit(name, situation, seed, counts, options.verbose)
+    for kind in ("diagnosis", "remedy"):
+        print(kind, {key[1]: count for key, count in counts.most_common() if key[0] == kind})
+    share = counts["helped"] / counts["remedies"] if counts["remedies"] else 1
+    print(f"{counts['runs']} runs, {counts['false']} with a false claim.")
+    print(f"{counts['helped']} of {counts['remedies']} remedies helped ({share:.1%}).")
+    return bool(counts["false"]) or share < ENOUGH
+
+
+if __name__ == "__main__":
+    sys.exit(main())
