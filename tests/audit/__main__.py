@@ -8,7 +8,7 @@ import numpy as np
 
 from tests.audit.claims import CLAIMS
 from tests.audit.runs import Run
-from tests.audit.situations import FRESH, TUNING
+from tests.audit.situations import FRESH, TUNING, at_random
 
 HELPS = 0.99  # of the squared miss on unseen data
 ENOUGH = 0.95  # of the remedies
@@ -31,7 +31,17 @@ def audit(name, situation, seed, counts, verbose):
         counts["remedy", key] += 1
         faults += [f"NO HELP: {before:.3g} to {after:.3g}"] * (not helped)
     if faults or verbose:
-        print(f"{name}, seed {seed}: {finding.name}. {finding.evidence} {finding.advice}", *faults)
+        print(f"{name}, seed {seed}: {finding.name}. {finding.evidence} {finding.advice}")
+        print("   ", *faults, situation.design, situation.trainer, situation.epochs)
+
+
+def report(title, counts):
+    share = counts["helped"] / counts["remedies"] if counts["remedies"] else 1
+    print(f"\n{title}: {counts['runs']} runs, {counts['false']} with a false claim.")
+    print(f"{counts['helped']} of {counts['remedies']} remedies helped ({share:.1%}).")
+    for kind in ("diagnosis", "remedy"):
+        print(kind, {key[1]: count for key, count in counts.most_common() if key[0] == kind})
+    return not counts["false"] and share >= ENOUGH
 
 
 def main():
@@ -40,17 +50,20 @@ def main():
     parser.add_argument("--seeds", type=int, nargs="+", default=range(100, 105))
     parser.add_argument("--only", default="", help="a part of the situations' names")
     parser.add_argument("--verbose", action="store_true", help="print every finding")
-    options, counts = parser.parse_args(), Counter()
-    for name, situation in (TUNING if options.tuning else FRESH).items():
-        for seed in options.seeds if options.only in name else ():
-            with np.errstate(all="ignore"):
-                audit(name, situation, seed, counts, options.verbose)
-    for kind in ("diagnosis", "remedy"):
-        print(kind, {key[1]: count for key, count in counts.most_common() if key[0] == kind})
-    share = counts["helped"] / counts["remedies"] if counts["remedies"] else 1
-    print(f"{counts['runs']} runs, {counts['false']} with a false claim.")
-    print(f"{counts['helped']} of {counts['remedies']} remedies helped ({share:.1%}).")
-    return bool(counts["false"]) or share < ENOUGH
+    parser.add_argument("--random", type=int, default=40, help="random settings for each seed")
+    options = parser.parse_args()
+    situations, chosen, drawn = TUNING if options.tuning else FRESH, Counter(), Counter()
+    for seed in options.seeds:
+        cases = [(name, situation, chosen) for name, situation in situations.items()]
+        for k in range(options.random):
+            name, situation = at_random(situations, np.random.default_rng([seed, k]))
+            cases.append((f"{name}, random {k}", situation, drawn))
+        for name, situation, counts in cases:
+            if options.only in name:
+                with np.errstate(all="ignore"):
+                    audit(name, situation, seed, counts, options.verbose)
+    passed = [report("Chosen settings", chosen), report("Random settings", drawn)]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.optimize import linprog, minimize
+from scipy.stats import kendalltau
 
 import nnstudio as nn
 from nnstudio.core.values import replace_at
@@ -40,7 +41,9 @@ def solved(run):
 
 def too_fast(run):
     """Smaller steps end lower."""
-    gentler = (run.again(at_rate(run, factor)) for factor in (0.3, 0.03, 1e-3, 1e-6, 1e-9))
+    trials = [run.again] + [run.continued] * (not run.fit.overflowed)
+    factors = (0.3, 0.03, 1e-3, 1e-6, 1e-9)
+    gentler = (trial(at_rate(run, factor)) for factor in factors for trial in trials)
     return any(late(each) < late(run) for each in gentler) or too_much_momentum(run)
 
 
@@ -80,9 +83,12 @@ def local_minimum(run):
 
 
 def learning(run):
-    if run.fit.network.output == "sign":
-        return separable(run) or late(run.continued(run.setup)) < late(run)
-    return late(run.continued(run.setup)) < late(run)
+    """E has been falling beyond chance, or goes on to fall, or is sure to reach zero."""
+    half = run.fit.errors[len(run.fit.errors) // 2 :]
+    if kendalltau(np.arange(len(half)), half, alternative="less").pvalue < 0.001:
+        return True
+    sure = run.fit.network.output == "sign" and separable(run)
+    return sure or late(run.continued(run.setup)) < late(run)
 
 
 def slow(run):
@@ -143,8 +149,8 @@ def starts_saturated(run):
 
 def shaken(run):
     """Far smaller steps keep E still."""
-    calm = run.continued(at_rate(run, 0.01))
-    return calm.fit.errors[-50:].std() < run.fit.errors[-50:].std() / 2
+    calm, last = run.continued(at_rate(run, 0.01)), run.fit.epochs // 4
+    return calm.fit.errors[-last:].std() < run.fit.errors[-last:].std() / 2
 
 
 def nothing(run):
@@ -180,6 +186,8 @@ CLAIMS = {
     "scale-targets": out_of_range,
     "linear-output": out_of_range,
     "smaller-weights": starts_saturated,
+    "larger-weights": lambda run: run.setup.design.spread < 0.3,
+    "teacher-forcing": lambda run: run.drawn.data.drive is None and underfits(run),
     "lower-gain": starts_saturated,
     "unequal-weights": lambda run: run.setup.design.spread == 0,
     "train-biases": lambda run: run.setup.design.bias_mode != "trained",

@@ -35,15 +35,17 @@ class Run:
 
     def answers(self, data):
         """In the user's units."""
+        unseen = data is self.drawn.unseen
         inputs, targets = self.problem.input_scale, self.problem.target_scale
         if isinstance(data, nn.Series):
             drive = None if data.drive is None else inputs.applied(data.drive)
             data = nn.Series(targets.applied(data.values), drive=drive)
         else:
             data = nn.Dataset(inputs.applied(data.inputs), targets.applied(data.targets))
-        return targets.undone(
-            reference(self.fit.network, data, self.setup.trainer).outputs(self.weights)
-        )
+        model = reference(self.fit.network, data, self.setup.trainer)
+        if isinstance(data, nn.Series) and data.drive is None and unseen:
+            model.free = False  # with no input, only a forecast one step ahead can follow a series
+        return targets.undone(model.outputs(self.weights))
 
     def squared_miss(self, data):
         """One measure for every loss and network, since a remedy may change those."""

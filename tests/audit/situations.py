@@ -100,6 +100,8 @@ TUNING = {
     "noise alone": S(function(lambda x, y: 0 * x, 40, 2, 1.0), net(3), Backprop(0.01), 5000),
     "overlap, stochastic": S(OVERLAP, STOCHASTIC, WidrowHoff(0.005)),
     "overlap, tanh neuron": S(OVERLAP, net(out="tanh"), WidrowHoff(0.002, None)),
+    "overlap, Adaline": S(OVERLAP, net(), WidrowHoff(0.002, None)),
+    "clear classes, Adaline": S(classes(line, 200, blur=0.1), net(), WidrowHoff(0.002, None)),
     "overlap, sign neuron": S(OVERLAP, SIGN, WidrowHoff(0.1)),
     "overlap, overfitted": S(classes(line, 50, blur=1), classifier(20), entropic(0.05), 3000),
     "2% wrong labels": S(FLIPPED, classifier(), Backprop(0.5)),
@@ -197,3 +199,30 @@ FRESH = {
     "filter, recurrent": S(FILTER, Delays(1), DynamicRule(0.001, 1, "recurrent"), 300),
     "filter, tiny rate": S(FILTER, Delays(1), DynamicRule(1e-7), 300),
 }
+
+
+def at_random(situations, rng):
+    """The data of one of these situations, with settings that nobody chose with care."""
+
+    def one_of(*options):
+        return options[rng.integers(len(options))]
+
+    name = one_of(*situations)
+    source = situations[name].source
+    data, rate = source(rng).data, float(f"{10 ** rng.uniform(-4, 0.3):.1g}")
+    batch, epochs = one_of(1, 1, 10, None), one_of(50, 300, 1000)
+    if isinstance(data, nn.Series):
+        design = Delays(one_of(1, 2, 5), output=one_of("linear", "tanh"))
+        trainer = DynamicRule(round(rate / 10, 6), batch, one_of("teacher-forcing", "recurrent"))
+    elif rng.random() < 0.25:
+        design = net(
+            out=one_of("stochastic", "sign", "linear", "tanh") if data.binary else "linear"
+        )
+        trainer = WidrowHoff(rate, batch)
+    else:
+        hidden = one_of((), (1,), (3,), (8,), (20,), (6, 6))
+        f, out = one_of("tanh", "tanh", "logistic", "relu"), "logistic" if data.binary else "linear"
+        design = net(*hidden, f=f, out=out, spread=one_of(None, None, None, 0.1, 10))
+        loss = one_of("squared", "cross-entropy") if data.binary else "squared"
+        trainer = Backprop(rate, batch, one_of(0, 0, 0.9), loss)
+    return name.split(",")[0], Situation(source, design, trainer, epochs)

@@ -1,9 +1,16 @@
 """What the verdict, the legend and the graph say must be true, and legible."""
 
+import re
+
+import numpy as np
 import pytest
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in
+from nnstudio.core.values import replace_at
+from nnstudio.families.layered.history import ERROR, TEST
+from nnstudio.families.layered.stop import Stop
+from nnstudio.ui.theme import GREEN, PURPLE
 from tests.journeys.test_learning import run, shown, start, step
 
 
@@ -64,3 +71,42 @@ def test_weights_are_written_where_they_have_room(user, key, count):
     graph = shown(user, "layers").graph
     graph.grab()
     assert len(graph.labelled) == count
+
+
+def test_paused_within_an_epoch_the_verdict_and_confusion_agree(user):
+    start(user, built_in("iris"))
+    for patterns in (10, 25):
+        user.studio.playback.seek(3 * patterns)
+        user.settle()
+        share = re.search(r"\((.*%)\)", shown(user, "confusion").caption.text())[1]
+        assert f"{share} in the test" in user.verdict
+
+
+def test_the_error_plot_has_the_scale_of_the_goal_and_the_verdict(user):
+    start(user, built_in("moons").replace(stop=Stop(20, 500)))
+    run(user)
+    view, frame = shown(user, "error"), user.frame
+    error = 10 ** view.curves[ERROR].getData()[1][-1]
+    assert f"E = {error:.4g} is under the goal of 20." in user.verdict
+    assert 10 ** view.guides.getData()[1][-1] == pytest.approx(20)
+    y, d = nn.predict(frame.network, frame.problem.test.inputs), frame.problem.test.targets
+    mean = -np.log(np.where(d == 1, y, 1 - y)).mean()
+    assert 10 ** view.curves[TEST].getData()[1][-1] == pytest.approx(150 * mean)
+
+
+def test_the_logarithmic_plot_shows_a_final_zero(user):
+    start(user, replace_at(built_in("and", "widrow-hoff"), "design.output", "sign"))
+    run(user)
+    view = shown(user, "error")
+    epochs, heights = view.curves[ERROR].getData()
+    assert epochs[-1] == user.frame.epoch > 0 and heights[-1] < heights[:-1].min()
+    assert (heights[-1], "0") in view.plot.getAxis("left")._tickLevels[0]
+    assert view.plot.box.viewRange()[1][0] < heights[-1] == view.latest.getData()[1][0]
+
+
+@pytest.mark.parametrize(("data", "colour"), [("three-to-one", GREEN), ("moons", PURPLE)])
+def test_a_minimum_is_green_only_if_the_data_is_learnt(user, data, colour):
+    start(user, built_in(data, "widrow-hoff"))
+    run(user)
+    headline = user.window.verdict.headline
+    assert headline.text() == "Minimum" and colour in headline.styleSheet()

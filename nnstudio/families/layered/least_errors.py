@@ -16,7 +16,7 @@ def entropy(targets: Floats, softmax: bool = False) -> float:
 
 
 def pooled_targets(data: Dataset) -> Floats:
-    """For each pattern, the mean target of those with its inputs. A large table is left as it is."""
+    """For each pattern, the mean target of those with its inputs. A large table is not pooled."""
     if data.inputs.size > _MOST_POOLED:
         return data.targets
     rows = np.ascontiguousarray(data.inputs + 0.0)  # −0 is 0

@@ -23,7 +23,7 @@ def trend(window: Floats) -> tuple[float, float]:
     part = max(1, len(window) // 4)
     first, last = max(float(np.median(window[:part])), 1e-300), np.median(window[-part:])
     # Momentum swings E smoothly, in small steps, so the spread of its last values counts too.
-    chance = max(np.abs(steps).mean() / np.sqrt(part), window[-part:].std() / 2)
+    chance = max(4 * np.abs(steps).mean() / np.sqrt(part), window[-part:].std())
     return float(1 - last / first), float(chance / first)
 
 

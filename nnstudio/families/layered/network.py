@@ -276,8 +276,12 @@ def random_weights(sizes: Sequence[int], spread: float | None, seed: int) -> Flo
     SPREAD.checked(spread)
     flat = np.random.default_rng(int(seed)).uniform(-1, 1, weight_count(sizes))
     for table in layer_tables(flat, sizes):
-        table *= np.sqrt(3 / table.shape[1]) if spread is None else spread
+        table *= usual_spread(table.shape[1] - 1) if spread is None else spread
     return flat
+
+
+def usual_spread(inputs: int) -> float:
+    return float(np.sqrt(3 / (inputs + 1)))
 
 
 def _as_rows(matrix: Any) -> Any:

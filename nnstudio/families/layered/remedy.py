@@ -40,6 +40,6 @@ def new_rate(
 def lower_rate(rate: float, safe_rate: float | None) -> Remedy:
     return new_rate(
         "lower-rate",
-        lambda rate: Message("The rate is too large: lower it to {rate}, and rewind.", rate=rate),
-        min(rate / 3, safe_rate or rate),
+        lambda rate: Message("The rate is too large: lower it to {rate}.", rate=rate),
+        min(rate / 3, safe_rate) if safe_rate else rate / 10,
     )

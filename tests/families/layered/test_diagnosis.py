@@ -90,23 +90,30 @@ STOCHASTIC = drawn([1, 1], output="stochastic")
 @pytest.mark.parametrize(
     ("network", "data", "trainer", "epochs", "expected", "advice"),
     [
-        (STOCHASTIC, THREE_TO_ONE, nn.WidrowHoff(), 3000, "plateau", "Sampling"),
-        (STOCHASTIC, THREE_TO_ONE, nn.WidrowHoff(5), 1000, "unstable", "The rate"),
-        (ADALINE, AND, nn.WidrowHoff(2, "all"), 2, "unstable", "The rate"),
-        (ADALINE, AND, nn.WidrowHoff(2), 1, "unstable", "The rate"),
-        (CURVED, WAVE, nn.Backprop(1e-6), 500, "slow", "The curvature"),
-        (CURVED, WAVE, nn.Backprop(1e-3), 500, "learning", "Let it run"),
-        (CURVED, WAVE, nn.Backprop(1e-3, "all", 1.0), 500, "unstable", "The momentum"),
-        (CURVED.replace(hidden="linear"), WAVE, nn.Backprop(0.01), 500, "plateau", "Linear"),
-        (drawn([2, 1], output="sign"), AND, nn.WidrowHoff(), 100, "solved", "There is"),
-        (drawn([2, 1], output="sign"), AND, nn.WidrowHoff(1e-5), 1000, "slow", "The weights"),
-        (drawn([2, 1], output="sign"), XOR, nn.WidrowHoff(), 1000, "plateau", "If no line"),
+        (STOCHASTIC, THREE_TO_ONE, nn.WidrowHoff(), 3000, "plateau", "calmer-rate"),
+        (STOCHASTIC, THREE_TO_ONE, nn.WidrowHoff(5), 1000, "unstable", "lower-rate"),
+        (ADALINE, AND, nn.WidrowHoff(2, "all"), 2, "unstable", "lower-rate"),
+        (ADALINE, AND, nn.WidrowHoff(2), 1, "unstable", "lower-rate"),
+        (CURVED, WAVE, nn.Backprop(1e-6), 500, "slow", "raise-rate"),
+        (CURVED, WAVE, nn.Backprop(1e-3), 500, "learning", "go-on"),
+        (CURVED, WAVE, nn.Backprop(1e-3, "all", 1.0), 500, "unstable", "lower-momentum"),
+        (
+            CURVED.replace(hidden="linear"),
+            WAVE,
+            nn.Backprop(0.01),
+            500,
+            "plateau",
+            "nonlinear-hidden",
+        ),
+        (drawn([2, 1], output="sign"), AND, nn.WidrowHoff(), 100, "solved", ""),
+        (drawn([2, 1], output="sign"), AND, nn.WidrowHoff(1e-5), 1000, "slow", "raise-rate"),
+        (drawn([2, 1], output="sign"), XOR, nn.WidrowHoff(), 1000, "plateau", "hidden-layer"),
     ],
 )
 def test_runs_away_from_the_recipes(network, data, trainer, epochs, expected, advice):
     finding = nn.train(network, data, trainer, epochs).finding
     assert finding.name == expected
-    assert str(finding.remedy).startswith(advice)
+    assert finding.remedy.key == advice
 
 
 @pytest.mark.parametrize("output", ["sign", "stochastic"])
@@ -128,7 +135,7 @@ def test_targets_beyond_the_outputs_range_are_named_first(epochs):
 def test_unscaled_inputs_are_named():
     iris = nn.built_in_data("iris")
     stuck = nn.train(drawn([4, 6, 3]), nn.Dataset(iris.inputs * 1000, iris.targets), nn.Backprop())
-    assert "scale the data" in str(stuck.finding.remedy)
+    assert "Scale the data" in str(stuck.finding.remedy)
 
 
 @pytest.mark.parametrize("goal", [None, 0.01])

@@ -57,7 +57,10 @@ def test_the_window_and_python_make_the_same_run(setup):
     engine, fit = started(setup, 10**9), nn.train_setup(setup, 3).fit
     assert engine.ending() is Ending.FINISHED
     assert engine.frame().network == fit.network
-    assert judged(engine).name == fit.diagnosis
+    verdict = judged(engine)
+    assert verdict.name == fit.diagnosis
+    assert str(fit.finding.evidence) in str(verdict.evidence)
+    assert str(verdict.advice).startswith(str(fit.finding.advice))
 
 
 @pytest.mark.parametrize("setup", SETUPS)
@@ -130,9 +133,22 @@ def test_a_change_of_loss_is_not_overfitting():
         assert "Overfitting" not in str(judged(engine).advice)
 
 
-def test_the_verdict_names_the_last_epoch_and_the_error_per_pattern():
-    engine = started(replace_at(built_in("moons"), "stop.epochs", 50), 10**6)
-    verdict, frame = judged(engine), engine.frame()
+def test_the_verdict_names_the_last_epoch():
+    engine = started(replace_at(built_in("moons"), "stop.epochs", 10), 10**6)
+    verdict = judged(engine)
     assert str(verdict.headline) == "Last epoch"
     assert "raise “Last epoch”" in str(verdict.advice)
-    assert f"{frame.history.recent[-1] / frame.patterns:.3g} per pattern" in str(verdict.advice)
+    assert f"E = {engine.frame().history.recent[-1]:.4g}," in str(verdict.evidence)
+
+
+def test_within_an_epoch_the_verdict_scores_the_weights_that_the_views_show():
+    engine, seen = started(built_in("iris")), set()
+    for _ in range(12):
+        engine.advance(30)
+        counts = [engine.frame().results.confusion(test) for test in (False, True)]
+        scores = "{:.1%} in training, {:.1%} in the test".format(
+            *(c.trace() / c.sum() for c in counts)
+        )
+        assert scores in str(judged(engine).evidence)
+        seen.add(scores)
+    assert len(seen) > 3

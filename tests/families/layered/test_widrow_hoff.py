@@ -1,8 +1,15 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import nnstudio as nn
+from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.stochastic import sampled_errors
+from nnstudio.families.layered.stop import Stop
 
 AND = nn.Dataset([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, -1, 1])
 
@@ -76,7 +83,7 @@ def test_adalines_bounds():
         for part in (0.99, 1.01)
     )
     assert under.network.flat == pytest.approx(np.linalg.lstsq(x, data.targets[:, 0])[0])
-    assert (under.diagnosis, over.diagnosis) == ("local-minimum", "unstable")
+    assert (under.diagnosis, over.diagnosis) == ("minimum", "unstable")
     assert nn.stable_rate(data.inputs, 1) == (pytest.approx(2 / (x**2).sum(axis=1).max()), False)
 
 
@@ -85,3 +92,47 @@ def test_firing_frequencies_follow_the_formula():
     formula = 1 / (1 + np.exp(-2 * np.outer([0.5, 1, 2], [-1, 0, 0.5])))
     assert firing.probability == pytest.approx(formula)
     assert 0 < np.abs(firing.frequency - formula).max() < 0.012
+
+
+def perceptron_by_hand(tenths, rate, data, epochs, batch=1):
+    """In exact fractions: the weights and the bias, and E, after each epoch."""
+    w, rows = np.array([Fraction(k, 10) for k in tenths]), []
+    x, d = np.column_stack([data.inputs, np.ones(4)]).astype(int), data.targets[:, 0].astype(int)
+    for _ in range(epochs):
+        for part in np.split(np.arange(4), 4 // batch):
+            w = w + Fraction(rate, 100) * ((d[part] - np.where(x[part] @ w >= 0, 1, -1)) @ x[part])
+        rows.append((w.astype(float), ((d - np.where(x @ w >= 0, 1, -1)) ** 2).sum() / 2))
+    return rows
+
+
+def test_a_tie_is_not_decided_by_rounding():
+    assert -0.1 - 0.2 + 0.3 < 0
+    tied = neuron("sign", [[-0.1, -0.2]], 0.3)
+    assert nn.predict(tied, [[1, 1], [1, 1 + 1e-9]]).ravel().tolist() == [1, -1]
+    setup = nn.LearningSetup(nn.Dataset([[1, 1]], [1]), Layers((), output="sign"), nn.WidrowHoff())
+    engine = LearningEngine(setup.replace(start=tied.flat, stop=Stop(None, 1)), 0)
+    engine.advance(1)
+    step = engine.frame().step
+    assert (step.fields[0][0], step.outputs[1][0], engine.frame().results.accuracy()) == (0, 1, 1)
+
+
+def test_and_takes_as_many_epochs_as_by_hand():
+    rule = nn.WidrowHoff(0.1, shuffle=False)
+    fit = nn.train(neuron("sign", [[0.1, 0.1]], 0.5), AND, rule, 100, goal=0.01)
+    errors = [error for _, error in perceptron_by_hand([1, 1, 5], 10, AND, 20)]
+    assert fit.errors[1:].tolist() == errors[: errors.index(0) + 1]
+
+
+@given(
+    st.lists(st.integers(-9, 9), min_size=3, max_size=3),
+    st.sampled_from([5, 10, 15, 30]),
+    st.lists(st.sampled_from([-1, 1]), min_size=4, max_size=4),
+    st.sampled_from([1, 2, 4]),
+)
+def test_a_sign_neuron_trains_as_in_exact_fractions(tenths, rate, targets, batch):
+    data, start = nn.Dataset(AND.inputs, targets), np.array(tenths) / 10
+    rule = nn.WidrowHoff(rate / 100, batch, shuffle=False)
+    fit = nn.train(neuron("sign", [start[:2]], start[2]), data, rule, 60)
+    exact = perceptron_by_hand(tenths, rate, data, 60, batch)
+    assert fit.errors[1:].tolist() == [error for _, error in exact]
+    assert fit.network.flat == pytest.approx(exact[-1][0], rel=1e-12, abs=0)

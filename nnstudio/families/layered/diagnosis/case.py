@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.families.layered.diagnosis.data_traits import PASS_BUDGET, DataTraits
+from nnstudio.families.layered.diagnosis.data_traits import OUTLIERS, PASS_BUDGET, DataTraits
 from nnstudio.families.layered.history import RECENT_EPOCHS
+from nnstudio.families.layered.measurements import trend
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.objective import Learner, Objective
 from nnstudio.families.layered.task import TrainingTask
@@ -44,6 +45,19 @@ class Case:
         return self.excess[min(count // 2, max(0, count - 11)) :]
 
     @cached_property
+    def _trend(self) -> tuple[float, float]:
+        return trend(self.window)
+
+    @property
+    def fall(self) -> float:
+        """The part of the excess that the window has removed."""
+        return self._trend[0]
+
+    @property
+    def falls_clearly(self) -> bool:
+        return self._trend[0] > self._trend[1]
+
+    @cached_property
     def guessing(self) -> float:
         """The excess of the best answer that ignores the inputs."""
         whole = self.task.guessing_error
@@ -59,9 +73,12 @@ class Case:
 
     @cached_property
     def misses(self) -> Floats:
-        """y − d over the traits' sample."""
-        sample = self.traits.sample
-        return TrainingTask(self.task.network, sample.data, sample.trainer).objective().misses()
+        """y − d over the traits' sample. An output beyond its class's target misses nothing."""
+        sample, middle = self.traits.sample, self.traits.middle
+        misses = TrainingTask(self.task.network, sample.data, sample.trainer).objective().misses()
+        if middle is None:
+            return misses
+        return np.clip(misses + sample.targets, 2 * middle - 1, 1) - sample.targets
 
     @cached_property
     def _missed(self) -> float:
@@ -77,22 +94,27 @@ class Case:
         return self.traits.predictable_share(self.misses)
 
     @cached_property
+    def _wrong(self) -> float | None:
+        """Where the targets are classes, the share of patterns with an output on the wrong side."""
+        if (middle := self.traits.middle) is None:
+            return None
+        return float((np.abs(self.misses) >= 1 - middle).any(axis=1).mean())
+
+    @cached_property
     def all_right(self) -> bool:
-        """Whether the targets are classes, and every output is on its target's side."""
-        data = self.task.data
-        whole = data.binary and len(self.misses) == len(data)
-        return whole and bool(np.abs(self.misses).max() < (1 - data.off) / 2)
+        return self._wrong == 0 and len(self.misses) == len(self.task.data)
 
     @cached_property
     def has_more_to_learn(self) -> bool:
         """Whether a lower E would be more than a closer fit to noise."""
         if self.traits.exhaustive or self._missed > 1.2:
             return True
-        return (self._predictable or 0) > 0.2 and not (self.all_right and self._missed < 0.05)
+        return (self._predictable or 0) > 0.2 and not (self._wrong == 0 and self._missed < 0.05)
 
     @cached_property
     def underfits(self) -> bool:
-        far = self._missed > 0.1 and not self.all_right
+        outliers = 0 if self.traits.exhaustive else OUTLIERS
+        far = self._missed > 0.15 and (self._wrong is None or self._wrong > outliers)
         return far and self.has_more_to_learn
 
     @cached_property
@@ -104,5 +126,7 @@ class Case:
     @cached_property
     def misses_are_random(self) -> bool:
         if self.traits.exhaustive or self.has_spare_weights or self._predictable is None:
+            return False
+        if self.traits.linked_in_time(self.misses):
             return False
         return self._predictable < 0.03 and self._missed < 0.5

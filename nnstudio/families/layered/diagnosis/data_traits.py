@@ -14,6 +14,7 @@ from nnstudio.families.layered.problems.base import standardising
 from nnstudio.families.layered.task import TrainingTask
 
 PASS_BUDGET = 2e7  # multiplications
+OUTLIERS = 0.05  # so small a share of wrong answers shows no fault of the network
 _MOST_COMPARED = 600  # patterns
 _MOST_FITTED = 64  # inputs of a linear fit
 _LARGE_INPUT = 30
@@ -51,6 +52,12 @@ class DataTraits:
         if task.trainer.loss == "cross-entropy":
             return entropy(self.best_outputs, task.network.output == "softmax")
         return float(((self.best_outputs - task.targets) ** 2).sum() / 2) * self.conflicting
+
+    @cached_property
+    def middle(self) -> float | None:
+        """Where the targets are on and off, the output that is neither."""
+        data = self._task.data
+        return (1 + data.off) / 2 if isinstance(data, Dataset) and data.binary else None
 
     @cached_property
     def exhaustive(self) -> bool:
@@ -110,6 +117,14 @@ class DataTraits:
             return float(max(near, linear))
         return linear or (0.0 if near < 0.03 and len(misses) >= 60 else None)
 
+    def linked_in_time(self, misses: Floats) -> bool:
+        """Whether a series' misses foretell the next few."""
+        if not isinstance(self._task.data, Series):
+            return False
+        e = misses[:, 0]
+        largest = max(abs(e[k:] @ e[:-k]) for k in (1, 2, 3))
+        return bool(largest > 2 * (e @ e) / np.sqrt(len(e)))
+
     def better_delays(self, misses: Floats) -> int | None:
         """A number of feedback delays that foretells much of what these leave."""
         network, data = self.sample.network, self.sample.data
@@ -158,11 +173,10 @@ class DataTraits:
                 misses = np.empty(signs.shape)
                 for j in range(signs.shape[1]):
                     misses[:, j] = yield from best_plane_misses(x, signs[:, j])
-                if self.exhaustive:
-                    best = self.best_outputs > (1 + self._task.data.off) / 2
-                    tied = self.best_outputs == (1 + self._task.data.off) / 2
-                    curved = bool(((misses + signs) * (2 * best - 1) < 1e-6)[~tied].any())
-                else:
+                if self.exhaustive and self.middle is not None:
+                    wanted = np.sign(self.best_outputs - self.middle)
+                    curved = bool(((misses + signs) * wanted < 1e-6)[wanted != 0].any())
+                elif (np.abs(misses) > 1).any(axis=1).mean() > OUTLIERS:
                     curved = (self.predictable_share(misses) or 0) > 0.2
             self._curved.append(curved)
         return self._curved[0]

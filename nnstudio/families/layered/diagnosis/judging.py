@@ -14,7 +14,7 @@ from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
 from nnstudio.families.layered.diagnosis.remarks import remarks
 from nnstudio.families.layered.layer_objective import LayerObjective
-from nnstudio.families.layered.measurements import nearest_minimum, saturated_patterns, trend
+from nnstudio.families.layered.measurements import nearest_minimum, saturated_patterns
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
@@ -79,9 +79,8 @@ def _unsolved(case: Case) -> Work[Finding]:
     if finding := (None if drawn else _unstable(case)) or _paralysed(case):
         return finding
     yield
-    fall, noise = trend(window)
+    fall, unclear = case.fall, not case.falls_clearly
     pace = fall / (len(window) - 1)
-    unclear = fall <= 2 * noise
     stalled = unclear or pace < _USEFUL_PACE
     if finding := _least_possible(case):
         return finding
@@ -95,6 +94,12 @@ def _unsolved(case: Case) -> Work[Finding]:
         fall=number_text(min(100 * fall * share, 99), 2),
         **facts,
     )
+    if fall * share < 1e-4:
+        falling = Plural(
+            "E = {error} has hardly fallen in the last {n} epoch.",
+            "E = {error} has hardly fallen in the last {n} epochs.",
+            **facts,
+        )
     if not stalled:
         # Far from its end, even a steady fall is slow if the rate could be a hundred times larger.
         crawling = pace < _BRISK_PACE and window[-1] > 0.1 * case.guessing
@@ -106,7 +111,7 @@ def _unsolved(case: Case) -> Work[Finding]:
             error=error,
         )
         return Finding("learning", evidence)
-    if len(case.errors) <= 10 and unclear and (fall < 0 or not task.is_exact):
+    if len(case.errors) <= 20 and unclear and (fall < 0 or not task.is_exact):
         evidence = Message("E = {error}; it is too early to see a trend.", error=error)
         return Finding("learning", evidence)
     steady = not unclear or task.trainer.rate == 0
@@ -126,6 +131,8 @@ def _seldom_wrong(case: Case) -> bool:
 
 def _unstable(case: Case) -> Finding | None:
     task, window = case.task, case.window + case.traits.least_error
+    if case.falls_clearly and case.fall > 0.2 and window[-1] < window[0]:
+        return None  # it learns in spite of any jumps
     before, rises = window[:-1], np.diff(window)
     # Sampled updates shake E by a part of itself even at a good rate; whole gradients never do.
     smooth = task.trainer.falls_steadily(task.network, len(task.data))
@@ -172,7 +179,7 @@ def _paralysed(case: Case) -> Finding | None:
     if stuck.mean() < 0.9:
         return None
     count = int(stuck.sum())
-    evidence = Plural(
+    evidence: Message = Plural(
         "{n} pattern is answered wrongly, yet its gradient is almost zero: it passes through "
         "saturated neurons.",
         "{n} patterns are answered wrongly, yet their gradients are almost zero: they pass "
@@ -241,13 +248,12 @@ def _minimum(case: Case) -> Work[Finding | None]:
 
 def _perceptron(case: Case) -> Work[Finding]:
     """A sign neuron's error has no slope, and its rate sets nothing but the weights' scale."""
-    task, errors, window = case.task, case.excess, case.window
+    task, errors = case.task, case.excess
     evidence = Message("E = {error}.", error=number_text(case.error))
     if task.data.binary:
         wrong = round(case.error / 2)
         evidence = Plural("{n} output is wrong.", "{n} outputs are wrong.", n=wrong)
-    fall, noise = trend(window)
-    if len(errors) <= 40 or fall > max(2 * noise, 0.1):
+    if len(errors) <= 40 or (case.falls_clearly and case.fall > 0.1):
         return Finding("learning", evidence)
     size = float(np.abs(task.network.flat).max())
     if (task.trainer.rate or 0) * len(errors) * case.error / 2 < 0.1 * size:

@@ -26,6 +26,8 @@ def safe_rate(task: TrainingTask, count: int | None = None) -> Work[float | None
         return None
     # A small batch has a part of the curvature, but has it in fewer directions.
     batches = count / min(task.trainer.batch or count, count)
+    if task.network.output == "stochastic":  # wrong draws shake it long before it is unstable
+        limit /= 10
     return min(limit / 3 * max(1, batches / (4 * (task.network.sizes[0] + 1))), 1e6)
 
 

@@ -1,5 +1,6 @@
 """What is worth saying beside a diagnosis."""
 
+from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.messages import Message, Plural
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.case import Case
@@ -27,6 +28,8 @@ def remarks(case: Case, diagnosis: str, remedy: Remedy) -> Work[dict[str, Messag
         return said
     if stalled and not said and (yield from _leaves_noise(case)):
         said["noise"] = Message("The remaining errors look like noise in the data.")
+    elif diagnosis == "local-minimum":
+        said["other-starts"] = Message("Other first weights may or may not lead lower.")
     elif case.all_right:
         said["all-right"] = Message("Every training pattern is answered correctly.")
     elif case.has_spare_weights and not case.has_more_to_learn and diagnosis != "minimum":
@@ -38,8 +41,6 @@ def remarks(case: Case, diagnosis: str, remedy: Remedy) -> Work[dict[str, Messag
             weights=weight_count(network.sizes),
             n=len(case.task.data) - network.lag,
         )
-    elif diagnosis == "local-minimum":
-        said["other-starts"] = Message("Other first weights may or may not lead lower.")
     elif diagnosis == "learning" and not said:
         said["little-left"] = Message("A lower E need not mean better answers on new data.")
     return said
@@ -49,6 +50,7 @@ def _leaves_noise(case: Case) -> Work[bool]:
     """A border slightly out of place also gives scattered mistakes, so classes must overlap."""
     if not case.misses_are_random:
         return False
-    if not case.task.data.binary:
+    if (middle := case.traits.middle) is None:
         return True
-    return (yield from case.traits.separable()) is False
+    fitting = ACTIVATIONS[case.task.network.output].low == 2 * middle - 1
+    return fitting and (yield from case.traits.separable()) is False

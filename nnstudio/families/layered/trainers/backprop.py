@@ -108,7 +108,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         if self.momentum > 0.95:
-            words = Message("The momentum is too large: lower it to 0.9, and rewind.")
+            words = Message("The momentum is too large: lower it to 0.9.")
             return Remedy("lower-momentum", words, {"trainer.momentum": 0.9})
         return lower_rate(self.rate, safe_rate)
 

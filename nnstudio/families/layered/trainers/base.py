@@ -145,6 +145,10 @@ class Trainer(Value, frozen=True):
         changes = {"design.hidden_sizes": (neurons,), "design.hidden": "tanh"}
         return Remedy("hidden-layer", words, changes)
 
+    def unsuited_remedy(self, network: Any) -> Remedy | None:
+        """For underfitting that comes from its own settings."""
+        return None
+
     def descended(self, network: Any) -> Message | None:
         """The name of what its updates lower, where that is not E."""
         return None

@@ -119,6 +119,12 @@ class DynamicRule(Trainer, frozen=True, tag="dynamic"):
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         return lower_rate(self.rate, safe_rate)
 
+    def unsuited_remedy(self, network: DynamicNeuron) -> Remedy | None:
+        if self.rule != "recurrent" or network.taps:
+            return None
+        words = Message("With no input, the neuron loses track of the series: use teacher forcing.")
+        return Remedy("teacher-forcing", words, {"trainer.rule": "teacher-forcing"})
+
     def rate_factor(self, count: int) -> float:
         return 1.0
 

@@ -19,7 +19,7 @@ def logarithm(values: Floats) -> Floats:
 
 
 def place_of_zero(values: Floats) -> float | None:
-    """Zero has no logarithm, so it is drawn clearly under the other values. None if there is none."""
+    """Zero has no logarithm, so it is drawn well under the other values. None if it is absent."""
     if not (values == 0).any():
         return None
     logs = logarithm(values[values > 0])
