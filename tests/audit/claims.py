@@ -15,7 +15,7 @@ def late(run):
         return np.inf
     if run.fit.epochs < run.setup.stop.epochs:  # the goal was met
         return 0.0
-    if run.fit.network.output == "stochastic":
+    if getattr(run.model, "loss", "") == "delta rule" and run.fit.network.output != "sign":
         return run.model.descended(run.weights)
     return np.median(run.fit.errors[-1 - run.fit.epochs // 4 :])
 
@@ -82,10 +82,15 @@ def local_minimum(run):
     return least(run, reach=0.25) > 0.93 * run.error
 
 
-def learning(run):
-    """E has been falling beyond chance, or goes on to fall, or is sure to reach zero."""
+def has_fallen(run):
+    """Beyond chance, in the last half of the run."""
     half = run.fit.errors[len(run.fit.errors) // 2 :]
-    if kendalltau(np.arange(len(half)), half, alternative="less").pvalue < 0.001:
+    return kendalltau(np.arange(len(half)), half, alternative="less").pvalue < 0.001
+
+
+def learning(run):
+    """E has been falling, or goes on to fall, or is sure to reach zero."""
+    if has_fallen(run):
         return True
     sure = run.fit.network.output == "sign" and separable(run)
     return sure or late(run.continued(run.setup)) < late(run)
@@ -100,7 +105,8 @@ def plateau(run):
     """E has not clearly fallen, and a convex problem is not at its very best."""
     half = run.fit.errors[-min(2000, run.fit.epochs // 2) :]
     before, after = np.array_split(half, 2)
-    stalled = before.mean() - after.mean() < 0.05 * before.mean() + after.std()
+    slight = before.mean() - after.mean() < 0.05 * before.mean() + after.std()
+    stalled = slight or not has_fallen(run)
     network, trainer = run.fit.network, run.setup.trainer
     squares = network.output == "linear" and getattr(trainer, "rule", "") != "recurrent"
     convex = len(network.sizes) == 2 and (squares or trainer.loss == "cross-entropy")

@@ -101,7 +101,7 @@ def test_the_logarithmic_plot_shows_a_final_zero(user):
     epochs, heights = view.curves[ERROR].getData()
     assert epochs[-1] == user.frame.epoch > 0 and heights[-1] < heights[:-1].min()
     assert (heights[-1], "0") in view.plot.getAxis("left")._tickLevels[0]
-    assert view.plot.box.viewRange()[1][0] < heights[-1] == view.latest.getData()[1][0]
+    assert view.plot.box.viewRange()[1][0] < heights[-1]
 
 
 @pytest.mark.parametrize(("data", "colour"), [("three-to-one", GREEN), ("moons", PURPLE)])

@@ -23,7 +23,8 @@ def trend(window: Floats) -> tuple[float, float]:
     part = max(1, len(window) // 4)
     first, last = max(float(np.median(window[:part])), 1e-300), np.median(window[-part:])
     # Momentum swings E smoothly, in small steps, so the spread of its last values counts too.
-    chance = max(4 * np.abs(steps).mean() / np.sqrt(part), window[-part:].std())
+    spread = np.ptp(np.quantile(window[-part:], (0.25, 0.75)))
+    chance = max(4 * np.abs(steps).mean() / np.sqrt(part), spread)
     return float(1 - last / first), float(chance / first)
 
 

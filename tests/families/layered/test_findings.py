@@ -39,6 +39,14 @@ def test_for_stochastic_neurons_it_is_the_cross_entropy_that_is_least():
     assert str(trained.finding.evidence).startswith("This rule lowers the cross-entropy, which is")
 
 
+def test_an_error_that_rises_while_the_cross_entropy_falls_is_not_unstable():
+    data = nn.Dataset([1, 1, 1, 3], [1, 1, 1, -1])
+    start = nn.LayeredNetwork([[[1.0]]], output="tanh", bias_mode="off")
+    trained = nn.train(start, data, nn.WidrowHoff(0.001, None), 50)
+    assert (np.diff(trained.errors) > 0).all() and 0 < trained.network.flat[0] < 1
+    assert trained.diagnosis != "unstable"
+
+
 @pytest.mark.parametrize("method", ["backprop", "widrow-hoff"])
 def test_three_to_one_ends_with_good_news(method):
     setup = built_in("three-to-one", method)
@@ -69,6 +77,11 @@ def test_a_small_input_that_is_still_unlearnt_is_no_minimum():
 def test_adaline_on_two_blobs_needs_no_hidden_layer():
     end = verdict(READY["adaline"].setup())
     assert (end.name, end.colour, str(end.advice)) == ("minimum", "solved", "")
+
+
+def test_the_best_line_through_a_curve_is_not_good_news():
+    end = verdict(built_in("curve", "widrow-hoff"))
+    assert (end.name, end.colour) == ("minimum", None) and "underfits" in str(end.advice)
 
 
 def test_a_local_minimum_promises_no_lower_one():

@@ -41,7 +41,7 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
     if len(case.errors) == 1 and name == "learning":
         return _go_on(case)
     # While E falls well, or the run is still going, nothing needs to be changed yet.
-    hopeful = name == "learning" and (not case.ended or case.fall > _WORTH_MORE_EPOCHS)
+    hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
     if case.underfits and not hopeful:
         if name != "minimum" and (remedy := (yield from bad_start(case))):
             return remedy

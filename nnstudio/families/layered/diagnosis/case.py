@@ -6,7 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.families.layered.diagnosis.data_traits import OUTLIERS, PASS_BUDGET, DataTraits
+from nnstudio.families.layered.diagnosis.data_traits import (
+    ENOUGH_TO_TELL,
+    OUTLIERS,
+    PASS_BUDGET,
+    DataTraits,
+)
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.measurements import trend
 from nnstudio.families.layered.network import weight_count
@@ -42,7 +47,7 @@ class Case:
     def window(self) -> Floats:
         """The part of `excess` that the trend is read from."""
         count = len(self.excess)
-        return self.excess[min(count // 2, max(0, count - 11)) :]
+        return self.excess[min((count - 1) // 2, max(0, count - 11)) :]
 
     @cached_property
     def _trend(self) -> tuple[float, float]:
@@ -52,6 +57,17 @@ class Case:
     def fall(self) -> float:
         """The part of the excess that the window has removed."""
         return self._trend[0]
+
+    @property
+    def fall_of_error(self) -> float:
+        first = float(self.window[0])
+        return self.fall * first / max(first + self.traits.least_error, 1e-300)
+
+    @cached_property
+    def wanders(self) -> bool:
+        """Whether sampling moves E so far that it is near a minimum only by chance."""
+        low, high = np.quantile(self.window + self.traits.least_error, (0.1, 0.9))
+        return not self.task.is_exact and bool(high > 1.25 * low)
 
     @property
     def falls_clearly(self) -> bool:
@@ -114,8 +130,19 @@ class Case:
     @cached_property
     def underfits(self) -> bool:
         outliers = 0 if self.traits.exhaustive else OUTLIERS
-        far = self._missed > 0.15 and (self._wrong is None or self._wrong > outliers)
-        return far and self.has_more_to_learn
+        plain = self._wrong is None and (self._predictable or 0) > 0.5
+        far = self._missed > (0.05 if plain else 0.15)
+        return far and (self._wrong is None or self._wrong > outliers) and self.has_more_to_learn
+
+    @cached_property
+    def fits_well(self) -> bool:
+        """Whether little is missed, or the patterns are enough to show that no more is there."""
+        if self.underfits:
+            return False
+        few_wrong = self._wrong is not None and self._wrong <= OUTLIERS
+        if self.traits.exhaustive or few_wrong or self._missed < 0.02:
+            return True
+        return len(self.misses) >= ENOUGH_TO_TELL and not self.has_more_to_learn
 
     @cached_property
     def has_spare_weights(self) -> bool:

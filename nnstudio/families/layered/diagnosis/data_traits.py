@@ -15,6 +15,7 @@ from nnstudio.families.layered.task import TrainingTask
 
 PASS_BUDGET = 2e7  # multiplications
 OUTLIERS = 0.05  # so small a share of wrong answers shows no fault of the network
+ENOUGH_TO_TELL = 60  # patterns, for regular misses to be told from random ones
 _MOST_COMPARED = 600  # patterns
 _MOST_FITTED = 64  # inputs of a linear fit
 _LARGE_INPUT = 30
@@ -113,9 +114,10 @@ class DataTraits:
         agreement = max(0, products.sum()) ** 2
         near = agreement / max((misses**2).sum() * (around**2).sum(), 1e-300)
         linear = _linear_share(self._basis, misses)
-        if agreement > _SIGNIFICANT**2 * (products**2).sum():
+        # A short table cannot reach the usual significance, but nearly perfect agreement will do.
+        if agreement > (2.5 if near > 0.7 else _SIGNIFICANT) ** 2 * (products**2).sum():
             return float(max(near, linear))
-        return linear or (0.0 if near < 0.03 and len(misses) >= 60 else None)
+        return linear or (0.0 if near < 0.03 and len(misses) >= ENOUGH_TO_TELL else None)
 
     def linked_in_time(self, misses: Floats) -> bool:
         """Whether a series' misses foretell the next few."""

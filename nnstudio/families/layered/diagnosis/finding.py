@@ -26,6 +26,7 @@ class Finding:
     remedy: Remedy = field(default_factory=no_remedy)
     remarks: Mapping[str, Message] = field(default_factory=dict)  # what else is so, by key
     wording: Message | None = None  # where the usual headline would mislead
+    succeeded: bool = False  # whether the data is learnt, as far as it shows
 
     @property
     def headline(self) -> Message:
@@ -34,14 +35,6 @@ class Finding:
     @property
     def advice(self) -> Message:
         return sentences(*self.remarks.values(), self.remedy.words)
-
-    @property
-    def succeeded(self) -> bool:
-        """Whether training has ended with the data learnt, as far as the data shows."""
-        if self.name == "minimum":
-            return "underfitting" not in self.remarks and not self.remedy.key
-        stalled = self.name in ("local-minimum", "plateau")
-        return self.name == "solved" or (stalled and "noise" in self.remarks)
 
 
 def sentences(*parts: Message) -> Message:

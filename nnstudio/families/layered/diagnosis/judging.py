@@ -36,12 +36,14 @@ def diagnose(case: Case) -> Work[Finding]:
         )
         return Finding("diverged", evidence, (yield from advice.for_instability(case)))
     if solved := _solved(case):
-        return solved
+        return replace(solved, succeeded=True)
     yield
     finding = yield from _unsolved(case)
     yield
     remedy = yield from advice.for_finding(case, finding)
-    return replace(finding, remedy=remedy, remarks=(yield from remarks(case, finding.name, remedy)))
+    said = yield from remarks(case, finding.name, remedy)
+    best = finding.name == "minimum" and not remedy.key and case.fits_well
+    return replace(finding, remedy=remedy, remarks=said, succeeded=best or "noise" in said)
 
 
 def _solved(case: Case) -> Finding | None:
@@ -82,19 +84,19 @@ def _unsolved(case: Case) -> Work[Finding]:
     fall, unclear = case.fall, not case.falls_clearly
     pace = fall / (len(window) - 1)
     stalled = unclear or pace < _USEFUL_PACE
-    if finding := _least_possible(case):
+    if not case.wanders and (finding := _least_possible(case)):
         return finding
-    if (stalled or pace < 10 * _USEFUL_PACE) and (finding := (yield from _minimum(case))):
+    settled = not case.wanders and (stalled or pace < 10 * _USEFUL_PACE)
+    if settled and (finding := (yield from _minimum(case))):
         return finding
     facts: dict[str, Any] = {"error": error, "n": len(window) - 1}
-    share = window[0] / max(window[0] + case.traits.least_error, 1e-300)
     falling = Plural(
         "E = {error}, down {fall}% in the last {n} epoch.",
         "E = {error}, down {fall}% in the last {n} epochs.",
-        fall=number_text(min(100 * fall * share, 99), 2),
+        fall=number_text(min(100 * case.fall_of_error, 99), 2),
         **facts,
     )
-    if fall * share < 1e-4:
+    if case.fall_of_error < 1e-4:
         falling = Plural(
             "E = {error} has hardly fallen in the last {n} epoch.",
             "E = {error} has hardly fallen in the last {n} epochs.",
@@ -131,7 +133,8 @@ def _seldom_wrong(case: Case) -> bool:
 
 def _unstable(case: Case) -> Finding | None:
     task, window = case.task, case.window + case.traits.least_error
-    if case.falls_clearly and case.fall > 0.2 and window[-1] < window[0]:
+    last = window[-max(1, len(window) // 4) :]
+    if case.falls_clearly and case.fall > 0.2 and last.max() < np.median(window[: len(last)]):
         return None  # it learns in spite of any jumps
     before, rises = window[:-1], np.diff(window)
     # Sampled updates shake E by a part of itself even at a good rate; whole gradients never do.
@@ -255,6 +258,8 @@ def _perceptron(case: Case) -> Work[Finding]:
         evidence = Plural("{n} output is wrong.", "{n} outputs are wrong.", n=wrong)
     if len(errors) <= 40 or (case.falls_clearly and case.fall > 0.1):
         return Finding("learning", evidence)
+    if (yield from case.traits.needs_hidden_layer()):
+        return Finding("plateau", evidence)
     size = float(np.abs(task.network.flat).max())
     if (task.trainer.rate or 0) * len(errors) * case.error / 2 < 0.1 * size:
         return Finding("slow", evidence, advice.rate_that_moves(size))

@@ -69,6 +69,8 @@ def _scaling(case: Case, key: str, cause: Message) -> Work[Remedy]:
     )
     if "start" in remedy.changes and isinstance(first, LayeredNetwork):
         first = _drawn(first)
+    if case.underfits and (also := task.trainer.unsuited_remedy(first)):
+        remedy = remedy.then(also)
     scaled = TrainingTask(first, data, task.trainer)
     return (yield from with_fitting_rate(remedy, scaled, len(case.task.data)))
 

@@ -155,6 +155,10 @@ class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
         drawn = network.output == "stochastic" or (self.share < 1 and network.sizes[-1] > 1)
         return not drawn and super().is_exact(network, count)
 
+    def falls_steadily(self, network: LayeredNetwork, count: int) -> bool:
+        """E may rise while the cross-entropy falls."""
+        return not self.descended(network) and super().falls_steadily(network, count)
+
     def chance_explains_jumps(self, network: LayeredNetwork, data: Dataset) -> bool:
         """Wrong draws shake a stochastic neuron even at a rate that is safe for its mean."""
         return (
