@@ -22,6 +22,10 @@ def trend(window: Floats) -> tuple[float, float]:
         return float(1 - window[-1] / max(window[0], 1e-300)), 0.0
     part = max(1, len(window) // 4)
     first, last = max(float(np.median(window[:part])), 1e-300), np.median(window[-part:])
+    if 10 < len(window) < 100:  # a short fall can be sure from its order alone
+        order = np.corrcoef(window.argsort(kind="stable"), np.arange(len(window)))[0, 1]
+        if order * np.sqrt(len(window) - 1) < -2.8:
+            return float(1 - last / first), 0.0
     # Momentum swings E smoothly, in small steps, so the spread of its last values counts too.
     spread = np.ptp(np.quantile(window[-part:], (0.25, 0.75)))
     chance = max(4 * np.abs(steps).mean() / np.sqrt(part), spread)

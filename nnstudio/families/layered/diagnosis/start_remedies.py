@@ -69,9 +69,11 @@ def _scaling(case: Case, key: str, cause: Message) -> Work[Remedy]:
     )
     if "start" in remedy.changes and isinstance(first, LayeredNetwork):
         first = _drawn(first)
+    scaled = TrainingTask(first, data, task.trainer)
     if case.underfits and (also := task.trainer.unsuited_remedy(first)):
         remedy = remedy.then(also)
-    scaled = TrainingTask(first, data, task.trainer)
+        settings = {path.removeprefix("trainer."): value for path, value in also.changes.items()}
+        scaled = replace(scaled, trainer=task.trainer.replace(**settings))
     return (yield from with_fitting_rate(remedy, scaled, len(case.task.data)))
 
 
