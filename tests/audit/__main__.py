@@ -47,7 +47,7 @@ def report(title, counts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="the situations it was tuned on")
-    parser.add_argument("--seeds", type=int, nargs="+", default=range(100, 110))
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(200, 210))
     parser.add_argument("--only", default="", help="a part of the situations' names")
     parser.add_argument("--verbose", action="store_true", help="print every finding")
     parser.add_argument("--random", type=int, default=50, help="random settings for each seed")

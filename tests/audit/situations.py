@@ -56,6 +56,7 @@ def ring(x, y):
 S = Situation
 XOR, AND = logic(2, lambda x: x.sum() == 1), logic(2, all)
 PARITY = logic(3, lambda x: x.sum() % 2)
+EQUAL = logic(4, lambda x: (x[:2] == x[2:]).all())
 THREE_TO_ONE = table([1] * 4, [1, 1, 1, 0])
 WAVE, NOISY_WAVE = function(wave, 60), function(wave, 150, noise=0.2)
 PLANE, RING = function(line, 100, 2, 0.3), classes(ring, 200)
@@ -80,6 +81,7 @@ TUNING = {
     "three to one, large rate": S(THREE_TO_ONE, STOCHASTIC, WidrowHoff(5), 1000),
     "parity, one hidden neuron": S(PARITY, classifier(1), entropic(0.1), 3000),
     "parity, huge weights": S(PARITY, classifier(6, spread=50), Backprop(0.5), 2000),
+    "equality, no biases": S(EQUAL, classifier(6, bias_mode="off"), entropic(0.1), 3000),
     "parity, small rate": S(PARITY, classifier(6), entropic(1e-4), 2000),
     "plane, least squares": S(PLANE, net(), WidrowHoff(0.005, None)),
     "plane, collinear": S(function(line, 100, 2, 0.3, repeated=True), net(), Backprop(1e-3, None)),
@@ -140,7 +142,6 @@ def stripe(x, y):
 BUMP, SADDLE = function(bump, 100, noise=0.1), function(saddle, 200, 2, 0.2)
 SLOPE, STRIPE = function(slope, 120, 5, 0.5), classes(stripe, 250, blur=0.1)
 CHECKS, MAJORITY = classes(saddle, 160, gap=0.1), logic(5, lambda x: x.sum() > 2)
-EQUAL = logic(4, lambda x: (x[:2] == x[2:]).all())
 VOTES = table([[0], [0], [0], [1], [1], [1], [1], [1]], [0, 0, 1, 1, 1, 1, 1, 0])
 ENCODER, MIXED = table(np.eye(6), np.eye(6)), classes(slope, 300, 4, blur=1)
 CORNERS = clusters([[1, 1], [1, -1], [-1, 1], [-1, -1]], 200, 0.6)
@@ -157,7 +158,7 @@ FRESH = {
     "checks, averaged batch": S(CHECKS, classifier(6), Backprop(0.005, None, reduction="mean")),
     "checks, learnt": S(CHECKS, classifier(10), entropic(0.05), 1000, 0.5),
     "equality, sign neuron": S(EQUAL, SIGN, WidrowHoff(0.25)),
-    "equality, no biases": S(EQUAL, classifier(6, bias_mode="off"), entropic(0.1), 3000),
+    "majority, frozen biases": S(MAJORITY, classifier(3, bias_mode="frozen"), Backprop(0.2), 2000),
     "equality, large gain": S(EQUAL, classifier(6, gain=30), Backprop(0.3), 1000),
     "majority, sign neuron": S(MAJORITY, SIGN, WidrowHoff(0.1)),
     "majority, stochastic": S(MAJORITY, STOCHASTIC, WidrowHoff(0.1), 1000),

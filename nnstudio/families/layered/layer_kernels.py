@@ -23,6 +23,7 @@ Records = Any
 
 SQUARED, CROSS_ENTROPY, WIDROW_HOFF = range(3)
 GOING, GOAL_MET, OVERFLOWED = range(3)
+_NEAR_TIE = 1e-4  # a larger field is no tie, and its terms are not worth adding up
 
 LAYER = np.dtype(
     [
@@ -89,17 +90,21 @@ def forward(
 @lean_inlined
 def _signs(memory: Floats, before: Records, layer: Records, count: int) -> None:
     """A field that only rounding keeps from zero is zero, and so gives +1 as it does by hand."""
-    weights, width = memory[layer.weights :], layer.width
+    weights, width, near = memory[layer.weights :], layer.width, False
+    u, y = memory[layer.fields : layer.fields + count * width], memory[layer.outputs :]
     for p in range(count):
+        for j in range(layer.size):
+            near |= abs(u[p * width + j]) < _NEAR_TIE
+    for p in range(count if near else 0):
         x = memory[before.outputs + p * before.width :]
-        u, y = memory[layer.fields + p * width :], memory[layer.outputs + p * width :]
         for j in range(layer.size):
             terms = abs(weights[before.size * width + j])
             for i in range(before.size):
                 terms += abs(weights[i * width + j] * x[i])
-            if abs(u[j]) <= TIE_TOLERANCE * terms:
-                u[j] = 0.0
-            y[j] = 1.0 if u[j] >= 0 else -1.0
+            if abs(u[p * width + j]) <= min(TIE_TOLERANCE * terms, _NEAR_TIE / 2):
+                u[p * width + j] = 0.0
+    for k in range(len(u)):
+        y[k] = 1.0 if u[k] >= 0 else -1.0
 
 
 @lean_inlined
@@ -222,16 +227,27 @@ def present(
     to: int,
     keep: float,
     rate: float,
-) -> None:
-    """Add one batch's changes to `keep` times what lies at `to`."""
+) -> bool:
+    """Add one batch's changes to `keep` times what lies at `to`.
+
+    False if it was left as it is, as after a pattern that sign neurons answer rightly.
+    """
+    last = layers[len(layers) - 1]
     transpose_weights(memory, layers)
     for first in range(0, len(batch), rule.rows):
         if rule.interrupted:
-            return
+            return False
         patterns = batch[first : first + rule.rows]
         forward(memory, layers, rule.gain, inputs, patterns)
         backward(memory, layers, rule, targets, patterns, group, seen + first)
+        if last.code == SIGN and len(batch) == 1:
+            missed = False
+            for j in range(last.size):
+                missed |= memory[last.deltas + j] != 0
+            if not missed:
+                return False
         _add_changes(memory, layers, rule, len(patterns), to, 1.0 if first else keep, rate)
+    return True
 
 
 @lean_kernel
@@ -319,12 +335,13 @@ def train_layers(
         at_once = rule.momentum == 0 and size <= rule.rows and not has_ties
         to, keep = (0, 1.0) if at_once else (span, rule.momentum)
         batch = order[first : first + size]
-        present(memory, layers, rule, inputs, targets, batch, group, seen, to, keep, rate)
-        if has_ties:  # a weight that cancels must leave no rounding behind to decide a tie
+        changed = present(memory, layers, rule, inputs, targets, batch, group, seen, to, keep, rate)
+        if changed and has_ties:  # a weight that cancels must leave no rounding to decide a tie
             for k in range(span):
-                moved = weights[k] + changes[k]
-                weights[k] = 0.0 if abs(moved) < TIE_TOLERANCE * abs(changes[k]) else moved
-        elif not at_once:
+                change = changes[k]
+                moved = weights[k] + change
+                weights[k] = 0.0 if abs(moved) < TIE_TOLERANCE * abs(change) else moved
+        elif changed and not at_once:
             for k in range(span):
                 weights[k] += changes[k]
         seen, first = seen + size, first + size

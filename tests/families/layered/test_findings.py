@@ -1,10 +1,11 @@
 """What a finding says must be true, by values that are worked out here."""
 
 import re
+from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
@@ -13,8 +14,10 @@ from nnstudio.content.learning_projects import READY, built_in, noisy_plant, xor
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
 from nnstudio.families.layered.diagnosis.separability import separable
+from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_remedy
 from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.stop import Stop
 
@@ -189,3 +192,48 @@ def test_numbers_are_written_as_in_a_textbook():
     numbers = [0.0, 450.0, 12345.6, -0.000012345, 3e-9, 1e12, 0.99999, 0.1 + 0.2]
     written = ["0", "450", "12346", "−0.000012", "3·10⁻⁹", "10¹²", "1", "0.3"]
     assert [number_text(each, 2) for each in numbers] == written
+
+
+def test_a_pattern_that_needs_a_bias_is_not_blamed_on_the_rate():
+    rows = np.array(list(product((0, 1), repeat=4)))
+    data = nn.Dataset(rows, (rows[:, :2] == rows[:, 2:]).all(axis=1))
+    network = drawn([4, 6, 1], "tanh", bias_mode="off")
+    trained = nn.train(network, data, nn.Backprop(0.1, loss="cross-entropy"), 3000)
+    assert nn.predict(trained.network, [0, 0, 0, 0]) == 0.5
+    assert trained.finding.remedy.key == "train-biases"
+
+
+@settings(max_examples=300)
+@given(st.integers(0, 10**9))
+def test_any_run_gets_a_finding_whose_remedy_can_be_applied(seed):
+    random = np.random.default_rng(seed)
+
+    def one_of(*options):
+        return options[random.integers(len(options))]
+
+    rows, size = one_of(3, 4, 9, 12, 70), one_of(0, 1e-200, 1, 1, 100, 1e90)
+    x, y = size * random.normal(size=(rows, one_of(1, 3))), random.normal(size=rows)
+    rate, batch = one_of(0, 1e-9, 0.01, 1, 1e9), one_of(1, 2, None)
+    shared = {
+        "gain": one_of(1e-6, 1, 1, 1e6),
+        "bias_mode": one_of("trained", "frozen", "off"),
+        "spread": one_of(None, 0, 1e6),
+    }
+    data = nn.Dataset(x, one_of(y > 0, y * one_of(0, 1, 1e90)))
+    if (kind := random.integers(3)) == 0:
+        data = nn.Series(y * size, drive=one_of(None, x[:, 0]))
+        design = Delays(1, output=one_of("linear", "tanh", "relu"), **shared)
+        trainer = nn.DynamicRule(rate, batch, one_of("recurrent", "teacher-forcing"))
+    elif kind == 1:
+        design = Layers((), output=one_of(*nn.WidrowHoff.outputs), **shared)
+        trainer = nn.WidrowHoff(rate, batch)
+    else:
+        neurons = one_of("tanh", "relu", "sin", "linear"), one_of("linear", "logistic", "relu")
+        design = Layers(one_of((), (1,), (3, 3)), *neurons, **shared)
+        trainer = nn.Backprop(rate, batch, one_of(0, 1))
+    setup = nn.LearningSetup(data, design, trainer, stop=Stop(None, one_of(0, 1, 2, 60)))
+    setup = replace_at(setup, "preparation.test_share", one_of(0, 0.3))
+    finding, end = fit(setup).finding, verdict(setup)
+    assert end.name == finding.name
+    assert not re.search(r"\de[-+−]|nan|inf\b", f"{end.evidence} {end.advice}")
+    with_remedy(setup, finding.remedy)

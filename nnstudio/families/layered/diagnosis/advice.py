@@ -55,7 +55,9 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
         return finding.remedy
     if hopeful:
         return _go_on(case) if case.has_more_to_learn else no_remedy()
-    if name == "slow":
+    # Once most is learnt, what biases alone could learn stays wrong at any rate.
+    unbiased = task.network.bias_mode != "trained" and case.excess[-1] < 0.5 * case.guessing
+    if name == "slow" and not (unbiased and case.underfits):
         return finding.remedy if case.has_more_to_learn else no_remedy()
     if name == "plateau" and (remedy := _calmer(case)):
         return remedy

@@ -131,6 +131,7 @@ class Case:
     def underfits(self) -> bool:
         outliers = 0 if self.traits.exhaustive else OUTLIERS
         plain = self._wrong is None and (self._predictable or 0) > 0.5
+        plain = plain or (self.traits.exhaustive and not self.traits.conflicting)
         far = self._missed > (0.05 if plain else 0.15)
         return far and (self._wrong is None or self._wrong > outliers) and self.has_more_to_learn
 

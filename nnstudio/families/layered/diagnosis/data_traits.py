@@ -74,7 +74,10 @@ class DataTraits:
     def oversized_input(self) -> float | None:
         """The largest input, if the data needs scaling. Scaled data may have outliers too."""
         data = self.sample.data
-        values = data.inputs if isinstance(data, Dataset) else data.rows()[:, 1:]
+        if isinstance(data, Dataset):
+            values = data.inputs
+        else:
+            values = np.column_stack([data.values, *([] if data.drive is None else [data.drive])])
         size = float(np.abs(values).max())
         if size <= _LARGE_INPUT or (values**2).mean(axis=0).max() < 10:
             return None

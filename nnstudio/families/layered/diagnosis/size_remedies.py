@@ -15,7 +15,8 @@ _ENOUGH_HIDDEN = 8  # neurons of a layer. Beyond it, a stall seldom comes from t
 
 def larger_model(case: Case, diagnosis: str) -> Work[Remedy | None]:
     network = case.task.network
-    if delays := case.traits.better_delays(case.misses):
+    suited = not case.task.trainer.unsuited_remedy(network)
+    if suited and (delays := case.traits.better_delays(case.misses)):
         words = Message(
             "Earlier values foretell part of the error: raise “Feedback delays” to {delays}.",
             delays=delays,
