@@ -1,0 +1,140 @@
+"""Which remedy the evidence supports. Where it supports none, none is given."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nnstudio.core.messages import Joined, Message
+from nnstudio.core.work import Work
+from nnstudio.families.layered.defaults import suited_epochs
+from nnstudio.families.layered.diagnosis.case import Case
+from nnstudio.families.layered.diagnosis.finding import Finding
+from nnstudio.families.layered.diagnosis.rates import largest_rate, safe_rate
+from nnstudio.families.layered.diagnosis.size_remedies import hidden_layer, larger_model
+from nnstudio.families.layered.diagnosis.start_remedies import (
+    bad_start,
+    large_inputs,
+    unreachable_targets,
+)
+from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
+
+_WORTH_MORE_EPOCHS = 0.03  # the part of E that the last of them have removed
+_SHAKEN = 1.1  # times the least recent E
+
+
+def for_finding(case: Case, finding: Finding) -> Work[Remedy]:
+    remedy = yield from _chosen(case, finding)
+    epochs = suited_epochs(case.task.data)
+    learns_anew = remedy.rewinds or remedy.key == "raise-rate"
+    if learns_anew and case.ended and 1 < len(case.errors) < epochs / 2:
+        words = Message("Allow {epochs} epochs.", epochs=epochs)
+        return remedy.then(Remedy("", words, {"stop.epochs": epochs}))
+    return remedy
+
+
+def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
+    name, task = finding.name, case.task
+    if name == "unstable":
+        return (yield from for_instability(case))
+    if remedy := (yield from unreachable_targets(case)):
+        return remedy
+    if len(case.errors) == 1 and name == "learning":
+        return _go_on(case)
+    # While E falls well, or the run is still going, nothing needs to be changed yet.
+    hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
+    if case.underfits and not hopeful:
+        if name != "minimum" and (remedy := (yield from bad_start(case))):
+            return remedy
+        if remedy := task.trainer.unsuited_remedy(task.network):
+            return remedy
+    if (case.ended or name != "learning") and (yield from case.traits.needs_hidden_layer()):
+        return (yield from hidden_layer(case))
+    if name == "paralysed":
+        return (yield from _after_large_steps(case))
+    if name == "learning" and finding.remedy.words.template:
+        return finding.remedy
+    if hopeful:
+        return _go_on(case) if case.has_more_to_learn else no_remedy()
+    # Once most is learnt, what biases alone could learn stays wrong at any rate.
+    unbiased = task.network.bias_mode != "trained" and case.excess[-1] < 0.5 * case.guessing
+    if name == "slow" and not (unbiased and case.underfits):
+        return finding.remedy if case.has_more_to_learn else no_remedy()
+    if name == "plateau" and (remedy := _calmer(case)):
+        return remedy
+    return (yield from larger_model(case, name)) or no_remedy()
+
+
+def for_instability(case: Case) -> Work[Remedy]:
+    if remedy := (yield from large_inputs(case)):
+        return remedy
+    trainer = case.task.trainer
+    if case.overflow is None and np.median(case.window) < 0.8 * case.guessing:
+        # What has been learnt between the jumps is worth keeping.
+        return replace(trainer.instability_remedy(), rewinds=False)
+    return (yield from _slower_from_the_start(case))
+
+
+def _slower_from_the_start(case: Case) -> Work[Remedy]:
+    safe = yield from safe_rate(replace(case.task, network=case.first))
+    remedy = case.task.trainer.instability_remedy(safe)
+    return replace(remedy, words=Joined(remedy.words, Message("Then rewind.")))
+
+
+def higher_rate(case: Case, share: float) -> Work[Remedy | None]:
+    """If the rate is under this share of the largest stable one, and a larger one would show."""
+    rate, limit = case.task.trainer.rate, (yield from largest_rate(case.task))
+    if rate is None or limit is None or not rate < share * limit < 1e6:
+        return None
+    if case.fall * limit < 0.1 * rate:
+        return None
+    return new_rate(
+        "raise-rate",
+        lambda rate: Message(
+            "The steps are far smaller than they could be: raise the rate to {rate}.", rate=rate
+        ),
+        limit / 5,
+        rewinds=False,
+    )
+
+
+def rate_that_moves(largest_weight: float) -> Remedy:
+    return new_rate(
+        "raise-rate",
+        lambda rate: Message("The weights have hardly moved: raise the rate to {rate}.", rate=rate),
+        largest_weight / 10,
+        rewinds=False,
+    )
+
+
+def _go_on(case: Case) -> Remedy:
+    words = Message("Train for more epochs.") if case.ended else Message("Let it run.")
+    return Remedy("go-on", words, rewinds=False)
+
+
+def _after_large_steps(case: Case) -> Work[Remedy]:
+    """Neurons that began unsaturated were driven there by training."""
+    trainer = case.task.trainer
+    safe = yield from safe_rate(replace(case.task, network=case.first))
+    if trainer.rate is not None and safe is not None and trainer.rate > safe:
+        return (yield from _slower_from_the_start(case))
+    return (yield from larger_model(case, "paralysed")) or no_remedy()
+
+
+def _calmer(case: Case) -> Remedy | None:
+    task, floor = case.task, case.traits.least_error
+    if task.is_exact or not task.trainer.rate or task.network.output == "sign":
+        return None
+    window = case.window + floor
+    shaken = min(np.median(window), case.error) > _SHAKEN * window.min()
+    if task.network.output == "stochastic":  # its E may be under that of the best weights
+        shaken = window.max() > _SHAKEN * window.min()
+    if not shaken or (case.has_spare_weights and not case.underfits) or case.all_right:
+        return None
+    return new_rate(
+        "calmer-rate",
+        lambda rate: Message(
+            "Random updates keep the weights moving: lower the rate to {rate}.", rate=rate
+        ),
+        task.trainer.rate / 10,
+        rewinds=False,
+    )
