@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 
-from nnstudio.core.symbols import short
+from nnstudio.core.messages import Plural
+from nnstudio.core.noise import denoised
+from nnstudio.core.symbols import fraction_text, printed
 
 _MOST_TERMS = 8
+_DENOMINATOR = 1000  # at most
 
 
 def symbol(letter: str, index: object = "") -> str:
@@ -16,8 +19,10 @@ def remark(text: str) -> str:
 
 
 def number(value: float) -> str:
-    """To four decimals, or to four digits where it is smaller than that."""
-    return short(round(float(value), 4), 8) if abs(value) >= 1e-3 else short(float(value))
+    """A simple fraction, or else to four decimals, or to four digits where it is smaller."""
+    value = float(value)
+    rounded = printed(round(value, 4), 8) if abs(value) >= 1e-3 else printed(value, 4)
+    return fraction_text(value, _DENOMINATOR) or rounded
 
 
 def result(value: float) -> str:
@@ -25,17 +30,20 @@ def result(value: float) -> str:
 
 
 def factor(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
+    text = number(value)
+    return f"({text})" if value < 0 or "/" in text or "×" in text else text
 
 
 def weighted_sum(weights: Iterable[float], inputs: Iterable[float], bias: float = 0) -> str:
     """Such as 2·0.5 − 3·(−1) + 0.2. A long sum shows its first terms, then the rest's total."""
     pairs = [(w, x) for w, x in zip(weights, inputs, strict=True) if w]
     shown = pairs if len(pairs) <= _MOST_TERMS else pairs[: _MOST_TERMS // 2]
-    terms = [(w, f"{number(abs(w))}·{factor(x)}") for w, x in shown]
+    terms = [(w, f"{factor(abs(w))}·{factor(x)}") for w, x in shown]
     if len(shown) < len(pairs):
-        rest = sum(w * x for w, x in pairs[len(shown) :])
-        terms.append((1, f"[… = {number(rest)}]"))
+        others = [w * x for w, x in pairs[len(shown) :]]
+        rest = float(denoised(sum(others), sum(map(abs, others))))
+        note = Plural("(from {n} more term)", "(from {n} more terms)", n=len(others))
+        terms.append((rest, f"{number(abs(rest))} {remark(note.translated())}"))
     if bias or not terms:
         terms.append((bias, number(abs(bias))))
     text = "".join(f" {'−' if sign < 0 else '+'}&nbsp;{term}" for sign, term in terms)
@@ -44,4 +52,4 @@ def weighted_sum(weights: Iterable[float], inputs: Iterable[float], bias: float 
 
 def firing_formula(beta: float, field: float) -> str:
     """A stochastic neuron's chance of +1."""
-    return f"1 / (1 + exp(−2·{number(beta)}·{factor(field)}))"
+    return f"1 / (1 + exp(−2·{factor(beta)}·{factor(field)}))"

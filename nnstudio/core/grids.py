@@ -3,16 +3,22 @@
 import math
 from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Grid, Words
 from nnstudio.core.messages import tr
+from nnstudio.core.noise import denoised_entry, is_typed
+from nnstudio.core.numbers import parse_number
+from nnstudio.core.symbols import as_fraction, fraction_text, printed
 from nnstudio.core.table import Table
 
 MOST_ROWS = 256
 MOST_COLUMNS = 20
+_DENOMINATOR = 10_000  # at most
 _DRAWINGS_IN_A_ROW = 100  # characters
 
 
@@ -24,28 +30,46 @@ def figure(value: object, digits: int = 6) -> str:
     if math.isnan(number):
         return ""
     if isinstance(value, Integral):
-        text = str(value)
-    elif float(f"{number:.10g}") == number:
-        text = f"{number:.10g}"
-    else:
-        text = f"{number:.{digits}g}"
-    return text.replace("-", "−").replace("inf", "∞")
+        return str(value).replace("-", "−")
+    return printed(number, 10 if is_typed(number) else digits).replace("inf", "∞")
+
+
+def exact(value: object, digits: int = 6) -> str:
+    """`figure`, but a fraction such as 1/3 is not rounded: that could hide a tie."""
+    if not isinstance(value, float) or (found := as_fraction(value, _DENOMINATOR)) is None:
+        return figure(value, digits)
+    return fraction_text(value, _DENOMINATOR) or printed(float(found), 15)
+
+
+def as_printed(values: ArrayLike) -> Floats:
+    """The numbers that a student reads where `exact` has printed these."""
+    return np.vectorize(lambda value: parse_number(exact(float(value))), [float])(values)
 
 
 def figures(values: Iterable[object]) -> str:
-    return ", ".join(map(figure, values))
+    return ", ".join(map(exact, values))
 
 
 def grid(headers: Iterable[str], rows: Iterable[Iterable[object]], caption: str = "") -> Grid:
-    return Grid(tuple(headers), tuple(tuple(map(figure, row)) for row in rows), caption)
+    return Grid(tuple(headers), tuple(tuple(map(exact, row)) for row in rows), caption)
+
+
+def denoised_rows(rows: Iterable[Iterable[Any]]) -> list[list[Any]]:
+    """For a table whose numbers come with nothing else to judge them by."""
+    cells = [list(row) for row in rows]
+    sizes = (abs(cell) for row in cells for cell in row if isinstance(cell, Real))
+    largest = float(max((size for size in map(float, sizes) if math.isfinite(size)), default=0))
+    return [
+        [denoised_entry(cell, largest) if isinstance(cell, float) else cell for cell in row]
+        for row in cells
+    ]
 
 
 def excerpt(table: Table, caption: str = "") -> tuple[Grid | Words, ...]:
     """As much of a table as a document can hold, and a note if that is not all."""
     rows, columns = len(table.rows), len(table.headers or table.rows[0])
-    shown = grid(
-        table.headers[:MOST_COLUMNS], (r[:MOST_COLUMNS] for r in table.rows[:MOST_ROWS]), caption
-    )
+    part = denoised_rows(row[:MOST_COLUMNS] for row in table.rows[:MOST_ROWS])
+    shown = grid(table.headers[:MOST_COLUMNS], part, caption)
     if rows <= MOST_ROWS and columns <= MOST_COLUMNS:
         return (shown,)
     note = tr(

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from nnstudio.core.symbols import with_power, written_out
+
 _ENGLISH = gettext.NullTranslations()
 _catalogue = _ENGLISH
 _SHORTCUT = re.compile(r"\b((?:(?:Ctrl|Alt|Shift)\+)+)(Enter\b)?")
@@ -29,6 +31,13 @@ def native_keys(text: str) -> str:
         return "".join(signs) + ("↩" if keys[2] else "")
 
     return _SHORTCUT.sub(for_mac, text) if sys.platform == "darwin" else text
+
+
+class _Real(float):
+    """In a template, {value:.2g} gives 450 and 3×10⁻⁹, not 4.5e+02 and 3e-09."""
+
+    def __format__(self, spec: str) -> str:
+        return with_power(written_out(super().__format__(spec), float(self)))
 
 
 class Message:
@@ -58,10 +67,12 @@ class Message:
 
     def _render(self, catalogue: gettext.NullTranslations, adapt: Callable[[str], str]) -> str:
         """Only templates are adapted, since an argument may be the user's own text."""
-        arguments = {
-            name: value._render(catalogue, adapt) if isinstance(value, Message) else value
-            for name, value in self.arguments.items()
-        }
+        arguments = dict(self.arguments)
+        for name, value in arguments.items():
+            if isinstance(value, Message):
+                arguments[name] = value._render(catalogue, adapt)
+            elif isinstance(value, float):
+                arguments[name] = _Real(value)
         return adapt(self._look_up(catalogue)).format(**arguments)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from nnstudio.core.blocks import Grid, Words
 from nnstudio.core.engine import Verdict
-from nnstudio.core.grids import figure
+from nnstudio.core.grids import exact
 from nnstudio.core.messages import Joined, tr
 from nnstudio.core.parameters import Choice, Flag, Number, parameters
 
@@ -32,7 +32,7 @@ def declared_facts(owner: Any, names: Sequence[str] | None = None) -> Facts:
         elif value is None and isinstance(parameter, Number) and parameter.blank:
             text = parameter.blank.translated()
         else:
-            text = figure(value, 12)
+            text = exact(value, 12)
         facts.append((parameter.label.translated(), text))
     return facts
 
@@ -47,6 +47,20 @@ def firing_convention() -> str:
         "A stochastic neuron gives +1 if P = 1 / (1 + exp(−2βu)) is above a random R between 0 "
         "and 1, and otherwise −1. The gain is β."
     )
+
+
+def activation_convention(name: str) -> str:
+    """The formula of f. Discrete neurons need more words, which are their family's."""
+    return {
+        "tanh": "f(z) = tanh z",
+        "logistic": "f(z) = 1 / (1 + exp(−z))",
+        "arctan": "f(z) = (2/π) arctan(π z / 2)",
+        "saturating": "f(z) = max(−1, min(1, z))",
+        "sin": "f(z) = sin z",
+        "linear": "f(z) = z",
+        "relu": "f(z) = max(0, z)",
+        "softmax": "f(zⱼ) = exp(zⱼ) / Σ exp(zₖ)",
+    }[name]
 
 
 def too_many_weights() -> Words:

@@ -30,6 +30,7 @@ class Layout(Value, frozen=True):
         ),
     ] = 30.0
     step: int = 0  # of the lesson
+    predict_first: bool = False  # the verdict and each step are hidden until they are asked for
 
     def _validate(self) -> None:
         if too_deep(self.options, _DEEPEST_OPTION):

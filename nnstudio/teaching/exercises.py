@@ -11,7 +11,7 @@ from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 from nnstudio.teaching.description import describe
 from nnstudio.teaching.report_layout import conventions_block, facts_text, made_with
-from nnstudio.teaching.variants import Variants, variants
+from nnstudio.teaching.variants import Variants, drawing
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,14 @@ def making_exercises(project: Project, plan: Variants) -> Generator[int, None, l
     exercises: list[Exercise] = []
 
     def adding(variant: Project) -> Work[None]:
-        setup = yield from FAMILIES[variant.workspace].engine_type.preparing(variant.setup)
-        variant, questions = variant.with_setup(setup), []
+        questions = []
         for topic in _chosen(variant, plan):
-            questions.append((yield from topic.ask(setup, variant.seed)))
+            questions.append((yield from topic.ask(variant.setup, variant.seed)))
         exercises.append(Exercise(variant, tuple(questions)))
 
-    for variant in variants(project, plan):
-        for _ in adding(variant):
+    for variant in drawing(project, plan):
+        yield len(exercises)
+        for _ in adding(variant) if variant else ():
             yield len(exercises)
     return exercises
 

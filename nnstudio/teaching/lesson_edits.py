@@ -22,7 +22,8 @@ def present_step(project: Project) -> Step | None:
 def at_step(project: Project, index: int) -> Project:
     """The project on that step, with the step's scene set."""
     if scene := _steps(project)[index].scene:
-        project = project.with_setup(scene.setup, seed=scene.seed, layout=scene.layout)
+        layout = scene.layout.replace(predict_first=project.layout.predict_first)
+        project = project.with_setup(scene.setup, seed=scene.seed, layout=layout)
     return _on(project, index)
 
 

@@ -1,18 +1,20 @@
 """Numbered variants of a project, which differ in seeded weights, patterns or starts."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 from nnstudio.core.messages import InputError, Message, Plural
 from nnstudio.core.parameters import SEED, Choice, Flag, Number
 from nnstudio.core.values import Value
+from nnstudio.core.work import Work
 from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 
 MAX_VARIANTS = 200
 TRIES = 300  # at drawing a variant unlike the earlier ones
+_MOST_IDLE = 60  # different draws with nothing to work out, before one of them must do
 
 
 class Variants(Value, frozen=True):
@@ -56,26 +58,67 @@ def variable_parts(project: Project) -> tuple[str, ...]:
 
 
 def variants(project: Project, plan: Variants) -> Iterator[Project]:
-    """All different. Asking for more leaves the first ones as they were.
+    """All different, and about equally hard. Asking for more leaves the first ones as they were.
 
     The lecturer's report, lesson and runs could give answers away, so they are left out.
     """
-    workspace, setup = project.workspace, project.setup
-    family = FAMILIES[workspace].part("variants")
-    family.check(setup, plan)
-    layout = project.layout.replace(controls=(), step=0)  # which only a lesson narrows
-    bare = Project(workspace=workspace, seed=project.seed, layout=layout)
-    made: list[object] = []
-    for number in range(plan.count):
-        rng = np.random.default_rng([plan.seed, number])
-        drawn = (family.variant(setup, plan, project.seed, rng) for _ in range(TRIES))
-        if (variant := next((each for each in drawn if each not in made), None)) is None:
+    return filter(None, drawing(project, plan))
+
+
+def drawing(project: Project, plan: Variants) -> Iterator[Project | None]:
+    """`variants`, with None between the slices of work."""
+    family = FAMILIES[project.workspace].part("variants")
+    family.check(project.setup, plan)
+    # Only a lesson narrows the controls, and the verdict is one of the answers.
+    layout = project.layout.replace(controls=(), step=0, predict_first=True)
+    bare = Project(workspace=project.workspace, seed=project.seed, layout=layout)
+    setup = yield from FAMILIES[project.workspace].engine_type.preparing(project.setup)
+    drawer = _Drawer(family, setup, plan, project.seed)
+    if not (yield from family.is_idle(setup, project.seed)):
+        drawer.model = yield from family.ending(setup, project.seed)
+    for _ in range(plan.count):
+        yield bare.with_setup((yield from drawer.next()))
+
+
+class _Drawer:
+    """Picks the draws that leave the student as much to do as the lecturer's own exercise does.
+
+    A family's `is_idle` says that the first step changes nothing. Its `ending` describes how the
+    run ends, with what matters most first, and `affordable_endings` limits how many are found.
+    """
+
+    def __init__(self, family: Any, setup: Any, plan: Variants, seed: int) -> None:
+        self.family, self.setup, self.plan, self.seed = family, setup, plan, seed
+        self.made: list[Any] = []
+        # An idle exercise is no model, and then the first variant that is not idle becomes one.
+        self.model: tuple[Any, ...] | None = None
+
+    def next(self) -> Work[Any]:
+        family, rng = self.family, np.random.default_rng([self.plan.seed, len(self.made)])
+        idle: list[Any] = []
+        judged: list[tuple[list[bool], Any]] = []
+        for _ in range(TRIES):
+            drawn = family.variant(self.setup, self.plan, self.seed, rng)
+            yield
+            if drawn in self.made or drawn in idle or any(drawn == each for _, each in judged):
+                continue
+            if (yield from family.is_idle(drawn, self.seed)):
+                if len(idle := [*idle, drawn]) == _MOST_IDLE:
+                    break
+                continue
+            ending = yield from family.ending(drawn, self.seed)
+            self.model = ending if self.model is None else self.model
+            differences = [a != b for a, b in zip(ending, self.model, strict=False)]
+            judged.append((differences, drawn))
+            if not any(differences) or len(judged) >= family.affordable_endings(self.setup):
+                break
+        if not judged and not idle:
             raise InputError(
                 Plural(
                     "Only {n} variant was found. Let more differ.",
                     "Only {n} different variants were found. Ask for fewer, or let more differ.",
-                    n=number,
+                    n=len(self.made),
                 )
             )
-        made.append(variant)
-        yield bare.with_setup(variant)
+        self.made.append(min(judged, key=lambda each: each[0])[1] if judged else idle[0])
+        return self.made[-1]

@@ -19,6 +19,7 @@ class Presentation(Feature):
         super().__init__(window)
         self.on = False
         self._show_settings: QAction | None = None  # once the window is rebuilt for presenting
+        self._predict: QAction | None = None
         self._settings: bool | None = None  # whether they show; None leaves it to the lesson
         self._earlier_state = Qt.WindowState.WindowNoState
 
@@ -30,9 +31,7 @@ class Presentation(Feature):
         # Clickers send either, and the second is "present from here" in other programs.
         present.setShortcuts([QKeySequence("F5"), QKeySequence("Shift+F5")])
         add("view", tr("Enlarge the view under the pointer"), self._enlarge_pointed, "F6")
-        predict = add(
-            "view", tr("Predict first"), lambda: prediction.switch(not prediction.on), "F7"
-        )
+        predict = self._predict = add("view", tr("Predict first"), self._switch_prediction, "F7")
         add("view", tr("Reveal"), prediction.reveal, "F8")
         for action, checked in ((present, self.on), (predict, prediction.on)):
             action.setCheckable(True)
@@ -47,6 +46,11 @@ class Presentation(Feature):
         window.menuBar().setVisible(not self.on)
 
     def follow(self) -> None:
+        prediction, wanted = self.studio.prediction, self.studio.project.layout.predict_first
+        if prediction.on != wanted:
+            prediction.switch(wanted)
+        if self._predict:
+            self._predict.setChecked(wanted)
         if self._show_settings:
             shown = self.studio.project.lesson is None if self._settings is None else self._settings
             self._show_settings.setChecked(shown)
@@ -91,6 +95,9 @@ class Presentation(Feature):
         if not self.on:
             window.layout().activate()  # type: ignore[union-attr]
             window.setWindowState(self._earlier_state)
+
+    def _switch_prediction(self) -> None:
+        self.studio.arrange(predict_first=not self.studio.project.layout.predict_first)
 
     def _switch_settings(self) -> None:
         self._settings = bool(self._show_settings and self._show_settings.isChecked())

@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.project.file import SUFFIX, load, save
 from nnstudio.project.project import Project
 from nnstudio.teaching.gallery import LESSONS
+from nnstudio.teaching.variants import Variants, variants
 from nnstudio.ui.theme import theme
 
 
@@ -110,3 +112,20 @@ def test_an_edit_that_arrives_while_the_window_goes_full_screen_is_harmless(user
     user.press("F5")
     user.wait(lambda: not user.window.menuBar().isVisible())
     assert user.window.transport.speed_text.text() == "7 ticks/s"
+
+
+def test_a_students_file_opens_with_the_verdict_hidden(user, tmp_path):
+    path = tmp_path / f"variant{SUFFIX}"
+    save(next(variants(Project(), Variants())), path)
+    user.open(load(path))
+    assert "hidden" in user.verdict and user.frame.limit is None
+    attractors = user.window.page.show_view("attractors")
+    user.settle()
+    assert not attractors.isVisible()
+    user.click("Reveal")
+    user.wait(lambda: "Stationary" in user.verdict and attractors.isVisible())
+
+    user.open(Project())
+    user.wait(lambda: "Stationary" in user.verdict)
+    user.press("F7")
+    assert user.project.layout.predict_first and not user.studio.document.modified

@@ -7,6 +7,8 @@ import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.formulas import factor, firing_formula, number, result, symbol, weighted_sum
+from nnstudio.core.noise import denoised, denoised_entry
+from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.network import layer_mark, layer_tables, weight_index, weight_place
 from nnstudio.families.layered.objective import Learner
 from nnstudio.families.layered.worked_step import WorkedStep
@@ -28,7 +30,8 @@ class Arithmetic:
     def __init__(
         self, step: WorkedStep, network: Learner, weight_name: Callable[[int], str], target: Any
     ) -> None:
-        self.step, self.network, self.weight_name, self.target = step, network, weight_name, target
+        self.step = step = denoised_step(step, network)
+        self.network, self.weight_name, self.target = network, weight_name, target
         self.sizes, self.gain = network.sizes, network.gain
         self.tables = layer_tables(step.weights, self.sizes)
         self.names, self.last = network.activations, len(self.tables) - 1
@@ -44,7 +47,7 @@ class Arithmetic:
         return symbol(letter, "" if lone else j + 1) + layer_mark(layer) * bool(self.last)
 
     def forward(self) -> Iterator[str]:
-        step, gain = self.step, "" if self.gain == 1 else f"{number(self.gain)}·"
+        step, gain = self.step, "" if self.gain == 1 else f"{factor(self.gain)}·"
         for layer, table in enumerate(self.tables):
             for j in self.neurons(layer):
                 u, name = step.fields[layer][j], self.names[layer]
@@ -73,7 +76,7 @@ class Arithmetic:
                 else:
                     arriving = f"{number(y)} − {factor(step.targets[j])}"
                     slope = slope if squared else ""
-                gain = "" if self.gain == 1 else f"·{number(self.gain)}"
+                gain = "" if self.gain == 1 else f"·{factor(self.gain)}"
                 delta = result(step.deltas[layer][j])
                 yield f"{self.name('δ', layer, j)} = ({arriving}){gain}{slope} = {delta}"
 
@@ -120,8 +123,9 @@ class Arithmetic:
                     step.updated[index],
                     step.before["changes"][index] if momentum else 0,
                 )
-                change = step.share[index] if step.batch == 1 else new - old - momentum * previous
+                change = step.share[index]
                 if step.batch > 1:
+                    change = float(denoised(new - old - momentum * previous, abs(new) + abs(old)))
                     text += f"{GAP}ΣΔ&nbsp;=&nbsp;{number(change)}"
                 moved = f"{number(old)} → {result(new)}"
                 if momentum:
@@ -134,7 +138,7 @@ class Arithmetic:
 def slope_factor(activation: str, z: float, y: float) -> str:
     """The factor f′, in the form that is easiest to work out by hand."""
     return {
-        "logistic": f"·{number(y)}·(1 − {number(y)})",
+        "logistic": f"·{factor(y)}·(1 − {number(y)})",
         "tanh": f"·(1 − {factor(y)}²)",
         "relu": f"·{int(z > 0)}",
         "saturating": f"·{int(abs(z) < 1)}",
@@ -146,5 +150,6 @@ def slope_factor(activation: str, z: float, y: float) -> str:
 
 
 def vector_text(values: np.ndarray) -> str:
-    shown = ", ".join(map(number, values[:6])) + (", …" if len(values) > 6 else "")
+    shown = ", ".join(number(denoised_entry(value, 1)) for value in values[:6])
+    shown += ", …" if len(values) > 6 else ""
     return f"({shown})" if len(values) > 1 else shown

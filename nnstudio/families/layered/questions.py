@@ -5,6 +5,7 @@ import numpy as np
 from nnstudio.core.blocks import Block, Words
 from nnstudio.core.grids import figure, figures, grid
 from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.noise import denoised
 from nnstudio.core.questions import (
     Question,
     VectorAnswer,
@@ -14,6 +15,7 @@ from nnstudio.core.questions import (
 )
 from nnstudio.core.words import PRINTED_NEURONS, verdict_words
 from nnstudio.core.work import Work
+from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.names import source_names
@@ -25,32 +27,42 @@ from nnstudio.teaching.report_layout import facts_text
 _MOST_PRESENTED = 8  # patterns of a batch
 
 
-def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
+def first_batch(setup: LearningSetup, seed: int) -> Work[list[WorkedStep]]:
+    """Each pattern's step, up to the first update. None of them if the numbers overflow."""
     endless = setup.replace(stop=setup.stop.replace(goal=None, epochs=None))
     engine, steps = LearningEngine(endless, seed), list[WorkedStep]()
     while not steps or steps[-1].updated is None:
         engine.advance(PHASES)
         if (step := engine.frame().step) is None:
-            raise InputError(
-                "The numbers overflow in the first update. Lower the rate or the gain."
-            )
-        steps.append(step)
+            return []
+        steps.append(denoised_step(step, setup.blank_network()))
         yield
-    after = steps[-1].updated
+    return steps
+
+
+def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
+    if not (steps := (yield from first_batch(setup, seed))):
+        raise InputError("The numbers overflow in the first update. Lower the rate or the gain.")
+    before, after = steps[0].weights, steps[-1].updated
+    assert after is not None
     working = (
         *(_signals(setup, step, number) for number, step in enumerate(steps, 1)),
-        *layer_grids(setup, after - steps[0].weights, tr("Changes Δw")),
+        *layer_grids(setup, denoised(after - before, np.abs(before)), tr("Changes Δw")),
         *layer_grids(setup, after, tr("New weights")),
     )
+    prompt = tr(
+        "Work out the first update of the weights, from these values as the network sees them. "
+        "Whatever the rule takes from earlier updates is still zero."
+    )
     return Question(
-        tr("Work out the first update of the weights, from these values as the network sees them."),
+        prompt,
         VectorAnswer(after),
         working,
         tuple(_presented(setup, steps)),
     )
 
 
-def _update_obstacle(setup: LearningSetup) -> Message | None:
+def update_obstacle(setup: LearningSetup) -> Message | None:
     batch = min(setup.trainer.batch or setup.training_count, setup.training_count)
     if printable(setup.sizes) and batch <= _MOST_PRESENTED:
         return None
@@ -108,10 +120,10 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     assert verdict
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
     return Question(
-        tr("Train the network. How does training end, and why?"),
+        tr("Train the network in your project file. How does training end, and why?"),
         verdict_choice(verdict, HEADLINES),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 
 
-TOPICS = (step_topic(_first_update, _update_obstacle), verdict_topic(_verdict))
+TOPICS = (step_topic(_first_update, update_obstacle), verdict_topic(_verdict))

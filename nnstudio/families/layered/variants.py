@@ -1,16 +1,25 @@
 """Other first weights or data for each student."""
 
+from typing import cast
+
 import numpy as np
 from numpy.random import Generator
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError
 from nnstudio.core.similar import similar_numbers
+from nnstudio.core.work import Work
+from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.layer_objective import pass_cost
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.questions import first_batch, update_obstacle
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.teaching.variants import Variants
 
 MAX_NUMBERS = 200_000  # weights, or numbers in the data
+_WORK = 10**9  # multiplications, for trying the draws of one variant
+_MOST_ENDINGS = 20
 
 
 def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
@@ -37,3 +46,22 @@ def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> 
         weights = weights.round(2 - int(np.floor(np.log10(np.abs(weights).max() or 1) + 1)))
     data = problem_type(setup.data).variant(setup.data, rng)
     return setup.replace(data=data, start=weights, source=None)
+
+
+def is_idle(setup: LearningSetup, seed: int) -> Work[bool]:
+    """Whether the update that a student works out changes no weight."""
+    if update_obstacle(setup) is not None or not (steps := (yield from first_batch(setup, seed))):
+        return False
+    return np.array_equal(steps[0].weights, cast(Floats, steps[-1].updated))
+
+
+def ending(setup: LearningSetup, seed: int) -> Work[tuple[object, ...]]:
+    """The diagnosis, unless training takes too long to try several draws."""
+    if affordable_endings(setup) == 1:
+        return ()
+    return ((yield from LearningEngine(setup, seed).concluding())["diagnosis"],)
+
+
+def affordable_endings(setup: LearningSetup) -> int:
+    work = setup.stop.last_epoch * pass_cost(setup.sizes, setup.training_count)
+    return int(np.clip(_WORK // work, 1, _MOST_ENDINGS))

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from nnstudio.content.datasets import BUILT_IN
+from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Words
 from nnstudio.core.dataset import Data
@@ -15,6 +16,7 @@ from nnstudio.core.words import (
     PRINTED_NEURONS,
     Facts,
     Tables,
+    activation_convention,
     declared_facts,
     too_many_weights,
 )
@@ -84,13 +86,40 @@ def _data_table(data: Data) -> Tables:
     return [grid([tr("Row"), *headers], rows, tr("Data"))]
 
 
+def _function(activation: str) -> str:
+    if activation == "stochastic":  # its trainer says how it draws
+        return ""
+    if activation == "sign":
+        return tr("A sign neuron gives +1 if u ≥ 0, and −1 if u < 0.")
+    text = f"{ACTIVATIONS[activation].label.translated()}: {activation_convention(activation)}."
+    if activation in ("relu", "saturating"):
+        text += " " + tr("At a corner its slope counts as 0.")
+    return text
+
+
+def _batch(setup: LearningSetup) -> list[str]:
+    trainer = setup.trainer
+    if trainer.batch == 1 or trainer.rate is None:
+        return []
+    if trainer.pattern_rate(2) < trainer.pattern_rate(1):
+        return [tr("An update takes the mean of its patterns' changes, all from the same weights.")]
+    return [tr("An update adds up its patterns' changes, all from the same weights.")]
+
+
 def _conventions(setup: LearningSetup) -> list[str]:
     network = setup.blank_network()
     lines = [
-        tr("A neuron has the field u = Σ w·x + b and the output y = f(g·u), where g is the gain.")
+        tr(
+            "A neuron has the weighted sum u = Σ w·x + b of its inputs x, and the output "
+            "y = f(g·u), where g is the gain. Its target is d."
+        ),
+        *filter(None, map(_function, dict.fromkeys(network.activations))),
+        *setup.trainer.conventions(network),
+        *_batch(setup),
+        tr("A bias is the weight of a constant input 1.")
+        if network.bias_mode == "trained"
+        else tr("The biases do not change."),
     ]
-    lines += setup.trainer.conventions(network)
-    lines.append(tr("A bias is the weight of a constant input 1."))
     if setup.preparation.scaled:
         lines.append(tr("The network and E work on data scaled by the training part alone."))
     elif setup.recodes_classes:

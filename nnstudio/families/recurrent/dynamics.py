@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, frozen, one_per_neuron
 from nnstudio.core.messages import InputError, Message
-from nnstudio.core.parameters import Number
+from nnstudio.core.parameters import Number, group_size
 from nnstudio.core.values import Value
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.orders import BLOCKS, GROUP, ORDER, ORDERS
@@ -123,6 +123,8 @@ def fixed_blocks(dynamics: Dynamics, size: int) -> Blocks | None:
     match dynamics:
         case Synchronous():
             return (tuple(range(size)),)
+        case Parallel(share=float(share)) if group_size(share, size) == size:
+            return (tuple(range(size)),)  # a group of all the neurons leaves nothing to chance
         case Parallel(blocks=blocks):
             return blocks
         case Sequential(order="cyclic"):
@@ -137,18 +139,18 @@ def equal_blocks(size: int, block_size: int) -> Parallel:
     return Parallel(tuple(tuple(range(i, min(i + block_size, size))) for i in firsts))
 
 
-def schedule_code(dynamics: Dynamics) -> int:
+def schedule_code(dynamics: Dynamics, size: int) -> int:
     """What picks the neurons of a tick, as a code from `orders`."""
     match dynamics:
-        case Parallel(blocks=None):
+        case Parallel(share=float(share)) if group_size(share, size) < size:
             return GROUP
         case Sequential(order=str(order)):
             return ORDERS[order].code
     return BLOCKS
 
 
-def is_random(dynamics: Dynamics) -> bool:
-    return schedule_code(dynamics) >= GROUP
+def is_random(dynamics: Dynamics, size: int) -> bool:
+    return schedule_code(dynamics, size) >= GROUP
 
 
 def check_dynamics(network: Network, dynamics: Dynamics) -> None:

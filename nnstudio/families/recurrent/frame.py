@@ -8,12 +8,15 @@ import numpy as np
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.engine import Frame
 from nnstudio.core.messages import Message
+from nnstudio.core.noise import denoised, sum_scale
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.discrete_run import Tick
+from nnstudio.families.recurrent.simulation.energy import energy_scale
 from nnstudio.families.recurrent.simulation.guarantees import Guarantee
 from nnstudio.families.recurrent.simulation.limit_state import Limit
 
 _LISTED = 6  # neurons
+_NEAR_ZERO = 1e-6  # f of rounding noise is this small, unless f(0) is not zero
 
 
 class Trajectory(NamedTuple):
@@ -86,4 +89,24 @@ class RecurrentFrame(Frame):
         """du_i/dt, in continuous time."""
         network = self.setup.network
         drive = self.weights[i] @ self.outputs + network.bias[i] - self.state[i]
-        return float(drive / network.tau[i])
+        scale = sum_scale(self.weights[i], self.outputs, network.bias[i]) + abs(self.state[i])
+        return float(denoised(drive, scale) / network.tau[i])
+
+    def denoised(self) -> "RecurrentFrame":
+        """Of the present alone, for printing: what only rounding keeps from zero is zero."""
+        network, now = self.setup.network, self.trace.rows(slice(-1, None))
+        before, tick = self.outputs_before_tick(), self.tick
+        states = denoised(now.states, np.abs(now.states).max())
+        outputs = np.where(states == 0, denoised(now.outputs, network.gain), now.outputs)
+        if tick:
+            before = denoised(before, np.abs(before).max())
+            scale = network.matrix.row_scale * np.abs(before).max() + np.abs(network.bias)
+            zero = denoised(tick.fields, scale[tick.active]) == 0
+            new = np.where(zero & (np.abs(tick.new) < _NEAR_ZERO), 0.0, tick.new)
+            fields = np.where(zero, 0.0, tick.fields)
+            tick = replace(tick, old=before[tick.active], new=new, fields=fields)
+            before[tick.active] = new
+            states = outputs = before[None]
+        energies = denoised(now.energies, energy_scale(network))
+        now = now._replace(states=states, outputs=outputs, energies=energies)
+        return replace(self, trace=now, tick=tick)

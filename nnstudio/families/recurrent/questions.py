@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnstudio.core.blocks import Block, Words
-from nnstudio.core.grids import figure, figures, grid
+from nnstudio.core.grids import exact, figures, grid
 from nnstudio.core.messages import Joined, Message, tr
 from nnstudio.core.questions import (
     MatrixAnswer,
@@ -33,7 +33,7 @@ _MOST_TICKS = 32
 
 def _weights(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     yield
-    prompt = tr("Build the weights from the patterns.")
+    prompt = tr("Build the weights and biases from the patterns.")
     return Question(prompt, MatrixAnswer(setup.network.weights), tuple(weight_table(setup)))
 
 
@@ -55,7 +55,7 @@ def _step_obstacle(setup: RecurrentSetup) -> Message | None:
 
 
 def _first_rates(setup: RecurrentSetup, seed: int) -> Question:
-    frame = RecurrentEngine(setup, seed).frame()
+    frame = RecurrentEngine(setup, seed).frame().denoised()
     rates = np.array([frame.rate(i) for i in range(setup.network.size)])
     rows = zip(range(1, len(rates) + 1), frame.state, frame.outputs, rates, strict=True)
     return Question(
@@ -69,11 +69,14 @@ def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
     engine = RecurrentEngine(setup, seed)
     network, ticks = setup.network, min(engine.next_round(), _MOST_TICKS)
     stochastic, energetic = network.activation == "stochastic", has_energy(network)
-    prompt = tr("Work out the run up to tick {tick}: each field u and each new output.", tick=ticks)
+    prompt = tr(
+        "Work out the run up to tick {tick}: each weighted sum u and each new output.", tick=ticks
+    )
+    annealed = stochastic and setup.annealing.sweeps > 0
     rows, chance = [], []
     for number in range(1, ticks + 1):
         engine.advance(1)
-        frame = engine.frame()
+        frame = engine.frame().denoised()
         tick = frame.tick
         assert tick
         for k, i in enumerate(tick.active):
@@ -81,28 +84,38 @@ def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
             if tick.probabilities is not None and tick.draws is not None:
                 drawn = [tick.probabilities[k], tick.draws[k]]
             after = [state_text(network, frame.state)] if network.kind.discrete else []
-            after += [figure(frame.trace.energies[-1, 0])] if energetic else []
+            after += [exact(frame.trace.energies[-1, 0])] if energetic else []
             last = k == len(tick.active) - 1
-            rows.append([number, i + 1, tick.old[k], tick.fields[k], *drawn, tick.new[k]])
+            rows.append([number, i + 1, tick.old[k], tick.fields[k], *[tick.gain] * annealed])
+            rows[-1] += [*drawn, tick.new[k]]
             rows[-1] += after if last else [""] * len(after)
             chance.append([number, i + 1, *drawn[1:]])
     given: tuple[Block, ...] = ()
-    if stochastic or is_random(setup.dynamics):
+    if stochastic or is_random(setup.dynamics, network.size):
         headers = [tr("Tick"), tr("Neuron"), *(["R"] if stochastic else [])]
         given = (grid(headers, chance, tr("Use these random choices")),)
-    headers = [tr("Tick"), tr("Neuron"), tr("Before"), "u", *(["P", "R"] if stochastic else [])]
+    headers = [
+        tr("Tick"),
+        tr("Neuron"),
+        tr("Before"),
+        "u",
+        *["β"] * annealed,
+        *["P", "R"] * stochastic,
+    ]
     headers += [tr("After"), *([tr("State")] if network.kind.discrete else [])]
     working = grid(headers + ["E"] * energetic, rows)
     return Question(prompt, StateAnswer(engine.frame().state), (working,), given)
 
 
 def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
-    network, by_chance = setup.network, is_random(setup.dynamics)
+    network = setup.network
+    by_chance = is_random(setup.dynamics, network.size)
     prompt = (
         tr("For every state, find where one tick can lead. Find the attractors.")
         if by_chance
         else tr(
-            "For every state, find the state one sweep later. Find the attractors and their basins."
+            "For every state, find the state one sweep later. Find the attractors, and for each "
+            "its basin: how many states end in it, its own included."
         )
     )
     space = yield from quietly(exploring(network, setup.dynamics))
@@ -118,7 +131,7 @@ def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
         for row in transitions
     ]
     following = tr("Possible moves") if by_chance else tr("After each tick")
-    headers = [tr("State"), tr("Fields"), following, *(["E"] * (space.energy is not None))]
+    headers = [tr("State"), "u", following, *(["E"] * (space.energy is not None))]
     table = grid([*headers, tr("Ends in")], rows)
     attractors = [
         [
@@ -151,10 +164,14 @@ def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
     engine = RecurrentEngine(setup, seed)
     yield from engine.concluding()
     verdict, limit = engine.verdict(), engine.frame().limit
-    working = [verdict_words(verdict)]
-    if limit and limit.regime == "stationary" and setup.network.size <= PRINTED_NEURONS:
-        working.append(Words(f"({figures(limit.state.round(4))})", tr("Final state:")))
+    network, working = setup.network, [verdict_words(verdict)]
+    if limit and limit.regime == "stationary" and network.size <= PRINTED_NEURONS:
+        state = limit.state if network.kind.discrete else limit.state.round(4)
+        working.append(Words(f"({figures(state)})", tr("Final state:")))
     prompt = tr("How does the run from the start end? Which guarantee applies?")
+    by_hand = network.kind.has_ties and not is_random(setup.dynamics, network.size)
+    if network.activation != "stochastic" and not (by_hand and network.size <= PRINTED_NEURONS):
+        prompt += " " + tr("This needs the computer: run your project file.")
     return Question(prompt, verdict_choice(verdict, REGIME_LABELS), tuple(working))
 
 

@@ -1,15 +1,25 @@
 """Other weights, patterns or starts for each student."""
 
+import math
+
 import numpy as np
 from numpy.random import Generator
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.grids import as_printed
 from nnstudio.core.messages import InputError
 from nnstudio.core.similar import similar_numbers
+from nnstudio.core.words import PRINTED_NEURONS
+from nnstudio.core.work import Work
 from nnstudio.families.recurrent import edits
+from nnstudio.families.recurrent.engine import RecurrentEngine
 from nnstudio.families.recurrent.memory.edits import cue, with_noise
 from nnstudio.families.recurrent.memory.patterns import Pattern, stacked
+from nnstudio.families.recurrent.memory.storage import stored
 from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
+from nnstudio.families.recurrent.simulation.limit_state import ARRIVED, Regime
+from nnstudio.families.recurrent.simulation.settling import settling
 from nnstudio.teaching.variants import TRIES, Variants
 
 MAX_NEURONS = 400
@@ -35,12 +45,56 @@ def variant(setup: RecurrentSetup, plan: Variants, _seed: int, rng: Generator) -
         drawn = _random_patterns(len(setup.memory.stored), setup.network.size, rng)
         patterns = [Pattern(f"p{k + 1}", pixels) for k, pixels in enumerate(drawn)]
         memory = setup.memory.replace(patterns=patterns, weights_from="pending", errors=())
-        varied = setup.replace(memory=memory)
-    if plan.varied != "start" and not plan.starts:
-        return varied
-    if not (stored := varied.memory.stored):
-        return edits.random_start(varied, rng)
-    return cue(varied, with_noise(stored[rng.integers(len(stored))].pixels, _flips(setup), rng))
+        varied = stored(setup.replace(memory=memory))
+    if plan.varied == "start" or plan.starts:
+        if kept := varied.memory.stored:
+            pixels = kept[rng.integers(len(kept))].pixels
+            varied = cue(varied, with_noise(pixels, _flips(setup), rng))
+        else:
+            varied = edits.random_start(varied, rng)
+    return _as_printed(varied)
+
+
+def is_idle(setup: RecurrentSetup, seed: int) -> Work[bool]:
+    """Whether the first sweep changes nothing or, in continuous time, the start is at rest."""
+    yield
+    if setup.continuous:
+        frame = RecurrentEngine(setup, seed).frame()
+        return all(abs(frame.rate(i)) < ARRIVED for i in range(setup.network.size))
+    run = DiscreteRun(setup.network, setup.start, setup.dynamics, seed, setup.annealing)
+    return run.advance(math.ceil(run.ticks_per_sweep)) < ARRIVED
+
+
+def ending(setup: RecurrentSetup, seed: int) -> Work[tuple[object, ...]]:
+    """The regime, whether a pattern is recalled, and roughly how many sweeps there are to work."""
+    network = setup.network
+    limit = yield from settling(network, setup.start, setup.dynamics, seed)
+    picture = np.sign(limit.state if setup.continuous else edits.to_bipolar(network, limit.state))
+    recalled = limit.regime == Regime.STATIONARY and any(
+        np.array_equal(picture, pattern.pixels) for pattern in setup.memory.stored
+    )
+    sweeps = (limit.transient, limit.period) if network.kind.has_ties else ()
+    return limit.regime, recalled, *(_roughly(count or 0) for count in sweeps)
+
+
+def _roughly(count: float) -> int:
+    """The same for 3 and 4, for 5 to 8, and so on."""
+    return (2 * int(count) - 1).bit_length() if count else 0
+
+
+def affordable_endings(setup: RecurrentSetup) -> int:
+    if setup.network.size > PRINTED_NEURONS:
+        return 12 if setup.network.kind.discrete else 4
+    return TRIES if setup.network.kind.discrete else 20
+
+
+def _as_printed(setup: RecurrentSetup) -> RecurrentSetup:
+    """The key must follow from the sheet, so numbers that it rounds are rounded here too."""
+    network = setup.network
+    if network.size > PRINTED_NEURONS:
+        return setup
+    network = network.replace(weights=as_printed(network.weights), bias=as_printed(network.bias))
+    return setup.replace(network=network, start=as_printed(setup.start))
 
 
 def _random_patterns(count: int, size: int, rng: Generator) -> Floats:

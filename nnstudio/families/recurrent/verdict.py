@@ -24,6 +24,12 @@ def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee)
     evidence = Joined(*_evidence(setup, limit))
     if limit.regime == Regime.UNDECIDED and guarantee.outcome == "stationary":
         evidence = Joined(Message("The run is still creeping towards rest."), evidence)
+    elif limit.regime == Regime.UNDECIDED and guarantee.outcome == "period-2":
+        creeping = Message("The run is still creeping towards rest or a cycle of period 2.")
+        evidence = Joined(creeping, evidence)
+    elif limit.regime == Regime.UNDECIDED and limit.shrinking:
+        creeping = Message("The oscillation is still shrinking, so the run may yet come to rest.")
+        evidence = Joined(creeping, evidence)
     return Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, guarantee.message)
 
 
@@ -93,7 +99,7 @@ def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:
 def _doubt(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     if setup.continuous:
         return [Message("Nothing was proved by time {time:.0f}.", time=limit.examined)]
-    if is_random(setup.dynamics):
+    if is_random(setup.dynamics, setup.network.size):
         return [
             Message(
                 "Not at rest by sweep {sweep}, and under a random schedule no cycle can be proved.",

@@ -1,9 +1,10 @@
-"""A recurrent network's settings and conventions in words."""
+"""A recurrent network's settings in words."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Words
 from nnstudio.core.grids import drawings, figures, grid
 from nnstudio.core.messages import tr
@@ -13,14 +14,13 @@ from nnstudio.core.words import (
     Facts,
     Tables,
     declared_facts,
-    firing_convention,
     too_many_weights,
 )
+from nnstudio.families.recurrent.conventions import conventions
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential
 from nnstudio.families.recurrent.memory.patterns import stacked
 from nnstudio.families.recurrent.orders import ORDER
 from nnstudio.families.recurrent.setup import RecurrentSetup
-from nnstudio.families.recurrent.simulation.guarantees import has_energy
 
 _DRAWN_PIXELS = 40_000
 
@@ -32,7 +32,7 @@ def describe(setup: RecurrentSetup, seed: int) -> Description:
     return Description(
         tuple(_facts(setup)),
         (*weight_table(setup), *_pattern_tables(setup), *_start_table(setup)),
-        tuple(_conventions(setup)),
+        tuple(conventions(setup)),
     )
 
 
@@ -50,9 +50,17 @@ def _facts(setup: RecurrentSetup) -> Facts:
         facts += declared_facts(setup.annealing)
     if memory.stored and memory.weights_from != "hand":
         facts += [(tr("Stored patterns"), str(len(memory.stored))), *declared_facts(memory.storage)]
+    if setup.continuous:
+        facts.append((tr("Inertias τ"), _inertias(network.tau)))
     if network.size <= PRINTED_NEURONS:
         facts.append((tr("Start"), f"({figures(setup.start)})"))
     return facts
+
+
+def _inertias(tau: Floats) -> str:
+    if not np.ptp(tau):
+        return figures(tau[:1])
+    return f"({figures(tau)})" if len(tau) <= _LISTED_NEURONS else tr("see the project file")
 
 
 def _listed(groups: Sequence[Sequence[int]], frame: str = "{}") -> str:
@@ -67,9 +75,8 @@ def weight_table(setup: RecurrentSetup) -> Tables:
         if setup.memory.weights_from != "hand":
             return []
         return [too_many_weights()]
-    extra = {"b": network.bias} | ({"τ": network.tau} if setup.continuous else {})
-    rows = np.column_stack([np.arange(1, size + 1), network.weights, *extra.values()])
-    headers = ["i \\ j", *(str(j + 1) for j in range(size)), *extra]
+    rows = np.column_stack([np.arange(1, size + 1), network.weights, network.bias])
+    headers = ["i \\ j", *(str(j + 1) for j in range(size)), "b"]
     return [grid(headers, rows, tr("Weights and biases"))]
 
 
@@ -95,42 +102,3 @@ def _start_table(setup: RecurrentSetup) -> Tables:
     if network.size <= _LISTED_NEURONS:
         return [Words(f"({figures(start)})", tr("Start"), small=True)]
     return [Words(tr("The start is too long to print: see the project file."), small=True)]
-
-
-def _conventions(setup: RecurrentSetup) -> list[str]:
-    network = setup.network
-    lines = [
-        tr("Neurons are numbered from 1. Row i, column j holds the weight from neuron j to i.")
-    ]
-    if setup.continuous:
-        lines.append(
-            tr("The state is the potential u, with τ du/dt = −u + W y + b and y = f(g·u).")
-        )
-    else:
-        lines.append(
-            tr(
-                "The field is u = W x + b. The neurons of one tick all read the state from before "
-                "it, and a sweep is one pass through the schedule."
-            )
-        )
-        if network.activation == "stochastic":
-            lines.append(firing_convention())
-        elif not network.kind.has_gain:
-            lines.append(tr("A neuron goes high if u > 0, and low if u < 0. A tie is u = 0."))
-        else:
-            lines.append(tr("An updated neuron takes the output f(g·u), where g is the gain."))
-    if network.activation == "arctan":
-        lines.append("f(z) = (2/π) arctan(π z / 2).")
-    if has_energy(network):
-        plain = network.kind.two_state
-        lines.append(
-            tr("The energy is E = −½ x·Wx − b·x.")
-            if plain
-            else tr(
-                "The energy of outputs x is E = −½ x·Wx − b·x + L, where g·L adds up the "
-                "integrals of the inverse of f from 0 to each output."
-            )
-        )
-    if setup.memory.stored:
-        lines.append(tr("Storing patterns leaves the diagonal of W at zero."))
-    return lines

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QLabel, QTableView, QWidget
 
 from nnstudio.core.blocks import Content, Picture, Words, Working
 from nnstudio.core.footprint import saved_bytes
-from nnstudio.core.grids import MOST_COLUMNS, MOST_ROWS, excerpt, figure
+from nnstudio.core.grids import MOST_COLUMNS, MOST_ROWS, denoised_rows, excerpt, figure
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
 from nnstudio.core.words import declared_facts, verdict_words
@@ -114,8 +114,9 @@ def _rounded(table: Table) -> Table:
         return figure(value, max(4, whole + 2))
 
     rows = list(table.rows)
+    shown = denoised_rows(row[:MOST_COLUMNS] for row in rows[:MOST_ROWS])
     rows[:MOST_ROWS] = [
-        [*map(text, row[:MOST_COLUMNS]), *row[MOST_COLUMNS:]] for row in rows[:MOST_ROWS]
+        [*map(text, part), *row[MOST_COLUMNS:]] for part, row in zip(shown, rows, strict=False)
     ]
     return Table(table.headers, rows)
 

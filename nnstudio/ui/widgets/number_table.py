@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError
+from nnstudio.core.noise import denoised_entry
 from nnstudio.core.numbers import parse_number
 from nnstudio.core.symbols import short
 from nnstudio.files.matrices import matrix_text, parse_pasted
@@ -154,6 +155,10 @@ class NumberTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
 
 
+def _shown_value(cells: Cells, row: int, column: int) -> float:
+    return denoised_entry(float(cells.value(row, column)), cells.limit(row, column) or 0)
+
+
 class _Model(QAbstractTableModel):
     def __init__(self, table: NumberTable) -> None:
         super().__init__(table)
@@ -169,7 +174,7 @@ class _Model(QAbstractTableModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         cells = self._table.cells
-        return short(float(cells.value(index.row(), index.column())), cells.digits)
+        return short(_shown_value(cells, index.row(), index.column()), cells.digits)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
@@ -197,7 +202,7 @@ class _Delegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cells, place = self._table.cells, (index.row(), index.column())
-        value, limit = float(cells.value(*place)), cells.limit(*place)
+        value, limit = _shown_value(cells, *place), cells.limit(*place)
         colour = theme().colour(0 if limit is None else value, limit or 1)
         box = QRectF(option.rect).adjusted(1, 1, -1, -1)
         locked = cells.locked(*place)

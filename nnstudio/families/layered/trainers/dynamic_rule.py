@@ -80,7 +80,13 @@ class DynamicRule(Trainer, frozen=True, tag="dynamic"):
             tr(
                 "Δw = η (d − y) p, with the rate η and the output's sensitivity p to the weight; "
                 "E = ½ Σ (d − y)²."
+            ),
+            tr(
+                "If the weight multiplies the value z, then p(t) = (z + Σ cₖ p(t−k)) dy/du, where "
+                "cₖ is the weight of y(t−k). Before the first pattern, p = 0."
             )
+            if self.rule == "recurrent"
+            else tr("If the weight multiplies the value z, then p = z dy/du."),
         ]
 
     def phase_names(self, network: DynamicNeuron) -> tuple[str, str, str]:

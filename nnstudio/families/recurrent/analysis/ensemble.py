@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nnstudio.core.arrays import Floats, Integers, aligned_zeros
 from nnstudio.core.messages import InputError
-from nnstudio.core.work import Work
+from nnstudio.core.work import Work, quietly
 from nnstudio.families.recurrent.analysis import ensemble_kernels as kernels
 from nnstudio.families.recurrent.analysis.axes import VariedNetwork
 from nnstudio.families.recurrent.analysis.ensemble_flow_kernels import integrate_runs
@@ -20,6 +20,7 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
     AMPLITUDE,
     CLOSED,
+    FARTHEST,
     GROWTH,
     LAG,
     LEFT,
@@ -27,12 +28,12 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     TILE_WIDTH,
 )
 from nnstudio.families.recurrent.analysis.ensemble_map_kernels import sweep_runs
+from nnstudio.families.recurrent.analysis.recording import recording, runner
 from nnstudio.families.recurrent.dynamics import (
     ContinuousTime,
     Dynamics,
     Synchronous,
     fixed_blocks,
-    is_random,
 )
 from nnstudio.families.recurrent.simulation import cycle_kernels, flow_limits
 from nnstudio.families.recurrent.simulation import limit_state as limit
@@ -95,6 +96,7 @@ def open_ensemble(
 
 class Ensemble(ABC):
     continuous = False
+    rounds_as_the_window = False
     unit = 1.0  # of time: a sweep, or the largest inertia
 
     def __init__(
@@ -122,7 +124,7 @@ class Ensemble(ABC):
             self.table[:, kernels.SCALARS + block * self.height :][:, :size]
             for block in (kernels.STATE, kernels.TANGENT, kernels.MARK)
         )
-        self.states[:] = starts
+        self.states[:] = self.starts = np.broadcast_to(starts, self.states.shape)
         self.table[:, kernels.GAIN] = networks.gains
         self.table[:, kernels.VALUES :][:, : len(networks.entries)] = networks.values
         direction = limit.first_tangents(size, 1)[0]
@@ -140,7 +142,7 @@ class Ensemble(ABC):
     def mark(self, cells: Integers) -> None:
         for mark, state in zip(self._marks.T, self.states.T, strict=True):
             mark[cells] = state[cells]
-        for scalar in (AGE, LAG, CLOSED, AMPLITUDE, NEAREST):
+        for scalar in (AGE, LAG, CLOSED, AMPLITUDE, NEAREST, FARTHEST):
             self.columns[scalar][cells] = np.inf if scalar == NEAREST else 0
 
     def closed(self, cells: Integers) -> Flags:
@@ -157,6 +159,26 @@ class Ensemble(ABC):
         nearest = self.table[cells, NEAREST]
         self.table[cells, NEAREST] = np.inf
         return nearest
+
+    def take_farthest(self, cells: Integers) -> Floats:
+        """The greatest distance from the mark since this was last asked."""
+        farthest = self.table[cells, FARTHEST]
+        self.table[cells, FARTHEST] = 0
+        return farthest
+
+    def renew_tangents(self, cells: Integers) -> None:
+        """Rounding can confine a tangent to a symmetry, where it misses the way out."""
+        for tangent, first in zip(self._tangents.T, self._first_tangent, strict=True):
+            tangent[cells] = first
+
+    def replay(self, cell: int, time: float, period: int) -> Work[bool]:
+        """Move a run off its cycle, if the window's own arithmetic has left it by that time."""
+        run = runner(self.networks.member(cell), self.starts[cell], self.dynamics, self.seed)
+        states = yield from quietly(recording(run, math.ceil(time) + np.arange(float(period))))
+        near = flow_limits.SAME if self.continuous else limit.ARRIVED
+        if left := bool(np.abs(states - self.states[cell]).max(axis=1).min() > near):
+            self.states[cell] = states[-1]
+        return left
 
     def take_growth(self, cells: Integers) -> Floats:
         """The log of each tangent's growth since this was last asked. A lost one starts anew."""
@@ -282,6 +304,8 @@ class FlowEnsemble(_VectorisedEnsemble):
 class SerialEnsemble(Ensemble):
     """One run after another, for schedules in which chance or the state picks the neurons."""
 
+    rounds_as_the_window = True
+
     def _prepare(self) -> None:
         self.runs: dict[int, DiscreteRun] = {}
         self.most = max(1, int(1e6 / (self.size * (self.size + 100))))
@@ -307,7 +331,7 @@ class SerialEnsemble(Ensemble):
         cycle_kernels.watch(*inputs, mark, returns, amplitude, vectors, growth, vectors.copy())
         self._tangents[cell : cell + tangents] = vectors
         scalars[GROWTH] += growth[0].sum() * run.ticks_per_sweep / math.ceil(run.ticks_per_sweep)
-        if is_random(self.dynamics):  # rest is all that can be proved
+        if run.random:  # rest is all that can be proved
             search = np.zeros(3, np.int64)
             resting = cycle_kernels.seek_cycle(*inputs, mark, search, limit.CLOSED, 1) < 0
             scalars[LAG] = scalars[CLOSED] = resting
@@ -317,6 +341,7 @@ class SerialEnsemble(Ensemble):
                 scalars[LAG] = scalars[AGE] + 1 + np.argmax(returns <= limit.SAME)
             scalars[CLOSED] = scalars[CLOSED] or nearest <= limit.CLOSED
             scalars[NEAREST] = min(scalars[NEAREST], nearest)
+            scalars[FARTHEST] = max(scalars[FARTHEST], returns.max())
             scalars[AMPLITUDE] = max(scalars[AMPLITUDE], amplitude.max())
         scalars[AGE] += sweeps
         self.states[cell] = run.state

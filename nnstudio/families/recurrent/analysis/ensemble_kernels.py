@@ -15,7 +15,7 @@ from nnstudio.jit.decorators import lean_inlined, lean_kernel
 TILE_WIDTH = 96  # so that a small network's tile fits the nearest cache
 # A run's scalars. From AGE on they count from the mark: LAG is the time of the first return near
 # it, and CLOSED is 1 after a return on to it. VALUES starts the four varied entries.
-GAIN, LEFT, STEP, GROWTH, AGE, LAG, CLOSED, AMPLITUDE, NEAREST, VALUES = range(10)
+GAIN, LEFT, STEP, GROWTH, AGE, LAG, CLOSED, AMPLITUDE, NEAREST, FARTHEST, VALUES = range(11)
 SCALARS = VALUES + 4
 # After the scalars come blocks with a row for each neuron. Those from FIELDS on are scratch.
 STATE, TANGENT, MARK, NORMAL, FIELDS, TANGENT_FIELDS, TRIAL = range(7)
@@ -121,3 +121,5 @@ def note_return(plan: Plan, tile: Floats, lane: int, age: float, apart: float, s
     lag, nearest = tile[LAG, lane], tile[NEAREST, lane]
     tile[LAG, lane] = age if (apart <= plan.same * size) & (lag == 0) else lag
     tile[NEAREST, lane] = apart if apart < nearest else nearest
+    farthest = tile[FARTHEST, lane]
+    tile[FARTHEST, lane] = apart if apart > farthest else farthest

@@ -44,12 +44,13 @@ def _choose_states(plan: Plan, tile: Floats, i: int, u: Floats, x: Floats, lanes
 
 @lean_inlined
 def _distances(x: Floats, mark: Floats, apart: Floats, lanes: int) -> None:
+    """Summed over the neurons, as in `cycle_kernels.watch`."""
     for j in range(0, len(x), 4):
         a, b = x[j : j + 4], mark[j : j + 4]
         for lane in range(lanes):
-            first = max(abs(a[0, lane] - b[0, lane]), abs(a[1, lane] - b[1, lane]))
-            second = max(abs(a[2, lane] - b[2, lane]), abs(a[3, lane] - b[3, lane]))
-            apart[lane] = max(max(first, second), apart[lane] if j else 0.0)
+            first = abs(a[0, lane] - b[0, lane]) + abs(a[1, lane] - b[1, lane])
+            second = abs(a[2, lane] - b[2, lane]) + abs(a[3, lane] - b[3, lane])
+            apart[lane] = first + second + (apart[lane] if j else 0.0)
 
 
 @lean_inlined

@@ -32,7 +32,7 @@ Budget = tuple[float, float]  # the transient, and the duration over which the e
 _ROUNDS = ((500, 1000), (5000, 5000), (20_000, 10_000), (60_000, 30_000))
 _INERTIAS_FOR_A_SWEEP = 0.2
 _AFFORDABLE = 3e11  # of MAX_WORK's kind, for a further round
-_SETTLING, _BOUNDED = -5, 3  # logs of growth
+_SETTLING, _BOUNDED, _ESCAPED = -5, 3, 40  # logs of growth; the last takes a rounding error to 1
 
 _TRANSIENT = Number(
     Message("Transient"), Message("How long a run is left before it is judged."), low=0, high=1e9
@@ -86,7 +86,8 @@ class RegimeClassifier:
         guaranteed = all(
             guarantee(member, dynamics).outcome for member in ensemble.networks.extremes()
         )
-        self.may_be_aperiodic = not guaranteed and not is_random(dynamics)
+        self.random = is_random(dynamics, ensemble.size)
+        self.may_be_aperiodic = not guaranteed and not self.random
 
     def rounds(
         self, batches: Iterable[Integers], budget: Budget | None = None
@@ -116,7 +117,7 @@ class RegimeClassifier:
             age += transient + duration
 
     def _affordable(self, runs: int, number: int) -> bool:
-        if is_random(self.ensemble.dynamics):  # more time could only show a slow approach to rest
+        if self.random:  # more time could only show a slow approach to rest
             return number == 1
         sweep_cost = 12 if self.ensemble.continuous else 1
         work = runs * sum(_ROUNDS[number]) * self.ensemble.size**2 * sweep_cost
@@ -126,7 +127,34 @@ class RegimeClassifier:
         self, cells: Integers, transient: float, duration: float, age: float = 0
     ) -> Work[None]:
         """Judge runs that have been followed for the time `age` so far."""
-        self.codes[cells], self.period[cells] = UNDECIDED, 0
+        yield from self._judge(cells, transient, duration, age)
+        time, left = age + transient + duration, []
+        for cell in self._held(cells):
+            escape, period = _ESCAPED / self.lyapunov[cell], max(1, int(self.period[cell]))
+            if (yield from self.ensemble.replay(cell, time + min(escape, time), period)):
+                left.append(cell)
+            elif escape <= time:
+                self.proved[cell] = True
+        if left:
+            yield from self._judge(np.array(left), transient, duration, age)
+        self.seen[cells], self.latest = True, cells
+        self.ensemble.release(cells[self.proved[cells]])
+
+    def _held(self, cells: Integers) -> Integers:
+        """The runs that have moved on to a point or cycle that repels.
+
+        Rounding decides whether such a run stays, and an ensemble rounds differently from the run
+        in the window. That run has the last word, so that the views agree.
+        """
+        ensemble = self.ensemble
+        if not self.graded or ensemble.rounds_as_the_window:
+            return cells[:0]
+        exact = self.codes[cells] <= (STATIONARY if ensemble.continuous else PERIODIC)
+        cells = cells[exact & (self.lyapunov[cells] > limit.NEUTRAL * self.noise)]
+        return cells[(ensemble.states[cells] != ensemble.starts[cells]).any(axis=1)]
+
+    def _judge(self, cells: Integers, transient: float, duration: float, age: float) -> Work[None]:
+        self.codes[cells], self.period[cells], self.proved[cells] = UNDECIDED, 0, False
         if not self.graded:
             closed, _ = yield from self.seek(cells, transient + duration, age)
             self.proved[closed] = True
@@ -141,8 +169,6 @@ class RegimeClassifier:
             if not self.ensemble.continuous:
                 rounded = cells[limit.made_by_rounding(self.period[cells], self.lyapunov[cells])]
                 self.codes[rounded], self.period[rounded] = CHAOTIC, 0
-        self.seen[cells], self.latest = True, cells
-        self.ensemble.release(cells[self.proved[cells]])
 
     def seek(self, cells: Integers, time: float, age: float = 0) -> Work[tuple[Integers, Integers]]:
         """Brent's search. Gives the runs that closed a cycle, which it names, and the others."""
@@ -175,6 +201,7 @@ class RegimeClassifier:
         ensemble = self.ensemble
         periods = np.where(self.period[cells] > 0, self.period[cells], ensemble.unit)
         spans = periods * np.ceil(span / periods)
+        ensemble.renew_tangents(cells)
         yield from ensemble.watch(cells, self._whole(span / 8), tangents=True)
         ensemble.take_growth(cells)
         ensemble.mark(cells)
@@ -208,7 +235,7 @@ class RegimeClassifier:
         yield from ensemble.watch(cells, early, tangents=True)
         soon, late = ensemble.take_nearest(cells), np.full(len(cells), np.inf)
         growth, going = np.zeros((len(spans), len(cells))), np.arange(len(cells))
-        total = np.zeros(len(cells))
+        total, widest_early = np.zeros((2, len(cells)))
         for number, span in enumerate(spans):
             runs = cells[going]
             yield from ensemble.watch(runs, span - (0 if number else early), tangents=True)
@@ -216,6 +243,8 @@ class RegimeClassifier:
             growth[number][going] = grown
             total[going] += grown
             self.lyapunov[runs] = total[going] / ends[number + 1]
+            if number == 1:
+                widest_early[going] = ensemble.take_farthest(runs)
             if number >= 2:
                 late[going] = np.minimum(late[going], nearest)
             # A run that contracts fast may have settled since the mark, as transient chaos does.
@@ -224,7 +253,10 @@ class RegimeClassifier:
             ensemble.mark(runs[contracting])
         if self.may_be_aperiodic and len(spans) == limit.STRETCHES:
             runs, exponents = cells[going], growth[:, going] / spans[:, None]
-            recurs = (late < soon)[going]
+            shrunk = limit.has_shrunk(
+                widest_early[going], ensemble.take_farthest(runs), late[going]
+            )
+            recurs = (late < soon)[going] & ~shrunk
             chaotic, quasi = limit.aperiodic_signs(exponents, spans.mean(), recurs, self.noise)
             unnamed = (self.codes[runs] == UNDECIDED) & ~ensemble.abandoned[runs]
             self.codes[runs[chaotic & unnamed]] = CHAOTIC

@@ -1,12 +1,14 @@
 """The states at which a network of continuous neurons can rest, and their stability."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Message
+from nnstudio.core.noise import denoised
 from nnstudio.core.work import Work, finished
 from nnstudio.families.recurrent.analysis.lane_kernels import WIDTH, linearised
 from nnstudio.families.recurrent.dynamics import (
@@ -22,6 +24,7 @@ from nnstudio.families.recurrent.network import Network
 MAX_EQUILIBRIUM_NEURONS = 32
 _GUESSES, _ITERATIONS = 600, 80
 _MARGINAL = 1e-6
+_MOST_CORNERS = 6  # neurons whose two sides are tried in every combination
 
 KINDS = {
     "stable-node": Message("Stable node"),
@@ -110,6 +113,8 @@ def finding_equilibria(
     found = []
     for fields in (yield from _equilibrium_fields(part)):
         outputs, slopes = outputs_and_slopes(part, fields)
+        if part.activation == "saturating":
+            slopes = _least_stable_slopes(part, ticks, fields, slopes)
         whole = state.copy()
         whole[moving] = outputs if blocks else fields
         found.append(Equilibrium(whole, *_stability(part, ticks, slopes)))
@@ -149,15 +154,46 @@ def _equilibrium_fields(network: Network) -> Work[Floats]:
     return np.array(sorted(distinct, key=lambda fields: fields.round(6).tolist()))
 
 
-def _stability(
-    network: Network, ticks: list[np.ndarray], slopes: Floats
-) -> tuple[NDArray[np.complex128], str]:
+def _least_stable_slopes(
+    network: Network, ticks: list[np.ndarray], fields: Floats, slopes: Floats
+) -> Floats:
+    """At a corner of f a neuron has two slopes, and a disturbance meets the one on its side."""
+    corners = np.flatnonzero(np.abs(np.abs(network.gain * fields) - 1) < _MARGINAL)
+    if not len(corners):
+        return slopes
+    sides = [[False] * len(corners), [True] * len(corners)]
+    if len(corners) <= _MOST_CORNERS:
+        sides = [list(side) for side in product((False, True), repeat=len(corners))]
+    options = np.tile(slopes, (len(sides), 1))
+    options[:, corners] = network.gain * np.array(sides)
+    worst, fastest = options[0], -np.inf
+    for option, inside in zip(options, sides, strict=True):
+        values, vectors = np.linalg.eig(_jacobian(network, ticks, option))
+        moves = (network.weights @ vectors if ticks else vectors).real[corners].T
+        moves *= np.sign(fields[corners]) * np.where(inside, -1, 1)
+        # A disturbance keeps these slopes only if it neither turns nor changes its sign.
+        lasting = (values.imag == 0) & ((values.real >= 0) | (not ticks))
+        lasting &= (moves > -_MARGINAL).all(axis=1) | (moves < _MARGINAL).all(axis=1)
+        if (growth := values.real[lasting].max(initial=-np.inf)) > fastest:
+            worst, fastest = option, growth
+    return worst
+
+
+def _jacobian(network: Network, ticks: list[np.ndarray], slopes: Floats) -> Floats:
     jacobian = np.eye(network.size)
     for active in ticks:
         jacobian[active] = slopes[active, None] * (network.weights[active] @ jacobian)
     if not ticks:
         jacobian = (network.weights * slopes - jacobian) / network.tau[:, None]
-    eigenvalues = np.linalg.eigvals(np.nan_to_num(jacobian)).astype(np.complex128)
+    return np.nan_to_num(jacobian)
+
+
+def _stability(
+    network: Network, ticks: list[np.ndarray], slopes: Floats
+) -> tuple[NDArray[np.complex128], str]:
+    found = np.linalg.eigvals(_jacobian(network, ticks, slopes))
+    scale = np.abs(found).max()
+    eigenvalues = denoised(found.real, scale) + 1j * denoised(found.imag, scale)
     growth = np.abs(eigenvalues) - 1 if ticks else eigenvalues.real * network.tau.max()
     eigenvalues = eigenvalues[np.lexsort((-eigenvalues.imag, -growth.round(9)))]
     shape = "focus" if abs(eigenvalues[0].imag) > 1e-7 * abs(eigenvalues[0]) else "node"

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.grids import exact
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.simulation.limit_state import REGIME_LABELS, Regime
@@ -30,7 +31,7 @@ def state_text(network: Network, state: Floats) -> str:
     if network.kind.two_state:
         low, high = ("0", "1") if network.activation == "step" else ("−", "+")
         return "".join(high if output > 0 else low for output in state)
-    return "(" + ", ".join(f"{output + 0:.3g}" for output in state).replace("-", "−") + ")"
+    return "(" + ", ".join(exact(output, 3) for output in state) + ")"
 
 
 def fate_label(regime: Regime, period: float | None) -> Message:

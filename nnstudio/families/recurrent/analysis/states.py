@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.messages import InputError, Message, Plural
+from nnstudio.core.noise import denoised
 from nnstudio.core.work import finished, interruptibly
 from nnstudio.families.recurrent.analysis import state_kernels as kernels
 from nnstudio.families.recurrent.analysis.notation import fate_label, states_of
@@ -18,6 +19,7 @@ from nnstudio.families.recurrent.analysis.state_kernels import CHANCE, Moves
 from nnstudio.families.recurrent.dynamics import Dynamics, check_dynamics, is_random
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
+from nnstudio.families.recurrent.simulation.energy import energy_scale
 from nnstudio.families.recurrent.simulation.guarantees import has_energy
 from nnstudio.families.recurrent.simulation.limit_state import Regime
 
@@ -92,6 +94,10 @@ class StateSpace:
         return len(self.moves)
 
     @property
+    def random(self) -> bool:
+        return is_random(self.dynamics, self.network.size)
+
+    @property
     def attractors(self) -> Sequence[Attractor]:
         return _Attractors(self)
 
@@ -106,7 +112,7 @@ class StateSpace:
 
     def attractor(self, number: int) -> Attractor:
         codes = self._members[self._offsets[number] : self._offsets[number + 1]].copy()
-        regime = Regime.UNDECIDED if is_random(self.dynamics) else Regime.PERIODIC
+        regime = Regime.UNDECIDED if self.random else Regime.PERIODIC
         if not self._changes[codes[0]]:
             regime = Regime.STATIONARY
         if regime == Regime.PERIODIC:
@@ -201,7 +207,7 @@ def exploring(
         network,
         dynamics,
         moves,
-        energy + 0.0 if has_energy(network) else None,  # no negative zeros
+        denoised(energy, energy_scale(network)) if has_energy(network) else None,
         ranks,
         limit > 0,
         basins[ranking],

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, frozen
 from nnstudio.core.messages import InputError
+from nnstudio.core.noise import NOISE, denoised
 from nnstudio.core.pixels import bipolar
 from nnstudio.core.work import finished, interruptibly
 from nnstudio.families.recurrent.memory.patterns import Storage, stacked
@@ -48,7 +49,8 @@ def stored(setup: RecurrentSetup) -> RecurrentSetup:
 def _holding(network: Network, weights: Floats) -> Network:
     bias = None
     if network.kind.low == 0:  # W (2x - 1) = 2W x - W 1
-        weights, bias = 2 * weights, -weights.sum(axis=1)
+        scale = np.sqrt(np.einsum("ij,ij->i", weights, weights) * len(weights))  # ≥ Σ |w|
+        weights, bias = 2 * weights, denoised(-weights.sum(axis=1), scale)
     tau = network.tau if network.size == len(weights) else 1.0
     return network.replace(weights=frozen(weights), bias=bias, tau=tau)
 
@@ -80,9 +82,13 @@ def _projection(patterns: Floats) -> Floats:
         basis = (directions[:, kept] / np.sqrt(squares[kept])).T @ basis
     if len(basis) == basis.shape[1]:  # every state is kept, and only the diagonal would be left
         return np.eye(len(basis))
-    weights = basis.T @ basis
-    for row in weights:  # rounding must not link neurons that the rule leaves apart
-        row[np.abs(row) < 1e-13] = 0
+    return _unlinked(basis.T @ basis)
+
+
+def _unlinked(weights: Floats) -> Floats:
+    """Rounding must not link neurons that the rule leaves apart."""
+    for row in weights:
+        row[np.abs(row) < NOISE] = 0
     return weights
 
 
@@ -125,7 +131,7 @@ def _storkey(patterns: Floats) -> Floats:
         if scale > 1e80:
             raise InputError("Storkey's rule overflows with so many patterns for so few neurons.")
         total.add(k, (x / 2 - u) / size / scale)
-    return scale * total.weights()
+    return _unlinked(scale * total.weights())
 
 
 def _widrow_hoff(patterns: Floats, epochs: int) -> Generator[Errors, None, tuple[Floats, Errors]]:
@@ -138,4 +144,4 @@ def _widrow_hoff(patterns: Floats, epochs: int) -> Generator[Errors, None, tuple
             total.add(k, rate * (x - total.fields(x)) / 2)
         errors.append(float(((patterns - total.fields(patterns)) ** 2).sum() / 2))
         yield tuple(errors)
-    return total.weights(), tuple(errors)
+    return _unlinked(total.weights()), tuple(errors)

@@ -3,7 +3,7 @@
 import math
 
 from nnstudio.core.arrays import Floats, Integers
-from nnstudio.families.recurrent.orders import GROUP
+from nnstudio.families.recurrent.orders import GREEDY, GROUP
 from nnstudio.families.recurrent.simulation.kernel_inputs import NetworkArrays, Schedule
 from nnstudio.families.recurrent.simulation.neuron_kernels import respond, row_dot
 from nnstudio.families.recurrent.simulation.stepping_kernels import ACTIVE, RunArrays, advance
@@ -12,6 +12,7 @@ from nnstudio.jit.activation_kernels import slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 
 AGE, WINDOW, LONGEST = range(3)  # places in the counts of Brent's search
+_STILL = 1e-10  # if the greediest neuron changes less, the run is at rest
 
 
 @lean_inlined
@@ -83,6 +84,20 @@ def meet(
 
 
 @lean_kernel
+def _carry_greedily(net: NetworkArrays, u: Floats, tangents: Floats) -> None:
+    """A tick of a disturbed state of rest. The disturbance, in row 0, picks the neuron."""
+    best, best_change = 0, -1.0
+    for i in range(len(u)):
+        derivative = net.gain * slope(net.code, net.gain * u[i])
+        change = abs(derivative * row_dot(net.weights, i, tangents[0]) - tangents[0, i])
+        if change > best_change:
+            best, best_change = i, change
+    derivative = net.gain * slope(net.code, net.gain * u[best])
+    for row in range(len(tangents)):
+        tangents[row, best] = derivative * row_dot(net.weights, best, tangents[row])
+
+
+@lean_kernel
 def watch(
     net: NetworkArrays,
     schedule: Schedule,
@@ -103,6 +118,9 @@ def watch(
         for _ in range(math.ceil(schedule.ticks_per_sweep)):
             advance(net, schedule, run, 1)
             count = run.counts[ACTIVE]
+            if schedule.kind == GREEDY and len(tangents) and abs(run.new[0] - run.old[0]) < _STILL:
+                _carry_greedily(net, run.u, tangents)
+                continue
             for k in range(count):
                 i = run.active[k]
                 amplitude[i] = max(amplitude[i], abs(run.new[k] - run.old[k]))
@@ -118,4 +136,6 @@ def watch(
             if longest > 1e100:  # it would overflow before the sweep ends
                 renormalise(tangents, growth)
         renormalise(tangents, growth)
-        returns[sweep] = distance(run.x, mark)
+        returns[sweep] = 0.0
+        for i in range(len(mark)):  # summed, so that one neuron's swings hide no other's
+            returns[sweep] += abs(run.x[i] - mark[i])

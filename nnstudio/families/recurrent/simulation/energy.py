@@ -34,3 +34,9 @@ def energy_of(network: Network, outputs: Floats) -> Floats:
         part = slice(first, first + step)
         neuron_kernels.energies(net, rows[part], fields, energies[part])
     return energies
+
+
+def energy_scale(network: Network) -> float:
+    """How large the terms of E can be, which sets the size of its rounding errors."""
+    own = 0 if network.kind.two_state else network.size / network.gain
+    return float(network.matrix.row_scale.sum() + np.abs(network.bias).sum() + own)

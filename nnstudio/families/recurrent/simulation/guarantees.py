@@ -78,7 +78,7 @@ def _distribution(network: Network, dynamics: Dynamics) -> Guarantee:
     broken = _linked_together(network, dynamics)
     if (self_linked := np.flatnonzero(network.matrix.diagonal)).size:
         broken = Message("neuron {i} has a self-link", i=self_linked[0] + 1)
-    elif BLOCKS < schedule_code(dynamics) < GROUP:
+    elif BLOCKS < schedule_code(dynamics, network.size) < GROUP:
         broken = Message("the order depends on the state")
     elif (blocks := fixed_blocks(dynamics, network.size)) and (
         idle := set(range(network.size)).difference(*blocks)
@@ -90,12 +90,12 @@ def _distribution(network: Network, dynamics: Dynamics) -> Guarantee:
     if _synchronous(network, dynamics):
         message = Message("Guaranteed: states are visited by Peretto's law, not by Gibbs's.")
         return Guarantee(message, "peretto")
-    return Guarantee(Message("Neither Gibbs's law nor Peretto's holds: {reason}.", reason=broken))
+    return Guarantee(
+        Message("Neither Gibbs's law nor Peretto's is guaranteed: {reason}.", reason=broken)
+    )
 
 
 def _synchronous(network: Network, dynamics: Dynamics) -> bool:
-    if isinstance(dynamics, Parallel) and dynamics.share is not None:
-        return group_size(dynamics.share, network.size) == network.size
     blocks = fixed_blocks(dynamics, network.size) or [()]
     return all(len(block) == network.size for block in blocks)
 

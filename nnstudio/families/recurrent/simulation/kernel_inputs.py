@@ -70,13 +70,13 @@ def schedule_of(
     network: Network, dynamics: Dynamics, seed: int = 0, annealing: Annealing | None = None
 ) -> Schedule:
     size = network.size
-    kind, group = schedule_code(dynamics), 1
+    kind, group = schedule_code(dynamics, size), 1
     offsets = np.arange(size + 1)  # one neuron a tick, in turn
     members = offsets[:-1]
     match dynamics:
         case Synchronous():
             offsets = np.array([0, size])
-        case Parallel(share=float(share)):
+        case Parallel(share=float(share)) if kind != BLOCKS:
             group = group_size(share, size)
         case _ if kind == BLOCKS and dynamics != _CYCLIC:
             blocks = fixed_blocks(dynamics, size) or ()

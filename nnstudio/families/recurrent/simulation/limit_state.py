@@ -43,6 +43,7 @@ WHOLE_SPECTRUM_UP_TO = 32  # neurons
 LARGEST_LOG_GROWTH = 750  # takes the smallest disturbance that a float can hold up to 1
 _LONGEST_REPELLING = 12  # sweeps
 EARLY_RETURNS = 128
+_SHRUNK = 0.1
 STRETCHES = 10  # of a measurement; their scatter gives the exponent's standard error
 
 
@@ -58,6 +59,7 @@ class Limit:
     lyapunov: Floats | None = None  # descending
     cycling: Integers = field(default_factory=lambda: np.empty(0, np.int64))
     examined: float = 0  # how long the run was followed
+    shrinking: bool = False  # whether an undecided run's oscillation was getting smaller
 
 
 def aperiodic_signs(
@@ -91,10 +93,29 @@ def made_by_rounding(period: Any, exponent: Any) -> Any:
     return (period > _LONGEST_REPELLING) & (exponent > CHAOS)
 
 
+def has_shrunk(farthest_early: Any, farthest_late: Any, nearest_late: Any) -> Any:
+    """Whether an orbit has got smaller, judging by its distances from one of its early states.
+
+    A spiral loses about as much of its width as it misses that state by. A closed curve misses it
+    only because of the gaps between samples, and those hardly change its width.
+    """
+    return farthest_early - farthest_late > _SHRUNK * nearest_late
+
+
+def is_shrinking(distances: Floats) -> bool:
+    early, late = distances[: len(distances) // 5], distances[len(distances) // 2 :]
+    return bool(len(early) and has_shrunk(early.max(), late.max(), late.min()))
+
+
+def is_dying_down(regime: Regime, exponent: float, distances: Floats) -> bool:
+    return regime == Regime.UNDECIDED and exponent < NEUTRAL and is_shrinking(distances)
+
+
 def keeps_returning(distances: Floats) -> bool:
-    """Whether a run comes back closer to a state long afterwards than it does soon afterwards."""
+    """Whether a run keeps its size, and comes back closer to a state late than it does soon."""
     soon = distances[: min(EARLY_RETURNS, len(distances) // 8)]
-    return bool(len(soon) and distances[len(distances) // 2 :].min() < soon.min())
+    closer = bool(len(soon) and distances[len(distances) // 2 :].min() < soon.min())
+    return closer and not is_shrinking(distances)
 
 
 def first_tangents(size: int, count: int) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.work import Work
+from nnstudio.families.recurrent.orders import GREEDY
 from nnstudio.families.recurrent.simulation import cycle_kernels
 from nnstudio.families.recurrent.simulation import limit_state as limit
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
@@ -68,7 +69,8 @@ class MapSearch:
         if not self.current.random and not guaranteed:
             recurs = limit.keeps_returning(returns)
             regime = limit.aperiodic_regime(stretches, measured / limit.STRETCHES, recurs)
-        return (yield from self._aperiodic(regime, exponents))
+        found = yield from self._aperiodic(regime, exponents)
+        return replace(found, shrinking=limit.is_dying_down(regime, exponents[0], returns))
 
     def _stable_cycle(self, sweeps: int) -> Work[Limit | None]:
         """A cycle that repels counts only if the run is exactly on it, and not just passing."""
@@ -78,7 +80,9 @@ class MapSearch:
             found = yield from self._cycle(lag)
             period = int(found.period or 1)
             cycles = math.ceil(self._affordable(300, 2e7, least=10) / period)
-            exponents, _, _ = yield from self._measure(limit.STRETCHES * period * cycles)
+            # At rest the greedy order follows one disturbance, and tells nothing of the others.
+            alone = self.current.schedule.kind == GREEDY and found.regime == Regime.STATIONARY
+            exponents, _, _ = yield from self._measure(limit.STRETCHES * period * cycles, alone)
             if limit.made_by_rounding(period, exponents[0]):
                 return (yield from self._aperiodic(Regime.CHAOTIC, exponents))
             if exponents[0] > limit.NEUTRAL:
@@ -142,9 +146,9 @@ class MapSearch:
             yield
         return np.concatenate(parts)
 
-    def _measure(self, sweeps: int) -> Work[tuple[Floats, Floats, Floats]]:
+    def _measure(self, sweeps: int, alone: bool = False) -> Work[tuple[Floats, Floats, Floats]]:
         """The spectrum, the largest exponent in each stretch, and the distances of return."""
-        tangents = limit.first_tangents(self.size, limit.tangent_count(self.size))
+        tangents = limit.first_tangents(self.size, 1 if alone else limit.tangent_count(self.size))
         growth = np.zeros((1 + limit.STRETCHES, 2, len(tangents)))
         stretch = sweeps // limit.STRETCHES
         yield from self._watch(2 * stretch, tangents, growth[0])  # lets the tangents line up

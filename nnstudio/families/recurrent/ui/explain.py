@@ -26,14 +26,14 @@ class ExplainView(Explanation):
     key = "explain"
 
     def draw(self, snapshot: Snapshot) -> None:
-        frame: RecurrentFrame = snapshot.frame
+        frame: RecurrentFrame = snapshot.frame.denoised()
         target = self.studio.target if isinstance(self.studio.target, int) else None
         explain = _flow if frame.setup.continuous else _tick
         self.text.show_paragraphs([*explain(frame, snapshot.position, target), *_energy(frame)])
 
     def table(self) -> Table | None:
         snapshot = self.studio.snapshot
-        if not snapshot or not (tick := snapshot.frame.tick):
+        if not snapshot or not (tick := snapshot.frame.denoised().tick):
             return None
         headers = [tr("Neuron"), tr("Before"), tr("Field"), tr("After")]
         return Table(headers, np.column_stack([tick.active + 1, tick.old, tick.fields, tick.new]))
@@ -79,13 +79,22 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
                 f"<i>R</i> &nbsp;⇒&nbsp; {x} = {result(tick.new[k])}"
             )
             continue
-        argument = f"{number(tick.gain)}·{factor(u)}" if network.kind.has_gain else number(u)
+        argument = f"{factor(tick.gain)}·{factor(u)}" if network.kind.has_gain else number(u)
         lines[-1] += f"{x} = {network.kind.symbol}({argument}) = {result(tick.new[k])} &nbsp;"
-        if not network.kind.has_gain and u == 0:
+        if _on_a_tie(network, u):
             lines[-1] += remark(tr("a tie: {rule}", rule=TIES[network.tie]))
         else:
             lines[-1] += remark(tr("was {old}", old=number(tick.old[k])))
     return lines
+
+
+def _on_a_tie(network: Network, field: float) -> bool:
+    if not network.kind.has_ties:
+        return False
+    if network.kind.two_state:
+        return field == 0
+    states = network.neuron_states
+    return bool(np.abs((states[1:] + states[:-1]) / 2 - network.gain * field).min() < 1e-12)
 
 
 def _rule(network: Network) -> str:
@@ -108,9 +117,9 @@ def _flow(frame: RecurrentFrame, _position: int, target: int | None) -> list[str
     for i in _first(list(range(network.size)), target):
         u, field = frame.state[i], weighted_sum(frame.weights[i], frame.outputs, network.bias[i])
         lines.append(
-            f"{symbol('y', i + 1)} = {network.kind.symbol}({number(network.gain)}·{factor(u)}) = "
+            f"{symbol('y', i + 1)} = {network.kind.symbol}({factor(network.gain)}·{factor(u)}) = "
             f"{result(frame.outputs[i])}<br>d{symbol('u', i + 1)}/d<i>t</i> = "
-            f"({number(-u)} + ({field})) / {number(network.tau[i])} = {result(frame.rate(i))}"
+            f"({number(-u)} + ({field})) / {factor(network.tau[i])} = {result(frame.rate(i))}"
         )
     return lines
 

@@ -108,3 +108,19 @@ def test_refusals(net, dynamics, neurons, cause):
 def test_a_huge_bias_leaves_the_plane_some_room():
     plane = nn.phase_plane(HOPFIELD.replace(bias=[1e50, 0]), 0, FLOW, resolution=4)
     assert plane.destination_at(1e50, 0).orbit[0] == pytest.approx([1e50, 1], rel=1e-6)
+
+
+@pytest.mark.parametrize("dynamics", [nn.Synchronous(), nn.Sequential(), nn.ContinuousTime()])
+@pytest.mark.parametrize("weight", [1, -1])
+def test_the_ends_of_a_line_of_equilibria_are_marginal(dynamics, weight):
+    net = nn.Network([[0, weight], [weight, 0]], activation="saturating")
+    points = nn.equilibria(net, dynamics)
+    assert max(abs(point.state[0]) for point in points) == pytest.approx(1)
+    assert {point.kind for point in points} == {"marginal"}
+
+
+@pytest.mark.parametrize(("weight", "kind"), [(2, "unstable-node"), (-2, "stable-node")])
+def test_a_corner_of_f_is_judged_by_the_side_that_a_disturbance_reaches(weight, kind):
+    """From x = 1 - e, one sweep gives 1 - 2e, or goes back to 1."""
+    net = nn.Network([[weight]], [1 - weight], "saturating")
+    assert nn.equilibria(net, nn.Synchronous())[-1].kind == kind

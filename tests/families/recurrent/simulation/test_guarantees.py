@@ -101,3 +101,8 @@ def test_the_broken_assumption_is_named(net, dynamics, broken):
 )
 def test_a_schedule_is_judged_by_what_it_does(activation, dynamics, outcome):
     assert nn.guarantee(nn.Network(SHOWCASE, activation=activation), dynamics).outcome == outcome
+
+
+def test_a_law_that_is_not_guaranteed_is_not_said_to_fail():
+    net = nn.Network([[1, 1], [1, 0]], activation="stochastic")
+    assert "Peretto's is guaranteed: neuron 1" in str(nn.guarantee(net, nn.Sequential()).message)

@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 
 import nnstudio as nn
+from nnstudio.core.work import finished
+from nnstudio.families.recurrent.engine import RecurrentEngine
+from nnstudio.families.recurrent.setup import RecurrentSetup
 
 # Tolerances on exponents are five standard deviations; a null exponent is any value below -10.
 CASES = json.loads(Path(__file__).with_name("known_limits.json").read_text())
@@ -135,3 +138,109 @@ def test_chaos_that_rounding_closes_into_a_cycle_is_still_chaos():
         net, start, blocks, nn.Gain([3, 3.5, 4]), nn.Bias(0, np.linspace(-3, 3, 25))
     )
     assert not ((chart.regime == "periodic") & (chart.lyapunov > 0.01) & (chart.period > 12)).any()
+
+
+ROTATION = np.array([[0.6, 0.8], [-0.8, 0.6]])
+
+
+def regimes_in_every_view(net, start, dynamics):
+    """By `settle`, the bifurcation diagram and the regime map."""
+    gain, bias = nn.Gain([net.gain]), nn.Bias(0, net.bias[:1])
+    limit = nn.settle(net, start, dynamics)
+    charts = (
+        nn.bifurcation(net, start, dynamics, gain),
+        nn.regime_map(net, start, dynamics, gain, bias),
+    )
+    regimes = [limit.regime, *(chart.regime.item() for chart in charts)]
+    return regimes, [limit.lyapunov[0], *(chart.lyapunov.item() for chart in charts)]
+
+
+@pytest.mark.parametrize("activation", ["tanh", "arctan", "sin"])
+@pytest.mark.parametrize("angle", [np.arctan2(0.8, 0.6), 0.05, 2.09, 2.4])
+def test_a_rotation_that_decays_is_not_quasi_periodic(activation, angle):
+    """|f(z)| < |z| and a rotation keeps lengths, so the state shrinks to zero."""
+    weights = [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+    net = nn.Network(weights, activation=activation)
+    assert regimes_in_every_view(net, [0.5, 0.2], nn.Synchronous())[0] == ["undecided"] * 3
+
+
+def test_the_verdict_says_that_the_rotation_is_shrinking():
+    net = nn.Network(ROTATION, activation="tanh")
+    setup = RecurrentSetup(net, [0.5, 0.2], nn.Synchronous(), symmetric=False, no_self_links=False)
+    engine = RecurrentEngine(setup, 0)
+    assert finished(engine.concluding())["regime"] == "undecided"
+    assert "still shrinking" in str(engine.verdict().evidence)
+    plane = nn.phase_plane(net, [0.5, 0.2], nn.Synchronous(), resolution=8)
+    assert all(each.regime != "quasi-periodic" for each in plane.destinations)
+
+
+def test_a_decaying_rotation_is_seen_beside_a_large_cycle():
+    weights = np.pad(ROTATION, (0, 1))
+    weights[2, 2] = -3
+    net = nn.Network(weights, activation="tanh")
+    assert "quasi-periodic" not in regimes_in_every_view(net, [0.5, 0.2, 1], nn.Synchronous())[0]
+
+
+@pytest.mark.parametrize("gain", [1.001, 1.05])
+def test_a_rotation_that_the_gain_sustains_is_quasi_periodic(gain):
+    net = nn.Network(ROTATION, activation="tanh", gain=gain)
+    assert regimes_in_every_view(net, [0.5, 0.2], nn.Synchronous())[0] == ["quasi-periodic"] * 3
+
+
+def test_no_view_stays_on_the_saddle_that_the_four_neurons_pass():
+    """With 120 digits the run comes within 1e-42 of x3 = -x4, and leaves for a stable point."""
+    net = nn.Network(CASES[0]["W"], activation="tanh", gain=0.395)
+    start, blocks = CASES[0]["start"], nn.Parallel(CASES[0]["schedule"])
+    regimes, exponents = regimes_in_every_view(net, start, blocks)
+    assert regimes == ["stationary"] * 3
+    assert exponents == pytest.approx([np.log(0.7751225)] * 3, abs=1e-3)
+    compared = nn.compare_dynamics(net, start, blocks)[1].limit
+    twins = nn.twin_runs(net, start, blocks, duration=2000)
+    for state in (compared.state, twins.first[-1]):
+        assert np.abs(state[:2]) == pytest.approx([0.9383741, 0.8386052], abs=1e-6)
+
+
+@pytest.mark.parametrize("start", [[0.5, -0.3, 0.1, 0.2], [0.5, -0.3, 0.1, -0.1]])
+def test_the_diagram_follows_the_window_wherever_rounding_decides(start):
+    net, blocks = nn.Network(CASES[0]["W"], activation="tanh"), nn.Parallel(CASES[0]["schedule"])
+    diagram = nn.bifurcation(net, start, blocks, nn.Gain(np.arange(0.36, 0.41, 0.0025)))
+    for place, exponent in enumerate(diagram.lyapunov):
+        limit = nn.settle(diagram.network_at(place), start, blocks)
+        assert limit.regime == diagram.regime[place]
+        assert exponent == pytest.approx(limit.lyapunov[0], abs=0.01)
+
+
+@pytest.mark.parametrize(("gain", "start"), [(0.5, [0.5, -0.3]), (2, [0, 0]), (2, [0.5, 0.3])])
+def test_the_greedy_order_has_the_exponent_of_a_disturbance(gain, start):
+    """Two neurons take turns, so a sweep multiplies a disturbance by both slopes."""
+    net, greedy = nn.Network(PAIR, activation="tanh", gain=gain), nn.Sequential("greedy")
+    rest = 0.957504 if gain == 2 and any(start) else 0
+    regimes, exponents = regimes_in_every_view(net, start, greedy)
+    assert regimes == ["stationary"] * 3
+    assert exponents == pytest.approx([2 * np.log(gain * (1 - rest**2))] * 3, abs=1e-3)
+    engine = RecurrentEngine(RecurrentSetup(net, start, greedy), 0)
+    finished(engine.concluding())
+    assert ("unstable" in str(engine.verdict().evidence)) == (start == [0, 0])
+
+
+def test_the_greedy_exponent_is_the_rate_at_which_a_small_state_decays():
+    weights = np.array(CASES[0]["W"]) * 0.1
+    x, logs = np.array([0.5, -0.3, 0.1, 0.2]), []
+    for _ in range(4000):
+        i = np.abs(weights @ x - x).argmax()
+        x[i] = weights[i] @ x
+        logs.append(np.log(np.linalg.norm(x)))
+        x /= np.linalg.norm(x)
+    net = nn.Network(weights, activation="tanh")
+    limit = nn.settle(net, [0.5, -0.3, 0.1, 0.2], nn.Sequential("greedy"))
+    assert limit.lyapunov[0] == pytest.approx(4 * np.mean(logs[400:]), abs=0.03)
+
+
+@pytest.mark.parametrize("share", [1, 0.8])
+def test_a_random_group_of_all_the_neurons_is_synchronous(share):
+    whole = nn.Parallel(share=share)
+    limit = nn.settle(nn.Network(PAIR), [1, -1], whole)
+    assert (limit.regime, limit.period) == ("periodic", 2)
+    assert nn.state_space(nn.Network(PAIR), whole).attractors[0].regime == "periodic"
+    net = nn.Network(PAIR, activation="tanh", gain=2)
+    assert regimes_in_every_view(net, [1, -1], whole)[0] == ["periodic"] * 3

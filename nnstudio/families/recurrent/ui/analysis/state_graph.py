@@ -13,7 +13,7 @@ from nnstudio.core.table import Table
 from nnstudio.families.recurrent.analysis.notation import state_text, states_of
 from nnstudio.families.recurrent.analysis.state_graph import MAX_GRAPH_STATES, state_graph
 from nnstudio.families.recurrent.analysis.states import exploring
-from nnstudio.families.recurrent.dynamics import Dynamics, is_random
+from nnstudio.families.recurrent.dynamics import Dynamics
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.ui.analysis.state_tables import (
     StateSpaceStudy,
@@ -59,7 +59,7 @@ class StateGraphView(StateSpaceStudy):
         self.plot.set_range((-0.01, 1.01), (graph.y.min() - margin, graph.y.max() + margin))
         self.plot.label("", tr("Moves to an attractor") if space.energy is None else tr("Energy"))
         keys = [("●", theme().ink, tr("Attractor")), ("○", theme().ink, tr("State in its basin"))]
-        if is_random(space.dynamics):
+        if space.random:
             keys += [
                 ("○", theme().muted, tr("Chance decides")),
                 ("→", theme().muted, tr("Possible tick")),

@@ -11,7 +11,7 @@ from nnstudio.core.symbols import indexed, short
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent.analysis.notation import code_of, state_text
 from nnstudio.families.recurrent.analysis.states import Attractor, StateSpace, Transition, exploring
-from nnstudio.families.recurrent.dynamics import Dynamics, is_random
+from nnstudio.families.recurrent.dynamics import Dynamics
 from nnstudio.families.recurrent.edits import from_bipolar
 from nnstudio.families.recurrent.memory.patterns import Pattern
 from nnstudio.families.recurrent.network import Network
@@ -37,7 +37,7 @@ def census(space: StateSpace) -> str:
         Plural("{n} state.", "{n} states.", n=len(space)),
         Plural("{n} fixed point.", "{n} fixed points.", n=fixed),
     ]
-    if not is_random(space.dynamics):
+    if not space.random:
         parts.append(Plural("{n} cycle.", "{n} cycles.", n=count - fixed))
     elif count > fixed:
         parts.append(
@@ -125,7 +125,7 @@ class AttractorsView(_TableStudy):
         sentences = []
         if len(space.attractors) > _LISTED:
             sentences.append(tr("The {count} largest basins are listed.", count=_LISTED))
-        if is_random(space.dynamics):
+        if space.random:
             sentences.append(tr("Basins are expected sizes, if each tick picks afresh at random."))
         return sentences
 
@@ -158,7 +158,7 @@ def _attractor_table(
 ) -> Table:
     headers = ["#", tr("Kind"), tr("States"), tr("Basin"), tr("Share")]
     headers += [tr("Energy")] * (space.energy is not None) + [tr("Pattern")] * bool(names)
-    rows, joint = [], ", " if is_random(space.dynamics) else " → "
+    rows, joint = [], ", " if space.random else " → "
     for number, attractor in enumerate(attractors, 1):
         texts = [state_text(space.network, state) for state in attractor.states[:most]]
         states = joint.join(texts + ["…"] * (len(attractor.states) > most))
@@ -176,7 +176,7 @@ def _attractor_table(
 
 
 def _transition_table(space: StateSpace, transitions: list[Transition], most: int) -> Table:
-    network, random = space.network, is_random(space.dynamics)
+    network, random = space.network, space.random
     ticks = len(transitions[0].following)
     stepwise = not random and 1 < ticks <= most
     following = tr("After each tick") if stepwise else tr("After a sweep")
