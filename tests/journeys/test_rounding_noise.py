@@ -50,7 +50,7 @@ def test_noise_does_not_spread_through_a_training_step(user, target):
 
 
 def test_a_paralysed_networks_deltas_stay_visible(user):
-    project = Project(learning=ready.xor_recipe(times=40), workspace="learning")
+    project = Project(learning=ready.xor_recipe(times=20), workspace="learning")
     text = explained(user, project, "worked-step", 2)
     deltas = [line for line in text.splitlines() if line.startswith("δ")]
     assert len(deltas) == 3 and all("×10⁻" in line.rpartition("=")[2] for line in deltas)
