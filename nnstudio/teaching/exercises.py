@@ -60,6 +60,8 @@ def making_exercises(project: Project, plan: Variants) -> Generator[int, None, l
     def adding(variant: Project) -> Work[None]:
         questions = []
         for topic in _chosen(variant, plan):
+            front = tuple(dict.fromkeys([*topic.front, *variant.layout.front]))
+            variant = variant.replace(layout=variant.layout.replace(front=front))
             questions.append((yield from topic.ask(variant.setup, variant.seed)))
         exercises.append(Exercise(variant, tuple(questions)))
 
@@ -83,7 +85,7 @@ def exercise_sheets(exercises: list[Exercise], title: str, task: str) -> list[Bl
         blocks.append(Heading(heading, 1))
         blocks += [Words(task.strip())] if task.strip() else []
         blocks += [*exercise.given(), Heading(tr("To do"), 3), *exercise.asked()]
-        blocks.append(conventions_block(exercise.description))
+        blocks.append(conventions_block(exercise.description).replace(small=False))
     return blocks
 
 

@@ -51,9 +51,10 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         *layer_grids(setup, after, tr("New weights")),
     )
     prompt = tr(
-        "Work out the first update of the weights, from these values as the network sees them. "
-        "Whatever the rule takes from earlier updates is still zero."
+        "Work out the first update of the weights, from these values as the network sees them."
     )
+    if "changes" in steps[0].before:
+        prompt += " " + tr("The previous Δw is 0.")
     return Question(
         prompt,
         VectorAnswer(after),

@@ -176,7 +176,7 @@ def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
 
 
 TOPICS = (
-    Topic("weights", _weights, obstacle=_weights_obstacle),
+    Topic("weights", _weights, obstacle=_weights_obstacle, front=("patterns",)),
     step_topic(_step, _step_obstacle),
     Topic(
         "table",

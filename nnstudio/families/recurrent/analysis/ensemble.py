@@ -96,7 +96,6 @@ def open_ensemble(
 
 class Ensemble(ABC):
     continuous = False
-    rounds_as_the_window = False
     unit = 1.0  # of time: a sweep, or the largest inertia
 
     def __init__(
@@ -171,10 +170,19 @@ class Ensemble(ABC):
         for tangent, first in zip(self._tangents.T, self._first_tangent, strict=True):
             tangent[cells] = first
 
-    def replay(self, cell: int, time: float, period: int) -> Work[bool]:
-        """Move a run off its cycle, if the window's own arithmetic has left it by that time."""
+    @property
+    def rounding_matters(self) -> bool:
+        """Whether a run here can part from the same run in the window."""
+        return isinstance(self, _VectorisedEnsemble) and not self.network.kind.discrete
+
+    def in_the_window(self, cell: int, time: float, count: int) -> Work[Floats]:
+        """A run's next states from that time on, by the window's own arithmetic."""
         run = runner(self.networks.member(cell), self.starts[cell], self.dynamics, self.seed)
-        states = yield from quietly(recording(run, math.ceil(time) + np.arange(float(period))))
+        return quietly(recording(run, math.ceil(time) + np.arange(float(count))))
+
+    def replay(self, cell: int, time: float, period: int) -> Work[bool]:
+        """Move a run off its cycle, if the window's run has left it by that time."""
+        states = yield from self.in_the_window(cell, time, period)
         near = flow_limits.SAME if self.continuous else limit.ARRIVED
         if left := bool(np.abs(states - self.states[cell]).max(axis=1).min() > near):
             self.states[cell] = states[-1]
@@ -303,8 +311,6 @@ class FlowEnsemble(_VectorisedEnsemble):
 
 class SerialEnsemble(Ensemble):
     """One run after another, for schedules in which chance or the state picks the neurons."""
-
-    rounds_as_the_window = True
 
     def _prepare(self) -> None:
         self.runs: dict[int, DiscreteRun] = {}

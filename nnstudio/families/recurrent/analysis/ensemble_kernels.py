@@ -117,9 +117,13 @@ def rescale_tangents(
 
 
 @lean_inlined
-def note_return(plan: Plan, tile: Floats, lane: int, age: float, apart: float, size: float) -> None:
-    lag, nearest = tile[LAG, lane], tile[NEAREST, lane]
-    tile[LAG, lane] = age if (apart <= plan.same * size) & (lag == 0) else lag
+def note_distance(tile: Floats, lane: int, apart: float) -> None:
+    nearest, farthest = tile[NEAREST, lane], tile[FARTHEST, lane]
     tile[NEAREST, lane] = apart if apart < nearest else nearest
-    farthest = tile[FARTHEST, lane]
     tile[FARTHEST, lane] = apart if apart > farthest else farthest
+
+
+@lean_inlined
+def note_return(plan: Plan, tile: Floats, lane: int, age: float, apart: float, size: float) -> None:
+    lag = tile[LAG, lane]
+    tile[LAG, lane] = age if (apart <= plan.same * size) & (lag == 0) else lag

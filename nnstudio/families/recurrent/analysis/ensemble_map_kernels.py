@@ -19,6 +19,7 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     Plan,
     block_rows,
     load_tile,
+    note_distance,
     note_return,
     rescale_tangents,
     store_tile,
@@ -91,7 +92,11 @@ def sweep_runs(
                 active = plan.members[plan.offsets[tick] : plan.offsets[tick + 1]]
                 _tick(plan, tile, active, tangents, lanes)
             _distances(x, mark, scratch, lanes)
+            returned = 0
             for lane in range(lanes):
+                returned += scratch[lane] <= plan.same
+                note_distance(tile, lane, scratch[lane])
+            for lane in range(lanes if returned else 0):  # which long runs seldom need
                 note_return(plan, tile, lane, tile[AGE, lane] + sweep, scratch[lane], 1.0)
             if tangents and (sweep % plan.rescale == 0 or sweep == sweeps):
                 rescale_tangents(tile, v, scratch, len(plan.bias), lanes, sweep == sweeps)

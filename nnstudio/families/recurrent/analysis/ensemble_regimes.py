@@ -20,10 +20,12 @@ from nnstudio.families.recurrent.analysis.notation import (
     STATIONARY,
     UNDECIDED,
 )
+from nnstudio.families.recurrent.analysis.symmetry import Symmetries
 from nnstudio.families.recurrent.dynamics import is_random
 from nnstudio.families.recurrent.simulation import flow_limits
 from nnstudio.families.recurrent.simulation import limit_state as limit
 from nnstudio.families.recurrent.simulation.guarantees import guarantee
+from nnstudio.families.recurrent.simulation.settling import settling
 
 MAX_WORK = 10**13  # runs × sweeps × N², for a budget that the caller fixes
 
@@ -127,8 +129,11 @@ class RegimeClassifier:
         self, cells: Integers, transient: float, duration: float, age: float = 0
     ) -> Work[None]:
         """Judge runs that have been followed for the time `age` so far."""
+        symmetries = Symmetries(self.ensemble, cells[~self.seen[cells]])
+        yield from symmetries.find()
         yield from self._judge(cells, transient, duration, age)
         time, left = age + transient + duration, []
+        settled = yield from symmetries.broken_here_alone(time)
         for cell in self._held(cells):
             escape, period = _ESCAPED / self.lyapunov[cell], max(1, int(self.period[cell]))
             if (yield from self.ensemble.replay(cell, time + min(escape, time), period)):
@@ -137,8 +142,19 @@ class RegimeClassifier:
                 self.proved[cell] = True
         if left:
             yield from self._judge(np.array(left), transient, duration, age)
+        for cell in settled:
+            yield from self._settle(cell)
         self.seen[cells], self.latest = True, cells
         self.ensemble.release(cells[self.proved[cells]])
+
+    def _settle(self, cell: int) -> Work[None]:
+        """Take the window's verdict, for a run that the ensemble cannot follow."""
+        ensemble = self.ensemble
+        network = ensemble.networks.member(cell)
+        found = yield from settling(network, ensemble.starts[cell], ensemble.dynamics)
+        self.codes[cell], self.period[cell] = REGIMES.index(found.regime), found.period or 0
+        self.lyapunov[cell] = 0 if found.lyapunov is None else found.lyapunov[0]
+        ensemble.states[cell], self.proved[cell] = found.state, True
 
     def _held(self, cells: Integers) -> Integers:
         """The runs that have moved on to a point or cycle that repels.
@@ -147,7 +163,7 @@ class RegimeClassifier:
         in the window. That run has the last word, so that the views agree.
         """
         ensemble = self.ensemble
-        if not self.graded or ensemble.rounds_as_the_window:
+        if not ensemble.rounding_matters:
             return cells[:0]
         exact = self.codes[cells] <= (STATIONARY if ensemble.continuous else PERIODIC)
         cells = cells[exact & (self.lyapunov[cells] > limit.NEUTRAL * self.noise)]

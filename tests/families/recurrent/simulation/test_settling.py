@@ -244,3 +244,14 @@ def test_a_random_group_of_all_the_neurons_is_synchronous(share):
     assert nn.state_space(nn.Network(PAIR), whole).attractors[0].regime == "periodic"
     net = nn.Network(PAIR, activation="tanh", gain=2)
     assert regimes_in_every_view(net, [1, -1], whole)[0] == ["periodic"] * 3
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("dynamics", [nn.Synchronous(), nn.Parallel([[0, 1], [2, 3]])], ids=repr)
+def test_the_views_agree_on_runs_from_a_symmetric_start(dynamics, seed):
+    rng = np.random.default_rng(seed)
+    for _ in range(10):
+        upper = np.triu(rng.choice([-1, 1], (4, 4)), 1)
+        net, start = nn.Network(upper + upper.T, None, "tanh", 1.13), rng.choice([-0.5, 0.5], 4)
+        regimes, exponents = regimes_in_every_view(net, start, dynamics)
+        assert len(set(regimes)) == 1 and np.ptp(np.maximum(exponents, -9)) < 0.05
