@@ -129,7 +129,7 @@ class RegimeClassifier:
         self, cells: Integers, transient: float, duration: float, age: float = 0
     ) -> Work[None]:
         """Judge runs that have been followed for the time `age` so far."""
-        symmetries = Symmetries(self.ensemble, cells[~self.seen[cells]])
+        symmetries = Symmetries(self.ensemble, cells)
         yield from symmetries.find()
         yield from self._judge(cells, transient, duration, age)
         time, left = age + transient + duration, []

@@ -12,29 +12,33 @@ _KEPT, _BROKEN = 1e-11, 1e-6
 
 
 class Symmetries:
-    """The pairs of neurons that start with equal sizes, and in which runs they move alike."""
+    """The pairs of neurons that start equal or opposite, and in which runs they move alike."""
 
     def __init__(self, ensemble: Ensemble, cells: Integers) -> None:
         self.ensemble, self.cells = ensemble, cells
-        self.pairs: Integers = np.empty((2, 0), np.int64)
-        if ensemble.rounding_matters and ensemble.size <= _MOST_NEURONS and len(cells):
-            self.pairs = np.array(np.triu_indices(ensemble.size + 1, 1))
+        self.pairs: Integers = np.empty((3, 0), np.int64)  # columns (i, j, s) for x_i = s x_j
+        if ensemble.rounding_matters and ensemble.size <= _MOST_NEURONS:
+            i, j = np.triu_indices(ensemble.size + 1, 1)
+            self.pairs = np.hstack([[i, j, np.full(len(i), sign)] for sign in (1, -1)])
             self.pairs = self.pairs[:, self._gaps(ensemble.starts[cells[:1]])[0] == 0]
         self.alike = np.zeros((len(cells), self.pairs.shape[1]), bool)
 
     def _gaps(self, states: Floats) -> Floats:
-        sizes = np.pad(np.abs(states), ((0, 0), (0, 1)))  # a neuron at zero pairs with the last
-        return np.abs(sizes[:, self.pairs[0]] - sizes[:, self.pairs[1]])
+        padded = np.pad(states, ((0, 0), (0, 1)))  # a neuron at zero pairs with the last
+        i, j, signs = self.pairs
+        return np.abs(padded[:, i] - signs * padded[:, j])
 
     def find(self) -> Work[None]:
-        """The runs are at their starts, and are left there."""
+        """Of the symmetries that are not broken yet. The runs are left where they are."""
         ensemble, cells = self.ensemble, self.cells
         if self.alike.size:
+            present, ensemble.states[cells] = ensemble.states[cells], ensemble.starts[cells]
             yield from ensemble.watch(cells, _EARLY * ensemble.unit)
             states = ensemble.states[cells]
             saturated = np.abs(np.abs(states[:, self.pairs[0]]) - 1) < _BROKEN
             self.alike = (self._gaps(states) < _KEPT) & ~saturated
-            ensemble.states[cells] = ensemble.starts[cells]
+            self.alike &= self._gaps(present) <= _BROKEN
+            ensemble.states[cells] = present
 
     def broken_here_alone(self, time: float) -> Work[list[int]]:
         if not self.alike.any():

@@ -99,10 +99,12 @@ class FlowSearch:
             exponents = np.sort(np.linalg.eigvals(jacobian).real)[::-1][: limit.tangent_count(size)]
         else:
             exponents, _, _ = yield from self._measure(30 * self.unit)
+        reached = self.flow.state.copy()
         if exponents[0] > 0:
             escape = min(limit.LARGEST_LOG_GROWTH / exponents[0], _MEASURED * self.unit)
             yield from self._watch(escape, self._section(), self._no_growth())
-        if not self._resting():  # it was only passing a saddle
+        # It may only have been passing a saddle, and be at rest somewhere else by now.
+        if not self._resting() or np.abs(self.flow.state - reached).max() > SAME:
             return None
         state = self.flow.state.copy()
         transient = yield from self._transient(state[None], 1e-4 * max(1, np.abs(state).max()))

@@ -255,3 +255,19 @@ def test_the_views_agree_on_runs_from_a_symmetric_start(dynamics, seed):
         net, start = nn.Network(upper + upper.T, None, "tanh", 1.13), rng.choice([-0.5, 0.5], 4)
         regimes, exponents = regimes_in_every_view(net, start, dynamics)
         assert len(set(regimes)) == 1 and np.ptp(np.maximum(exponents, -9)) < 0.05
+
+
+@pytest.mark.parametrize("gain", [0.37, 0.71, 1.13])
+def test_a_map_keeps_a_symmetry_that_the_window_keeps(gain):
+    weights = [[0, -2, -1, 2], [-2, 0, 2, -1], [-1, 2, 0, 1], [2, -1, 1, 0]]
+    net, blocks = nn.Network(weights, None, "tanh", gain), nn.Parallel([[0, 1], [2, 3]])
+    regimes, exponents = regimes_in_every_view(net, [0.5] * 4, blocks)
+    assert len(set(regimes)) == 1 and np.ptp(exponents) < 0.01
+
+
+def test_the_exponents_belong_to_the_point_where_the_run_ends_and_not_to_a_saddle_on_its_way():
+    weights = np.array([[0, -1, 2, 1], [-1, 0, -1, 2], [2, -1, 0, -1], [1, 2, -1, 0]])
+    net = nn.Network(weights, None, "tanh", 0.37)
+    limit = nn.settle(net, [-0.5, 0.5, 0.5, -0.5], nn.ContinuousTime())
+    jacobian = 0.37 * weights / np.cosh(0.37 * limit.state) ** 2 - np.eye(4)
+    assert limit.lyapunov[0] == pytest.approx(np.linalg.eigvals(jacobian).real.max())
