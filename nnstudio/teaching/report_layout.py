@@ -56,11 +56,26 @@ def description_blocks(description: Description, earlier: list[Description]) -> 
     if not (conventions := description.conventions):
         return blocks
     first = next((k for k, other in enumerate(earlier) if conventions == other.conventions), None)
-    if first is None:
-        blocks.append(conventions_block(description))
-    else:
+    if first is not None:
         references.append((tr("Conventions"), tr("as in S{number}", number=first + 1)))
+    elif near := _nearly_as_earlier(conventions, earlier):
+        blocks.append(conventions_block(description.replace(conventions=near[1])))
+        references.append((tr("Other conventions"), tr("as in S{number}", number=near[0] + 1)))
+    else:
+        blocks.append(conventions_block(description))
     return [*blocks, Words(facts_text(tuple(references)), small=True)] if references else blocks
+
+
+def _nearly_as_earlier(
+    conventions: tuple[str, ...], earlier: list[Description]
+) -> tuple[int, tuple[str, ...]] | None:
+    """The first that differs in a few sentences only, such as the tie rule, and those."""
+    for place, other in enumerate(earlier):
+        if len(other.conventions) == len(conventions):
+            own = tuple(a for a, b in zip(conventions, other.conventions, strict=True) if a != b)
+            if 3 * len(own) <= len(conventions):
+                return place, own
+    return None
 
 
 def conventions_block(description: Description) -> Words:

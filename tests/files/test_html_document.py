@@ -69,3 +69,4 @@ def test_settings_count_from_one_and_are_printed_once():
     text = Reader(html_page(report_blocks(Report(entries=entries)))).text
     assert "S1, used in: 1, 3" in text and "S2, used in: 2" in text
     assert text.count("i \\ j") == text.count("Neurons are numbered from 1") == 1
+    assert "it keeps its output" in text and "a tie, it gives 1" in text

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
+from nnstudio.core.numbers import parse_number
 from nnstudio.ui.files.import_dialog import ImportDialog
 from nnstudio.ui.reports.add_dialog import AddDialog
 from nnstudio.ui.reports.review_dialog import ReviewDialog
@@ -121,4 +122,4 @@ def step(user, count=1):
 
 
 def numbers(rows):
-    return np.array([[float(cell.replace("−", "-")) for cell in row] for row in rows])
+    return np.array([[parse_number(cell) for cell in row] for row in rows])
