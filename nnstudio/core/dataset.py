@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +19,9 @@ class Dataset(Value, frozen=True, tag="table"):
 
     `classes` names the classes, if the targets are classes: one for each column where they are
     one-hot, or two for a single column, the first for its low value.
+
+    `gaps` lists the row and the column of each input that was not known. `inputs` holds a mean
+    there, which a project takes afresh from its training part.
     """
 
     inputs: np.ndarray
@@ -26,6 +30,7 @@ class Dataset(Value, frozen=True, tag="table"):
     target_names: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     name: str = ""
+    gaps: np.ndarray | None = None
 
     def _validate(self) -> None:
         self._set("inputs", columns_of(self.inputs, Message("Inputs")))
@@ -42,6 +47,37 @@ class Dataset(Value, frozen=True, tag="table"):
         self._set("input_names", _names(self.input_names, self.inputs.shape[1]))
         self._set("target_names", _names(self.target_names, outputs))
         self._set("classes", _names(self.classes, max(2, outputs)))
+        if self.gaps is not None:
+            self._set("gaps", _checked_gaps(self.gaps, self.inputs.shape))
+
+    def replace(self, **changes: Any) -> Self:
+        """With other inputs, a gap stays one only where its cell is unchanged."""
+        if self.gaps is None or "gaps" in changes or "inputs" not in changes:
+            return super().replace(**changes)
+        other = super().replace(**changes, gaps=None)
+        gaps = self.gaps[(self.gaps < other.inputs.shape).all(axis=1)]
+        return other.replace(gaps=gaps[other.inputs[*gaps.T] == self.inputs[*gaps.T]])
+
+    @property
+    def known_inputs(self) -> Floats:
+        """The inputs, with NaN in the gaps."""
+        if self.gaps is None:
+            return self.inputs
+        inputs = self.inputs.copy()
+        inputs[*self.gaps.T] = np.nan
+        return inputs
+
+    @property
+    def fills(self) -> dict[int, float]:
+        """For each input that has gaps, the number that stands in them."""
+        gaps = np.empty((0, 2), int) if self.gaps is None else self.gaps
+        return dict(zip(gaps[:, 1].tolist(), self.inputs[*gaps.T].tolist(), strict=True))
+
+    def filled_from(self, rows: Integers) -> "Dataset":
+        """With the means of these rows alone in the gaps."""
+        if self.gaps is None:
+            return self
+        return self.replace(inputs=with_gaps_filled(self.known_inputs, rows)[0], gaps=self.gaps)
 
     def __len__(self) -> int:
         return len(self.inputs)
@@ -98,12 +134,16 @@ class Dataset(Value, frozen=True, tag="table"):
         return [*self.input_labels, *self.target_labels]
 
     def rows(self, count: int = 0) -> Floats:
-        """Inputs and then targets, with the last row repeated to make at least `count`."""
-        return _extended(np.hstack([self.inputs, self.targets]), count)
+        """Inputs and then targets, with the last row repeated to make at least `count`.
+
+        A gap is NaN here and in `with_rows`, so that it moves with its row.
+        """
+        return _extended(np.hstack([self.known_inputs, self.targets]), count)
 
     def with_rows(self, rows: Floats) -> "Dataset":
-        inputs = self.inputs.shape[1]
-        return self.replace(inputs=rows[:, :inputs], targets=rows[:, inputs:])
+        inputs, targets = np.hsplit(rows, [self.inputs.shape[1]])
+        inputs, gaps = (inputs, None) if self.gaps is None else with_gaps_filled(inputs)
+        return self.replace(inputs=inputs, targets=targets, gaps=gaps)
 
     def sample(self, count: int) -> "Dataset":
         """So many patterns, always the same ones, that stand for the whole."""
@@ -189,6 +229,22 @@ class Series(Value, frozen=True, tag="series"):
 
 
 Data = Dataset | Series
+
+
+def with_gaps_filled(
+    inputs: Floats, rows: Integers | slice = slice(None)
+) -> tuple[Floats, Integers]:
+    """Each NaN becomes its column's mean over these rows, or 0. It also gives their places."""
+    gaps = np.isnan(inputs)
+    means = np.nansum(inputs[rows], axis=0) / np.maximum((~gaps[rows]).sum(axis=0), 1)
+    return np.where(gaps, means, inputs), np.argwhere(gaps)
+
+
+def _checked_gaps(gaps: ArrayLike, shape: tuple[int, ...]) -> Integers | None:
+    places = checked_array(gaps, Message("Gaps"), 2)
+    if places.shape[1] != 2 or not ((places >= 0) & (places < shape) & (places % 1 == 0)).all():
+        raise InputError("Each gap is a row and a column of the inputs.")
+    return frozen(places.astype(np.int64)) if len(places) else None
 
 
 def _extended(rows: Floats, count: int) -> Floats:

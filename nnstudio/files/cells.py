@@ -50,6 +50,17 @@ def is_missing(cell: str) -> bool:
     return is_unknown(cell) or bool(_NO_NUMBER.fullmatch(cell))
 
 
+def is_gap(cell: str) -> bool:
+    """Whether the cell stands for a number that is not known, rather than for one too large."""
+    return is_missing(cell) and not re.fullmatch(r"(?i)[-+−]?(?:inf|infinity|∞)|#+", cell)
+
+
+def spelling(text: str) -> str:
+    """Setosa is setosa, but the letter A is not the letter a."""
+    plain = unicodedata.normalize("NFKC", text)
+    return " ".join(plain.casefold().split()).rstrip(".") if len(plain) > 3 else plain
+
+
 def cell_text(cell: str) -> str:
     """A name as its author meant it, without the apostrophe that `guarded` adds."""
     cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell).strip())

@@ -8,7 +8,9 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import InputError
-from nnstudio.files.datasets import CATEGORY_MARK, spelling
+from nnstudio.files.cells import spelling
+from nnstudio.files.datasets import CATEGORY_MARK, block_with_gaps
+from nnstudio.files.gaps import UNKNOWN_NAME
 from nnstudio.files.sheet import Sheet
 
 
@@ -29,12 +31,16 @@ def inputs_for(data: Dataset, sheet: Sheet) -> Floats:
             count=sheet.width,
             names=", ".join(names),
         )
-    return np.hstack(
-        [
-            _coded(sheet, column, categories) if categories else sheet.block([column])
-            for column, (_, categories) in zip(columns, wanted, strict=True)
-        ]
-    )
+    blocks, fills, index = [], data.fills, 0
+    for column, (_, categories) in zip(columns, wanted, strict=True):
+        if categories:
+            blocks.append(_coded(sheet, column, categories))
+        elif index in fills:  # the network has met gaps in this input, filled in the same way
+            blocks.append(np.nan_to_num(block_with_gaps(sheet, [column]), nan=fills[index]))
+        else:
+            blocks.append(sheet.block([column]))
+        index += blocks[-1].shape[1]
+    return np.hstack(blocks)
 
 
 def named_columns(sheet: Sheet, names: Sequence[str]) -> list[int]:
@@ -71,7 +77,7 @@ def _columns_of(data: Dataset) -> list[tuple[str, list[str]]]:
 
 def _coded(sheet: Sheet, column: int, categories: list[str]) -> Floats:
     number = {spelling(name): index for index, name in enumerate(categories)}
-    texts = sheet.texts(column)
+    texts = [text or UNKNOWN_NAME for text in sheet.texts(column)]
     for text in dict.fromkeys(texts):
         if spelling(text) not in number:
             raise InputError(

@@ -1,46 +1,109 @@
 """Data sets and series."""
 
-import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.arrays import Floats, frozen
+from nnstudio.core.dataset import Dataset, Series, with_gaps_filled
 from nnstudio.core.limits import MAX_CLASSES
 from nnstudio.core.messages import InputError, Message
-from nnstudio.files.cells import is_unknown
+from nnstudio.files.cells import spelling
 from nnstudio.files.dates import readings
 from nnstudio.files.disk import PathLike
+from nnstudio.files.gaps import DROP, FILL, UNKNOWN_NAME, Gaps, gaps_in
 from nnstudio.files.roles import (
     TARGET_MARK,
     Role,
-    dataset_roles,
-    holds_quantities,
+    calendar_times,
+    holds_names,
     is_dated,
     one_hot_ending,
-    series_roles,
 )
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count
 from nnstudio.files.source import Source, open_source
+from nnstudio.files.targets import (
+    TARGET_ROLES,
+    Column,
+    settled_dataset_roles,
+    settled_series_roles,
+)
 
 CATEGORY_MARK = " = "  # in the name of an input that stands for one value of a text column
 
 
-def read_dataset(path: PathLike, roles: Sequence[str] | None = None, **reading: Any) -> Dataset:
-    """The last column is the target unless the file says otherwise; class names become one-hot.
+def read_dataset(
+    path: PathLike,
+    roles: Sequence[str] | None = None,
+    *,
+    target: Column | Sequence[Column] | None = None,
+    classes: bool | None = None,
+    missing: str | None = None,
+    encoding: str | None = None,
+    **reading: Any,
+) -> Dataset:
+    """The last column is the target unless the file says otherwise; classes become one-hot.
 
-    `roles` gives each column one of "input", "target", "class" and "ignore".
+    `roles` gives each column one of "input", "target", "class" and "ignore". `target` is a
+    column's name or its index from 0, or a list of them. `classes` says whether it holds classes
+    or numbers. `missing` is "drop" or "fill" for rows with gaps, or "keep" if NA is a name.
     """
-    source = open_source(path)
-    return dataset_from(data_sheet(source, Reading(**reading)), roles, source.name)
+    source = open_source(path, encoding)
+    sheet = examples_sheet(source, Reading(**reading))
+    chosen = settled_dataset_roles(sheet, roles, target, classes)
+    return dataset_from(sheet, chosen, source.name, missing)
 
 
-def read_series(path: PathLike, roles: Sequence[str] | None = None, **reading: Any) -> Series:
-    """`roles` gives each column one of "index", "target" (the values), "input" and "ignore"."""
-    source = open_source(path)
-    return series_from(source.sheet(Reading(**reading)).upright(), roles, source.name)
+def read_series(
+    path: PathLike,
+    roles: Sequence[str] | None = None,
+    *,
+    values: Column | None = None,
+    missing: str | None = None,
+    encoding: str | None = None,
+    **reading: Any,
+) -> Series:
+    """`roles` gives each column one of "index", "target" (the values), "input" and "ignore".
+
+    `values` is a column's name or its index from 0. `missing` is "drop" or "fill".
+    """
+    source = open_source(path, encoding)
+    sheet = series_sheet(source, Reading(**reading))
+    return series_from(sheet, settled_series_roles(sheet, roles, values), source.name, missing)
+
+
+def examples_sheet(source: Source, reading: Reading) -> Sheet:
+    """The table of inputs and targets, which may be two variables side by side."""
+    if reading.part is None and len(source.pairs) == 1:
+        reading = replace(reading, part=source.pairs[0])
+    _check_pair_of_names(source, reading)
+    return data_sheet(source, reading)
+
+
+def series_sheet(source: Source, reading: Reading) -> Sheet:
+    _check_pair_of_names(source, reading)
+    return _with_empty_rows(source.sheet(reading).upright())
+
+
+def _check_pair_of_names(source: Source, reading: Reading) -> None:
+    """Over two columns of fractions, 0,1 may be pandas' names, or a point such as cos 0 = 1."""
+    sheet = source.sheet(reading)
+    numbered = sheet.width == 2 and source.may_have_numbered_header(reading, least=2)
+    if numbered and (sheet.numbers[1:] != sheet.numbers[1:].round()).any(axis=0).all():
+        raise _header_doubt(sheet)
+
+
+def _header_doubt(sheet: Sheet) -> Ambiguous:
+    return Ambiguous(
+        "header",
+        Message(
+            "The first row, {row}, may be data or the names of the columns. "
+            "Choose whether the table has a header.",
+            row=", ".join(map(str, range(sheet.width))),
+        ),
+    )
 
 
 def data_sheet(source: Source, reading: Reading) -> Sheet:
@@ -50,13 +113,7 @@ def data_sheet(source: Source, reading: Reading) -> Sheet:
     below = sheet.numbers[1:]
     whole = sheet.width == 3 and (below == below.round()).all()
     if whole and np.abs(below).max() > 1:
-        raise Ambiguous(
-            "header",
-            Message(
-                "The first row, 0, 1, 2, may be data or the names of the columns. "
-                "Choose whether the table has a header."
-            ),
-        )
+        raise _header_doubt(sheet)
     return sheet.with_first_row_as_header()
 
 
@@ -67,40 +124,60 @@ def exported_headers(data: Dataset) -> list[str]:
     return [*data.input_labels, *marked]
 
 
-def _having(sheet: Sheet, roles: Sequence[str], *wanted: Role) -> list[int]:
-    if len(roles) != sheet.width or not all(role in tuple(Role) for role in roles):
-        raise InputError(
-            "Give each of the {count} columns one of these roles: {roles}.",
-            count=sheet.width,
-            roles=", ".join(Role),
-        )
+def _having(roles: Sequence[Role], *wanted: Role) -> list[int]:
     return [column for column, role in enumerate(roles) if role in wanted]
 
 
-def dataset_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = "") -> Dataset:
-    roles = dataset_roles(sheet) if roles is None else roles
-    inputs = _having(sheet, roles, Role.INPUT)
-    targets = _having(sheet, roles, Role.TARGET, Role.CLASS)
+def dataset_from(
+    sheet: Sheet, roles: Sequence[str] | None = None, name: str = "", missing: str | None = None
+) -> Dataset:
+    """Filling never makes up a target: a row that lacks one is dropped."""
+    roles = settled_dataset_roles(sheet, roles)
+    inputs, targets = _having(roles, Role.INPUT), _having(roles, *TARGET_ROLES)
     if not inputs or not targets:
         raise InputError("A data set needs at least one column of inputs and one of targets.")
-    classes = _having(sheet, roles, Role.CLASS)
-    kinds = [c for c in inputs if sheet.is_text(c) and not holds_quantities(sheet, c)]
-    input_numbers, input_names = _encoded(sheet, inputs, kinds)
+    classes = _having(roles, Role.CLASS)
+    kinds = [column for column in inputs if holds_names(sheet, column)]
+    gaps = Gaps.of(sheet, roles)
+    if (missing := gaps.answered(missing)) in (DROP, FILL):
+        sheet = gaps.without(gaps.rows() if missing == DROP else gaps.rows(*TARGET_ROLES))
+    numbers, input_names = _encoded(sheet, inputs, kinds, missing == FILL)
+    filled, places = with_gaps_filled(numbers) if missing == FILL else (numbers, None)
     if classes == targets and len(classes) == 1:
         one_hot, names = _one_hot(sheet, classes[0])
         if len(names) < 2:
             raise InputError("Every row has the class “{name:.40}”.", name=names[0])
-        return Dataset(input_numbers, one_hot, input_names, classes=names, name=name)
-    target_numbers, target_names = _encoded(sheet, targets, classes)
-    target_names = tuple(name.removeprefix(TARGET_MARK) for name in target_names)
+        return Dataset(filled, one_hot, input_names, (), names, name, places)
+    target_numbers, names = _encoded(sheet, targets, classes)
+    names = tuple(name.removeprefix(TARGET_MARK) for name in names)
     if not classes and one_hot_ending(sheet, [*inputs[:1], *targets]) == targets:
-        return Dataset(input_numbers, target_numbers, input_names, classes=target_names, name=name)
-    return Dataset(input_numbers, target_numbers, input_names, target_names, name=name)
+        return Dataset(filled, target_numbers, input_names, (), names, name, places)
+    return Dataset(filled, target_numbers, input_names, names, (), name, places)
 
 
-def _encoded(sheet: Sheet, columns: list[int], kinds: list[int]) -> tuple[Floats, tuple[str, ...]]:
+def block_with_gaps(sheet: Sheet, columns: list[int]) -> Floats:
+    """These columns with NaN for their gaps, if every other cell is a number."""
+    gaps = np.zeros(sheet.numbers.shape, bool)
+    for column in columns:
+        gaps[:, column] = gaps_in(sheet, column)
+    replace(sheet, numbers=np.where(gaps, 0.0, sheet.numbers)).block(columns)
+    return sheet.numbers.take(columns, axis=1)
+
+
+def _fillable(sheet: Sheet, columns: list[int]) -> Floats:
+    block = block_with_gaps(sheet, columns)
+    if (empty := np.isnan(block).all(axis=0)).any():
+        name = sheet.title(columns[empty.argmax()])
+        raise InputError("Column {name} has no numbers to fill its gaps from.", name=name)
+    return block
+
+
+def _encoded(
+    sheet: Sheet, columns: list[int], kinds: list[int], gaps: bool = False
+) -> tuple[Floats, tuple[str, ...]]:
     """The columns as numbers, with those in `kinds` spread out into one column for each name."""
-    plain = sheet.block([column for column in columns if column not in kinds])
+    numbered = [column for column in columns if column not in kinds]
+    plain = _fillable(sheet, numbered) if gaps else sheet.block(numbered)
     if not kinds:
         headers = tuple(sheet.header(column) for column in columns)
         return plain, headers if any(headers) else ()
@@ -118,59 +195,69 @@ def _encoded(sheet: Sheet, columns: list[int], kinds: list[int]) -> tuple[Floats
     return np.hstack(blocks), tuple(names)
 
 
-def spelling(text: str) -> str:
-    """Setosa is setosa, but the letter A is not the letter a."""
-    plain = unicodedata.normalize("NFKC", text)
-    return " ".join(plain.casefold().split()).rstrip(".") if len(plain) > 3 else plain
-
-
 def _one_hot(sheet: Sheet, column: int) -> tuple[Floats, tuple[str, ...]]:
-    """Names come in order of first appearance, and numbers in rising order."""
+    """Names come as declared or in order of first appearance, and numbers in rising order."""
+    if np.isnan(sheet.numbers[:, column]).any():
+        labels, names = _named_labels(sheet, column)
+    else:
+        values, labels = np.unique(sheet.numbers[:, column], return_inverse=True)
+        _check_classes(sheet, column, len(values))
+        names = tuple(f"{value + 0.0:.15g}" for value in values)
+    return frozen(np.eye(len(names)).take(labels, axis=0)), names
+
+
+def _named_labels(sheet: Sheet, column: int) -> tuple[np.ndarray, tuple[str, ...]]:
     texts = sheet.texts(column)
-    distinct = list(dict.fromkeys(texts))
-    if unknown := [text for text in distinct if is_unknown(text)]:
-        place = sheet.place(texts.index(unknown[0]), column)
-        raise InputError("{place} has no class name. Fill it in, or delete the row.", place=place)
-    if column not in sheet.words:
-        distinct.sort(key=float)
+    distinct = dict.fromkeys(texts)
+    declared = [name for name in sheet.categories.get(column, ()) if name in distinct]
     spellings: dict[str, list[str]] = {}
-    for text in distinct:
-        spellings.setdefault(spelling(text), []).append(text)
-    if len(spellings) > MAX_CLASSES:
+    for text in dict.fromkeys([*declared, *distinct]):
+        spellings.setdefault(spelling(text or UNKNOWN_NAME), []).append(text)
+    _check_classes(sheet, column, len(spellings))
+    groups = list(spellings.values())
+    number = {text: index for index, group in enumerate(groups) for text in group}
+    names = (max(group[:9], key=texts.count) if group[1:] else group[0] for group in groups)
+    labels = np.fromiter(map(number.get, texts), np.intp, len(texts))
+    return labels, tuple(name or UNKNOWN_NAME for name in names)
+
+
+def _check_classes(sheet: Sheet, column: int, count: int) -> None:
+    if count > MAX_CLASSES:
         raise InputError(
             "Column {column} has {count} different names, and the limit is {limit} classes.",
             column=int(sheet.columns[column]),
-            count=len(spellings),
+            count=count,
             limit=MAX_CLASSES,
         )
-    check_count(len(sheet) * len(spellings))
-    groups = list(spellings.values())
-    number = {text: index for index, group in enumerate(groups) for text in group}
-    names = tuple(max(group[:9], key=texts.count) if group[1:] else group[0] for group in groups)
-    return np.eye(len(groups))[[number[text] for text in texts]], names
+    check_count(len(sheet) * count)
 
 
-def series_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = "") -> Series:
-    roles = series_roles(sheet) if roles is None else roles
-    values, index, drive = (
-        _having(sheet, roles, role) for role in (Role.TARGET, Role.INDEX, Role.INPUT)
-    )
+def series_from(
+    sheet: Sheet, roles: Sequence[str] | None = None, name: str = "", missing: str | None = None
+) -> Series:
+    """A gap is filled with the value before it, so that nothing is learnt from the future."""
+    roles = settled_series_roles(sheet, roles)
+    values, index, drive = (_having(roles, role) for role in (Role.TARGET, Role.INDEX, Role.INPUT))
     if len(values) != 1 or len(index) > 1 or len(drive) > 1:
         raise InputError(
             "A series has one column of values, and at most one of times and of inputs."
         )
-    if sheet.width == 1 and sheet.gaps:
-        raise InputError(
-            "Row {row} is empty, so a value may be missing. Fill it in, or delete the row.",
-            row=sheet.gaps[0],
-        )
+    sheet = _with_empty_rows(sheet)
+    gaps = Gaps.of(sheet, roles)
+    if missing := gaps.answered(missing):
+        sheet = gaps.without(gaps.rows() if missing == DROP else gaps.rows(Role.INDEX))
     ways = _times(sheet, index[0]) if index else []
     times = ways[0] if len(ways) == 1 else None
     order = slice(None, None, -1 if ways and ways[0][0] > ways[0][-1] else 1)
+
+    def numbers(columns: list[int]) -> Floats:
+        block = _fillable(sheet, columns) if missing == FILL else sheet.block(columns)
+        return _carried_forward(block[order, 0])
+
     return Series(
-        sheet.block(values)[order, 0],
+        numbers(values),
         None if times is None else times[order],
-        sheet.block(drive)[order, 0] if drive else None,
+        numbers(drive) if drive else None,
         value_name=sheet.header(values[0]),
         index_name="" if times is None else sheet.header(index[0]),
         drive_name=sheet.header(drive[0]) if drive else "",
@@ -178,9 +265,30 @@ def series_from(sheet: Sheet, roles: Sequence[str] | None = None, name: str = ""
     )
 
 
+def _with_empty_rows(sheet: Sheet) -> Sheet:
+    """In a table of one column, an empty row is a gap."""
+    if sheet.width > 1 or not sheet.gaps:
+        return sheet
+    before = np.isin(sheet.rows[:-1] + 1, sheet.gaps)
+    counts = np.append(np.where(before, np.diff(sheet.rows), 1), 1)
+    offsets = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    spread = sheet.with_rows(np.repeat(np.arange(len(sheet)), counts))
+    words = np.where(offsets, "", spread.words.get(0, "")).astype(object)
+    numbers = np.where(offsets[:, None], np.nan, spread.numbers)
+    return replace(spread, numbers=numbers, rows=spread.rows + offsets, words={0: words}, gaps=())
+
+
+def _carried_forward(values: Floats) -> Floats:
+    """Gaps at the very start take the first value that is known."""
+    known = ~np.isnan(values)
+    return values[np.maximum.accumulate(np.where(known, np.arange(len(values)), known.argmax()))]
+
+
 def _times(sheet: Sheet, column: int) -> list[Floats]:
     """Each way to read the times that puts them in order. All ways run in one direction."""
-    if not sheet.is_text(column):
+    if (months := calendar_times(sheet, column)) is not None:
+        ways = [months]
+    elif not sheet.is_text(column):
         ways = [sheet.block([column])[:, 0]]
     else:
         ways = readings(sheet.texts(column))

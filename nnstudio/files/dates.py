@@ -37,6 +37,11 @@ def readings(texts: list[str]) -> list[Floats]:
     return [day_first] if np.array_equal(day_first, month_first) else [day_first, month_first]
 
 
+def month_number(text: str) -> float:
+    """From 1 to 12, or NaN for a text that names no month."""
+    return _MONTHS.get(text[:3].lower(), np.nan) if re.fullmatch(MONTH, text) else np.nan
+
+
 def _year(text: str, month_first: bool) -> float:
     hours = 0.0
     if clock := _CLOCK.search(text):

@@ -10,9 +10,10 @@ import msgspec
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.limits import MAX_ROWS
+from nnstudio.core.limits import MAX_NEURONS, MAX_ROWS
 from nnstudio.core.messages import InputError, Message, Plural
-from nnstudio.files.cells import SPREADSHEET_ERROR, cell_text, cell_value
+from nnstudio.files.cells import SPREADSHEET_ERROR, cell_text, cell_value, is_missing, is_number
+from nnstudio.files.dates import DATE
 from nnstudio.files.dialect import (
     BLANKS,
     LISTED,
@@ -24,6 +25,7 @@ from nnstudio.files.dialect import (
 from nnstudio.files.outline import Shape, data_end, data_start, filled, header_of, names_table
 from nnstudio.files.sheet import Reading, Sheet, check_shape, no_numbers
 
+BLANK_CELLS = ("", "-", "–", "—")
 _BATCH = 100_000  # cells converted at once
 _SAMPLE_CHARACTERS = 400_000
 _FLOATS = msgspec.json.Decoder(list[float])  # several times faster than NumPy's own parser
@@ -31,6 +33,7 @@ _NUMBER_STARTS = frozenset("0123456789")
 _EMPTY = re.compile(r'[\s;,|]*|(?:\s*""\s*[;,\t])+\s*""\s*')
 _RULE = re.compile(r"\s*(?:```|~~~).*|(?=.*(?:---|===|___|:-|-:|\|-))[-=_+|:\s]+")
 _COMMENT = re.compile(rf"\s*+(?!{SPREADSHEET_ERROR})(?!#{{3,30}}[;,\t])(?:#|%|//)++\s*(.*)")
+_NUMBERED_NAME = re.compile(r"#\d+[,;\t]")
 # A row of a matrix on a slide: between pieces of tall brackets, and perhaps after "W =".
 _TYPESET = re.compile(
     r"\s*+(?:\w+ ?= ++|(?=[(⎡⎢⎣⎛⎜⎝]))[(⎡⎢⎣⎛⎜⎝]? *+"
@@ -80,6 +83,7 @@ def read_text(text: Text, reading: Reading) -> Sheet:
         shape = Shape.of(head if len(lines) <= count else head + tail[-4:])
         width, start = shape.width, data_start(head, shape)
         end = max(start + 1, len(lines) - len(tail) + data_end(tail, shape))
+        end = min(end, _footer_start(tail, places, shape, start))
         touching = start > 0 and places[start - 1] + 1 == places[start]
         data = head[start:end]
         header = header_of(lines[:start], data, shape, separator, touching)
@@ -111,16 +115,72 @@ def read_text(text: Text, reading: Reading) -> Sheet:
         tuple(names or ()),
         gaps if len(gaps) < len(rows) - 1 or len(rows) < 3 else (),  # unless double-spaced
         grid_columns=text.grid_columns,
-        notes=_notes(titles, len(lines) - end),
+        notes=_notes(titles, len(lines) - end, sum(rows[0] < at < rows[-1] for at in comments)),
+        comments=_comments_above(comments, places[start], names or []),
     )
     return _finished(_without_empty_columns(sheet), text)
+
+
+def plain_sheet(
+    lines: list[str], places: list[int], separator: str, width: int, thousands: str = ""
+) -> Sheet:
+    """Of lines that are all known to be rows of so many cells."""
+    if not lines or not width:
+        raise no_numbers()
+    rows = np.array(places)
+    numbers, words = _Converter(separator, thousands, width, rows).convert(lines)
+    return Sheet(numbers, rows, np.arange(1, width + 1), words)
+
+
+def blank_diagonal_sheet(text: Text, reading: Reading) -> Sheet | None:
+    """A square with a blank diagonal, whose empty corner would make its edges look like labels."""
+    lines = [line for line in text.lines[: 2 * MAX_NEURONS + 9] if line.strip()]
+    separator = next((mark for mark in "\t;," if lines and mark in lines[0]), None)
+    if not separator or reading.header or reading.separator not in (None, separator):
+        return None
+    if text.factor != 1 or text.transposed or not 1 < len(lines) <= MAX_NEURONS:
+        return None
+    lines[-1] += separator * (lines[-1].count(separator) == len(lines) - 2)  # it was trimmed
+    size, top = len(lines), split_row(lines[0], separator)
+    labelled = size > 2 and len(top) == size and not any(map(is_number, top))
+    for index, line in enumerate(lines[labelled:], labelled):
+        row = split_row(line, separator) if line.count(separator) == size - 1 else []
+        if len(row) != size or row[index] not in BLANK_CELLS:
+            return None
+        if not is_number(row[-1 if index == labelled else index - 1]):
+            return None
+    body, places = lines[labelled:], list(range(1 + labelled, size + 1))
+    thousands = find_thousands(body, separator, reading.decimal)
+    sheet = plain_sheet(body, places, separator, size, thousands)
+    return replace(sheet, headers=tuple(map(cell_text, top))) if labelled else sheet
+
+
+def _footer_start(tail: list[list[str]], places: list[int], shape: Shape, start: int) -> int:
+    """After an empty line, rows with words where the data has its times or numbers are a footer."""
+    top = len(places) - len(tail)
+    for index in range(len(places) - 1, max(top, start + 2), -1):
+        opening = tail[index - top][0]
+        if not (shape.dated or 0 in shape.numeric) or not opening[:1].isalpha():
+            break
+        if is_missing(opening) or is_number(opening) or DATE.fullmatch(opening):
+            break
+        if places[index] > places[index - 1] + 1:
+            return index
+    return len(places)
+
+
+def _comments_above(comments: dict[int, str], first: int, names: list[str]) -> tuple[str, ...]:
+    above = [" ".join(text[:300].split()) for place, text in comments.items() if place < first]
+    if names and names[-1] in comments.get(first - 1, ""):
+        above = above[:-1]  # it is the header
+    return tuple(filter(None, above))[:50]
 
 
 def _most_common(widths: list[int]) -> int:
     return max(set(widths), key=lambda width: (widths.count(width), width))
 
 
-def _notes(above: int, below: int) -> tuple[Message, ...]:
+def _notes(above: int, below: int, among: int) -> tuple[Message, ...]:
     notes = (
         Plural(
             "{n} line above the table is left out.",
@@ -132,6 +192,11 @@ def _notes(above: int, below: int) -> tuple[Message, ...]:
             "{n} lines below the table are left out.",
             below,
         ),
+        Plural(
+            "{n} comment among the rows is left out.",
+            "{n} comments among the rows are left out.",
+            among,
+        ),
     )
     return tuple(note for note in notes if note.arguments["n"])
 
@@ -142,11 +207,14 @@ def _content(text: Text) -> tuple[list[str], list[int], dict[int, str]]:
     places: list[int] = []
     comments = {}
     source = _whole_records(text.lines)
+    # Where no row starts with a number, "#1" is a row's name, and not a row put out of use.
+    named = not any(re.match(r'[\s"]*[-+−]?\.?\d', line) for line in source[:200])
     for place, line in zip(text.numbered or range(1, len(source) + 1), source, strict=True):
         if line[:1] not in _NUMBER_STARTS and not (line[:1] == "-" and line[1:2] in _NUMBER_STARTS):
             if _EMPTY.fullmatch(line) or _RULE.fullmatch(line):
                 continue
-            if not text.bare and (comment := _COMMENT.match(line)):
+            plain = text.bare or (named and lines and _NUMBERED_NAME.match(line))
+            if not plain and (comment := _COMMENT.match(line)):
                 comments[place] = line if re.match(r"#[;,\t]", line) else comment[1]
                 continue
             if len(line) < 1000 and (typeset := _TYPESET.fullmatch(line)):
@@ -181,7 +249,8 @@ def _tidied(lines: list[str], separator: str) -> list[str]:
         return [line.strip().removeprefix("|").removesuffix("|") for line in lines]
     if separator in (BLANKS, LISTED):
         lines = [line if line.isascii() else _LONE_HARD_SPACE.sub(" ", line) for line in lines]
-        return [line.rstrip(";,| \t").lstrip(";|") or line for line in lines]
+        # A star after a row marks its value as provisional.
+        return [line.rstrip(";,| \t").removesuffix(" *").lstrip(";|") or line for line in lines]
     if separator == "," and lines[len(lines) // 2].rstrip().endswith(";"):
         return [line.rstrip("; ") for line in lines]
     return lines

@@ -6,11 +6,14 @@ from typing import Any, ClassVar
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Joined, Message
+from nnstudio.files.gaps import KEEP, Gaps
 from nnstudio.files.kinds import Kind, likely_kind
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
-from nnstudio.files.roles import Role
+from nnstudio.files.roles import Role, is_two_valued
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
+from nnstudio.files.target_words import target_words
+from nnstudio.files.targets import TARGET_ROLES
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,11 @@ class Choices:
     reading: Reading = field(default_factory=Reading)
     kind: Kind | None = None
     roles: tuple[Role, ...] | None = None
+    target: int | None = None  # it overrules `roles`
+    classes: bool | None = None
+    missing: str | None = None
     grid: tuple[int, int] | None = None
+    place: int | None = None  # one of the preview's `places`
 
 
 @dataclass(eq=False)
@@ -30,12 +37,34 @@ class ImportPreview:
     kind: Kind | None = None
     sheet: Sheet | None = None
     roles: tuple[Role, ...] = ()
+    classes: bool = False  # whether the target holds them
+    may_be_numbers: bool = True
+    target_words: Message = field(default_factory=Joined)
+    gaps: Gaps | None = None
+    places: dict[int, Message] = field(default_factory=dict)  # where the result could go
     grid: tuple[int, int] | None = None
+    grids: dict[tuple[int, int], int] = field(default_factory=dict)  # and the pictures of each
     pixels: int | None = None  # in each pattern as the file has it; an image can have any number
     result: Any = None
     family: str = ""  # that would take the result
     summary: Message = field(default_factory=Joined)  # what it brings, leaves out or replaces
+    notes: list[Message] = field(default_factory=list)  # on what the choices have done
     problem: InputError | None = None
+
+    @property
+    def targets(self) -> list[int]:
+        return [column for column, role in enumerate(self.roles) if role in TARGET_ROLES]
+
+    def describe_target(self, roles: Sequence[Role], choices: Choices) -> None:
+        """With the roles settled, what is predicted can be shown even if gaps are still asked."""
+        assert self.sheet
+        sheet, self.roles = self.sheet, tuple(roles)
+        targets, self.gaps = self.targets, Gaps.of(sheet, roles)
+        if self.kind == Kind.DATASET and len(targets) == 1:
+            binary = is_two_valued(sheet, targets[0])
+            self.classes = binary or roles[targets[0]] == Role.CLASS
+            self.may_be_numbers = not binary and not sheet.is_text(targets[0])
+        self.target_words = target_words(sheet, targets, self.classes, choices.missing == KEEP)
 
     def choose_roles(self, sheet: Sheet, usual: Sequence[Role], choices: Choices) -> None:
         self.sheet, self.roles = sheet, choices.roles or tuple(usual)
@@ -82,7 +111,8 @@ def understand(
             preview.kind = _likely_kind(sources[0], choices.reading, importers)
         for importer in (each for each in importers if each.kind == preview.kind):
             if (result := importer.read(preview, sources, choices)) is not None:
-                notes = preview.sheet.notes if preview.sheet else ()
+                notes = [*preview.notes, *(preview.sheet.notes if preview.sheet else ())]
+                notes += sources[0].unread_notes()
                 preview.result, preview.family = result, importer.setup.family
                 preview.summary = Joined(importer.summary(result), *notes)
                 break

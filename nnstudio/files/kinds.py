@@ -8,8 +8,18 @@ from nnstudio.core.messages import InputError
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
 from nnstudio.files.patterns import drawings_in, pixel_columns
 from nnstudio.files.pictures import Bitmap
-from nnstudio.files.roles import Role, dataset_roles, is_remark, series_roles
-from nnstudio.files.sheet import Reading
+from nnstudio.files.roles import (
+    Role,
+    dataset_roles,
+    holds_class_codes,
+    holds_dates,
+    holds_names,
+    is_remark,
+    names_rows,
+    series_roles,
+    stated_targets,
+)
+from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
 
 
@@ -35,6 +45,8 @@ def likely_kind(source: Source, reading: Reading, wants_data: bool = False) -> K
     if sheet.outputs is not None:
         pictures = binary and pixels.shape[1] > 8 and not wants_data
         return Kind.PATTERNS if pictures or not sheet.outputs else Kind.DATASET
+    if sheet.categories:
+        return Kind.DATASET
     columns = matrix_columns(sheet)
     answers = sheet.is_text(columns[-1]) or sheet.header(columns[-1]).lower() in ("y", "class")
     if len(columns) == len(sheet) and not answers:
@@ -45,12 +57,22 @@ def likely_kind(source: Source, reading: Reading, wants_data: bool = False) -> K
         return Kind.PATTERNS
     if len(sheet) == 1 or sheet.width == 1:
         return Kind.SERIES
+    return Kind.SERIES if _is_series(sheet) else Kind.DATASET
+
+
+def _is_series(sheet: Sheet) -> bool:
     roles = series_roles(sheet)
+    if Role.INDEX not in roles:
+        return False
+    index, last = roles.index(Role.INDEX), sheet.width - 1
     unused = [column for column, role in enumerate(roles) if role == Role.IGNORE]
-    if Role.INDEX in roles and all(is_remark(sheet, column) for column in unused):
-        timed = (
-            Role.INPUT not in roles or dataset_roles(sheet)[roles.index(Role.INDEX)] != Role.INPUT
-        )
-        if timed and sheet.header(roles.index(Role.INDEX)).lower() != "x":
-            return Kind.SERIES
-    return Kind.DATASET
+    if all(is_remark(sheet, column) for column in unused):
+        name = sheet.header(index)  # with none, it only numbers the rows of x and y
+        timed = Role.INPUT not in roles or (name and dataset_roles(sheet)[index] != Role.INPUT)
+        return bool(timed) and name.lower() != "x"
+    if holds_names(sheet, last):
+        classes = not is_remark(sheet, last) and not names_rows(sheet, last)
+    else:
+        classes = bool(sheet.headers) and holds_class_codes(sheet, last)
+    stated = stated_targets(sheet, list(range(sheet.width)))
+    return holds_dates(sheet, index) and not classes and not stated

@@ -1,12 +1,15 @@
 """Weight matrices, and blocks of numbers to paste into one."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import Message
 from nnstudio.core.table import Table
+from nnstudio.files.delimited import BLANK_CELLS, Text, blank_diagonal_sheet
 from nnstudio.files.disk import PathLike
 from nnstudio.files.export import table_text
 from nnstudio.files.roles import is_label, is_remark
@@ -14,9 +17,9 @@ from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source, open_source, text_source
 
 
-def read_matrix(path: PathLike, **reading: Any) -> Floats:
+def read_matrix(path: PathLike, *, encoding: str | None = None, **reading: Any) -> Floats:
     """The numbers of a file, without its titles and labels. `reading` are fields of `Reading`."""
-    return matrix_from(matrix_sheet(open_source(path), Reading(**reading))).copy()
+    return matrix_from(matrix_sheet(open_source(path, encoding), Reading(**reading))).copy()
 
 
 def parse_matrix(text: str, **reading: Any) -> Floats:
@@ -24,15 +27,31 @@ def parse_matrix(text: str, **reading: Any) -> Floats:
     return matrix_from(matrix_sheet(text_source(text), Reading(**reading))).copy()
 
 
-def parse_pasted(text: str, usual_decimal: str) -> Floats:
-    """Cells copied where the decimal mark is a comma, such as 1,5 over 2,5, are read that way."""
-    return parse_matrix(text, decimal="," if usual_decimal == "," and "." not in text else None)
-
-
 def matrix_sheet(source: Source, reading: Reading) -> Sheet:
-    sheet = source.sheet(reading)
-    if len(sheet) == sheet.width + 1 and source.may_have_numbered_header(reading):
+    part = source.part(reading)
+    square = blank_diagonal_sheet(part, reading) if isinstance(part, Text) else None
+    sheet = square or source.sheet(reading)
+    if not square and len(sheet) == sheet.width + 1 and source.may_have_numbered_header(reading):
         return sheet.with_first_row_as_header()
+    return _with_zero_diagonal(_in_order(sheet))
+
+
+def _with_zero_diagonal(sheet: Sheet) -> Sheet:
+    """A diagonal that is blank from end to end means that there are no self-links."""
+    first, size = sheet.width - len(sheet), len(sheet)
+    if size < 2 or first not in (0, 1) or len(sheet.words) < size:
+        return sheet
+    diagonal = np.arange(size), np.arange(first, sheet.width)
+    if any(sheet.text(row, first + row) not in BLANK_CELLS for row in range(size)):
+        return sheet
+    numbers = sheet.numbers.copy()
+    numbers[diagonal] = 0
+    words = {c: texts for c, texts in sheet.words.items() if np.isnan(numbers[:, c]).any()}
+    note = Message("The blank diagonal is read as zeros.")
+    return replace(sheet, numbers=numbers, words=words, notes=(*sheet.notes, note))
+
+
+def _in_order(sheet: Sheet) -> Sheet:
     if sheet.headers and sheet.width > len(sheet) and sheet.is_text(0):
         row_of = {label.casefold(): row for row, label in enumerate(sheet.texts(0))}
         labels = [label.casefold() for label in sheet.headers[1 : len(sheet) + 1]]

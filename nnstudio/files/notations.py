@@ -70,7 +70,7 @@ def tables_in(text: str) -> dict[str, Text]:
         return {"": _json(text)}
     if re.search(r"[\[{(]", head) and _OPENING.search(head) and (found := _literals(text)):
         return found
-    lines = _lines(text)
+    lines = lines_of(text)
     if said := _SAID_SEPARATOR.fullmatch(lines[0].strip(" ")):
         return {"": Text(["", *lines[1:]], said[1])}
     if len(filled := [line for line in lines[:3] if line.strip()]) == 1 and len(lines) <= 3:
@@ -82,7 +82,7 @@ def tables_in(text: str) -> dict[str, Text]:
     return _printed(lines)
 
 
-def _lines(text: str) -> list[str]:
+def lines_of(text: str) -> list[str]:
     most, count = MAX_ROWS + 1000, text.count("\n")
     if count > most and (count > 2 * most or count - 2 * text.count("\n\n") > most):
         raise too_many_rows()
@@ -266,7 +266,7 @@ def _latex(text: str) -> dict[str, Text]:
                 text=after["more"],
             )
         transposed = bool(after and after["transposed"])
-        rows = _lines(inside.replace("\\\\", "\n"))
+        rows = lines_of(inside.replace("\\\\", "\n"))
         bare = opening[1] != "tabular" or transposed
         table = Text(rows, "\t", bare, _scalar(factor and factor[1]), transposed=transposed)
         add_part(parts, "", table)
@@ -279,7 +279,7 @@ def _octave(text: str) -> dict[str, Text]:
     pieces = _OCTAVE_NAME.split(text, MAX_PARTS + 1)
     for name, piece in zip(pieces[1::2], pieces[2::2], strict=True):
         facts = dict(re.findall(r"^[#%] (\w+): (.*?)\s*$", piece[:1000], re.MULTILINE))
-        rows = [line for line in _lines(piece) if line.strip() and line[0] not in "#%"]
+        rows = [line for line in lines_of(piece) if line.strip() and line[0] not in "#%"]
         kind = facts.get("type", "").removeprefix("global ")
         if not rows or not re.fullmatch(r"(?:(?:float|bool|u?int\d+|diagonal) )*matrix", kind):
             continue

@@ -7,10 +7,21 @@ from typing import IO
 import numpy as np
 
 from nnstudio.core.limits import MAX_CELLS
-from nnstudio.core.messages import InputError
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files.sheet import check_count
 
 MAGIC = b"\x93NUMPY"
+_CONTENTS = {
+    **dict.fromkeys("US", Message("text")),
+    **dict.fromkeys("Mm", Message("dates or times")),
+    "c": Message("complex numbers"),
+    "O": Message("Python objects"),
+    "V": Message("records with named fields"),
+}
+
+
+class NotNumbers(InputError):
+    """The array is sound, but of a kind that is not read."""
 
 
 def read_npy(file: IO[bytes], most: int = MAX_CELLS) -> np.ndarray:
@@ -26,7 +37,10 @@ def read_npy(file: IO[bytes], most: int = MAX_CELLS) -> np.ndarray:
     except Exception:  # the header is Python source, and its parser raises many things
         raise damaged from None
     if dtype.kind not in "biuf":
-        raise InputError("This NumPy file holds something other than real numbers.")
+        contents = _CONTENTS.get(dtype.kind, dtype.name)
+        raise NotNumbers(
+            "This array holds something other than real numbers: {contents}.", contents=contents
+        )
     if len(shape) > 8 or min(shape, default=0) < 0:
         raise damaged
     check_count(math.prod(max(length, 1) for length in shape), most)

@@ -1,20 +1,22 @@
 """Patterns from rows of numbers, drawings and images."""
 
+import math
 import re
 from typing import Any
 
 import numpy as np
 
 from nnstudio.core.arrays import Floats, frozen
+from nnstudio.core.limits import MAX_NEURONS, MAX_PATTERNS
 from nnstudio.core.matrix import check_size
-from nnstudio.core.messages import InputError
-from nnstudio.core.pixels import bipolar, check_pattern_count
+from nnstudio.core.messages import InputError, Message
+from nnstudio.core.pixels import check_pattern_count
 from nnstudio.files.datasets import data_sheet
 from nnstudio.files.delimited import Text
 from nnstudio.files.disk import PathLike
 from nnstudio.files.pictures import Bitmap, PatternSet, read_drawings
 from nnstudio.files.roles import is_label
-from nnstudio.files.sheet import Reading, Sheet
+from nnstudio.files.sheet import Ambiguous, Reading, Sheet
 from nnstudio.files.source import Source, open_source
 
 _NAMES = re.compile("name|pattern|nazwa|wzorzec|имя|название|образ", re.IGNORECASE)
@@ -26,9 +28,13 @@ def read_patterns(path: PathLike, grid: tuple[int, int] | None = None, **reading
 
 
 def read_pattern_set(
-    path: PathLike, grid: tuple[int, int] | None = None, **reading: Any
+    path: PathLike,
+    grid: tuple[int, int] | None = None,
+    *,
+    encoding: str | None = None,
+    **reading: Any,
 ) -> PatternSet:
-    return patterns_from(open_source(path), Reading(**reading), grid)
+    return patterns_from(open_source(path, encoding), Reading(**reading), grid)
 
 
 def patterns_from(
@@ -39,8 +45,45 @@ def patterns_from(
     if isinstance(part, Bitmap):
         grid = grid or part.grid
         return PatternSet(frozen(part.scaled(grid)[None]), (source.name or "1",), grid[1])
-    found = drawings_in(source, reading) or _rows(data_sheet(source, reading))
-    return on_grid(found, grid) if grid else found
+    found = pixel_rows(source, reading)
+    if grid:
+        return on_grid(found, grid)
+    check_pattern_count(len(found.pixels))
+    if (size := found.pixels.shape[1]) > MAX_NEURONS:
+        question = Message(
+            "A row has {size} pixels, and the limit is {limit} neurons. If it holds several "
+            "pictures, choose their grid.",
+            size=size,
+            limit=MAX_NEURONS,
+        )
+        raise Ambiguous("grid", question)
+    return found
+
+
+def pixel_rows(source: Source, reading: Reading) -> PatternSet:
+    """The pixels of a text or a table as it has them, before any grid is chosen."""
+    return drawings_in(source, reading) or _rows(data_sheet(source, reading))
+
+
+def fitting_grids(found: PatternSet) -> dict[tuple[int, int], int]:
+    """The likely grids for a file's rows of pixels, with the number of pictures that each gives."""
+    count, size = found.pixels.shape
+
+    def divisors(number: int) -> list[int]:
+        return [each for each in range(1, min(number, MAX_NEURONS) + 1) if number % each == 0]
+
+    grids = [(rows, size // rows) for rows in divisors(size)]
+    if not found.columns and size <= 64:
+        grids += [(rows, size) for rows in divisors(count)]
+    if count == 1 or size > MAX_NEURONS:
+        grids += [(side, side) for side in divisors(size) if side > 3 and size % side**2 == 0]
+    pictures = {
+        grid: count * size // math.prod(grid) for grid in grids if math.prod(grid) <= MAX_NEURONS
+    }
+    pictures = {grid: number for grid, number in pictures.items() if number <= MAX_PATTERNS}
+    likely = [grid for grid in pictures if max(grid) <= 3 * min(grid) or grid == (1, size)]
+    likely.sort(key=lambda grid: (max(grid) / min(grid), pictures[grid], -grid[0]))
+    return {grid: pictures[grid] for grid in likely}
 
 
 def drawings_in(source: Source, reading: Reading) -> PatternSet | None:
@@ -53,9 +96,13 @@ def on_grid(found: PatternSet, grid: tuple[int, int]) -> PatternSet:
     size = found.pixels.shape[1]
     check_size(rows * columns if rows > 0 else 0)
     if rows * columns == size:
+        check_pattern_count(len(found.pixels))
         return PatternSet(found.pixels, found.names, columns)
-    if columns == size and len(found.pixels) % rows == 0:  # each line is a row of a picture
+    stacked = columns == size and len(found.pixels) % rows == 0  # each line is a row of a picture
+    strung = (len(found.pixels) == 1 or size > MAX_NEURONS) and size % (rows * columns) == 0
+    if stacked or strung:
         pixels = found.pixels.reshape(-1, rows * columns)
+        check_pattern_count(len(pixels))
         return PatternSet(pixels, _numbers(len(pixels)), columns)
     raise InputError(
         "A grid of {rows} × {columns} has {cells} pixels, but each pattern has {size}.",
@@ -86,8 +133,8 @@ def _names_rows(sheet: Sheet, column: int) -> bool:
 
 def _rows(sheet: Sheet) -> PatternSet:
     columns = pixel_columns(sheet)
-    check_pattern_count(len(sheet))
-    check_size(len(columns))
+    if len(columns) > 64 or len(sheet) > 64 * MAX_PATTERNS:  # these are no rows of pictures
+        check_pattern_count(len(sheet))
     block = sheet.block(columns)
     wrong = (block != 1) & (block != (-1 if (block == -1).any() else 0))
     if wrong.any():
@@ -100,4 +147,4 @@ def _rows(sheet: Sheet) -> PatternSet:
     names = _numbers(len(sheet))
     if labels := [column for column in (0, sheet.width - 1) if _names_rows(sheet, column)]:
         names = tuple(text or n for text, n in zip(sheet.texts(labels[0]), names, strict=True))
-    return PatternSet(bipolar(block), names, sheet.grid_columns)
+    return PatternSet(frozen(np.where(block == 1, 1.0, -1.0)), names, sheet.grid_columns)

@@ -78,6 +78,8 @@ def read_image(file: IO[bytes]) -> Bitmap:
         raise
     except Image.DecompressionBombError:
         raise too_large from None
+    except Image.UnidentifiedImageError:
+        raise InputError("This kind of image cannot be read. Save it as PNG.") from None
     except Exception:  # each of Pillow's decoders fails in ways of its own
         raise InputError("This image is damaged.") from None
     shades = np.asarray(grey)

@@ -1,14 +1,16 @@
 """What each column of a table is most likely for."""
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
 
 import numpy as np
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import InputError
 from nnstudio.files.cells import is_missing
-from nnstudio.files.dates import DATE, MONTH
-from nnstudio.files.sheet import Sheet
+from nnstudio.files.dates import DATE, MONTH, month_number
+from nnstudio.files.sheet import Sheet, is_binary
 
 
 class Role(StrEnum):
@@ -24,6 +26,7 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 TARGET_MARK = "d = "  # before the names of several targets, so that they are read back as such
+_MOST_CODES = 20  # different whole numbers that are taken for classes
 _COUNTER = _words(
     r"|#|№(?: ?п/п)?|id|\w+[ _]id|idx|index|indeks|индекс|no|nr|l\.?p|numer|номер|row|wiersz"
     r"|(?-i:\w*[a-z]I[dD])|unnamed: 0|pattern|wzorzec|образ|sample|neuron|нейрон"
@@ -33,11 +36,12 @@ _TIME = _words(
     r"|время|год|дата|месяц|день|шаг|эпоха"
 )
 _YEAR = _words("year|rok|год")
+_MONTH = _words("month|miesiąc|месяц")
 _TARGET = _words(
     r"(targets?|class|label|output|out|desired|species|category|klasa|etykieta|wyjście|cel"
-    r"|gatunek|класс|метка|выход|цель|вид)[ _]?\d*"
+    r"|survived|gatunek|класс|метка|выход|цель|вид)[ _]?\d*"
 )
-_CLASS = _words("class|label|species|category|klasa|etykieta|gatunek|класс|метка|вид")
+_CLASS = _words("class|cls|label|species|category|klasa|etykieta|gatunek|класс|метка|вид")
 _NUMBERED_TARGET = re.compile(r"([dyt])[ _]?\d+", re.IGNORECASE)
 _DRIVE = _words(r"[xu]|input|drive|wejście|вход")
 _REMARKS = _words(r"notes?|comments?|remarks?|uwagi|komentarz|примечани[ея]|комментари[йи]")
@@ -52,6 +56,16 @@ _QUANTITY = re.compile(
 )
 
 
+def checked_roles(sheet: Sheet, roles: Sequence[str]) -> list[Role]:
+    if len(roles) != sheet.width or not all(role in tuple(Role) for role in roles):
+        raise InputError(
+            "Give each of the {count} columns one of these roles: {roles}.",
+            count=sheet.width,
+            roles=", ".join(Role),
+        )
+    return [Role(role) for role in roles]
+
+
 def is_label(sheet: Sheet, column: int) -> bool:
     """Whether a column names or numbers the rows."""
     if column in sheet.words:
@@ -64,6 +78,8 @@ def is_label(sheet: Sheet, column: int) -> bool:
 
 def holds_quantities(sheet: Sheet, column: int) -> bool:
     """Whether a column of text is numbers gone wrong, such as "5 cm", and so holds no classes."""
+    if column in sheet.categories:
+        return not sheet.categories[column]
     numbers = sheet.numbers[:, column]
     absent = np.isnan(numbers)
     if (numbers.round() != numbers)[~absent].any():
@@ -72,6 +88,42 @@ def holds_quantities(sheet: Sheet, column: int) -> bool:
     like = _NUMERAL if len(words) > 10 else _QUANTITY  # a few, such as 1st and 2nd, are names
     found = sum(any(p.fullmatch(word) for p in (like, _QUANTITY, DATE, _CLOCK)) for word in words)
     return 2 * found > len(words)
+
+
+def holds_names(sheet: Sheet, column: int) -> bool:
+    return sheet.is_text(column) and not holds_quantities(sheet, column)
+
+
+def _known(sheet: Sheet, column: int) -> Floats:
+    values = sheet.numbers[:, column]
+    return values[~np.isnan(values)]
+
+
+def _whole(values: Floats) -> bool:
+    return bool(len(values) and (values == values.round()).all())
+
+
+def holds_class_codes(sheet: Sheet, column: int) -> bool:
+    """Whether a column has a few different whole numbers, which come again."""
+    if sheet.is_text(column) or not _whole(values := _known(sheet, column)):
+        return False
+    count = len(np.unique(values))
+    repeated = (
+        count < len(values) if _CLASS.fullmatch(sheet.header(column)) else 2 * count <= len(values)
+    )
+    return 2 <= count <= _MOST_CODES and repeated
+
+
+def names_rows(sheet: Sheet, column: int) -> bool:
+    """Whether a column holds names or codes, such as tickets, that hardly ever come again."""
+    if column not in sheet.words or column in sheet.categories or holds_quantities(sheet, column):
+        return False
+    words = {word for word in set(sheet.words[column].tolist()) if not is_missing(word)}
+    coded = sum(any(map(str.isdigit, word)) for word in words) >= max(3, len(sheet) / 10)
+    if not coded and not sheet.is_text(column):
+        return False
+    distinct = len(words) + len(np.unique(_known(sheet, column)))
+    return distinct == len(sheet) or distinct > max(len(sheet) / 2, 10)
 
 
 def is_dated(sheet: Sheet, column: int) -> bool:
@@ -95,7 +147,7 @@ def _ordered(values: Floats) -> bool:
 def is_remark(sheet: Sheet, column: int) -> bool:
     if _REMARKS.fullmatch(sheet.header(column)):
         return True
-    if not sheet.is_text(column) or holds_quantities(sheet, column):
+    if not holds_names(sheet, column):
         return False
     texts = sheet.texts(column)
     return len(texts) > 2 and (len(set(texts)) == 1 or 2 * texts.count("") > len(texts))
@@ -111,9 +163,13 @@ def _counts_rows(sheet: Sheet, column: int) -> bool:
         return len(sheet) > 2 and _ordered(values) and values.max() == values.min() + len(sheet) - 1
     if name and _COUNTER.fullmatch(name):
         return is_label(sheet, column) or (len(sheet) > 2 and _ordered(values))
-    if column == 0 and sheet.width > 2 and sheet.headers and (not name or _TIME.fullmatch(name)):
-        return is_label(sheet, 0) or (len(sheet) > 4 and sheet.counts_up(0))
-    return False
+    if column or sheet.width < 3 or re.fullmatch(r"[xX]_?[\d₀-₉]*", name):
+        return False
+    if is_label(sheet, 0) or (len(sheet) > 4 and sheet.counts_up(0)):
+        return True
+    # With no header to say so, long whole numbers that hardly repeat are those of records.
+    long = not sheet.headers and len(sheet) > 20 and _whole(values) and np.median(values) >= 1e5
+    return bool(long and len(np.unique(values)) > 0.9 * len(values))
 
 
 def _is_aside(sheet: Sheet, column: int) -> bool:
@@ -124,38 +180,57 @@ def _is_aside(sheet: Sheet, column: int) -> bool:
     )
 
 
-def dataset_roles(sheet: Sheet) -> list[Role]:
-    """The last column is the target, unless the file or its header says otherwise."""
-    if sheet.outputs is not None:
-        return [Role.INPUT] * (sheet.width - sheet.outputs) + [Role.TARGET] * sheet.outputs
+def dataset_roles(sheet: Sheet, targets: Sequence[int] | None = None) -> list[Role]:
+    """Unless `targets` or the file say otherwise, the last column is the target."""
+    used = list(range(sheet.width))
+    if sheet.outputs is None:
+        used = [c for c in used if c in (targets or ()) or not _is_aside(sheet, c)]
+        counters = {c for c in used if c not in (targets or ()) and _counts_rows(sheet, c)}
+        if len(used) - len(counters) >= 2:
+            used = [column for column in used if column not in counters]
+    if targets is None:
+        targets = stated_targets(sheet, used) or ([] if sheet.outputs == 0 else used[-1:])
     roles = [Role.IGNORE] * sheet.width
-    used = [column for column in range(sheet.width) if not _is_aside(sheet, column)]
-    counters = {column for column in used if _counts_rows(sheet, column)}
-    if len(used) - len(counters) >= 2:
-        used = [column for column in used if column not in counters]
-    targets = _named_targets(sheet, used) or _class_columns(sheet, used) or used[-1:]
     for column in used:
-        if not sheet.is_text(column) or holds_quantities(sheet, column):
-            roles[column] = Role.TARGET if column in targets else Role.INPUT
-        elif column in targets:
-            roles[column] = Role.CLASS
-        elif not is_remark(sheet, column):  # names of kinds are inputs, and names of rows are not
-            distinct = len(set(sheet.texts(column)))
-            if distinct < len(sheet) and distinct <= max(len(sheet) / 2, 10):
-                roles[column] = Role.INPUT
+        if column in targets:
+            roles[column] = target_role(sheet, column, None if len(targets) == 1 else False)
+            if holds_names(sheet, column):
+                roles[column] = Role.CLASS
+        elif not (
+            column in sheet.words and (is_remark(sheet, column) or names_rows(sheet, column))
+        ):
+            roles[column] = Role.INPUT
     return roles
 
 
-def offered_roles(sheet: Sheet) -> list[Role]:
-    """As `dataset_roles`, but whole numbers under a header such as "class" stand for classes."""
-    roles = dataset_roles(sheet)
-    if roles.count(Role.TARGET) == 1 and _CLASS.fullmatch(sheet.header(roles.index(Role.TARGET))):
-        column = roles.index(Role.TARGET)
-        values = set(sheet.numbers[:, column].tolist())
-        binary = values <= {0, 1} or values <= {-1, 1}  # two classes already, on one output
-        if not binary and all(value.is_integer() for value in values):
-            roles[column] = Role.CLASS
-    return roles
+def stated_targets(sheet: Sheet, used: list[int]) -> list[int]:
+    """Those that the file's format or its header marks."""
+    if sheet.outputs is not None:
+        return list(range(sheet.width - sheet.outputs, sheet.width))
+    return _named_targets(sheet, used) or _class_columns(sheet, used)
+
+
+def target_role(sheet: Sheet, column: int, classes: bool | None) -> Role:
+    """0/1 and −1/+1 are two classes as they stand, on one output."""
+    if classes is None:
+        classes = column not in sheet.categories and holds_class_codes(sheet, column)
+    return Role.CLASS if classes and not is_two_valued(sheet, column) else Role.TARGET
+
+
+def offered_roles(sheet: Sheet, roles: Sequence[Role]) -> list[Role]:
+    """In the preview, whole numbers under a header such as "class" are classes, however many."""
+    return [
+        target_role(sheet, column, True)
+        if role == Role.TARGET
+        and _CLASS.fullmatch(sheet.header(column))
+        and _whole(_known(sheet, column))
+        else role
+        for column, role in enumerate(roles)
+    ]
+
+
+def is_two_valued(sheet: Sheet, column: int) -> bool:
+    return not sheet.is_text(column) and is_binary(_known(sheet, column))
 
 
 def _class_columns(sheet: Sheet, used: list[int]) -> list[int]:
@@ -203,18 +278,45 @@ def _named_targets(sheet: Sheet, used: list[int]) -> list[int]:
     )
 
 
+def calendar_times(sheet: Sheet, column: int) -> Floats | None:
+    """Years with a fraction, if this column's years come again, with their months beside them."""
+    years, name = sheet.numbers[:, column], sheet.header(column)
+    if column + 2 >= sheet.width or (name and not _YEAR.fullmatch(name)) or not _whole(years):
+        return None
+    if not 1500 < years.min() <= years.max() < 2200 or _ordered(years):
+        return None
+    months = sheet.numbers[:, column + 1]
+    if sheet.is_text(column + 1):
+        numbers = {text: month_number(text) for text in set(sheet.texts(column + 1))}
+        months = np.array([numbers[text] for text in sheet.texts(column + 1)])
+    elif name and not _MONTH.fullmatch(sheet.header(column + 1)):
+        return None
+    if not np.isin(months, range(1, 13)).all():
+        return None
+    times, days = years + (months - 1) / 12, sheet.numbers[:, column + 2]
+    if not _ordered(times) and column + 3 < sheet.width and np.isin(days, range(1, 32)).all():
+        times = times + (days - 1) / (12 * 31)
+    return times if name or _ordered(times) else None
+
+
+def holds_dates(sheet: Sheet, column: int) -> bool:
+    """Whether a column of times follows the calendar: dates, years, or numbers such as 20201231."""
+    if sheet.is_text(column):
+        return is_dated(sheet, column)
+    low, high = sheet.numbers[:, column].min(), sheet.numbers[:, column].max()
+    name = sheet.header(column)
+    in_range = 1500 < low <= high < 2200 or 1500_00_00 < low <= high < 2200_00_00
+    return bool(in_range and (not name or _TIME.fullmatch(name)))
+
+
 def series_roles(sheet: Sheet) -> list[Role]:
-    """An index or a year gives the times, and the last other column the values."""
+    """An index or a year gives the times, and the last other column that varies the values."""
     roles = [Role.IGNORE] * sheet.width
     used = [column for column in range(sheet.width) if not is_remark(sheet, column)]
     timed = [column for column in used if is_dated(sheet, column)]
-    numeric = [
-        column
-        for column in used
-        if not sheet.is_text(column)
-        or (column and column not in timed and holds_quantities(sheet, column))
-    ]
-    if len(numeric) > 1:
+    timed += [column for column in used[:3] if calendar_times(sheet, column) is not None][:1]
+    numeric = _numeric(sheet)
+    if len(numeric) > 1 and not timed:
         named = [column for column in numeric if _TIME.fullmatch(sheet.header(column))]
         ordered = [column for column in numeric if _ordered(sheet.numbers[:, column])]
         counters = [column for column in ordered if _counts_rows(sheet, column)]
@@ -224,13 +326,41 @@ def series_roles(sheet: Sheet) -> list[Role]:
             timed = named  # times out of order, which the series then names
         yearly = [column for column in named if _YEAR.fullmatch(sheet.header(column))]
         timed += [c for c in yearly if sheet.numbers[0, c] > sheet.numbers[-1, c]]  # newest first
-    values = [column for column in numeric if column not in timed] or numeric[-1:] or used[-1:]
+    for column in timed[:1]:
+        roles[column] = Role.INDEX
+    values = value_columns(sheet, roles) or numeric[-1:] or used[-1:]
     driving = [column for column in values if _DRIVE.fullmatch(sheet.header(column))]
     if len(values) == 2 and len(driving) == 1:
         roles[driving[0]] = Role.INPUT
         values.remove(driving[0])
-    for column in timed[:1]:
-        roles[column] = Role.INDEX
     for column in values[-1:]:
         roles[column] = Role.TARGET
     return roles
+
+
+def _numeric(sheet: Sheet) -> list[int]:
+    return [
+        column
+        for column in range(sheet.width)
+        if not is_remark(sheet, column)
+        and (
+            not sheet.is_text(column)
+            or (column and not is_dated(sheet, column) and holds_quantities(sheet, column))
+        )
+    ]
+
+
+def value_columns(sheet: Sheet, roles: Sequence[Role]) -> list[int]:
+    """The columns that could be a series' values: not its times, its input, or a constant."""
+    free = [c for c in _numeric(sheet) if roles[c] not in (Role.INDEX, Role.INPUT)]
+    if Role.INDEX in roles and calendar_times(sheet, roles.index(Role.INDEX)) is not None:
+        free = [column for column in free if column != roles.index(Role.INDEX) + 1]
+
+    def telling(column: int) -> bool:
+        name, values = sheet.header(column), sheet.numbers[:, column]
+        if _DRIVE.fullmatch(name):
+            return True
+        counting = _TIME.fullmatch(name) and not (name == "T" or name.lower() == "n")
+        return not (counting or _counts_rows(sheet, column) or values.min() == values.max())
+
+    return list(filter(telling, free)) or free[-1:]

@@ -13,6 +13,13 @@ from nnstudio.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE, MAX_ROWS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.files.cells import is_missing
 
+_ANSWERS = {
+    "part": "part=, with its name",
+    "decimal": 'decimal="," or decimal="."',
+    "header": "header=True or header=False",
+    "grid": "grid=(rows, columns)",
+}
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -31,14 +38,22 @@ class Reading:
 
 
 class Ambiguous(InputError):
-    """The file can be read in two ways. `setting` is the field of `Reading` that decides."""
+    """A question about a file. `setting` is the argument that answers it.
 
-    def __init__(self, setting: str, message: Message) -> None:
+    Its `message` suits the window, and its text adds `how` to answer in Python.
+    """
+
+    def __init__(
+        self, setting: str, message: Message, how: str = "", cell: tuple[int, int] | None = None
+    ) -> None:
         super().__init__(message)
-        self.setting = setting
+        self.setting, self.how, self.cell = setting, how or _ANSWERS[setting], cell
+
+    def __str__(self) -> str:
+        return f"{self.message} Give {self.how}."
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Ambiguous, (self.setting, self.message)
+        return Ambiguous, (self.setting, self.message, self.how, self.cell)
 
 
 class FaultyCell(InputError):
@@ -63,6 +78,9 @@ class Sheet:
     outputs: int | None = None  # how many of the last columns are targets, if the file says
     grid_columns: int | None = None  # if each row is known to be a picture
     notes: tuple[Message, ...] = ()  # on what was left out or changed
+    comments: tuple[str, ...] = ()  # the file's own words above the table
+    # By column, if the file declares them: its names, or none for a column of numbers.
+    categories: dict[int, tuple[str, ...]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, array: np.ndarray) -> Self:
@@ -88,6 +106,11 @@ class Sheet:
 
     def header(self, column: int) -> str:
         return self.headers[column] if self.headers else ""
+
+    def title(self, column: int) -> str:
+        """A column in a sentence: its name in quotation marks, or else its number."""
+        name = " ".join(self.header(column).split())
+        return f"“{name[:40]}”" if name else str(self.columns[column])
 
     def text(self, row: int, column: int) -> str:
         value = self.numbers[row, column]
@@ -151,7 +174,7 @@ class Sheet:
             return Message("Row {row}, column {column} ({name:.40})", name=name, **at)
         return Message("Row {row}, column {column}", **at)
 
-    def with_rows(self, rows: slice | list[int]) -> Self:
+    def with_rows(self, rows: slice | list[int] | Integers) -> Self:
         return replace(
             self,
             numbers=self.numbers[rows],
@@ -175,6 +198,12 @@ class Sheet:
 def counts_up(values: Floats) -> bool:
     """Whether these are 0, 1, 2, … or 1, 2, 3, …"""
     return values[0] in (0, 1) and np.array_equal(values, values[0] + np.arange(len(values)))
+
+
+def is_binary(values: Floats) -> bool:
+    """Whether these are all 0 or 1, or all −1 or +1."""
+    on = values == 1
+    return bool((on | (values == 0)).all() or (on | (values == -1)).all())
 
 
 def no_numbers() -> InputError:

@@ -1,31 +1,37 @@
 """A file or a pasted text, recognised by its content and never by its extension."""
 
+import io
 import os
 import re
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import IO
 
-import charset_normalizer
+import chardet
 import numpy as np
 
 from nnstudio.core.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
-from nnstudio.core.messages import InputError, Message
+from nnstudio.core.messages import InputError, Joined, Message
 from nnstudio.files import matlab, npy, snns
 from nnstudio.files.archives import DESCRIPTION, ZIP_FAULTS
+from nnstudio.files.declared import declared_sheet
 from nnstudio.files.delimited import Text, read_text
 from nnstudio.files.disk import PathLike, reading
 from nnstudio.files.notations import add_part, tables_in
 from nnstudio.files.pictures import IMAGE_MAGIC, Bitmap, read_image
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count, no_numbers, too_many_rows
+from nnstudio.files.variables import paired_variables, table_or_cause
 from nnstudio.files.workbooks import read_workbook
 
 Part = Text | Sheet | Bitmap
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1250", "cp1251", "cp1252"]
+CODE_PAGES = ("cp1250", "cp1251", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # With plain signs a table of numbers is ASCII, which is read quickest and in only one way.
 _TYPOGRAPHIC_MINUS = re.compile(rb"\xe2(?:\x88\x92|(?<![0-9A-Za-z]\xe2)\x80\x93)(?=[0-9.])")
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
@@ -33,11 +39,29 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 class Source:
     name: str
     parts: Mapping[str, Part]  # a workbook's sheets, or variables
-    _latest: dict[Reading, Sheet] = field(default_factory=dict)
+    pairs: tuple[str, ...] = ()  # the parts that join inputs and targets, such as X and y
+    unread: Mapping[str, Message] = field(default_factory=dict)  # variables, and why not
+    code_page: str | None = None  # None for Unicode, which needs no choice
+    data: bytes = b""  # kept while the code page may be changed
+    _latest: dict[Reading, Sheet] = field(default_factory=dict, init=False)
+
+    def in_code_page(self, code_page: str | None) -> "Source":
+        if code_page is None or self.code_page in (None, code_page):
+            return self
+        source = text_source(self.data.decode(code_page, "replace"), self.name)
+        return replace(source, code_page=code_page, data=self.data)
+
+    def unread_notes(self, *names: str) -> list[Message]:
+        return [
+            Message("“{name:.40}” cannot be read. {cause}", name=name, cause=self.unread[name])
+            for name in names or list(self.unread)[:3]
+        ]
 
     def part(self, reading: Reading) -> Part:
+        if reading.part is not None and reading.part in self.unread:
+            raise InputError(*self.unread_notes(reading.part))
         if not self.parts:
-            raise no_numbers()
+            raise InputError(Joined(no_numbers().message, *self.unread_notes()))
         if reading.part is None and len(self.parts) == 1:
             return next(iter(self.parts.values()))
         if reading.part is None or reading.part not in self.parts:
@@ -59,21 +83,21 @@ class Source:
             self._latest[reading] = read_text(part, reading)
         return self._latest[reading]
 
-    def may_have_numbered_header(self, reading: Reading) -> bool:
+    def may_have_numbered_header(self, reading: Reading, least: int = 3) -> bool:
         """Whether the first row is the 0, 1, 2, … that pandas writes for no names."""
         part, sheet = self.part(reading), self.sheet(reading)
         if not isinstance(part, Text) or part.bare or sheet.headers or reading.header is not None:
             return False
         counted = np.array_equal(sheet.numbers[0], np.arange(sheet.width))
-        return counted and sheet.width > 2 and len(sheet) > 1
+        return counted and sheet.width >= least and len(sheet) > 1
 
 
-def open_source(path: PathLike) -> Source:
+def open_source(path: PathLike, encoding: str | None = None) -> Source:
     with reading(path) as file:
-        return read_source(file, Path(path).stem)
+        return read_source(file, Path(path).stem, encoding)
 
 
-def read_source(file: IO[bytes], name: str = "") -> Source:
+def read_source(file: IO[bytes], name: str = "", encoding: str | None = None) -> Source:
     size = file.seek(0, os.SEEK_END)
     _check_bytes(size)
     file.seek(0)
@@ -82,29 +106,58 @@ def read_source(file: IO[bytes], name: str = "") -> Source:
     if not head:
         raise InputError("The file is empty.")
     if head.startswith(b"PK\3\4"):
-        return Source(name, _archive(file))
+        return _archive(file, name)
     if head.startswith(npy.MAGIC):
         return Source(name, {"": Sheet.of(npy.read_npy(file))})
-    if head.startswith(matlab.MAGIC):
-        return Source(name, matlab.read_mat(file.read(size)))
+    if head.startswith(matlab.MAGIC) or matlab.is_version_4(head):
+        return _variables(name, matlab.read_mat(file.read(size)))
     if IMAGE_MAGIC.match(head):
         return Source(name, {"": read_image(file)})
     if head.startswith(_OLD_OFFICE):
-        raise InputError(
-            "This Office file is old or has a password. Save it as .xlsx, without a password."
-        )
+        return Source(name, read_workbook(file, None))
     if size > MAX_CELLS * 2:  # a smaller file can be held, and measured exactly
         _check_text_extent(file)
     data = _TYPOGRAPHIC_MINUS.sub(b"-", file.read(size))
-    # A few headings are too little to tell the language by, and a guess garbles Polish ones.
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, language_threshold=0.9
-    ).best()
-    if match is None:
-        raise InputError("This is not a table, a workbook or an image that NN Studio can read.")
-    text = str(match)
-    del match, data
+    found = encoding or _detected(data)
+    try:
+        text = data.decode(found)
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            "The text cannot be read as {encoding:.40}.", encoding=str(found)
+        ) from None
+    if found in CODE_PAGES and not encoding:
+        return replace(text_source(text, name), code_page=found, data=data)
+    del data
     return text_source(text, name)
+
+
+def _detected(data: bytes) -> str:
+    # The digits and English of a table would outweigh its few words that show the code page.
+    if not data.isascii() and b"\0" not in data:
+        data = _accented_words(data)
+    found = chardet.detect(
+        data,
+        include_encodings=_UNICODE + CODE_PAGES,
+        max_bytes=len(data),
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+    if found is None:
+        raise InputError("This is not a table, a workbook or an image that NN Studio can read.")
+    return found
+
+
+def _accented_words(data: bytes) -> bytes:
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), 1000)
+    words = chain.from_iterable(map(_WORD.findall, lines))
+    return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))
+
+
+def _variables(name: str, found: Mapping[str, Text | Sheet | Message]) -> Source:
+    parts = {key: part for key, part in found.items() if not isinstance(part, Message)}
+    unread = {key: cause for key, cause in found.items() if isinstance(cause, Message)}
+    pairs = paired_variables(parts)
+    return Source(name, {**pairs, **parts}, tuple(pairs), unread)
 
 
 def text_source(text: str, name: str = "") -> Source:
@@ -116,7 +169,9 @@ def text_source(text: str, name: str = "") -> Source:
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
     if snns.SIGNATURE.search(text, 0, 2000):
         return Source(name, {"": snns.read_snns(text)})
-    return Source(name, tables_in(text))
+    if sheet := declared_sheet(text):
+        return Source(name, {"": sheet})
+    return _variables(name, tables_in(text))
 
 
 def _check_bytes(size: int) -> None:
@@ -141,7 +196,24 @@ def _check_text_extent(file: IO[bytes]) -> None:
     file.seek(0)
 
 
-def _archive(file: IO[bytes]) -> Mapping[str, Part]:
+def _arrays(archive: zipfile.ZipFile) -> dict[str, Sheet | Message]:
+    parts: dict[str, Sheet | Message] = {}
+    numbers = 0
+    for name in archive.namelist():
+        try:
+            with archive.open(name) as member:
+                array = npy.read_npy(member, MAX_CELLS)
+        except npy.NotNumbers as error:
+            add_part(parts, name.removesuffix(".npy"), error.message)
+            continue
+        numbers += array.size
+        check_count(numbers)
+        if array.size > 1:
+            add_part(parts, name.removesuffix(".npy"), table_or_cause(array))
+    return parts
+
+
+def _archive(file: IO[bytes], title: str) -> Source:
     try:
         with zipfile.ZipFile(file) as archive:
             names = archive.namelist()
@@ -150,19 +222,14 @@ def _archive(file: IO[bytes]) -> Mapping[str, Part]:
             if DESCRIPTION in names:
                 raise InputError("This is a project. Open it instead of importing it.")
             if "content.xml" in names or "xl/workbook.xml" in names:
-                return read_workbook(file, archive)
+                return Source(title, read_workbook(file, archive))
             if not all(name.endswith(".npy") for name in names):
                 raise InputError("This archive is not a workbook. Unpack it first.")
-            parts: dict[str, Part] = {}
-            numbers = 0
-            for name in names:
-                with archive.open(name) as member:
-                    array = npy.read_npy(member, MAX_CELLS)
-                numbers += array.size
-                check_count(numbers)
-                if array.size > 1:
-                    add_part(parts, name.removesuffix(".npy"), Sheet.of(array))
-            return parts
+            if {"format.npy", "shape.npy", "data.npy"} <= set(names):
+                raise InputError(
+                    "This file holds a sparse matrix. Convert it with toarray() first."
+                )
+            return _variables(title, _arrays(archive))
     except InputError:
         raise
     except ZIP_FAULTS:

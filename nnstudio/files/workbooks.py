@@ -1,4 +1,4 @@
-"""The sheets of .xlsx and .ods workbooks."""
+"""The sheets of .xlsx, .xls and .ods workbooks."""
 
 import re
 import zipfile
@@ -15,19 +15,23 @@ from nnstudio.files.sheet import check_count, check_shape, too_many_rows
 _DEEPEST = 64
 
 
-def read_workbook(file: IO[bytes], archive: zipfile.ZipFile) -> dict[str, Text]:
-    """The visible sheets that hold numbers."""
+def read_workbook(file: IO[bytes], archive: zipfile.ZipFile | None) -> dict[str, Text]:
+    """The visible sheets that hold numbers. An .xls file is no archive."""
     from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
     parts: dict[str, Text] = {}
+    cells = 0
     try:
-        _check_extent(archive)
+        if archive:
+            _check_extent(archive)
         file.seek(0)
         workbook = CalamineWorkbook.from_filelike(file)
         for about in workbook.sheets_metadata:
             if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
                 continue
             sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            cells += sheet.total_height * sheet.total_width
+            check_count(cells)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             lines = [
                 tabbed([cell.value if type(cell) is CellError else cell for cell in row])
@@ -39,7 +43,12 @@ def read_workbook(file: IO[bytes], archive: zipfile.ZipFile) -> dict[str, Text]:
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # the library's panics are not Exceptions
-        raise InputError("This workbook is damaged.") from None
+        if archive:
+            raise InputError("This workbook is damaged.") from None
+        raise InputError(
+            "This Office file has a password, is damaged, or is not a workbook. Save the table as "
+            ".xlsx, without a password."
+        ) from None
     return parts
 
 

@@ -2,13 +2,15 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from nnstudio.core.messages import InputError
+from nnstudio.core.messages import InputError, Joined
 from nnstudio.core.table import Table
 from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
-from nnstudio.files.sheet import Reading
+from nnstudio.files.sheet import Ambiguous, Reading
 from nnstudio.files.source import open_source
 from nnstudio.project.file import SUFFIX, is_project, load, save
 from nnstudio.project.project import Project
@@ -46,7 +48,18 @@ def _bare_project(path: Path, options: Namespace) -> Project:
     """Of the last family that one of the options belongs to, or else of the first."""
     named = [key for key in FAMILIES if _given(options, key)]
     family = FAMILIES[named[-1] if named else Project().workspace]
-    return Project().with_setup(family.part("command").setup_from(path, options))
+    with _naming_options(["part", "decimal", *family.options]):
+        return Project().with_setup(family.part("command").setup_from(path, options))
+
+
+@contextmanager
+def _naming_options(names: list[str]) -> Iterator[None]:
+    """A question about a file is answered here by an option, and not by an argument."""
+    try:
+        yield
+    except Ambiguous as question:
+        how = [f"Give --{question.setting}."] if question.setting in names else []
+        raise InputError(Joined(question.message, *how)) from None
 
 
 def _overridden(project: Project, options: Namespace, bare: bool) -> Project:
@@ -78,7 +91,8 @@ def answers_for(options: Namespace) -> Table:
             if engine.position:
                 reading = Reading(part=options.part, decimal=options.decimal)
                 answer_rows = FAMILIES[key].part("answers").answer_rows
-                return answer_rows(engine.frame(), open_source(options.rows), reading)
+                with _naming_options(["part", "decimal"]):
+                    return answer_rows(engine.frame(), open_source(options.rows), reading)
     raise InputError(
         "“{name}” holds no trained network. Train it in the window and save it, or use "
         "nnstudio run with --save.",

@@ -124,7 +124,7 @@ def test_every_form_gives_the_same_data(saved, content):
             [[0, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0]],
             [[1], [0], [0], [0]],
         ),
-        (joined([i, 0.5, 2] for i in range(6)), [[i, 0.5] for i in range(6)], [[2]] * 6),
+        (joined([i, 0.5, i / 2] for i in range(6)), [[0.5]] * 6, [[i / 2] for i in range(6)]),
         (
             "year,mileage,price\n2010,9,5\n2012,8,7\n2015,3,9",
             [[2010, 9], [2012, 8], [2015, 3]],
@@ -224,7 +224,13 @@ def test_the_preview_offers_numbered_classes(saved, name, last, classes):
     content = f"a,b,{name}\n1,2,0\n3,4,1\n5,6,{last}\n2,2,1"
     preview = understand([text_source(content)], Choices(), importers(nn.Project()))
     assert preview.result.classes == classes
-    assert nn.read_dataset(saved(content)).targets.tolist() == [[0], [1], [last], [1]]
+    assert nn.read_dataset(saved(content)).classes == classes
+    assert nn.read_dataset(saved(content), classes=False).targets.tolist() == [
+        [0],
+        [1],
+        [last],
+        [1],
+    ]
 
 
 def test_commas_that_do_two_jobs_are_refused(saved):
@@ -317,7 +323,7 @@ def test_series(saved, content, index):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("5\n6\n\n7\n8", "Row 3 is empty"),
+        ("5\n6\n\n7\n8", "Row 3, column 1 is empty"),
         ("year,v\n1700,\n1701,\n1702,", "Row 2, column 2 (v) is empty"),
         ("year;v\n1700;03.maj\n1701;03.lut\n1702;4", "Row 2, column 2 (v) holds “03.maj”"),
         (
@@ -326,7 +332,7 @@ def test_series(saved, content, index):
         ),
         ("date,v\n01/03/2020,3\n02/02/2020,2\n03/01/2020,1", "the day or the month comes first"),
         (
-            "year,month,v\n2001,2,7\n2001,1,2\n2000,12,5\n2000,11,6",
+            "year,month,v\n2001,2,7\n2001,2,2\n2000,12,5\n2000,11,6",
             "Row 3, column 1 (year) repeats",
         ),
         ("date,v\n2020-01-01,\n2020-01-02,2\n2020-01-03,3", "Row 2, column 2 (v) is empty"),

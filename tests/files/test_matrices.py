@@ -8,7 +8,7 @@ import scipy.io
 
 import nnstudio as nn
 from nnstudio.core.numbers import parse_number
-from nnstudio.files.matrices import parse_pasted
+from nnstudio.files.pasting import parse_pasted
 from nnstudio.files.sheet import Ambiguous
 
 W = [[0, 0.5, -1.25], [0.5, 0, 2], [-1.25, 2, 0]]

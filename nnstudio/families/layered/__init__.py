@@ -11,3 +11,17 @@ PUBLIC = {
     "stochastic": ["firing_frequencies", "stable_rate"],
     "experiments": ["delay_experiment", "hidden_experiment", "rate_experiment"],
 }
+
+
+# Of `nnstudio run`, as argparse takes them. The module `command` obeys them.
+OPTIONS: dict[str, dict[str, object]] = {
+    "target": {
+        "metavar": "COLUMN",
+        "help": "train on FILE, a table, to predict this column: a name, or a number from 1; "
+        "several go between commas",
+    },
+    "missing": {"choices": ["drop", "fill", "keep"], "help": "what to do with rows that have gaps"},
+    "classes": {"choices": ["yes", "no"], "help": "whether the target holds classes"},
+    "header": {"choices": ["yes", "no"], "help": "whether the table's first row names its columns"},
+    "encoding": {"help": "of the table's text, such as cp1250"},
+}

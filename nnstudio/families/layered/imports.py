@@ -1,22 +1,29 @@
 """Files that become the data to learn from, or one layer's weights."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.messages import Joined, Message, Plural
-from nnstudio.files.datasets import data_sheet, dataset_from, series_from
+from nnstudio.core.messages import InputError, Joined, Message, Plural
+from nnstudio.files.datasets import dataset_from, examples_sheet, series_from, series_sheet
+from nnstudio.files.gaps import DROP, FILL
 from nnstudio.files.imports import Choices, Importer, ImportPreview
 from nnstudio.files.kinds import Kind
+from nnstudio.files.patterns import drawings_in
 from nnstudio.files.pictures import Bitmap
-from nnstudio.files.roles import offered_roles, series_roles
-from nnstudio.files.sheet import Reading
+from nnstudio.files.roles import (
+    Role,
+    dataset_roles,
+    holds_class_codes,
+    holds_names,
+    offered_roles,
+    series_roles,
+)
+from nnstudio.files.sheet import Reading, is_binary
 from nnstudio.files.source import Source
-
-_LAYER_NAME = re.compile(r"\bW([0-9]{1,2})$")
+from nnstudio.files.targets import TARGET_ROLES, settled_dataset_roles, settled_series_roles
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,37 +37,66 @@ class LayerImporter(Importer):
     only_on_screen = True
 
     def recognises(self, source: Source, reading: Reading) -> bool:
-        if not _LAYER_NAME.search(source.name) or isinstance(source.part(reading), Bitmap):
+        """Bare numbers in the shape of a layer, unless their last column looks like classes."""
+        if isinstance(source.part(reading), Bitmap):
             return False
-        return self._fitting_layer(source, source.sheet(reading).numbers.shape) is not None
+        try:
+            sheet = source.sheet(reading)
+        except InputError:  # such as a drawing
+            return False
+        if not self._fitting_layers(sheet.numbers.shape) or drawings_in(source, reading):
+            return False
+        labelled = sheet.headers or sheet.words or sheet.outputs is not None
+        classes = is_binary(sheet.numbers[:, -1]) or holds_class_codes(sheet, sheet.width - 1)
+        measured = (sheet.numbers % 1 != 0).any() and not sheet.numbers[:, -1].any()  # no biases
+        return not labelled and (not classes or bool(measured))
 
     def read(
         self, preview: ImportPreview, sources: Sequence[Source], choices: Choices
     ) -> LayerWeights | None:
         block = preview.read_block(sources[0], choices)
-        layer = self._fitting_layer(sources[0], block.shape)
-        return None if layer is None else LayerWeights(layer, block)
+        if not (layers := self._fitting_layers(block.shape)):
+            return None
+        preview.places = {layer: Message("Layer {number}", number=layer + 1) for layer in layers}
+        if len(layers) > 1 and choices.place not in layers:
+            raise InputError("Several layers have this shape. Choose the layer.")
+        return LayerWeights(choices.place if choices.place in layers else layers[0], block)
 
     def summary(self, result: LayerWeights) -> Message:
         return Message("The weights of layer {layer}, biases last.", layer=result.layer + 1)
 
-    def _fitting_layer(self, source: Source, shape: tuple[int, ...]) -> int | None:
-        """The layer of that shape. Of several, the name W2 says which."""
+    def _fitting_layers(self, shape: tuple[int, ...]) -> list[int]:
         shapes = [(neurons, inputs + 1) for inputs, neurons in pairwise(self.setup.sizes)]
-        fitting = [layer for layer, its in enumerate(shapes) if its == shape]
-        named = _LAYER_NAME.search(source.name)
-        if named and int(named[1]) - 1 in fitting:
-            return int(named[1]) - 1
-        return min(fitting, default=None)
+        return [layer for layer, its in enumerate(shapes) if its == shape]
 
 
 class DatasetImporter(Importer):
     kind = Kind.DATASET
 
     def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Dataset:
-        sheet = data_sheet(sources[0], choices.reading)
-        preview.choose_roles(sheet, offered_roles(sheet), choices)
-        return dataset_from(sheet, preview.roles, sources[0].name)
+        sheet = examples_sheet(sources[0], choices.reading)
+        preview.choose_roles(sheet, dataset_roles(sheet, []), choices)
+        roles = settled_dataset_roles(sheet, choices.roles, choices.target, choices.classes)
+        if choices.roles is None and choices.classes is None:
+            roles = offered_roles(sheet, roles)
+        preview.describe_target(roles, choices)
+        data = dataset_from(sheet, roles, sources[0].name, choices.missing)
+        preview.notes += _dropped(len(sheet) - len(data), choices)
+        if choices.missing == FILL and preview.gaps:
+            inputs = [
+                column for column in preview.gaps.columns if roles[column] not in TARGET_ROLES
+            ]
+            if data.gaps is not None:
+                preview.notes.append(
+                    Plural(
+                        "{n} gap is filled with its column's mean over the training rows.",
+                        "{n} gaps are filled with their column's mean over the training rows.",
+                        len(data.gaps),
+                    )
+                )
+            if any(holds_names(sheet, column) for column in inputs):
+                preview.notes.append(Message("A gap among names counts as one more name."))
+        return data
 
     def summary(self, result: Dataset) -> Message:
         return Joined(
@@ -77,12 +113,30 @@ class SeriesImporter(Importer):
     kind = Kind.SERIES
 
     def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Series:
-        sheet = sources[0].sheet(choices.reading).upright()
-        preview.choose_roles(sheet, series_roles(sheet), choices)
-        return series_from(sheet, preview.roles, sources[0].name)
+        sheet = series_sheet(sources[0], choices.reading)
+        undecided = [Role.IGNORE if role == Role.TARGET else role for role in series_roles(sheet)]
+        preview.choose_roles(sheet, undecided, choices)
+        preview.describe_target(settled_series_roles(sheet, choices.roles, choices.target), choices)
+        series = series_from(sheet, preview.roles, sources[0].name, choices.missing)
+        preview.notes += _dropped(len(sheet) - len(series), choices)
+        if choices.missing == FILL and preview.gaps:
+            preview.notes.append(Message("Each gap is filled with the value before it."))
+        return series
 
     def summary(self, result: Series) -> Message:
         return Plural("A series of {n} value.", "A series of {n} values.", len(result))
+
+
+def _dropped(count: int, choices: Choices) -> list[Message]:
+    if choices.missing == DROP:
+        note = Plural("{n} row with a gap is dropped.", "{n} rows with gaps are dropped.", count)
+    else:
+        note = Plural(
+            "{n} row is dropped, because its target or its time is not known.",
+            "{n} rows are dropped, because their target or their time is not known.",
+            count,
+        )
+    return [note] if count else []
 
 
 IMPORTERS = (LayerImporter, DatasetImporter, SeriesImporter)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.pixels import check_pattern_count, near_square
@@ -11,7 +12,13 @@ from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.files.datasets import data_sheet
 from nnstudio.files.imports import Choices, Importer, ImportPreview
 from nnstudio.files.kinds import Kind
-from nnstudio.files.patterns import PatternSet, drawings_in, patterns_from
+from nnstudio.files.patterns import (
+    PatternSet,
+    drawings_in,
+    fitting_grids,
+    patterns_from,
+    pixel_rows,
+)
 from nnstudio.files.pictures import Bitmap
 from nnstudio.files.source import Source
 
@@ -49,14 +56,14 @@ class PatternImporter(Importer):
         elif len(sources) == 1 and not drawings_in(first, reading):
             preview.sheet = data_sheet(first, reading)
         if not isinstance(picture, Bitmap):
-            found = patterns_from(first, reading)
+            found = pixel_rows(first, reading)
             preview.pixels = size = found.pixels.shape[1]
-            columns = (
-                found.columns
-                or (setup.grid if size == setup.network.size else near_square(size))[1]
-            )
-            columns = next(count for count in range(columns, 0, -1) if size % count == 0)
-            preview.grid = preview.grid or (size // columns, columns)
+            preview.grids = fitting_grids(found) if len(sources) == 1 else {}
+            if size <= MAX_NEURONS:
+                usual = setup.grid if size == setup.network.size else near_square(size)
+                most = found.columns or usual[1]
+                columns = next(count for count in range(most, 0, -1) if size % count == 0)
+                preview.grid = preview.grid or (size // columns, columns)
         sets = [patterns_from(source, reading, preview.grid) for source in sources]
         names = tuple(name for found in sets for name in found.names)
         pixels = np.vstack([found.pixels for found in sets])

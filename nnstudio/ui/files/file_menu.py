@@ -32,7 +32,10 @@ from nnstudio.ui.widgets.shortening import shortened
 
 Then = Callable[[], object]
 _KEYS = QKeySequence.StandardKey
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.ods *.npy *.npz *.m *.mat *.pat *.tex *.json"
+_TABLES = (
+    "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xls *.ods *.npy *.npz *.m *.mat *.pat *.tex *.json "
+    "*.arff *.dt *.train *.test"
+)
 _IMAGES = "*.png *.jpg *.jpeg *.gif *.bmp *.tif *.tiff *.webp *.pbm *.pgm"
 _MOST_RECENT = 8
 _AT_ONCE = 4_000_000  # bytes

@@ -1,7 +1,9 @@
 """Shows what was understood of a file, and lets the user correct it before it is imported."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -12,13 +14,11 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QPlainTextEdit,
     QRadioButton,
-    QSpinBox,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message, tr
 from nnstudio.files.delimited import Text
 from nnstudio.files.imports import Choices, ImportPreview, understand
@@ -29,6 +29,7 @@ from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Ambiguous, FaultyCell
 from nnstudio.files.source import Source
 from nnstudio.project.importers import importers
+from nnstudio.ui.files.import_bars import GapBar, GridBar, TargetBar
 from nnstudio.ui.files.previews import PatternPreview, SheetPreview
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
@@ -60,6 +61,20 @@ _ROLES: dict[Kind | None, dict[Role, Message]] = {
     },
 }
 _SHOWN_LINES = 300
+_CODE_PAGES = {
+    "cp1250": Message("Central European"),
+    "cp1251": Message("Cyrillic"),
+    "cp1252": Message("Western European"),
+}
+_USUAL_CODE_PAGES = {"pl": "cp1250", "ru": "cp1251"}
+_AFRESH: dict[str, Any] = dict.fromkeys(("roles", "target", "classes", "missing", "place"))
+
+
+def _usual_code_page() -> str | None:
+    """A few words are too little to tell the code page by, so the window's language does."""
+    header = ""  # gettext translates this into the catalogue's description of itself
+    language = re.search(r"^Language: (\w+)", Message(header).translated(), re.MULTILINE)
+    return _USUAL_CODE_PAGES.get(language[1]) if language else None
 
 
 class ImportDialog(Dialog):
@@ -92,21 +107,32 @@ class ImportDialog(Dialog):
         self.status = label(wrap=True)
         self.status.setFont(font(1.1))
         self.status.setMinimumHeight(2 * self.status.fontMetrics().lineSpacing() + 6)
+        self.comments = label(muted=True, wrap=True)
+        self.target, self._gaps, self._grid = TargetBar(), GapBar(), GridBar()
+        self.target.column_chosen.connect(self._choose_target)
+        self._table.horizontalHeader().sectionClicked.connect(self._choose_target)
+        self.target.classes_chosen.connect(lambda classes: self._answer(classes=classes))
+        self._gaps.missing_chosen.connect(lambda missing: self._answer(missing=missing))
+        self._gaps.left_out.connect(lambda columns: self._choose_role(columns[0], Role.IGNORE))
+        self._grid.grid_chosen.connect(lambda grid: self._answer(grid=grid))
         self._controls = [self._kind_bar(), self._reading_bar()]
-        layout = QVBoxLayout(self)
         for bar in self._controls:
             bar.setEnabled(False)
-            layout.addWidget(bar)
+        layout = QVBoxLayout(self)
+        layout.addWidget(self._controls[0])
+        for part in (self.target, self._grid, self._gaps, self.comments):
+            layout.addWidget(part)
+            part.hide()
         layout.addWidget(self._pages, 1)
+        layout.addWidget(self._controls[1])
         layout.addWidget(self.status)
         layout.addWidget(self._buttons())
-        self.resize(round(880 * theme().scale), 560)
+        self.resize(round(880 * theme().scale), 600)
 
         self._task = BackgroundTask(self, interval=5)
         self._task.finished.connect(self._show)
         self._task.refused.connect(lambda message: self._say(message, error=True))
-        choices, project = self._choices, studio.project
-        self._work(lambda: (sources := read(), understand(sources, choices, importers(project))))
+        self._decode(read, _usual_code_page())
 
     @property
     def busy(self) -> bool:
@@ -115,7 +141,7 @@ class ImportDialog(Dialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter confirms a side of the grid, and the new pictures are still to be seen.
         entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (entered and self.focusWidget() in self._sides):
+        if not (entered and self.focusWidget() in self._grid.sides):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
@@ -131,20 +157,14 @@ class ImportDialog(Dialog):
         for kind, (title, tip) in _KINDS.items():
             text = title.translated()
             self._kinds[kind] = button = described(QRadioButton(text), text, tip.translated())
-            button.clicked.connect(lambda _, kind=kind: self._choose(kind=kind, roles=None))
+            button.clicked.connect(lambda _, kind=kind: self._choose(kind=kind, **_AFRESH))
             bar.add(button)
-        self._sides = [
-            described(QSpinBox(minimum=1, maximum=MAX_NEURONS), name, tr("Of the patterns' grid."))
-            for name in (tr("Rows"), tr("Columns"))
-        ]
-        for side, box in enumerate(self._sides):
-            box.setKeyboardTracking(False)
-            box.valueChanged.connect(lambda length, side=side: self._choose_side(side, length))
-        grid = label(tr("Grid"), bold=True)
-        grid.setIndent(24)
-        self._grid = row(grid, self._sides[0], label("×"), self._sides[1])
-        bar.add(self._grid)
-        self._grid.hide()
+        about = tr("The layer that gets these weights.")
+        self._place = described(QComboBox(placeholderText=tr("Choose a layer")), tr("Layer"), about)
+        self._place.setMinimumContentsLength(len(self._place.placeholderText()))
+        self._place.activated.connect(lambda _: self._answer(place=self._place.currentData()))
+        bar.add(self._place)
+        self._place.hide()
         return bar
 
     def _reading_bar(self) -> Bar:
@@ -174,7 +194,10 @@ class ImportDialog(Dialog):
         add("decimal", tr("Decimal mark"), tr("What stands before the decimals."), found | marks)
         headers = {True: tr("In the first row"), False: tr("None")}
         add("header", tr("Column names"), tr("Whether the table has a header."), found | headers)
-        self._settings["part"][0].hide()
+        pages = {page: name.translated() for page, name in _CODE_PAGES.items()}
+        add("encoding", tr("Alphabet"), tr("Change this if the names look garbled."), pages)
+        for field in ("part", "encoding"):
+            self._settings[field][0].hide()
         return bar
 
     def _buttons(self) -> QDialogButtonBox:
@@ -189,27 +212,42 @@ class ImportDialog(Dialog):
         return buttons
 
     def _choose(self, **changes: Any) -> None:
-        self._choices = choices = replace(self._choices, **changes)
-        sources, project = self._sources, self._studio.project
-        self._work(lambda: (sources, understand(sources, choices, importers(project))))
+        self._choices = replace(self._choices, **changes)
+        sources = self._sources
+        self._decode(lambda: sources, None)
+
+    def _answer(self, **changes: Any) -> None:
+        """An answer is about the kind on screen, which therefore stays."""
+        self._choose(kind=self._preview.kind, **changes)
+
+    def _decode(self, read: Callable[[], list[Source]], code_page: str | None) -> None:
+        choices, project = self._choices, self._studio.project
+
+        def work() -> tuple[list[Source], ImportPreview]:
+            sources = [source.in_code_page(code_page) for source in read()]
+            return sources, understand(sources, choices, importers(project))
+
+        self._work(work)
 
     def _choose_reading(self, field: str, value: Any) -> None:
-        self._choose(
-            reading=replace(self._choices.reading, **{field: value}), roles=None, grid=None
-        )
+        if field == "encoding":
+            sources = self._sources
+            self._choices = replace(self._choices, **_AFRESH)
+            self._decode(lambda: sources, value)
+        else:
+            reading = replace(self._choices.reading, **{field: value})
+            self._choose(reading=reading, grid=None, **_AFRESH)
+
+    def _choose_target(self, column: int) -> None:
+        if self.target.isVisible():
+            self._answer(target=column, classes=None)
 
     def _choose_role(self, column: int, role: Role) -> None:
-        roles = list(self._choices.roles or self._preview.roles)
+        roles = list(self._preview.roles)
+        if self.busy and self._choices.roles and self._choices.target is None:
+            roles = list(self._choices.roles)  # the last choice is not yet on screen
         roles[column] = role
-        self._choose(kind=self._preview.kind, roles=tuple(roles))
-
-    def _choose_side(self, side: int, length: int) -> None:
-        grid = [box.value() for box in self._sides]
-        size = self._preview.pixels
-        stacking = grid[1] == size and (side == 1 or length != 1) and size <= 32
-        if size and size % length == 0 and not stacking:  # the other side follows
-            grid[1 - side] = size // length
-        self._choose(kind=Kind.PATTERNS, grid=tuple(grid))
+        self._answer(roles=tuple(roles), target=None, classes=None)
 
     def _work(self, work: Callable[[], tuple[list[Source], ImportPreview]]) -> None:
         self._import.setEnabled(False)
@@ -245,6 +283,10 @@ class ImportDialog(Dialog):
             self._pages.setCurrentWidget(self._table)
             if isinstance(preview.problem, FaultyCell):
                 self._table.reveal(preview.problem.row, preview.problem.column)
+            elif isinstance(preview.problem, Ambiguous) and preview.problem.cell:
+                self._table.reveal(*preview.problem.cell)
+            elif preview.targets and self._choices.roles is None:
+                self._table.reveal_column(preview.targets[-1])
         else:
             lines = part.lines[:_SHOWN_LINES] if isinstance(part, Text) else []
             self._lines.setPlainText("\n".join(line[:300] for line in lines))
@@ -252,12 +294,22 @@ class ImportDialog(Dialog):
         if preview.problem:
             self._say(preview.problem.message, error=True)
             if isinstance(preview.problem, Ambiguous):
-                self._settings[preview.problem.setting][1].setFocus()
+                self._answering(preview.problem.setting).setFocus()
         else:
             self._say(preview.summary)
             self._import.setEnabled(True)
             if first_time:
                 self._import.setFocus()
+
+    def _answering(self, setting: str) -> QWidget:
+        """The control that answers a question. For gaps it is the table: focus would choose."""
+        controls: dict[str, QWidget] = {
+            "target": self.target.column,
+            "values": self.target.column,
+            "missing": self._table,
+            "grid": self._grid.offered,
+        }
+        return controls.get(setting) or self._settings[setting][1]
 
     def _show_controls(self, part: object) -> None:
         preview = self._preview
@@ -270,11 +322,22 @@ class ImportDialog(Dialog):
             self._kinds[preview.kind].setChecked(True)
         for field in ("separator", "decimal", "header"):
             self._settings[field][0].setVisible(isinstance(part, Text))
-        self._grid.setVisible(preview.kind == Kind.PATTERNS and preview.grid is not None)
-        for box, length in zip(self._sides, preview.grid or (), strict=False):
-            box.blockSignals(True)
-            box.setValue(length)
-            box.blockSignals(False)
+        holder, box = self._settings["encoding"]
+        holder.setVisible(self._sources[0].code_page is not None)
+        box.setCurrentIndex(box.findData(self._sources[0].code_page))
+        self._place.setVisible(len(preview.places) > 1)
+        self._place.clear()
+        for place, name in preview.places.items():
+            self._place.addItem(name.translated(), place)
+        self._place.setCurrentIndex(self._place.findData(self._choices.place))
+        self.target.show_preview(preview)
+        self._gaps.show_preview(preview, self._choices)
+        self._grid.show_preview(preview)
+        comments = " ".join(preview.sheet.comments) if preview.sheet else ""
+        self.comments.setVisible(bool(comments))
+        self.comments.setText(
+            tr("The file says: “{text}”", text=shorten(comments, 220, placeholder=" …"))
+        )
 
     def _take(self) -> None:
         if (result := self._preview.result) is not None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
@@ -58,6 +58,10 @@ class SheetPreview(QTableView):
         cells = self.cells
         if sheet is cells.sheet and names == cells.names:
             cells.roles = roles
+            for column in range(sheet.width if names else 0):
+                if isinstance(box := self.indexWidget(cells.index(0, column)), QComboBox):
+                    with QSignalBlocker(box):
+                        box.setCurrentIndex(list(names).index(roles[column]))
             self.viewport().update()
             return
         cells.beginResetModel()
@@ -72,7 +76,12 @@ class SheetPreview(QTableView):
 
     def reveal(self, row: int, column: int) -> None:
         index = self.cells.index(row + bool(self.cells.names), column)
+        self.executeDelayedItemsLayout()
         self.scrollTo(index)
+
+    def reveal_column(self, column: int) -> None:
+        self.executeDelayedItemsLayout()
+        self.scrollTo(self.cells.index(max(self.rowAt(0), 0), column))
 
 
 class _Cells(QAbstractTableModel):
@@ -124,7 +133,7 @@ class _Cells(QAbstractTableModel):
         assert self.sheet
         if use == Role.IGNORE:
             return QColor(theme().window)
-        faulty = not number and use != Role.CLASS and not self.sheet.is_text(column)
+        faulty = not number and not self.sheet.is_text(column)
         if not faulty and use not in (Role.TARGET, Role.CLASS):
             return None
         return tinted(theme().error, 0.35) if faulty else tinted(theme().accent, 0.1)

@@ -146,8 +146,9 @@ class _Robot:
         _check("<path" in formula, "a formula is empty")
         pillow = import_module("PIL.Image").open(self.folder / "picture.png")
         pillow.save(self.folder / "picture.gif")
-        (self.folder / "table.csv").write_bytes("wejście;wyjście\n0,5;1\n1,5;0\n".encode("cp1250"))
-        _check(nnstudio.read_dataset(self.folder / "table.csv").inputs[1, 0] == 1.5, "misread")
+        (self.folder / "table.csv").write_bytes("длина;выход\n0,5;1\n1,5;0\n".encode("cp1251"))
+        data = nnstudio.read_dataset(self.folder / "table.csv")  # this needs chardet's models
+        _check(data.input_names == ("длина",) and data.inputs[1, 0] == 1.5, "misread")
         import_module("python_calamine")
         qt_texts = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
         for code in set(languages()) - {"en"}:

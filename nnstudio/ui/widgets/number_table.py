@@ -1,8 +1,10 @@
 """A heat-mapped table of numbers, to type and paste into. It reads only the cells in sight."""
 
 import html
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -32,7 +34,8 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError
 from nnstudio.core.numbers import parse_number
 from nnstudio.core.symbols import short
-from nnstudio.files.matrices import matrix_text, parse_pasted
+from nnstudio.files.matrices import matrix_text
+from nnstudio.files.pasting import parse_pasted
 from nnstudio.ui.theme import ink_on, theme
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.painting import active_pen, pointed_pen
@@ -63,6 +66,8 @@ class NumberTable(QTableView):
         super().__init__()
         self.cells = Cells()
         self.pointed: Callable[[int, int], bool] = lambda row, column: False
+        # Offered a block that is pasted at the top left; true if it has replaced the whole table.
+        self.take_whole: Callable[[Floats], bool] = lambda block: False
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -113,18 +118,41 @@ class NumberTable(QTableView):
         except InputError as error:
             notify(error.message, self)
         else:
-            self._fill(block)
+            self.fill(block)
 
-    def _fill(self, block: Floats) -> None:
+    def fill(self, block: Floats) -> None:
+        """From the corner of the selection. One number fills all of it."""
         rows, columns = self.selected() or (range(1), range(1))
-        if block.size == 1 and len(rows) * len(columns) <= _MOST_COPIED:
-            block = np.full((len(rows), len(columns)), block.item())
+        if block.size == 1:
+            if len(rows) * len(columns) <= _MOST_COPIED:
+                block = self._spread(block.item(), rows, columns)
+        elif self._needs_turning(block, rows, columns):
+            block = block.T
+        elif rows.start == columns.start == 0 and self.take_whole(block):
+            return
         self.filled.emit(rows.start, columns.start, block)
+
+    def _spread(self, number: float, rows: range, columns: range) -> Floats:
+        """In a selection of several, locked cells keep their values."""
+        cells, block = self.cells, np.full((len(rows), len(columns)), number)
+        for i, j in product(rows, columns) if number and block.size > 1 else ():
+            if cells.locked(i, j):
+                block[i - rows.start, j - columns.start] = cells.value(i, j)
+        return block
+
+    def _needs_turning(self, block: Floats, rows: range, columns: range) -> bool:
+        """Whether a row is meant for a column, or a column for a row."""
+        if 1 not in block.shape:
+            return False
+        if block.shape == (len(columns), len(rows)):
+            return True
+        overruns = columns.start + block.shape[1] > self.cells.columns
+        return overruns and rows.start == 0 and block.shape[1] == self.cells.rows
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QTableView.State.EditingState
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selected():
-            self._fill(np.zeros((1, 1)))
+            self.fill(np.zeros((1, 1)))
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
             if self.currentIndex().flags() & Qt.ItemFlag.ItemIsEditable:
                 self.edit(self.currentIndex())
@@ -154,6 +182,10 @@ class NumberTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
 
 
+def _shown(value: float, digits: int) -> str:
+    return "?" if math.isnan(value) else short(value, digits)
+
+
 class _Model(QAbstractTableModel):
     def __init__(self, table: NumberTable) -> None:
         super().__init__(table)
@@ -169,7 +201,7 @@ class _Model(QAbstractTableModel):
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         cells = self._table.cells
-        return short(float(cells.value(index.row(), index.column())), cells.digits)
+        return _shown(float(cells.value(index.row(), index.column())), cells.digits)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
@@ -198,13 +230,13 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cells, place = self._table.cells, (index.row(), index.column())
         value, limit = float(cells.value(*place)), cells.limit(*place)
-        colour = theme().colour(0 if limit is None else value, limit or 1)
+        colour = theme().colour(0 if limit is None or math.isnan(value) else value, limit or 1)
         box = QRectF(option.rect).adjusted(1, 1, -1, -1)
         locked = cells.locked(*place)
         painter.fillRect(box, QColor(theme().paper) if locked and not value else colour)
         painter.setPen(QColor(theme().muted) if locked and not value else ink_on(colour))
         painter.drawText(
-            box, Qt.AlignmentFlag.AlignCenter, short(value, cells.digits - (abs(value) <= 0.1))
+            box, Qt.AlignmentFlag.AlignCenter, _shown(value, cells.digits - (abs(value) <= 0.1))
         )
         selected = option.state & QStyle.StateFlag.State_Selected
         if selected or self._table.pointed(*place):
@@ -216,13 +248,17 @@ class _Delegate(QStyledItemDelegate):
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
-        editor.setText(short(float(self._table.cells.value(index.row(), index.column())), 12))
+        editor.setText(_shown(float(self._table.cells.value(index.row(), index.column())), 12))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
         try:
             if editor.isModified():
                 block = np.array([[parse_number(editor.text())]])
-                self._table.filled.emit(index.row(), index.column(), block)
+                rows, columns = self._table.selected() or ((), ())
+                if index.row() in rows and index.column() in columns:
+                    self._table.fill(block)
+                else:  # a click has already moved the selection
+                    self._table.filled.emit(index.row(), index.column(), block)
         except InputError as error:
             notify(error.message, editor)

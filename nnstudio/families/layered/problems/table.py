@@ -40,9 +40,10 @@ _SAMPLE = 0.8
 
 class TableProblem(Problem[Dataset]):
     def __init__(self, setup: LearningSetup, seed: int) -> None:
-        data = self.data = cast(Dataset, setup.data)
+        data = cast(Dataset, setup.data)
         scaled, output = setup.preparation.scaled, setup.design.output
         self.training_rows, self.test_rows = _split(data, setup.training_count, seed)
+        data = self.data = data.filled_from(self.training_rows)
         if scaled:
             self.input_scale = standardising(data.inputs[self.training_rows])
         if setup.recodes_classes:
@@ -68,7 +69,7 @@ class TableProblem(Problem[Dataset]):
         """A sample of a long table. A short one gets new numbers, and so loses its name."""
         if len(data) > _BY_HAND:
             rows = rng.permutation(len(data))[: round(_SAMPLE * len(data))]
-            return data.replace(inputs=data.inputs[rows], targets=data.targets[rows])
+            return data.with_rows(data.rows()[rows])
         inputs, targets = data.inputs, data.targets
         if np.isin(inputs, (-1, 0, 1)).all():
             inputs = rng.permutation(inputs)

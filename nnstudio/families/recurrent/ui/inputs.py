@@ -34,7 +34,9 @@ def edit_network(
     edit(label, change_project, source)
 
 
-def take_matrix(studio: Studio, weights: Floats | Matrix, source: QWidget) -> None:
+def take_matrix(
+    studio: Studio, weights: Floats | Matrix, source: QWidget, bias: Floats | None = None
+) -> None:
     """Make these the weights. Where they break a lock, the user chooses which gives way."""
     try:
         matrix = Matrix.of(weights)
@@ -45,7 +47,8 @@ def take_matrix(studio: Studio, weights: Floats | Matrix, source: QWidget) -> No
 
     def take(**obeyed: bool) -> None:
         def change(setup: RecurrentSetup) -> RecurrentSetup:
-            return edits.set_matrix(setup, edits.obeying(matrix, **obeyed))
+            setup = edits.set_matrix(setup, edits.obeying(matrix, **obeyed))
+            return setup if bias is None else edits.set_bias(setup, bias)
 
         studio.playback.pause()
         edit_network(studio, Message("New weights"), change, source, len(matrix))

@@ -13,7 +13,8 @@ from nnstudio.core.table import Table
 from nnstudio.families.recurrent import edits
 from nnstudio.families.recurrent.ui.fill_dialog import FillDialog
 from nnstudio.families.recurrent.ui.inputs import take_matrix
-from nnstudio.files.matrices import matrix_text, parse_pasted
+from nnstudio.files.matrices import matrix_text
+from nnstudio.files.pasting import parse_pasted
 from nnstudio.project.project import Project
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import Place, View
@@ -36,6 +37,7 @@ class MatrixView(View):
         tip = tr("Row i holds the weights into neuron i. Type a number, or paste a block.")
         self.cells = described(NumberTable(), tr("Weights"), tip)
         self.cells.filled.connect(self._fill)
+        self.cells.take_whole = self._take_whole
         self.cells.hovered.connect(self._hover)
         tip = tr("The whole matrix. Click to go to that part of the table.")
         self.overview = described(PixelGrid(legend=True), tr("Heat map"), tip)
@@ -104,7 +106,22 @@ class MatrixView(View):
         except InputError as error:
             self.studio.complain(error.message, self.paste_button)
         else:
-            take_matrix(self.studio, weights, self.paste_button)
+            self._take(weights, self.paste_button)
+
+    def _take(self, block: Floats, source: QWidget) -> None:
+        """One column more than a square is [W | b]."""
+        if block.shape[1] == len(block) + 1:
+            take_matrix(self.studio, block[:, :-1], source, bias=block[:, -1])
+        else:
+            take_matrix(self.studio, block, source)
+
+    def _take_whole(self, block: Floats) -> bool:
+        rows, columns = block.shape
+        size = self.studio.project.recurrent.network.size
+        whole = rows == columns or (columns == rows + 1 and rows >= size)
+        if whole:
+            self._take(block, self)
+        return whole
 
     def _sample(self, matrix: Matrix) -> None:
         self._sampled, self._stride = matrix, -(-len(matrix) // _OVERVIEW_SIDE)
@@ -133,9 +150,6 @@ class MatrixView(View):
     def _fill(self, top: int, left: int, block: Floats) -> None:
         size = self.studio.project.recurrent.network.size
         rows, columns = block.shape
-        if (top, left) == (0, 0) and rows == columns > 1:
-            take_matrix(self.studio, block, self)
-            return
         if rows == 1 and left >= size and columns == size > 2:  # a vector typed as a row
             block = block.T
         what = Message("Set a weight") if left < size else Message("Edit the table")
