@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from nnstudio.core.arrays import Floats
+from nnstudio.files.cells import spelling
 
 _MONTHS = {
     name: number
@@ -19,7 +20,7 @@ _MONTHS = {
 MONTH = rf"(?i:{'|'.join(_MONTHS)})[^\W\d]{{0,9}}"
 DATE = re.compile(
     r"(?:\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d{4}-\d\d|\d{4}[- ]?Q[1-4]"
-    rf"|\d\d?[-. ]{MONTH}[-., ]+\d{{2,4}}|{MONTH}[-. ]+(?:\d\d?,? )?\d{{4}})(?:[ T,].*)?"
+    rf"|\d\d?[-. ]{MONTH}[-., ]+\d{{2,4}}|{MONTH}[-. ]+(?:\d\d?(?:,? |-))?\d{{4}})(?:[ T,].*)?"
 )
 _CLOCK = re.compile(r"(?:^|[ T])(\d{1,4}):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?", re.IGNORECASE)
 _PART = re.compile(r"\d+|[^\W\d]{3,}")
@@ -39,6 +40,7 @@ def readings(texts: list[str]) -> list[Floats]:
 
 def month_number(text: str) -> float:
     """From 1 to 12, or NaN for a text that names no month."""
+    text = spelling(text)
     return _MONTHS.get(text[:3].lower(), np.nan) if re.fullmatch(MONTH, text) else np.nan
 
 

@@ -96,6 +96,8 @@ def _arff(text: str) -> Sheet:
     check_shape(len(lines) - start, len(attributes))
     if any(line[0] == "{" for line in lines[start:]):
         raise InputError("This ARFF file is sparse. Save it with every value, or as CSV.")
+    if any(attribute[2].lower().startswith("relational") for attribute in attributes):
+        raise InputError("This ARFF file has tables inside its cells, which cannot be read.")
     rows = [_values(line) for line in lines[start:]]
     sheet = plain_sheet([tabbed(row) for row in rows], places[start:], "\t", len(attributes))
     categories: dict[int, tuple[str, ...]] = {}

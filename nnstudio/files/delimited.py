@@ -2,15 +2,16 @@
 
 import math
 import re
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 
 import msgspec
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.limits import MAX_NEURONS, MAX_ROWS
+from nnstudio.core.limits import MAX_ROWS
 from nnstudio.core.messages import InputError, Message, Plural
 from nnstudio.files.cells import SPREADSHEET_ERROR, cell_text, cell_value, is_missing, is_number
 from nnstudio.files.dates import DATE
@@ -25,7 +26,6 @@ from nnstudio.files.dialect import (
 from nnstudio.files.outline import Shape, data_end, data_start, filled, header_of, names_table
 from nnstudio.files.sheet import Reading, Sheet, check_shape, no_numbers
 
-BLANK_CELLS = ("", "-", "–", "—")
 _BATCH = 100_000  # cells converted at once
 _SAMPLE_CHARACTERS = 400_000
 _FLOATS = msgspec.json.Decoder(list[float])  # several times faster than NumPy's own parser
@@ -59,7 +59,7 @@ class Text:
 
 
 def read_text(text: Text, reading: Reading) -> Sheet:
-    lines, places, comments = _content(text)
+    lines, places, comments = content_of(text)
     if not lines:
         raise no_numbers()
     count = max(4, min(50, _SAMPLE_CHARACTERS // max(map(len, lines))))
@@ -132,30 +132,7 @@ def plain_sheet(
     return Sheet(numbers, rows, np.arange(1, width + 1), words)
 
 
-def blank_diagonal_sheet(text: Text, reading: Reading) -> Sheet | None:
-    """A square with a blank diagonal, whose empty corner would make its edges look like labels."""
-    lines = [line for line in text.lines[: 2 * MAX_NEURONS + 9] if line.strip()]
-    separator = next((mark for mark in "\t;," if lines and mark in lines[0]), None)
-    if not separator or reading.header or reading.separator not in (None, separator):
-        return None
-    if text.factor != 1 or text.transposed or not 1 < len(lines) <= MAX_NEURONS:
-        return None
-    lines[-1] += separator * (lines[-1].count(separator) == len(lines) - 2)  # it was trimmed
-    size, top = len(lines), split_row(lines[0], separator)
-    labelled = size > 2 and len(top) == size and not any(map(is_number, top))
-    for index, line in enumerate(lines[labelled:], labelled):
-        row = split_row(line, separator) if line.count(separator) == size - 1 else []
-        if len(row) != size or row[index] not in BLANK_CELLS:
-            return None
-        if not is_number(row[-1 if index == labelled else index - 1]):
-            return None
-    body, places = lines[labelled:], list(range(1 + labelled, size + 1))
-    thousands = find_thousands(body, separator, reading.decimal)
-    sheet = plain_sheet(body, places, separator, size, thousands)
-    return replace(sheet, headers=tuple(map(cell_text, top))) if labelled else sheet
-
-
-def _footer_start(tail: list[list[str]], places: list[int], shape: Shape, start: int) -> int:
+def _footer_start(tail: list[list[str]], places: Sequence[int], shape: Shape, start: int) -> int:
     """After an empty line, rows with words where the data has its times or numbers are a footer."""
     top = len(places) - len(tail)
     for index in range(len(places) - 1, max(top, start + 2), -1):
@@ -201,10 +178,10 @@ def _notes(above: int, below: int, among: int) -> tuple[Message, ...]:
     return tuple(note for note in notes if note.arguments["n"])
 
 
-def _content(text: Text) -> tuple[list[str], list[int], dict[int, str]]:
+def content_of(text: Text) -> tuple[list[str], Sequence[int], dict[int, str]]:
     """The lines that say something, their places in the file, and the comments by place."""
     lines: list[str] = []
-    places: list[int] = []
+    places = array("q")  # a fifth of the memory of a list
     comments = {}
     source = _whole_records(text.lines)
     # Where no row starts with a number, "#1" is a row's name, and not a row put out of use.
@@ -281,9 +258,12 @@ class _Converter:
         separator = self.separator
         if separator == BLANKS and ("  " in batch[0] or batch[0][0] == " "):
             batch = [" ".join(line.split()) for line in batch]
-        if separator == LISTED or {line.count(separator) for line in batch} != {self.width - 1}:
+        if separator == LISTED or not self._even(batch):
             return None
         return self._plain(separator.join(batch), separator, len(batch) * self.width)
+
+    def _even(self, batch: list[str]) -> bool:
+        return set(map(str.count, batch, repeat(self.separator))) == {self.width - 1}
 
     def _plain(self, joined: str, separator: str, count: int) -> Floats | None:
         if self.thousands and self.thousands in joined and separator != self.thousands:
@@ -297,6 +277,9 @@ class _Converter:
         return np.fromiter(values, np.float64, count) if len(values) == count else None
 
     def _cells(self, batch: list[str], top: int) -> list[str]:
+        joined = self.separator.join(batch)
+        if self.separator not in (BLANKS, LISTED) and '"' not in joined and self._even(batch):
+            return joined.split(self.separator)
         rows = list(split_rows(batch, self.separator))
         for index, row in enumerate(rows):
             if len(row) != self.width:

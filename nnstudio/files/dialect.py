@@ -93,6 +93,7 @@ def _separates(separator: str, data: list[str]) -> bool:
 def _aligned_by_tabs(lines: list[str]) -> bool:
     data = [line for line in lines if _looks_like_data(line[:_SHOWN])]
     uneven = len({line.rstrip().count("\t") for line in data}) > 1
+    uneven = uneven and len({line.count("\t") for line in data}) > 1  # or the last cell is blank
     return uneven and len({len(line.split()) for line in data}) == 1
 
 

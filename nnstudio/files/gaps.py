@@ -25,7 +25,10 @@ class Gaps:
 
     @classmethod
     def of(cls, sheet: Sheet, roles: Sequence[str]) -> "Gaps":
-        absent = np.isnan(sheet.numbers.min(axis=0))
+        absent = np.zeros(sheet.width, bool)
+        absent[list(sheet.words)] = True
+        if not sheet.words and np.isnan(sheet.numbers.min()):  # an array, which has no words
+            absent[:] = True
         used = [c for c, role in enumerate(roles) if absent[c] and role != Role.IGNORE]
         masks = {column: gaps_in(sheet, column) for column in used}
         return cls(sheet, roles, {column: mask for column, mask in masks.items() if mask.any()})

@@ -10,6 +10,7 @@ from nnstudio.files.patterns import drawings_in, pixel_columns
 from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import (
     Role,
+    calendar_times,
     dataset_roles,
     holds_class_codes,
     holds_dates,
@@ -75,4 +76,6 @@ def _is_series(sheet: Sheet) -> bool:
     else:
         classes = bool(sheet.headers) and holds_class_codes(sheet, last)
     stated = stated_targets(sheet, list(range(sheet.width)))
-    return holds_dates(sheet, index) and not classes and not stated
+    first = [sheet.text(row, index) for row in range(min(len(sheet), 50))]
+    repeated = len(set(first)) < len(first) and calendar_times(sheet, index) is None
+    return holds_dates(sheet, index) and not repeated and not classes and not stated

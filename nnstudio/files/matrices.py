@@ -1,15 +1,14 @@
 """Weight matrices, and blocks of numbers to paste into one."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import Message
 from nnstudio.core.table import Table
-from nnstudio.files.delimited import BLANK_CELLS, Text, blank_diagonal_sheet
+from nnstudio.files.delimited import Text
+from nnstudio.files.diagonal import blank_diagonal_sheet, with_zero_diagonal
 from nnstudio.files.disk import PathLike
 from nnstudio.files.export import table_text
 from nnstudio.files.roles import is_label, is_remark
@@ -33,22 +32,7 @@ def matrix_sheet(source: Source, reading: Reading) -> Sheet:
     sheet = square or source.sheet(reading)
     if not square and len(sheet) == sheet.width + 1 and source.may_have_numbered_header(reading):
         return sheet.with_first_row_as_header()
-    return _with_zero_diagonal(_in_order(sheet))
-
-
-def _with_zero_diagonal(sheet: Sheet) -> Sheet:
-    """A diagonal that is blank from end to end means that there are no self-links."""
-    first, size = sheet.width - len(sheet), len(sheet)
-    if size < 2 or first not in (0, 1) or len(sheet.words) < size:
-        return sheet
-    diagonal = np.arange(size), np.arange(first, sheet.width)
-    if any(sheet.text(row, first + row) not in BLANK_CELLS for row in range(size)):
-        return sheet
-    numbers = sheet.numbers.copy()
-    numbers[diagonal] = 0
-    words = {c: texts for c, texts in sheet.words.items() if np.isnan(numbers[:, c]).any()}
-    note = Message("The blank diagonal is read as zeros.")
-    return replace(sheet, numbers=numbers, words=words, notes=(*sheet.notes, note))
+    return with_zero_diagonal(_in_order(sheet))
 
 
 def _in_order(sheet: Sheet) -> Sheet:

@@ -66,8 +66,8 @@ def tables_in(text: str) -> dict[str, Text]:
         return _latex(text)
     if _OCTAVE_NAME.search(head) and re.search("^[#%] type: ", head, re.MULTILINE):
         return _octave(text)
-    if re.match(r'\s*(?:\[\s*)?\{\s*"', head):
-        return {"": _json(text)}
+    if opening := re.match(r'(\s*```\w*)?\s*(?:\[\s*)?\{\s*"', head):
+        return {"": _json(text[opening.end(1) :].rstrip().rstrip("`") if opening[1] else text)}
     if re.search(r"[\[{(]", head) and _OPENING.search(head) and (found := _literals(text)):
         return found
     lines = lines_of(text)

@@ -106,7 +106,17 @@ def data_start(rows: list[list[str]], shape: Shape) -> int:
         if start > 1 and not shape.resembles(rows[start - 2]) and _are_units(rows[start - 1]):
             break
         start -= 1
+    start -= start > 1 and _has_recurring_names(rows[start - 2 :], shape)
     return start + _numbers_the_columns(rows[start:], shape)
+
+
+def _has_recurring_names(rows: list[list[str]], shape: Shape) -> bool:
+    """Whether the second of these, under a header, is data whose only numbers are faulty."""
+    header, row, *below = rows
+    named = [column for column in range(min(shape.width, _PROBED)) if column not in shape.numeric]
+    if not named or not filled(header) == filled(row) == shape.width:
+        return False
+    return all(row[c] and any(other[c : c + 1] == [row[c]] for other in below) for c in named)
 
 
 def _are_units(row: list[str]) -> bool:

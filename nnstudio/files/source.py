@@ -148,7 +148,7 @@ def _detected(data: bytes) -> str:
 
 
 def _accented_words(data: bytes) -> bytes:
-    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), 1000)
+    lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 1000)
     words = chain.from_iterable(map(_WORD.findall, lines))
     return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))
 

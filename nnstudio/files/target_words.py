@@ -31,7 +31,8 @@ def target_words(sheet: Sheet, columns: list[int], classes: bool, keep: bool = F
 def _counts(sheet: Sheet, column: int, keep: bool) -> list[tuple[str, int]]:
     known = np.ones(len(sheet), bool) if keep else ~gaps_in(sheet, column)
     if not sheet.is_text(column):
-        values, counts = np.unique(sheet.numbers[known, column], return_counts=True)
+        numbers = sheet.numbers[:, column]
+        values, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
         return [(short(v, 8), n) for v, n in zip(values.tolist(), counts.tolist(), strict=True)]
     spellings: dict[str, tuple[str, int]] = {}
     for text, count in Counter(compress(sheet.texts(column), known.tolist())).items():

@@ -27,10 +27,11 @@ Column = str | int  # a name, or an index from 0
 TARGET_ROLES = (Role.TARGET, Role.CLASS)
 _ENOUGH = 10  # rows, in which a regularity is no coincidence
 _OUTCOME = re.compile(
-    r"y|type|group|diagnosis|outcome|result|decision|response|churn|price|typ|diagnoza|wynik"
-    r"|decyzja|cena|тип|диагноз|результат|цена",
+    r"y|cls|kind|variety|diagnosis|outcome|result|decision|response|churn|price|diagnoza|wynik"
+    r"|decyzja|cena|диагноз|результат|цена",
     re.IGNORECASE,
 )
+_CALENDAR = re.compile("year|date|rok|data|год|дата", re.IGNORECASE)
 _VALUES = re.compile(r"[dy]|values?|target|output|wartość|wyjście|значение|выход", re.IGNORECASE)
 _SEVERAL_OUTPUTS = re.compile(
     r"\b(?:m|outputs?|targets?) ?[=:] ?([2-9]|\d\d)\b|\b([2-9]|\d\d) (?:outputs|targets)\b",
@@ -87,7 +88,7 @@ def settled_dataset_roles(
     else:
         chosen = dataset_roles(sheet)
         if doubt := _doubt(sheet, chosen):
-            question = Joined(doubt, Message("Choose the column to predict."))
+            question = Joined(doubt, Message("Choose what to predict."))
             raise Ambiguous(
                 "target",
                 question,
@@ -113,17 +114,20 @@ def _doubt(sheet: Sheet, roles: list[Role]) -> Message | None:
     if len(sheet) > 5 and names_rows(sheet, last) and not is_binary(sheet.numbers[:200, others]):
         return Message("The last column seems to name the rows.")
     if not any(sheet.headers) and any(map(_SEVERAL_OUTPUTS.search, sheet.comments)):
-        return Message("The file's comment speaks of several outputs, and each must be a target.")
-    if len(sheet) < _ENOUGH:
-        return None
-    if len(used) > 2 and sheet.counts_up(last):
-        return Message("The last column seems to number the rows.")
-    if count := _one_hot_count(sheet, used):
-        return Message(
-            "Each row has a 1 in just one of the last {count} columns, so they may all be targets.",
-            count=count,
-        )
-    rival = _rival(sheet, others, last)
+        return Message("The file's comment speaks of several outputs.")
+    if len(used) > 2 and _CALENDAR.fullmatch(sheet.header(last)):
+        return Message("The last column holds years or dates.")
+    rival = _named_rival(sheet, others, last)
+    if rival is None and len(sheet) >= _ENOUGH:
+        if len(used) > 2 and sheet.counts_up(last):
+            return Message("The last column seems to number the rows.")
+        if count := _one_hot_count(sheet, used):
+            return Message(
+                "Each row has a 1 in just one of the last {count} columns, so they may all be "
+                "targets.",
+                count=count,
+            )
+        rival = others[0] if _first_holds_classes(sheet, others, last) else None
     if rival is None:
         return None
     return Message(
@@ -145,31 +149,35 @@ def _one_hot_count(sheet: Sheet, used: list[int]) -> int:
     return 0
 
 
-def _rival(sheet: Sheet, others: list[int], last: int) -> int | None:
-    """Another column that looks more like an answer than the last does."""
+def _holds_classes(sheet: Sheet, column: int) -> bool:
+    return holds_names(sheet, column) or holds_class_codes(sheet, column)
 
-    def classes(column: int) -> bool:
-        return holds_names(sheet, column) or holds_class_codes(sheet, column)
 
-    if named := [column for column in others if _OUTCOME.fullmatch(sheet.header(column))]:
-        coordinates = "x" in map(str.lower, sheet.headers)
-        if not (coordinates or (holds_names(sheet, last) and not classes(named[0]))):
-            return named[0]
-    first = others[0]
-    if len(others) < 3 or not classes(first):
-        return None
+def _named_rival(sheet: Sheet, others: list[int], last: int) -> int | None:
+    """A column with the name of an answer. A y beside an x is a coordinate."""
+    coordinates = "x" in map(str.lower, sheet.headers)
+    for column in others:
+        name = sheet.header(column)
+        if _OUTCOME.fullmatch(name) and not (coordinates and name.lower() == "y"):
+            return column if _holds_classes(sheet, column) or not holds_names(sheet, last) else None
+    return None
+
+
+def _first_holds_classes(sheet: Sheet, others: list[int], last: int) -> bool:
+    """Whether the first column looks more like classes than the last does."""
+    first, *between = others
+    if len(between) < 2 or not _holds_classes(sheet, first):
+        return False
     if any(sheet.headers):
-        alone = len(others) > 3 and not any(map(classes, [last, *others[1:]]))
-        return first if alone else None
+        return len(between) > 2 and not any(_holds_classes(sheet, c) for c in [last, *between])
     if holds_names(sheet, last):
-        return None
-    if holds_names(sheet, first) and not any(holds_names(sheet, each) for each in others[1:]):
-        return first
-    if not classes(last):
-        return first
+        return False
+    if holds_names(sheet, first) and not any(holds_names(sheet, c) for c in between):
+        return True
+    if not holds_class_codes(sheet, last):
+        return True
     counts = np.unique(sheet.numbers[:, last], return_counts=True)[1]
-    lopsided = counts.max() > 0.9 * len(sheet) and not is_binary(sheet.numbers[:, last])
-    return first if lopsided else None
+    return counts.max() > 0.9 * len(sheet) and not is_binary(sheet.numbers[:, last])
 
 
 def settled_series_roles(

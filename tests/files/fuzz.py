@@ -43,6 +43,8 @@ def read_every_way(data):
             attempt(matrices.matrix_from, matrices.matrix_sheet(found, reading))
             attempt(datasets.dataset_from, datasets.data_sheet(found, reading))
             attempt(datasets.series_from, found.sheet(reading).upright())
+            attempt(datasets.dataset_from, datasets.data_sheet(found, reading), None, "", "fill")
+            attempt(datasets.series_from, found.sheet(reading).upright(), None, "", "fill")
 
 
 if __name__ == "__main__":

@@ -117,6 +117,27 @@ def test_a_wrong_answer_is_named(saved, answers, cause):
         nn.read_dataset(saved("a,b\n1,2\n3,4"), **answers)
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "doubt"),
+    [
+        ("cls,a,b", "{kind},{x},{x}", "Column “cls” may be"),
+        ("a,b,year", "{x},{x},199{kind}", "holds years"),
+        ("", "{x},{x},{i}", "number the rows"),
+        ("", "{x},{x},{odd},{even}", "last 2 columns"),
+        ("", "k{kind},{x},{x},{x},{odd}", "Column 1 may be"),
+    ],
+)
+def test_what_speaks_against_the_last_column(saved, header, row, doubt):
+    rows = [row.format(i=i, x=i / 7, kind=i % 3, odd=i % 2, even=1 - i % 2) for i in range(12)]
+    with pytest.raises(nn.InputError, match=doubt):
+        nn.read_dataset(saved("\n".join([header, *rows])))
+
+
+def test_a_faulty_first_row_is_not_taken_for_the_header(saved):
+    with pytest.raises(nn.InputError, match="holds “about 6”"):
+        nn.read_dataset(saved("x,class\nabout 6,a\n1.5,a\n2.5,b\n3.5,b"))
+
+
 GAPPY = "a,k,b,y\n1,p,?,0.5\n2,,4,1.5\nNA,q,8,2.5\n6,p,9,\n3,p,3,3.5\n"
 
 
@@ -181,6 +202,7 @@ def test_the_encoding_can_be_given(saved):
     [
         ("\t1\t2\n1\t\t3\n2\t3\t\n", [[0, 1, 2], [1, 0, 3], [2, 3, 0]]),
         ("\t1\t2\r\n1\t\t3\r\n2\t3", [[0, 1, 2], [1, 0, 3], [2, 3, 0]]),
+        ("Weights\n\t1\t2\t\n1\t\t3\t\n2\t3\t\t", [[0, 1, 2], [1, 0, 3], [2, 3, 0]]),
         ("\ta\tb\na\t\t5\nb\t5\t", [[0, 5], [5, 0]]),
         ("\t1\t2\n1\t0\t5\n2\t5\t0", [[0, 5], [5, 0]]),
         ("[0 1 | 2; 1 0 | 3]", [[0, 1, 2], [1, 0, 3]]),
