@@ -35,7 +35,7 @@ def _window_parser() -> argparse.ArgumentParser:
 def _run_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="nnstudio run", description="Run without a window; print the verdict.")
     add = parser.add_argument
-    add("file", metavar="FILE", help="a project, or a weight matrix")
+    add("file", metavar="FILE", help="a project, a weight matrix, or with --target a table of data")
     add("--json", action="store_true", help="print the facts as JSON")
     add("--save", metavar="OUT", type=Path, help="also save the finished run, as a .nnstudio file")
     for family in FAMILIES.values():

@@ -150,7 +150,7 @@ def _detected(data: bytes) -> str:
 def _accented_words(data: bytes) -> bytes:
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 1000)
     words = chain.from_iterable(map(_WORD.findall, lines))
-    return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))
+    return b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
 
 
 def _variables(name: str, found: Mapping[str, Text | Sheet | Message]) -> Source:

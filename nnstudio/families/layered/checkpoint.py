@@ -3,6 +3,7 @@
 from nnstudio.core.arrays import Arrays, has_forms, within_limit
 from nnstudio.core.engine import Checkpoint
 from nnstudio.core.values import Value
+from nnstudio.families.layered.early_stopping import BestEpoch
 from nnstudio.families.layered.history import TrainingHistory
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.worked_step import PHASES
@@ -19,6 +20,7 @@ class LearningCheckpoint(Value, Checkpoint, frozen=True, tag="learning"):
     before_update: Progress | None  # if the last step made one, for its worked step
     history: TrainingHistory
     overflowed: bool = False
+    best: BestEpoch | None = None  # with a validation part
 
     def fits(self, setup: LearningSetup) -> bool:
         if not isinstance(setup, LearningSetup):
@@ -27,6 +29,8 @@ class LearningCheckpoint(Value, Checkpoint, frozen=True, tag="learning"):
         weights = network.flat
         forms = {"weights": weights, "safe": weights, **setup.trainer.first_state(network)}
         presented, count = self.position // PHASES, setup.training_count - network.lag
+        if not (self.best.fits(weights) if self.best else not setup.validation_count):
+            return False
         return self.history.fits(len(weights)) and all(
             has_forms(each.state, forms)
             and within_limit(each.state["safe"])

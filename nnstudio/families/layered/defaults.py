@@ -7,6 +7,8 @@ from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 
 ENOUGH_TO_SPLIT = 40  # patterns
+ENOUGH_TO_VALIDATE = 60
+VALIDATION_SHARE = 0.15
 INTERLEAVED_LAYERS = (16, 16)
 
 
@@ -19,6 +21,11 @@ def suited_epochs(data: Data) -> int:
 
 def suited_stop(data: Dataset) -> Stop:
     return Stop(CROSS_ENTROPY_GOAL if data.binary else 0.01, suited_epochs(data))
+
+
+def suited_patience(stop: Stop) -> int:
+    """It is long, so as to outlast a plateau. The best weights are kept however long it is."""
+    return max(10, stop.last_epoch // 3)
 
 
 def suited_layers(data: Dataset) -> tuple[Layers, Stop]:

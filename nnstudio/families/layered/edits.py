@@ -10,6 +10,7 @@ from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
 from nnstudio.core.values import replace_at
+from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.remedy import Remedy
@@ -26,13 +27,16 @@ def suited_setup(data: Data, method: type[Trainer] | None = None) -> LearningSet
     design, trainer, stop = method.suited(data)
     assert isinstance(trainer, AnyTrainer)
     preparation = problem_type(data).suited_preparation(data)
+    stop = stop.replace(patience=suited_patience(stop)) if preparation.validation_share else stop
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
 def with_trainer_kind(setup: LearningSetup, method: type[Trainer]) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    return suited_setup(setup.data, method).replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
+    suited = suited_setup(setup.data, method)
+    stop = suited.stop.replace(patience=setup.stop.patience)
+    return suited.replace(
+        preparation=setup.preparation, stop=stop, source=setup.source, restarts=setup.restarts
     )
 
 

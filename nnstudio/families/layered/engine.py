@@ -1,6 +1,7 @@
 """Training as a run of steps: three for each pattern, which are forward, deltas and update."""
 
 import operator
+from dataclasses import replace
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -12,8 +13,10 @@ from nnstudio.core.values import same
 from nnstudio.core.work import Work
 from nnstudio.families.layered.checkpoint import LearningCheckpoint, Progress
 from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
+from nnstudio.families.layered.diagnosis.validation import Validation, with_validation
+from nnstudio.families.layered.early_stopping import BestEpoch, validation_error
 from nnstudio.families.layered.frame import LearningFrame
-from nnstudio.families.layered.history import Others, TrainingHistory
+from nnstudio.families.layered.history import VALIDATION, Others, TrainingHistory
 from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
 from nnstudio.families.layered.layer_objective import LayerObjective
 from nnstudio.families.layered.network import unflattened
@@ -39,6 +42,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         self._before: Progress | None = None  # the batch that the last step belongs to
         error, weights = self._training.objective.error(), self._training.objective.weights()
         self._overflowed = not error <= MAX_MAGNITUDE
+        self._best = self._present_as_best()
         self._history = TrainingHistory.starting(
             min(MAX_MAGNITUDE, error), self._others(0), weights
         )
@@ -55,6 +59,12 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         self._known: Progress | None = None
         self.pace = PHASES * self._training.count
         self._judge_afresh()
+
+    def _present_as_best(self) -> BestEpoch | None:
+        validation = self._problem.validation
+        if validation is None:
+            return None
+        return BestEpoch.at(self._epoch, self._training.objective, validation)
 
     def _judge_afresh(self) -> None:
         self._judged: tuple[TrainingHistory, Progress, bool] | None = None
@@ -91,7 +101,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             self._before = before if self._training.seen > shown else None
         self.position = target if going else PHASES * self._training.seen
         if self.ending():
-            self._before = None if self._stopped_early() else self._before
+            self._before = None if self._cut_short() else self._before
             self._judge_afresh()
 
     def _run(self, until: int) -> bool:
@@ -99,7 +109,8 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         training = self._training
         while True:
             epoch, row = self._epoch, self._history.next_row(self._epoch)
-            end = min(until, min(row, epoch + _LONGEST_CALL) * training.count)
+            longest = 1 if self._best else _LONGEST_CALL
+            end = min(until, min(row, epoch + longest) * training.count)
             ending, errors = training.run(end)
             self._overflowed = ending == OVERFLOWED
             history = self._history.with_errors(errors)
@@ -107,19 +118,38 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                 history = history.with_errors(history.recent[-1:]) if self._overflowed else history
                 history = history.with_row(row, self._others(row), training.objective.weights())
             self._history = history
+            if self._best and len(errors) and (validation := self._problem.validation):
+                error = validation_error(training.objective, validation)
+                self._best = self._best.after(self._epoch, error, errors[-1], training.objective)
+                if self._has_waited():
+                    return False
             if ending != GOING or end == until:
                 return ending == GOING
 
+    def _has_waited(self) -> bool:
+        return bool(self._best and self._best.outlasts(self._setup.patience, self._epoch))
+
+    def _kept(self) -> BestEpoch | None:
+        """Once training has ended, the earlier epoch whose weights are its result."""
+        if self._setup.patience is None or self._overflowed or not self.ending():
+            return None
+        return self._best if self._best and self._best.epoch < self._epoch else None
+
+    def _weights(self) -> Floats:
+        kept = self._kept()
+        return kept.weights if kept else finite_weights(self._progress.state)
+
     def _others(self, epoch: int) -> Others:
-        """The test error and, for stochastic neurons, the sampled error and the cross-entropy."""
-        objective, test, design = self._training.objective, self._problem.test, self._setup.design
-        test_error = np.nan if test is None else objective.error_on(test)
-        if design.output != "stochastic":
-            return test_error, np.nan, np.nan
-        fields = cast(LayerObjective, objective).last_layer("fields")
-        return test_error, *sampled_errors(
-            fields, self._task.targets, design.gain, self._seed, epoch
+        objective, problem, design = self._training.objective, self._problem, self._setup.design
+        test, validation = (
+            np.nan if part is None else objective.error_on(part)
+            for part in (problem.test, problem.validation)
         )
+        if design.output != "stochastic":
+            return test, np.nan, np.nan, validation
+        fields = cast(LayerObjective, objective).last_layer("fields")
+        sampled = sampled_errors(fields, self._task.targets, design.gain, self._seed, epoch)
+        return test, *sampled, validation
 
     def next_round(self) -> int:
         return (self.position // self.pace + 1) * self.pace
@@ -131,14 +161,16 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         stop = self._setup.stop
         solved = stop.goal is not None and self._history.recent[-1] < stop.goal
         last = stop.epochs is not None and self._epoch >= stop.epochs
-        return Ending.FINISHED if self._overflowed or solved or last else None
+        return Ending.FINISHED if self._overflowed or solved or last or self._has_waited() else None
 
-    def _stopped_early(self) -> bool:
-        return self._overflowed or bool(self.ending() and self._epoch != self._setup.stop.epochs)
+    def _cut_short(self) -> bool:
+        """Whether the weights on screen are not those that the last step gave."""
+        early = self.ending() and self._epoch != self._setup.stop.epochs
+        return bool(self._overflowed or early or self._kept())
 
     def checkpoint(self) -> LearningCheckpoint:
         return LearningCheckpoint(
-            self.position, self._progress, self._before, self._history, self._overflowed
+            self.position, self._progress, self._before, self._history, self._overflowed, self._best
         )
 
     def restore(self, checkpoint: LearningCheckpoint, setup: LearningSetup) -> None:
@@ -149,9 +181,10 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         self._load(checkpoint.progress)
         self.position, self._before = checkpoint.position, checkpoint.before_update
         self._history, self._overflowed = checkpoint.history, checkpoint.overflowed
+        self._best = checkpoint.best
 
     def retune(self, setup: LearningSetup) -> None:
-        old, progress = self._setup, self._progress
+        old, progress, weights = self._setup, self._progress, self._weights()
         self._adopt(setup)
         if old.design == setup.design and old.trainer == setup.trainer:
             self._load(progress)  # only the goal or the last epoch has changed
@@ -159,9 +192,13 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         state = self._task.trainer.first_state(self._task.network)
         if not self._overflowed:
             state |= {name: progress.state[name] for name in state.keys() & progress.state.keys()}
-        state |= dict.fromkeys(("weights", "safe"), finite_weights(progress.state))
+        state |= dict.fromkeys(("weights", "safe"), weights)
         self._load(Progress(progress.seen, state))
         self._before, self._overflowed = None, False
+        if self._best and (old.design, old.trainer.loss) == (setup.design, setup.trainer.loss):
+            self._best = self._best.replace(waiting_since=self._epoch)
+        else:  # the errors so far are of another measure
+            self._best = self._present_as_best()
         # A smaller batch may have ended already, and then it is applied now.
         self._run((self.position - 1) // PHASES)
         error = min(MAX_MAGNITUDE, self._training.objective.error())
@@ -169,20 +206,21 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
 
     def frame(self) -> LearningFrame:
         training, epoch, history = self._training, self._epoch, self._history
-        weights = finite_weights(self._progress.state)
+        weights = self._weights()
         between_rows = epoch > history.curve[-1, 0]
-        unknown = (np.nan, np.nan, np.nan)
+        unknown = (np.nan, np.nan, np.nan, np.nan)
         whole = between_rows and training.seen % training.count == 0
         curve = history.curve_to(epoch, self._others(epoch) if whole else unknown)
         return LearningFrame(
             *(self._setup, self._seed, self._problem, self.position, epoch),
             *(weights, curve, history, self._worked_step(weights), self._task),
+            best=self._best,
         )
 
     def _worked_step(self, weights: Floats) -> WorkedStep | None:
         shown, phase = divmod(self.position - 1, PHASES)
         before, spare = self._before or self._progress, self._spare
-        if shown < before.seen or self._stopped_early():
+        if shown < before.seen or self._cut_short():
             return None
         spare.load(before.seen, before.state)
         place, batch = (
@@ -227,6 +265,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         (history, progress, begun), epoch, problem = self._moment, self._epoch, self._problem
         ended, overflow = bool(self.ending()), max(1, epoch) if self._overflowed else None
         first, within_epoch = self._task, progress.seen % self._training.count > 0
+        weights, kept, validation = self._weights(), self._kept(), self._validation()
         if not self._found or self._found[0] is not history:
             task, goal = first.at(progress.state["safe"]), self._setup.stop.goal
             case = Case(task, first.network, self._traits, history.recent, goal, ended, overflow)
@@ -235,8 +274,19 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         if overflow:
             return Verdict(finding.name, finding.headline, finding.evidence, finding.advice)
         yield
-        scores = problem.results(first.at(finite_weights(progress.state)).network).summary()
-        return run_verdict(finding, scores, history, Moment(epoch, begun, within_epoch, ended))
+        finding = with_validation(finding, validation) if validation else finding
+        scores = problem.results(first.at(weights).network).summary()
+        now = Moment(epoch, begun, within_epoch and not kept, ended, bool(kept))
+        return run_verdict(finding, scores, history, now)
+
+    def _validation(self) -> Validation | None:
+        if not (self._best and self._problem.validation):
+            return None
+        history, task = self._history, replace(self._task, data=self._problem.validation)
+        errors = history.settled_curve[:, VALIDATION], history.recent[-1], task.guessing_error
+        return Validation(
+            self._best, self._epoch, *errors, self._setup.patience, bool(self.ending())
+        )
 
     def outcome_position(self) -> int:
         return self._setup.stop.last_epoch * self.pace
@@ -261,11 +311,12 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                 "test_rmse": results.rmse(test=True),
                 "free_running_test_rmse": results.rmse(test=True, free=True),
             }
-        weights, biases = unflattened(frame.weights, self._setup.sizes)
+        (weights, biases), kept = unflattened(frame.weights, self._setup.sizes), self._kept()
         return {
             "diagnosis": self._verdict.name,
             "epochs": self._epoch,
-            "error": float(self._history.recent[-1]),
+            "error": float(kept.training_error if kept else self._history.recent[-1]),
+            **({"best_epoch": self._best.epoch} if self._best else {}),
             **{name: value for name, value in measures.items() if value is not None},
             "weights": [layer.tolist() for layer in weights],
             "biases": [layer.tolist() for layer in biases],

@@ -86,7 +86,7 @@ def delay_experiment(
     if not isinstance(setup.data, Series):
         raise InputError("Delays belong to a dynamic neuron. Choose that method, and a series.")
     declared = parameters(Delays)["feedback_delays"]
-    counts, tested = each_checked(delays, declared), setup.training_count < len(setup.data)
+    counts, tested = each_checked(delays, declared), setup.test_count > 0
     _check_extremes(setup, with_delays, counts)
     return Experiment(
         partial(_forecast_errors, setup, tested),
@@ -119,7 +119,7 @@ def _training(
         raise InputError("Right answers are counted only where the targets are classes.")
     _check_extremes(setup, vary, values)
     series = [TRAINING_MEASURE.options[measure]]
-    if measure == "accuracy" and setup.training_count < len(setup.data):
+    if measure == "accuracy" and setup.test_count:
         series = [Message("In training"), Message("In the test")]
     return Experiment(
         partial(_measured, setup, vary, measure, len(series)),

@@ -1,6 +1,6 @@
 """Train a network from Python, and use it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,19 +9,21 @@ from numpy.typing import ArrayLike
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.core.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import Work, finished
 from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
+from nnstudio.families.layered.diagnosis.validation import Validation, with_validation
+from nnstudio.families.layered.early_stopping import Validator
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Learner
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.problems.base import Results
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.stop import GOAL
+from nnstudio.families.layered.stop import GOAL, PATIENCE
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers import Trainer
 from nnstudio.families.layered.training import Training, in_slices
@@ -35,6 +37,7 @@ class Fit:
     """`errors` holds E over all the data before training, then after every so many epochs.
 
     If the goal or the last epoch falls between two of those, the final error ends the list.
+    With early stopping, `network` is that of `best_epoch`.
     """
 
     network: Any
@@ -45,6 +48,21 @@ class Fit:
     _goal: float | None = field(repr=False)
     _seed: int = field(repr=False)
     _every: int = field(repr=False)
+    _latest: Any = field(repr=False)  # the network
+    _validation: Validation | None = field(repr=False)
+
+    @property
+    def validation_errors(self) -> Floats | None:
+        """E over the validation data, beside each of `errors`."""
+        if self._validation is None:
+            return None
+        every_one, count = self._validation.errors, len(self.errors)
+        return every_one[np.minimum(self._every * np.arange(count), len(every_one) - 1)]
+
+    @property
+    def best_epoch(self) -> int | None:
+        """The one with the least validation error."""
+        return self._validation.best.epoch if self._validation else None
 
     @cached_property
     def finding(self) -> Finding:
@@ -52,11 +70,12 @@ class Fit:
         errors, task = self.errors, self._task
         if self._every > 1 and not (self.overflowed or (self._goal and errors[-1] < self._goal)):
             errors = self._recent_errors()
-        present = TrainingTask(self.network, task.data, task.trainer)
+        present = TrainingTask(self._latest, task.data, task.trainer)
         overflow = self.epochs + 1 if self.overflowed else None
         case = Case(present, task.network, DataTraits(task), errors, self._goal, True, overflow)
         with np.errstate(all="ignore"):
-            return finished(diagnose(case))
+            finding = finished(diagnose(case))
+        return with_validation(finding, self._validation) if self._validation else finding
 
     @property
     def diagnosis(self) -> str:
@@ -78,26 +97,51 @@ def train(
     every: int = 1,
     goal: float | None = None,
     seed: int = 0,
+    *,
+    validation: Dataset | Series | None = None,
+    patience: int | None = 20,
 ) -> Fit:
-    """Train on the data, with no split or scaling. The network itself is left unchanged."""
-    return finished(fitting(_checked_task(network, data, trainer), epochs, every, goal, seed))
+    """Train on the data, with no split or scaling. The network itself is left unchanged.
+
+    With `validation` data it stops early, unless the patience is None.
+    """
+    task = _checked_task(network, data, trainer)
+    other = None if validation is None else _checked_task(network, validation, trainer).data
+    return finished(fitting(task, epochs, every, goal, seed, other, PATIENCE.checked(patience)))
 
 
 def fitting(
-    task: TrainingTask, epochs: int, every: int, goal: float | None, seed: int
+    task: TrainingTask,
+    epochs: int,
+    every: int,
+    goal: float | None,
+    seed: int,
+    validation: Data | None = None,
+    patience: int | None = None,
 ) -> Work[Fit]:
     epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
     goal, seed = GOAL.checked(goal), SEED.checked(seed)
-    if epochs // every > MAX_RECORDED_NUMBERS:
+    if epochs // (every if validation is None else 1) > MAX_RECORDED_NUMBERS:
         raise InputError("That would record too many errors: raise `every`.")
-    training, watching = task.training(seed, goal), goal is not None or every < 3
-    ending, errors = yield from _measuring(training, task.cost, epochs, every, watching, goal)
+    training = task.training(seed, goal)
+    validator = None if validation is None else Validator(training.objective, validation, patience)
+    watching = goal is not None or every < 3 or validator is not None
+    ending, errors = yield from _measuring(
+        training, task.cost, epochs, every, watching, goal, validator
+    )
     if not watching and training.seen and not errors.max() <= MAX_MAGNITUDE:
         # The error overflowed between two looks at it: find the epoch by watching each one.
         return (yield from fitting(task, epochs, every, 0.0, seed))
     done = max(0, training.epoch - (ending == OVERFLOWED))
-    trained = task.network.with_flat(training.objective.weights())
-    return Fit(trained, errors, done, ending == OVERFLOWED, task, goal, seed, every)
+    trained = latest = task.network.with_flat(training.objective.weights())
+    found = None
+    if validator:
+        guessing = replace(task, data=validator.data).guessing_error
+        seen = np.array(validator.errors), errors[-1], guessing
+        found = Validation(validator.best, done, *seen, patience, ended=True)
+        if patience is not None and ending != OVERFLOWED:
+            trained = latest.with_flat(validator.best.weights)
+    return Fit(trained, errors, done, ending == OVERFLOWED, task, goal, seed, every, latest, found)
 
 
 def _measuring(
@@ -107,6 +151,7 @@ def _measuring(
     every: int,
     watching: bool,
     goal: float | None = None,
+    validator: Validator | None = None,
 ) -> Work[tuple[int, Floats]]:
     """Train, and give the ending with E now, after every so many epochs, and at the end.
 
@@ -122,12 +167,15 @@ def _measuring(
         nonlocal ending
         while ending == GOING:
             before, look = training.epoch, (training.seen // period + 1) * period
-            ending, errors = training.run(until if watching else min(until, look), watching)
+            end = (before + 1) * training.count if validator else until if watching else look
+            ending, errors = training.run(min(until, end), watching)
             if len(errors):
                 kept.append(errors[every - 1 - before % every :: every].copy())
             elif not watching and training.seen == look and ending == GOING:
                 kept.append(np.array([objective.error()]))
-            if watching or look >= until:
+            if validator and len(errors) and not validator.goes_on(errors[-1]):
+                return False
+            if end >= until:
                 break
         return ending == GOING
 
@@ -158,7 +206,8 @@ def train_setup(setup: LearningSetup, seed: int = 0, every: int = 1) -> Training
 def training_setup(setup: LearningSetup, seed: int, every: int) -> Work[TrainingOutcome]:
     problem, stop = problem_of(setup, SEED.checked(seed)), setup.stop
     task = _checked_task(setup.first_network(seed), problem.training, setup.trainer)
-    fit = yield from fitting(task, stop.last_epoch, every, stop.goal, seed)
+    limits = stop.last_epoch, every, stop.goal
+    fit = yield from fitting(task, *limits, seed, problem.validation, setup.patience)
     return TrainingOutcome(fit, problem.results(fit.network))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.engine import Frame
+from nnstudio.families.layered.early_stopping import BestEpoch
 from nnstudio.families.layered.history import TrainingHistory
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.problems.base import Results
@@ -27,6 +28,7 @@ class LearningFrame(Frame):
     history: TrainingHistory
     step: WorkedStep | None  # the pattern that the last step belongs to
     _task: TrainingTask
+    best: BestEpoch | None = None
 
     @cached_property
     def task(self) -> TrainingTask:

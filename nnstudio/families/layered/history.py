@@ -8,8 +8,8 @@ from nnstudio.core.arrays import Floats, frozen, within_limit
 from nnstudio.core.values import Value
 
 # The columns of a curve. LOW and HIGH bound E since the row before, so thinning hides no jump.
-EPOCH, ERROR, LOW, HIGH, TEST, SAMPLED, CROSS_ENTROPY = range(7)
-Others = tuple[float, float, float]  # the last three columns, NaN where they do not apply
+EPOCH, ERROR, LOW, HIGH, TEST, SAMPLED, CROSS_ENTROPY, VALIDATION = range(8)
+Others = tuple[float, float, float, float]  # the last four columns, NaN where they do not apply
 
 RECENT_EPOCHS = 4000  # the diagnosis judges the last half of these
 _ROWS = 512
@@ -41,11 +41,16 @@ class TrainingHistory(Value, frozen=True):
         arrays = (self.curve, self.recent, self.bounds, *self.blocks)
         return (
             all(array.dtype == np.float64 and array.size for array in arrays)
-            and (self.curve.shape[1:], self.recent.ndim, self.bounds.shape) == ((7,), 1, (2,))
+            and (self.curve.shape[1:], self.recent.ndim, self.bounds.shape) == ((8,), 1, (2,))
             and {block.shape[1:] for block in self.blocks} == {(weights,)}
             and within_limit(self.curve[:, :TEST], self.recent, *self.blocks)
             and all(0 < stride < 2**53 for stride in (self.stride, self.path_stride))
         )
+
+    @property
+    def settled_curve(self) -> Floats:
+        """Since the settings last changed. Earlier errors may be of another loss or scale."""
+        return self.curve[self.curve[:, EPOCH] > max(self.marks, default=-1)]
 
     def next_row(self, epoch: int) -> int:
         return (epoch // self.stride + 1) * self.stride

@@ -64,6 +64,23 @@ class Preparation(Value, frozen=True):
             ),
         ),
     ] = False
+    validation_share: Annotated[
+        float,
+        Number(
+            Message("Validation"),
+            Message(
+                "The part of a table that does not train the weights, but shows when to stop. "
+                "The test part is kept out of that choice too."
+            ),
+            low=0,
+            high=0.9,
+            slider=(0, 0.5),
+        ),
+    ] = 0.0
+
+    def _validate(self) -> None:
+        if self.test_share + self.validation_share > 0.95:
+            raise InputError("The test and validation parts must leave some data to train on.")
 
 
 class DataOrigin(Value, frozen=True):
@@ -175,10 +192,25 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
 
     @property
     def training_count(self) -> int:
-        """How many patterns, or values of a series, are not kept back for the test."""
-        if isinstance(self.data, Series) and self.preparation.until is not None:
-            return int(np.searchsorted(self.data.times, self.preparation.until, side="right"))
-        return max(1, len(self.data) - round(self.preparation.test_share * len(self.data)))
+        """How many patterns, or values of a series, move the weights."""
+        return len(self.data) - self.test_count - self.validation_count
+
+    @property
+    def test_count(self) -> int:
+        count, until = len(self.data), self.preparation.until
+        if isinstance(self.data, Series) and until is not None:
+            return count - int(np.searchsorted(self.data.times, until, side="right"))
+        return min(count - 1, round(self.preparation.test_share * count))
+
+    @property
+    def validation_count(self) -> int:
+        count = len(self.data) if isinstance(self.data, Dataset) else 0
+        wanted = round(self.preparation.validation_share * count)
+        return min(len(self.data) - self.test_count - 1, wanted) if wanted else 0
+
+    @property
+    def patience(self) -> int | None:
+        return self.stop.patience if self.validation_count else None
 
     @property
     def recodes_classes(self) -> bool:

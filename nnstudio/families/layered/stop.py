@@ -29,9 +29,23 @@ GOAL = Number(
 )
 
 
+PATIENCE = Number(
+    Message("Patience"),
+    Message(
+        "Early stopping: training ends after so many epochs with no new least validation error, "
+        "and the weights of the least one are kept."
+    ),
+    low=1,
+    high=1e9,
+    whole=True,
+    blank=Message("unlimited"),
+)
+
+
 class Stop(Value, frozen=True):
     goal: Annotated[float | None, GOAL] = 0.01
     epochs: Annotated[int | None, EPOCHS] = _USUAL_EPOCHS
+    patience: Annotated[int | None, PATIENCE] = None  # it counts only with a validation part
 
     @property
     def last_epoch(self) -> int:

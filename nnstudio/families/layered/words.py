@@ -48,9 +48,11 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
-    facts += declared_facts(setup.trainer) + declared_facts(setup.stop)
-    timed = setup.preparation.until is not None
-    facts += declared_facts(setup.preparation, None if timed else ("test_share", "scaled"))
+    timed, validated = setup.preparation.until is not None, bool(setup.validation_count)
+    facts += declared_facts(setup.trainer)
+    facts += declared_facts(setup.stop, ["goal", "epochs", *["patience"] * validated])
+    shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
+    facts += declared_facts(setup.preparation, [*shares, "scaled"])
     drawn = setup.start is None
     return [*facts, (tr("First weights"), tr("drawn from the seed") if drawn else tr("as given"))]
 

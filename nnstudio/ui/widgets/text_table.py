@@ -52,7 +52,7 @@ class TextTable(QTableView):
         colours: Sequence[str] = (),
         coloured: int = 0,
     ) -> None:
-        """Each row has its colour in the column `coloured`."""
+        """Each row has its colour, if any, in the column `coloured`, which is set to the left."""
         contents, measure = self.contents, self.fontMetrics().horizontalAdvance
         contents.beginResetModel()
         contents.headers, contents.rows, contents.marked = headers, rows, None
@@ -61,7 +61,7 @@ class TextTable(QTableView):
         sample = rows[:: 1 + len(rows) // _MEASURED_ROWS]
         columns = zip(headers, *sample, strict=True)
         self._widths = [min(max(map(measure, texts)), 420) + 16 for texts in columns]
-        if rows:
+        if rows and colours:
             self._widths[coloured] += self.iconSize().width() + 8
         self._spread()
 
@@ -107,7 +107,7 @@ class _Contents(QAbstractTableModel):
             return beside if index.column() == self.coloured else Qt.AlignmentFlag.AlignCenter
         if role == Role.BackgroundRole and index.row() == self.marked:
             return mixed(theme().accent, 0.22)
-        if role == Role.DecorationRole and index.column() == self.coloured:
+        if role == Role.DecorationRole and index.column() == self.coloured and self.colours:
             return QColor(self.colours[index.row()])
         return None
 

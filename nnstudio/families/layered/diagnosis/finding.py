@@ -8,6 +8,8 @@ from nnstudio.families.layered.remedy import Remedy, no_remedy
 
 HEADLINES = {
     "diverged": Message("Diverged"),
+    "stopped-early": Message("Stopped early"),
+    "overfitted": Message("Overfitted"),
     "solved": Message("Solved"),
     "unstable": Message("Unstable"),
     "paralysed": Message("Paralysed"),

@@ -25,12 +25,14 @@ D = TypeVar("D", Dataset, Series)
 
 
 class Problem(ABC, Generic[D]):
-    """`data` is the user's. `training` and `test` are what the network sees."""
+    """`data` is the user's. `training`, `validation` and `test` are what the network sees."""
 
     data: D
     training: D
+    validation: D | None = None
     test: D | None = None
     training_rows: Integers
+    validation_rows: Integers = np.arange(0)
     test_rows: Integers
     input_scale = target_scale = Scale()
 
@@ -63,6 +65,13 @@ class Problem(ABC, Generic[D]):
     def results(self, network: Any) -> "Results": ...
 
     @abstractmethod
+    def baseline(self) -> Floats:
+        """Outputs for every row that take no learning, in the user's units."""
+
+    @abstractmethod
+    def baseline_words(self) -> Message: ...
+
+    @abstractmethod
     def answers(self, network: Any, source: Source, reading: Reading) -> Table:
         """For the rows of a file, with both in the user's units."""
 
@@ -82,6 +91,7 @@ class Results:
     problem: Problem[Any]
     outputs: Floats
     free: Floats | None = None
+    lag: int = 0  # the rows before the first prediction
 
     @property
     def targets(self) -> Floats:
@@ -101,9 +111,11 @@ class Results:
 
     def accuracy(self, test: bool = False) -> float | None:
         """The share of patterns answered rightly. None unless the targets are on and off."""
-        data, rows = self.problem.data, self.rows(test)
-        if not data.binary or not len(rows):
-            return None
+        rows = self.rows(test)
+        return self.accuracy_of(rows) if self.problem.data.binary and len(rows) else None
+
+    def accuracy_of(self, rows: Integers) -> float:
+        data = self.problem.data
         if data.labels is not None:
             return float((self.answers == data.labels)[rows].mean())
         agree = (self.outputs > (1 + data.off) / 2) == (data.targets == 1)
@@ -114,16 +126,16 @@ class Results:
         if outputs is None or not len(self.rows(test)):
             return None
         misses = (outputs - self.targets)[self.rows(test)]
-        misses = misses[~np.isnan(misses)]
-        largest = float(np.abs(misses).max(initial=1e-300))
-        if not misses.size or not np.isfinite(largest):
-            return None
-        return largest * float(np.sqrt(np.mean((misses / largest) ** 2)))
+        rmse = root_mean_square(misses[~np.isnan(misses)])
+        return rmse if np.isfinite(rmse) else None
 
     def confusion(self, test: bool = False) -> Integers:
         """Counts, with a row for each true class and a column for each answer."""
+        return self.confusion_of(self.rows(test))
+
+    def confusion_of(self, rows: Integers) -> Integers:
         assert self.labels is not None
-        size, rows = max(2, self.outputs.shape[1]), self.rows(test)
+        size = max(2, self.outputs.shape[1])
         pairs = self.labels[rows] * size + self.answers[rows]
         return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
@@ -155,6 +167,13 @@ class Results:
         if tested:
             return Message("RMSE: {training} in training, {test} in the test.", **facts)
         return Message("RMSE: {training}.", **facts)
+
+
+def root_mean_square(values: Floats) -> float:
+    largest = float(np.abs(values).max(initial=1e-300))  # the squares themselves might overflow
+    if not values.size or not np.isfinite(largest):
+        return np.nan
+    return largest * float(np.sqrt(np.mean((values / largest) ** 2)))
 
 
 def chosen_classes(outputs: Floats, off: float) -> Integers:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Series
 from nnstudio.core.formulas import number
-from nnstudio.core.messages import tr
+from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
 from nnstudio.families.layered.dynamic_neuron import DynamicNeuron
@@ -76,7 +76,14 @@ class SeriesProblem(Problem[Series]):
         return Scaling(network, Scale(*np.hstack([driving, earlier])), self.target_scale)
 
     def results(self, network: DynamicNeuron) -> Results:
-        return Results(self, *(self._forecast(network, free)[:, None] for free in (False, True)))
+        one_step, free = (self._forecast(network, free)[:, None] for free in (False, True))
+        return Results(self, one_step, free, network.lag)
+
+    def baseline(self) -> Floats:
+        return np.append(np.nan, self.data.values[:-1])[:, None]
+
+    def baseline_words(self) -> Message:
+        return Message("These are one step ahead. The baseline repeats the last value.")
 
     def _forecast(self, neuron: DynamicNeuron, free: bool) -> Floats:
         parts = [part for part in (self.training, self.test) if part is not None]

@@ -13,7 +13,7 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
-from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
+from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT, ENOUGH_TO_VALIDATE, VALIDATION_SHARE
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import SPLIT_STREAM, PatternPass
 from nnstudio.families.layered.problems.base import (
@@ -41,7 +41,10 @@ class TableProblem(Problem[Dataset]):
     def __init__(self, setup: LearningSetup, seed: int) -> None:
         data = cast(Dataset, setup.data)
         scaled, output = setup.preparation.scaled, setup.design.output
-        self.training_rows, self.test_rows = _split(data, setup.training_count, seed)
+        order = _shuffled(data, seed)
+        others, self.test_rows = _split(order, setup.test_count)
+        rest, self.validation_rows = _split(others, setup.validation_count)
+        self.training_rows = np.sort(rest)
         data = self.data = data.filled_from(self.training_rows)
         if scaled:
             self.input_scale = standardising(data.inputs[self.training_rows])
@@ -50,6 +53,8 @@ class TableProblem(Problem[Dataset]):
         elif scaled:
             self.target_scale = output_scale(data.targets[self.training_rows], output)
         self.training = self._part(self.training_rows)
+        if len(self.validation_rows):
+            self.validation = self._part(self.validation_rows)
         if len(self.test_rows):
             self.test = self._part(self.test_rows)
 
@@ -61,7 +66,10 @@ class TableProblem(Problem[Dataset]):
     def suited_preparation(data: Dataset) -> Preparation:
         measured = not np.isin(data.inputs, (-1, 0, 1)).all() or not data.binary
         split = len(data) >= ENOUGH_TO_SPLIT and (measured or len(data) > 256)
-        return Preparation(TEST_SHARE if split else 0.0, scaled=measured)
+        validated = VALIDATION_SHARE if split and len(data) >= ENOUGH_TO_VALIDATE else 0.0
+        return Preparation(
+            TEST_SHARE if split else 0.0, scaled=measured, validation_share=validated
+        )
 
     @staticmethod
     def variant(data: Dataset, rng: Generator) -> Dataset:
@@ -103,6 +111,21 @@ class TableProblem(Problem[Dataset]):
     def results(self, network: LayeredNetwork) -> Results:
         return Results(self, self.outputs(network, self.data.inputs))
 
+    def baseline(self) -> Floats:
+        data = self.data
+        targets = data.targets[self.training_rows]
+        if data.labels is not None:
+            labels = data.labels[self.training_rows]
+            answer = targets[np.argmax(labels == np.bincount(labels).argmax())]
+        else:
+            answer = targets.mean(axis=0)
+        return np.broadcast_to(answer, data.targets.shape)
+
+    def baseline_words(self) -> Message:
+        if self.data.binary:
+            return Message("The baseline always gives the commonest answer of the training part.")
+        return Message("The baseline always answers the mean of the training part.")
+
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
         return self.answer_table(self.outputs(network, read_rows(self.data, source, reading)))
 
@@ -125,14 +148,16 @@ def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
     return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
 
 
-def _split(data: Dataset, count: int, seed: int) -> tuple[Integers, Integers]:
-    """Rows for training and for the test, with each class in both in proportion."""
+def _shuffled(data: Dataset, seed: int) -> Integers:
+    """The rows in a random order, class by class."""
     order = np.random.default_rng([seed, SPLIT_STREAM]).permutation(len(data))
-    if data.labels is not None:
-        order = order[np.argsort(data.labels[order], kind="stable")]
-    tested, size = np.zeros(len(data), dtype=bool), len(data) - count
-    tested[order[((np.arange(size) + 0.5) * len(data) / max(size, 1)).astype(int)]] = True
-    return np.flatnonzero(~tested), np.flatnonzero(tested)
+    return order if data.labels is None else order[np.argsort(data.labels[order], kind="stable")]
+
+
+def _split(order: Integers, count: int) -> tuple[Integers, Integers]:
+    """The rest in their order, and so many rows taken evenly, which keeps the classes' shares."""
+    taken = ((np.arange(count) + 0.5) * len(order) / max(count, 1)).astype(int)
+    return np.delete(order, taken), np.sort(order[taken])
 
 
 def _class_scale(off: float, output: str) -> Scale:

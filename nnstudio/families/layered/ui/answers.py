@@ -1,5 +1,6 @@
 """What a layered network answers: along an input, pattern by pattern, and class by class."""
 
+from itertools import compress
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from nnstudio.families.layered.ui.parts import (
     needs_table,
     table_of,
     thinned,
+    validation_colour,
     within,
 )
 from nnstudio.project.project import Project
@@ -38,7 +40,8 @@ class _TargetPlot(LiveView):
         self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
         self.curve = plot.curve(theme().ink)
         self.rings, self.holes = plot.dots(theme().muted, 12), plot.dots(theme().paper, 10)
-        self.points = plot.dots(series_colour(0), 8, 0.85), plot.dots(series_colour(1), 8, 0.85)
+        self._colours = series_colour(0), validation_colour(), series_colour(1)
+        self.points = [plot.dots(colour, 8, 0.85) for colour in self._colours]
         self.output = Picker(self, "output", tr("Output"), tr("Which output to show."))
         return plot
 
@@ -49,11 +52,12 @@ class _TargetPlot(LiveView):
         self.output.offer(table_of(project).target_labels, self.options.output)
 
     def place_points(self, frame: Frame, x: Any, y: Any, more: list[tuple[str, str]]) -> None:
-        parts = frame.problem.training_rows, frame.problem.test_rows
+        problem, names = frame.problem, (tr("training"), tr("validation"), tr("test"))
+        parts = problem.training_rows, problem.validation_rows, problem.test_rows
         for dots, rows in zip(self.points, map(thinned, parts), strict=True):
             dots.setData(x[rows].ravel(), y[rows].ravel())
-        test = [(tr("test"), series_colour(1))] if len(parts[1]) else []
-        self.plot.legend([(tr("training"), series_colour(0)), *test, *more])
+        keys = zip(names, self._colours, strict=True)
+        self.plot.legend([*compress(keys, map(len, parts)), *more])
 
 
 class FitView(_TargetPlot):
@@ -161,12 +165,14 @@ class OutputsView(_TargetPlot):
         if not self.shown:
             return None
         frame, outputs = self.shown
-        data, tested = table_of(frame), np.zeros(len(outputs))
-        tested[frame.problem.test_rows] = 1
+        data, problem = table_of(frame), frame.problem
+        parts = {tr("In the test"): problem.test_rows, tr("In validation"): problem.validation_rows}
+        marks = {name: np.isin(range(len(data)), rows) for name, rows in parts.items() if len(rows)}
         answers = [tr("Output for {name}", name=name) for name in data.target_labels]
-        headers = [*data.input_labels, *data.target_labels, *answers, tr("In the test")]
-        rows = np.column_stack([data.inputs, data.targets, outputs, tested])
-        return Table(headers, rows) if tested.any() else Table(headers[:-1], rows[:, :-1])
+        headers = [*data.input_labels, *data.target_labels, *answers, *marks]
+        return Table(
+            headers, np.column_stack([data.inputs, data.targets, outputs, *marks.values()])
+        )
 
 
 def _side_by_side(data: Dataset) -> bool:
@@ -201,26 +207,32 @@ class ConfusionView(LiveView):
         return None
 
     def refresh(self, project: Project) -> None:
-        split = project.learning.training_count < len(project.learning.data)
-        self.part.offer([tr("test"), tr("training")] if split else [], self.options.part)
+        setup = project.learning
+        names = enumerate([tr("test"), tr("training"), tr("validation")])
+        offered = dict(compress(names, (setup.test_count, 1, setup.validation_count)))
+        self.part.offer(offered, self.options.part if self.options.part in offered else 1)
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
-        test = options.part == 0 and len(frame.problem.test_rows) > 0
-        return test, frame.results.confusion(test)
+        problem = frame.problem
+        parts = problem.test_rows, problem.training_rows, problem.validation_rows
+        part = within(options.part, len(parts))
+        part = part if len(parts[part]) else 1
+        return part, frame.results.confusion_of(parts[part])
 
     def show_result(self, frame: Frame, result: Any) -> None:
-        (test, counts), metrics = result, self.cells.fontMetrics()
+        (part, counts), metrics = result, self.cells.fontMetrics()
         names = [
             metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 6 * metrics.height())
             for name in table_of(frame).class_labels
         ]
         facts = {"right": np.trace(counts), "count": counts.sum()}
         facts["share"] = facts["right"] / facts["count"]
-        if test:
-            score = tr("Test: {right} of {count} right ({share:.1%}).", **facts)
-        else:
-            score = tr("Training: {right} of {count} right ({share:.1%}).", **facts)
+        score = (
+            tr("Test: {right} of {count} right ({share:.1%}).", **facts),
+            tr("Training: {right} of {count} right ({share:.1%}).", **facts),
+            tr("Validation: {right} of {count} right ({share:.1%}).", **facts),
+        )[part]
         self.caption.setText(f"{score} {tr('Rows are true classes, and columns are answers.')}")
         largest = float(counts.max())
         self.cells.show_cells(

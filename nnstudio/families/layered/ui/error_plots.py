@@ -13,12 +13,21 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import Value, same
 from nnstudio.core.words import declared_facts
 from nnstudio.families.layered.edits import MAX_PINNED, pin
-from nnstudio.families.layered.history import CROSS_ENTROPY, EPOCH, ERROR, HIGH, LOW, SAMPLED, TEST
+from nnstudio.families.layered.history import (
+    CROSS_ENTROPY,
+    EPOCH,
+    ERROR,
+    HIGH,
+    LOW,
+    SAMPLED,
+    TEST,
+    VALIDATION,
+)
 from nnstudio.families.layered.names import layer_names
 from nnstudio.families.layered.pictures import gradient_sizes
 from nnstudio.families.layered.setup import PinnedRun
 from nnstudio.families.layered.trainers.settings import RATE
-from nnstudio.families.layered.ui.parts import Frame, LiveView
+from nnstudio.families.layered.ui.parts import Frame, LiveView, validation_colour
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, place_of_zero, round_up
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
@@ -32,8 +41,8 @@ class ErrorView(View):
     key = "error"
     title = Message("Error")
     help = Message(
-        "The error after each epoch. The test error is scaled to the number of training patterns. "
-        "Upright lines mark changes of the settings, and the level one is the goal."
+        "The error after each epoch. The other parts' errors are scaled to the number of training "
+        "patterns. Upright lines mark changes of the settings, and the level one is the goal."
     )
     place = Place.LOWER
     interval = 0.04
@@ -53,9 +62,11 @@ class ErrorView(View):
             SAMPLED: plot.dots(theme().muted, 4, 0.7),
             CROSS_ENTROPY: plot.curve(series_colour(2)),
             TEST: plot.curve(series_colour(1)),
+            VALIDATION: plot.curve(validation_colour()),
             ERROR: plot.curve(series_colour(0)),
         }
         self.latest = plot.dots(series_colour(0), 7)
+        self.best = plot.dots(validation_colour(), 9)
         self.pin = button(tr("Pin this run"), tr("Keep this curve, to compare with."), self._pin)
         self.unpin = button(tr("Clear pins"), tr("Forget the pinned runs."), self._unpin)
         self.bar.add(self.pin, self.unpin)
@@ -102,23 +113,28 @@ class ErrorView(View):
         frame: Frame = snapshot.frame
         others, curve = self._compared(frame), frame.curve
         self.unpin.setVisible(bool(others))
-        tested = len(frame.problem.test_rows)
+        counts = {
+            TEST: len(frame.problem.test_rows),
+            VALIDATION: len(frame.problem.validation_rows),
+        }
         # The axis is that of the goal and the verdict. Sums over other patterns are brought to it.
-        rescaled = bool(tested) or any(run.patterns != frame.patterns for *_, run in others)
+        rescaled = any(counts.values()) or any(run.patterns != frame.patterns for *_, run in others)
         stochastic = frame.setup.design.output == "stochastic"
         names = {
             ERROR: tr("expected") if stochastic else tr("training"),
+            VALIDATION: tr("validation"),
             TEST: tr("test"),
             SAMPLED: tr("sampled"),
             CROSS_ENTROPY: tr("cross-entropy"),
         }
         colours = {ERROR: series_colour(0), TEST: series_colour(1), SAMPLED: theme().muted}
+        colours[VALIDATION] = validation_colour()
         self._series, legend = {}, []
         plotted: list[tuple[Any, str, Floats, Floats]] = []
         for column, name in names.items():
             known = np.isfinite(curve[:, column])
             values = curve[known, column] * (
-                frame.patterns / max(tested, 1) if column == TEST else 1
+                frame.patterns / (counts.get(column) or frame.patterns)
             )
             plotted.append((self.curves[column], name, curve[known, EPOCH], values))
             if known.any():
@@ -141,6 +157,9 @@ class ErrorView(View):
             if len(epochs):
                 self._series[name] = epochs, values
         self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR]))
+        least = np.array([[frame.best.epoch, frame.best.validation_error]] if frame.best else [])
+        epoch, error = least.reshape(-1, 2).T
+        self.best.setData(epoch, self._warped(error * frame.patterns / max(counts[VALIDATION], 1)))
         summed = Plural("E for {n} pattern", "E for {n} patterns", n=frame.patterns).translated()
         self.plot.label(tr("Epoch"), summed if rescaled else tr("Error E"))
 

@@ -130,6 +130,10 @@ def class_colours(data: Dataset) -> list[str]:
     return [series_colour(k) for k in range(data.targets.shape[1])]
 
 
+def validation_colour() -> str:
+    return series_colour(2)
+
+
 def needs_table(project: Project) -> Message | None:
     if isinstance(project.learning.data, Dataset):
         return None

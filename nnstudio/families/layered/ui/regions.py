@@ -110,7 +110,8 @@ class RegionsView(LiveView):
     def _place_points(self, frame: Frame, axes: tuple[int, int]) -> None:
         data, problem = table_of(frame), frame.problem
         points = data.inputs[:, list(axes)]
-        parts = thinned(problem.training_rows), thinned(problem.test_rows)
+        untested = np.concatenate([problem.training_rows, problem.validation_rows])
+        parts = thinned(untested), thinned(problem.test_rows)
         rows, size = np.concatenate(parts), round((14 if len(data) < 20 else 6) * theme().scale)
         for rim, part, colour in zip(self.rims, parts, (theme().paper, theme().ink), strict=True):
             rim.set_style(QColor(colour), size + 4)

@@ -1,6 +1,6 @@
 """The Learning workspace's settings."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
@@ -31,7 +31,7 @@ from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import label
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
@@ -68,8 +68,14 @@ class Group(QWidget):
         studio.changed.connect(self._on_changed)
         self._on_changed()
 
-    def add(self, field: str, owner: type, change: Callable[..., Project] | None = None) -> None:
-        self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, change=change)
+    def add(
+        self,
+        field: str,
+        owner: type,
+        change: Callable[..., Project] | None = None,
+        names: Sequence[str] | None = None,
+    ) -> None:
+        self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, names, change)
         form.edited.connect(self._on_changed)
         self.column.addWidget(_aligned(form))
 
@@ -81,7 +87,9 @@ class Group(QWidget):
 
     def _on_changed(self) -> None:
         setup = self.studio.project.learning
-        present = map(type, (setup.source, setup.preparation, setup.design, setup.trainer))
+        present = map(
+            type, (setup.source, setup.preparation, setup.design, setup.trainer, setup.stop)
+        )
         for owner in set(self.forms) - (kinds := set(present)):
             self.forms[owner].widget.hide()
         for owner in kinds & set(self.forms):
@@ -96,7 +104,8 @@ class TaskSettings(Group):
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
-        self.add("preparation", Preparation)
+        shown = "test_share", "until", "validation_share", "scaled"
+        self.add("preparation", Preparation, names=shown)
 
     def follow(self, setup: LearningSetup) -> None:
         series, source = isinstance(setup.data, Series), setup.source
@@ -110,6 +119,8 @@ class TaskSettings(Group):
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
+        divided = setup.preparation.test_share or setup.preparation.validation_share
+        self.forms[Preparation].set_shown("validation_share", bool(divided) and not series)
 
     def _left(self) -> list[LearningSetup]:
         """The last setup of each method that this project has had, the latest first."""
@@ -262,16 +273,18 @@ def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
         box.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
 
 
-def _stop(studio: Studio) -> QWidget:
-    return column(
-        _aligned(Settings(studio, "learning.stop", Stop)),
-        Settings(studio, "learning", LearningSetup, ["restarts"]).widget,
-    )
+class StopSettings(Group):
+    def fill(self) -> None:
+        self.add("stop", Stop)
+        self.column.addWidget(Settings(self.studio, "learning", LearningSetup, ["restarts"]).widget)
+
+    def follow(self, setup: LearningSetup) -> None:
+        self.forms[Stop].set_shown("patience", bool(setup.validation_count))
 
 
 SECTIONS = (
     Section("task", Message("Task"), TaskSettings),
     Section("training", Message("Training"), TrainingSettings),
     Section("network", Message("Network"), NetworkSettings),
-    Section("stop", Message("The run"), _stop),
+    Section("stop", Message("The run"), StopSettings),
 )

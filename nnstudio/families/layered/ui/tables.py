@@ -190,7 +190,7 @@ class DataView(View):
         self.credit = label(muted=True, wrap=True)
         self.credit.setMargin(4)
         self._data: Dataset | Series | None = None
-        self._tested: tuple[object, set[int]] = None, set()
+        self._parts: tuple[object, set[int], set[int]] = None, set(), set()  # test, validation
         return column(self.cells, self.credit, spacing=0)
 
     def refresh(self, project: Project) -> None:
@@ -207,8 +207,9 @@ class DataView(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         problem = snapshot.frame.problem
-        if problem is not self._tested[0]:
-            self._tested = problem, set(problem.test_rows.tolist())
+        if problem is not self._parts[0]:
+            rows = problem.test_rows, problem.validation_rows
+            self._parts = problem, set(rows[0].tolist()), set(rows[1].tolist())
             self.cells.rename_rows()
 
     def _cells(self, data: Dataset | Series) -> Cells:
@@ -217,7 +218,9 @@ class DataView(View):
         limit = 1.6 * float(np.abs(rows[:, first_target:]).max()) or 1.0
 
         def row_name(row: int) -> str:
-            return tr("{row} test", row=row + 1) if row in self._tested[1] else str(row + 1)
+            if row in self._parts[1]:
+                return tr("{row} test", row=row + 1)
+            return tr("{row} validation", row=row + 1) if row in self._parts[2] else str(row + 1)
 
         return Cells(
             len(rows),

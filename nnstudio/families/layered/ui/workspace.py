@@ -10,6 +10,7 @@ from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer
+from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
@@ -23,12 +24,13 @@ WORKSPACE = Workspace(
         *TASK_VIEWS,
         *LEARNING_VIEWS,
         ErrorView,
+        ScoresView,
         GradientView,
     ),
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
-        *("error", "gradients"),
+        *("error", *["scores"] * bool(project.learning.test_count), "gradients"),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
@@ -41,7 +43,8 @@ WORKSPACE = Workspace(
         "learning": BLUE,
         "slow": OCHRE,
         "plateau": OCHRE,
-        "overfitting": OCHRE,
+        "overfitted": OCHRE,
+        "stopped-early": OCHRE,
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
