@@ -132,8 +132,9 @@ def read_source(file: IO[bytes], name: str = "", encoding: str | None = None) ->
 
 
 def _detected(data: bytes) -> str:
-    # The digits and English of a table would outweigh its few words that show the code page.
-    if not data.isascii() and b"\0" not in data:
+    if b"\0" not in data:  # which UTF-16 has
+        if data.isascii():
+            return "ascii"  # the same in every encoding, so the library's models need not load
         data = _accented_words(data)
     found = chardet.detect(
         data,
@@ -148,6 +149,7 @@ def _detected(data: bytes) -> str:
 
 
 def _accented_words(data: bytes) -> bytes:
+    """The digits and English of a table would outweigh its few words that show the code page."""
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 1000)
     words = chain.from_iterable(map(_WORD.findall, lines))
     return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QSpinBox
 import nnstudio as nn
 from nnstudio.content.languages import use_language
 from nnstudio.families.layered.edits import with_hidden
+from nnstudio.families.layered.ui.workspace import WORKSPACE
 from nnstudio.ui.files.file_menu import FileMenu
 from tests.journeys.dialogs import answer, preview, start_import
 
@@ -215,7 +216,7 @@ def test_gaps_are_dropped_or_filled_and_stay_in_sight(user):
     dialog = start_import(user, COURSE_FILES / "missing_values.data")
     assert "1 row of 10 has a gap" in dialog.status.text()
     assert not can_import(user, dialog)
-    user.click("Drop those rows", dialog)
+    user.click("Drop incomplete rows", dialog)
     assert can_import(user, dialog)
     assert dialog.status.text().startswith("9 rows")
     user.click("Fill the gaps", dialog)
@@ -223,6 +224,9 @@ def test_gaps_are_dropped_or_filled_and_stay_in_sight(user):
     assert user.project.learning.data.gaps.tolist() == [[4, 1]]
     model = user.view("data").cells.model()
     assert model.index(4, 1).data() == "?"
+    user.studio.playback.seek(20)
+    user.studio.arrange(options={"training-experiments": {"repeats": 1, "values": [0.01]}})
+    assert "data" in user.views_that_draw(WORKSPACE.views)
 
 
 def test_a_column_of_gaps_is_left_out_and_na_is_kept_as_a_name(user):

@@ -118,7 +118,7 @@ class GapBar(Bar):
         self.answers = {
             answer: _radio(self._group, name, tip, partial(self.missing_chosen.emit, answer))
             for answer, name, tip in (
-                (DROP, tr("Drop those rows"), tr("Use only the rows that are complete.")),
+                (DROP, tr("Drop incomplete rows"), tr("Use only the rows that are complete.")),
                 (FILL, tr("Fill the gaps"), tr("Keep the rows, with likely values in the gaps.")),
                 (KEEP, tr("Keep as a name"), tr("These cells are names, and not gaps.")),
             )
