@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain, filterfalse, islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -152,7 +152,7 @@ def _accented_words(data: bytes) -> bytes:
     """The digits and English of a table would outweigh its few words that show the code page."""
     lines = islice((line for line in io.BytesIO(data) if not line.isascii()), 1000)
     words = chain.from_iterable(map(_WORD.findall, lines))
-    return b" ".join(dict.fromkeys(filterfalse(bytes.isascii, words)))
+    return b" ".join(dict.fromkeys(word for word in words if not word.isascii()))
 
 
 def _variables(name: str, found: Mapping[str, Text | Sheet | Message]) -> Source:
