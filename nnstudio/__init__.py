@@ -15,6 +15,7 @@ _SHARED = {
     "core.messages": ["InputError"],
     "core.dataset": ["Dataset", "Series"],
     "content.datasets": ["built_in_data"],
+    "content.formula_data": ["function_data", "truth_table"],
     "files.matrices": ["read_matrix", "parse_matrix"],
     "files.patterns": ["read_patterns"],
     "files.datasets": ["read_dataset", "read_series"],
