@@ -26,6 +26,7 @@ from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparati
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
+from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -36,7 +37,7 @@ from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
 
-_OWN = "own"
+_OWN, _FORMULA = "own", "formula"
 _TASK: dict[str, Parameter] = {
     "example": Choice(
         Message("Example"),
@@ -49,7 +50,11 @@ _TASK: dict[str, Parameter] = {
     "data": Choice(
         Message("Data"),
         Message("Built-in data, with settings that suit it. File > Import opens your own."),
-        options={_OWN: Message("Your own"), **{key: each.label for key, each in BUILT_IN.items()}},
+        options={
+            _OWN: Message("Your own"),
+            **{key: each.label for key, each in BUILT_IN.items()},
+            _FORMULA: Message("From a formula…"),
+        },
     ),
 }
 
@@ -128,7 +133,9 @@ class TaskSettings(Group):
 
         studio, old = self.studio, self.studio.project.learning
         edit = self._return_to if name == "method" else studio.edit_afresh
-        if key != _OWN and edit(_TASK[name].label, change, control):
+        if key == _FORMULA:
+            FormulaDialog(studio, self.window()).open()
+        elif key != _OWN and edit(_TASK[name].label, change, control):
             setup = studio.project.learning
             self._mention_loss(old, setup, control)
             self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
