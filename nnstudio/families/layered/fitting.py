@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
@@ -13,7 +14,7 @@ from nnstudio.core.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import Work, finished
-from nnstudio.families.layered.diagnosis import Finding, diagnose, diverged
+from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Learner
@@ -48,13 +49,14 @@ class Fit:
     @cached_property
     def finding(self) -> Finding:
         """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
-        if self.overflowed:
-            return diverged(self.epochs + 1)
-        errors = self.errors
-        if self._every > 1 and not (self._goal and errors[-1] < self._goal):
+        errors, task = self.errors, self._task
+        if self._every > 1 and not (self.overflowed or (self._goal and errors[-1] < self._goal)):
             errors = self._recent_errors()
-        present = TrainingTask(self.network, self._task.data, self._task.trainer)
-        return finished(diagnose(present, errors, self._goal))
+        present = TrainingTask(self.network, task.data, task.trainer)
+        overflow = self.epochs + 1 if self.overflowed else None
+        case = Case(present, task.network, DataTraits(task), errors, self._goal, True, overflow)
+        with np.errstate(all="ignore"):
+            return finished(diagnose(case))
 
     @property
     def diagnosis(self) -> str:
@@ -139,6 +141,13 @@ def _measuring(
 class TrainingOutcome:
     fit: Fit
     results: Results
+
+    def answer(self, rows: ArrayLike) -> Floats:
+        """The outputs for rows of inputs, both in the units of the data. A flat list is one row.
+
+        For a series, each row holds the values that the neuron hears, the latest first.
+        """
+        return self.results.problem.scaling(self.fit.network).answer(rows)
 
 
 def train_setup(setup: LearningSetup, seed: int = 0, every: int = 1) -> TrainingOutcome:

@@ -14,18 +14,17 @@ from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
-from nnstudio.families.layered.layer_objective import predict
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import SPLIT_STREAM, PatternPass
 from nnstudio.families.layered.problems.base import (
     TEST_SHARE,
     Problem,
     Results,
-    Scale,
     chosen_classes,
     output_scale,
     standardising,
 )
+from nnstudio.families.layered.scaling import Scale
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.columns import inputs_for
 from nnstudio.files.datasets import data_sheet
@@ -40,9 +39,10 @@ _SAMPLE = 0.8
 
 class TableProblem(Problem[Dataset]):
     def __init__(self, setup: LearningSetup, seed: int) -> None:
-        data = self.data = cast(Dataset, setup.data)
+        data = cast(Dataset, setup.data)
         scaled, output = setup.preparation.scaled, setup.design.output
         self.training_rows, self.test_rows = _split(data, setup.training_count, seed)
+        data = self.data = data.filled_from(self.training_rows)
         if scaled:
             self.input_scale = standardising(data.inputs[self.training_rows])
         if setup.recodes_classes:
@@ -68,7 +68,7 @@ class TableProblem(Problem[Dataset]):
         """A sample of a long table. A short one gets new numbers, and so loses its name."""
         if len(data) > _BY_HAND:
             rows = rng.permutation(len(data))[: round(_SAMPLE * len(data))]
-            return data.replace(inputs=data.inputs[rows], targets=data.targets[rows])
+            return data.with_rows(data.rows()[rows])
         inputs, targets = data.inputs, data.targets
         if np.isin(inputs, (-1, 0, 1)).all():
             inputs = rng.permutation(inputs)
@@ -91,17 +91,23 @@ class TableProblem(Problem[Dataset]):
     def input_means(self) -> Floats:
         return self.data.inputs[self.training_rows].mean(axis=0)
 
+    @cached_property
+    def input_ranges(self) -> tuple[Floats, Floats]:
+        inputs = self.data.inputs[self.training_rows]
+        return inputs.min(axis=0), inputs.max(axis=0)
+
     def outputs(self, network: LayeredNetwork, inputs: Floats) -> Floats:
         """From inputs in the user's units to outputs in them."""
-        return self.target_scale.undone(predict(network, self.input_scale.applied(inputs)))
+        return self.scaling(network).answer(inputs)
 
     def results(self, network: LayeredNetwork) -> Results:
         return Results(self, self.outputs(network, self.data.inputs))
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
+        return self.answer_table(self.outputs(network, read_rows(self.data, source, reading)))
+
+    def answer_table(self, outputs: Floats) -> Table:
         data = self.data
-        inputs = columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
-        outputs = self.outputs(network, inputs)
         if data.labels is None:
             return Table(data.target_labels, outputs)
         unnamed = outputs.shape[1] == 1 and not data.classes
@@ -112,6 +118,11 @@ class TableProblem(Problem[Dataset]):
     def pattern_words(self, pattern: PatternPass) -> str:
         row = tr("Row {row} of the data:", row=self.training_rows[pattern.row] + 1)
         return f"{row} <i>x</i> = {vector_text(pattern.outputs[0])},"
+
+
+def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
+    """New rows, coded as the inputs of the data are."""
+    return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
 
 
 def _split(data: Dataset, count: int, seed: int) -> tuple[Integers, Integers]:
