@@ -1,6 +1,8 @@
 """A user's own table trains, with nothing touched, to a network that beats the baseline."""
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tests.families.layered.test_generalising import measured
 from tests.journeys.dialogs import start_import
@@ -40,7 +42,10 @@ def test_training_stops_early_and_the_kept_weights_are_saved(user, tmp_path):
 
 def test_overfitting_is_cured_as_the_verdict_says(user, tmp_path):
     imported(user, tmp_path)
-    user.type("Patience", "\b")
+    patience = user.control("Patience")
+    patience.selectAll()
+    QTest.keyClick(patience, Qt.Key.Key_Delete)
+    QTest.keyClick(patience, Qt.Key.Key_Return)
     run(user)
     verdict, overfitted = user.studio.snapshot.verdict, in_the_test(user, "RMSE")
     assert verdict.name == "overfitted" and "Set “Patience” to 20" in str(verdict.advice)

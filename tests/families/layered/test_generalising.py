@@ -110,7 +110,7 @@ def test_a_new_rate_goes_on_from_the_kept_weights():
 
 
 def test_stopping_early_does_not_hide_a_rate_that_is_too_large():
-    setup = replace_at(replace_at(SETUP, "trainer.rate", 0.15), "stop.patience", 40)
+    setup = replace_at(replace_at(SETUP, "trainer.rate", 0.12), "stop.patience", 40)
     finding = nn.train_setup(setup).fit.finding
     assert (finding.name, finding.succeeded) == ("stopped-early", False)
     assert finding.remedy.key == "lower-rate"
