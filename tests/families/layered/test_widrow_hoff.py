@@ -121,6 +121,7 @@ def test_and_takes_as_many_epochs_as_by_hand():
     fit = nn.train(neuron("sign", [[0.1, 0.1]], 0.5), AND, rule, 100, goal=0.01)
     errors = [error for _, error in perceptron_by_hand([1, 1, 5], 10, AND, 20)]
     assert fit.errors[1:].tolist() == errors[: errors.index(0) + 1]
+    assert fit.epochs == 8
 
 
 @given(
