@@ -85,6 +85,7 @@ class Topic:
     label: Message | None = None
     help: Message | None = None
     obstacle: Callable[[Any], Message | None] = lambda setup: None  # why it cannot be asked
+    front: tuple[str, ...] = ()  # views that a student's file opens on, to cover the answer
 
 
 def step_topic(ask: Callable[[Any, int], Work[Question]], obstacle: Callable[[Any], Any]) -> Topic:

@@ -40,7 +40,7 @@ h2, h3, h4 {{ break-after: avoid }}
 h1:not(:first-child) {{ break-before: page; margin-top: 48px }}
 """
 _ROOMY = 80  # characters in a row of a table
-_NUMBER = re.compile(r"[−+-]?[\d.]+(e[−+-]?\d+)?%?")
+_NUMBER = re.compile(r"[−+-]?[\d.]+(e[−+-]?\d+|×10⁻?[⁰¹²³⁴-⁹]+|/\d+)?%?")
 
 
 def html_page(blocks: Sequence[Block], browser: bool = True) -> str:
