@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.core.activations import ACTIVATIONS, Activation, labels
+from nnstudio.core.activations import ACTIVATIONS, TIE_TOLERANCE, Activation, labels
 from nnstudio.core.arrays import Floats, frozen, one_per_neuron
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import InputError, Message
@@ -18,7 +18,6 @@ TIES = {
     "up": Message("Go up"),
     "down": Message("Go down"),
 }
-TIE_TOLERANCE = 1e-12
 SMALLEST_INERTIA = 1e-4
 
 

@@ -1,6 +1,6 @@
 """Discrete time for an ensemble: all the runs of a tile take the same ticks."""
 
-from nnstudio.core.activations import STOCHASTIC
+from nnstudio.core.activations import STOCHASTIC, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
@@ -26,7 +26,6 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     sum_fields,
 )
 from nnstudio.families.recurrent.analysis.lane_kernels import linearised, outputs
-from nnstudio.families.recurrent.network import TIE_TOLERANCE
 from nnstudio.families.recurrent.simulation.neuron_kernels import choose_state, neighbouring_states
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 
