@@ -10,7 +10,12 @@ import numpy as np
 from nnstudio.content.datasets import BUILT_IN, built_in_data, built_in_entry
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.edits import suited_setup, with_data, with_edited_data, with_network
+from nnstudio.families.layered.edits import (
+    with_data,
+    with_edited_data,
+    with_network,
+    with_trainer_kind,
+)
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
@@ -26,7 +31,9 @@ _FIRST_DATA: dict[object, str] = {Dataset: "xor", Series: "sunspots", "widrow-ho
 def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     """Built-in data, with settings that suit it."""
     edited = with_data(setup, built_in_data(key), _origin(key))
-    design, preparation, stop = edited.design, edited.preparation, edited.stop
+    # The textbook's examples stay plain, and so can show overfitting.
+    design, stop = edited.design, edited.stop.replace(patience=None)
+    preparation = edited.preparation.replace(validation_share=0.0)
     if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
         preparation = preparation.replace(scaled=False)
         stop = stop.replace(epochs=max(2000, stop.epochs or 0))
@@ -75,10 +82,7 @@ def with_method(
         setup = with_built_in(setup, _FIRST_DATA.get(method, _FIRST_DATA[kind]))
         if method_of(setup) == method:
             return setup
-    suited = suited_setup(setup.data, TRAINERS[method])
-    return suited.replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
-    )
+    return with_trainer_kind(setup, TRAINERS[method])
 
 
 def built_in(key: str, method: str = "backprop") -> LearningSetup:

@@ -6,9 +6,11 @@ from typing import Any
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.engine import Frame
+from nnstudio.families.layered.early_stopping import BestEpoch
 from nnstudio.families.layered.history import TrainingHistory
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.problems.base import Results
+from nnstudio.families.layered.scaling import Scaling
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.worked_step import WorkedStep
@@ -26,6 +28,7 @@ class LearningFrame(Frame):
     history: TrainingHistory
     step: WorkedStep | None  # the pattern that the last step belongs to
     _task: TrainingTask
+    best: BestEpoch | None = None
 
     @cached_property
     def task(self) -> TrainingTask:
@@ -40,6 +43,10 @@ class LearningFrame(Frame):
     def layers(self) -> LayeredNetwork:
         assert isinstance(self.network, LayeredNetwork)
         return self.network
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.problem.scaling(self.network)
 
     @property
     def patterns(self) -> int:

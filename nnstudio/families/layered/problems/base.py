@@ -9,12 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from nnstudio.core.activations import ACTIVATIONS
-from nnstudio.core.arrays import Floats, Integers, frozen
+from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.limits import MAX_MAGNITUDE
-from nnstudio.core.messages import Joined, Message
+from nnstudio.core.messages import Message
 from nnstudio.core.table import Table
+from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.objective import PatternPass
+from nnstudio.families.layered.scaling import Scale, Scaling
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
@@ -23,28 +24,15 @@ TEST_SHARE = 0.25  # where there is enough data to split
 D = TypeVar("D", Dataset, Series)
 
 
-@dataclass(frozen=True)
-class Scale:
-    """The network sees (value − centre) / unit."""
-
-    centre: Floats | float = 0.0
-    unit: Floats | float = 1.0
-
-    def applied(self, values: Floats) -> Floats:
-        scaled = (values - self.centre) / self.unit
-        return frozen(np.clip(scaled, -MAX_MAGNITUDE, MAX_MAGNITUDE, out=scaled))
-
-    def undone(self, values: Floats) -> Floats:
-        return values * self.unit + self.centre
-
-
 class Problem(ABC, Generic[D]):
-    """`data` is the user's. `training` and `test` are what the network sees."""
+    """`data` is the user's. `training`, `validation` and `test` are what the network sees."""
 
     data: D
     training: D
+    validation: D | None = None
     test: D | None = None
     training_rows: Integers
+    validation_rows: Integers = np.arange(0)
     test_rows: Integers
     input_scale = target_scale = Scale()
 
@@ -70,8 +58,18 @@ class Problem(ABC, Generic[D]):
     def printed_headers(data: D) -> list[str]:
         """The columns of its `rows`, as the formulas name them."""
 
+    def scaling(self, network: Any) -> Scaling:
+        return Scaling(network, self.input_scale, self.target_scale)
+
     @abstractmethod
     def results(self, network: Any) -> "Results": ...
+
+    @abstractmethod
+    def baseline(self) -> Floats:
+        """Outputs for every row that take no learning, in the user's units."""
+
+    @abstractmethod
+    def baseline_words(self) -> Message: ...
 
     @abstractmethod
     def answers(self, network: Any, source: Source, reading: Reading) -> Table:
@@ -93,6 +91,7 @@ class Results:
     problem: Problem[Any]
     outputs: Floats
     free: Floats | None = None
+    lag: int = 0  # the rows before the first prediction
 
     @property
     def targets(self) -> Floats:
@@ -112,9 +111,11 @@ class Results:
 
     def accuracy(self, test: bool = False) -> float | None:
         """The share of patterns answered rightly. None unless the targets are on and off."""
-        data, rows = self.problem.data, self.rows(test)
-        if not data.binary or not len(rows):
-            return None
+        rows = self.rows(test)
+        return self.accuracy_of(rows) if self.problem.data.binary and len(rows) else None
+
+    def accuracy_of(self, rows: Integers) -> float:
+        data = self.problem.data
         if data.labels is not None:
             return float((self.answers == data.labels)[rows].mean())
         agree = (self.outputs > (1 + data.off) / 2) == (data.targets == 1)
@@ -125,16 +126,16 @@ class Results:
         if outputs is None or not len(self.rows(test)):
             return None
         misses = (outputs - self.targets)[self.rows(test)]
-        misses = misses[~np.isnan(misses)]
-        largest = float(np.abs(misses).max(initial=1e-300))
-        if not misses.size or not np.isfinite(largest):
-            return None
-        return largest * float(np.sqrt(np.mean((misses / largest) ** 2)))
+        rmse = root_mean_square(misses[~np.isnan(misses)])
+        return rmse if np.isfinite(rmse) else None
 
     def confusion(self, test: bool = False) -> Integers:
         """Counts, with a row for each true class and a column for each answer."""
+        return self.confusion_of(self.rows(test))
+
+    def confusion_of(self, rows: Integers) -> Integers:
         assert self.labels is not None
-        size, rows = max(2, self.outputs.shape[1]), self.rows(test)
+        size = max(2, self.outputs.shape[1])
         pairs = self.labels[rows] * size + self.answers[rows]
         return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
@@ -142,20 +143,37 @@ class Results:
         training, test = self.accuracy(), self.accuracy(test=True)
         if training is not None:
             if test is None:
-                return Message("Right answers: {training:.0%}.", training=training)
+                return Message("Right answers: {training:.1%}.", training=training)
             return Message(
                 "Right answers: {training:.1%} in training, {test:.1%} in the test.",
                 training=training,
                 test=test,
             )
-        training, test = self.rmse(), self.rmse(test=True)
-        if training is None:
-            return Joined()
-        if test is None:
-            return Message("RMSE {training:.3g}.", training=training)
-        return Message(
-            "RMSE {training:.3g} in training, {test:.3g} in the test.", training=training, test=test
-        )
+        tested = bool(len(self.rows(True)))
+        rounding = 1e-10 * float(np.ptp(self.targets))
+
+        def written(test: bool, free: bool = False) -> str:
+            rmse = self.rmse(test, free)
+            return "∞" if rmse is None else number_text(rmse * (rmse > rounding), 3)
+
+        if self.free is not None:
+            facts = {"step": written(tested), "free": written(tested, free=True)}
+            if tested:
+                return Message(
+                    "RMSE in the test: {step} one step ahead, {free} running free.", **facts
+                )
+            return Message("RMSE: {step} one step ahead, {free} running free.", **facts)
+        facts = {"training": written(False), "test": written(True)}
+        if tested:
+            return Message("RMSE: {training} in training, {test} in the test.", **facts)
+        return Message("RMSE: {training}.", **facts)
+
+
+def root_mean_square(values: Floats) -> float:
+    largest = float(np.abs(values).max(initial=1e-300))  # the squares themselves might overflow
+    if not values.size or not np.isfinite(largest):
+        return np.nan
+    return largest * float(np.sqrt(np.mean((values / largest) ** 2)))
 
 
 def chosen_classes(outputs: Floats, off: float) -> Integers:
