@@ -54,7 +54,7 @@ def inputs_for(data: Dataset, sheet: Sheet) -> Floats:
     blocks, fills, index = [], data.fills, 0
     for column, (_, categories) in zip(columns, wanted, strict=True):
         if categories:
-            blocks.append(_coded(sheet, column, categories))
+            blocks.append(coded_names(sheet, column, categories))
         elif index in fills:  # the network has met gaps in this input, filled in the same way
             blocks.append(np.nan_to_num(block_with_gaps(sheet, [column]), nan=fills[index]))
         else:
@@ -95,9 +95,12 @@ def input_columns(data: Dataset) -> list[InputColumn]:
     return columns
 
 
-def _coded(sheet: Sheet, column: int, categories: list[str]) -> Floats:
+def coded_names(
+    sheet: Sheet, column: int, categories: Sequence[str], texts: list[str] | None = None
+) -> Floats:
+    """One-hot, in the order of the categories. `texts` stand in for the column's own."""
     number = {spelling(name): index for index, name in enumerate(categories)}
-    texts = [text or UNKNOWN_NAME for text in sheet.texts(column)]
+    texts = [text or UNKNOWN_NAME for text in texts or sheet.texts(column)]
     for text in dict.fromkeys(texts):
         if spelling(text) not in number:
             raise InputError(

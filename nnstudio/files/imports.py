@@ -35,6 +35,7 @@ class ImportPreview:
     """As much as was understood: a `result`, or else the `problem` that stands in its way."""
 
     kind: Kind | None = None
+    kinds: set[Kind] = field(default_factory=set)  # that the project could take
     sheet: Sheet | None = None
     roles: tuple[Role, ...] = ()
     classes: bool = False  # whether the target holds them
@@ -87,6 +88,10 @@ class Importer:
     def __init__(self, setup: Any) -> None:
         self.setup = setup
 
+    def applies(self) -> bool:
+        """Whether the setup can take a file of its kind."""
+        return True
+
     def recognises(self, source: Source, reading: Reading) -> bool:
         """Whether the file is of its kind, whatever else it looks like."""
         return False
@@ -103,7 +108,8 @@ def understand(
     sources: Sequence[Source], choices: Choices, importers: Sequence[Importer]
 ) -> ImportPreview:
     """The first importer is of the family on screen. Several files at once are patterns."""
-    preview = ImportPreview(choices.kind)
+    importers = [each for each in importers if each.applies()]
+    preview = ImportPreview(choices.kind, {each.kind for each in importers})
     try:
         if len(sources) > 1:
             preview.kind = Kind.PATTERNS

@@ -29,6 +29,7 @@ class Kind(StrEnum):
     PATTERNS = "patterns"
     DATASET = "dataset"
     SERIES = "series"
+    TEST = "test"  # the test part of the data that the project has
 
 
 def likely_kind(source: Source, reading: Reading, wants_data: bool = False) -> Kind:

@@ -2,11 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, wait
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +23,13 @@ REPEATS = Number(
     Message("How many times each setting is tried, with a new seed each time."),
     low=1,
     high=10_000,
+    whole=True,
+)
+FOLDS = Number(
+    Message("Folds"),
+    Message("The rows are divided into so many folds. Each is held out of training in turn."),
+    low=2,
+    high=1000,
     whole=True,
 )
 MAX_TRIALS = 100_000
@@ -54,6 +61,13 @@ class Experiment:
     bounds: tuple[float, float] = (-math.inf, math.inf)  # that a result cannot leave
     yes_or_no: bool = False  # whether each result is 0 or 1
     logarithmic: bool = False  # whether the values are best drawn on such an axis
+    # For a setting that is a choice, each value is a place among these.
+    options: Mapping[Any, Label] = field(default_factory=dict)
+    folds: int = 0  # if any, the repeats are these, and a trial gets its fold in place of a seed
+    best_is: Literal["highest", "lowest"] | None = None  # of the last series, if it may choose
+
+    def shown(self, value: float) -> float | str:
+        return label_text(list(self.options.values())[int(value)]) if self.options else value
 
     def run(self, repeats: int = 20, seed: int = 0, executor: Executor | None = None) -> "Outcome":
         """The numbers depend on the seed alone, and never on the executor."""
@@ -64,14 +78,14 @@ class Experiment:
     ) -> Generator["Outcome | None", None, "Outcome"]:
         """`run`, a repeat at a time. Every value meets the same seeds, for a fair comparison."""
         values = checked_values(self.values)
-        repeats, seed = REPEATS.checked(repeats), SEED.checked(seed)
+        repeats, seed = self.folds or REPEATS.checked(repeats), SEED.checked(seed)
         if len(values) * repeats > MAX_TRIALS:
             raise InputError(
                 "That is {count} trials, and the limit is {limit}.",
                 count=len(values) * repeats,
                 limit=MAX_TRIALS,
             )
-        seeds = [stream_key(seed, repeat) % 2**31 for repeat in range(repeats)]
+        seeds = [k if self.folds else stream_key(seed, k) % 2**31 for k in range(repeats)]
         whole = np.asarray(self.values).dtype.kind in "iu"
         tasks = [(int(v) if whole else float(v), each) for each in seeds for v in values]
         results = np.full((len(self.series), len(values), repeats), np.nan)
@@ -155,12 +169,33 @@ class Outcome:
 
     @property
     def low(self) -> Floats:
-        """The lower end of the mean's 95% confidence interval; NaN after a single trial."""
+        """The lower end of the mean's 95% confidence interval; NaN after a single trial.
+
+        Folds share most of their rows, so for them it is the mean less one standard deviation.
+        """
         return self._interval_end(-1)
 
     @property
     def high(self) -> Floats:
         return self._interval_end(1)
+
+    @property
+    def best_place(self) -> int | None:
+        """Among the values that have all their results. Of equals, it is the first."""
+        complete = np.flatnonzero(self.counts[-1] == len(self.seeds))
+        if not self.experiment.best_is or self.progress < 1 or not len(complete):
+            return None
+        sign = 1 if self.experiment.best_is == "highest" else -1
+        scores = sign * self.mean[-1, complete]
+        return int(complete[np.isclose(scores, scores.max(), rtol=1e-12, atol=0).argmax()])
+
+    @property
+    def best(self) -> Any:
+        """The value that cross-validation chooses. Other experiments choose none."""
+        if (place := self.best_place) is None:
+            return None
+        value, options = np.asarray(self.experiment.values)[place].item(), self.experiment.options
+        return list(options)[value] if options else value
 
     def _interval_end(self, side: int) -> Floats:
         """Student's interval, or Wilson's for a share of successes."""
@@ -172,7 +207,10 @@ class Outcome:
                 return np.clip((mean + extra / 2 + side * spread) / (1 + extra), 0, 1)
             deviations = self.results - mean[..., None]
             squares = np.sum(deviations**2, axis=2, where=np.isfinite(self.results))
-            half = np.vectorize(student_quantile)(n - 1) * np.sqrt(squares / (n - 1) / n)
+            if self.experiment.folds:
+                half = np.sqrt(squares / (n - 1))
+            else:
+                half = np.vectorize(student_quantile)(n - 1) * np.sqrt(squares / (n - 1) / n)
         return np.clip(mean + side * half, *self.experiment.bounds)
 
     def table(self) -> Table:
@@ -181,21 +219,26 @@ class Outcome:
         headers: list[Label] = [design.setting]
         columns = [self.values]
         for name, *numbers in zip(design.series, self.mean, self.low, self.high, strict=True):
-            headers += [
-                name,
-                Message("{name}: 95% from", name=name),
-                Message("{name}: 95% to", name=name),
-            ]
+            ends = Message("{name}: 95% from", name=name), Message("{name}: 95% to", name=name)
+            if design.folds:
+                ends = (
+                    Message("{name}: mean − deviation", name=name),
+                    Message("{name}: mean + deviation", name=name),
+                )
+            headers += [name, *ends]
             columns += numbers
         for theory in design.theories:
             headers.append(theory.label)
             columns.append(np.interp(self.values, theory.x, theory.y))
-        headers.append(REPEATS.label)
+        headers.append(FOLDS.label if design.folds else REPEATS.label)
         columns.append(self.counts.max(axis=0))
         rows = np.column_stack(columns).tolist()
         return Table(
             [label_text(header) for header in headers],
-            [[None if math.isnan(number) else number for number in row] for row in rows],
+            [
+                [design.shown(value), *(None if math.isnan(n) else n for n in row)]
+                for value, *row in rows
+            ],
         )
 
 

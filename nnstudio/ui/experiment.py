@@ -79,7 +79,8 @@ class ExperimentStudy(Study):
         tip = tr("The values to try, with spaces or semicolons between them.")
         self.values = described(QLineEdit(), tr("Values"), tip)
         self.values.editingFinished.connect(self._on_values)
-        self.bar.add(row(label(tr("Values")), self.values))
+        self.values_row = row(label(tr("Values")), self.values)
+        self.bar.add(self.values_row)
         self._shown: Outcome | None = None
         return self.plot
 
@@ -94,15 +95,14 @@ class ExperimentStudy(Study):
         self._numbers = outcome.mean, outcome.low, outcome.high
         self.values.setPlaceholderText("; ".join(short(v) for v in outcome.values.tolist()))
         x = self._across(outcome.values)
-        margin = 0.04 * np.ptp(x) or 1
+        margin = 0.5 if design.options else 0.04 * np.ptp(x) or 1
         self.plot.set_range(x=(x.min() - margin, x.max() + margin))
         self.plot.getAxis("bottom").setTicks(None)
-        if design.logarithmic and np.ptp(x) > 3:
+        if design.logarithmic and np.ptp(x) > 3 and outcome.values.all():
             self.plot.powers_of_ten("bottom", x.min(), x.max())
-        elif design.logarithmic or len(x) <= 9:
-            self.plot.getAxis("bottom").setTicks(
-                [list(zip(x, map(short, outcome.values), strict=True))]
-            )
+        elif design.logarithmic or design.options or len(x) <= 9:
+            names = [_value_text(design, value) for value in outcome.values]
+            self.plot.getAxis("bottom").setTicks([list(zip(x, names, strict=True))])
         heights = np.concatenate([np.ravel(self._numbers), *(t.y for t in design.theories), [0]])
         heights = heights[np.isfinite(heights)]
         low = min(0, np.min(outcome.mean, initial=0, where=np.isfinite(outcome.mean)))
@@ -110,7 +110,12 @@ class ExperimentStudy(Study):
             heights.max(), 2 * np.max(outcome.mean, initial=0, where=np.isfinite(outcome.mean))
         )
         high = 1 if design.bounds[1] == 1 and (high > 0.3 or design.yes_or_no) else high or 1
-        self.plot.set_range(y=(low - 0.04 * high, 1.05 * high))
+        if design.folds and np.isfinite(self._numbers).any():  # small differences decide
+            low, high = np.nanmin(self._numbers), min(high, np.nanmax(self._numbers))
+            room = 0.06 * (high - low) or 0.05
+            self.plot.set_range(y=(low - room, high + room))
+        else:
+            self.plot.set_range(y=(low - 0.04 * high, 1.05 * high))
         self.plot.label(label_text(design.setting), label_text(design.measure))
         keys = [("●", series_colour(k), label_text(name)) for k, name in enumerate(design.series)]
         for theory, (symbol, _) in zip(design.theories, _THEORY_STYLES, strict=False):
@@ -121,14 +126,18 @@ class ExperimentStudy(Study):
             "The mean of {n} seeds, with its 95% confidence interval.",
             n=round(outcome.progress * len(outcome.seeds)),
         )
-        self.summarise(f"{count.translated()} {self.origin()}")
+        words = _fold_words(outcome) if design.folds else count.translated()
+        self.summarise(f"{words} {self.origin()}")
         self.curves.repaint()
 
     def tabulate(self, outcome: Outcome) -> Table:
         return outcome.table()
 
     def _across(self, values: Floats) -> Floats:
-        return np.log10(values) if self._shown and self._shown.experiment.logarithmic else values
+        if not (self._shown and self._shown.experiment.logarithmic):
+            return values
+        tried = self._shown.values  # zero has a place of its own, before the least of the others
+        return np.log10(np.where(values > 0, values, tried[tried > 0].min() / 10))
 
     def _paint(self, painter: QPainter) -> None:
         if (outcome := self._shown) is None:
@@ -157,7 +166,8 @@ class ExperimentStudy(Study):
             whiskers = np.concatenate([np.stack(bar, axis=1)[known] for bar in bars])
             draw_segments(painter, whiskers, stroke(series_colour(k), 1.2, 0.8))
             painter.setPen(stroke(series_colour(k), 2))
-            painter.drawPolyline(line(means))
+            if not outcome.experiment.options:  # nothing lies between two choices
+                painter.drawPolyline(line(means))
             painter.setPen(stroke(theme().paper, 1))
             painter.setBrush(QColor(series_colour(k)))
             for point in line(means).toList():
@@ -183,7 +193,8 @@ class ExperimentStudy(Study):
             return
         design, (mean, low, high) = self.result.experiment, (each[point] for each in self._numbers)
         interval = f" ({short(low, 3)} … {short(high, 3)})" if np.isfinite(low) else ""
-        setting = f"{label_text(design.setting)}: {short(self.result.values[point[1]])}"
+        value = _value_text(design, self.result.values[point[1]])
+        setting = f"{label_text(design.setting)}: {value}"
         self.remark(f"{setting}. {label_text(design.series[point[0]])}: {short(mean, 3)}{interval}")
 
     def _on_values(self) -> None:
@@ -195,3 +206,30 @@ class ExperimentStudy(Study):
             self.set_options(values=tuple(float(parse_number(word)) for word in words))
         except InputError as error:
             self.studio.complain(error.message, self.values)
+
+
+def _value_text(design: Experiment, value: float) -> str:
+    shown = design.shown(value)
+    return shown if isinstance(shown, str) else short(shown)
+
+
+def _fold_words(outcome: Outcome) -> str:
+    design, sentences = outcome.experiment, []
+    if (best := outcome.best_place) is not None:
+        means = outcome.mean[-1]
+        sentences.append(
+            tr(
+                "The best value of “{setting}” is {value}, with a held-out score of {score}.",
+                setting=label_text(design.setting),
+                value=_value_text(design, outcome.values[best]),
+                score=short(means[best], 3),
+            )
+        )
+        if ((outcome.low[-1, best] <= means) & (means <= outcome.high[-1, best])).sum() > 1:
+            sentences.append(tr("Its lead is smaller than the spread between the folds."))
+    spread = Plural(
+        "Each point is the mean of {n} fold, with its standard deviation.",
+        "Each point is the mean of {n} folds, with their standard deviation.",
+        n=round(outcome.progress * design.folds),
+    )
+    return " ".join([*sentences, spread.translated()])

@@ -10,7 +10,14 @@ PUBLIC = {
     "layer_objective": ["predict"],
     "series_objective": ["forecast"],
     "stochastic": ["firing_frequencies", "stable_rate"],
-    "experiments": ["delay_experiment", "hidden_experiment", "rate_experiment"],
+    "experiments": [
+        "delay_experiment",
+        "hidden_experiment",
+        "rate_experiment",
+        "setting_experiment",
+    ],
+    "cross_validation": ["cross_validate"],
+    "separate_test": ["with_test_file"],
 }
 
 

@@ -47,11 +47,17 @@ def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None
 
 
 def with_edited_data(
-    setup: LearningSetup, data: Data, source: DataOrigin | None = None
+    setup: LearningSetup, data: Data, source: DataOrigin | None = None, test_change: int = 0
 ) -> LearningSetup:
-    """The same task with changed numbers. The settings stay, if they still can."""
+    """The same task with changed numbers. The settings stay, if they still can.
+
+    `test_change` is how many rows the part from a test file has gained.
+    """
+    preparation = setup.preparation
+    if test_change and preparation.test_rows:
+        preparation = preparation.replace(test_rows=preparation.test_rows + test_change)
     try:
-        return setup.replace(data=data, source=source)
+        return setup.replace(data=data, source=source, preparation=preparation)
     except InputError:
         if setup.trainer.loss == "squared":
             raise
@@ -60,13 +66,14 @@ def with_edited_data(
         return setup.replace(
             data=data,
             source=source,
+            preparation=preparation,
             design=setup.design.replace(output=output),
             trainer=setup.trainer.replace(loss="squared"),
         )
 
 
-def with_rows(setup: LearningSetup, rows: Floats) -> LearningSetup:
-    return with_edited_data(setup, setup.data.with_rows(rows))
+def with_rows(setup: LearningSetup, rows: Floats, test_change: int = 0) -> LearningSetup:
+    return with_edited_data(setup, setup.data.with_rows(rows), test_change=test_change)
 
 
 def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> LearningSetup:
@@ -75,15 +82,23 @@ def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> L
     rows = setup.data.rows(top + len(block))
     check_fit(rows.shape, top, left, block)
     rows[top : top + len(block), left : left + block.shape[1]] = block
-    return with_rows(setup, rows)
+    return with_rows(setup, rows, len(rows) - len(setup.data))
 
 
 def add_row(setup: LearningSetup) -> LearningSetup:
+    """It follows on from the last row, or from the last before those of a test file."""
+    if setup.preparation.test_rows:
+        return _with_own_row(setup, setup.data.rows()[setup.own_count - 1])
     return with_rows(setup, setup.data.rows(len(setup.data) + 1))
 
 
 def add_pattern(setup: LearningSetup, inputs: ArrayLike, targets: ArrayLike) -> LearningSetup:
-    return with_rows(setup, np.vstack([_table(setup).rows(), np.append(inputs, targets)]))
+    return _with_own_row(setup, np.append(inputs, targets))
+
+
+def _with_own_row(setup: LearningSetup, row: Floats) -> LearningSetup:
+    own, test = np.split(_table(setup).rows(), [setup.own_count])
+    return with_rows(setup, np.vstack([own, row, test]))
 
 
 def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSetup:
@@ -94,7 +109,9 @@ def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSe
 
 
 def remove_patterns(setup: LearningSetup, rows: Sequence[int]) -> LearningSetup:
-    return with_rows(setup, np.delete(setup.data.rows(), list(rows), axis=0))
+    kept = np.delete(np.arange(len(setup.data)), list(rows))
+    test_change = int((kept >= setup.own_count).sum()) - setup.preparation.test_rows
+    return with_rows(setup, setup.data.rows()[kept], test_change)
 
 
 def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSetup:

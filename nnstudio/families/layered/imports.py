@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import InputError, Joined, Message, Plural
+from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.files.datasets import dataset_from, examples_sheet, series_from, series_sheet
 from nnstudio.files.gaps import DROP, FILL
 from nnstudio.files.imports import Choices, Importer, ImportPreview
 from nnstudio.files.kinds import Kind
+from nnstudio.files.matching import has_input_names, match
 from nnstudio.files.patterns import drawings_in
 from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import (
@@ -87,15 +91,13 @@ class DatasetImporter(Importer):
                 column for column in preview.gaps.columns if roles[column] not in TARGET_ROLES
             ]
             if data.gaps is not None:
-                preview.notes.append(
-                    Plural(
-                        "{n} gap is filled with its column's mean over the training rows.",
-                        "{n} gaps are filled with their column's mean over the training rows.",
-                        len(data.gaps),
-                    )
-                )
+                preview.notes.append(_filled(len(data.gaps)))
             if any(holds_names(sheet, column) for column in inputs):
                 preview.notes.append(Message("A gap among names counts as one more name."))
+        if SeparateTestImporter(self.setup).applies() and has_input_names(self.setup.data, sheet):
+            preview.notes.append(
+                Message("To keep your present data and test on these rows, choose “Test part”.")
+            )
         return data
 
     def summary(self, result: Dataset) -> Message:
@@ -106,6 +108,42 @@ class DatasetImporter(Importer):
             if result.classes
             else Plural("{n} target.", "{n} targets.", result.targets.shape[1]),
             separator=", ",
+        )
+
+
+class SeparateTestImporter(Importer):
+    kind = Kind.TEST
+    only_on_screen = True
+
+    def applies(self) -> bool:
+        return isinstance(self.setup.data, Dataset) and self.setup.source is None
+
+    def read(
+        self, preview: ImportPreview, sources: Sequence[Source], choices: Choices
+    ) -> SeparateTest:
+        sheet = preview.sheet = examples_sheet(sources[0], choices.reading)
+        found = match(self.setup.data, sheet, choices.target)
+        preview.roles = found.roles
+        rows = found.rows()
+        if dropped := len(sheet) - len(rows):
+            preview.notes.append(
+                Plural(
+                    "{n} row is dropped, because its target is not known.",
+                    "{n} rows are dropped, because their targets are not known.",
+                    dropped,
+                )
+            )
+        if gaps := int(np.isnan(rows).sum()):
+            preview.notes.append(_filled(gaps))
+        if self.setup.preparation.test_rows:
+            preview.notes.append(Message("The rows of the earlier test file are removed."))
+        return SeparateTest(rows, sources[0].name)
+
+    def summary(self, result: SeparateTest) -> Message:
+        return Plural(
+            "{n} row becomes the whole test part, in place of the test share.",
+            "{n} rows become the whole test part, in place of the test share.",
+            len(result.rows),
         )
 
 
@@ -127,6 +165,14 @@ class SeriesImporter(Importer):
         return Plural("A series of {n} value.", "A series of {n} values.", len(result))
 
 
+def _filled(count: int) -> Message:
+    return Plural(
+        "{n} gap is filled with its column's mean over the training rows.",
+        "{n} gaps are filled with their column's mean over the training rows.",
+        count,
+    )
+
+
 def _dropped(count: int, choices: Choices) -> list[Message]:
     if choices.missing == DROP:
         note = Plural("{n} row with a gap is dropped.", "{n} rows with gaps are dropped.", count)
@@ -139,4 +185,4 @@ def _dropped(count: int, choices: Choices) -> list[Message]:
     return [note] if count else []
 
 
-IMPORTERS = (LayerImporter, DatasetImporter, SeriesImporter)
+IMPORTERS = (LayerImporter, DatasetImporter, SeriesImporter, SeparateTestImporter)

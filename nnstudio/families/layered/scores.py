@@ -64,20 +64,20 @@ def _of_numbers(results: Results, baseline: Results, parts: list[Integers]) -> l
         for name, values in [
             (Message("RMSE"), map(root_mean_square, ours)),
             (Message("RMSE of the baseline"), map(root_mean_square, theirs)),
-            (Message("MAE"), map(_mean_size, ours)),
-            (Message("MAE of the baseline"), map(_mean_size, theirs)),
-            (Message("R²"), map(_determination, ours, wanted)),
+            (Message("MAE"), map(mean_size, ours)),
+            (Message("MAE of the baseline"), map(mean_size, theirs)),
+            (Message("R²"), map(determination, ours, wanted)),
         ]:
             named = Message("{score}: {name}", score=name, name=target) if names[1:] else name
             found.append((named, list(values), False))
     return found
 
 
-def _mean_size(misses: Floats) -> float:
+def mean_size(misses: Floats) -> float:
     return float(np.abs(misses).mean()) if len(misses) else np.nan
 
 
-def _determination(misses: Floats, targets: Floats) -> float:
+def determination(misses: Floats, targets: Floats) -> float:
     if len(targets) < 2 or not np.ptp(targets):
         return np.nan
     return float(1 - np.square(root_mean_square(misses) / targets.std()))

@@ -43,7 +43,7 @@ class Preparation(Value, frozen=True):
             low=0,
             high=0.9,
             slider=(0, 0.9),
-            applies=lambda preparation: preparation.until is None,
+            applies=lambda preparation: preparation.until is None and not preparation.test_rows,
         ),
     ] = 0.0
     until: Annotated[
@@ -77,6 +77,8 @@ class Preparation(Value, frozen=True):
             slider=(0, 0.5),
         ),
     ] = 0.0
+    test_rows: int = 0  # so many last rows of a table are the test part, whatever the share
+    test_name: str = ""  # of the file that they came from
 
     def _validate(self) -> None:
         if self.test_share + self.validation_share > 0.95:
@@ -137,6 +139,9 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             and trainer.learns is design.learns
         ):
             raise InputError("A dynamic neuron learns a series, and layers learn a table.")
+        most = len(self.data) - 1 if isinstance(self.data, Dataset) else 0
+        if self.preparation.test_rows not in range(most + 1):
+            raise InputError("The test and validation parts must leave some data to train on.")
         design.check(self.data, self.training_count)
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
         if self.start is not None:
@@ -196,7 +201,14 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         return len(self.data) - self.test_count - self.validation_count
 
     @property
+    def own_count(self) -> int:
+        """How many rows there are besides those of a test file, which come last."""
+        return len(self.data) - self.preparation.test_rows
+
+    @property
     def test_count(self) -> int:
+        if self.preparation.test_rows:
+            return self.preparation.test_rows
         count, until = len(self.data), self.preparation.until
         if isinstance(self.data, Series) and until is not None:
             return count - int(np.searchsorted(self.data.times, until, side="right"))
@@ -204,7 +216,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
 
     @property
     def validation_count(self) -> int:
-        count = len(self.data) if isinstance(self.data, Dataset) else 0
+        count = self.own_count if isinstance(self.data, Dataset) else 0
         wanted = round(self.preparation.validation_share * count)
         return min(len(self.data) - self.test_count - 1, wanted) if wanted else 0
 

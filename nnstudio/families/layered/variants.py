@@ -14,6 +14,11 @@ from nnstudio.families.layered.layer_objective import pass_cost
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.questions import first_batch, update_obstacle
+from nnstudio.families.layered.separate_test import (
+    SeparateTest,
+    with_separate_test,
+    without_separate_test,
+)
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.teaching.variants import Variants
 
@@ -44,8 +49,13 @@ def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> 
         )
     if setup.start is None:  # a student is to type them
         weights = weights.round(2 - int(np.floor(np.log10(np.abs(weights).max() or 1) + 1)))
-    data = problem_type(setup.data).variant(setup.data, rng)
-    return setup.replace(data=data, start=weights, source=None)
+    own = without_separate_test(setup) if setup.preparation.test_rows else setup
+    data = problem_type(own.data).variant(own.data, rng)
+    varied = own.replace(data=data, start=weights, source=None)
+    if own is setup:
+        return varied
+    test = SeparateTest(setup.data.rows()[setup.own_count :], setup.preparation.test_name)
+    return with_separate_test(varied, test)
 
 
 def is_idle(setup: LearningSetup, seed: int) -> Work[bool]:

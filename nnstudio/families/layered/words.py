@@ -53,6 +53,9 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += declared_facts(setup.stop, ["goal", "epochs", *["patience"] * validated])
     shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
     facts += declared_facts(setup.preparation, [*shares, "scaled"])
+    if setup.preparation.test_rows:
+        facts.append((tr("Test file"), setup.preparation.test_name))
+        facts.append((tr("Test rows"), str(setup.test_count)))
     drawn = setup.start is None
     return [*facts, (tr("First weights"), tr("drawn from the seed") if drawn else tr("as given"))]
 

@@ -86,7 +86,7 @@ class TargetBar(QWidget):
 
     def show_preview(self, preview: ImportPreview) -> None:
         sheet, targets = preview.sheet, preview.targets
-        self.setVisible(bool(sheet) and preview.kind in (Kind.DATASET, Kind.SERIES))
+        self.setVisible(bool(sheet) and preview.kind in (Kind.DATASET, Kind.SERIES, Kind.TEST))
         if not sheet or self.isHidden():
             return
         names = [

@@ -43,6 +43,7 @@ _KINDS = {
     Kind.PATTERNS: (Message("Patterns"), Message("Pictures for the network to remember.")),
     Kind.DATASET: (Message("Data set"), Message("Inputs and targets to learn from.")),
     Kind.SERIES: (Message("Series"), Message("Values in order of time, to be predicted.")),
+    Kind.TEST: (Message("Test part"), Message("Rows to test on, with the columns of your data.")),
 }
 _UNUSED = {Role.IGNORE: Message("Not used")}
 _ROLES: dict[Kind | None, dict[Role, Message]] = {
@@ -159,6 +160,7 @@ class ImportDialog(Dialog):
             self._kinds[kind] = button = described(QRadioButton(text), text, tip.translated())
             button.clicked.connect(lambda _, kind=kind: self._choose(kind=kind, **_AFRESH))
             bar.add(button)
+        self._kinds[Kind.TEST].hide()
         about = tr("The layer that gets these weights.")
         self._place = described(QComboBox(placeholderText=tr("Choose a layer")), tr("Layer"), about)
         self._place.setMinimumContentsLength(len(self._place.placeholderText()))
@@ -317,6 +319,7 @@ class ImportDialog(Dialog):
             bar.setEnabled(True)
         only_patterns = isinstance(part, Bitmap) or len(self._sources) > 1
         for kind, button in self._kinds.items():
+            button.setVisible(kind in preview.kinds)
             button.setEnabled(kind == Kind.PATTERNS or not only_patterns)
         if preview.kind:
             self._kinds[preview.kind].setChecked(True)

@@ -90,6 +90,13 @@ class ChoiceBox(QComboBox):
     def set_value(self, value: str) -> None:
         self.setCurrentIndex(self.findData(value))
 
+    def offer(self, offered: Callable[[str], bool]) -> None:
+        """Hide the other options."""
+        for index in range(self.count()):
+            item = self.model().item(index)  # type: ignore[attr-defined]
+            item.setEnabled(offered(self.itemData(index)))
+            self.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
         super().showPopup()

@@ -41,8 +41,7 @@ class TableProblem(Problem[Dataset]):
     def __init__(self, setup: LearningSetup, seed: int) -> None:
         data = cast(Dataset, setup.data)
         scaled, output = setup.preparation.scaled, setup.design.output
-        order = _shuffled(data, seed)
-        others, self.test_rows = _split(order, setup.test_count)
+        others, self.test_rows = split_off_test(setup, seed)
         rest, self.validation_rows = _split(others, setup.validation_count)
         self.training_rows = np.sort(rest)
         data = self.data = data.filled_from(self.training_rows)
@@ -148,10 +147,14 @@ def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
     return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
 
 
-def _shuffled(data: Dataset, seed: int) -> Integers:
-    """The rows in a random order, class by class."""
-    order = np.random.default_rng([seed, SPLIT_STREAM]).permutation(len(data))
-    return order if data.labels is None else order[np.argsort(data.labels[order], kind="stable")]
+def split_off_test(setup: LearningSetup, seed: int) -> tuple[Integers, Integers]:
+    """The other rows in a random order, class by class, and the test rows."""
+    order = np.random.default_rng([seed, SPLIT_STREAM]).permutation(setup.own_count)
+    if (labels := setup.data.labels) is not None:
+        order = order[np.argsort(labels[order], kind="stable")]
+    if setup.preparation.test_rows:
+        return order, np.arange(setup.own_count, len(setup.data))
+    return _split(order, setup.test_count)
 
 
 def _split(order: Integers, count: int) -> tuple[Integers, Integers]:

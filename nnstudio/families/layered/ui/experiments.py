@@ -1,31 +1,25 @@
-"""The ready-made experiments of the Learning workspace."""
+"""The Learning workspace's experiments: any measure against any setting, by seeds or by folds."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
-from PySide6.QtWidgets import QComboBox
-
 from nnstudio.core.blocks import Description
 from nnstudio.core.dataset import Series
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.parameters import Choice
+from nnstudio.core.parameters import Choice, Flag
 from nnstudio.core.values import Value
-from nnstudio.families.layered.experiments import (
-    TRAINING_MEASURE,
-    delay_experiment,
-    hidden_experiment,
-    rate_experiment,
-    with_delays,
-    with_hidden,
-    with_rate,
-)
+from nnstudio.families.layered.cross_validation import fold_experiment
+from nnstudio.families.layered.experiments import setting_experiment
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, measure_obstacle, usual_score
+from nnstudio.families.layered.variables import all_labels, variables
 from nnstudio.project.project import Project
-from nnstudio.runtime.experiments import REPEATS, Outcome
+from nnstudio.runtime.experiments import FOLDS, REPEATS, Outcome
 from nnstudio.teaching.description import describe
 from nnstudio.ui.experiment import Design, ExperimentStudy
 
+_LABELS = all_labels()
 _NAMES = {
     "rate": Message("Training against the rate"),
     "hidden": Message("Training against hidden neurons"),
@@ -39,60 +33,97 @@ class TrainingOptions(Value, frozen=True):
         Choice(
             Message("Vary"),
             Message("The setting that is varied. Each trial draws new first weights."),
-            options={
-                "rate": Message("Rate"),
-                "hidden": Message("Hidden neurons"),
-                "delays": Message("Delays"),
-            },
+            options=_LABELS,
         ),
     ] = "rate"
-    repeats: Annotated[int, replace(REPEATS, high=1000)] = 20
-    measure: Annotated[
-        str, replace(TRAINING_MEASURE, applies=lambda options: options.kind != "delays")
-    ] = "success"
+    measure: Annotated[str, replace(MEASURE, applies=lambda options: options.kind != "delays")] = (
+        "success"
+    )
+    # Delays keep a measure of their own, so that they always open on the forecast error.
+    delay_measure: Annotated[
+        str, replace(MEASURE, applies=lambda options: options.kind == "delays")
+    ] = "forecast"
+    cross_validated: Annotated[
+        bool,
+        Flag(
+            Message("Cross-validation"),
+            Message(
+                "Finds the best value without the test part. Each fold of the other rows is "
+                "scored by a network that was trained on the rest."
+            ),
+            applies=lambda options: not options.for_series,
+        ),
+    ] = False
+    repeats: Annotated[
+        int, replace(REPEATS, high=1000, applies=lambda options: not options.cross_validated)
+    ] = 20
+    folds: Annotated[int, replace(FOLDS, applies=lambda options: options.cross_validated)] = 5
     values: tuple[float, ...] = ()
     for_series: bool = False  # whether these were chosen for a dynamic neuron
 
+    @property
+    def measured(self) -> str:
+        return self.delay_measure if self.kind == "delays" else self.measure
 
-def _unsuited(setup: LearningSetup) -> set[str]:
-    """The kinds and measures that cannot apply."""
-    data, aimless = setup.data, not setup.stop.goal
-    ruled_out = {
-        "rate": setup.trainer.rate is None,
-        "hidden": not setup.trainer.backpropagates,
-        "delays": not isinstance(data, Series),
-        "success": aimless,
-        "epochs": aimless,
-        "accuracy": not data.binary,
-    }
-    return {choice for choice, out in ruled_out.items() if out}
+
+def _kinds(setup: LearningSetup, cross_validated: bool) -> list[str]:
+    return [
+        key
+        for key in variables(setup)
+        if key in _LABELS and not (cross_validated and key == "test_share")
+    ]
+
+
+def _measures(setup: LearningSetup, cross_validated: bool) -> list[str]:
+    return [
+        key
+        for key in MEASURE.options
+        if not measure_obstacle(setup, key) and not (cross_validated and key in OF_THE_GOAL)
+    ]
 
 
 class TrainingExperimentsView(ExperimentStudy):
     key = "training-experiments"
     title = Message("Experiments")
-    help = Message("Train over many seeds, against the rate, the hidden neurons or the delays.")
+    help = Message("Train against any setting, over many seeds or by cross-validation.")
     Options = TrainingOptions
     _basis: LearningSetup
     _loaded: tuple[Any, ...] = ()
 
     @property
     def name(self) -> str:
-        return _NAMES[self.options.kind].translated()
+        kind, setting = self.options.kind, _LABELS[self.options.kind].translated()
+        if self.options.cross_validated:
+            return tr("Cross-validation of “{setting}”", setting=setting)
+        if kind in _NAMES:
+            return _NAMES[kind].translated()
+        return tr("Training against “{setting}”", setting=setting)
 
     def origin(self) -> str:
-        return tr("Each seed draws its own first weights.")
+        setup, options = self.studio.project.learning, self.options
+        if options.cross_validated:
+            return tr("The test part is not used.")
+        words = tr("Each seed draws its own first weights.")
+        if options.measured == "error" and setup.training_count < len(setup.data):
+            words += " " + tr("Each part's E is scaled to the number of training patterns.")
+        return words
 
     def description(self, project: Project) -> Description:
         whole = describe(project.learning.replace(start=None), project.seed)
-        facts = dict(whole.facts) | {tr("First weights"): tr("drawn anew for each seed")}
+        drawn = tr("drawn anew for each seed")
+        if self.options.cross_validated:
+            drawn = tr("drawn anew for each fold")
+        facts = dict(whole.facts) | {tr("First weights"): drawn}
         *_first_weights, data = whole.tables
         return whole.replace(facts=tuple(facts.items()), tables=(data,))
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
-        kind = next(key for key in ("delays", "rate", "hidden") if key not in _unsuited(setup))
-        return {"kind": kind, "measure": "success" if setup.stop.goal else "error"}
+        kinds = _kinds(setup, False)
+        kind = next(key for key in ("delays", "rate", "hidden", *kinds) if key in kinds)
+        measure = "success" if setup.stop.goal else "error"
+        # A run that is meant to stop early is not meant to reach its goal.
+        return {"kind": kind, "measure": usual_score(setup) if setup.patience else measure}
 
     def set_options(self, **changes: Any) -> None:
         series = isinstance(self.studio.project.learning.data, Series)
@@ -101,21 +132,27 @@ class TrainingExperimentsView(ExperimentStudy):
     def _saved_options(self) -> TrainingOptions:
         """What was chosen for another task gives way where it does not suit this one."""
         options: TrainingOptions = super()._saved_options()
-        project = self.studio.project
-        suited, unsuited = self.suited_options(project), _unsuited(project.learning)
+        setup, suited = self.studio.project.learning, self.suited_options(self.studio.project)
+        series = isinstance(setup.data, Series)
+        folded = options.cross_validated and not series
         for_series = options.for_series or options.kind == "delays"
-        if options.kind in unsuited or for_series != isinstance(project.learning.data, Series):
+        if options.kind not in _kinds(setup, folded) or for_series != series:
             options = options.replace(kind=suited["kind"], values=())
-        if options.measure in unsuited:
-            options = options.replace(measure=suited["measure"])
-        return options
+        measures = _measures(setup, folded)
+        if options.measure not in measures:
+            options = options.replace(measure=usual_score(setup) if folded else suited["measure"])
+        if options.delay_measure not in measures:
+            options = options.replace(delay_measure="forecast")
+        return options.replace(cross_validated=folded, for_series=series)
 
     def refresh(self, project: Project) -> None:
-        unsuited = _unsuited(project.learning)
-        for box in self.bar.findChildren(QComboBox):
-            model: Any = box.model()
-            for k in range(box.count()):
-                model.item(k).setEnabled(box.itemData(k) not in unsuited)
+        assert self.form
+        setup, folded = project.learning, self.options.cross_validated
+        measures = _measures(setup, folded)
+        offered = {"kind": _kinds(setup, folded), "measure": measures, "delay_measure": measures}
+        for name, keys in offered.items():
+            self.form.controls[name].offer(keys.__contains__)
+        self.values_row.setVisible(not variables(setup)[self.options.kind].options)
         super().refresh(project)
 
     def design(self, project: Project) -> Design:
@@ -123,18 +160,21 @@ class TrainingExperimentsView(ExperimentStudy):
         # A click on a point changes only what the trials set for themselves.
         if self.result is not None and self._loaded == (options, setup):
             setup = self._basis
-        self._basis, values = setup, options.values or None
-        if options.kind == "delays":
-            return delay_experiment, {"setup": setup, "delays": values}
-        arguments = {"setup": setup, "measure": options.measure}
-        if options.kind == "rate":
-            return rate_experiment, {**arguments, "rates": values}
-        return hidden_experiment, {**arguments, "neurons": values}
+        self._basis = setup
+        arguments = {
+            "setup": setup,
+            "setting": options.kind,
+            "values": options.values or None,
+            "measure": options.measured,
+        }
+        if options.cross_validated:
+            return fold_experiment, {**arguments, "folds": options.folds, "seed": project.seed}
+        return setting_experiment, arguments
 
     def edit_for(self, outcome: Outcome, series: int, value: float) -> Callable[[Any], Any]:
-        vary = {"rate": with_rate, "hidden": with_hidden, "delays": with_delays}[self.options.kind]
-        self._loaded = self.options, vary(self._basis, value)
-        return lambda setup: vary(setup, value).replace(start=None)
+        variable = variables(self._basis)[self.options.kind]
+        self._loaded = self.options, variable.applied(self._basis, value)
+        return lambda setup: variable.applied(setup, value).replace(start=None)
 
 
 LEARNING_VIEWS: tuple[type[ExperimentStudy], ...] = (TrainingExperimentsView,)

@@ -11,6 +11,7 @@ from nnstudio.families.layered.edits import with_data
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_of
+from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.parts import present_weights
 from nnstudio.ui.files.asking import ask
@@ -19,6 +20,10 @@ from nnstudio.ui.studio import Studio
 
 def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
     studio.edit_afresh(Message("Import data"), lambda _: with_data(studio.project.learning, data))
+
+
+def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:
+    studio.edit_afresh(Message("Import a test part"), lambda setup: with_separate_test(setup, test))
 
 
 def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:

@@ -16,12 +16,13 @@ from nnstudio.content.learning_projects import (
 )
 from nnstudio.core.dataset import Series
 from nnstudio.core.limits import MAX_NEURONS
-from nnstudio.core.messages import Message, tr
+from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden
 from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
@@ -32,7 +33,7 @@ from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
-from nnstudio.ui.widgets.controls import label
+from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
@@ -109,6 +110,15 @@ class TaskSettings(Group):
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
+        self._test_words = label(wrap=True)
+        remove = button(
+            tr("Remove the test file"),
+            tr("Remove its rows from the data. The test share then applies again."),
+            self._remove_test,
+            "table-row-remove",
+        )
+        self._test_file = row(self._test_words, remove, stretch=0)
+        self.column.addWidget(self._test_file)
         shown = "test_share", "until", "validation_share", "scaled"
         self.add("preparation", Preparation, names=shown)
 
@@ -124,8 +134,20 @@ class TaskSettings(Group):
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
-        divided = setup.preparation.test_share or setup.preparation.validation_share
+        preparation = setup.preparation
+        divided = preparation.test_share or preparation.validation_share or preparation.test_rows
         self.forms[Preparation].set_shown("validation_share", bool(divided) and not series)
+        self._test_file.setVisible(bool(preparation.test_rows))
+        words = Plural(
+            "The test part is the {n} row of “{name}”.",
+            "The test part is the {n} rows of “{name}”.",
+            preparation.test_rows,
+            name=shortened(preparation.test_name),
+        )
+        self._test_words.setText(words.translated())
+
+    def _remove_test(self) -> None:
+        self.studio.edit_afresh(Message("Remove the test file"), without_separate_test, self)
 
     def _left(self) -> list[LearningSetup]:
         """The last setup of each method that this project has had, the latest first."""

@@ -242,7 +242,7 @@ class DataView(View):
 
     def _add(self) -> None:
         self._edit(edits.add_row)
-        self.cells.scrollToBottom()
+        self.cells.scrollTo(self.cells.model().index(self.studio.project.learning.own_count - 1, 0))
 
     def _remove(self) -> None:
         rows = (self.cells.selected() or [[self.cells.cells.rows - 1]])[0]

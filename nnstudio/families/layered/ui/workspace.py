@@ -3,13 +3,14 @@
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
+from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.families.layered.ui.asked_rows import AskedRows
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
-from nnstudio.families.layered.ui.inputs import take_data, take_layer
+from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
@@ -35,7 +36,7 @@ WORKSPACE = Workspace(
     step=Message("One phase"),
     round=Message("One epoch"),
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
-    take={Dataset: take_data, Series: take_data, LayerWeights: take_layer},
+    take={Dataset: take_data, Series: take_data, SeparateTest: take_test, LayerWeights: take_layer},
     exports=network_exports,
     services=(AskedRows,),
     verdict_colours={
