@@ -141,10 +141,11 @@ def variables(setup: LearningSetup) -> dict[str, Variable]:
         "until": not series,
         "validation_share": series,
     } | dict.fromkeys(setup.trainer.unused_settings(setup.sizes[-1]), True)
+    owners = {part: getattr(setup, part) for part in ("trainer", "design", "stop", "preparation")}
     return {
         each.key: each
-        for part in ("trainer", "design", "stop", "preparation")
-        for each in _declared(part, type(owner := getattr(setup, part)))
+        for part, owner in owners.items()
+        for each in _declared(part, type(owner))
         if each.parameter.applies(owner) and not idle.get(each.key)
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from nnstudio.content.datasets import BUILT_IN
 from nnstudio.content.learning_projects import (
@@ -130,7 +130,7 @@ class TaskSettings(Group):
         self.form.set_value("example", example if kept else _OWN)
         self.form.set_value("method", method_of(setup))
         self.form.set_value("data", key)
-        _offer(self.form.controls["data"], lambda each: each != _OWN or key == _OWN)
+        self.form.controls["data"].offer(lambda each: each != _OWN or key == _OWN)
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
@@ -245,8 +245,7 @@ class NetworkSettings(Group):
             return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        _offer(
-            self.forms[Layers].controls["output"],
+        self.forms[Layers].controls["output"].offer(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
 
@@ -293,13 +292,6 @@ def _aligned(form: Form) -> QWidget:
     assert isinstance(grid, QGridLayout)
     grid.setColumnMinimumWidth(0, round(84 * theme().scale))
     return form.widget
-
-
-def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
-    for index in range(box.count()):
-        item = box.model().item(index)  # type: ignore[attr-defined]
-        item.setEnabled(offered(box.itemData(index)))
-        box.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
 
 
 class StopSettings(Group):
