@@ -13,7 +13,7 @@ from nnstudio.families.layered.experiments import axis, varied
 from nnstudio.families.layered.problems.table import split_off_test
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, bounds, checked_measure, trial
-from nnstudio.families.layered.variables import Variable, variable_of
+from nnstudio.families.layered.variables import variable_of
 from nnstudio.jit.random_kernels import stream_key
 from nnstudio.runtime.experiments import FOLDS, Experiment, Outcome
 
@@ -62,7 +62,7 @@ def fold_experiment(
     if measure == "error" and len(meanings) > 1:
         raise InputError("This setting changes what E means. Choose another measure.")
     return Experiment(
-        partial(_trial, setup, variable, measure, folds, seed),
+        partial(_trial, setup, setting, measure, folds, seed),
         tried,
         series=(Message("In training"), Message("Held out")),
         measure=MEASURE.options[measure],
@@ -89,12 +89,12 @@ def fold_setup(setup: LearningSetup, seed: int, folds: int, fold: int) -> Learni
 
 def _trial(
     setup: LearningSetup,
-    variable: Variable,
+    setting: str,
     measure: str,
     folds: int,
     seed: int,
     value: float,
     fold: int,
 ) -> Work[list[float]]:
-    own = fold_setup(variable.applied(setup, value), seed, folds, fold)
+    own = fold_setup(variable_of(setup, setting).applied(setup, value), seed, folds, fold)
     return trial(own, stream_key(seed, fold) % 2**31, measure, ("training", "test"))

@@ -47,7 +47,7 @@ def setting_experiment(
     elif measure in OF_THE_GOAL or parts == ["training"]:
         series = [name]
     return Experiment(
-        partial(_trial, setup, variable, measure, parts),
+        partial(_trial, setup, setting, measure, parts),
         tried,
         series=series,
         measure=name,
@@ -76,13 +76,13 @@ def axis(variable: Variable, values: np.ndarray) -> dict[str, Any]:
 
 def _trial(
     setup: LearningSetup,
-    variable: Variable,
+    setting: str,
     measure: str,
     parts: Sequence[str],
     value: float,
     seed: int,
 ) -> Work[list[float]]:
-    return trial(variable.applied(setup, value), seed, measure, parts)
+    return trial(variable_of(setup, setting).applied(setup, value), seed, measure, parts)
 
 
 def rate_experiment(
