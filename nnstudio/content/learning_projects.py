@@ -31,9 +31,7 @@ _FIRST_DATA: dict[object, str] = {Dataset: "xor", Series: "sunspots", "widrow-ho
 def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     """Built-in data, with settings that suit it."""
     edited = with_data(setup, built_in_data(key), _origin(key))
-    # The textbook's examples stay plain, and so can show overfitting.
-    design, stop = edited.design, edited.stop.replace(patience=None)
-    preparation = edited.preparation.replace(validation_share=0.0)
+    design, preparation, stop = edited.design, edited.preparation, edited.stop
     if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
         preparation = preparation.replace(scaled=False)
         stop = stop.replace(epochs=max(2000, stop.epochs or 0))

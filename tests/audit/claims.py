@@ -121,6 +121,10 @@ def only_noise(run):
     return run.squared_miss(run.drawn.data) < 1.2 * run.noise + 0.01 * run.drawn.data.targets.var()
 
 
+def only_guesses(run):
+    return run.squared_miss(run.drawn.data) > 0.8 * run.drawn.data.targets.var(axis=0).mean()
+
+
 def separable(run):
     x = np.column_stack([run.model.x, np.ones(len(run.model.x))])
     sides = (np.where(d == 1, -1, 1)[:, None] * x for d in run.model.d.T)
@@ -177,6 +181,7 @@ CLAIMS = {
     "plateau": plateau,
     "underfitting": underfits,
     "noise": only_noise,
+    "guessing": only_guesses,
     "inseparable": lambda run: not separable(run),
     "all-right": all_right,
     "spare-weights": lambda run: 5 * len(run.weights) > run.model.d.size,

@@ -1,13 +1,16 @@
 """A user's own table trains, with nothing touched, to a network that beats the baseline."""
 
 import numpy as np
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+import nnstudio as nn
+from nnstudio.families.layered.edits import with_network
 from tests.families.layered.test_generalising import measured
 from tests.journeys.dialogs import start_import
 from tests.journeys.test_keeping_runs import reopen, save, standing
-from tests.journeys.test_learning import run, shown, start
+from tests.journeys.test_learning import explained, run, shown, start, step
 
 
 def imported(user, tmp_path):
@@ -55,3 +58,14 @@ def test_overfitting_is_cured_as_the_verdict_says(user, tmp_path):
     assert in_the_test(user, "RMSE") < 0.8 * overfitted
     user.type("Validation", 0.8)
     assert "must leave some data to train on" in user.notice
+
+
+def test_explain_shows_the_decay_in_numbers(user):
+    data = nn.Dataset([[2], [1]], [3, 0])
+    network = nn.LayeredNetwork([[[0.5]]], [[1]])
+    setup = nn.LearningSetup(data, trainer=nn.Backprop(0.1, shuffle=False), source=None)
+    start(user, with_network(setup, network))
+    user.type("Decay", 4)
+    step(user, 3)
+    assert "− 0.1·4·0.5/2 = 0.1" in explained(user)
+    assert user.frame.weights == pytest.approx([0.5 + 0.2 - 0.1, 1 + 0.1])

@@ -109,7 +109,7 @@ class Arithmetic:
             yield f"{text}<i>d</i> − <i>y</i> = {number(d)} − {factor(y)} = {result(d - y)}"
 
     def changes(
-        self, product: Callable[[int, float, float], str], momentum: float = 0
+        self, product: Callable[[int, float, float], str], momentum: float = 0, decay: float = 0
     ) -> Iterator[str]:
         """Plain descent's update. `product` writes a change, given its source, δ and input."""
         step = self.step
@@ -117,13 +117,16 @@ class Arithmetic:
             layer, j, i = weight_place(self.sizes, index)
             name, old = self.weight_name(index), step.weights[index]
             written = product(i, step.deltas[layer][j], self.carried(layer, i))
-            text = f"Δ{name} = {written} = {result(step.share[index])}"
+            change = step.share[index]
+            if decay and i < self.sizes[layer]:
+                written += f" − {number(step.rate)}·{number(decay)}·{factor(old)}/{step.count}"
+                change -= step.rate * decay * old / step.count
+            text = f"Δ{name} = {written} = {result(change)}"
             if step.updated is not None:
                 new, previous = (
                     step.updated[index],
                     step.before["changes"][index] if momentum else 0,
                 )
-                change = step.share[index]
                 if step.batch > 1:
                     change = float(denoised(new - old - momentum * previous, abs(new) + abs(old)))
                     text += f"{GAP}ΣΔ&nbsp;=&nbsp;{number(change)}"

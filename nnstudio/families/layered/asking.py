@@ -61,7 +61,7 @@ class Answers:
         return [(name, share, f"{share:.1%}") for name, share in pairs]
 
     def caution(self) -> Message:
-        if not self.frame.position:
+        if not self.frame.position and self.frame.setup.start is None:
             return Message("Training has not begun, so this comes from the first weights.")
         (low, high), row = self.frame.problem.input_ranges, self.rows[self.chosen]
         outside = np.flatnonzero((row < low) | (row > high))

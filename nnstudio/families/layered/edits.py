@@ -20,29 +20,35 @@ from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
 MAX_PINNED = 6
 
 
-def suited_setup(data: Data, method: type[Trainer] | None = None) -> LearningSetup:
-    """Settings that learn this data at the first try, by this method if it can learn such data."""
+def suited_setup(
+    data: Data, method: type[Trainer] | None = None, *, plain: bool = False
+) -> LearningSetup:
+    """Settings that learn this data at the first try, by this method if it can learn such data.
+
+    Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
+    """
     if method is None or not isinstance(data, method.learns):
         method = next(each for each in TRAINERS.values() if isinstance(data, each.learns))
     design, trainer, stop = method.suited(data)
-    assert isinstance(trainer, AnyTrainer)
     preparation = problem_type(data).suited_preparation(data)
-    stop = stop.replace(patience=suited_patience(stop)) if preparation.validation_share else stop
+    if plain:
+        preparation = preparation.replace(validation_share=0.0)
+    elif preparation.validation_share:
+        trainer, stop = trainer.for_measured(data), stop.replace(patience=suited_patience(stop))
+    assert isinstance(trainer, AnyTrainer)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
 def with_trainer_kind(setup: LearningSetup, method: type[Trainer]) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    suited = suited_setup(setup.data, method)
-    stop = suited.stop.replace(patience=setup.stop.patience)
-    return suited.replace(
-        preparation=setup.preparation, stop=stop, source=setup.source, restarts=setup.restarts
+    return suited_setup(setup.data, method, plain=setup.patience is None).replace(
+        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
     )
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
-    """Other data, with settings that suit it."""
-    suited = suited_setup(data, type(setup.trainer))
+    """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
+    suited = suited_setup(data, type(setup.trainer), plain=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 

@@ -234,6 +234,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                 phase=phase + 1,
                 place=place,
                 batch=batch,
+                count=spare.count,
                 rate=self._setup.trainer.pattern_rate(batch),
                 before=before.state,
                 after=self._progress.state | {"weights": weights} if updated else None,

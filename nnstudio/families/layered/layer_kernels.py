@@ -41,7 +41,7 @@ LAYER = np.dtype(
     ]
 )
 RULE = np.dtype(
-    [(name, np.float64) for name in ("gain", "rate", "momentum", "goal")]
+    [(name, np.float64) for name in ("gain", "rate", "momentum", "decay", "goal")]
     + [
         (name, np.int64)
         for name in (
@@ -215,6 +215,16 @@ def _add_changes(
 
 
 @lean_kernel
+def add_decay(memory: Floats, layers: Records, to: int, factor: float) -> None:
+    """Add `factor` times each weight, but no bias, to what lies at `to`."""
+    for number in range(1, len(layers)):
+        first, count = layers[number].weights, layers[number - 1].size * layers[number].width
+        weights, changes = memory[first : first + count], memory[to + first : to + first + count]
+        for k in range(count):
+            changes[k] += factor * weights[k]
+
+
+@lean_kernel
 def present(
     memory: Floats,
     layers: Records,
@@ -332,10 +342,12 @@ def train_layers(
         if first == 0:
             order_epoch(order, rule, epoch)
         rate = rule.rate / size if rule.averages else rule.rate
-        at_once = rule.momentum == 0 and size <= rule.rows and not has_ties
+        at_once = rule.momentum == 0 and rule.decay == 0 and size <= rule.rows and not has_ties
         to, keep = (0, 1.0) if at_once else (span, rule.momentum)
         batch = order[first : first + size]
         changed = present(memory, layers, rule, inputs, targets, batch, group, seen, to, keep, rate)
+        if rule.decay:
+            add_decay(memory, layers, span, -rate * rule.decay * size / count)
         if changed and has_ties:  # a weight that cancels must leave no rounding to decide a tie
             for k in range(span):
                 change = changes[k]

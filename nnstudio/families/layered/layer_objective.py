@@ -76,6 +76,7 @@ class Rule:
     averages: bool = False
     shuffles: bool = False
     share: float = 1.0  # of the output neurons, that learn from a pattern
+    decay: float = 0.0
 
 
 @lru_cache(maxsize=16)
@@ -191,7 +192,7 @@ class LayerObjective(Objective):
         return self.last_layer("outputs") - self._targets
 
     def gradient(self) -> Floats:
-        """It overwrites the last CHANGES."""
+        """With that of any penalty. It overwrites the last CHANGES."""
         self.part(CHANGES)[:] = 0
         self.call(
             self.count,
@@ -204,6 +205,8 @@ class LayerObjective(Objective):
             0.0,
             -1.0,
         )
+        if decay := float(self.rule["decay"]):
+            kernels.add_decay(self.memory, self.layers, self._span, decay)
         return self.flat(CHANGES)
 
     def jacobian(self) -> Iterator[tuple[Floats, Floats]]:

@@ -6,6 +6,7 @@ from nnstudio.core.activations import TIE_TOLERANCE
 from nnstudio.core.arrays import Floats
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.scaling import Scaling
+from nnstudio.files.columns import InputColumn
 
 # Each turns z = g·u into the layer's outputs y.
 _ACTIVATIONS = {
@@ -26,23 +27,38 @@ _ACTIVATIONS = {
         "y = np.where(z >= -rounding, 1.0, -1.0)",
     ],
 }
+_CODING = '''
+
+def coded(column, cells):
+    """Text becomes one input for each of its categories."""
+    if column not in CATEGORIES:
+        return cells.astype(float)[:, None]
+    names = CATEGORIES[column]
+    return np.eye(len(names))[[names.index(str(cell)) for cell in cells]]
+'''
 
 
 def numpy_function(
-    scaling: Scaling, inputs: Sequence[str], outputs: Sequence[str]
+    scaling: Scaling, columns: Sequence[InputColumn], outputs: Sequence[str]
 ) -> Iterator[str]:
     """The module's lines. The user's names appear only as string literals."""
     network = scaling.network
     scales_inputs, scales_outputs = scaling.inputs.changes_values, scaling.outputs.changes_values
+    categories = {k: column.categories for k, column in enumerate(columns) if column.categories}
     yield f'"""A {"-".join(map(str, network.sizes))} network, trained in NN Studio."""'
     yield from ("", "import numpy as np", "")
-    yield f"INPUTS = {list(inputs)!r}"
+    yield f"INPUTS = {[column.name for column in columns]!r}"
     yield f"OUTPUTS = {list(outputs)!r}"
+    if categories:
+        yield f"CATEGORIES = {categories!r}  # of the columns that hold text"
+        yield from _CODING.splitlines()
     yield from ("", "", "def answer(rows):")
     yield '    """A row of OUTPUTS for each row of INPUTS, both in the units of the data."""'
-    yield "    y = np.asarray(rows, dtype=float)"
+    yield f"    y = np.asarray(rows, dtype={'object' if categories else 'float'})"
     yield "    y = y.reshape(-1, len(INPUTS)) if y.ndim < 2 else y"
-    yield '    assert y.shape[1] == len(INPUTS), "Each row needs one number for each of INPUTS."'
+    yield '    assert y.shape[1] == len(INPUTS), "Each row needs one value for each of INPUTS."'
+    if categories:
+        yield "    y = np.hstack([coded(k, cells) for k, cells in enumerate(y.T)])"
     if scales_inputs:
         yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
     for number, activation in enumerate(network.activations, 1):

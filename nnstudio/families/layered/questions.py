@@ -55,6 +55,8 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
     )
     if "changes" in steps[0].before:
         prompt += " " + tr("The previous Δw is 0.")
+    if setup.trainer.decay:
+        prompt += " " + tr("There are N = {count} training patterns.", count=steps[0].count)
     return Question(
         prompt,
         VectorAnswer(after),

@@ -16,6 +16,7 @@ class WorkedStep(PatternPass):
     phase: int
     place: int  # in its batch, from 1
     batch: int  # the size of that batch
+    count: int  # of the training patterns
     rate: float  # for one pattern: an averaged batch divides it
     before: Arrays  # the state of training, with the weights, before the update
     after: Arrays | None  # and afterwards, once the batch has ended

@@ -46,8 +46,12 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
         self._origin = self._recorder.saved()
         self._limit: Limit | None = None
         self._search: Work[Limit] | None = self._recorder.search()
-        self._verdict = verdict_of(self._setup, None, self._guarantee)
+        self._verdict = self._worded()
         self._rest = math.inf
+
+    def _worded(self) -> Verdict:
+        from_start = not self._origin["position"][0]
+        return verdict_of(self._setup, self._limit, self._guarantee, from_start)
 
     def advance(self, steps: int) -> None:
         if self.position < self._rest:
@@ -103,7 +107,7 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
     def notice(self, setup: RecurrentSetup) -> None:
         renamed, self._setup = setup.memory is not self._setup.memory, setup
         if renamed:
-            self._verdict = verdict_of(setup, self._limit, self._guarantee)
+            self._verdict = self._worded()
 
     def frame(self) -> RecurrentFrame:
         setup, trace = self._setup, self._trace
@@ -126,7 +130,7 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
             next(self._search)
         except StopIteration as end:
             self._search, self._limit = None, end.value
-            self._verdict = verdict_of(self._setup, end.value, self._guarantee)
+            self._verdict = self._worded()
             if end.value.regime == Regime.STATIONARY and end.value.transient is not None:
                 # One more sweep shows that nothing changes.
                 self._rest = self._position_of(end.value.transient + 1)

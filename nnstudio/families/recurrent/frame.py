@@ -13,7 +13,7 @@ from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.discrete_run import Tick
 from nnstudio.families.recurrent.simulation.energy import energy_scale
 from nnstudio.families.recurrent.simulation.guarantees import Guarantee
-from nnstudio.families.recurrent.simulation.limit_state import Limit
+from nnstudio.families.recurrent.simulation.limit_state import Limit, Regime
 
 _LISTED = 6  # neurons
 _NEAR_ZERO = 1e-6  # f of rounding noise is this small, unless f(0) is not zero
@@ -66,7 +66,8 @@ class RecurrentFrame(Frame):
 
     @property
     def cycling(self) -> Integers:
-        return self.limit.cycling if self.limit else np.empty(0, np.int64)
+        proved = self.limit and self.limit.regime != Regime.UNDECIDED
+        return self.limit.cycling if self.limit and proved else np.empty(0, np.int64)
 
     def without_outcome(self) -> "RecurrentFrame":
         return replace(self, limit=None)

@@ -5,7 +5,8 @@ import math
 from nnstudio.core.engine import Verdict
 from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.symbols import exponent_text
-from nnstudio.families.recurrent.dynamics import is_random
+from nnstudio.families.recurrent.analysis.broken_symmetry import broken_symmetry
+from nnstudio.families.recurrent.dynamics import Synchronous, is_random
 from nnstudio.families.recurrent.memory.recall import recognised
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.guarantees import Guarantee
@@ -14,13 +15,21 @@ from nnstudio.families.recurrent.simulation.limit_state import NEUTRAL, REGIME_L
 _LISTED = 8
 
 
-def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee) -> Verdict:
+def verdict_of(
+    setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee, from_start: bool = True
+) -> Verdict:
+    """`from_start` is false once the settings have been changed on the way."""
+    advice = guarantee.message
+    if guarantee.outcome in ("gibbs", "peretto") and setup.annealing.sweeps:
+        advice = Joined(
+            Message("Annealing changes β, so what follows holds only after it."), advice
+        )
     if not setup.ready:
         evidence = Message("The weights are being built from the patterns.")
         return Verdict("pending", Message("Storing"), evidence, Joined())
     if limit is None:
         evidence = Message("The run is being followed to its limit state.")
-        return Verdict("pending", Message("Working it out"), evidence, guarantee.message)
+        return Verdict("pending", Message("Working it out"), evidence, advice)
     evidence = Joined(*_evidence(setup, limit))
     if limit.regime == Regime.UNDECIDED and guarantee.outcome == "stationary":
         evidence = Joined(Message("The run is still creeping towards rest."), evidence)
@@ -30,7 +39,20 @@ def verdict_of(setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee)
     elif limit.regime == Regime.UNDECIDED and limit.shrinking:
         creeping = Message("The oscillation is still shrinking, so the run may yet come to rest.")
         evidence = Joined(creeping, evidence)
-    return Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, guarantee.message)
+    together = setup.continuous or isinstance(setup.dynamics, Synchronous)
+    if (
+        from_start
+        and together
+        and (pair := broken_symmetry(setup.network, setup.start, limit.state))
+    ):
+        rounding = Message(
+            "In exact arithmetic, neurons {i} and {j} would stay equal in size for ever. Rounding "
+            "has broken that symmetry, so a hand calculation ends differently.",
+            i=pair[0] + 1,
+            j=pair[1] + 1,
+        )
+        advice = Joined(rounding, advice)
+    return Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, advice)
 
 
 def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:

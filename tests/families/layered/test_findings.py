@@ -237,3 +237,21 @@ def test_any_run_gets_a_finding_whose_remedy_can_be_applied(seed):
     assert end.name == finding.name
     assert not re.search(r"\de[-+−]|nan|inf\b", f"{end.evidence} {end.advice}")
     with_remedy(setup, finding.remedy)
+
+
+def test_a_minimum_that_only_guesses_is_no_success():
+    rng = np.random.default_rng(8)
+    x, plane = rng.normal(size=(240, 12)), rng.uniform(-2, 2, (300, 2))
+    rare = nn.Dataset(plane, (plane[:, 0] - 0.5) ** 2 + plane[:, 1] ** 2 < 0.25)
+    for data in nn.Dataset(x, x[:, 0] * x[:, 1] > 0), nn.Dataset(x, x[:, 0] * x[:, 1]), rare:
+        setup = nn.suited_setup(data, nn.WidrowHoff, plain=True)
+        finding = fit(replace_at(setup, "trainer.rate", 0.002)).finding
+        assert not finding.succeeded
+        assert finding.remarks.keys() & {"guessing", "underfitting"}
+
+
+def test_a_few_noisy_points_on_a_line_need_no_hidden_layer():
+    data = nn.Dataset(range(7), [0.2, 1.5, 3.6, 3.6, 9.8, 11.1, 11.7])
+    finding = fit(nn.suited_setup(data, nn.WidrowHoff)).finding
+    assert (finding.name, finding.remedy.key) == ("minimum", "")
+    assert "underfitting" not in finding.remarks

@@ -143,3 +143,31 @@ def test_the_baseline_of_a_series_repeats_the_last_value():
     steps = np.diff(data.values)[data.times[1:] > 1920]
     assert found["MAE of the baseline"][1] == pytest.approx(np.abs(steps).mean())
     assert found["RMSE"] == pytest.approx([outcome.results.rmse(test) for test in (False, True)])
+
+
+@pytest.mark.parametrize(("batch", "reduction"), [(None, "sum"), (None, "mean"), (7, "sum")])
+def test_one_linear_neuron_with_decay_ends_at_ridge_regression(batch, reduction):
+    data, rate = measured(40), (0.2 if reduction == "mean" else 0.005) / (50 if batch else 1)
+    trainer = nn.Backprop(rate, batch, 0.5, reduction=reduction, decay=9)
+    fit = nn.train(nn.LayeredNetwork.random([10, 1], output="linear"), data, trainer, 4000)
+    x = np.column_stack([data.inputs, np.ones(40)])
+    ridge = np.linalg.solve(x.T @ x + np.diag([9] * 10 + [0]), x.T @ data.targets[:, 0])
+    assert fit.network.flat == pytest.approx(ridge, abs=3e-3 if batch else 1e-9)
+    assert fit.errors[-1] == pytest.approx(((x @ fit.network.flat - data.targets.T) ** 2).sum() / 2)
+    assert fit.diagnosis == "minimum" and "plus the penalty" in str(fit.finding.evidence)
+
+
+def test_the_gradient_holds_the_penalty_of_the_weights_alone():
+    network, data = nn.LayeredNetwork.random([10, 3, 1]), measured(20)
+    added = nn.gradient(network, data, nn.Backprop(decay=2)) - nn.gradient(
+        network, data, nn.Backprop()
+    )
+    assert added == pytest.approx(2 * network.replace(biases=()).flat)
+
+
+@pytest.mark.parametrize("decay", [0.3, 3])
+def test_too_much_decay_is_named_and_cured(decay):
+    setup = replace_at(built_in("xor"), "trainer.decay", decay)
+    finding = nn.train_setup(setup).fit.finding
+    assert finding.remedy.key == "lower-decay"
+    assert nn.train_setup(with_remedy(setup, finding.remedy)).results.accuracy() == 1

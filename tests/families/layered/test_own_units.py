@@ -13,6 +13,7 @@ from nnstudio.core.values import replace_at
 from nnstudio.families.layered.network import DIFFERENTIABLE, OUTPUT, layer_tables
 from nnstudio.families.layered.numpy_function import numpy_function
 from nnstudio.families.layered.scaling import Scale, Scaling
+from nnstudio.files.columns import InputColumn
 
 RNG = np.random.default_rng(4)
 ROWS = RNG.normal([100, -3, 0.01], [20, 1, 0.002], (30, 3))
@@ -21,8 +22,8 @@ OUTPUTS = Scale(np.array([50.0, -2]), np.array([7.0, 0.1]))
 
 
 def module_of(scaling, inputs=("a", "b", "c")):
-    names = {}
-    exec("\n".join(numpy_function(scaling, inputs, ["y", "z"])), names)
+    names, columns = {}, [InputColumn(name, k, []) for k, name in enumerate(inputs)]
+    exec("\n".join(numpy_function(scaling, columns, ["y", "z"])), names)
     return names
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from nnstudio.core.messages import Joined, Message
 from nnstudio.core.work import Work
-from nnstudio.families.layered.defaults import suited_epochs
+from nnstudio.families.layered.defaults import round_rate, suited_epochs
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
 from nnstudio.families.layered.diagnosis.rates import largest_rate, safe_rate
@@ -16,6 +16,7 @@ from nnstudio.families.layered.diagnosis.start_remedies import (
     large_inputs,
     unreachable_targets,
 )
+from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
 
 _WORTH_MORE_EPOCHS = 0.03  # the part of E that the last of them have removed
@@ -43,6 +44,8 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
     # While E falls well, or the run is still going, nothing needs to be changed yet.
     hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
     if case.underfits and not hopeful:
+        if remedy := _less_decay(case):
+            return remedy
         if name != "minimum" and (remedy := (yield from bad_start(case))):
             return remedy
         if remedy := task.trainer.unsuited_remedy(task.network):
@@ -104,6 +107,20 @@ def rate_that_moves(largest_weight: float) -> Remedy:
         largest_weight / 10,
         rewinds=False,
     )
+
+
+def _less_decay(case: Case) -> Remedy | None:
+    """If the penalty is a fair part of what is minimised, or has shrunk the weights away."""
+    trainer = case.task.trainer
+    penalty, first = trainer.penalty(case.task.network), trainer.penalty(case.first)
+    if not (penalty > 0.05 * case.excess[-1] or penalty < 0.1 * first):
+        return None
+    decay = round_rate(trainer.decay / 100)
+    words = Message(
+        "The decay keeps the weights too small: lower it to {decay}. Then rewind.",
+        decay=number_text(decay),
+    )
+    return Remedy("lower-decay", words, {"trainer.decay": decay})
 
 
 def _go_on(case: Case) -> Remedy:

@@ -138,12 +138,16 @@ class Case:
     @cached_property
     def fits_well(self) -> bool:
         """Whether little is missed, or the patterns are enough to show that no more is there."""
-        if self.underfits:
+        if self.underfits or (self._missed > 0.5 and not self.traits.exhaustive):
             return False
         few_wrong = self._wrong is not None and self._wrong <= OUTLIERS
         if self.traits.exhaustive or few_wrong or self._missed < 0.02:
             return True
         return len(self.misses) >= ENOUGH_TO_TELL and not self.has_more_to_learn
+
+    @property
+    def only_guesses(self) -> bool:
+        return self._missed > 0.9 and not self.traits.exhaustive
 
     @cached_property
     def has_spare_weights(self) -> bool:

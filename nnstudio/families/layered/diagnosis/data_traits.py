@@ -68,7 +68,8 @@ class DataTraits:
             return False
         distinct, inputs = len(np.unique(data.inputs, axis=0)), data.inputs.shape[1]
         whole = len(np.unique(data.inputs)) == 2 and distinct == 2**inputs
-        return whole or distinct <= max(_FEW, data.targets.shape[1])
+        few = max(_FEW, data.targets.shape[1]) if data.binary else inputs + 1  # numbers have noise
+        return whole or distinct <= few
 
     @cached_property
     def oversized_input(self) -> float | None:

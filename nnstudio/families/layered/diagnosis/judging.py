@@ -246,6 +246,12 @@ def _minimum(case: Case) -> Work[Finding | None]:
     if not near.definite or near.distance > (0.25 if sampled else 0.05):
         return None
     evidence = Message("No small change of the weights lowers E = {error} by much.", error=error)
+    if quantity := trainer.descended(task.network):
+        evidence = Message(
+            "No small change of the weights lowers {quantity} by much. E = {error}.",
+            quantity=quantity,
+            error=error,
+        )
     return Finding("local-minimum", evidence)
 
 

@@ -17,6 +17,8 @@ def remarks(case: Case, diagnosis: str, remedy: Remedy) -> Work[dict[str, Messag
     said: dict[str, Message] = {}
     if case.underfits and (case.ended or stalled):
         said["underfitting"] = Message("The network underfits: the data allows a much lower E.")
+    elif stalled and case.only_guesses:
+        said["guessing"] = Message("The answers are little better than guessing.")
     restless = stalled and network.output == "sign"
     if (restless or remedy.key == "hidden-layer") and (yield from case.traits.separable()) is False:
         said["inseparable"] = (

@@ -17,6 +17,7 @@ from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.objective import PatternPass
 from nnstudio.families.layered.scaling import Scale, Scaling
 from nnstudio.families.layered.setup import LearningSetup, Preparation
+from nnstudio.files.columns import InputColumn
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
 
@@ -57,6 +58,11 @@ class Problem(ABC, Generic[D]):
     @abstractmethod
     def printed_headers(data: D) -> list[str]:
         """The columns of its `rows`, as the formulas name them."""
+
+    def input_columns(self, setup: LearningSetup) -> list[InputColumn]:
+        """What a row for the network holds, in the user's terms."""
+        names = setup.design.input_names(self.data)
+        return [InputColumn(name, index, []) for index, name in enumerate(names)]
 
     def scaling(self, network: Any) -> Scaling:
         return Scaling(network, self.input_scale, self.target_scale)

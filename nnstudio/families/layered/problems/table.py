@@ -26,7 +26,7 @@ from nnstudio.families.layered.problems.base import (
 )
 from nnstudio.families.layered.scaling import Scale
 from nnstudio.families.layered.setup import LearningSetup, Preparation
-from nnstudio.files.columns import inputs_for
+from nnstudio.files.columns import InputColumn, input_columns, inputs_for
 from nnstudio.files.datasets import data_sheet
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
@@ -103,6 +103,9 @@ class TableProblem(Problem[Dataset]):
     def input_ranges(self) -> tuple[Floats, Floats]:
         inputs = self.data.inputs[self.training_rows]
         return inputs.min(axis=0), inputs.max(axis=0)
+
+    def input_columns(self, setup: LearningSetup) -> list[InputColumn]:
+        return input_columns(self.data)
 
     def outputs(self, network: LayeredNetwork, inputs: Floats) -> Floats:
         """From inputs in the user's units to outputs in them."""

@@ -35,7 +35,7 @@ from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.base import GradientTrainer
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
-from nnstudio.families.layered.trainers.settings import BATCH, LOSS, RATE, SHUFFLE
+from nnstudio.families.layered.trainers.settings import BATCH, DECAY, LOSS, RATE, SHUFFLE
 from nnstudio.families.layered.training import Training
 
 
@@ -68,6 +68,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         ),
     ] = "sum"
     shuffle: Annotated[bool, SHUFFLE] = True
+    decay: Annotated[float, DECAY] = 0.0
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Layers, Self, Stop]:
@@ -87,7 +88,8 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         self, network: LayeredNetwork, data: Dataset, seed: int, goal: float | None
     ) -> Training:
         shuffles = self.shuffle and self.batch is not None
-        rule = Rule(self.loss_code, self.rate, self.momentum, self.reduction == "mean", shuffles)
+        averages = self.reduction == "mean"
+        rule = Rule(self.loss_code, self.rate, self.momentum, averages, shuffles, decay=self.decay)
         objective = LayerObjective(network, data.inputs, data.targets, rule, seed)
         return PlainDescent(objective, self.batch, goal)
 
@@ -95,15 +97,21 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         return self.rate / (batch if self.reduction == "mean" else 1)
 
     def update_convention(self) -> str:
-        return tr("Δw = −η δ x + μ (previous Δw), with the rate η and the momentum μ.")
+        plain = tr("Δw = −η δ x + μ (previous Δw), with the rate η and the momentum μ.")
+        decay = tr(
+            "With the decay λ, each of the N training patterns adds −η λ w / N to the Δw of a "
+            "weight, but not of a bias."
+        )
+        return f"{plain} {decay}" if self.decay else plain
 
     def update_formula(self) -> str:
-        return f"Δ{W} = −η {DELTA} {X}" + (f" + μ Δ{W}" if self.momentum else "")
+        slope = f"({DELTA} {X} + λ {W} / <i>N</i>)" if self.decay else f"{DELTA} {X}"
+        return f"Δ{W} = −η {slope}" + (f" + μ Δ{W}" if self.momentum else "")
 
     def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
         rate = number(arithmetic.step.rate)
         return arithmetic.changes(
-            lambda _, delta, x: f"−{rate}·{factor(delta)}·{factor(x)}", self.momentum
+            lambda _, delta, x: f"−{rate}·{factor(delta)}·{factor(x)}", self.momentum, self.decay
         )
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
@@ -113,7 +121,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         return lower_rate(self.rate, safe_rate)
 
     def falls_steadily(self, network: LayeredNetwork, count: int) -> bool:
-        return self.is_exact(network, count) and not self.momentum
+        return super().falls_steadily(network, count) and not self.momentum
 
     def rate_factor(self, count: int) -> float:
         batch = min(self.batch or count, count) if self.reduction == "mean" else 1

@@ -35,6 +35,7 @@ from nnstudio.families.layered.network import (
     OUTPUTS_WITH_SLOPE,
     LayeredNetwork,
     Layers,
+    bias_places,
 )
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.remedy import Remedy
@@ -57,6 +58,7 @@ class Trainer(Value, frozen=True):
     rate = cast("float | None", None)
     batch = cast("int | None", None)
     loss = "squared"
+    decay = 0.0
 
     @classmethod
     def key(cls) -> str:
@@ -68,6 +70,12 @@ class Trainer(Value, frozen=True):
     def suited(cls, data: Any) -> tuple[Layers | Delays, Self, Stop]:
         """A network, settings and a stop that learn this data at the first try."""
         raise NotImplementedError
+
+    def for_measured(self, data: Any) -> Self:
+        """With what helps it generalise. Few inputs leave less room to fit noise."""
+        if "decay" not in self.__struct_fields__:
+            return self
+        return self.replace(decay=0.1 if data.inputs.shape[1] > 2 else 0.01)
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
@@ -151,13 +159,18 @@ class Trainer(Value, frozen=True):
 
     def descended(self, network: Any) -> Message | None:
         """The name of what its updates lower, where that is not E."""
-        return None
+        return Message("E plus the penalty on the weights") if self.decay else None
+
+    def penalty(self, network: Any) -> float:
+        weights = network.flat[~bias_places(network.sizes)]
+        return self.decay / 2 * float(weights @ weights)
 
     def removable(self, network: Any, data: Any, objective: Objective) -> float:
         """How far what it descends is above perfect outputs, in the units of the gradient."""
+        descended = objective.error() + self.penalty(network)
         if self.loss == "squared":
-            return objective.error()
-        return objective.error() - entropy(data.targets, network.output == "softmax")
+            return descended
+        return descended - entropy(data.targets, network.output == "softmax")
 
     def is_exact(self, network: Any, count: int) -> bool:
         """Whether each update follows the whole gradient, with no sampling in it."""
@@ -165,7 +178,7 @@ class Trainer(Value, frozen=True):
 
     def falls_steadily(self, network: Any, count: int) -> bool:
         """Whether any rise of E is a sign of trouble."""
-        return self.is_exact(network, count)
+        return self.is_exact(network, count) and not self.decay
 
     def chance_explains_jumps(self, network: Any, data: Any) -> bool:
         return False
@@ -232,7 +245,8 @@ class GradientTrainer(Trainer, frozen=True):
         return layer_kernels.SQUARED if self.loss == "squared" else layer_kernels.CROSS_ENTROPY
 
     def objective(self, network: LayeredNetwork, data: Dataset) -> Objective:
-        return LayerObjective(network, data.inputs, data.targets, Rule(self.loss_code))
+        rule = Rule(self.loss_code, decay=self.decay)
+        return LayerObjective(network, data.inputs, data.targets, rule)
 
     def conventions(self, network: LayeredNetwork) -> list[str]:
         lines = [

@@ -46,3 +46,17 @@ LOSS = Choice(
     Message("The error E. Cross-entropy needs a logistic or softmax output."),
     options={"squared": Message("Squared"), "cross-entropy": Message("Cross-entropy")},
 )
+
+
+DECAY = Number(
+    Message("Decay"),
+    Message(
+        "Weight decay adds λ/2 times the sum of the squared weights, without the biases, to what "
+        "is minimised. Smaller weights fit less of the noise."
+    ),
+    symbol="λ",
+    low=0,
+    high=1e9,
+    slider=(1e-3, 100),
+    logarithmic=True,
+)

@@ -63,9 +63,8 @@ class AskedRows(QObject):
 
 
 def asked_rows(studio: Studio) -> AskedRows:
-    found = studio.findChild(AskedRows)
-    assert found
-    return found
+    """They belong to the studio, and so outlast the views when the theme changes."""
+    return studio.findChild(AskedRows) or AskedRows(studio)
 
 
 class Lazy(Sequence[Any]):

@@ -33,7 +33,7 @@ def network_exports(studio: Studio) -> Iterator[FileExport]:
 
 
 def _write_function(frame: LearningFrame, path: Path, decimal: str) -> None:
-    design, data = frame.setup.design, frame.setup.data
+    data = frame.setup.data
     outputs = data.headers[-frame.setup.sizes[-1] :]
-    lines = numpy_function(frame.scaling, design.input_names(data), outputs)
+    lines = numpy_function(frame.scaling, frame.problem.input_columns(frame.setup), outputs)
     write_text((line + "\n" for line in lines), path)

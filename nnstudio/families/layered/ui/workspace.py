@@ -3,7 +3,6 @@
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
-from nnstudio.families.layered.ui.asked_rows import AskedRows
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
@@ -37,7 +36,6 @@ WORKSPACE = Workspace(
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
     take={Dataset: take_data, Series: take_data, LayerWeights: take_layer},
     exports=network_exports,
-    services=(AskedRows,),
     verdict_colours={
         "solved": GREEN,
         "learning": BLUE,

@@ -127,6 +127,8 @@ class PhasePlaneView(NetworkStudy):
         self.curves.repaint()
         self._show_basins()
         keys = [("●", ink, tr("Stable")), ("◐", ink, tr("Saddle")), ("○", ink, tr("Unstable"))]
+        if any(point.kind == "marginal" for point in plane.equilibria):
+            keys.append(("●", _marginal_colour(), tr("Marginal")))
         for i, colour in zip(plane.neurons, _NULLCLINES, strict=True):
             if options.nullclines:
                 keys.append(("━", colour, tr("{state} at rest", state=self._symbol(i))))
@@ -229,7 +231,7 @@ class PhasePlaneView(NetworkStudy):
         fill = (
             theme().ink
             if point.stable
-            else theme().line
+            else _marginal_colour()
             if point.kind == "marginal"
             else theme().paper
         )
@@ -277,6 +279,10 @@ class PhasePlaneView(NetworkStudy):
                 where = ", ".join(map(equation, map(self._symbol, plane.neurons), place, (3, 3)))
                 text = f"{where}: {fate_label(destination.regime, destination.period).translated()}"
         self.remark(text)
+
+
+def _marginal_colour() -> str:
+    return mixed(theme().ink, 0.4).name()
 
 
 def _basin_colour(number: int) -> str:
