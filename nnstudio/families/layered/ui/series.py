@@ -1,13 +1,15 @@
 """A dynamic neuron against its series, and its response to an impulse and a step."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Series
+from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.parameters import Number
+from nnstudio.core.parameters import Flag, Number
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
@@ -41,6 +43,16 @@ class ForecastView(LiveView):
             Number(Message("Values"), Message("How many to show."), low=5, high=2000, whole=True),
         ] = 150
         ahead: Annotated[int, AHEAD] = 0
+        residual: Annotated[
+            bool,
+            Flag(
+                Message("Residual"),
+                Message(
+                    "Draws d − y: the series less its prediction one step ahead. Where a filter "
+                    "cancels noise, this is the cleaned signal."
+                ),
+            ),
+        ] = False
 
     def build(self) -> QWidget:
         self.plot = plot = self.titled(Plot())
@@ -48,9 +60,16 @@ class ForecastView(LiveView):
         self.series = plot.curve(theme().muted, 4, opacity=0.4)
         self.one_step, self.free = plot.curve(series_colour(0), 1.5), plot.curve(series_colour(1))
         self.ahead = plot.curve(series_colour(2))
+        # It has a plot of its own, since it may be far smaller than the series, and lies about 0.
+        self.residual_plot = Plot()
+        self.zero = self.residual_plot.curve(theme().line, 1)
+        self.residual = self.residual_plot.curve(series_colour(3), 1.5)
         self.scores = label(wrap=True)
         self.scores.setMargin(6)
-        return column(plot, self.scores, spacing=0)
+        canvas = column(plot, self.residual_plot, self.scores, spacing=0)
+        for each, share in ((plot, 5), (self.residual_plot, 4)):
+            cast(QVBoxLayout, canvas.layout()).setStretchFactor(each, share)
+        return canvas
 
     def obstacle(self, project: Project) -> Message | None:
         return needs_series(project)
@@ -58,6 +77,7 @@ class ForecastView(LiveView):
     def refresh(self, project: Project) -> None:
         assert self.form
         self.form.set_shown("ahead", not project.learning.taps)  # later inputs are not known
+        self.residual_plot.setVisible(self.options.residual)
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
@@ -93,6 +113,9 @@ class ForecastView(LiveView):
         self.ahead.setData(later[:, 0], np.nan_to_num(later[:, 1]).clip(low - room, high + room))
         self.plot.set_range((times[0], later[-1, 0]), (low, high))
         self.plot.label(data.index_name or "t", data.value_name or "y")
+        if self.options.residual:
+            self._show_residual(times, values - results.outputs[part, 0], later[-1, 0])
+            self.residual_plot.label(data.index_name or "t", tr("Residual"))
         legend = [(tr("series"), theme().muted), (tr("one step ahead"), series_colour(0))]
         legend.append((tr("running free"), series_colour(1)))
         if len(later) > 1:
@@ -109,6 +132,14 @@ class ForecastView(LiveView):
             else tr("RMSE: {step} one step ahead, {free} running free.", step=step, free=free)
         )
 
+    def _show_residual(self, times: Floats, residual: Floats, end: float) -> None:
+        known = np.isfinite(residual)
+        shown = residual[known].clip(-MAX_MAGNITUDE, MAX_MAGNITUDE)
+        reach = 1.15 * float(np.abs(shown).max(initial=0)) or 1.0
+        self.residual.setData(times[known], shown)
+        self.zero.setData([times[0], end], [0, 0])
+        self.residual_plot.set_range((times[0], end), (-reach, reach))
+
     def table(self) -> Table | None:
         if not self.shown:
             return None
@@ -124,6 +155,9 @@ class ForecastView(LiveView):
             tr("one step ahead"),
             tr("running free"),
         ]
+        if self.options.residual:
+            rows = np.column_stack([rows, rows[:, 1] - rows[:, 2]])
+            headers.append(tr("Residual d − y"))
         return Table(headers, np.where(np.isfinite(rows), rows, None).tolist())  # type: ignore[call-overload]
 
 
