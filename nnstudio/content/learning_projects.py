@@ -25,7 +25,12 @@ from nnstudio.project.project import Project
 
 METHODS = {name: kind.label for name, kind in TRAINERS.items()}
 # For a method that cannot learn the present data: by its key, or else by what it learns.
-_FIRST_DATA: dict[object, str] = {Dataset: "xor", Series: "sunspots", "widrow-hoff": "and"}
+_FIRST_DATA: dict[object, str] = {
+    Dataset: "xor",
+    Series: "sunspots",
+    "widrow-hoff": "and",
+    "perceptron": "and",
+}
 
 
 def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
@@ -34,7 +39,8 @@ def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     design, preparation, stop = edited.design, edited.preparation, edited.stop
     if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
         preparation = preparation.replace(scaled=False)
-        stop = stop.replace(epochs=max(2000, stop.epochs or 0))
+        if not edited.trainer.counts_mistakes:  # whose table of epochs should stay whole
+            stop = stop.replace(epochs=max(2000, stop.epochs or 0))
     if key == "sunspots":
         preparation = preparation.replace(until=1920)
     elif key == "plant":
@@ -71,7 +77,7 @@ def with_method(
     Where one of the `earlier` setups, latest first, had this method and that data, it comes back.
     """
     kind = TRAINERS[method].learns
-    usable = [each for each in (setup, *earlier) if isinstance(each.data, kind)]
+    usable = [each for each in (setup, *earlier) if TRAINERS[method].can_learn(each.data)]
     setup = usable[0] if usable else setup
     for each in usable:
         if method_of(each) == method and each.data == setup.data:

@@ -48,7 +48,7 @@ class Activation:
 
 ACTIVATIONS = {
     "sign": Activation(SIGN, Message("Sign (−1, +1)"), "sign"),
-    "step": Activation(STEP, Message("Step (0, 1)"), "step", low=0.0),
+    "step": Activation(STEP, Message("Step (0, 1)"), "step", low=0.0, half=0.0),
     "levels": Activation(LEVELS, Message("Levels"), "level"),
     "tanh": Activation(TANH, Message("Tanh"), "tanh", half=math.atanh(0.5)),
     "logistic": Activation(LOGISTIC, Message("Logistic"), "σ", low=0.0, half=0.0),

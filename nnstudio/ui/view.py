@@ -105,6 +105,10 @@ class View(QWidget):
         """The numbers on show, for export."""
         return None
 
+    def printed_table(self) -> Table | None:
+        """The same for a report, whose page holds fewer columns than a file."""
+        return self.table()
+
     @property
     def busy(self) -> bool:
         """Whether the picture is still to change without anyone's doing."""

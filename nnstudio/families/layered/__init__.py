@@ -3,7 +3,7 @@
 PUBLIC = {
     "network": ["LayeredNetwork"],
     "dynamic_neuron": ["DynamicNeuron"],
-    "trainers": ["Backprop", "WidrowHoff", "DynamicRule"],
+    "trainers": ["Backprop", "WidrowHoff", "Perceptron", "DynamicRule"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],

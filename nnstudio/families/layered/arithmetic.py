@@ -58,7 +58,7 @@ class Arithmetic:
                     text += f"{self.name('P', layer, j)} = {chance}"
                     yield f"{text} = {result(step.chances[j])}"
                     continue
-                argument = gain + factor(u) if gain and name != "sign" else number(u)
+                argument = gain + factor(u) if gain and ACTIVATIONS[name].has_gain else number(u)
                 applied = f"{ACTIVATIONS[name].symbol}({argument})"
                 if name == "linear":
                     applied = argument if gain else self.name("u", layer, j)

@@ -21,8 +21,8 @@ MAX_PINNED = 6
 
 def suited_setup(data: Data, method: type[Trainer] | None = None) -> LearningSetup:
     """Settings that learn this data at the first try, by this method if it can learn such data."""
-    if method is None or not isinstance(data, method.learns):
-        method = next(each for each in TRAINERS.values() if isinstance(data, each.learns))
+    if method is None or not method.can_learn(data):
+        method = next(each for each in TRAINERS.values() if each.can_learn(data))
     design, trainer, stop = method.suited(data)
     assert isinstance(trainer, AnyTrainer)
     preparation = problem_type(data).suited_preparation(data)

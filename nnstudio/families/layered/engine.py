@@ -229,7 +229,9 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         first, within_epoch = self._task, progress.seen % self._training.count > 0
         if not self._found or self._found[0] is not history:
             task, goal = first.at(progress.state["safe"]), self._setup.stop.goal
-            case = Case(task, first.network, self._traits, history.recent, goal, ended, overflow)
+            case = Case(
+                task, first.network, self._traits, history.recent, goal, ended, overflow, epoch
+            )
             self._found = history, (yield from diagnose(case))
         finding = self._found[1]
         if overflow:

@@ -54,7 +54,9 @@ class Fit:
             errors = self._recent_errors()
         present = TrainingTask(self.network, task.data, task.trainer)
         overflow = self.epochs + 1 if self.overflowed else None
-        case = Case(present, task.network, DataTraits(task), errors, self._goal, True, overflow)
+        case = Case(
+            present, task.network, DataTraits(task), errors, self._goal, True, overflow, self.epochs
+        )
         with np.errstate(all="ignore"):
             return finished(diagnose(case))
 
@@ -87,7 +89,7 @@ def fitting(
     task: TrainingTask, epochs: int, every: int, goal: float | None, seed: int
 ) -> Work[Fit]:
     epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
-    goal, seed = GOAL.checked(goal), SEED.checked(seed)
+    goal, seed = task.trainer.own_goal or GOAL.checked(goal), SEED.checked(seed)
     if epochs // every > MAX_RECORDED_NUMBERS:
         raise InputError("That would record too many errors: raise `every`.")
     training, watching = task.training(seed, goal), goal is not None or every < 3
@@ -168,8 +170,8 @@ def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floa
 
 
 def _checked_task(network: Learner, data: Dataset | Series, trainer: Trainer) -> TrainingTask:
-    """To a neuron with the two states −1 and +1, targets of 0 and 1 mean those."""
+    """To a neuron with two states, targets that are on and off mean those."""
     TrainingTask(network, data, trainer).check()
-    if ACTIVATIONS[network.output].discrete and data.binary:
-        data = data.replace(targets=np.where(data.targets == 1, 1.0, -1.0))
+    if (kind := ACTIVATIONS[network.output]).discrete and data.binary:
+        data = data.replace(targets=np.where(data.targets == 1, 1.0, kind.low))
     return TrainingTask(network, data, trainer)

@@ -1,4 +1,4 @@
-"""Backpropagation and the Widrow-Hoff rule.
+"""Backpropagation, the Widrow-Hoff rule and the perceptron.
 
 All numbers lie in one flat `memory`, at the places that `layers` lists; `layers[0]` is the inputs.
 A layer's fields, outputs and deltas have a row for each pattern. Its weights have a row for each
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STOCHASTIC, TANH, TIE_TOLERANCE
+from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STEP, STOCHASTIC, TANH, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.families.layered.product_kernels import product
@@ -21,7 +21,7 @@ from nnstudio.jit.random_kernels import draw_group, uniform
 
 Records = Any
 
-SQUARED, CROSS_ENTROPY, WIDROW_HOFF = range(3)
+SQUARED, CROSS_ENTROPY, WIDROW_HOFF, MISTAKES = range(4)
 GOING, GOAL_MET, OVERFLOWED = range(3)
 _NEAR_TIE = 1e-4  # a larger field is no tie, and its terms are not worth adding up
 
@@ -41,7 +41,7 @@ LAYER = np.dtype(
     ]
 )
 RULE = np.dtype(
-    [(name, np.float64) for name in ("gain", "rate", "momentum", "goal")]
+    [(name, np.float64) for name in ("gain", "rate", "momentum", "goal", "mistakes")]
     + [
         (name, np.int64)
         for name in (
@@ -79,8 +79,8 @@ def forward(
         )
         u = memory[layer.fields : layer.fields + count * width]
         y = memory[layer.outputs : layer.outputs + count * width]
-        if layer.code == SIGN:
-            _signs(memory, before, layer, count)
+        if layer.code in (SIGN, STEP):
+            _thresholds(memory, before, layer, count)
         elif layer.code == SOFTMAX:
             _softmax(gain, u, y, layer.size, width)
         else:
@@ -88,7 +88,7 @@ def forward(
 
 
 @lean_inlined
-def _signs(memory: Floats, before: Records, layer: Records, count: int) -> None:
+def _thresholds(memory: Floats, before: Records, layer: Records, count: int) -> None:
     """A field that only rounding keeps from zero is zero, and so gives +1 as it does by hand."""
     weights, width, near = memory[layer.weights :], layer.width, False
     u, y = memory[layer.fields : layer.fields + count * width], memory[layer.outputs :]
@@ -103,8 +103,9 @@ def _signs(memory: Floats, before: Records, layer: Records, count: int) -> None:
                 terms += abs(weights[i * width + j] * x[i])
             if abs(u[p * width + j]) <= min(TIE_TOLERANCE * terms, _NEAR_TIE / 2):
                 u[p * width + j] = 0.0
+    off = 0.0 if layer.code == STEP else -1.0
     for k in range(len(u)):
-        y[k] = 1.0 if u[k] >= 0 else -1.0
+        y[k] = 1.0 if u[k] >= 0 else off
 
 
 @lean_inlined
@@ -230,7 +231,7 @@ def present(
 ) -> bool:
     """Add one batch's changes to `keep` times what lies at `to`.
 
-    False if it was left as it is, as after a pattern that sign neurons answer rightly.
+    False if it was left as it is, as after a pattern that threshold neurons answer rightly.
     """
     last = layers[len(layers) - 1]
     transpose_weights(memory, layers)
@@ -240,7 +241,7 @@ def present(
         patterns = batch[first : first + rule.rows]
         forward(memory, layers, rule.gain, inputs, patterns)
         backward(memory, layers, rule, targets, patterns, group, seen + first)
-        if last.code == SIGN and len(batch) == 1:
+        if last.code in (SIGN, STEP) and len(batch) == 1:
             missed = False
             for j in range(last.size):
                 missed |= memory[last.deltas + j] != 0
@@ -271,6 +272,11 @@ def total_error(
                 for j in range(last.size):
                     below += d[j] * (top_u - u[j])
                 error += gain * below - math.log(top_y)
+            elif rule.loss == MISTAKES:
+                missed = False
+                for j in range(last.size):
+                    missed |= y[j] != d[j]
+                error += missed
             elif rule.loss == CROSS_ENTROPY:  # −d ln y − (1 − d) ln(1 − y), likewise
                 for j in range(last.size):
                     z = gain * u[j]
@@ -319,12 +325,12 @@ def train_layers(
 ) -> tuple[int, int]:
     """Apply each batch that ends by pattern `until`: the patterns seen, and how it ended.
 
-    Unless `errors` is empty, it gets E after each epoch.
+    Unless `errors` is empty, it gets E after each epoch, or the MISTAKES made during it.
     """
     count, span = len(order), rule.span
     weights, changes, safe = memory[:span], memory[span : 2 * span], memory[2 * span : 3 * span]
     epoch, first = divmod(seen, count)
-    measured, has_ties = 0, layers[len(layers) - 1].code == SIGN
+    measured, has_ties = 0, layers[len(layers) - 1].code in (SIGN, STEP)
     while True:
         size = min(rule.batch, count - first)
         if seen + size > until:
@@ -344,10 +350,14 @@ def train_layers(
         elif changed and not at_once:
             for k in range(span):
                 weights[k] += changes[k]
+        if changed and rule.loss == MISTAKES:
+            rule.mistakes += 1
         seen, first = seen + size, first + size
         if first == count:
             epoch, first = epoch + 1, 0
-            error = total_error(memory, layers, rule, inputs, targets, rows) if len(errors) else 0.0
+            error, rule.mistakes = rule.mistakes, 0.0
+            if len(errors) and rule.loss != MISTAKES:
+                error = total_error(memory, layers, rule, inputs, targets, rows)
             if not keep_if_finite(weights, safe, error):
                 return seen, OVERFLOWED
             if len(errors):

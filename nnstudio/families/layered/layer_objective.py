@@ -132,6 +132,7 @@ class LayerObjective(Objective):
             **vars(rule),
             gain=network.gain,
             goal=-1.0,
+            mistakes=0.0,
             batch=self.count,
             group=group_size(rule.share, self.sizes[-1]),
             samples=False,

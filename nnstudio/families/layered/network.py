@@ -33,7 +33,7 @@ HIDDEN = Choice(
 OUTPUT = Choice(
     Message("Output"),
     Message("The activation f of the output neurons."),
-    options=labels(*OUTPUTS_WITH_SLOPE, "stochastic", "sign"),
+    options=labels(*OUTPUTS_WITH_SLOPE, "stochastic", "sign", "step"),
 )
 GAIN = Number(
     Message("Gain"),
@@ -43,7 +43,7 @@ GAIN = Number(
     high=1e6,
     slider=(0.1, 10),
     logarithmic=True,
-    applies=lambda owner: owner.output != "sign",
+    applies=lambda owner: ACTIVATIONS[owner.output].has_gain,
 )
 BIAS_MODE = Choice(
     Message("Biases"),
@@ -280,7 +280,7 @@ def random_weights(sizes: Sequence[int], spread: float | None, seed: int) -> Flo
     flat = np.random.default_rng(int(seed)).uniform(-1, 1, weight_count(sizes))
     for table in layer_tables(flat, sizes):
         table *= usual_spread(table.shape[1] - 1) if spread is None else spread
-    return flat
+    return flat + 0.0  # a spread of 0 leaves no −0
 
 
 def usual_spread(inputs: int) -> float:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from nnstudio.core.activations import TIE_TOLERANCE
+from nnstudio.core.activations import ACTIVATIONS, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.scaling import Scaling
 
+_ROUNDING = f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))"
 # Each turns z = g·u into the layer's outputs y.
 _ACTIVATIONS = {
     "tanh": ["y = np.tanh(z)"],
@@ -21,10 +22,8 @@ _ACTIVATIONS = {
         "y = np.exp(z - z.max(axis=1, keepdims=True))",
         "y /= y.sum(axis=1, keepdims=True)",
     ],
-    "sign": [
-        f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))",
-        "y = np.where(z >= -rounding, 1.0, -1.0)",
-    ],
+    "sign": [_ROUNDING, "y = np.where(z >= -rounding, 1.0, -1.0)"],
+    "step": [_ROUNDING, "y = np.where(z >= -rounding, 1.0, 0.0)"],
 }
 
 
@@ -47,7 +46,7 @@ def numpy_function(
         yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
     for number, activation in enumerate(network.activations, 1):
         field = f"y @ W{number}.T + B{number}"
-        plain = network.gain == 1 or activation == "sign"
+        plain = network.gain == 1 or not ACTIVATIONS[activation].has_gain
         yield f"    z = {field}" if plain else f"    z = {network.gain!r} * ({field})"
         for line in _ACTIVATIONS[activation]:
             yield "    " + line.replace("W#", f"W{number}").replace("B#", f"B{number}")

@@ -17,6 +17,7 @@ from nnstudio.core.words import PRINTED_NEURONS, verdict_words
 from nnstudio.core.work import Work
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
+from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.names import source_names
 from nnstudio.families.layered.setup import LearningSetup
@@ -122,7 +123,7 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
     return Question(
         tr("Train the network in your project file. How does training end, and why?"),
-        verdict_choice(verdict, HEADLINES),
+        verdict_choice(verdict, MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 

@@ -122,6 +122,8 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             raise InputError("A dynamic neuron learns a series, and layers learn a table.")
         design.check(self.data, self.training_count)
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
+        if trainer.own_goal is not None:
+            self._set("stop", self.stop.replace(goal=trainer.own_goal))
         if self.start is not None:
             self._set("start", checked_array(self.start, Message("Weights"), 1))
             if len(self.start) != weight_count(self.sizes):
@@ -203,7 +205,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         outputs = self.sizes[-1]
         if self.data.labels is not None:
             return np.eye(1, outputs)
-        if self.data.binary or self.preparation.scaled:
+        if self.data.binary or (self.preparation.scaled and not self.trainer.counts_mistakes):
             return np.zeros((1, outputs))
         return self.data.targets
 

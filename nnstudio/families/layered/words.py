@@ -48,11 +48,13 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
-    facts += declared_facts(setup.trainer) + declared_facts(setup.stop)
+    facts += declared_facts(setup.trainer)
+    fixed = ("goal",) if setup.trainer.own_goal else ()
+    facts += declared_facts(setup.stop, [n for n in setup.stop.__struct_fields__ if n not in fixed])
     timed = setup.preparation.until is not None
     facts += declared_facts(setup.preparation, None if timed else ("test_share", "scaled"))
-    drawn = setup.start is None
-    return [*facts, (tr("First weights"), tr("drawn from the seed") if drawn else tr("as given"))]
+    origin = tr("all zero") if design.spread == 0 else tr("drawn from the seed")
+    return [*facts, (tr("First weights"), origin if setup.start is None else tr("as given"))]
 
 
 def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
@@ -89,6 +91,8 @@ def _data_table(data: Data) -> Tables:
 def _function(activation: str) -> str:
     if activation == "stochastic":  # its trainer says how it draws
         return ""
+    if activation == "step":
+        return tr("A threshold neuron gives 1 if u ≥ 0, and 0 if u < 0.")
     if activation == "sign":
         return tr("A sign neuron gives +1 if u ≥ 0, and −1 if u < 0.")
     text = f"{ACTIVATIONS[activation].label.translated()}: {activation_convention(activation)}."

@@ -61,7 +61,7 @@ def item_title(view: View) -> str:
 
 
 def capture(view: View, snapshot: Snapshot) -> Capture:
-    canvas, table = view.canvas, view.table()
+    canvas, table = view.canvas, view.printed_table()
     rows = 0 if table is None else len(table.rows)
     numbers = excerpt(_rounded(table)) if table is not None and rows else ()
     picture: Content

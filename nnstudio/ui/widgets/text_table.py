@@ -13,6 +13,7 @@ from nnstudio.ui.widgets.number_table import Index
 
 Role = Qt.ItemDataRole
 _MEASURED_ROWS = 64
+_MEASURED_CELLS = 1000
 
 
 class TextTable(QTableView):
@@ -50,18 +51,19 @@ class TextTable(QTableView):
         headers: Sequence[str] = (),
         rows: Sequence[Sequence[str]] = (),
         colours: Sequence[str] = (),
-        coloured: int = 0,
+        coloured: int | None = 0,
     ) -> None:
-        """Each row has its colour in the column `coloured`."""
+        """Each row has its colour in the column `coloured`, if there is one."""
         contents, measure = self.contents, self.fontMetrics().horizontalAdvance
         contents.beginResetModel()
         contents.headers, contents.rows, contents.marked = headers, rows, None
         contents.colours, contents.coloured = colours, coloured
         contents.endResetModel()
-        sample = rows[:: 1 + len(rows) // _MEASURED_ROWS]
+        measured = min(_MEASURED_ROWS, 1 + _MEASURED_CELLS // max(1, len(headers)))
+        sample = rows[:: 1 + len(rows) // measured]
         columns = zip(headers, *sample, strict=True)
         self._widths = [min(max(map(measure, texts)), 420) + 16 for texts in columns]
-        if rows:
+        if rows and coloured is not None:
             self._widths[coloured] += self.iconSize().width() + 8
         self._spread()
 
@@ -90,7 +92,7 @@ class _Contents(QAbstractTableModel):
     headers: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
     colours: Sequence[str] = ()
-    coloured = 0
+    coloured: int | None = 0
     marked: int | None = None
 
     def rowCount(self, parent: Index | None = None) -> int:

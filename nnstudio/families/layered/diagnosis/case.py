@@ -32,6 +32,7 @@ class Case:
     goal: float | None
     ended: bool
     overflow: int | None = None  # the epoch in which the numbers overflowed
+    epoch: int = 0  # how many are complete
 
     @cached_property
     def error(self) -> float:

@@ -12,6 +12,7 @@ from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis import advice
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
+from nnstudio.families.layered.diagnosis.mistakes import by_mistakes
 from nnstudio.families.layered.diagnosis.remarks import remarks
 from nnstudio.families.layered.layer_objective import LayerObjective
 from nnstudio.families.layered.measurements import nearest_minimum, saturated_patterns
@@ -35,6 +36,8 @@ def diagnose(case: Case) -> Work[Finding]:
             epoch=case.overflow,
         )
         return Finding("diverged", evidence, (yield from advice.for_instability(case)))
+    if case.task.trainer.counts_mistakes:
+        return (yield from by_mistakes(case))
     if solved := _solved(case):
         return replace(solved, succeeded=True)
     yield
@@ -75,7 +78,7 @@ def _unsolved(case: Case) -> Work[Finding]:
         ready = Message("E = {error}.", error=error)
         return _paralysed(case) or Finding("learning", ready, wording=Message("Ready"))
     if task.network.output == "sign":
-        return (yield from _perceptron(case))
+        return (yield from _sign_neurons(case))
     # Wrong draws never end where no line is right, so their jumps say nothing of the rate.
     drawn = task.network.output == "stochastic" and (yield from case.traits.needs_hidden_layer())
     if finding := (None if drawn else _unstable(case)) or _paralysed(case):
@@ -249,7 +252,7 @@ def _minimum(case: Case) -> Work[Finding | None]:
     return Finding("local-minimum", evidence)
 
 
-def _perceptron(case: Case) -> Work[Finding]:
+def _sign_neurons(case: Case) -> Work[Finding]:
     """A sign neuron's error has no slope, and its rate sets nothing but the weights' scale."""
     task, errors = case.task, case.excess
     evidence = Message("E = {error}.", error=number_text(case.error))

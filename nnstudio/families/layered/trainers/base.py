@@ -52,6 +52,8 @@ class Trainer(Value, frozen=True):
     learns: ClassVar[type[Data]] = Dataset
     outputs: ClassVar[tuple[str, ...]]  # the activations of the output neurons that it trains
     backpropagates: ClassVar[bool] = False  # whether it has deltas, and so trains hidden layers
+    counts_mistakes: ClassVar[bool] = False  # whether E is the mistakes made during an epoch
+    own_goal: ClassVar[float | None] = None  # where the rule itself says when training ends
 
     # A trainer that has one of these as a setting declares a field of the same name.
     rate = cast("float | None", None)
@@ -63,6 +65,10 @@ class Trainer(Value, frozen=True):
         return str(cls.__struct_config__.tag)
 
     # Choosing it
+
+    @classmethod
+    def can_learn(cls, data: Data) -> bool:
+        return isinstance(data, cls.learns)
 
     @classmethod
     def suited(cls, data: Any) -> tuple[Layers | Delays, Self, Stop]:

@@ -66,6 +66,9 @@ class ErrorView(View):
         self.studio.advanced.connect(self._remember)  # also while another tab is in front
         return plot
 
+    def suited_options(self, project: Project) -> dict[str, Any]:
+        return {"logarithmic": not project.learning.trainer.counts_mistakes}
+
     def _forget(self) -> None:
         self._furthest: Snapshot | None = None  # of this run
         self._previous: Snapshot | None = None  # the same, of the last run that trained
@@ -142,7 +145,8 @@ class ErrorView(View):
                 self._series[name] = epochs, values
         self.latest.setData(curve[-1:, EPOCH], self._warped(curve[-1:, ERROR]))
         summed = Plural("E for {n} pattern", "E for {n} patterns", n=frame.patterns).translated()
-        self.plot.label(tr("Epoch"), summed if rescaled else tr("Error E"))
+        measure = tr("Mistakes E") if frame.setup.trainer.counts_mistakes else tr("Error E")
+        self.plot.label(tr("Epoch"), summed if rescaled else measure)
 
         jumpy = curve[curve[:, HIGH] > 1.02 * curve[:, LOW]]
         bounds = self._warped(jumpy[:, [LOW, HIGH]].ravel())
@@ -159,7 +163,8 @@ class ErrorView(View):
         lines: list[tuple[float, float]] = [
             (mark, y) for mark in frame.history.marks for y in (low, high)
         ]
-        if frame.setup.stop.goal and low < (y := self._warped(frame.setup.stop.goal)) < high:
+        goal = None if frame.setup.trainer.own_goal else frame.setup.stop.goal
+        if goal and low < (y := self._warped(goal)) < high:
             lines += [(0, y), (end, y)]
         self.guides.setData(*np.reshape(lines, (-1, 2)).T, connect="pairs")
 
@@ -239,6 +244,8 @@ class GradientView(LiveView):
     def obstacle(self, project: Project) -> Message | None:
         if project.learning.design.output == "sign":
             return Message("A sign neuron has no gradient. Choose another output.")
+        if project.learning.design.output == "step":
+            return Message("A threshold neuron has no gradient. Choose another method.")
         return None
 
     @staticmethod

@@ -262,9 +262,19 @@ def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
         box.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
 
 
+class StopSettings(Group):
+    def fill(self) -> None:
+        self.form = Settings(self.studio, "learning.stop", Stop)
+        self.form.edited.connect(self._on_changed)
+        self.column.addWidget(_aligned(self.form))
+
+    def follow(self, setup: LearningSetup) -> None:
+        self.form.set_shown("goal", setup.trainer.own_goal is None)
+
+
 def _stop(studio: Studio) -> QWidget:
     return column(
-        _aligned(Settings(studio, "learning.stop", Stop)),
+        StopSettings(studio),
         Settings(studio, "learning", LearningSetup, ["restarts"]).widget,
     )
 

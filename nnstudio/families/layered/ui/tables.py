@@ -95,6 +95,8 @@ class WeightsView(View):
         self.origin.setText(
             tr("Training starts from typed weights")
             if typed
+            else tr("Training starts from zero weights")
+            if project.learning.design.spread == 0
             else tr("The seed draws the first weights")
         )
 

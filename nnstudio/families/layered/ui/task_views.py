@@ -3,6 +3,7 @@
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
+from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.neurons import FiringView, OperatingPointsView
 from nnstudio.families.layered.ui.regions import RegionsView
@@ -12,7 +13,7 @@ from nnstudio.ui.view import View
 
 TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
-    *(AskView, FiringView, ForecastView, ResponseView),
+    *(AskView, FiringView, ForecastView, ResponseView, EpochsView),
 )
 
 
@@ -32,5 +33,7 @@ def suited_views(project: Project) -> tuple[str, ...]:
             "outputs",
             *["regions"] * (inputs > 1),
         ]
+    if setup.trainer.counts_mistakes:
+        return (*answers, "epochs", "ask") if inputs == 2 else ("epochs", *answers, "ask")
     inside = "firing" if setup.design.output == "stochastic" else "operating-points"
     return *answers, "ask", inside, "error-surface"

@@ -28,7 +28,8 @@ WORKSPACE = Workspace(
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
-        *("error", "gradients"),
+        "error",
+        *["gradients"] * (not project.learning.trainer.counts_mistakes),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
@@ -42,6 +43,7 @@ WORKSPACE = Workspace(
         "slow": OCHRE,
         "plateau": OCHRE,
         "overfitting": OCHRE,
+        "inseparable": PURPLE,
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
