@@ -48,11 +48,12 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
+    timed, validated = setup.preparation.until is not None, bool(setup.validation_count)
     facts += declared_facts(setup.trainer)
-    fixed = ("goal",) if setup.trainer.own_goal else ()
-    facts += declared_facts(setup.stop, [n for n in setup.stop.__struct_fields__ if n not in fixed])
-    timed = setup.preparation.until is not None
-    facts += declared_facts(setup.preparation, None if timed else ("test_share", "scaled"))
+    goal = ["goal"] * (setup.trainer.own_goal is None)
+    facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
+    shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
+    facts += declared_facts(setup.preparation, [*shares, "scaled"])
     origin = tr("all zero") if design.spread == 0 else tr("drawn from the seed")
     return [*facts, (tr("First weights"), origin if setup.start is None else tr("as given"))]
 

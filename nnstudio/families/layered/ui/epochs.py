@@ -66,7 +66,7 @@ class EpochsView(LiveView):
     def show_result(self, frame: Frame, found: EpochTable) -> None:
         columns = _Columns(frame, found, compact=True)
         texts = Lazy(len(found.epochs), lambda k: [*map(_text, columns.row(k))])
-        self.rows.show_rows(columns.headers(), texts, coloured=None)
+        self.rows.show_rows(columns.headers(), texts)
         self.caption.setText(" ".join(_notes(frame, found)))
 
     def table(self) -> Table | None:
