@@ -9,9 +9,9 @@ import pytest
 from nnstudio.content.learning_projects import built_in
 from nnstudio.core.values import replace_at
 from tests.families.layered.test_perceptron import ROWS, TARGETS, by_hand
-from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, numbers
 from tests.journeys.test_exporting import export
+from tests.journeys.test_formulas import ask
 from tests.journeys.test_learning import explained, run, shown, start, step
 
 
@@ -21,10 +21,9 @@ def saved_numbers(user, path, title):
 
 
 def test_a_boolean_function_from_zero_weights(user, tmp_path):
-    lines = [",".join(map(str, (*row, d))) for row, d in zip(ROWS, TARGETS, strict=True)]
-    (tmp_path / "f.csv").write_text("\n".join(["x1,x2,x3,x4,f", *lines]))
     start(user)
-    user.click("Import", start_import(user, tmp_path / "f.csv"))
+    dialog = ask(user, "A Boolean")
+    user.type("Formula", "(x1 or x2) and x3 and not x4", dialog)
     user.settle()
     user.choose("Method", "Perceptron")
     user.type("Rate", 0.3)
@@ -55,11 +54,11 @@ def test_a_boolean_function_from_zero_weights(user, tmp_path):
     assert [[*map(int, row[7].replace(" ", ""))] for row in rows] == outputs
     assert "made during the epoch" in page.text and "Δw = η (d − y) x" in page.text
 
-    ask = shown(user, "ask")
-    for name, value in zip(("x1", "x2", "x3", "x4"), (1, 0, 1, 0), strict=True):
-        user.type(name, value, ask)
+    view = shown(user, "ask")
+    for name, value in zip(user.project.learning.data.input_labels, (1, 0, 1, 0), strict=True):
+        user.type(name, value, view)
     user.settle()
-    assert ask.answer.text() == "The answer is 1."
+    assert view.answer.text() == "The answer is 1."
     user.choose("Data", "XOR")
     run(user)
     assert "not linearly separable" in user.verdict

@@ -8,10 +8,10 @@ import numpy as np
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import Work
+from nnstudio.families.layered.checkpoint import LearningCheckpoint
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.history import EPOCH, ERROR
 from nnstudio.families.layered.layer_objective import LayerObjective
-from nnstudio.families.layered.worked_step import PHASES
 
 MOST_WEIGHTS = 100
 MOST_OUTPUTS = 64  # of all the training patterns together
@@ -27,12 +27,13 @@ class EpochTable:
     outputs: Floats | None  # of those weights, by pattern and neuron. None if they are too many
 
 
-def epoch_table(frame: LearningFrame, overflowed: bool = False) -> Work[EpochTable]:
+def epoch_table(frame: LearningFrame, checkpoint: LearningCheckpoint) -> Work[EpochTable]:
+    """Both are of the same moment. After early stopping, the frame has earlier weights."""
     history = frame.history
     kept = {k * history.path_stride: weights for k, weights in enumerate(history.path)}
-    if frame.position == PHASES * frame.patterns * frame.epoch:
-        kept.setdefault(frame.epoch, frame.weights)  # thinning may have passed over the latest
-    if overflowed and frame.epoch:
+    if len(history.recent) > 1:  # thinning may have passed over the latest epoch
+        kept.setdefault(frame.epoch, checkpoint.progress.state["safe"])
+    if checkpoint.overflowed and frame.epoch:
         kept.pop(frame.epoch, None)  # it holds the weights of the epoch before
     recorded = dict(frame.curve[:, [EPOCH, ERROR]].tolist())
     epochs = [epoch for epoch in kept if epoch in recorded]

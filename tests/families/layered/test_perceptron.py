@@ -11,6 +11,7 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, with_built_in, with_method
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
+from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.edits import with_cells, with_remedy
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.epoch_table import epoch_table
@@ -51,6 +52,11 @@ def concluded(setup):
     return engine
 
 
+def epochs_of(setup):
+    engine = concluded(setup)
+    return finished(epoch_table(engine.frame(), engine.checkpoint()))
+
+
 @pytest.mark.parametrize("rate", ["0.3", "0.1", "0.7", "1/3"])
 def test_every_epoch_agrees_with_exact_fractions(rate):
     rng = np.random.default_rng(0)
@@ -60,7 +66,7 @@ def test_every_epoch_agrees_with_exact_fractions(rate):
         if all(targets):
             continue
         setup = perceptron(ROWS, targets, float(Fraction(rate)), 60)
-        found = finished(epoch_table(concluded(setup).frame()))
+        found = epochs_of(setup)
         mistakes, weights, outputs = zip(*by_hand(ROWS, targets, Fraction(rate), 60), strict=True)
         assert found.errors[1:].tolist() == list(mistakes[1:])
         assert found.weights == pytest.approx(np.array(weights), rel=1e-12, abs=0)
@@ -108,7 +114,7 @@ def test_an_end_is_promised_only_where_the_theorem_holds(path, value, promised):
 
 def test_a_long_run_is_thinned_but_stays_exact():
     rows, targets = list(product((0, 1), repeat=2)), [0, 1, 1, 0]
-    found = finished(epoch_table(concluded(perceptron(rows, targets, 0.3, 1201)).frame()))
+    found = epochs_of(perceptron(rows, targets, 0.3, 1201))
     table = by_hand(rows, targets, Fraction(3, 10), 1201)
     assert found.epochs.tolist() == [*range(0, 1201, 4), 1201]
     assert found.weights.tolist() == [table[epoch][1] for epoch in found.epochs]
@@ -116,9 +122,24 @@ def test_a_long_run_is_thinned_but_stays_exact():
 
 def test_other_methods_list_their_error():
     setup = replace_at(built_in("xor"), "stop.epochs", 20)
-    found = finished(epoch_table(concluded(setup).frame()))
+    found = epochs_of(setup)
     y, d = found.outputs, setup.data.targets
     assert found.errors == pytest.approx(-np.log(np.where(d == 1, y, 1 - y)).sum(axis=(1, 2)))
+
+
+def test_the_epoch_of_an_overflow_is_not_listed():
+    setup = replace_at(built_in("curve", "widrow-hoff"), "trainer.rate", 5)
+    assert epochs_of(setup).epochs[-1] == nn.train_setup(setup).fit.epochs < 100
+
+
+def test_early_stopping_keeps_the_weights_with_the_fewest_wrong_answers():
+    setup = replace_at(built_in("moons", "perceptron"), "preparation.validation_share", 0.3)
+    engine = concluded(replace_at(setup, "stop.patience", 5))
+    frame = engine.frame()
+    held, path = frame.problem.validation, np.array(frame.history.path)
+    wrong = ((held.inputs @ path[:, :2].T + path[:, 2] >= 0) != held.targets).sum(axis=0)
+    assert engine.verdict().name in MISTAKE_HEADLINES
+    assert frame.weights.tolist() == path[wrong.argmin()].tolist()
 
 
 def test_only_classes_are_given_to_it():

@@ -7,10 +7,9 @@ from nnstudio.families.layered.diagnosis.finding import HEADLINES, Finding
 from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
 
 MISTAKE_HEADLINES = {
-    "solved": HEADLINES["solved"],
+    **{key: HEADLINES[key] for key in ("diverged", "stopped-early", "overfitted", "solved")},
     "learning": HEADLINES["learning"],
     "inseparable": Message("Not separable"),
-    "diverged": HEADLINES["diverged"],
 }
 _HIDDEN_NEURONS = 5
 

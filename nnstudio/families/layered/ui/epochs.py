@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.dataset import Dataset
+from nnstudio.core.engine import Checkpoint
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.families.layered.epoch_table import (
@@ -34,7 +35,7 @@ class EpochsView(LiveView):
     title = Message("Epochs")
     help = Message("A row for each epoch, with its error, its weights and their outputs.")
     interval = 0.25
-    _overflowed = False
+    _checkpoint: Checkpoint  # of the frame that is next to be shown
 
     def build(self) -> QWidget:
         self.rows = self.titled(TextTable())
@@ -52,16 +53,15 @@ class EpochsView(LiveView):
         )
 
     def draw(self, snapshot: Snapshot) -> None:
-        checkpoint: Any = snapshot.run.present
-        self._overflowed = checkpoint.overflowed
+        self._checkpoint = snapshot.run.present
         super().draw(snapshot)
 
-    def computing_options(self) -> bool:
-        return self._overflowed
+    def computing_options(self) -> Checkpoint:
+        return self._checkpoint
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
-        return epoch_table(frame, overflowed=options)
+        return epoch_table(frame, checkpoint=options)
 
     def show_result(self, frame: Frame, found: EpochTable) -> None:
         columns = _Columns(frame, found, compact=True)
