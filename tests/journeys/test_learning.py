@@ -228,7 +228,7 @@ ALWAYS = "layers weights data worked-step error-surface error gradients"
     [
         (
             replace_at(built_in("curve"), "trainer.rate", 50),
-            "fitted-curve outputs ask operating-points",
+            "fitted-curve outputs ask operating-points epochs",
         ),
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
@@ -236,11 +236,11 @@ ALWAYS = "layers weights data worked-step error-surface error gradients"
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),
-            "regions fitted-curve outputs confusion ask operating-points firing",
+            "regions fitted-curve outputs confusion ask operating-points firing epochs",
         ),
         (
             replace_at(built_in("sunspots"), "trainer", nn.DynamicRule(5, None, "recurrent")),
-            "forecast response",
+            "forecast response epochs",
         ),
     ],
 )
