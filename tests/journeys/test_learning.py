@@ -220,7 +220,7 @@ def test_a_dynamic_neuron_forecasts_sunspots(user):
     assert len(shown(user, "layers").graph.notes.delay_lines[1]) == 2
 
 
-ALWAYS = "layers weights data worked-step error-surface error gradients"
+ALWAYS = "layers weights data worked-step error-surface error scores gradients"
 
 
 @pytest.mark.parametrize(
