@@ -13,6 +13,7 @@ from nnstudio.ui.widgets.number_table import Index
 
 Role = Qt.ItemDataRole
 _MEASURED_ROWS = 64
+_MEASURED_CELLS = 1000
 
 
 class TextTable(QTableView):
@@ -58,7 +59,8 @@ class TextTable(QTableView):
         contents.headers, contents.rows, contents.marked = headers, rows, None
         contents.colours, contents.coloured = colours, coloured
         contents.endResetModel()
-        sample = rows[:: 1 + len(rows) // _MEASURED_ROWS]
+        measured = min(_MEASURED_ROWS, 1 + _MEASURED_CELLS // max(1, len(headers)))
+        sample = rows[:: 1 + len(rows) // measured]
         columns = zip(headers, *sample, strict=True)
         self._widths = [min(max(map(measure, texts)), 420) + 16 for texts in columns]
         if rows and colours:

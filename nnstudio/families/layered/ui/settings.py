@@ -286,6 +286,7 @@ class StopSettings(Group):
         self.column.addWidget(Settings(self.studio, "learning", LearningSetup, ["restarts"]).widget)
 
     def follow(self, setup: LearningSetup) -> None:
+        self.forms[Stop].set_shown("goal", setup.trainer.own_goal is None)
         self.forms[Stop].set_shown("patience", bool(setup.validation_count))
 
 

@@ -29,7 +29,8 @@ WORKSPACE = Workspace(
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
-        *("error", *["scores"] * bool(project.learning.test_count), "gradients"),
+        *("error", *["scores"] * bool(project.learning.test_count)),
+        *["gradients"] * (not project.learning.trainer.counts_mistakes),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
@@ -43,6 +44,7 @@ WORKSPACE = Workspace(
         "plateau": OCHRE,
         "overfitted": OCHRE,
         "stopped-early": OCHRE,
+        "inseparable": PURPLE,
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
