@@ -234,6 +234,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                 phase=phase + 1,
                 place=place,
                 batch=batch,
+                count=spare.count,
                 rate=self._setup.trainer.pattern_rate(batch),
                 before=before.state,
                 after=self._progress.state | {"weights": weights} if updated else None,
@@ -268,7 +269,9 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         weights, kept, validation = self._weights(), self._kept(), self._validation()
         if not self._found or self._found[0] is not history:
             task, goal = first.at(progress.state["safe"]), self._setup.stop.goal
-            case = Case(task, first.network, self._traits, history.recent, goal, ended, overflow)
+            case = Case(
+                task, first.network, self._traits, history.recent, goal, ended, overflow, epoch
+            )
             self._found = history, (yield from diagnose(case))
         finding = self._found[1]
         if overflow:

@@ -13,7 +13,12 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
-from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT, ENOUGH_TO_VALIDATE, VALIDATION_SHARE
+from nnstudio.families.layered.defaults import (
+    ENOUGH_TO_SPLIT,
+    ENOUGH_TO_VALIDATE,
+    VALIDATION_SHARE,
+    classes_interleave,
+)
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import SPLIT_STREAM, PatternPass
 from nnstudio.families.layered.problems.base import (
@@ -26,7 +31,7 @@ from nnstudio.families.layered.problems.base import (
 )
 from nnstudio.families.layered.scaling import Scale
 from nnstudio.families.layered.setup import LearningSetup, Preparation
-from nnstudio.files.columns import inputs_for
+from nnstudio.files.columns import InputColumn, input_columns, inputs_for
 from nnstudio.files.datasets import data_sheet
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
@@ -65,7 +70,9 @@ class TableProblem(Problem[Dataset]):
     def suited_preparation(data: Dataset) -> Preparation:
         measured = not np.isin(data.inputs, (-1, 0, 1)).all() or not data.binary
         split = len(data) >= ENOUGH_TO_SPLIT and (measured or len(data) > 256)
-        validated = VALIDATION_SHARE if split and len(data) >= ENOUGH_TO_VALIDATE else 0.0
+        # Interleaved classes are learnt long after the validation error has begun to rise.
+        enough = split and len(data) >= ENOUGH_TO_VALIDATE
+        validated = VALIDATION_SHARE if enough and not classes_interleave(data) else 0.0
         return Preparation(
             TEST_SHARE if split else 0.0, scaled=measured, validation_share=validated
         )
@@ -102,6 +109,9 @@ class TableProblem(Problem[Dataset]):
     def input_ranges(self) -> tuple[Floats, Floats]:
         inputs = self.data.inputs[self.training_rows]
         return inputs.min(axis=0), inputs.max(axis=0)
+
+    def input_columns(self, setup: LearningSetup) -> list[InputColumn]:
+        return input_columns(self.data)
 
     def outputs(self, network: LayeredNetwork, inputs: Floats) -> Floats:
         """From inputs in the user's units to outputs in them."""

@@ -4,7 +4,6 @@ from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.separate_test import SeparateTest
-from nnstudio.families.layered.ui.asked_rows import AskedRows
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
@@ -31,14 +30,14 @@ WORKSPACE = Workspace(
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
-        *("error", *["scores"] * bool(project.learning.test_count), "gradients"),
+        *("error", *["scores"] * bool(project.learning.test_count)),
+        *["gradients"] * (not project.learning.trainer.counts_mistakes),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
     take={Dataset: take_data, Series: take_data, SeparateTest: take_test, LayerWeights: take_layer},
     exports=network_exports,
-    services=(AskedRows,),
     verdict_colours={
         "solved": GREEN,
         "learning": BLUE,
@@ -46,6 +45,7 @@ WORKSPACE = Workspace(
         "plateau": OCHRE,
         "overfitted": OCHRE,
         "stopped-early": OCHRE,
+        "inseparable": PURPLE,
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
