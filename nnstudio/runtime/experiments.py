@@ -63,6 +63,7 @@ class Experiment:
     logarithmic: bool = False  # whether the values are best drawn on such an axis
     # For a setting that is a choice, each value is a place among these.
     options: Mapping[Any, Label] = field(default_factory=dict)
+    colours: Sequence[int] = ()  # each series' place in the palette, if not its own
     folds: int = 0  # if any, the repeats are these, and a trial gets its fold in place of a seed
     best_is: Literal["highest", "lowest"] | None = None  # of the last series, if it may choose
 

@@ -117,7 +117,7 @@ class ExperimentStudy(Study):
         else:
             self.plot.set_range(y=(low - 0.04 * high, 1.05 * high))
         self.plot.label(label_text(design.setting), label_text(design.measure))
-        keys = [("●", series_colour(k), label_text(name)) for k, name in enumerate(design.series)]
+        keys = [("●", _colour(design, k), label_text(name)) for k, name in enumerate(design.series)]
         for theory, (symbol, _) in zip(design.theories, _THEORY_STYLES, strict=False):
             keys.append((symbol * 2, theme().ink, theory.label.translated()))
         self.legend.show_keys(keys)
@@ -157,6 +157,7 @@ class ExperimentStudy(Study):
             painter.setPen(pen)
             painter.drawPolyline(line(pixels(self._across(theory.x), theory.y)))
         for k, numbers in enumerate(zip(*self._numbers, strict=True)):
+            colour = _colour(outcome.experiment, k)
             aside = np.array(
                 [(k - (len(self._numbers[0]) - 1) / 2) * radius, 0]
             )  # equals both show
@@ -164,12 +165,12 @@ class ExperimentStudy(Study):
             cap, known = np.array([radius, 0]), np.isfinite(lows + highs).all(axis=1)
             bars = [(lows, highs), (lows - cap, lows + cap), (highs - cap, highs + cap)]
             whiskers = np.concatenate([np.stack(bar, axis=1)[known] for bar in bars])
-            draw_segments(painter, whiskers, stroke(series_colour(k), 1.2, 0.8))
-            painter.setPen(stroke(series_colour(k), 2))
+            draw_segments(painter, whiskers, stroke(colour, 1.2, 0.8))
+            painter.setPen(stroke(colour, 2))
             if not outcome.experiment.options:  # nothing lies between two choices
                 painter.drawPolyline(line(means))
             painter.setPen(stroke(theme().paper, 1))
-            painter.setBrush(QColor(series_colour(k)))
+            painter.setBrush(QColor(colour))
             for point in line(means).toList():
                 painter.drawEllipse(point, radius + 0.7, radius + 0.7)
 
@@ -206,6 +207,10 @@ class ExperimentStudy(Study):
             self.set_options(values=tuple(float(parse_number(word)) for word in words))
         except InputError as error:
             self.studio.complain(error.message, self.values)
+
+
+def _colour(design: Experiment, series: int) -> str:
+    return series_colour(design.colours[series] if design.colours else series)
 
 
 def _value_text(design: Experiment, value: float) -> str:

@@ -61,15 +61,18 @@ def fold_experiment(
     meanings = {(each.trainer.loss, each.design.output, each.preparation.scaled) for each in setups}
     if measure == "error" and len(meanings) > 1:
         raise InputError("This setting changes what E means. Choose another measure.")
+    scale = axis(variable, tried)
+    scale["logarithmic"] |= setting == "hidden"
     return Experiment(
         partial(_trial, setup, setting, measure, folds, seed),
         tried,
         series=(Message("In training"), Message("Held out")),
+        colours=(0, 2),  # held-out rows validate, and are no test
         measure=MEASURE.options[measure],
         bounds=bounds(measure),
         folds=folds,
         best_is="highest" if measure in ("accuracy", "r2") else "lowest",
-        **axis(variable, tried),
+        **scale,
     )
 
 

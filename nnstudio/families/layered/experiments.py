@@ -23,6 +23,8 @@ from nnstudio.families.layered.trials import (
 from nnstudio.families.layered.variables import Variable, variable_of
 from nnstudio.runtime.experiments import Experiment, checked_values
 
+_COLOURS = {"training": 0, "test": 1, "validation": 2}  # as the error curves have them
+
 
 def setting_experiment(
     setup: LearningSetup,
@@ -41,7 +43,9 @@ def setting_experiment(
     if not (parts := [part for part in parts_in(setups) if part in parts]):
         raise InputError("The data has none of these parts.")
     name, series = MEASURE.options[measure], [PARTS[part] for part in parts]
+    colours = [_COLOURS[part] for part in parts]
     if measure == "forecast":
+        colours = []
         series = [Message("One step ahead"), Message("Running free")]
         name = Message("RMSE in the test") if "test" in parts else Message("RMSE in training")
     elif measure in OF_THE_GOAL or parts == ["training"]:
@@ -50,6 +54,7 @@ def setting_experiment(
         partial(_trial, setup, setting, measure, parts),
         tried,
         series=series,
+        colours=colours,
         measure=name,
         bounds=bounds(measure),
         yes_or_no=measure == "success",

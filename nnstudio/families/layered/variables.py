@@ -136,6 +136,7 @@ def variables(setup: LearningSetup) -> dict[str, Variable]:
     series = isinstance(setup.data, Series)
     idle = {
         "hidden": not setup.trainer.backpropagates,
+        "goal": setup.trainer.own_goal is not None,
         "input_delays": not setup.taps,
         "patience": not setup.validation_count,
         "until": not series,

@@ -90,7 +90,7 @@ class ChoiceBox(QComboBox):
     def set_value(self, value: str) -> None:
         self.setCurrentIndex(self.findData(value))
 
-    def offer(self, offered: Callable[[str], bool]) -> None:
+    def show_only(self, offered: Callable[[str], bool]) -> None:
         """Hide the other options."""
         for index in range(self.count()):
             item = self.model().item(index)  # type: ignore[attr-defined]

@@ -151,7 +151,7 @@ class TrainingExperimentsView(ExperimentStudy):
         measures = _measures(setup, folded)
         offered = {"kind": _kinds(setup, folded), "measure": measures, "delay_measure": measures}
         for name, keys in offered.items():
-            self.form.controls[name].offer(keys.__contains__)
+            self.form.controls[name].show_only(keys.__contains__)
         self.values_row.setVisible(not variables(setup)[self.options.kind].options)
         super().refresh(project)
 

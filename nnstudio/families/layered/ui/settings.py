@@ -130,7 +130,7 @@ class TaskSettings(Group):
         self.form.set_value("example", example if kept else _OWN)
         self.form.set_value("method", method_of(setup))
         self.form.set_value("data", key)
-        self.form.controls["data"].offer(lambda each: each != _OWN or key == _OWN)
+        self.form.controls["data"].show_only(lambda each: each != _OWN or key == _OWN)
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
@@ -245,7 +245,7 @@ class NetworkSettings(Group):
             return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        self.forms[Layers].controls["output"].offer(
+        self.forms[Layers].controls["output"].show_only(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
 
