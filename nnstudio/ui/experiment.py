@@ -231,7 +231,7 @@ def _fold_words(outcome: Outcome) -> str:
             )
         )
         if ((outcome.low[-1, best] <= means) & (means <= outcome.high[-1, best])).sum() > 1:
-            sentences.append(tr("Its lead is smaller than the spread between the folds."))
+            sentences.append(tr("Some other values score about as well."))
     spread = Plural(
         "Each point is the mean of {n} fold, with its standard deviation.",
         "Each point is the mean of {n} folds, with their standard deviation.",
