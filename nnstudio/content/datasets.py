@@ -138,7 +138,8 @@ def _iris() -> Dataset:
 
 def _digits() -> Dataset:
     rows = _measured("digits")
-    return Dataset(rows[:, :64], np.eye(10)[rows[:, 64].astype(int)], classes=tuple("0123456789"))
+    targets = np.eye(10)[rows[:, 64].astype(int)]
+    return Dataset(rows[:, :64], targets, classes=tuple("0123456789"), picture_shape=(8, 8))
 
 
 def _sunspots() -> Series:

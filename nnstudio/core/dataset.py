@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, Integers, checked_array, frozen
+from nnstudio.core.drawings import Drawings
 from nnstudio.core.limits import MAX_ROWS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.symbols import numbered
@@ -22,6 +23,9 @@ class Dataset(Value, frozen=True, tag="table"):
 
     `gaps` lists the row and the column of each input that was not known. `inputs` holds a mean
     there, which a project takes afresh from its training part.
+
+    `picture_shape` is the rows and columns of pixels, where each pattern is a picture, read row by
+    row. `drawings` are those that the data was made from, kept so that they can be changed.
     """
 
     inputs: np.ndarray
@@ -31,6 +35,8 @@ class Dataset(Value, frozen=True, tag="table"):
     classes: tuple[str, ...] = ()
     name: str = ""
     gaps: np.ndarray | None = None
+    picture_shape: tuple[int, int] | None = None
+    drawings: Drawings | None = None
 
     def _validate(self) -> None:
         self._set("inputs", columns_of(self.inputs, Message("Inputs")))
@@ -49,9 +55,20 @@ class Dataset(Value, frozen=True, tag="table"):
         self._set("classes", _names(self.classes, max(2, outputs)))
         if self.gaps is not None:
             self._set("gaps", _checked_gaps(self.gaps, self.inputs.shape))
+        if self.picture_shape is not None:
+            self._set("picture_shape", _checked_shape(self.picture_shape, self.inputs.shape[1]))
+        if self.drawings is not None:
+            _checked_shape(self.picture_shape, self.drawings.pixels.shape[1])
 
     def replace(self, **changes: Any) -> Self:
-        """With other inputs, a gap stays one only where its cell is unchanged."""
+        """With other inputs, a gap stays one only where its cell is unchanged.
+
+        With another number of inputs, the patterns are no longer pictures.
+        """
+        if self.picture_shape and "inputs" in changes:
+            changes["inputs"] = columns_of(changes["inputs"], Message("Inputs"))
+            if changes["inputs"].shape[1] != self.inputs.shape[1]:
+                changes = {"picture_shape": None, "drawings": None, **changes}
         if self.gaps is None or "gaps" in changes or "inputs" not in changes:
             return super().replace(**changes)
         other = super().replace(**changes, gaps=None)
@@ -95,6 +112,11 @@ class Dataset(Value, frozen=True, tag="table"):
         outputs = self.targets.shape[1]
         named = self.classes if len(self.classes) == outputs else self.target_names
         return named or numbered("d", outputs)
+
+    @cached_property
+    def input_span(self) -> tuple[float, float]:
+        """The least and the greatest of all inputs: in pictures, paper and ink."""
+        return float(self.inputs.min()), float(self.inputs.max())
 
     @cached_property
     def binary(self) -> bool:
@@ -245,6 +267,17 @@ def _checked_gaps(gaps: ArrayLike, shape: tuple[int, ...]) -> Integers | None:
     if places.shape[1] != 2 or not ((places >= 0) & (places < shape) & (places % 1 == 0)).all():
         raise InputError("Each gap is a row and a column of the inputs.")
     return frozen(places.astype(np.int64)) if len(places) else None
+
+
+def _checked_shape(shape: Any, size: int) -> tuple[int, int]:
+    sides = list(shape) if isinstance(shape, tuple | list) else []
+    whole = len(sides) == 2 and all(isinstance(s, int | np.integer) and s > 0 for s in sides)
+    if not whole or sides[0] * sides[1] != size:
+        raise InputError(
+            "A picture's rows times its columns must equal the number of inputs, which is {count}.",
+            count=size,
+        )
+    return int(sides[0]), int(sides[1])
 
 
 def _extended(rows: Floats, count: int) -> Floats:

@@ -232,7 +232,7 @@ ALWAYS = "layers weights data worked-step error-surface error gradients"
         ),
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
-            "regions fitted-curve outputs confusion ask operating-points",
+            "regions fitted-curve outputs confusion ask operating-points pictures flipped-pixels",
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),

@@ -1,10 +1,11 @@
-"""Putting new rows to the network, by sliders, from the clipboard or from a file."""
+"""Putting new rows to the network, by sliders, by drawing, from the clipboard or from a file."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QWidget
 
 from nnstudio.core.arrays import Floats
@@ -24,6 +25,7 @@ from nnstudio.families.layered.ui.parts import (
     needs_table,
     table_of,
 )
+from nnstudio.families.layered.ui.picture_shape import picture_shape
 from nnstudio.files.columns import InputColumn
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source, open_source, text_source
@@ -34,6 +36,7 @@ from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.widgets.bars import Bars, NamedBar
 from nnstudio.ui.widgets.controls import button, column, described, label, polish
+from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.widgets.text_table import TextTable
@@ -50,7 +53,9 @@ class AskView(LiveView):
     def build(self) -> QWidget:
         self.asked = asked_rows(self.studio)
         self.inputs: Form | None = None
+        self.pad: DrawingPad | None = None
         self._formed: Dataset | None = None
+        self._shape: tuple[int, int] | None = None
         self._reading = BackgroundTask(self)
         self._reading.finished.connect(self._take)
         self._reading.refused.connect(lambda message: self.studio.complain(message, self))
@@ -85,10 +90,13 @@ class AskView(LiveView):
     def draw(self, snapshot: Snapshot) -> None:
         data = table_of(snapshot.frame)
         self.asked.follow(data)
-        if data is not self._formed:
-            self._formed = data
+        shape = picture_shape(self.studio.project, data)
+        if data is not self._formed or shape != self._shape:
+            self._formed, self._shape = data, shape
             self._build_inputs(data)
         row = self.asked.rows[self.asked.chosen]
+        if self.pad and shape:
+            self.pad.show_values(row, shape[1], data.input_span)
         for index, each in enumerate(self.asked.columns if self.inputs else ()):
             self.inputs.set_value(str(index), each.value(row))  # type: ignore[union-attr]
         super().draw(snapshot)
@@ -120,7 +128,8 @@ class AskView(LiveView):
         self.caution.setText(answers.caution().translated())
         self.rows.setVisible(len(answers.rows) > 1)
         marks = Lazy(len(answers.rows), lambda row: colours[classes and answers.class_of(row)])
-        self.rows.show_rows(*listed(answers, self.asked.columns), marks, coloured=1)
+        columns = () if self.pad else self.asked.columns  # a list of pixels tells nothing
+        self.rows.show_rows(*listed(answers, columns), marks, coloured=1)
         self.rows.mark(answers.chosen)
         self.asked.show_answers(answers)
 
@@ -129,14 +138,21 @@ class AskView(LiveView):
 
     def _build_inputs(self, data: Dataset) -> None:
         columns = self.asked.columns
-        if len(columns) > _MOST_SLIDERS:
+        self.pad = DrawingPad() if self._shape else None
+        if self.pad:
+            self.pad.drawn.connect(self._on_drawn)
+            erase = button(tr("Erase"), tr("Erase the whole drawing."), self.pad.erase)
+            self.inputs, content = None, column(self.pad, erase)
+            content.layout().setAlignment(erase, Qt.AlignmentFlag.AlignHCenter)  # type: ignore[union-attr]
+        elif len(columns) > _MOST_SLIDERS:
             text = tr("There are too many inputs for sliders. Paste rows, or open a file of them.")
             self.inputs, content = None, column(label(text, muted=True, wrap=True))
         else:
             self.inputs = Form({str(k): _parameter(each, data) for k, each in enumerate(columns)})
             self.inputs.edited.connect(self._on_input)
             content = column(self.inputs.widget)
-        content.layout().addStretch()  # type: ignore[union-attr]
+        if not self.pad:
+            content.layout().addStretch()  # type: ignore[union-attr]
         self._area.setWidget(content)
         content.setAutoFillBackground(False)
         polish(content)
@@ -148,6 +164,10 @@ class AskView(LiveView):
             self.asked.set_cell(self.asked.columns[int(name)], value)
         except InputError as error:
             self.studio.complain(error.message, source)
+        self._answer_again()
+
+    def _on_drawn(self, pixels: Floats) -> None:
+        self.asked.set_row(pixels)
         self._answer_again()
 
     def _choose(self, row: int) -> None:

@@ -56,6 +56,10 @@ class AskedRows(QObject):
         self.rows, self._given = self.rows.copy(), True
         self.rows[self.chosen, column.inputs] = column.coded(value)
 
+    def set_row(self, inputs: Floats) -> None:
+        self.rows, self._given = self.rows.copy(), True
+        self.rows[self.chosen] = inputs
+
     def show_answers(self, answers: Answers | None) -> None:
         if answers is not self.answers:
             self.answers = answers

@@ -25,6 +25,7 @@ from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
+from nnstudio.families.layered.ui.drawing_dialog import DrawingDialog
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS
@@ -37,7 +38,7 @@ from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
 
-_OWN, _FORMULA = "own", "formula"
+_OWN, _FORMULA, _PICTURES = "own", "formula", "pictures"
 _TASK: dict[str, Parameter] = {
     "example": Choice(
         Message("Example"),
@@ -54,6 +55,7 @@ _TASK: dict[str, Parameter] = {
             _OWN: Message("Your own"),
             **{key: each.label for key, each in BUILT_IN.items()},
             _FORMULA: Message("From a formula…"),
+            _PICTURES: Message("From pictures…"),
         },
     ),
 }
@@ -146,6 +148,8 @@ class TaskSettings(Group):
         edit = self._return_to if name == "method" else studio.edit_afresh
         if key == _FORMULA:
             FormulaDialog(studio, self.window()).open()
+        elif key == _PICTURES:
+            DrawingDialog(studio, self.window()).open()
         elif key != _OWN and edit(_TASK[name].label, change, control):
             setup = studio.project.learning
             self._mention_loss(old, setup, control)

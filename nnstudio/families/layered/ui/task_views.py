@@ -4,7 +4,10 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
+from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
 from nnstudio.families.layered.ui.neurons import FiringView, OperatingPointsView
+from nnstudio.families.layered.ui.picture_shape import picture_shape
+from nnstudio.families.layered.ui.pictures import PicturesView
 from nnstudio.families.layered.ui.regions import RegionsView
 from nnstudio.families.layered.ui.series import ForecastView, ResponseView
 from nnstudio.project.project import Project
@@ -12,7 +15,7 @@ from nnstudio.ui.view import View
 
 TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
-    *(AskView, FiringView, ForecastView, ResponseView),
+    *(AskView, PicturesView, FlippedPixelsView, FiringView, ForecastView, ResponseView),
 )
 
 
@@ -22,7 +25,9 @@ def suited_views(project: Project) -> tuple[str, ...]:
     if not isinstance(setup.data, Dataset):
         return "forecast", "response", "error-surface"
     inputs, classes = setup.sizes[0], setup.data.labels is not None
-    if inputs == 1 and len(setup.data) > 4:
+    if picture_shape(project):
+        answers = ["pictures", *(["confusion", "flipped-pixels"] if classes else ["outputs"])]
+    elif inputs == 1 and len(setup.data) > 4:
         answers = ["fitted-curve", "outputs"]
     elif inputs == 2 and len(setup.data) > 1:
         answers = ["regions", "outputs", *["confusion"] * classes]

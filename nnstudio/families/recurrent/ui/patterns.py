@@ -19,10 +19,10 @@ from nnstudio.families.recurrent.memory.patterns import RULES, Pattern, Storage
 from nnstudio.families.recurrent.memory.recall import Stability, stability
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.ui.inputs import take_patterns
-from nnstudio.families.recurrent.ui.letters import letter_patterns
 from nnstudio.families.recurrent.ui.pattern_list import PatternList
 from nnstudio.files.kinds import Kind
 from nnstudio.project.project import Project
+from nnstudio.ui.letters import letter_pixels, typed_letters
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place, View
@@ -251,7 +251,8 @@ class PatternsView(View):
 
     def _add_letters(self) -> None:
         try:
-            letters = letter_patterns(self.letters.text(), *self._grid())
+            typed = typed_letters(self.letters.text())
+            letters = [Pattern(each, letter_pixels(each, *self._grid())) for each in typed]
         except InputError as error:
             self.studio.complain(error.message, self.letters)
             return

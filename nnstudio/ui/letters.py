@@ -1,4 +1,4 @@
-"""Typed letters as patterns."""
+"""Typed letters as pictures."""
 
 import unicodedata
 
@@ -8,21 +8,21 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
 from nnstudio.core.messages import InputError
 from nnstudio.core.pixels import check_pattern_count
-from nnstudio.families.recurrent.memory.patterns import Pattern
 from nnstudio.ui.theme import font
 
 _FINE = 8  # samples along each side of a pixel
 
 
-def letter_patterns(text: str, rows: int, columns: int) -> list[Pattern]:
+def typed_letters(text: str) -> list[str]:
     letters = [letter for letter in unicodedata.normalize("NFC", text) if not letter.isspace()]
     if not letters:
         raise InputError("Type some letters first.")
     check_pattern_count(len(letters))
-    return [Pattern(letter, _pixels(letter, rows, columns)) for letter in letters]
+    return letters
 
 
-def _pixels(letter: str, rows: int, columns: int) -> np.ndarray:
+def letter_pixels(letter: str, rows: int, columns: int) -> np.ndarray:
+    """Row by row, whether each pixel has ink."""
     face = font(bold=True)
     face.setPixelSize(200)
     outline = QPainterPath()

@@ -1,0 +1,41 @@
+"""Drawings and their noisy copies as data to learn from."""
+
+import numpy as np
+
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.drawings import Drawings
+from nnstudio.core.messages import tr
+from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
+from nnstudio.families.layered.edits import with_data, with_edited_data
+from nnstudio.families.layered.problems.base import TEST_SHARE
+from nnstudio.families.layered.setup import LearningSetup
+
+_COPY_STREAM = 40
+
+
+def drawn_data(drawings: Drawings, shape: tuple[int, int], seed: int) -> Dataset:
+    """The drawings themselves, then a noisy copy of each, then another, and so on."""
+    clean, classes, rounds = drawings.pixels, drawings.classes, 1 + drawings.copies
+    signs = np.ones((drawings.count, clean.shape[1]))
+    signs[len(clean) :, : drawings.flips] = -1
+    signs = np.random.default_rng([seed, _COPY_STREAM]).permuted(signs, axis=1)
+    labels = [classes.index(name) for name in drawings.names]
+    return Dataset(
+        np.tile(clean, (rounds, 1)) * signs,
+        np.eye(len(classes))[labels * rounds],
+        classes=classes,
+        name=tr("Drawn pictures"),
+        picture_shape=shape,
+        drawings=drawings,
+    )
+
+
+def with_drawn_data(setup: LearningSetup, data: Dataset) -> LearningSetup:
+    """Drawings that were only changed keep the network and the settings chosen for them."""
+    if isinstance(setup.data, Dataset) and setup.data.drawings:
+        return with_edited_data(setup, data)
+    suited = with_data(setup, data)
+    if len(data) < ENOUGH_TO_SPLIT:
+        return suited
+    # Unlike the rows of a truth table, noisy copies can be spared for a test.
+    return suited.replace(preparation=suited.preparation.replace(test_share=TEST_SHARE))
