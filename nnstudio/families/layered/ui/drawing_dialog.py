@@ -17,6 +17,7 @@ from nnstudio.core.drawings import USUAL_COPIES, USUAL_FLIPS, Drawings
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Number, parameters
 from nnstudio.families.layered.drawn_data import drawn_data, with_drawn_data
+from nnstudio.families.layered.ui.picture_shape import PICTURES_KEY
 from nnstudio.ui.letters import letter_pixels, typed_letters
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.widgets.controls import Bar, button, column, described, finish_typing, label, row
@@ -25,6 +26,7 @@ from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
+from nnstudio.ui.workspace import workspaces
 
 _TITLE = Message("Data from pictures")
 _SIDES = {
@@ -95,6 +97,10 @@ class DrawingDialog(Dialog):
             data = drawn_data(self.drawings, self._shape, self._studio.project.seed)
             if self._studio.edit_afresh(_TITLE, lambda s: with_drawn_data(s, data), self.ok):
                 super().accept()
+                workspace = workspaces()[self._studio.project.workspace]
+                self._studio.arrange(
+                    front=workspace.showing(self._studio.project, PICTURES_KEY).front
+                )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter ends the typing in a field, and must not close the dialog as well."""

@@ -29,7 +29,7 @@ _TRIED = {
 
 class FlippedPixelsView(LiveView):
     key = "flipped-pixels"
-    title = Message("Noise")
+    title = Message("Flipped pixels")
     help = Message("The accuracy of the present network against the number of flipped pixels.")
     interval = 0.5
 

@@ -123,11 +123,15 @@ class PicturesView(LiveView):
         if not self.shown or not self.shown[1]:
             return None
         frame, pictures = self.shown
-        if pictures.kind == "weights" or table_of(frame).labels is None:
+        data, rows = table_of(frame), pictures.rows
+        if pictures.kind == "weights" or data.labels is None:
             return Table([], pictures.pixels)
         headers = [tr("Pattern"), tr("True class"), *[tr("Answer")] * (pictures.kind == "wrong")]
-        rows = [[row + 1, *_names(frame, pictures, row)] for row in pictures.rows.tolist()]
-        return Table(headers, rows)
+        names = np.array(data.class_labels, object)
+        classes = [
+            names[each[rows]] for each in (data.labels, pictures.answers) if each is not None
+        ]
+        return Table(headers, list(zip((rows + 1).tolist(), *classes, strict=True)))
 
 
 def _names(frame: Frame, pictures: _Pictures, row: int) -> list[str]:
