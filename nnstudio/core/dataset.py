@@ -103,7 +103,7 @@ class Dataset(Value, frozen=True, tag="table"):
     def size(self) -> int:
         return self.inputs.size + self.targets.size
 
-    @property
+    @cached_property
     def input_labels(self) -> tuple[str, ...]:
         return self.input_names or numbered("x", self.inputs.shape[1])
 

@@ -72,6 +72,9 @@ def test_letters_are_drawn_learnt_asked_and_handed_in(user, tmp_path):
     page = hand_in(user, tmp_path / "letters.html")
     table = numbers(page.table("Flipped pixels"))
     assert table[:, 0].tolist() == list(range(11)) and len(page.pictures) == 2
+    assert "Noisy copies" in page.text and "<b>L" not in (tmp_path / "letters.html").read_text(
+        "utf-8"
+    )
     assert table[0, 1] == 100 and 50 < table[10, 1] < 100
 
 

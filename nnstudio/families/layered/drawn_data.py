@@ -6,12 +6,13 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.drawings import Drawings
 from nnstudio.core.messages import tr
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
-from nnstudio.families.layered.edits import with_data, with_edited_data, with_hidden
+from nnstudio.families.layered.edits import with_data, with_edited_data
 from nnstudio.families.layered.problems.base import TEST_SHARE
 from nnstudio.families.layered.setup import LearningSetup
 
 _COPY_STREAM = 40
-_FEWEST_HIDDEN = 4
+_FEWEST_HIDDEN, _SPREAD = 4, 0.05
+_LONGER = 10  # times the usual epochs, since so small a network nears the goal slowly
 
 
 def drawn_data(drawings: Drawings, shape: tuple[int, int], seed: int) -> Dataset:
@@ -37,8 +38,12 @@ def with_drawn_data(setup: LearningSetup, data: Dataset) -> LearningSetup:
         return with_edited_data(setup, data)
     suited = with_data(setup, data)
     if len(suited.sizes) == 3:
-        # Among many neurons each learns little, and its picture stays that of its random start.
-        suited = with_hidden(suited, [min(suited.sizes[1], max(_FEWEST_HIDDEN, len(data.classes)))])
+        # With many neurons, or large first weights, their pictures would show the random start.
+        hidden = min(suited.sizes[1], max(_FEWEST_HIDDEN, len(data.classes)))
+        suited = suited.replace(
+            design=suited.design.replace(hidden_sizes=(hidden,), spread=_SPREAD),
+            stop=suited.stop.replace(epochs=min(5000, _LONGER * suited.stop.last_epoch)),
+        )
     if len(data) < ENOUGH_TO_SPLIT:
         return suited
     # Unlike the rows of a truth table, noisy copies can be spared for a test.

@@ -9,7 +9,7 @@ from nnstudio.content.datasets import BUILT_IN
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Words
-from nnstudio.core.dataset import Data
+from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.grids import MOST_COLUMNS, grid
 from nnstudio.core.messages import tr
 from nnstudio.core.words import (
@@ -45,6 +45,8 @@ def _facts(setup: LearningSetup) -> Facts:
     facts.append((tr("Rows"), str(len(data))))
     if setup.source:
         facts += declared_facts(setup.source)
+    if isinstance(data, Dataset) and data.drawings:
+        facts += declared_facts(data.drawings)
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])

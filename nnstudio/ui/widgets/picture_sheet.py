@@ -11,7 +11,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.painting import image_of
 
-_SMALLEST, _LARGEST = 48, 120  # a picture's longer side on screen
+_SMALLEST, _LARGEST = 48, 160  # a picture's longer side on screen
 _GAP = 10
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 
