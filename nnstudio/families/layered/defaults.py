@@ -34,7 +34,7 @@ def suited_layers(data: Dataset) -> tuple[Layers, Stop]:
     if not data.binary:
         return Layers((hidden,), output="linear"), stop
     output = "softmax" if outputs > 1 and data.labels is not None else "logistic"
-    if _classes_interleave(data):
+    if classes_interleave(data):
         longer = stop.replace(epochs=min(2000, 7 * stop.last_epoch))
         return Layers(INTERLEAVED_LAYERS, output=output), longer
     return Layers((hidden,), output=output), stop
@@ -44,7 +44,7 @@ def round_rate(rate: float) -> float:
     return float(f"{rate:.1g}")
 
 
-def _classes_interleave(data: Dataset) -> bool:
+def classes_interleave(data: Dataset) -> bool:
     """Whether a point's nearest neighbour tells its class far better than its part of the plane."""
     if data.inputs.shape[1] != 2 or data.labels is None or len(data) < 100:
         return False

@@ -27,8 +27,8 @@ def suited_setup(
 
     Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
     """
-    if method is None or not isinstance(data, method.learns):
-        method = next(each for each in TRAINERS.values() if isinstance(data, each.learns))
+    if method is None or not method.can_learn(data):
+        method = next(each for each in TRAINERS.values() if each.can_learn(data))
     design, trainer, stop = method.suited(data)
     preparation = problem_type(data).suited_preparation(data)
     if plain:

@@ -72,7 +72,9 @@ class Fit:
             errors = self._recent_errors()
         present = TrainingTask(self._latest, task.data, task.trainer)
         overflow = self.epochs + 1 if self.overflowed else None
-        case = Case(present, task.network, DataTraits(task), errors, self._goal, True, overflow)
+        case = Case(
+            present, task.network, DataTraits(task), errors, self._goal, True, overflow, self.epochs
+        )
         with np.errstate(all="ignore"):
             finding = finished(diagnose(case))
         return with_validation(finding, self._validation) if self._validation else finding
@@ -120,7 +122,7 @@ def fitting(
     patience: int | None = None,
 ) -> Work[Fit]:
     epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
-    goal, seed = GOAL.checked(goal), SEED.checked(seed)
+    goal, seed = task.trainer.own_goal or GOAL.checked(goal), SEED.checked(seed)
     if epochs // (every if validation is None else 1) > MAX_RECORDED_NUMBERS:
         raise InputError("That would record too many errors: raise `every`.")
     training = task.training(seed, goal)
@@ -217,8 +219,8 @@ def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floa
 
 
 def _checked_task(network: Learner, data: Dataset | Series, trainer: Trainer) -> TrainingTask:
-    """To a neuron with the two states −1 and +1, targets of 0 and 1 mean those."""
+    """To a neuron with two states, targets that are on and off mean those."""
     TrainingTask(network, data, trainer).check()
-    if ACTIVATIONS[network.output].discrete and data.binary:
-        data = data.replace(targets=np.where(data.targets == 1, 1.0, -1.0))
+    if (kind := ACTIVATIONS[network.output]).discrete and data.binary:
+        data = data.replace(targets=np.where(data.targets == 1, 1.0, kind.low))
     return TrainingTask(network, data, trainer)

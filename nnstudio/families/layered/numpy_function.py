@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from nnstudio.core.activations import TIE_TOLERANCE
+from nnstudio.core.activations import ACTIVATIONS, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.scaling import Scaling
 from nnstudio.files.columns import InputColumn
 
+_ROUNDING = f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))"
 # Each turns z = g·u into the layer's outputs y.
 _ACTIVATIONS = {
     "tanh": ["y = np.tanh(z)"],
@@ -22,10 +23,8 @@ _ACTIVATIONS = {
         "y = np.exp(z - z.max(axis=1, keepdims=True))",
         "y /= y.sum(axis=1, keepdims=True)",
     ],
-    "sign": [
-        f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))",
-        "y = np.where(z >= -rounding, 1.0, -1.0)",
-    ],
+    "sign": [_ROUNDING, "y = np.where(z >= -rounding, 1.0, -1.0)"],
+    "step": [_ROUNDING, "y = np.where(z >= -rounding, 1.0, 0.0)"],
 }
 _CODING = '''
 
@@ -63,7 +62,7 @@ def numpy_function(
         yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
     for number, activation in enumerate(network.activations, 1):
         field = f"y @ W{number}.T + B{number}"
-        plain = network.gain == 1 or activation == "sign"
+        plain = network.gain == 1 or not ACTIVATIONS[activation].has_gain
         yield f"    z = {field}" if plain else f"    z = {network.gain!r} * ({field})"
         for line in _ACTIVATIONS[activation]:
             yield "    " + line.replace("W#", f"W{number}").replace("B#", f"B{number}")

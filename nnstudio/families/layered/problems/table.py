@@ -13,7 +13,12 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
-from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT, ENOUGH_TO_VALIDATE, VALIDATION_SHARE
+from nnstudio.families.layered.defaults import (
+    ENOUGH_TO_SPLIT,
+    ENOUGH_TO_VALIDATE,
+    VALIDATION_SHARE,
+    classes_interleave,
+)
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import SPLIT_STREAM, PatternPass
 from nnstudio.families.layered.problems.base import (
@@ -66,7 +71,9 @@ class TableProblem(Problem[Dataset]):
     def suited_preparation(data: Dataset) -> Preparation:
         measured = not np.isin(data.inputs, (-1, 0, 1)).all() or not data.binary
         split = len(data) >= ENOUGH_TO_SPLIT and (measured or len(data) > 256)
-        validated = VALIDATION_SHARE if split and len(data) >= ENOUGH_TO_VALIDATE else 0.0
+        # Interleaved classes are learnt long after the validation error has begun to rise.
+        enough = split and len(data) >= ENOUGH_TO_VALIDATE
+        validated = VALIDATION_SHARE if enough and not classes_interleave(data) else 0.0
         return Preparation(
             TEST_SHARE if split else 0.0, scaled=measured, validation_share=validated
         )

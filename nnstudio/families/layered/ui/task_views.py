@@ -3,6 +3,7 @@
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
+from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
 from nnstudio.families.layered.ui.neurons import FiringView, OperatingPointsView
@@ -15,7 +16,8 @@ from nnstudio.ui.view import View
 
 TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
-    *(AskView, PicturesView, FlippedPixelsView, FiringView, ForecastView, ResponseView),
+    *(AskView, PicturesView, FlippedPixelsView),
+    *(FiringView, ForecastView, ResponseView, EpochsView),
 )
 
 
@@ -37,5 +39,7 @@ def suited_views(project: Project) -> tuple[str, ...]:
             "outputs",
             *["regions"] * (inputs > 1),
         ]
+    if setup.trainer.counts_mistakes:
+        return (*answers, "epochs", "ask") if inputs == 2 else ("epochs", *answers, "ask")
     inside = "firing" if setup.design.output == "stochastic" else "operating-points"
     return *answers, "ask", inside, "error-surface"
