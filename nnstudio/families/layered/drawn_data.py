@@ -8,6 +8,11 @@ from nnstudio.core.messages import tr
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
 from nnstudio.families.layered.edits import with_data, with_edited_data
 from nnstudio.families.layered.problems.base import TEST_SHARE
+from nnstudio.families.layered.separate_test import (
+    separate_test,
+    with_separate_test,
+    without_separate_test,
+)
 from nnstudio.families.layered.setup import LearningSetup
 
 _COPY_STREAM = 40
@@ -35,7 +40,9 @@ def drawn_data(drawings: Drawings, shape: tuple[int, int], seed: int) -> Dataset
 def with_drawn_data(setup: LearningSetup, data: Dataset) -> LearningSetup:
     """Drawings that were only changed keep the network and the settings chosen for them."""
     if isinstance(setup.data, Dataset) and setup.data.drawings:
-        return with_edited_data(setup, data)
+        edited = with_edited_data(without_separate_test(setup), data)
+        alike = (data.picture_shape, data.classes) == (setup.data.picture_shape, setup.data.classes)
+        return with_separate_test(edited, separate_test(setup)) if alike else edited
     suited = with_data(setup, data)
     if len(suited.sizes) == 3:
         # With many neurons, or large first weights, their pictures would show the random start.

@@ -47,6 +47,10 @@ def with_separate_test(setup: LearningSetup, test: SeparateTest) -> LearningSetu
     )
 
 
+def separate_test(setup: LearningSetup) -> SeparateTest:
+    return SeparateTest(setup.data.rows()[setup.own_count :], setup.preparation.test_name)
+
+
 def without_separate_test(setup: LearningSetup) -> LearningSetup:
     """The test share applies again."""
     return with_separate_test(setup, SeparateTest(setup.data.rows()[:0], ""))

@@ -15,7 +15,7 @@ from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.questions import first_batch, update_obstacle
 from nnstudio.families.layered.separate_test import (
-    SeparateTest,
+    separate_test,
     with_separate_test,
     without_separate_test,
 )
@@ -52,10 +52,7 @@ def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> 
     own = without_separate_test(setup) if setup.preparation.test_rows else setup
     data = problem_type(own.data).variant(own.data, rng)
     varied = own.replace(data=data, start=weights, source=None)
-    if own is setup:
-        return varied
-    test = SeparateTest(setup.data.rows()[setup.own_count :], setup.preparation.test_name)
-    return with_separate_test(varied, test)
+    return varied if own is setup else with_separate_test(varied, separate_test(setup))
 
 
 def is_idle(setup: LearningSetup, seed: int) -> Work[bool]:

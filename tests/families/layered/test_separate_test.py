@@ -4,9 +4,15 @@ import numpy as np
 import pytest
 
 import nnstudio as nn
+from nnstudio.core.drawings import Drawings
 from nnstudio.families.layered import edits
+from nnstudio.families.layered.drawn_data import drawn_data, with_drawn_data
 from nnstudio.families.layered.problems import problem_of
-from nnstudio.families.layered.separate_test import without_separate_test
+from nnstudio.families.layered.separate_test import (
+    SeparateTest,
+    with_separate_test,
+    without_separate_test,
+)
 from nnstudio.families.layered.variants import variant
 from nnstudio.teaching.variants import Variants
 
@@ -94,3 +100,15 @@ def test_edits_variants_and_the_file_keep_the_test_rows(tested, tmp_path):
         edits.remove_patterns(setup, range(12))
     first = nn.suited_setup(nn.read_dataset(tmp_path / "first.csv", classes=True))
     assert without_separate_test(setup) == first
+
+
+def test_changed_drawings_keep_the_test_rows_while_those_still_fit():
+    def drawn(setup, names, copies):
+        drawings = Drawings(pixels=2 * np.eye(2, 4) - 1, names=names, copies=copies, flips=1)
+        return with_drawn_data(setup, drawn_data(drawings, (2, 2), 0))
+
+    test = SeparateTest(np.array([[1.0, 1, 1, 1, 0, 1]]), "ink")
+    setup = with_separate_test(drawn(nn.LearningSetup(), ("a", "b"), 1), test)
+    more = drawn(setup, ("a", "b"), 2)
+    assert more.data.rows()[6:].tolist() == test.rows.tolist() and more.test_count == 1
+    assert drawn(setup, ("a", "c"), 2).test_count == 0
