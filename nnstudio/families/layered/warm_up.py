@@ -20,7 +20,7 @@ def _training(key: str) -> None:
 
 def _pictures() -> None:
     data = nn.Dataset([[0], [1]], [[1], [0]])
-    objective = nn.Backprop().objective(nn.LayeredNetwork.random([1, 1]), data)
+    objective = nn.Backprop(decay=1).objective(nn.LayeredNetwork.random([1, 1]), data)
     objective.gradient()
     objective.errors_along(0, np.zeros(1))
     nn.firing_frequencies([0.0], draws=1)
