@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs, so that none waits for another's."""
 
 import argparse
+import os
 import re
 import signal
 import sys
@@ -152,5 +153,8 @@ def _with_lists_attached(words: list[str]) -> list[str]:
 
 def _print(text: str) -> int:
     encoding = sys.stdout.encoding or "utf-8"  # an old console cannot show every letter
-    print(text.replace("−", "-").encode(encoding, "replace").decode(encoding))
+    try:
+        print(text.replace("−", "-").encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -65,3 +65,11 @@ def test_the_core_loads_no_qt_and_the_version_loads_no_numpy():
         "assert 'PySide6' not in sys.modules\n"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
+    nn.save(nn.Project(), tmp_path / "lab.nnstudio")
+    command = [sys.executable, "-m", "nnstudio", "run", tmp_path / "lab.nnstudio"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""

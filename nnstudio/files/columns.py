@@ -102,6 +102,12 @@ def coded_names(
     number = {spelling(name): index for index, name in enumerate(categories)}
     texts = [text or UNKNOWN_NAME for text in texts or sheet.texts(column)]
     for text in dict.fromkeys(texts):
+        if text == UNKNOWN_NAME and spelling(text) not in number:
+            raise InputError(
+                "{place} is a gap, and the network has met none in that column. Fill it in, or "
+                "delete the row.",
+                place=sheet.place(texts.index(text), column),
+            )
         if spelling(text) not in number:
             raise InputError(
                 "{place} is “{text:.40}”, which the network has not met. It knows {known:.200}.",

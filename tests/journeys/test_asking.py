@@ -150,3 +150,18 @@ def test_the_forecast_goes_past_the_last_year(user):
     assert [row[0] for row in rows[-11:]] == list(setup.data.times[-1] + np.arange(1, 12))
     first = user.frame.scaling.answer(values[: -setup.sizes[0] - 1 : -1])
     assert rows[-11][3] == pytest.approx(first[0]) and len(view.ahead.getData()[0]) == 12
+
+
+def test_gaps_are_filled_alike_in_the_window_and_in_the_exported_function(user, tmp_path):
+    lines = [f"{k},{'' if k == 3 else k % 5},{k + k % 5}.5" for k in range(80)]
+    (tmp_path / "gaps.csv").write_text(
+        "\n".join(["a,b,y", *np.random.default_rng(0).permutation(lines)])
+    )
+    start(user, nn.suited_setup(nn.read_dataset(tmp_path / "gaps.csv", missing="fill")))
+    run(user)
+    ask = shown(user, "ask")
+    paste(user, ask, "a,b\n40,\n10,1\n20,2")
+    assert float(listed(ask)[1]) == pytest.approx(11.5, abs=4)
+    export(user, tmp_path / "network.py", "The network as a NumPy function")
+    outputs = runpy.run_path(str(tmp_path / "network.py"))["answer"]([[40, None], [10, 1], [20, 2]])
+    assert np.allclose(outputs, ask.table().rows)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.core.arrays import Floats
+from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message
 from nnstudio.core.symbols import short
+from nnstudio.core.table import Table
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.layer_objective import inspecting
-from nnstudio.families.layered.problems.base import chosen_classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +21,7 @@ class Answers:
     rows: Floats
     chosen: int
     outputs: Floats
+    classes: Integers
     signal: tuple[Floats, ...]  # what the first layer hears, and then each layer's outputs
 
     @property
@@ -33,7 +34,10 @@ class Answers:
         return setup.design.output == "softmax" or setup.trainer.loss == "cross-entropy"
 
     def class_of(self, row: int) -> int:
-        return int(chosen_classes(self.outputs[row : row + 1], self.data.off)[0])
+        return int(self.classes[row])
+
+    def table(self) -> Table:
+        return self.frame.problem.answer_table(self.outputs, self.classes)
 
     def headline(self) -> Message:
         data, outputs = self.data, self.outputs[self.chosen]
@@ -79,4 +83,5 @@ def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> Answers:
     problem, network = frame.problem, frame.layers
     heard = problem.input_scale.applied(rows[chosen : chosen + 1])
     signal = tuple(layer[0] for layer in inspecting(network, heard).signals().outputs)
-    return Answers(frame, rows, chosen, problem.outputs(network, rows), signal)
+    outputs = problem.outputs(network, rows)
+    return Answers(frame, rows, chosen, outputs, problem.classes(network, rows, outputs), signal)

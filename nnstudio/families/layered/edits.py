@@ -9,7 +9,7 @@ from nnstudio.core.arrays import Floats, with_entry
 from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
-from nnstudio.core.values import replace_at
+from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
 from nnstudio.families.layered.problems import problem_type
@@ -50,6 +50,19 @@ def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None
     """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
     suited = suited_setup(data, type(setup.trainer), plain=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
+
+
+def with_formula_data(setup: LearningSetup, data: Data) -> LearningSetup:
+    """A corrected truth table keeps the settings that were typed for the last one."""
+    old = setup.data
+    if (
+        setup.source is None
+        and old.binary
+        and data.binary
+        and same(old.rows()[:, :-1], data.rows()[:, :-1])
+    ):
+        return with_edited_data(setup, data)
+    return with_data(setup, data)
 
 
 def with_edited_data(

@@ -1,7 +1,6 @@
 """Training as a run of steps: three for each pattern, which are forward, deltas and update."""
 
 import operator
-from dataclasses import replace
 from typing import Any, ClassVar, cast
 
 import numpy as np
@@ -13,7 +12,7 @@ from nnstudio.core.values import same
 from nnstudio.core.work import Work
 from nnstudio.families.layered.checkpoint import LearningCheckpoint, Progress
 from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
-from nnstudio.families.layered.diagnosis.validation import Validation, with_validation
+from nnstudio.families.layered.diagnosis.validation import Validation, guessing_on, with_validation
 from nnstudio.families.layered.early_stopping import BestEpoch, validation_error
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.history import VALIDATION, Others, TrainingHistory
@@ -285,8 +284,8 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
     def _validation(self) -> Validation | None:
         if not (self._best and self._problem.validation):
             return None
-        history, task = self._history, replace(self._task, data=self._problem.validation)
-        errors = history.settled_curve[:, VALIDATION], history.recent[-1], task.guessing_error
+        history, guessing = self._history, guessing_on(self._task, self._problem.validation)
+        errors = history.settled_curve[:, VALIDATION], history.recent[-1], guessing
         return Validation(
             self._best, self._epoch, *errors, self._setup.patience, bool(self.ending())
         )

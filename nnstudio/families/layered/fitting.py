@@ -1,6 +1,6 @@
 """Train a network from Python, and use it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import Work, finished
 from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
-from nnstudio.families.layered.diagnosis.validation import Validation, with_validation
+from nnstudio.families.layered.diagnosis.validation import Validation, guessing_on, with_validation
 from nnstudio.families.layered.early_stopping import Validator
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
@@ -138,7 +138,7 @@ def fitting(
     trained = latest = task.network.with_flat(training.objective.weights())
     found = None
     if validator:
-        guessing = replace(task, data=validator.data).guessing_error
+        guessing = guessing_on(task, validator.data)
         seen = np.array(validator.errors), errors[-1], guessing
         found = Validation(validator.best, done, *seen, patience, ended=True)
         if patience is not None and ending != OVERFLOWED:

@@ -8,7 +8,6 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.families.layered.network import LayeredNetwork
-from nnstudio.families.layered.problems.base import chosen_classes
 from nnstudio.families.layered.problems.table import TableProblem
 
 Part = Literal["drawings", "test", "training"]
@@ -40,7 +39,7 @@ def flip_accuracy(
             if flips:
                 flipped = each, order[:, flips - 1]
                 pictures[flipped] = ends - pictures[flipped]  # a grey pixel becomes its negative
-            answers = chosen_classes(problem.outputs(network, pictures), data.off)
+            answers = problem.classes(network, pictures, problem.outputs(network, pictures))
             shares[trial, flips] = (answers == labels).mean()
             yield
     return FlipAccuracy(part, len(rows), shares)

@@ -1,6 +1,6 @@
 """A trained network as a short Python module that needs only NumPy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from nnstudio.core.activations import ACTIVATIONS, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats
@@ -38,7 +38,10 @@ def coded(column, cells):
 
 
 def numpy_function(
-    scaling: Scaling, columns: Sequence[InputColumn], outputs: Sequence[str]
+    scaling: Scaling,
+    columns: Sequence[InputColumn],
+    outputs: Sequence[str],
+    fills: Mapping[int, float] | None = None,
 ) -> Iterator[str]:
     """The module's lines. The user's names appear only as string literals."""
     network = scaling.network
@@ -48,6 +51,8 @@ def numpy_function(
     yield from ("", "import numpy as np", "")
     yield f"INPUTS = {[column.name for column in columns]!r}"
     yield f"OUTPUTS = {list(outputs)!r}"
+    if fills:
+        yield f"FILLS = {dict(fills)!r}  # what stands for None or nan, in inputs that had gaps"
     if categories:
         yield f"CATEGORIES = {categories!r}  # of the columns that hold text"
         yield from _CODING.splitlines()
@@ -58,6 +63,8 @@ def numpy_function(
     yield '    assert y.shape[1] == len(INPUTS), "Each row needs one value for each of INPUTS."'
     if categories:
         yield "    y = np.hstack([coded(k, cells) for k, cells in enumerate(y.T)])"
+    if fills:
+        yield "    y = np.where(np.isnan(y), [FILLS.get(k, np.nan) for k in range(y.shape[1])], y)"
     if scales_inputs:
         yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
     for number, activation in enumerate(network.activations, 1):

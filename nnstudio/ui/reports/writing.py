@@ -9,9 +9,11 @@ from PySide6.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter, QTextD
 
 from nnstudio.core.blocks import Block, Grid, Heading, Words, Working
 from nnstudio.core.messages import InputError
+from nnstudio.core.work import Work
 from nnstudio.files.disk import write_bytes
 from nnstudio.files.html_document import WIDTH, html_page
 from nnstudio.ui.theme import LIGHT
+from nnstudio.ui.window_thread import on_window_thread
 
 _DPI = 96  # so that the page's unit is the CSS pixel
 _MARGIN = 56
@@ -28,13 +30,15 @@ def check_suffix(path: Path) -> None:
 
 
 def write_document(blocks: Sequence[Block], path: Path) -> None:
-    """Any thread may call it: the Qt classes used here are reentrant, and none is shared."""
+    """On the window's thread, or in a `BackgroundTask`."""
     check_suffix(path)
-    is_pdf = path.suffix.lower() == ".pdf"
-    write_bytes(path, _pdf(blocks) if is_pdf else html_page(blocks).encode(errors="replace"))
+    if path.suffix.lower() == ".pdf":
+        write_bytes(path, on_window_thread(_pdf(blocks)))
+    else:
+        write_bytes(path, html_page(blocks).encode(errors="replace"))
 
 
-def _pdf(blocks: Sequence[Block]) -> bytes:
+def _pdf(blocks: Sequence[Block]) -> Work[bytes]:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -44,7 +48,10 @@ def _pdf(blocks: Sequence[Block]) -> bytes:
     writer.setCreator("NN Studio")
     writer.setTitle(next(block.text for block in blocks if isinstance(block, Heading)))
     height, left = writer.height() - 2 * _MARGIN, (writer.width() - WIDTH) / 2
-    sheets = list(_sheets(blocks, writer, height))
+    sheets = []
+    for sheet in _sheets(blocks, writer, height):
+        sheets.append(sheet)
+        yield
     small = QFont()
     small.setPixelSize(10)
     with QPainter(writer) as painter:
@@ -59,6 +66,7 @@ def _pdf(blocks: Sequence[Block]) -> bytes:
                 painter.scale(fit, fit)
                 text.drawContents(painter)
                 painter.restore()
+                yield
             painter.setFont(small)
             painter.setPen(QColor(LIGHT.muted))
             foot = QRectF(left, _MARGIN + height, WIDTH, _MARGIN)

@@ -9,7 +9,7 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
-from nnstudio.families.layered.edits import with_remedy
+from nnstudio.families.layered.edits import with_formula_data, with_remedy
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.problems.base import Results
@@ -171,3 +171,25 @@ def test_too_much_decay_is_named_and_cured(decay):
     finding = nn.train_setup(setup).fit.finding
     assert finding.remedy.key == "lower-decay"
     assert nn.train_setup(with_remedy(setup, finding.remedy)).results.accuracy() == 1
+
+
+def test_where_no_threshold_neuron_fires_the_largest_sum_gives_the_class():
+    data = nn.Dataset([[1, 0], [0, 1]], np.eye(2))
+    setup = nn.suited_setup(data, nn.Perceptron).replace(start=np.array([1.0, 0, -5, 0, 1, -5]))
+    results = nn.train_setup(replace_at(setup, "stop.epochs", 0)).results
+    assert not results.outputs.any() and results.confusion().tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("method", [nn.WidrowHoff, nn.Perceptron])
+def test_two_state_neurons_that_beat_guessing_are_not_told_otherwise(method):
+    setup = nn.suited_setup(nn.built_in_data("iris"), method)
+    for seed in range(4):
+        outcome = nn.train_setup(setup, seed)
+        assert outcome.results.accuracy() > 0.6 and "guessing" not in outcome.fit.finding.remarks
+
+
+def test_a_corrected_truth_table_keeps_the_typed_rate():
+    setup = replace_at(
+        nn.suited_setup(nn.truth_table("a and b"), nn.Perceptron), "trainer.rate", 0.3
+    )
+    assert with_formula_data(setup, nn.truth_table("a or b")).trainer.rate == 0.3

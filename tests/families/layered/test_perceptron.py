@@ -152,7 +152,8 @@ def test_only_classes_are_given_to_it():
 
 def test_the_exported_function_breaks_ties_alike(tmp_path):
     frame = concluded(perceptron()).frame()
-    (tmp_path / "f.py").write_text("\n".join(numpy_function(frame.scaling, "abcd", "y")), "utf-8")
+    lines = numpy_function(frame.scaling, frame.problem.input_columns(frame.setup), "y")
+    (tmp_path / "f.py").write_text("\n".join(lines), "utf-8")
     assert runpy.run_path(tmp_path / "f.py")["answer"](ROWS)[:, 0].tolist() == TARGETS
 
 

@@ -4,11 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Data
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.diagnosis.finding import Finding
 from nnstudio.families.layered.early_stopping import BestEpoch
 from nnstudio.families.layered.remedy import Remedy, no_remedy
+from nnstudio.families.layered.task import TrainingTask
 
 _PATIENCE = 20
 
@@ -19,9 +22,16 @@ class Validation:
     epoch: int  # how many are complete
     errors: Floats  # of the validation part, at even intervals under the present settings
     training_error: float  # now
-    guessing_error: float  # of the validation part
+    guessing_error: float | None  # of the validation part, as `guessing_on` gives it
     patience: int | None
     ended: bool
+
+
+def guessing_on(task: TrainingTask, data: Data) -> float | None:
+    """None for two-state neurons, whose E is not on the scale of a constant answer's."""
+    if ACTIVATIONS[task.network.output].discrete:
+        return None
+    return replace(task, data=data).guessing_error
 
 
 def has_risen(errors: Floats) -> bool:
@@ -80,13 +90,15 @@ def _ended(finding: Finding, validation: Validation) -> Finding:
         epoch=best.epoch,
     )
     remarks = {"kept": Message("The weights of that epoch are kept.")}
-    if guesses := best.validation_error > 0.9 * validation.guessing_error:
+    guessing = validation.guessing_error
+    if guesses := guessing is not None and best.validation_error > 0.9 * guessing:
         remarks["guessing"] = Message("On the validation part they do little better than guessing.")
     # A fault of the training itself is not cured by stopping.
     if finding.name in ("unstable", "paralysed", "slow"):
         remarks[finding.name] = finding.evidence
     elif "underfitting" not in finding.remarks or _overfits(finding, validation):
-        return Finding("stopped-early", evidence, remarks=remarks, succeeded=not guesses)
+        succeeded = finding.succeeded if guessing is None else not guesses
+        return Finding("stopped-early", evidence, remarks=remarks, succeeded=succeeded)
     remedy = finding.remedy
     if remedy.key == "go-on":
         words = Message("E is still falling: raise “Patience” to let training go on.")

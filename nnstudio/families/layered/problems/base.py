@@ -59,6 +59,11 @@ class Problem(ABC, Generic[D]):
     def printed_headers(data: D) -> list[str]:
         """The columns of its `rows`, as the formulas name them."""
 
+    @property
+    def fills(self) -> dict[int, float]:
+        """For each input that has gaps, the number that stands in them."""
+        return {}
+
     def input_columns(self, setup: LearningSetup) -> list[InputColumn]:
         """What a row for the network holds, in the user's terms."""
         names = setup.design.input_names(self.data)
@@ -98,6 +103,7 @@ class Results:
     outputs: Floats
     free: Floats | None = None
     lag: int = 0  # the rows before the first prediction
+    chosen: Integers | None = None  # the classes, where the outputs alone do not tell them
 
     @property
     def targets(self) -> Floats:
@@ -110,6 +116,8 @@ class Results:
     @cached_property
     def answers(self) -> Integers:
         """The class that the network gives each pattern."""
+        if self.chosen is not None:
+            return self.chosen
         return chosen_classes(self.outputs, self.problem.data.off)
 
     def rows(self, test: bool) -> Integers:

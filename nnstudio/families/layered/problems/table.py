@@ -19,6 +19,7 @@ from nnstudio.families.layered.defaults import (
     VALIDATION_SHARE,
     classes_interleave,
 )
+from nnstudio.families.layered.layer_objective import inspecting
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import SPLIT_STREAM, PatternPass
 from nnstudio.families.layered.problems.base import (
@@ -110,6 +111,10 @@ class TableProblem(Problem[Dataset]):
         inputs = self.data.inputs[self.training_rows]
         return inputs.min(axis=0), inputs.max(axis=0)
 
+    @property
+    def fills(self) -> dict[int, float]:
+        return self.data.fills
+
     def input_columns(self, setup: LearningSetup) -> list[InputColumn]:
         return input_columns(self.data)
 
@@ -118,7 +123,14 @@ class TableProblem(Problem[Dataset]):
         return self.scaling(network).answer(inputs)
 
     def results(self, network: LayeredNetwork) -> Results:
-        return Results(self, self.outputs(network, self.data.inputs))
+        outputs = self.outputs(network, self.data.inputs)
+        return Results(self, outputs, chosen=self.classes(network, self.data.inputs, outputs))
+
+    def classes(self, network: LayeredNetwork, inputs: Floats, outputs: Floats) -> Integers:
+        """Of several threshold neurons none may fire, or two, so the largest sum decides."""
+        if outputs.shape[1] > 1 and ACTIVATIONS[network.output].has_ties:
+            outputs = inspecting(network, self.input_scale.applied(inputs)).last_layer("fields")
+        return chosen_classes(outputs, self.data.off)
 
     def baseline(self) -> Floats:
         data = self.data
@@ -136,15 +148,17 @@ class TableProblem(Problem[Dataset]):
         return Message("The baseline always answers the mean of the training part.")
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
-        return self.answer_table(self.outputs(network, read_rows(self.data, source, reading)))
+        rows = read_rows(self.data, source, reading)
+        outputs = self.outputs(network, rows)
+        return self.answer_table(outputs, self.classes(network, rows, outputs))
 
-    def answer_table(self, outputs: Floats) -> Table:
+    def answer_table(self, outputs: Floats, classes: Integers) -> Table:
         data = self.data
         if data.labels is None:
             return Table(data.target_labels, outputs)
         unnamed = outputs.shape[1] == 1 and not data.classes
         names = (data.off, 1.0) if unnamed else data.class_labels
-        chosen = zip(chosen_classes(outputs, data.off), outputs.tolist(), strict=True)
+        chosen = zip(classes, outputs.tolist(), strict=True)
         return Table(["class", *data.target_labels], [[names[k], *row] for k, row in chosen])
 
     def pattern_words(self, pattern: PatternPass) -> str:

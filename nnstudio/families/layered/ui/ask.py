@@ -116,7 +116,7 @@ class AskView(LiveView):
 
     def show_result(self, frame: Frame, answers: Answers) -> None:
         data = answers.data
-        if data is not self.asked.data:
+        if frame.setup.data is not self.asked.data:
             return
         classes, bars = data.labels is not None, answers.bars()
         colours = class_colours(data) if classes else [series_colour(0)] * len(bars)
@@ -134,7 +134,7 @@ class AskView(LiveView):
         self.asked.show_answers(answers)
 
     def table(self) -> Table | None:
-        return self.shown and self.shown[0].problem.answer_table(self.shown[1].outputs)
+        return self.shown[1].table() if self.shown else None
 
     def _build_inputs(self, data: Dataset) -> None:
         columns = self.asked.columns
@@ -193,9 +193,12 @@ class AskView(LiveView):
         choose_files(self, tr("Open rows"), [], read)
 
     def _read(self, *sources: Callable[[], Source]) -> None:
-        data = self.asked.data
-        assert data
-        self._reading.call(lambda: (data, [read_rows(data, each(), Reading()) for each in sources]))
+        assert self.studio.snapshot
+        frame = self.studio.snapshot.frame
+        data, filled = frame.setup.data, frame.problem.data  # gaps take the training part's means
+        self._reading.call(
+            lambda: (data, [read_rows(filled, each(), Reading()) for each in sources])
+        )
 
     def _take(self, read: tuple[Dataset, list[Floats]]) -> None:
         for rows in read[1] if read[0] is self.asked.data else ():

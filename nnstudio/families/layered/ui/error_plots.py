@@ -60,7 +60,7 @@ class ErrorView(View):
         self.band = plot.curve(series_colour(0), 1, opacity=0.3)
         self.curves = {
             SAMPLED: plot.dots(theme().muted, 4, 0.7),
-            CROSS_ENTROPY: plot.curve(series_colour(2)),
+            CROSS_ENTROPY: plot.curve(series_colour(6)),
             TEST: plot.curve(series_colour(1)),
             VALIDATION: plot.curve(validation_colour()),
             ERROR: plot.curve(series_colour(0)),
@@ -141,7 +141,7 @@ class ErrorView(View):
             )
             plotted.append((self.curves[column], name, curve[known, EPOCH], values))
             if known.any():
-                legend.append((name, colours.get(column, series_colour(2))))
+                legend.append((name, colours.get(column, series_colour(6))))
         for item in (*self.pinned, self.earlier):
             item.setVisible(any(item is other[0] for other in others))
         if others:

@@ -35,5 +35,6 @@ def network_exports(studio: Studio) -> Iterator[FileExport]:
 def _write_function(frame: LearningFrame, path: Path, decimal: str) -> None:
     data = frame.setup.data
     outputs = data.headers[-frame.setup.sizes[-1] :]
-    lines = numpy_function(frame.scaling, frame.problem.input_columns(frame.setup), outputs)
+    columns = frame.problem.input_columns(frame.setup)
+    lines = numpy_function(frame.scaling, columns, outputs, frame.problem.fills)
     write_text((line + "\n" for line in lines), path)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
 from nnstudio.core.dataset import Data
 from nnstudio.core.messages import InputError, Joined, Message
 from nnstudio.core.parameters import Choice
-from nnstudio.families.layered.edits import with_data
+from nnstudio.families.layered.edits import with_formula_data
 from nnstudio.families.layered.ui.formula_pages import PAGES, BooleanPage, FormulaPage
 from nnstudio.families.layered.ui.formula_preview import FormulaPreview
 from nnstudio.ui.studio import Studio
@@ -63,7 +63,7 @@ class FormulaDialog(Dialog):
         self.page.remember()
         QSettings().setValue(_LAST_KIND, self.page.key)
         super().accept()
-        self._studio.edit_afresh(_TITLE, lambda setup: with_data(setup, data))
+        self._studio.edit_afresh(_TITLE, lambda setup: with_formula_data(setup, data))
 
     def _show_page(self) -> None:
         for page in self.pages.values():

@@ -1,6 +1,8 @@
 """The main views, and which of them suit a task."""
 
 from nnstudio.core.dataset import Dataset
+from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
+from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
 from nnstudio.families.layered.ui.epochs import EpochsView
@@ -39,6 +41,8 @@ def suited_views(project: Project) -> tuple[str, ...]:
             "outputs",
             *["regions"] * (inputs > 1),
         ]
+    if setup.trainer.counts_mistakes and weight_count(setup.sizes) > MOST_WEIGHTS:
+        return *answers, "ask"
     if setup.trainer.counts_mistakes:
         return (*answers, "epochs", "ask") if inputs == 2 else ("epochs", *answers, "ask")
     inside = "firing" if setup.design.output == "stochastic" else "operating-points"
