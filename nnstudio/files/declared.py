@@ -1,4 +1,4 @@
-"""Formats that declare their own columns: Weka's ARFF, FANN and PROBEN1."""
+"""Formats that declare their own columns: Weka's ARFF, FANN, PROBEN1 and LIBSVM."""
 
 import re
 from dataclasses import replace
@@ -18,6 +18,8 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNOR
 _VALUE = re.compile(rf"(?:^|,)\s*+({_QUOTED}|[^,]*+)\s*+")
 _PROBEN = re.compile(r"\s*+(?:(?:(?:bool|real)_(?:in|out)|\w+_examples) ?= ?\d{1,9}\s++){7}")
 _FANN = re.compile(r"\s*+(\d{1,9}) +(\d{1,9}) +(\d{1,9}) *\n\s*+([^\n]++)\n\s*+([^\n]++)")
+_LIBSVM_ROW = r"[-+]?[\d.]++(?:[ \t]++[1-9]\d{0,8}:[-+\d.eE]++)"
+_LIBSVM = re.compile(rf"\s*+{_LIBSVM_ROW}{{2,}}+[ \t]*+\n")
 
 
 def declared_sheet(text: str) -> Sheet | None:
@@ -26,6 +28,8 @@ def declared_sheet(text: str) -> Sheet | None:
         return _arff(text)
     if header := _PROBEN.match(text):
         return _proben(text, header[0])
+    if _LIBSVM.match(text):
+        return _libsvm(text)
     if opening := _FANN.match(text):
         count, inputs, outputs = map(int, opening.group(1, 2, 3))
         paired = [len(line.split()) for line in opening.group(4, 5)] == [inputs, outputs]
@@ -71,6 +75,24 @@ def _fann(text: str, count: int, inputs: int, outputs: int) -> Sheet:
     _check_announced(count, (len(lines) - 1) / 2)
     joined = [f"{x} {d}" for x, d in zip(lines[1::2], lines[2::2], strict=True)]
     return replace(plain_sheet(joined, places[1::2], BLANKS, inputs + outputs), outputs=outputs)
+
+
+def _libsvm(text: str) -> Sheet | None:
+    """The target, then place:value for each input that is not 0. Times of day are not these."""
+    lines, places = _rows(text)
+    if not all(re.fullmatch(f"{_LIBSVM_ROW}*+", line) for line in lines):
+        return None
+    if not re.search(r"\s[12]:(?!\d\d\s)", text):
+        return None
+    width = max(int(place[1]) for place in re.finditer(r"\s(\d+):", "\n".join(lines)))
+    check_shape(len(lines), width + 1)
+    for index, line in enumerate(lines):
+        target, *pairs = line.split()
+        given = dict(pair.split(":") for pair in pairs)
+        if len(given) < len(pairs):
+            return None
+        lines[index] = " ".join([*(given.get(str(i + 1), "0") for i in range(width)), target])
+    return replace(plain_sheet(lines, places, BLANKS, width + 1), outputs=1)
 
 
 def _unquoted(value: str) -> str:

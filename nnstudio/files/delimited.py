@@ -114,6 +114,7 @@ def read_text(text: Text, reading: Reading) -> Sheet:
         words,
         tuple(names or ()),
         gaps if len(gaps) < len(rows) - 1 or len(rows) < 3 else (),  # unless double-spaced
+        set_apart=_set_apart(body[:count]) if separator == BLANKS and not words else 0,
         grid_columns=text.grid_columns,
         notes=_notes(titles, len(lines) - end, sum(rows[0] < at < rows[-1] for at in comments)),
         comments=_comments_above(comments, places[start], names or []),
@@ -130,6 +131,12 @@ def plain_sheet(
     rows = np.array(places)
     numbers, words = _Converter(separator, thousands, width, rows).convert(lines)
     return Sheet(numbers, rows, np.arange(1, width + 1), words)
+
+
+def _set_apart(lines: list[str]) -> int:
+    """The size of the second group, if a tab parts every row into the same two groups of cells."""
+    sizes, *others = {tuple(len(part.split()) for part in line.split("\t")) for line in lines}
+    return sizes[1] if not others and len(sizes) == 2 and min(sizes) > 1 else 0
 
 
 def _footer_start(tail: list[list[str]], places: Sequence[int], shape: Shape, start: int) -> int:

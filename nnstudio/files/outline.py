@@ -227,6 +227,8 @@ def _names(line: str, shape: Shape, separator: str, labelled: bool) -> list[str]
         ways += [re.split(r"\s{2,}|\t", line.strip()), [line.strip().strip('"')]]
         if line.rstrip().endswith(("=", ":")):
             return None
+    elif separator == "\t" and "\t" not in line and len(line.split()) == shape.width > _PROBED:
+        return line.split()  # names typed with spaces, too many to be a title that fits by chance
     for cells in ways:
         names = [cell_text(cell) for cell in cells]
         count = filled(names)

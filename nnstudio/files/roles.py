@@ -167,9 +167,18 @@ def _counts_rows(sheet: Sheet, column: int) -> bool:
         return False
     if is_label(sheet, 0) or (len(sheet) > 4 and sheet.counts_up(0)):
         return True
-    # With no header to say so, long whole numbers that hardly repeat are those of records.
-    long = not sheet.headers and len(sheet) > 20 and _whole(values) and np.median(values) >= 1e5
-    return bool(long and len(np.unique(values)) > 0.9 * len(values))
+    return not sheet.headers and _are_record_numbers(values)
+
+
+def _are_record_numbers(values: Floats) -> bool:
+    """Long whole numbers that hardly repeat, or shuffled ones too dense to differ by chance."""
+    count = len(values)
+    if count <= 20 or not _whole(values):
+        return False
+    if np.median(values) >= 1e5:
+        return len(np.unique(values)) > 0.9 * count
+    dense = count > 50 and values.min() in (0, 1) and values.max() <= 3 * count
+    return bool(dense and not _ordered(values) and len(np.unique(values)) == count)
 
 
 def _is_aside(sheet: Sheet, column: int) -> bool:

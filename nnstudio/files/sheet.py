@@ -76,6 +76,7 @@ class Sheet:
     headers: tuple[str, ...] = ()
     gaps: tuple[int, ...] = ()  # the file's empty rows among the data
     outputs: int | None = None  # how many of the last columns are targets, if the file says
+    set_apart: int = 0  # how many of the last columns follow a tab, where spaces part the rest
     grid_columns: int | None = None  # if each row is known to be a picture
     notes: tuple[Message, ...] = ()  # on what was left out or changed
     comments: tuple[str, ...] = ()  # the file's own words above the table

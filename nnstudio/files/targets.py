@@ -15,6 +15,7 @@ from nnstudio.files.roles import (
     dataset_roles,
     holds_class_codes,
     holds_names,
+    is_two_valued,
     names_rows,
     series_roles,
     stated_targets,
@@ -115,6 +116,11 @@ def _doubt(sheet: Sheet, roles: list[Role]) -> Message | None:
         return Message("The last column seems to name the rows.")
     if not any(sheet.headers) and any(map(_SEVERAL_OUTPUTS.search, sheet.comments)):
         return Message("The file's comment speaks of several outputs.")
+    if sheet.set_apart:
+        return Message(
+            "A tab sets the last {count} columns apart, so they may all be targets.",
+            count=sheet.set_apart,
+        )
     if len(used) > 2 and _CALENDAR.fullmatch(sheet.header(last)):
         return Message("The last column holds years or dates.")
     rival = _named_rival(sheet, others, last)
@@ -166,10 +172,12 @@ def _named_rival(sheet: Sheet, others: list[int], last: int) -> int | None:
 def _first_holds_classes(sheet: Sheet, others: list[int], last: int) -> bool:
     """Whether the first column looks more like classes than the last does."""
     first, *between = others
-    if len(between) < 2 or not _holds_classes(sheet, first):
+    fewest = 1 if is_two_valued(sheet, first) else 2  # or it may be one side of a grid of points
+    if len(between) < fewest or not _holds_classes(sheet, first):
         return False
     if any(sheet.headers):
-        return len(between) > 2 and not any(_holds_classes(sheet, c) for c in [last, *between])
+        telling = len(between) > 2 or set(np.unique(sheet.numbers[:, first])) == {-1, 1}
+        return telling and not any(_holds_classes(sheet, c) for c in [last, *between])
     if holds_names(sheet, last):
         return False
     if holds_names(sheet, first) and not any(holds_names(sheet, c) for c in between):

@@ -125,12 +125,48 @@ def test_a_wrong_answer_is_named(saved, answers, cause):
         ("", "{x},{x},{i}", "number the rows"),
         ("", "{x},{x},{odd},{even}", "last 2 columns"),
         ("", "k{kind},{x},{x},{x},{odd}", "Column 1 may be"),
+        ("", "{odd},{x},{x}", "Column 1 may be"),
+        ("A,B,C", "{sign}1,{x},{x}", "Column “A” may be"),
+        ("", "{x} {x} {x}\t{x} {x}", "A tab sets the last 2 columns apart"),
     ],
 )
 def test_what_speaks_against_the_last_column(saved, header, row, doubt):
-    rows = [row.format(i=i, x=i / 7, kind=i % 3, odd=i % 2, even=1 - i % 2) for i in range(12)]
+    rows = [
+        row.format(i=i, x=i / 7, kind=i % 3, odd=i % 2, even=1 - i % 2, sign="+-"[i % 2])
+        for i in range(12)
+    ]
     with pytest.raises(nn.InputError, match=doubt):
         nn.read_dataset(saved("\n".join([header, *rows])))
+
+
+@pytest.mark.parametrize("row", ["{x} {x}\t{x}", "{x}\t{x} {x}", "{kind},{x},{x}"])
+def test_three_plain_columns_ask_nothing(saved, row):
+    rows = [row.format(x=i / 7, kind=i % 3) for i in range(12)]
+    assert shape(nn.read_dataset(saved("\n".join(rows)))) == (12, 2, 1)
+
+
+@pytest.mark.parametrize(("step", "modulus", "inputs"), [(7, 60, 2), (7, 59, 3), (97, 601, 3)])
+def test_shuffled_record_numbers_are_no_input(saved, step, modulus, inputs):
+    rows = [f"{i * step % modulus + 1},{i % 4},{i % 5},{i % 3}" for i in range(60)]
+    assert shape(nn.read_dataset(saved("\n".join(rows)))) == (60, inputs, 3)
+
+
+def test_many_names_between_spaces_head_cells_between_tabs(saved):
+    names = tuple("abcdefghijklmn")
+    rows = ["\t".join(str(i / 4 + j) for j in range(14)) for i in range(3)]
+    assert nn.read_dataset(saved("\n".join([" ".join(names), *rows]))).input_names == names[:-1]
+
+
+def test_libsvm_rows_have_the_target_first_and_leave_out_zeros(saved):
+    path = saved("+1 1:0.5 3:-2 \n-1 2:1e-1\n-1\n+1 1:4 2:5 3:6\n")
+    data = nn.read_dataset(path)
+    assert data.inputs.tolist() == [[0.5, 0, -2], [0, 0.1, 0], [0, 0, 0], [4, 5, 6]]
+    assert data.targets[:, 0].tolist() == [1, -1, -1, 1]
+    assert likely_kind(open_source(path), Reading()) == "dataset"
+    with pytest.raises(nn.InputError, match="more columns than the limit"):
+        nn.read_dataset(saved("1 1:1 999999999:1\n0 1:2\n"))
+    for times in ("1 1:30 2:45\n2 1:35 2:50\n", "1 1:30.5 1:45.1\n2 1:35.2 1:50.8\n"):
+        assert open_source(saved(times)).sheet(Reading()).outputs is None
 
 
 def test_a_faulty_first_row_is_not_taken_for_the_header(saved):
