@@ -220,7 +220,7 @@ def test_a_dynamic_neuron_forecasts_sunspots(user):
     assert len(shown(user, "layers").graph.notes.delay_lines[1]) == 2
 
 
-ALWAYS = "layers weights data worked-step error-surface error gradients"
+ALWAYS = "layers weights data worked-step error-surface error scores gradients"
 
 
 @pytest.mark.parametrize(
@@ -228,19 +228,19 @@ ALWAYS = "layers weights data worked-step error-surface error gradients"
     [
         (
             replace_at(built_in("curve"), "trainer.rate", 50),
-            "fitted-curve outputs ask operating-points",
+            "fitted-curve outputs ask operating-points epochs",
         ),
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
-            "regions fitted-curve outputs confusion ask operating-points",
+            "regions fitted-curve outputs confusion ask operating-points pictures flipped-pixels",
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),
-            "regions fitted-curve outputs confusion ask operating-points firing",
+            "regions fitted-curve outputs confusion ask operating-points firing epochs",
         ),
         (
             replace_at(built_in("sunspots"), "trainer", nn.DynamicRule(5, None, "recurrent")),
-            "forecast response",
+            "forecast response epochs",
         ),
     ],
 )

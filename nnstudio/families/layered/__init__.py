@@ -3,14 +3,21 @@
 PUBLIC = {
     "network": ["LayeredNetwork"],
     "dynamic_neuron": ["DynamicNeuron"],
-    "trainers": ["Backprop", "WidrowHoff", "DynamicRule"],
+    "trainers": ["Backprop", "WidrowHoff", "Perceptron", "DynamicRule"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],
     "layer_objective": ["predict"],
     "series_objective": ["forecast"],
     "stochastic": ["firing_frequencies", "stable_rate"],
-    "experiments": ["delay_experiment", "hidden_experiment", "rate_experiment"],
+    "experiments": [
+        "delay_experiment",
+        "hidden_experiment",
+        "rate_experiment",
+        "setting_experiment",
+    ],
+    "cross_validation": ["cross_validate"],
+    "separate_test": ["with_test_file"],
 }
 
 

@@ -9,7 +9,7 @@ from nnstudio.core.arrays import Floats, with_entry
 from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
-from nnstudio.core.values import replace_at
+from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
 from nnstudio.families.layered.problems import problem_type
@@ -20,38 +20,63 @@ from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
 MAX_PINNED = 6
 
 
-def suited_setup(data: Data, method: type[Trainer] | None = None) -> LearningSetup:
-    """Settings that learn this data at the first try, by this method if it can learn such data."""
-    if method is None or not isinstance(data, method.learns):
-        method = next(each for each in TRAINERS.values() if isinstance(data, each.learns))
+def suited_setup(
+    data: Data, method: type[Trainer] | None = None, *, plain: bool = False
+) -> LearningSetup:
+    """Settings that learn this data at the first try, by this method if it can learn such data.
+
+    Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
+    """
+    if method is None or not method.can_learn(data):
+        method = next(each for each in TRAINERS.values() if each.can_learn(data))
     design, trainer, stop = method.suited(data)
-    assert isinstance(trainer, AnyTrainer)
     preparation = problem_type(data).suited_preparation(data)
-    stop = stop.replace(patience=suited_patience(stop)) if preparation.validation_share else stop
+    if plain:
+        preparation = preparation.replace(validation_share=0.0)
+    elif preparation.validation_share:
+        trainer, stop = trainer.for_measured(data), stop.replace(patience=suited_patience(stop))
+    assert isinstance(trainer, AnyTrainer)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
 def with_trainer_kind(setup: LearningSetup, method: type[Trainer]) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    suited = suited_setup(setup.data, method)
-    stop = suited.stop.replace(patience=setup.stop.patience)
-    return suited.replace(
-        preparation=setup.preparation, stop=stop, source=setup.source, restarts=setup.restarts
+    return suited_setup(setup.data, method, plain=setup.patience is None).replace(
+        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
     )
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
-    """Other data, with settings that suit it."""
-    suited = suited_setup(data, type(setup.trainer))
+    """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
+    suited = suited_setup(data, type(setup.trainer), plain=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 
+def with_formula_data(setup: LearningSetup, data: Data) -> LearningSetup:
+    """A corrected truth table keeps the settings that were typed for the last one."""
+    old = setup.data
+    if (
+        setup.source is None
+        and old.binary
+        and data.binary
+        and same(old.rows()[:, :-1], data.rows()[:, :-1])
+    ):
+        return with_edited_data(setup, data)
+    return with_data(setup, data)
+
+
 def with_edited_data(
-    setup: LearningSetup, data: Data, source: DataOrigin | None = None
+    setup: LearningSetup, data: Data, source: DataOrigin | None = None, test_change: int = 0
 ) -> LearningSetup:
-    """The same task with changed numbers. The settings stay, if they still can."""
+    """The same task with changed numbers. The settings stay, if they still can.
+
+    `test_change` is how many rows the part from a test file has gained.
+    """
+    preparation = setup.preparation
+    if test_change and preparation.test_rows:
+        preparation = preparation.replace(test_rows=preparation.test_rows + test_change)
     try:
-        return setup.replace(data=data, source=source)
+        return setup.replace(data=data, source=source, preparation=preparation)
     except InputError:
         if setup.trainer.loss == "squared":
             raise
@@ -60,13 +85,14 @@ def with_edited_data(
         return setup.replace(
             data=data,
             source=source,
+            preparation=preparation,
             design=setup.design.replace(output=output),
             trainer=setup.trainer.replace(loss="squared"),
         )
 
 
-def with_rows(setup: LearningSetup, rows: Floats) -> LearningSetup:
-    return with_edited_data(setup, setup.data.with_rows(rows))
+def with_rows(setup: LearningSetup, rows: Floats, test_change: int = 0) -> LearningSetup:
+    return with_edited_data(setup, setup.data.with_rows(rows), test_change=test_change)
 
 
 def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> LearningSetup:
@@ -75,15 +101,23 @@ def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> L
     rows = setup.data.rows(top + len(block))
     check_fit(rows.shape, top, left, block)
     rows[top : top + len(block), left : left + block.shape[1]] = block
-    return with_rows(setup, rows)
+    return with_rows(setup, rows, len(rows) - len(setup.data))
 
 
 def add_row(setup: LearningSetup) -> LearningSetup:
+    """It follows on from the last row, or from the last before those of a test file."""
+    if setup.preparation.test_rows:
+        return _with_own_row(setup, setup.data.rows()[setup.own_count - 1])
     return with_rows(setup, setup.data.rows(len(setup.data) + 1))
 
 
 def add_pattern(setup: LearningSetup, inputs: ArrayLike, targets: ArrayLike) -> LearningSetup:
-    return with_rows(setup, np.vstack([_table(setup).rows(), np.append(inputs, targets)]))
+    return _with_own_row(setup, np.append(inputs, targets))
+
+
+def _with_own_row(setup: LearningSetup, row: Floats) -> LearningSetup:
+    own, test = np.split(_table(setup).rows(), [setup.own_count])
+    return with_rows(setup, np.vstack([own, row, test]))
 
 
 def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSetup:
@@ -94,7 +128,9 @@ def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSe
 
 
 def remove_patterns(setup: LearningSetup, rows: Sequence[int]) -> LearningSetup:
-    return with_rows(setup, np.delete(setup.data.rows(), list(rows), axis=0))
+    kept = np.delete(np.arange(len(setup.data)), list(rows))
+    test_change = int((kept >= setup.own_count).sum()) - setup.preparation.test_rows
+    return with_rows(setup, setup.data.rows()[kept], test_change)
 
 
 def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSetup:

@@ -1,12 +1,14 @@
 """A trained network as a short Python module that needs only NumPy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from nnstudio.core.activations import TIE_TOLERANCE
+from nnstudio.core.activations import ACTIVATIONS, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.scaling import Scaling
+from nnstudio.files.columns import InputColumn
 
+_ROUNDING = f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))"
 # Each turns z = g·u into the layer's outputs y.
 _ACTIVATIONS = {
     "tanh": ["y = np.tanh(z)"],
@@ -21,33 +23,53 @@ _ACTIVATIONS = {
         "y = np.exp(z - z.max(axis=1, keepdims=True))",
         "y /= y.sum(axis=1, keepdims=True)",
     ],
-    "sign": [
-        f"rounding = {TIE_TOLERANCE} * (np.abs(y) @ np.abs(W#).T + np.abs(B#))",
-        "y = np.where(z >= -rounding, 1.0, -1.0)",
-    ],
+    "sign": [_ROUNDING, "y = np.where(z >= -rounding, 1.0, -1.0)"],
+    "step": [_ROUNDING, "y = np.where(z >= -rounding, 1.0, 0.0)"],
 }
+_CODING = '''
+
+def coded(column, cells):
+    """Text becomes one input for each of its categories."""
+    if column not in CATEGORIES:
+        return cells.astype(float)[:, None]
+    names = CATEGORIES[column]
+    return np.eye(len(names))[[names.index(str(cell)) for cell in cells]]
+'''
 
 
 def numpy_function(
-    scaling: Scaling, inputs: Sequence[str], outputs: Sequence[str]
+    scaling: Scaling,
+    columns: Sequence[InputColumn],
+    outputs: Sequence[str],
+    fills: Mapping[int, float] | None = None,
 ) -> Iterator[str]:
     """The module's lines. The user's names appear only as string literals."""
     network = scaling.network
     scales_inputs, scales_outputs = scaling.inputs.changes_values, scaling.outputs.changes_values
+    categories = {k: column.categories for k, column in enumerate(columns) if column.categories}
     yield f'"""A {"-".join(map(str, network.sizes))} network, trained in NN Studio."""'
     yield from ("", "import numpy as np", "")
-    yield f"INPUTS = {list(inputs)!r}"
+    yield f"INPUTS = {[column.name for column in columns]!r}"
     yield f"OUTPUTS = {list(outputs)!r}"
+    if fills:
+        yield f"FILLS = {dict(fills)!r}  # what stands for None or nan, in inputs that had gaps"
+    if categories:
+        yield f"CATEGORIES = {categories!r}  # of the columns that hold text"
+        yield from _CODING.splitlines()
     yield from ("", "", "def answer(rows):")
     yield '    """A row of OUTPUTS for each row of INPUTS, both in the units of the data."""'
-    yield "    y = np.asarray(rows, dtype=float)"
+    yield f"    y = np.asarray(rows, dtype={'object' if categories else 'float'})"
     yield "    y = y.reshape(-1, len(INPUTS)) if y.ndim < 2 else y"
-    yield '    assert y.shape[1] == len(INPUTS), "Each row needs one number for each of INPUTS."'
+    yield '    assert y.shape[1] == len(INPUTS), "Each row needs one value for each of INPUTS."'
+    if categories:
+        yield "    y = np.hstack([coded(k, cells) for k, cells in enumerate(y.T)])"
+    if fills:
+        yield "    y = np.where(np.isnan(y), [FILLS.get(k, np.nan) for k in range(y.shape[1])], y)"
     if scales_inputs:
         yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
     for number, activation in enumerate(network.activations, 1):
         field = f"y @ W{number}.T + B{number}"
-        plain = network.gain == 1 or activation == "sign"
+        plain = network.gain == 1 or not ACTIVATIONS[activation].has_gain
         yield f"    z = {field}" if plain else f"    z = {network.gain!r} * ({field})"
         for line in _ACTIVATIONS[activation]:
             yield "    " + line.replace("W#", f"W{number}").replace("B#", f"B{number}")

@@ -56,6 +56,10 @@ class AskedRows(QObject):
         self.rows, self._given = self.rows.copy(), True
         self.rows[self.chosen, column.inputs] = column.coded(value)
 
+    def set_row(self, inputs: Floats) -> None:
+        self.rows, self._given = self.rows.copy(), True
+        self.rows[self.chosen] = inputs
+
     def show_answers(self, answers: Answers | None) -> None:
         if answers is not self.answers:
             self.answers = answers
@@ -63,9 +67,8 @@ class AskedRows(QObject):
 
 
 def asked_rows(studio: Studio) -> AskedRows:
-    found = studio.findChild(AskedRows)
-    assert found
-    return found
+    """They belong to the studio, and so outlast the views when the theme changes."""
+    return studio.findChild(AskedRows) or AskedRows(studio)
 
 
 class Lazy(Sequence[Any]):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from nnstudio.content.datasets import BUILT_IN
 from nnstudio.content.learning_projects import (
@@ -16,15 +16,17 @@ from nnstudio.content.learning_projects import (
 )
 from nnstudio.core.dataset import Series
 from nnstudio.core.limits import MAX_NEURONS
-from nnstudio.core.messages import Message, tr
+from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden
 from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
+from nnstudio.families.layered.ui.drawing_dialog import DrawingDialog
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS
@@ -32,12 +34,12 @@ from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
-from nnstudio.ui.widgets.controls import label
+from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
 
-_OWN, _FORMULA = "own", "formula"
+_OWN, _FORMULA, _PICTURES = "own", "formula", "pictures"
 _TASK: dict[str, Parameter] = {
     "example": Choice(
         Message("Example"),
@@ -54,6 +56,7 @@ _TASK: dict[str, Parameter] = {
             _OWN: Message("Your own"),
             **{key: each.label for key, each in BUILT_IN.items()},
             _FORMULA: Message("From a formula…"),
+            _PICTURES: Message("From pictures…"),
         },
     ),
 }
@@ -109,6 +112,15 @@ class TaskSettings(Group):
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
+        self._test_words = label(wrap=True)
+        remove = button(
+            tr("Remove the test file"),
+            tr("Remove its rows from the data. The test share then applies again."),
+            self._remove_test,
+            "table-row-remove",
+        )
+        self._test_file = row(self._test_words, remove, stretch=0)
+        self.column.addWidget(self._test_file)
         shown = "test_share", "until", "validation_share", "scaled"
         self.add("preparation", Preparation, names=shown)
 
@@ -120,12 +132,24 @@ class TaskSettings(Group):
         self.form.set_value("example", example if kept else _OWN)
         self.form.set_value("method", method_of(setup))
         self.form.set_value("data", key)
-        _offer(self.form.controls["data"], lambda each: each != _OWN or key == _OWN)
+        self.form.controls["data"].show_only(lambda each: each != _OWN or key == _OWN)
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
-        divided = setup.preparation.test_share or setup.preparation.validation_share
+        preparation = setup.preparation
+        divided = preparation.test_share or preparation.validation_share or preparation.test_rows
         self.forms[Preparation].set_shown("validation_share", bool(divided) and not series)
+        self._test_file.setVisible(bool(preparation.test_rows))
+        words = Plural(
+            "The test part is the {n} row of “{name}”.",
+            "The test part is the {n} rows of “{name}”.",
+            preparation.test_rows,
+            name=shortened(preparation.test_name),
+        )
+        self._test_words.setText(words.translated())
+
+    def _remove_test(self) -> None:
+        self.studio.edit_afresh(Message("Remove the test file"), without_separate_test, self)
 
     def _left(self) -> list[LearningSetup]:
         """The last setup of each method that this project has had, the latest first."""
@@ -146,6 +170,8 @@ class TaskSettings(Group):
         edit = self._return_to if name == "method" else studio.edit_afresh
         if key == _FORMULA:
             FormulaDialog(studio, self.window()).open()
+        elif key == _PICTURES:
+            DrawingDialog(studio, self.window()).open()
         elif key != _OWN and edit(_TASK[name].label, change, control):
             setup = studio.project.learning
             self._mention_loss(old, setup, control)
@@ -223,8 +249,7 @@ class NetworkSettings(Group):
             return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        _offer(
-            self.forms[Layers].controls["output"],
+        self.forms[Layers].controls["output"].show_only(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
 
@@ -273,19 +298,13 @@ def _aligned(form: Form) -> QWidget:
     return form.widget
 
 
-def _offer(box: QComboBox, offered: Callable[[str], bool]) -> None:
-    for index in range(box.count()):
-        item = box.model().item(index)  # type: ignore[attr-defined]
-        item.setEnabled(offered(box.itemData(index)))
-        box.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
-
-
 class StopSettings(Group):
     def fill(self) -> None:
         self.add("stop", Stop)
         self.column.addWidget(Settings(self.studio, "learning", LearningSetup, ["restarts"]).widget)
 
     def follow(self, setup: LearningSetup) -> None:
+        self.forms[Stop].set_shown("goal", setup.trainer.own_goal is None)
         self.forms[Stop].set_shown("patience", bool(setup.validation_count))
 
 
