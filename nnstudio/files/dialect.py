@@ -13,7 +13,7 @@ LISTED = ", "  # between numbers that have decimal commas
 _WORD = re.compile(r'"((?:[^"]|"")*)"|([^ \t]+)')
 _QUOTED = re.compile(r'"[^"]*"')
 _QUOTED_OR_COMMA = re.compile(r'("[^"]*")|,')
-_SEVERAL_NUMBERS = re.compile(r"[-+−\d.eE/]+[,;|\s][-+−\d.eE/,;|\s]*")
+_SEVERAL_NUMBERS = re.compile(r"(?:[-+−\d.eE/?]++|NA)[,;|\s](?:[-+−\d.eE/,;|\s?]|NA\b)*+")
 _PAIR = re.compile(r"[-+−]?\d+(?:,(\d+)(?:[eE][-+]?\d+)?)?")
 _DECIMAL_COMMA_LIST = re.compile(r"[-+−]?\d+(?:,\d+)?(?:, +[-+−]?\d+(?:,\d+)?)+")
 _WORDY = re.compile(r"[^\W\d_]{2}")
@@ -93,6 +93,7 @@ def _separates(separator: str, data: list[str]) -> bool:
 def _aligned_by_tabs(lines: list[str]) -> bool:
     data = [line for line in lines if _looks_like_data(line[:_SHOWN])]
     uneven = len({line.rstrip().count("\t") for line in data}) > 1
+    uneven = uneven and len({line.count("\t") for line in data}) > 1  # or the last cell is blank
     return uneven and len({len(line.split()) for line in data}) == 1
 
 

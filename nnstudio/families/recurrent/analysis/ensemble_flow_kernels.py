@@ -21,6 +21,7 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     Plan,
     block_rows,
     load_tile,
+    note_distance,
     note_return,
     rescale_tangents,
     store_tile,
@@ -105,6 +106,7 @@ def _cross(plan: Plan, tile: Floats, lane: int, h: float, below: float, above: f
             early, below = done, height
         else:
             late, above = done, height
+    note_distance(tile, lane, apart)
     note_return(plan, tile, lane, tile[AGE, lane] + done * h, apart, tile[AMPLITUDE, lane])
     if apart <= plan.closed * tile[AMPLITUDE, lane]:
         tile[CLOSED, lane] = 1.0

@@ -19,6 +19,7 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     Plan,
     block_rows,
     load_tile,
+    note_distance,
     note_return,
     rescale_tangents,
     store_tile,
@@ -44,12 +45,13 @@ def _choose_states(plan: Plan, tile: Floats, i: int, u: Floats, x: Floats, lanes
 
 @lean_inlined
 def _distances(x: Floats, mark: Floats, apart: Floats, lanes: int) -> None:
+    """Summed over the neurons, as in `cycle_kernels.watch`."""
     for j in range(0, len(x), 4):
         a, b = x[j : j + 4], mark[j : j + 4]
         for lane in range(lanes):
-            first = max(abs(a[0, lane] - b[0, lane]), abs(a[1, lane] - b[1, lane]))
-            second = max(abs(a[2, lane] - b[2, lane]), abs(a[3, lane] - b[3, lane]))
-            apart[lane] = max(max(first, second), apart[lane] if j else 0.0)
+            first = abs(a[0, lane] - b[0, lane]) + abs(a[1, lane] - b[1, lane])
+            second = abs(a[2, lane] - b[2, lane]) + abs(a[3, lane] - b[3, lane])
+            apart[lane] = first + second + (apart[lane] if j else 0.0)
 
 
 @lean_inlined
@@ -90,7 +92,11 @@ def sweep_runs(
                 active = plan.members[plan.offsets[tick] : plan.offsets[tick + 1]]
                 _tick(plan, tile, active, tangents, lanes)
             _distances(x, mark, scratch, lanes)
+            returned = 0
             for lane in range(lanes):
+                returned += scratch[lane] <= plan.same
+                note_distance(tile, lane, scratch[lane])
+            for lane in range(lanes if returned else 0):  # which long runs seldom need
                 note_return(plan, tile, lane, tile[AGE, lane] + sweep, scratch[lane], 1.0)
             if tangents and (sweep % plan.rescale == 0 or sweep == sweeps):
                 rescale_tangents(tile, v, scratch, len(plan.bias), lanes, sweep == sweeps)
