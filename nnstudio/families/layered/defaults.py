@@ -7,6 +7,8 @@ from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 
 ENOUGH_TO_SPLIT = 40  # patterns
+ENOUGH_TO_VALIDATE = 60
+VALIDATION_SHARE = 0.15
 INTERLEAVED_LAYERS = (16, 16)
 
 
@@ -21,13 +23,18 @@ def suited_stop(data: Dataset) -> Stop:
     return Stop(CROSS_ENTROPY_GOAL if data.binary else 0.01, suited_epochs(data))
 
 
+def suited_patience(stop: Stop) -> int:
+    """It is long, so as to outlast a plateau. The best weights are kept however long it is."""
+    return max(10, stop.last_epoch // 3)
+
+
 def suited_layers(data: Dataset) -> tuple[Layers, Stop]:
     inputs, outputs, stop = data.inputs.shape[1], data.targets.shape[1], suited_stop(data)
     hidden = 5 if len(data) <= 4 and inputs <= 2 else min(32, max(8, 2 * inputs, outputs))
     if not data.binary:
         return Layers((hidden,), output="linear"), stop
     output = "softmax" if outputs > 1 and data.labels is not None else "logistic"
-    if _classes_interleave(data):
+    if classes_interleave(data):
         longer = stop.replace(epochs=min(2000, 7 * stop.last_epoch))
         return Layers(INTERLEAVED_LAYERS, output=output), longer
     return Layers((hidden,), output=output), stop
@@ -37,7 +44,7 @@ def round_rate(rate: float) -> float:
     return float(f"{rate:.1g}")
 
 
-def _classes_interleave(data: Dataset) -> bool:
+def classes_interleave(data: Dataset) -> bool:
     """Whether a point's nearest neighbour tells its class far better than its part of the plane."""
     if data.inputs.shape[1] != 2 or data.labels is None or len(data) < 100:
         return False

@@ -48,11 +48,14 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
-    facts += declared_facts(setup.trainer) + declared_facts(setup.stop)
-    timed = setup.preparation.until is not None
-    facts += declared_facts(setup.preparation, None if timed else ("test_share", "scaled"))
-    drawn = setup.start is None
-    return [*facts, (tr("First weights"), tr("drawn from the seed") if drawn else tr("as given"))]
+    timed, validated = setup.preparation.until is not None, bool(setup.validation_count)
+    facts += declared_facts(setup.trainer)
+    goal = ["goal"] * (setup.trainer.own_goal is None)
+    facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
+    shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
+    facts += declared_facts(setup.preparation, [*shares, "scaled"])
+    origin = tr("all zero") if design.spread == 0 else tr("drawn from the seed")
+    return [*facts, (tr("First weights"), origin if setup.start is None else tr("as given"))]
 
 
 def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
@@ -89,6 +92,8 @@ def _data_table(data: Data) -> Tables:
 def _function(activation: str) -> str:
     if activation == "stochastic":  # its trainer says how it draws
         return ""
+    if activation == "step":
+        return tr("A threshold neuron gives 1 if u ≥ 0, and 0 if u < 0.")
     if activation == "sign":
         return tr("A sign neuron gives +1 if u ≥ 0, and −1 if u < 0.")
     text = f"{ACTIVATIONS[activation].label.translated()}: {activation_convention(activation)}."

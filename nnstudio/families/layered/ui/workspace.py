@@ -3,13 +3,13 @@
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
-from nnstudio.families.layered.ui.asked_rows import AskedRows
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer
+from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
@@ -23,25 +23,28 @@ WORKSPACE = Workspace(
         *TASK_VIEWS,
         *LEARNING_VIEWS,
         ErrorView,
+        ScoresView,
         GradientView,
     ),
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
-        *("error", "gradients"),
+        *("error", *["scores"] * bool(project.learning.test_count)),
+        *["gradients"] * (not project.learning.trainer.counts_mistakes),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
     take={Dataset: take_data, Series: take_data, LayerWeights: take_layer},
     exports=network_exports,
-    services=(AskedRows,),
     verdict_colours={
         "solved": GREEN,
         "learning": BLUE,
         "slow": OCHRE,
         "plateau": OCHRE,
-        "overfitting": OCHRE,
+        "overfitted": OCHRE,
+        "stopped-early": OCHRE,
+        "inseparable": PURPLE,
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
