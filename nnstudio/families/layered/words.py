@@ -9,7 +9,7 @@ from nnstudio.content.datasets import BUILT_IN
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Words
-from nnstudio.core.dataset import Data
+from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.grids import MOST_COLUMNS, grid
 from nnstudio.core.messages import tr
 from nnstudio.core.words import (
@@ -45,6 +45,8 @@ def _facts(setup: LearningSetup) -> Facts:
     facts.append((tr("Rows"), str(len(data))))
     if setup.source:
         facts += declared_facts(setup.source)
+    if isinstance(data, Dataset) and data.drawings:
+        facts += declared_facts(data.drawings)
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
@@ -54,6 +56,9 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
     shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
     facts += declared_facts(setup.preparation, [*shares, "scaled"])
+    if setup.preparation.test_rows:
+        facts.append((tr("Test file"), setup.preparation.test_name))
+        facts.append((tr("Test rows"), str(setup.test_count)))
     origin = tr("all zero") if design.spread == 0 else tr("drawn from the seed")
     return [*facts, (tr("First weights"), origin if setup.start is None else tr("as given"))]
 
