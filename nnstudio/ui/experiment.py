@@ -124,10 +124,10 @@ class ExperimentStudy(Study):
         count = Plural(
             "The mean of {n} seed, with its 95% confidence interval.",
             "The mean of {n} seeds, with its 95% confidence interval.",
-            n=round(outcome.progress * len(outcome.seeds)),
+            n=(seeds := round(outcome.progress * len(outcome.seeds))),
         )
-        words = _fold_words(outcome) if design.folds else count.translated()
-        self.summarise(f"{words} {self.origin()}")
+        words = _fold_words(outcome) if design.folds else count.translated() * bool(seeds)
+        self.summarise(f"{words} {self.origin()}".strip())
         self.curves.repaint()
 
     def tabulate(self, outcome: Outcome) -> Table:

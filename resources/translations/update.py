@@ -14,7 +14,7 @@ from babel.messages import Catalog, mofile, pofile
 
 HERE = Path(__file__).parent
 PACKAGE = HERE.parents[1] / "nnstudio"
-FORMS = {"Message": 1, "InputError": 1, "tr": 1, "Plural": 2}
+FORMS = {"Message": 1, "InputError": 1, "NotNumbers": 1, "tr": 1, "Plural": 2}
 
 
 def calls(source):

@@ -35,7 +35,7 @@ class ExplainView(Explanation):
         snapshot = self.studio.snapshot
         if not snapshot or not (tick := snapshot.frame.denoised().tick):
             return None
-        headers = [tr("Neuron"), tr("Before"), tr("Field"), tr("After")]
+        headers = [tr("Neuron"), tr("Before"), tr("Weighted sum"), tr("After")]
         return Table(headers, np.column_stack([tick.active + 1, tick.old, tick.fields, tick.new]))
 
 
