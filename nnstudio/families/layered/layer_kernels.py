@@ -87,7 +87,7 @@ def forward(
             activate_all(TANH if layer.code == STOCHASTIC else layer.code, gain, u, y)
 
 
-@lean_inlined
+@lean_kernel
 def _thresholds(memory: Floats, before: Records, layer: Records, count: int) -> None:
     """A field that only rounding keeps from zero is zero, and so gives +1 as it does by hand."""
     weights, width, near = memory[layer.weights :], layer.width, False
@@ -320,6 +320,25 @@ def keep_if_finite(weights: Floats, safe: Floats, error: float) -> bool:
 
 
 @lean_kernel
+def _apply_changes(
+    memory: Floats, layers: Records, rule: Records, decay_rate: float, has_ties: bool
+) -> None:
+    span = rule.span
+    weights, changes = memory[:span], memory[span : 2 * span]
+    if rule.decay:
+        add_decay(memory, layers, span, -decay_rate * rule.decay)
+    if has_ties:  # a weight that cancels must leave no rounding to decide a tie
+        for k in range(span):
+            moved = weights[k] + changes[k]
+            weights[k] = 0.0 if abs(moved) < TIE_TOLERANCE * abs(changes[k]) else moved
+    else:
+        for k in range(span):
+            weights[k] += changes[k]
+    if rule.loss == MISTAKES:
+        rule.mistakes += 1
+
+
+@lean_kernel
 def train_layers(
     memory: Floats,
     layers: Records,
@@ -338,9 +357,10 @@ def train_layers(
     Unless `errors` is empty, it gets E after each epoch, or the MISTAKES made during it.
     """
     count, span = len(order), rule.span
-    weights, changes, safe = memory[:span], memory[span : 2 * span], memory[2 * span : 3 * span]
+    weights, safe = memory[:span], memory[2 * span : 3 * span]
     epoch, first = divmod(seen, count)
     measured, has_ties = 0, layers[len(layers) - 1].code in (SIGN, STEP)
+    plain = rule.momentum == 0 and rule.decay == 0 and not has_ties
     while True:
         size = min(rule.batch, count - first)
         if seen + size > until:
@@ -348,22 +368,12 @@ def train_layers(
         if first == 0:
             order_epoch(order, rule, epoch)
         rate = rule.rate / size if rule.averages else rule.rate
-        at_once = rule.momentum == 0 and rule.decay == 0 and size <= rule.rows and not has_ties
+        at_once = plain and size <= rule.rows
         to, keep = (0, 1.0) if at_once else (span, rule.momentum)
         batch = order[first : first + size]
         changed = present(memory, layers, rule, inputs, targets, batch, group, seen, to, keep, rate)
-        if rule.decay:
-            add_decay(memory, layers, span, -rate * rule.decay * size / count)
-        if changed and has_ties:  # a weight that cancels must leave no rounding to decide a tie
-            for k in range(span):
-                change = changes[k]
-                moved = weights[k] + change
-                weights[k] = 0.0 if abs(moved) < TIE_TOLERANCE * abs(change) else moved
-        elif changed and not at_once:
-            for k in range(span):
-                weights[k] += changes[k]
-        if changed and rule.loss == MISTAKES:
-            rule.mistakes += 1
+        if changed and not at_once:
+            _apply_changes(memory, layers, rule, rate * size / count, has_ties)
         seen, first = seen + size, first + size
         if first == count:
             epoch, first = epoch + 1, 0
