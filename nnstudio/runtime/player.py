@@ -56,6 +56,7 @@ class Player:
         self._held_edit: Project | None = None
         self._unedited: tuple[Run, object] | None = None  # before the edits since it last moved
         self._given: list[Checkpoint] = []
+        self._judging_time = 0.0  # that the unfinished verdict has taken
         self._in_force = self.project = project
         if run is None:
             self._restart()
@@ -179,7 +180,7 @@ class Player:
             wait = self._play()
             return _BETWEEN_VERDICTS if wait is None else wait
         position, moving = self.engine.position, self.running and not self.engine.ending()
-        judging = (not moving or time.perf_counter() >= self._next_judging) and self._judge()
+        judging = (not moving or time.perf_counter() >= self._next_judging) and self._judge(moving)
         wait = self._play()
         just_ended = wait is None and self.engine.position != position  # its verdict is still due
         return 0.0 if judging or just_ended else wait
@@ -209,12 +210,15 @@ class Player:
             self._held_rounds -= 1
             self.finish_round()
 
-    def _judge(self) -> bool:
-        deadline = time.perf_counter() + SLICE
-        while self.engine.judge():
-            if time.perf_counter() >= deadline:
+    def _judge(self, moving: bool) -> bool:
+        """A moving run is never judged for good, so each new verdict is followed by a rest."""
+        began, earlier = time.perf_counter(), self.engine.verdict()
+        while self.engine.judge() and not (moving and self.engine.verdict() is not earlier):
+            if time.perf_counter() >= began + SLICE:
+                self._judging_time += time.perf_counter() - began
                 return True
-        self._next_judging = time.perf_counter() + _BETWEEN_VERDICTS
+        spent, self._judging_time = self._judging_time + time.perf_counter() - began, 0.0
+        self._next_judging = time.perf_counter() + max(_BETWEEN_VERDICTS, min(4 * spent, 1.0))
         return False
 
     def _play(self) -> float | None:
