@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -143,16 +144,24 @@ def dataset_from(
         sheet = gaps.without(gaps.rows() if missing == DROP else gaps.rows(*TARGET_ROLES))
     numbers, input_names = _encoded(sheet, inputs, kinds, missing == FILL)
     filled, places = with_gaps_filled(numbers) if missing == FILL else (numbers, None)
+    made = partial(Dataset, name=name, gaps=places, picture_shape=_picture_shape(sheet, inputs))
     if classes == targets and len(classes) == 1:
         one_hot, names = _one_hot(sheet, classes[0])
         if len(names) < 2:
             raise InputError("Every row has the class “{name:.40}”.", name=names[0])
-        return Dataset(filled, one_hot, input_names, (), names, name, places)
+        return made(filled, one_hot, input_names, (), names)
     target_numbers, names = _encoded(sheet, targets, classes)
     names = tuple(name.removeprefix(TARGET_MARK) for name in names)
     if not classes and one_hot_ending(sheet, [*inputs[:1], *targets]) == targets:
-        return Dataset(filled, target_numbers, input_names, (), names, name, places)
-    return Dataset(filled, target_numbers, input_names, names, (), name, places)
+        return made(filled, target_numbers, input_names, (), names)
+    return made(filled, target_numbers, input_names, names)
+
+
+def _picture_shape(sheet: Sheet, inputs: list[int]) -> tuple[int, int] | None:
+    """If the inputs are just the pixels of an array of pictures."""
+    pixels, width = sheet.width - (sheet.outputs or 0), sheet.grid_columns
+    whole = width and sheet.outputs and inputs == list(range(pixels)) and not pixels % width
+    return (pixels // width, width) if width and whole else None
 
 
 def block_with_gaps(sheet: Sheet, columns: list[int]) -> Floats:

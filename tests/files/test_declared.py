@@ -100,3 +100,10 @@ def test_a_refusal_names_its_real_cause(tmp_path, write, cause):
         write(file)
     with pytest.raises(nn.InputError, match=cause):
         nn.read_matrix(tmp_path / "a")
+
+
+def test_an_array_of_pictures_keeps_its_grid(tmp_path):
+    pictures = np.random.default_rng(0).random((50, 6, 4))
+    np.savez(tmp_path / "pictures.npz", X=pictures, y=np.arange(50) % 3)
+    data = nn.read_dataset(tmp_path / "pictures.npz")
+    assert data.picture_shape == (6, 4) and np.array_equal(data.inputs[7], pictures[7].ravel())

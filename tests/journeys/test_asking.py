@@ -86,6 +86,7 @@ def test_rows_are_matched_by_name_and_exported(user, ask, tmp_path):
     export(user, tmp_path / "answers.csv", "Ask", "Save numbers")
     lines = (tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()
     assert [line.split(",")[0] for line in lines] == ["class", *listed(ask)]
+    assert list(ask.printed_table().rows[2][:6]) == [3, 5.7, 2.8, 4.1, 1.3, "versicolor"]
 
     paste(user, ask, f"{NAMES[0]},{NAMES[1]}\n1,2\n3,4")
     assert f"no column named “{NAMES[2]}”" in user.notice and len(listed(ask)) == 3

@@ -40,6 +40,7 @@ def test_a_function_is_typed_trained_saved_and_undone(user, tmp_path):
     data, t = user.project.learning.data, np.arange(241) / 40
     assert data.targets[:, 0] == pytest.approx(np.sin(t**2 - 2 * t + 3))
     assert user.control("Data", QComboBox).currentText() == data.name
+    assert not user.project.learning.validation_count
     run(user)
     nn.save(user.project, tmp_path / "typed.nnstudio")
     assert nn.load(tmp_path / "typed.nnstudio").learning.data == data

@@ -52,7 +52,7 @@ def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None
     return suited.replace(source=source, restarts=setup.restarts)
 
 
-def with_formula_data(setup: LearningSetup, data: Data) -> LearningSetup:
+def with_formula_data(setup: LearningSetup, data: Data, plain: bool = True) -> LearningSetup:
     """A corrected truth table keeps the settings that were typed for the last one."""
     old = setup.data
     if (
@@ -62,7 +62,7 @@ def with_formula_data(setup: LearningSetup, data: Data) -> LearningSetup:
         and same(old.rows()[:, :-1], data.rows()[:, :-1])
     ):
         return with_edited_data(setup, data)
-    return with_data(setup, data)
+    return suited_setup(data, type(setup.trainer), plain=plain).replace(restarts=setup.restarts)
 
 
 def with_edited_data(

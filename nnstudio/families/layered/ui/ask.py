@@ -42,6 +42,7 @@ from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.widgets.text_table import TextTable
 
 _MOST_SLIDERS = 64
+_MOST_PRINTED, _PRINTED_COLUMNS = 1000, 10
 
 
 class AskView(LiveView):
@@ -135,6 +136,20 @@ class AskView(LiveView):
 
     def table(self) -> Table | None:
         return self.shown[1].table() if self.shown else None
+
+    def printed_table(self) -> Table | None:
+        """On paper an answer needs its row beside it."""
+        table, columns = self.table(), self.asked.columns
+        if not (table and self.shown) or len(table.rows) > _MOST_PRINTED:
+            return table
+        columns = columns if len(columns) <= _PRINTED_COLUMNS else []
+        rows = [
+            [number, *(each.value(row) for each in columns), *answer]
+            for number, (row, answer) in enumerate(
+                zip(self.shown[1].rows, table.rows, strict=True), 1
+            )
+        ]
+        return Table(["", *(each.name for each in columns), *table.headers], rows)
 
     def _build_inputs(self, data: Dataset) -> None:
         columns = self.asked.columns

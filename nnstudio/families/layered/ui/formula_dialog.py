@@ -62,8 +62,9 @@ class FormulaDialog(Dialog):
             return
         self.page.remember()
         QSettings().setValue(_LAST_KIND, self.page.key)
+        plain = not self.page.is_noisy  # there is no noise to overfit
         super().accept()
-        self._studio.edit_afresh(_TITLE, lambda setup: with_formula_data(setup, data))
+        self._studio.edit_afresh(_TITLE, lambda setup: with_formula_data(setup, data, plain))
 
     def _show_page(self) -> None:
         for page in self.pages.values():

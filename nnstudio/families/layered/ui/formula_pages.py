@@ -88,6 +88,10 @@ class FormulaPage(QWidget):
                 raise InputError("Type a number, such as 0.5 or 1/3.")
             return number.checked(constant_value(text))
 
+    @property
+    def is_noisy(self) -> bool:
+        return "noise" in self.fields and bool(self.optional_number("noise", NOISE))
+
     def optional_number(self, name: str, number: Number) -> Any:
         return self.number(name, number) if self.fields[name].text().strip() else None
 
