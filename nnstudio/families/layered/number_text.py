@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nnstudio.core.symbols import raised
+from nnstudio.core.symbols import with_power
 
 
 def number_text(value: float, digits: int = 4) -> str:
@@ -15,4 +15,4 @@ def number_text(value: float, digits: int = 4) -> str:
 
 
 def power_text(multiple: float, power: int) -> str:
-    return ("" if multiple == 1 else f"{number_text(multiple)}·") + "10" + raised(power)
+    return with_power(f"{number_text(multiple)}e{power}").removeprefix("1×")

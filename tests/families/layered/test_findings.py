@@ -190,7 +190,7 @@ def test_verdicts_have_no_programmers_numbers(rate):
 
 def test_numbers_are_written_as_in_a_textbook():
     numbers = [0.0, 450.0, 12345.6, -0.000012345, 3e-9, 1e12, 0.99999, 0.1 + 0.2]
-    written = ["0", "450", "12346", "−0.000012", "3·10⁻⁹", "10¹²", "1", "0.3"]
+    written = ["0", "450", "12346", "−0.000012", "3×10⁻⁹", "10¹²", "1", "0.3"]
     assert [number_text(each, 2) for each in numbers] == written
 
 
