@@ -99,7 +99,9 @@ class _Cache(caching.NullCache):
             kernel_cache.write(self._name(signature), _packed(result))
 
     def _name(self, signature: Signature) -> str:
-        key = repr((self._function.__module__, [str(kind) for kind in signature])).encode()
+        module = self._function.__module__
+        sources = kernel_cache.fingerprint(module)
+        key = repr((module, sources, [str(kind) for kind in signature])).encode()
         return f"{self._function.__name__}-{hashlib.sha256(key).hexdigest()[:16]}.{self._role}"
 
 

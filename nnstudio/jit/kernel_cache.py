@@ -23,6 +23,7 @@ import numba
 import platformdirs
 from llvmlite import binding
 
+from nnstudio import __version__
 from nnstudio.core.renaming import replace_patiently
 
 _PACKAGE = Path(__file__).parents[1]
@@ -47,17 +48,25 @@ def kernel_sources() -> list[Path]:
     return [Path(file) for name, file in _modules().items() if name.endswith("_kernels")]
 
 
-def _sources() -> list[Path]:
-    """The kernels' modules, and all of the package's that they import, directly or not."""
+@cache
+def _imports(name: str) -> frozenset[str]:
     modules = _modules()
-    found = {name for name in modules if name.endswith("_kernels")}
-    waiting = list(found)
+    source = Path(modules[name])
+    package = name if source.stem == "__init__" else name.rpartition(".")[0]
+    return frozenset(modules.keys() & _imported(_head(source).body, package))
+
+
+@cache
+def fingerprint(*modules: str) -> str:
+    """A hash of these modules, and of all of the package's that they import, directly or not."""
+    found, waiting = set(modules), list(modules)
     while waiting:
-        source = Path(modules[name := waiting.pop()])
-        package = name if source.stem == "__init__" else name.rpartition(".")[0]
-        waiting += (new := (modules.keys() & _imported(_head(source).body, package)) - found)
+        waiting += (new := _imports(waiting.pop()) - found)
         found |= new
-    return [Path(modules[name]) for name in sorted(found)]
+    digest = hashlib.sha256()
+    for name in sorted(found):
+        digest.update(Path(_modules()[name]).read_bytes())
+    return digest.hexdigest()[:16]
 
 
 def _head(source: Path) -> ast.Module:
@@ -87,7 +96,7 @@ def cache_folder() -> Path:
 
 @cache
 def _folder_name() -> str:
-    """A hash of all that machine code depends on: callees, constants, compiler and processor."""
+    """A hash of the release, compiler and processor. An entry's name has that of its sources."""
     config = numba.config
     compiler = numba.__version__, llvmlite.__version__, sys.implementation.cache_tag
     processor = (
@@ -100,9 +109,7 @@ def _folder_name() -> str:
         processor,
         config.BOUNDSCHECK,
     )
-    digest = hashlib.sha256(repr((compiler, target)).encode())
-    for source in _sources():
-        digest.update(source.read_bytes())
+    digest = hashlib.sha256(repr((__version__, compiler, target)).encode())
     return f"kernels-{digest.hexdigest()[:16]}"
 
 
@@ -129,12 +136,16 @@ def write(name: str, content: bytes) -> bool:
     return True
 
 
+def _full_name() -> str:
+    return "full-" + fingerprint(*(name for name in _modules() if name.endswith("_kernels")))
+
+
 def is_full() -> bool:
-    return read("full") == b"yes"
+    return read(_full_name()) == b"yes"
 
 
 def mark_full(full: bool) -> bool:
-    return write("full", b"yes" if full else b"no")
+    return write(_full_name(), b"yes" if full else b"no")
 
 
 def _checksum(name: str, content: bytes) -> bytes:
