@@ -8,29 +8,21 @@ from typing import Any
 import numpy as np
 
 from nnstudio.content.datasets import BUILT_IN, built_in_data, built_in_entry
-from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.edits import (
     with_data,
     with_edited_data,
     with_network,
-    with_trainer_kind,
+    with_suited_method,
 )
+from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers import TRAINERS, Backprop, DynamicRule, WidrowHoff
+from nnstudio.families.layered.trainers import Backprop, DynamicRule, WidrowHoff
 from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
-
-METHODS = {name: kind.label for name, kind in TRAINERS.items()}
-# For a method that cannot learn the present data: by its key, or else by what it learns.
-_FIRST_DATA: dict[object, str] = {
-    Dataset: "xor",
-    Series: "sunspots",
-    "widrow-hoff": "and",
-    "perceptron": "and",
-}
 
 
 def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
@@ -65,10 +57,6 @@ def _origin(key: str, count: int | None = None, noise: float | None = None) -> D
     )
 
 
-def method_of(setup: LearningSetup) -> str:
-    return setup.trainer.key()
-
-
 def with_method(
     setup: LearningSetup, method: str, earlier: Sequence[LearningSetup] = ()
 ) -> LearningSetup:
@@ -76,17 +64,17 @@ def with_method(
 
     Where one of the `earlier` setups, latest first, had this method and that data, it comes back.
     """
-    kind = TRAINERS[method].learns
-    usable = [each for each in (setup, *earlier) if TRAINERS[method].can_learn(each.data)]
+    kind = METHODS[method]
+    usable = [each for each in (setup, *earlier) if kind.can_learn(each.data)]
     setup = usable[0] if usable else setup
     for each in usable:
-        if method_of(each) == method and each.data == setup.data:
+        if method_of(each) is kind and each.data == setup.data:
             return each
     if not usable:
-        setup = with_built_in(setup, _FIRST_DATA.get(method, _FIRST_DATA[kind]))
-        if method_of(setup) == method:
+        setup = with_built_in(setup, kind.first_data)
+        if method_of(setup) is kind:
             return setup
-    return with_trainer_kind(setup, TRAINERS[method])
+    return with_suited_method(setup, kind)
 
 
 def built_in(key: str, method: str = "backprop") -> LearningSetup:

@@ -22,6 +22,7 @@ class Parameter:
     _: KW_ONLY
     symbol: str | Callable[[Any], str] = ""
     applies: Callable[[Any], bool] = lambda owner: True  # a form hides it otherwise
+    rare: bool = False  # the settings column folds it away
 
     def symbol_for(self, owner: Any) -> str:
         return self.symbol if isinstance(self.symbol, str) else self.symbol(owner)

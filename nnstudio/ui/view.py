@@ -105,6 +105,10 @@ class View(QWidget):
         """The numbers on show, for export."""
         return None
 
+    def report_caption(self) -> str:
+        """What is on show, in a sentence for a report. It gives no advice about the screen."""
+        return self.title.translated()
+
     def printed_table(self) -> Table | None:
         """The same for a report, whose page holds fewer columns than a file."""
         return self.table()

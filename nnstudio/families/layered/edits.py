@@ -11,25 +11,34 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
 from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
+from nnstudio.families.layered.method import Method
+from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
-from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
+from nnstudio.families.layered.trainers import AnyTrainer, Trainer
 
 MAX_PINNED = 6
 
 
 def suited_setup(
-    data: Data, method: type[Trainer] | None = None, *, plain: bool = False
+    data: Data,
+    trainer_kind: type[Trainer] | None = None,
+    *,
+    method: Method | None = None,
+    plain: bool = False,
 ) -> LearningSetup:
-    """Settings that learn this data at the first try, by this method if it can learn such data.
+    """Settings that learn this data at the first try, by this method and trainer if they can.
 
     Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
     """
     if method is None or not method.can_learn(data):
-        method = next(each for each in TRAINERS.values() if each.can_learn(data))
-    design, trainer, stop = method.suited(data)
+        able = [each for each in METHODS.values() if each.can_learn(data)]
+        method = next((each for each in able if trainer_kind in each.trainers), able[0])
+    design, trainer, stop = method.suited(
+        data, trainer_kind if trainer_kind in method.trainers else None
+    )
     preparation = problem_type(data).suited_preparation(data)
     if plain:
         preparation = preparation.replace(validation_share=0.0)
@@ -39,16 +48,20 @@ def suited_setup(
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
-def with_trainer_kind(setup: LearningSetup, method: type[Trainer]) -> LearningSetup:
+def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    return suited_setup(setup.data, method, plain=setup.patience is None).replace(
+    return suited_setup(setup.data, method=method, plain=setup.patience is None).replace(
         preparation=setup.preparation, source=setup.source, restarts=setup.restarts
     )
 
 
+def _suited_alike(setup: LearningSetup, data: Data, plain: bool) -> LearningSetup:
+    return suited_setup(data, type(setup.trainer), method=method_of(setup), plain=plain)
+
+
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
     """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
-    suited = suited_setup(data, type(setup.trainer), plain=source is not None)
+    suited = _suited_alike(setup, data, plain=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 
@@ -62,7 +75,7 @@ def with_formula_data(setup: LearningSetup, data: Data, plain: bool = True) -> L
         and same(old.rows()[:, :-1], data.rows()[:, :-1])
     ):
         return with_edited_data(setup, data)
-    return suited_setup(data, type(setup.trainer), plain=plain).replace(restarts=setup.restarts)
+    return _suited_alike(setup, data, plain).replace(restarts=setup.restarts)
 
 
 def with_edited_data(
@@ -190,7 +203,7 @@ def with_network(setup: LearningSetup, network: LayeredNetwork) -> LearningSetup
 def with_remedy(setup: LearningSetup, remedy: Remedy) -> LearningSetup:
     for path, value in remedy.changes.items():
         if path == "method":
-            setup = with_trainer_kind(setup, TRAINERS[value])
+            setup = with_suited_method(setup, METHODS[value])
         else:
             setup = replace_at(setup, path, value)
     return setup

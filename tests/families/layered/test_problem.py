@@ -3,10 +3,11 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.content.datasets import BUILT_IN
-from nnstudio.content.learning_projects import METHODS, READY, built_in, spirals, with_method
+from nnstudio.content.learning_projects import READY, built_in, spirals, with_method
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered import edits
 from nnstudio.families.layered.edits import suited_setup
+from nnstudio.families.layered.methods import METHODS
 from nnstudio.families.layered.problems import problem_of
 
 

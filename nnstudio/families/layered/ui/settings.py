@@ -7,9 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from nnstudio.content.datasets import BUILT_IN
 from nnstudio.content.learning_projects import (
-    METHODS,
     READY,
-    method_of,
     with_built_in,
     with_method,
     with_source,
@@ -21,6 +19,7 @@ from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden
+from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
@@ -47,7 +46,9 @@ _TASK: dict[str, Parameter] = {
         options={_OWN: Message("Choose…"), **{key: each.label for key, each in READY.items()}},
     ),
     "method": Choice(
-        Message("Method"), Message("What learns, and by which rule."), options=METHODS
+        Message("Method"),
+        Message("What learns, and by which rule."),
+        options={key: each.label for key, each in METHODS.items()},
     ),
     "data": Choice(
         Message("Data"),
@@ -130,7 +131,7 @@ class TaskSettings(Group):
         example, data, trainer = self._example
         kept = setup.data is data and type(setup.trainer) is trainer
         self.form.set_value("example", example if kept else _OWN)
-        self.form.set_value("method", method_of(setup))
+        self.form.set_value("method", method_of(setup).key)
         self.form.set_value("data", key)
         self.form.controls["data"].show_only(lambda each: each != _OWN or key == _OWN)
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
@@ -155,7 +156,7 @@ class TaskSettings(Group):
         """The last setup of each method that this project has had, the latest first."""
         history, latest = self.studio.document.history, dict[str, LearningSetup]()
         for version in history.versions[history.versions.index(history.present) :: -1]:
-            latest.setdefault(method_of(version.project.learning), version.project.learning)
+            latest.setdefault(method_of(version.project.learning).key, version.project.learning)
         return list(latest.values())
 
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:

@@ -1,0 +1,29 @@
+"""A kind of learning by its textbook name: a kind of network, and the trainers that suit it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nnstudio.core.dataset import Data
+from nnstudio.core.messages import Message
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers import Trainer
+
+
+@dataclass(frozen=True)
+class Method:
+    key: str
+    label: Message
+    design: type
+    trainers: tuple[type[Trainer], ...]
+    first_data: str  # built in, for when it cannot learn the present data
+
+    def can_learn(self, data: Data) -> bool:
+        return self.trainers[0].can_learn(data)
+
+    def describes(self, setup: LearningSetup) -> bool:
+        return type(setup.design) is self.design and type(setup.trainer) in self.trainers
+
+    def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
+        """A design, a trainer (of this kind, if given) and a stop that learn this data."""
+        return (trainer or self.trainers[0]).suited(data)
