@@ -13,7 +13,9 @@ from nnstudio.core.formulas import result
 from nnstudio.core.values import same
 from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
-from nnstudio.families.layered.trainers import TRAINERS, Trainer
+from nnstudio.families.layered.edits import with_trainer
+from nnstudio.families.layered.methods import METHODS as ALL_METHODS
+from nnstudio.families.layered.trainers import GRADIENT_TRAINERS, Trainer
 from nnstudio.families.layered.ui.explain import formulas, worked_paragraphs
 from nnstudio.families.recurrent.memory.edits import store_again
 from nnstudio.families.recurrent.memory.storage import stored
@@ -38,7 +40,8 @@ def project_of(setup):
     return nn.Project(seed=5).with_setup(setup)
 
 
-METHODS = {key: with_method(built_in("and"), key) for key in TRAINERS}
+METHODS = {key: with_method(built_in("and"), key) for key in ALL_METHODS}
+METHODS |= {kind.key(): with_trainer(built_in("and"), kind) for kind in GRADIENT_TRAINERS}
 WITH_TRIAL = METHODS | {"trial": nn.LearningSetup().replace(trainer=DampedNewton())}
 SETUPS = {
     **{key: family.setup_type.default() for key, family in FAMILIES.items()},

@@ -17,9 +17,11 @@ from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tabl
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
-from nnstudio.families.layered.trainers import AnyTrainer, Trainer
+from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
+from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
 
 MAX_PINNED = 6
+_OF_THE_STEP = {"rate", "batch", "momentum", "reduction", "shuffle"}
 
 
 def suited_setup(
@@ -53,6 +55,27 @@ def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     return suited_setup(setup.data, method=method, plain=setup.patience is None).replace(
         preparation=setup.preparation, source=setup.source, restarts=setup.restarts
     )
+
+
+def with_trainer(
+    setup: LearningSetup, kind: type[Trainer], earlier: Sequence[Trainer] = ()
+) -> LearningSetup:
+    """The same network, first weights and data under another trainer of the same method.
+
+    Its own settings are those of the first such trainer in `earlier`, or else suit the data.
+    The settings that say what is minimised stay, if the new trainer can take them.
+    """
+    old, stop = setup.trainer, setup.stop
+    if type(old) is kind:
+        return setup
+    trainer = next((each for each in earlier if type(each) is kind), None)
+    trainer = trainer or method_of(setup).suited(setup.data, kind)[1]
+    shared = (set(old.__struct_fields__) & set(kind.__struct_fields__)) - _OF_THE_STEP
+    settings = {name: getattr(old, name) for name in shared}
+    if old.loss not in kind.losses:
+        settings["loss"] = kind.losses[0]
+        stop = stop.replace(goal=Stop().goal) if stop.goal == CROSS_ENTROPY_GOAL else stop
+    return setup.replace(design=setup.design, trainer=trainer.replace(**settings), stop=stop)
 
 
 def _suited_alike(setup: LearningSetup, data: Data, plain: bool) -> LearningSetup:
@@ -204,6 +227,8 @@ def with_remedy(setup: LearningSetup, remedy: Remedy) -> LearningSetup:
     for path, value in remedy.changes.items():
         if path == "method":
             setup = with_suited_method(setup, METHODS[value])
+        elif path == "trainer":
+            setup = with_trainer(setup, TRAINERS[value])
         else:
             setup = replace_at(setup, path, value)
     return setup

@@ -160,7 +160,8 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         stop = self._setup.stop
         solved = stop.goal is not None and self._history.recent[-1] < stop.goal
         last = stop.epochs is not None and self._epoch >= stop.epochs
-        return Ending.FINISHED if self._overflowed or solved or last or self._has_waited() else None
+        stuck = self._overflowed or self._training.halted
+        return Ending.FINISHED if stuck or solved or last or self._has_waited() else None
 
     def _cut_short(self) -> bool:
         """Whether the weights on screen are not those that the last step gave."""
@@ -184,12 +185,13 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
 
     def retune(self, setup: LearningSetup) -> None:
         old, progress, weights = self._setup, self._progress, self._weights()
+        stuck = self._overflowed or self._training.halted
         self._adopt(setup)
         if old.design == setup.design and old.trainer == setup.trainer:
             self._load(progress)  # only the goal or the last epoch has changed
             return
         state = self._task.trainer.first_state(self._task.network)
-        if not self._overflowed:
+        if not stuck and setup.trainer.keeps_state_of(old.trainer):
             state |= {name: progress.state[name] for name in state.keys() & progress.state.keys()}
         state |= dict.fromkeys(("weights", "safe"), weights)
         self._load(Progress(progress.seen, state))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -19,7 +19,6 @@ from nnstudio.core.work import interruptibly
 from nnstudio.families.layered import layer_kernels as kernels
 from nnstudio.families.layered.network import (
     LayeredNetwork,
-    layer_tables,
     weight_count,
     weight_place,
 )
@@ -144,7 +143,7 @@ class LayerObjective(Objective):
             draw_key=stream_key(seed, DRAW_STREAM),
         )
         for table, weights, biases in zip(
-            self._tables(WEIGHTS), network.weights, network.biases, strict=True
+            self._tables(self.part(WEIGHTS)), network.weights, network.biases, strict=True
         ):
             table[:, :-1], table[:, -1] = weights, biases
 
@@ -152,22 +151,30 @@ class LayerObjective(Objective):
         """The WEIGHTS, their last CHANGES or their SAFE copy, as the kernels lay them out."""
         return self.memory[part * self._span : (part + 1) * self._span]
 
-    def _tables(self, part: int) -> list[Floats]:
+    def _tables(self, laid_out: Floats) -> list[Floats]:
         """A row for each neuron."""
         return [
-            _matrix(self.part(part), layer, "weights", before["size"] + 1).T
+            _matrix(laid_out, layer, "weights", before["size"] + 1).T
             for before, layer in pairwise(self.layers)
         ]
 
+    @cached_property
+    def _places(self) -> Integers:
+        """Of each flat weight, in a part."""
+        tables = self._tables(np.arange(self._span))
+        return np.concatenate([table.ravel() for table in tables]).astype(np.int64, copy=False)
+
+    def flattened(self, laid_out: Floats) -> Floats:
+        return laid_out[self._places]
+
+    def lay_out(self, flat: Floats, laid_out: Floats) -> None:
+        laid_out[self._places] = flat
+
     def flat(self, part: int) -> Floats:
-        flat = np.empty(weight_count(self.sizes))
-        for table, laid_out in zip(layer_tables(flat, self.sizes), self._tables(part), strict=True):
-            table[:] = laid_out
-        return flat
+        return self.flattened(self.part(part))
 
     def set_flat(self, part: int, flat: Floats) -> None:
-        for table, given in zip(self._tables(part), layer_tables(flat, self.sizes), strict=True):
-            table[:] = given
+        self.lay_out(flat, self.part(part))
 
     def weights(self) -> Floats:
         return self.flat(WEIGHTS)

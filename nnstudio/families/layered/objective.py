@@ -37,6 +37,7 @@ class Objective(ABC):
     """Weights are flat vectors, as in `network`. A bias that does not learn has no gradient."""
 
     count: int  # the patterns that E is summed over
+    decays: Floats | float = 0.0  # each weight's λ, for `penalised_error`
 
     @abstractmethod
     def weights(self) -> Floats: ...
@@ -70,6 +71,11 @@ class Objective(ABC):
     @abstractmethod
     def pattern(self, index: int) -> PatternPass:
         """Of the pattern at this place in the data's own order."""
+
+    def penalised_error(self, flat: Floats) -> float:
+        """Move to these weights, and give what is minimised: E with the penalty of the decay."""
+        self.set_weights(flat)
+        return self.error() + float(self.decays * flat @ flat) / 2
 
     def errors_along(self, index: int, values: Floats) -> Floats:
         """E for each of some values of one weight, which is left at the last of them."""

@@ -144,6 +144,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             raise InputError("The test and validation parts must leave some data to train on.")
         design.check(self.data, self.training_count)
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
+        trainer.check_size(weight_count(self.sizes))
         if trainer.own_goal is not None:
             self._set("stop", self.stop.replace(goal=trainer.own_goal))
         if self.start is not None:

@@ -36,6 +36,8 @@ class TrainingTask:
             )
         network.check_fit(data)
         trainer.check(len(network.sizes) - 1, network.output, data.targets)
+        if trainer.most_weights:
+            trainer.check_size(len(network.flat))
 
     def objective(self) -> Objective:
         return self.trainer.objective(self.network, self.data)

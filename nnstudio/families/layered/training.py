@@ -1,17 +1,19 @@
 """Training in progress, whatever the trainer, and the one loop that runs it in slices."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats, within_limit
 from nnstudio.core.limits import MAX_MAGNITUDE
-from nnstudio.core.work import Work
+from nnstudio.core.work import Work, finished
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Objective, PatternPass
 
 _SLICE = 2e7  # multiplications
+HALTED = 3  # an ending, beside those of the kernels: the trainer can find no step that lowers E
+HALTED_FLAG = "halted"  # the part of a state that says so
 
 
 class Training(ABC):
@@ -47,6 +49,14 @@ class Training(ABC):
         """How many are complete."""
         return self.seen // self.count
 
+    @property
+    def halted(self) -> bool:
+        return False
+
+    def work_ahead(self) -> bool:
+        """Do a little of the next update's work, and say whether any of that is left."""
+        return False
+
     def run(self, until: int, watching: bool = True) -> tuple[int, Floats]:
         """Apply each batch that ends by pattern `until`, and say how that ended.
 
@@ -58,7 +68,7 @@ class Training(ABC):
         return ending, errors[: self.epoch - first - (ending == OVERFLOWED)]
 
 
-Step = Callable[[Objective, Arrays], Arrays]
+Step = Callable[[Objective, Arrays], Arrays | Work[Arrays]]
 
 
 class WholeBatchTraining(Training):
@@ -68,6 +78,9 @@ class WholeBatchTraining(Training):
         super().__init__(objective, None)
         self._step, self._goal = step, -1.0 if goal is None else goal
         self._state = {**dict.fromkeys(("weights", "safe"), objective.weights()), **own}
+        self._work: Work[None] | None = None  # of the next step, once begun
+        self._next: Arrays = {}  # the state that it gives
+        self._next_error = 0.0
 
     def state(self) -> Arrays:
         return self._state
@@ -75,13 +88,25 @@ class WholeBatchTraining(Training):
     def load(self, seen: int, state: Arrays) -> None:
         self.seen, self._state = seen - seen % self.count, state
         self.objective.set_weights(state["weights"])
+        self._work = None
+
+    @property
+    def halted(self) -> bool:
+        return HALTED_FLAG in self._state and bool(self._state[HALTED_FLAG][0])
+
+    def _stepping(self) -> Work[None]:
+        changed = self._step(self.objective, self._state)
+        if isinstance(changed, Generator):
+            changed = yield from changed
+        self._next = self._state | changed
+        self.objective.set_weights(self._next["weights"])
+        self._next_error = self.objective.error()
 
     def _run(self, until: int, errors: Floats) -> int:
         for k in range(until // self.count - self.epoch):
             with np.errstate(all="ignore"):
-                state = self._state | self._step(self.objective, self._state)
-            self.objective.set_weights(state["weights"])
-            error = self.objective.error()
+                finished(self._work or self._stepping())
+            state, error, self._work = self._next, self._next_error, None
             if not (error <= MAX_MAGNITUDE and within_limit(state["weights"])):
                 self.load(self.seen + self.count, self._state)
                 return OVERFLOWED
@@ -90,6 +115,8 @@ class WholeBatchTraining(Training):
                 errors[k] = error
                 if error < self._goal:
                     return GOAL_MET
+            if self.halted:
+                return HALTED
         return GOING
 
     def pattern(self, presentation: int) -> PatternPass:

@@ -26,4 +26,12 @@ def _pictures() -> None:
     nn.firing_frequencies([0.0], draws=1)
 
 
-WARM_UPS = (partial(_training, "xor"), _pictures, partial(_training, "sunspots"))
+def _trainers() -> None:
+    network, data = nn.LayeredNetwork.random([1, 1]), nn.Dataset([[0], [1]], [[1], [0]])
+    for trainer in (nn.Adam(), nn.LevenbergMarquardt()):
+        nn.train(network, data, trainer, epochs=1)
+    state = nn.Adam().first_state(network) | {"weights": network.flat}
+    nn.Adam().step(nn.Adam().objective(network, data), state)
+
+
+WARM_UPS = (partial(_training, "xor"), _pictures, _trainers, partial(_training, "sunspots"))

@@ -2,13 +2,32 @@
 
 from typing import get_args
 
+from nnstudio.families.layered.trainers.adam import Adam
+from nnstudio.families.layered.trainers.adaptive_rate import AdaptiveRate
 from nnstudio.families.layered.trainers.backprop import Backprop
 from nnstudio.families.layered.trainers.base import GradientTrainer, Trainer
+from nnstudio.families.layered.trainers.bfgs import BFGS
+from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGradients
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
+from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.perceptron import Perceptron
+from nnstudio.families.layered.trainers.rmsprop import RMSProp
+from nnstudio.families.layered.trainers.rprop import Rprop
 from nnstudio.families.layered.trainers.widrow_hoff import WidrowHoff
 
-AnyTrainer = Backprop | WidrowHoff | Perceptron | DynamicRule
+AnyTrainer = (
+    Backprop
+    | AdaptiveRate
+    | Rprop
+    | RMSProp
+    | Adam
+    | ConjugateGradients
+    | BFGS
+    | LevenbergMarquardt
+    | WidrowHoff
+    | Perceptron
+    | DynamicRule
+)
 TRAINERS: dict[str, type[Trainer]] = {kind.key(): kind for kind in get_args(AnyTrainer)}
 
 

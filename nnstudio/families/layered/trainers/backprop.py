@@ -9,7 +9,7 @@ from nnstudio.core.arrays import Arrays
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.formulas import factor, number
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.parameters import Choice, Number
+from nnstudio.core.parameters import Number
 from nnstudio.families.layered.arithmetic import (
     DELTA,
     Arithmetic,
@@ -35,7 +35,7 @@ from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.base import GradientTrainer
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
-from nnstudio.families.layered.trainers.settings import BATCH, DECAY, LOSS, RATE, SHUFFLE
+from nnstudio.families.layered.trainers.settings import BATCH, DECAY, LOSS, RATE, REDUCTION, SHUFFLE
 from nnstudio.families.layered.training import Training
 
 
@@ -58,15 +58,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         ),
     ] = 0.0
     loss: Annotated[str, LOSS] = "squared"
-    reduction: Annotated[
-        str,
-        Choice(
-            Message("Changes"),
-            Message("Whether a batch adds its patterns' changes or averages them."),
-            options={"sum": Message("Summed"), "mean": Message("Averaged")},
-            applies=lambda trainer: trainer.batch != 1,
-        ),
-    ] = "sum"
+    reduction: Annotated[str, REDUCTION] = "sum"
     shuffle: Annotated[bool, SHUFFLE] = True
     decay: Annotated[float, DECAY] = 0.0
 

@@ -10,6 +10,7 @@ from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.formulas import remark, symbol
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.values import Value
+from nnstudio.core.work import Work
 from nnstudio.families.layered import layer_kernels
 from nnstudio.families.layered.arithmetic import (
     DELTA,
@@ -55,6 +56,12 @@ class Trainer(Value, frozen=True):
     backpropagates: ClassVar[bool] = False  # whether it has deltas, and so trains hidden layers
     counts_mistakes: ClassVar[bool] = False  # whether E is the mistakes made during an epoch
     own_goal: ClassVar[float | None] = None  # where the rule itself says when training ends
+    losses: ClassVar[tuple[str, ...]] = ("squared", "cross-entropy")  # if it has that setting
+    most_weights: ClassVar[int | None] = None
+    adds_changes: ClassVar[bool] = True  # whether an update is the sum of its patterns' changes
+    heeds_rate: ClassVar[bool] = True  # whether its `rate`, if any, lasts beyond the first epochs
+    adapts: ClassVar[Message | None] = None  # the name of what `adapted` gives
+    halt: ClassVar[Message | None] = None  # why it has stopped, once its state says that it has
 
     # A trainer that has one of these as a setting declares a field of the same name.
     rate = cast("float | None", None)
@@ -86,6 +93,16 @@ class Trainer(Value, frozen=True):
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
 
+    def check_size(self, weights: int) -> None:
+        if self.most_weights is not None and weights > self.most_weights:
+            raise InputError(
+                "{trainer} takes at most {most} weights, and this network has {count}. Train it "
+                "with conjugate gradients or Adam.",
+                trainer=self.label,
+                most=self.most_weights,
+                count=weights,
+            )
+
     def for_output(self, output: str) -> Self:
         """With the settings that a newly chosen output needs."""
         return self
@@ -111,16 +128,27 @@ class Trainer(Value, frozen=True):
         """What it remembers from step to step. A change of settings keeps what is still named."""
         return {}
 
-    def step(self, objective: Objective, state: Arrays) -> Arrays:
+    def keeps_state_of(self, earlier: "Trainer") -> bool:
+        """Whether what it remembers still holds after this change of its settings."""
+        return True
+
+    def adapted(self, state: Arrays) -> Floats:
+        """What it `adapts` as it goes: one number, or one for each weight."""
+        raise NotImplementedError
+
+    def step(self, objective: Objective, state: Arrays) -> Arrays | Work[Arrays]:
         """One epoch: the new `weights`, and whatever else of the state changes.
 
         The objective starts at the state's weights. The state's arrays must be left as they are.
+        A step that passes over the data several times is a generator, so that it can be put down.
         """
         raise NotImplementedError
 
     def training(self, network: Any, data: Any, seed: int, goal: float | None) -> Training:
         """A trainer that has a kernel of its own gives that here, and needs no `step`."""
         objective = self.objective(network, data)
+        if self.decay:
+            objective.decays = self.decays(network)
         return WholeBatchTraining(objective, self.step, self.first_state(network), goal)
 
     def pattern_rate(self, batch: int) -> float:
@@ -147,6 +175,10 @@ class Trainer(Value, frozen=True):
     def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
         raise NotImplementedError
 
+    def given_for_update(self, after: Arrays) -> str:
+        """What a student must be told, to work out the update that led to this state."""
+        return ""
+
     # Diagnosing it
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
@@ -167,9 +199,12 @@ class Trainer(Value, frozen=True):
         """The name of what its updates lower, where that is not E."""
         return Message("E plus the penalty on the weights") if self.decay else None
 
+    def decays(self, network: Any) -> Floats:
+        """Each weight's λ, which is zero for a bias."""
+        return self.decay * ~bias_places(network.sizes)
+
     def penalty(self, network: Any) -> float:
-        weights = network.flat[~bias_places(network.sizes)]
-        return self.decay / 2 * float(weights @ weights)
+        return float(self.decays(network) * network.flat @ network.flat) / 2
 
     def removable(self, network: Any, data: Any, objective: Objective) -> float:
         """How far what it descends is above perfect outputs, in the units of the gradient."""

@@ -1,5 +1,8 @@
 """Plain descent on a table, in one kernel that takes whole epochs."""
 
+from collections.abc import Callable
+from typing import Any
+
 from nnstudio.core.arrays import Arrays, Floats
 from nnstudio.families.layered import layer_kernels
 from nnstudio.families.layered.layer_objective import (
@@ -23,6 +26,8 @@ class PlainDescent(Training):
         if objective.rule["momentum"]:
             self._parts["changes"] = CHANGES
         self._order, self._ordered_epoch = objective.rows.copy(), -1
+        self._kernel: Callable[..., tuple[int, int]] = layer_kernels.train_layers
+        self._own_arguments: tuple[Any, ...] = ()
 
     def state(self) -> Arrays:
         return {name: self.objective.flat(part) for name, part in self._parts.items()}
@@ -41,7 +46,7 @@ class PlainDescent(Training):
         patterns = self.count if until // self.count > self.epoch else until - self.seen
         self.seen, ending = objective.call(
             patterns,
-            layer_kernels.train_layers,
+            self._kernel,
             *objective.arguments(samples=True),
             objective.rows,
             self._order,
@@ -49,6 +54,7 @@ class PlainDescent(Training):
             self.seen,
             until,
             errors,
+            *self._own_arguments,
         )
         if self.seen > before:
             self._ordered_epoch = (self.seen - 1) // self.count

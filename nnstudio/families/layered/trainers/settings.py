@@ -41,6 +41,14 @@ SHUFFLE = Flag(
 )
 
 
+REDUCTION = Choice(
+    Message("Changes"),
+    Message("Whether a batch adds its patterns' changes or averages them."),
+    options={"sum": Message("Summed"), "mean": Message("Averaged")},
+    applies=lambda trainer: trainer.batch != 1,
+)
+
+
 LOSS = Choice(
     Message("Loss"),
     Message("The error E. Cross-entropy needs a logistic or softmax output."),

@@ -18,7 +18,7 @@ from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.edits import with_hidden
+from nnstudio.families.layered.edits import with_hidden, with_trainer
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.separate_test import without_separate_test
@@ -255,8 +255,18 @@ class NetworkSettings(Group):
         )
 
 
+_TRAINER = Choice(
+    Message("Trainer"),
+    Message("How the weights are changed. Another trainer starts from the same first weights."),
+    options={key: kind.label for key, kind in TRAINERS.items()},
+)
+
+
 class TrainingSettings(Group):
     def fill(self) -> None:
+        self.form = Form({"trainer": _TRAINER})
+        self.form.edited.connect(self._choose)
+        self.column.addWidget(_aligned(self.form))
         for trainer in TRAINERS.values():
             self.add("trainer", trainer)
         self.bound = label(muted=True, wrap=True)
@@ -268,10 +278,30 @@ class TrainingSettings(Group):
         self.bound.hide()
 
     def follow(self, setup: LearningSetup) -> None:
+        offered = [kind.key() for kind in method_of(setup).trainers]
+        self.form.widget.setVisible(len(offered) > 1)
+        self.form.controls["trainer"].show_only(offered.__contains__)
+        self.form.set_value("trainer", setup.trainer.key())
         form = self.forms[type(setup.trainer)]
         form.show_value(setup.trainer)
         for name in setup.trainer.unused_settings(setup.sizes[-1]):
             form.set_shown(name, False)
+
+    def _choose(self, _name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
+        studio, old = self.studio, self.studio.project.learning
+        history = studio.document.history
+        versions = history.versions[history.versions.index(history.present) :: -1]
+        setups = (version.project.learning for version in versions)
+        earlier = [s.trainer for s in setups if s.data is old.data and s.design == old.design]
+        edited = studio.edit_setup(
+            _TRAINER.label, lambda setup: with_trainer(setup, TRAINERS[key], earlier), control
+        )
+        if edited and (new := studio.project.learning.trainer).loss != old.trainer.loss:
+            notice = Message(
+                "{trainer} needs the squared loss, so E is now that.", trainer=new.label
+            )
+            studio.inform(notice, control)
+        self._on_changed()
 
     def _find_bound(self) -> None:
         snapshot = self.studio.snapshot
