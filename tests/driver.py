@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.ui.files.pictures import rgb
+from nnstudio.ui.shell.settings_section import SettingsSection
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.notice import notice_of
@@ -93,9 +94,17 @@ class Driver:
         return drawing
 
     def control(self, name, kind=QWidget, within=None):
-        """The visible control with this accessible name."""
-        for widget in (within or self.window).findChildren(kind):
-            if widget.accessibleName() == name and widget.isVisible():
+        """The visible control with this accessible name. Its section is unfolded if need be."""
+        named = [
+            w for w in (within or self.window).findChildren(kind) if w.accessibleName() == name
+        ]
+        if not any(widget.isVisible() for widget in named):
+            for section in self.window.page.findChildren(SettingsSection):
+                if not section.unfolded and any(map(section.isAncestorOf, named)):
+                    QTest.mouseClick(section.more, LEFT)
+                    QApplication.processEvents()
+        for widget in named:
+            if widget.isVisible():
                 return widget
         raise LookupError(f"no visible {kind.__name__} is named {name!r}")
 

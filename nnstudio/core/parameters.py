@@ -106,6 +106,7 @@ SEED = Number(
 RESTARTS = Flag(
     Message("A change restarts the run"),
     Message("Otherwise the run goes on from where it is, and the timeline gets a mark."),
+    rare=True,
 )
 
 

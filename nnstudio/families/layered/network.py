@@ -44,11 +44,13 @@ GAIN = Number(
     slider=(0.1, 10),
     logarithmic=True,
     applies=lambda owner: ACTIVATIONS[owner.output].has_gain,
+    rare=True,
 )
 BIAS_MODE = Choice(
     Message("Biases"),
     Message("Whether the biases learn, keep their first values, or are left out."),
     options={"trained": Message("Trained"), "frozen": Message("Frozen"), "off": Message("Off")},
+    rare=True,
 )
 SPREAD = Number(
     Message("Initial range"),
@@ -59,6 +61,7 @@ SPREAD = Number(
     low=0,
     high=1e6,
     blank=Message("automatic"),
+    rare=True,
 )
 _LAYER_SIZE = Number(
     Message("Neurons in a layer"),

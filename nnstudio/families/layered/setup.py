@@ -44,6 +44,7 @@ class Preparation(Value, frozen=True):
             high=0.9,
             slider=(0, 0.9),
             applies=lambda preparation: preparation.until is None and not preparation.test_rows,
+            rare=True,
         ),
     ] = 0.0
     until: Annotated[
@@ -52,6 +53,7 @@ class Preparation(Value, frozen=True):
             Message("Train up to"),
             Message("The last time, such as a year, that training sees. The rest is the test."),
             blank=Message("by share"),
+            rare=True,
         ),
     ] = None
     scaled: Annotated[
@@ -62,6 +64,7 @@ class Preparation(Value, frozen=True):
                 "Brings the numbers to a range that suits the neurons, judging by the training "
                 "part alone. Results are shown in the data's own units."
             ),
+            rare=True,
         ),
     ] = False
     validation_share: Annotated[
@@ -75,6 +78,7 @@ class Preparation(Value, frozen=True):
             low=0,
             high=0.9,
             slider=(0, 0.5),
+            rare=True,
         ),
     ] = 0.0
     test_rows: int = 0  # so many last rows of a table are the test part, whatever the share

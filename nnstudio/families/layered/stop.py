@@ -39,6 +39,7 @@ PATIENCE = Number(
     high=1e9,
     whole=True,
     blank=Message("unlimited"),
+    rare=True,
 )
 
 

@@ -4,9 +4,10 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from nnstudio.project.layout import NO_CONTROLS
+from nnstudio.ui.shell.settings_section import SettingsSection
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
-from nnstudio.ui.widgets.controls import column, label, polish
+from nnstudio.ui.widgets.controls import column, polish
 from nnstudio.ui.workspace import Section, Workspace
 
 
@@ -15,8 +16,7 @@ class SettingsColumn(QScrollArea):
         super().__init__()
         self._studio = studio
         self.sections: dict[Section, QWidget] = {
-            section: column(label(section.title.translated(), bold=True), section.build(studio))
-            for section in workspace.sections
+            section: SettingsSection(studio, section) for section in workspace.sections
         }
         self._content = content = column(*self.sections.values(), spacing=12)
         layout = content.layout()

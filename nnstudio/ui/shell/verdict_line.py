@@ -8,6 +8,7 @@ from nnstudio.core.messages import Joined, tr
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import UNDECIDED, font, theme
 from nnstudio.ui.widgets.controls import button, label
+from nnstudio.ui.widgets.notice import Notice
 from nnstudio.ui.workspace import workspaces
 
 
@@ -43,6 +44,8 @@ class VerdictLine(QWidget):
         grid.addWidget(self.reveal, 0, 0, 2, 1)
         grid.addWidget(self.evidence, 0, 1)
         grid.addWidget(self.advice, 1, 1)
+        self.notice = Notice()
+        grid.addWidget(self.notice, 0, 1, 2, 1)
         grid.setColumnStretch(1, 1)
         self.setMinimumHeight(round(38 * theme().scale) + 12)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)

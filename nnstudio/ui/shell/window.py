@@ -18,7 +18,7 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import finish_typing, polish
-from nnstudio.ui.widgets.notice import notice_of, notify
+from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.workspace import workspaces
 
 
@@ -162,7 +162,7 @@ class Window(QMainWindow):
         name = document.path.stem if document.path else tr("Untitled")
         self.setWindowTitle(f"{name}[*] – NN Studio")
         self.setWindowModified(document.modified)
-        notice_of(self).withdraw_error()
+        self.verdict.notice.withdraw_error()
         for feature in self._features:
             feature.follow()
 

@@ -142,6 +142,8 @@ class Form(QObject):
         self.sliders: dict[str, Slider] = {}
         self._titles: dict[str, QLabel] = {}
         self._rows: dict[str, list[QWidget]] = {}
+        self._applying = set(self.parameters)
+        self._folded = False
         if bar is None:
             self._grid = QGridLayout(self.widget)
             self._grid.setContentsMargins(0, 0, 0, 0)
@@ -161,8 +163,19 @@ class Form(QObject):
                 self._titles[name].setText(title)
 
     def set_shown(self, name: str, shown: bool) -> None:
+        (self._applying.add if shown else self._applying.discard)(name)
         for widget in self._rows[name]:
-            widget.setVisible(shown)
+            widget.setVisible(shown and not (self._folded and self.parameters[name].rare))
+
+    def fold(self, folded: bool) -> None:
+        """Hide the rare parameters, or show them."""
+        if folded != self._folded:
+            self._folded = folded
+            for name in self.rare_names():
+                self.set_shown(name, True)
+
+    def rare_names(self) -> list[str]:
+        return [k for k, each in self.parameters.items() if each.rare and k in self._applying]
 
     def set_value(self, name: str, value: Any) -> None:
         control = self.controls[name]

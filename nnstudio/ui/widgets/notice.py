@@ -1,44 +1,45 @@
-"""A few words beside the control that caused them."""
+"""A few words in a place of their own, and a frame round the control that caused them."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
+from shiboken6 import isValid
 
 from nnstudio.core.messages import Message
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.shortening import with_short_names
 
 
 class Notice(QLabel):
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
+    """It belongs in a layout, so that it covers no control and no plot."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
+        self.setFont(font(1.05))
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self._error = False
+        self._frame: QFrame | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()
 
     def say(self, text: str, source: QWidget, error: bool) -> None:
-        window, colour = self.window(), theme().error if error else theme().accent
-        self.setStyleSheet(f"background: {colour}; color: white; border-radius: 5px; padding: 7px")
+        colour = theme().error if error else theme().accent
+        self.setStyleSheet(
+            f"QLabel {{ background: {colour}; color: white; border-radius: 6px; padding: 1px 8px }}"
+        )
         self._error = error
         self.setText(text := with_short_names(text))
-        self.ensurePolished()
-        width = min(self.fontMetrics().horizontalAdvance(text) + 34, round(420 * theme().scale))
-        self.resize(width, self.heightForWidth(width))
-        small = source.height() < 3 * self.fontMetrics().height()
-        anchor = QPoint(0, source.height() + 3)
-        if not small:
-            anchor = QPoint((source.width() - width) // 2, source.height() // 4)
-        place = source.mapTo(window, anchor)
-        self.move(
-            max(4, min(place.x(), window.width() - width - 4)),
-            max(4, min(place.y(), window.height() - self.height() - 4)),
-        )
         self.show()
         self.raise_()
         self._timer.start(4000 + 50 * len(text))
+        self._remove_frame()
+        if error and source.height() < 3 * self.fontMetrics().height():
+            self._draw_frame(source)
 
     def withdraw_error(self) -> None:
         if self._error:
@@ -47,11 +48,33 @@ class Notice(QLabel):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._remove_frame()
+
+    def _draw_frame(self, source: QWidget) -> None:
+        self._frame = frame = QFrame(source)
+        frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        frame.setStyleSheet(f"border: 2px solid {theme().error}; border-radius: 3px")
+        frame.setGeometry(source.rect())
+        frame.show()
+
+    def _remove_frame(self) -> None:
+        if self._frame and isValid(self._frame):
+            self._frame.deleteLater()
+        self._frame = None
+
 
 def notice_of(widget: QWidget) -> Notice:
+    """The main window has one in its verdict line. A dialog gets one along its top."""
     window = widget.window()
-    found = window.findChild(Notice, options=Qt.FindChildOption.FindDirectChildrenOnly)
-    return found or Notice(window)
+    for notice in window.findChildren(Notice):
+        if notice.window() is window:
+            return notice
+    notice, layout = Notice(), window.layout()
+    notice.setParent(window)
+    if layout:
+        layout.setMenuBar(notice)
+    return notice
 
 
 def notify(message: Message, source: QWidget, error: bool = True) -> None:

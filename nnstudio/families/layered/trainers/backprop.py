@@ -65,6 +65,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
             Message("Whether a batch adds its patterns' changes or averages them."),
             options={"sum": Message("Summed"), "mean": Message("Averaged")},
             applies=lambda trainer: trainer.batch != 1,
+            rare=True,
         ),
     ] = "sum"
     shuffle: Annotated[bool, SHUFFLE] = True

@@ -31,6 +31,7 @@ BATCH = _BatchSize(
     high=1e9,
     whole=True,
     blank=Message("all"),
+    rare=True,
 )
 
 
@@ -38,6 +39,7 @@ SHUFFLE = Flag(
     Message("Shuffle each epoch"),
     Message("Otherwise the patterns come in the order of the table."),
     applies=lambda trainer: trainer.batch is not None,
+    rare=True,
 )
 
 
@@ -45,6 +47,7 @@ LOSS = Choice(
     Message("Loss"),
     Message("The error E. Cross-entropy needs a logistic or softmax output."),
     options={"squared": Message("Squared"), "cross-entropy": Message("Cross-entropy")},
+    rare=True,
 )
 
 
@@ -59,4 +62,5 @@ DECAY = Number(
     high=1e9,
     slider=(1e-3, 100),
     logarithmic=True,
+    rare=True,
 )
