@@ -1,10 +1,18 @@
-"""Sentences that explain a symbol or a term, for the notes of the built-in lessons.
+"""Sentences that explain a symbol or a term, for the glossary and the built-in lessons' notes.
 
 Each lesson stands alone, so many repeat them. A term is in bold where it is explained. LaTeX is
 passed as an argument, so that no translation can break it.
 """
 
 from nnstudio.core.messages import Message
+
+
+def definitions() -> list[str]:
+    """Those of the sentences below that explain a term, translated and in the terms' order."""
+    sentences = (each.translated() for each in globals().values() if isinstance(each, Message))
+    explaining = (sentence for sentence in sentences if "**" in sentence)
+    return sorted(explaining, key=lambda sentence: sentence.split("**")[1].casefold())
+
 
 STATE = Message("{x} is the state of neuron i.", x="$x_i$")
 WEIGHT = Message("{w} is the weight from neuron j to neuron i.", w="$w_{ij}$")

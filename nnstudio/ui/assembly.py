@@ -2,12 +2,12 @@
 
 from nnstudio.project.project import Project
 from nnstudio.ui.files.file_menu import FileMenu
+from nnstudio.ui.help.feature import Help
 from nnstudio.ui.language import LanguageMenu
 from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.presentation import Presentation
 from nnstudio.ui.reports.feature import Reports
 from nnstudio.ui.shell.edit_menu import EditMenu
-from nnstudio.ui.shell.keys import Keys
 from nnstudio.ui.shell.view_menu import ViewMenu
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.startup.about import About
@@ -20,7 +20,7 @@ FEATURES: tuple[type[Feature], ...] = (
     Lessons,
     Presentation,
     Reports,
-    Keys,
+    Help,
     About,
 )
 

@@ -66,7 +66,7 @@ def test_no_view_has_words_that_bypass_translation(user):
 
 
 def test_help_lists_the_keys(user):
-    user.press("F1")
+    user.window.menus["help"].actions()[2].trigger()
     listed = [label.text() for label in shown(user).findChildren(QLabel)]
     assert listed[listed.index("Space") + 1] == "Run"
     assert {"F5", "Ctrl+L", "Ctrl+R", "Ctrl+S"} <= set(listed)

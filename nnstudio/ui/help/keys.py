@@ -4,21 +4,17 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMainWindow, QMenu, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import tr
-from nnstudio.ui.shell.window import Feature
 from nnstudio.ui.widgets.controls import label
 from nnstudio.ui.widgets.dialog import Dialog
 
 
-class Keys(Feature):
-    def populate(self) -> None:
-        self.window.add_action("help", tr("Keys"), self._show, "F1")
-
-    def _show(self) -> None:
-        dialog = Dialog(self.window, tr("Keys"))
-        entries = list(_shortcuts(self.window.menuBar()))
+class KeyList(Dialog):
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window, tr("Keys"))
+        entries = list(_shortcuts(window.menuBar()))
         halves, half = QHBoxLayout(), (len(entries) + 1) // 2
         halves.setSpacing(36)
         for part in (entries[:half], entries[half:]):
@@ -30,11 +26,10 @@ class Keys(Feature):
                 grid.addWidget(label(text), row, 1)
             grid.setRowStretch(len(part), 1)
             halves.addLayout(grid)
-        layout = QVBoxLayout(dialog)
+        layout = QVBoxLayout(self)
         layout.setContentsMargins(18, 14, 18, 14)
         layout.addLayout(halves)
-        layout.addWidget(dialog.close_box())
-        dialog.open()
+        layout.addWidget(self.close_box())
 
 
 def _shortcuts(menu: QWidget) -> Iterator[tuple[str, str]]:
