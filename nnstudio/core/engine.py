@@ -154,6 +154,13 @@ class Engine(ABC, Generic[S, C]):
     @abstractmethod
     def verdict(self) -> Verdict | None: ...
 
+    def work_ahead(self, steps: int) -> bool:
+        """Where one of these steps is long, do a few milliseconds of it. True while more is left.
+
+        The position stays, and `advance` does whatever was not done ahead.
+        """
+        return False
+
     def notice(self, setup: S) -> None:
         """An edit left the `run_inputs` alone, but may have changed names that frames show."""
 

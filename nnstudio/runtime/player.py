@@ -245,6 +245,10 @@ class Player:
         stops = [stop.position - before for stop in (*changes[:1], given) if stop]
         steps = min(steps, self._batch, *stops)
         began = time.perf_counter()
+        if engine.work_ahead(steps):
+            self._batch = min(self._batch, engine.next_round() - before)
+            self._unsaved_work += time.perf_counter() - began
+            return 0
         engine.advance(steps)
         self._unedited = None
         spent = time.perf_counter() - began

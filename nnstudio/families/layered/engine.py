@@ -85,6 +85,10 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         self._training.load(progress.seen, progress.state)
         self._known = None
 
+    def work_ahead(self, steps: int) -> bool:
+        updates = self.position + steps >= self.next_round() and not self.ending()
+        return updates and self._training.work_ahead()
+
     def advance(self, steps: int) -> None:
         last = self._setup.stop.epochs
         target = self.position + steps

@@ -55,7 +55,7 @@ def train_by_moments(
     updates: Floats,
     factors: Factors,
 ) -> tuple[int, int]:
-    """As `train_layers`. The gradient takes the place of the changes; m and v are laid out alike."""
+    """As `train_layers`. The gradient lies where the changes would; m and v are laid out alike."""
     count, span, measured = len(order), rule.span, 0
     weights, gradient, safe = memory[:span], memory[span : 2 * span], memory[2 * span : 3 * span]
     epoch, first = divmod(seen, count)

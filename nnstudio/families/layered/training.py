@@ -1,5 +1,6 @@
 """Training in progress, whatever the trainer, and the one loop that runs it in slices."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator
 
@@ -12,6 +13,7 @@ from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Objective, PatternPass
 
 _SLICE = 2e7  # multiplications
+_SLICE_TIME = 0.005  # seconds
 HALTED = 3  # an ending, beside those of the kernels: the trainer can find no step that lowers E
 HALTED_FLAG = "halted"  # the part of a state that says so
 
@@ -81,6 +83,7 @@ class WholeBatchTraining(Training):
         self._work: Work[None] | None = None  # of the next step, once begun
         self._next: Arrays = {}  # the state that it gives
         self._next_error = 0.0
+        self._trial: Floats | None = None  # the weights at which that work was put down
 
     def state(self) -> Arrays:
         return self._state
@@ -88,7 +91,22 @@ class WholeBatchTraining(Training):
     def load(self, seen: int, state: Arrays) -> None:
         self.seen, self._state = seen - seen % self.count, state
         self.objective.set_weights(state["weights"])
-        self._work = None
+        self._work = self._trial = None
+
+    def work_ahead(self) -> bool:
+        """Meanwhile the objective is left at the present weights, for others to measure."""
+        self._work, deadline = self._resumed(), time.perf_counter() + _SLICE_TIME
+        with np.errstate(all="ignore"):
+            unfinished = any(time.perf_counter() > deadline for _ in self._work)
+        self._trial = self.objective.weights()
+        self.objective.set_weights(self._state["weights"])
+        return unfinished
+
+    def _resumed(self) -> Work[None]:
+        if self._trial is not None:
+            self.objective.set_weights(self._trial)
+        work, self._work, self._trial = self._work, None, None
+        return work or self._stepping()
 
     @property
     def halted(self) -> bool:
@@ -105,8 +123,8 @@ class WholeBatchTraining(Training):
     def _run(self, until: int, errors: Floats) -> int:
         for k in range(until // self.count - self.epoch):
             with np.errstate(all="ignore"):
-                finished(self._work or self._stepping())
-            state, error, self._work = self._next, self._next_error, None
+                finished(self._resumed())
+            state, error = self._next, self._next_error
             if not (error <= MAX_MAGNITUDE and within_limit(state["weights"])):
                 self.load(self.seen + self.count, self._state)
                 return OVERFLOWED
@@ -136,5 +154,9 @@ def in_slices(
     """
     stride = max(training.batch, int(_SLICE * training.count / cost))
     until, last = training.seen, epochs * training.count
-    while until < last and go_to(until := min(last, until + stride)):
+    while until < last:
+        while training.work_ahead():
+            yield
+        if not go_to(until := min(last, until + stride)):
+            return
         yield

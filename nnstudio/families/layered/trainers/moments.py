@@ -42,8 +42,8 @@ class MomentRule(GradientRule, frozen=True):
     rate: Annotated[float, replace(RATE, slider=(1e-5, 1))] = 0.001
     batch: Annotated[int | None, BATCH] = 32
     loss: Annotated[str, LOSS] = "squared"
-    reduction: Annotated[str, replace(REDUCTION, rare=True)] = "sum"
-    shuffle: Annotated[bool, replace(SHUFFLE, rare=True)] = True
+    reduction: Annotated[str, REDUCTION] = "sum"
+    shuffle: Annotated[bool, SHUFFLE] = True
     decay: Annotated[float, DECAY] = 0.0
 
     @classmethod

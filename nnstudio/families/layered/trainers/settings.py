@@ -31,6 +31,7 @@ BATCH = _BatchSize(
     high=1e9,
     whole=True,
     blank=Message("all"),
+    rare=True,
 )
 
 
@@ -38,6 +39,7 @@ SHUFFLE = Flag(
     Message("Shuffle each epoch"),
     Message("Otherwise the patterns come in the order of the table."),
     applies=lambda trainer: trainer.batch is not None,
+    rare=True,
 )
 
 
@@ -46,6 +48,7 @@ REDUCTION = Choice(
     Message("Whether a batch adds its patterns' changes or averages them."),
     options={"sum": Message("Summed"), "mean": Message("Averaged")},
     applies=lambda trainer: trainer.batch != 1,
+    rare=True,
 )
 
 
@@ -53,6 +56,7 @@ LOSS = Choice(
     Message("Loss"),
     Message("The error E. Cross-entropy needs a logistic or softmax output."),
     options={"squared": Message("Squared"), "cross-entropy": Message("Cross-entropy")},
+    rare=True,
 )
 
 
@@ -67,4 +71,5 @@ DECAY = Number(
     high=1e9,
     slider=(1e-3, 100),
     logarithmic=True,
+    rare=True,
 )
