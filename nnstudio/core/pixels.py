@@ -36,6 +36,14 @@ def check_pattern_count(count: int) -> None:
         )
 
 
+def stretch_sources(old: tuple[int, int], new: tuple[int, int]) -> np.ndarray:
+    """For each pixel of a picture that is stretched to a new grid, the old pixel that it shows."""
+    down, across = (
+        ((np.arange(n) + 0.5) * o / n).astype(int) for o, n in zip(old, new, strict=True)
+    )
+    return (down[:, None] * old[1] + across).ravel()
+
+
 def near_square(size: int) -> tuple[int, int]:
     """The squarest grid, no wider than tall, that `size` pixels fill."""
     columns = next(k for k in range(math.isqrt(size), 0, -1) if size % k == 0)

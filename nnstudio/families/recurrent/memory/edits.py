@@ -7,6 +7,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError
+from nnstudio.core.pixels import stretch_sources
 from nnstudio.families.recurrent.dynamics import Sequential
 from nnstudio.families.recurrent.edits import blank, from_bipolar, set_neurons, set_start
 from nnstudio.families.recurrent.memory.patterns import Pattern
@@ -20,7 +21,7 @@ def add_patterns(
     size = len(patterns[0].pixels)
     if size != setup.network.size:
         setup = set_neurons(blank(setup, size).replace(dynamics=Sequential()), activation="sign")
-    setup = _with_patterns(setup, _named_apart(setup.memory.patterns, patterns))
+    setup = _with_patterns(setup, named_apart(setup.memory.patterns, patterns))
     return cue(setup.replace(columns=columns or setup.columns), patterns[0].pixels)
 
 
@@ -53,13 +54,10 @@ def resize_grid(setup: RecurrentSetup, rows: int, columns: int) -> RecurrentSetu
     """Fold the same pixels into another shape, or else stretch each picture to the new grid."""
     if rows * columns == setup.network.size:
         return setup.replace(columns=columns)
-    old_rows, old_columns = setup.grid
-    down = ((np.arange(rows) + 0.5) * old_rows / rows).astype(int)
-    across = ((np.arange(columns) + 0.5) * old_columns / columns).astype(int)
     resized = blank(setup, rows * columns).replace(columns=columns)
     if not setup.memory.patterns:
         return resized
-    sources = np.minimum((down[:, None] * old_columns + across).ravel(), setup.network.size - 1)
+    sources = np.minimum(stretch_sources(setup.grid, (rows, columns)), setup.network.size - 1)
     return add_patterns(
         resized, [p.replace(pixels=p.pixels[sources]) for p in setup.memory.patterns]
     )
@@ -90,7 +88,7 @@ def mixture(patterns: Sequence[Pattern]) -> Floats:
     return np.sign(sum(pattern.pixels for pattern in patterns) + patterns[0].pixels / 2)
 
 
-def _named_apart(old: Sequence[Pattern], new: Sequence[Pattern]) -> list[Pattern]:
+def named_apart(old: Sequence[Pattern], new: Sequence[Pattern]) -> list[Pattern]:
     """Both lists as one. A new name that is taken gets the pattern's place in it."""
     patterns, taken = list(old), {pattern.name for pattern in old}
     for place, pattern in enumerate(new, len(old) + 1):

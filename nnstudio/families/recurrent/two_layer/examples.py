@@ -1,0 +1,66 @@
+"""The patterns that each network opens with, and others to choose."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from nnstudio.core.messages import Message
+from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
+
+_DIGITS = """
+.###. ..#.. .###. ####. ...#. ##### ..##. ##### .###. .###.
+#...# .##.. #...# ....# ..##. #.... .#... ....# #...# #...#
+#..## ..#.. ....# ....# .#.#. ####. #.... ...#. #...# #...#
+#.#.# ..#.. ...#. .###. #..#. ....# ####. ..#.. .###. .####
+##..# ..#.. ..#.. ....# ##### ....# #...# .#... #...# ....#
+#...# ..#.. .#... ....# ...#. #...# #...# .#... #...# ...#.
+.###. .###. ##### ####. ...#. .###. .###. .#... .###. .##..
+"""
+_LETTERS = """
+.###. .#### #...# #.... ##### #...#
+#...# #.... #...# #.... ..#.. #...#
+#...# #.... #...# #.... ..#.. .#.#.
+##### .###. ##### #.... ..#.. ..#..
+#...# ....# #...# #.... ..#.. .#.#.
+#...# ....# #...# #.... ..#.. #...#
+#...# ####. #...# ##### ..#.. #...#
+"""
+
+
+class Example(NamedTuple):
+    patterns: LayerPatterns
+    partners: LayerPatterns | None = None
+
+
+TITLES = {
+    "letters": Message("Pairs of letters"),
+    "names": Message("Countries and capitals"),
+    "small": Message("Two small pairs"),
+    "digits": Message("Ten digits"),
+    "xor": Message("The four XOR patterns"),
+    "bars": Message("Bars"),
+}
+FIRST = {"bidirectional": "letters", "hamming": "digits", "boltzmann": "xor"}
+
+
+def _drawn(sheet: str, names: str, chosen: str) -> LayerPatterns:
+    lines = [line.split() for line in sheet.strip().splitlines()]
+    marks = ["".join(line[names.index(name)] for line in lines) for name in chosen]
+    return LayerPatterns(
+        tuple(chosen), np.array([[m == "#" for m in row] for row in marks]), (7, 5)
+    )
+
+
+@cache
+def examples() -> dict[str, Example]:
+    rows, spelt, lines = LayerPatterns.of_rows, LayerPatterns.spelt, np.eye(4)
+    bars = np.vstack([np.repeat(lines, 4, axis=1), np.tile(lines, 4)])
+    return {
+        "letters": Example(_drawn(_LETTERS, "ASHLTX", "ATX"), _drawn(_LETTERS, "ASHLTX", "SHL")),
+        "names": Example(spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"])),
+        "small": Example(rows(["101010", "111000"]), rows(["1100", "1010"])),
+        "digits": Example(_drawn(_DIGITS, "0123456789", "0123456789")),
+        "xor": Example(rows(["000", "011", "101", "110"])),
+        "bars": Example(LayerPatterns(tuple("12345678"), bars, (4, 4))),
+    }

@@ -1,0 +1,182 @@
+"""How a recall or a training ends, in words."""
+
+import numpy as np
+
+from nnstudio.core.engine import Verdict
+from nnstudio.core.messages import Joined, Message, Plural
+from nnstudio.families.recurrent.two_layer.boltzmann import not_exact
+from nnstudio.families.recurrent.two_layer.frames import BoltzmannFrame, HammingFrame, PairFrame
+from nnstudio.families.recurrent.two_layer.setup import MemorySetup
+
+LEARNT = 0.1  # nats of divergence
+_NAMED_WINNERS = 6
+RECALL_HEADLINES = {
+    "recalled": Message("Recalled"),
+    "mistaken": Message("Wrong pattern"),
+    "inverse": Message("Inverse"),
+    "spurious": Message("Spurious state"),
+    "tie": Message("A tie"),
+}
+TRAINING_HEADLINES = {
+    "solved": Message("Learnt"),
+    "unstable": Message("Unstable"),
+    "unfinished": Message("Still learning"),
+    "stalled": Message("Stalled"),
+    "unmeasured": Message("Trained"),
+}
+_HEADLINES = {
+    **RECALL_HEADLINES,
+    **TRAINING_HEADLINES,
+    "ready": Message("Ready"),
+    "recalling": Message("Recalling"),
+    "learning": Message("Learning"),
+    "incomplete": Message("Cannot run"),
+}
+
+
+def verdict(name: str, evidence: Message, *advice: Message) -> Verdict:
+    return Verdict(name, _HEADLINES[name], evidence, Joined(*advice))
+
+
+def _source(setup: MemorySetup) -> int | None:
+    return setup.cue.pattern if setup.cue.drawn is None else None
+
+
+def _mistaken(setup: MemorySetup, found: int) -> list[Message]:
+    """A copy of the cue's own pattern, under another name, is no mistake."""
+    source, layers = _source(setup), (setup.patterns, setup.partners)[: 1 + setup.paired]
+    if source is None or all(np.array_equal(*each.pixels[[source, found]]) for each in layers):
+        return []
+    return [Message("But the cue was made from “{name}”.", name=setup.cued.names[source])]
+
+
+def pair_verdict(frame: PairFrame) -> Verdict:
+    setup, recall, memory = frame.setup, frame.recall, frame.memory
+    guarantee = Message("Every change lowers the energy E, so the run always comes to rest.")
+    if frame.position < recall.steps:
+        evidence = Message("The two layers update in turn, until one of them does not change.")
+        return verdict("recalling" if frame.position else "ready", evidence, guarantee)
+    rest = Plural("At rest after {n} tick.", "At rest after {n} ticks.", n=recall.steps - 1)
+    wrong = (memory.left != recall.left).sum(axis=1) + (memory.right != recall.right).sum(axis=1)
+    nearest, farthest = int(wrong.argmin()), int(wrong.argmax())
+    if recall.pair is not None:
+        found = Message("It is the stored pair “{name}”.", name=setup.name_of(recall.pair))
+        if not (mistake := _mistaken(setup, recall.pair)):
+            return verdict("recalled", Joined(rest, found), guarantee)
+        name, found = "mistaken", Joined(found, *mistake)
+    elif wrong[farthest] == setup.patterns.size + setup.partners.size:
+        pair = setup.name_of(farthest)
+        name, found = (
+            "inverse",
+            Message("It is the inverse of the stored pair “{name}”.", name=pair),
+        )
+    else:
+        name, found = (
+            "spurious",
+            Plural(
+                "It is a spurious state, {n} pixel away from “{name}”.",
+                "It is a spurious state, {n} pixels away from “{name}”.",
+                n=int(wrong[nearest]),
+                name=setup.name_of(nearest),
+            ),
+        )
+    source = _source(setup)
+    return verdict(
+        name, Joined(rest, found), _pair_remedy(frame, nearest if source is None else source)
+    )
+
+
+def _pair_remedy(frame: PairFrame, wanted: int) -> Message:
+    setup, memory = frame.setup, frame.memory
+    clean = memory.recall(setup.cued.pixels[wanted], setup.cue.side).pair
+    if clean is not None and setup.name_of(clean) == setup.name_of(wanted):
+        return Message(
+            "A clean “{name}” is recalled, so give a cue with less noise.",
+            name=setup.cued.names[wanted],
+        )
+    likeness = sum(abs(x @ x[wanted]) / x.shape[1] for x in (memory.left, memory.right))
+    likeness = np.where(np.arange(len(memory.left)) == wanted, -1, likeness)
+    return Message(
+        "Even a clean cue does not recall “{name}”: the pairs are too many or too alike. The one "
+        "most like it is “{other}”, so delete or redraw that first.",
+        name=setup.name_of(wanted),
+        other=setup.name_of(int(likeness.argmax())),
+    )
+
+
+def hamming_verdict(frame: HammingFrame) -> Verdict:
+    setup, winners = frame.setup, frame.winners
+    guarantee = Message("MAXNET always leaves the patterns that are nearest to the cue.")
+    if not frame.position:
+        first = Message("The first step counts the pixels that the cue shares with each pattern.")
+        return verdict("ready", first, guarantee)
+    if not winners:
+        left = Message("Neurons still above zero: {count}.", count=np.count_nonzero(frame.outputs))
+        return verdict("recalling", left, guarantee)
+    names, size = setup.patterns.names, setup.patterns.size
+    shared = int(frame.recall.scores[winners[0]])
+    took = Plural(
+        "MAXNET stopped after {n} iteration.",
+        "MAXNET stopped after {n} iterations.",
+        n=frame.position - 1,
+    )
+    if len(winners) > 1:
+        listed = [f"“{names[k]}”" for k in winners[:_NAMED_WINNERS]]
+        tie = Message(
+            "These patterns each share {shared} of {size} pixels with the cue: {names}.",
+            names=", ".join(listed + ["…"] * (len(winners) > _NAMED_WINNERS)),
+            shared=shared,
+            size=size,
+        )
+        remedy = Message("MAXNET cannot part equals. Change a cue's pixel in which they differ.")
+        if not np.ptp(setup.patterns.pixels[winners], axis=0).any():
+            remedy = Message("They are copies of one pattern. Delete all but one.")
+        return verdict("tie", Joined(took, tie), remedy)
+    won = Message(
+        "“{name}” wins: it shares {shared} of {size} pixels with the cue.",
+        name=names[winners[0]],
+        shared=shared,
+        size=size,
+    )
+    if mistake := _mistaken(setup, winners[0]):
+        remedy = Message("The noise has brought the cue nearer to another pattern. Use less noise.")
+        return verdict("mistaken", Joined(took, won, *mistake), remedy)
+    return verdict("recalled", Joined(took, won), guarantee)
+
+
+def training_verdict(frame: BoltzmannFrame) -> Verdict:
+    (epochs, errors), machine, now = frame.curve.T, frame.machine, frame.error
+    ended = frame.position >= frame.setup.epochs
+    going = "learning" if frame.position else "ready"
+    if not machine.exact:
+        evidence = Message("The reconstruction error is {share:.1%} of the pixels.", share=now)
+        doubt = Message("A low reconstruction error does not prove that the distribution is right.")
+        return verdict("unmeasured" if ended else going, evidence, not_exact(), doubt)
+    evidence = Message(
+        "The divergence is {now:.3f}, and the data's patterns have {share:.0%} of the machine's "
+        "probability.",
+        now=now,
+        share=float(np.exp(machine.log_probabilities(frame.states)).sum()),
+    )
+    scale = Message(
+        "Equal distributions have divergence 0. Under {goal:g} counts as learnt.", goal=LEARNT
+    )
+    if not ended or now < LEARNT:
+        return verdict("solved" if ended else going, evidence, scale)
+    late = errors[epochs >= epochs[-1] / 2]
+    earlier, later = late[: (len(late) + 1) // 2].mean(), late[len(late) // 2 :].mean()
+    jumps = np.median(abs(np.diff(late, prepend=late[0])))
+    if later > 1.25 * errors.min() + LEARNT / 2 or jumps > 0.05 * later:
+        remedy = Message(
+            "The divergence jumps about, and was as low as {least:.3f}. Lower the learning rate, "
+            "or take more Gibbs steps.",
+            least=float(errors.min()),
+        )
+        return verdict("unstable", evidence, remedy)
+    if later < 0.97 * earlier or frame.setup.trainer.rate * frame.position < 50:
+        remedy = Message(
+            "It has not had long enough. Allow more epochs, or raise the learning rate."
+        )
+        return verdict("unfinished", evidence, remedy)
+    remedy = Message("The divergence has stopped falling. Add hidden neurons.")
+    return verdict("stalled", evidence, remedy)
