@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from nnstudio.core.answers import Answer, Intermediate
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Number
 from nnstudio.core.values import Value
@@ -39,6 +40,8 @@ class Step(Value, frozen=True):
             blank=Message("run on"),
         ),
     ] = 0
+    expects: Answer | None = None  # with none, the answer is only revealed
+    intermediates: tuple[Intermediate, ...] = ()
 
     def _validate(self) -> None:
         _check_title(self.title)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from nnstudio.core.answers import Answer, Intermediate
 from nnstudio.core.engine import Setup
 from nnstudio.core.messages import Joined, Message
 from nnstudio.project.layout import NO_CONTROLS, Layout
@@ -45,15 +46,22 @@ def step(
     ask: Message | None = None,
     answer: Message | None = None,
     play: int | None = 0,
+    expects: Answer | None = None,
+    intermediates: Sequence[Intermediate] = (),
 ) -> Step:
-    """`notes` explain symbols and terms, in smaller type under the formula."""
+    """`notes` explain symbols and terms, in smaller type under the formula.
+
+    `expects` is what the student's answer to `ask` is checked against, and `answer` explains it.
+    """
     body, small, question, reply = (
         _TIGHT.sub("\u00a0", part.translated()) if part else ""
         for part in (text, Joined(*notes), ask, answer)
     )
     body += f"\n\n$${formula}$$" if formula else ""
     body += f"\n\n> {small}" if small else ""
-    return Step(title.translated(), body, question, reply, scene, play)
+    return Step(
+        title.translated(), body, question, reply, scene, play, expects, tuple(intermediates)
+    )
 
 
 def scene(

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,6 +25,7 @@ from nnstudio.teaching.exercises import making_exercises
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.variants import Variants, variable_parts
 from nnstudio.ui.workspace import workspaces
+from tests.families.test_topics import check_question
 from tests.families.trial_trainer import DampedNewton
 
 
@@ -120,15 +120,7 @@ def test_a_question_accepts_its_own_answer_and_no_other(setup):
     for exercise in finished(making_exercises(project, plan)):
         assert exercise.questions
         for question in exercise.questions:
-            assert question.prompt and question.working
-            if hasattr(question.answer, "options"):
-                right = [key for key in question.answer.options if question.accepts(key)]
-                assert right == [question.answer.right]
-                continue
-            values = question.answer.values
-            assert question.accepts(values.round(3).tolist())
-            assert not question.accepts(values + 0.1 * np.maximum(1, abs(values)))
-            assert not question.accepts("no") and not question.accepts(np.append(values, 0))
+            check_question(question)
 
 
 def first_update(setup):

@@ -8,8 +8,8 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.content import learning_projects as ready
+from nnstudio.core.answers import ChoiceAnswer
 from nnstudio.core.blocks import Grid, Words
-from nnstudio.core.questions import ChoiceAnswer
 from nnstudio.core.work import finished
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.network import Layers

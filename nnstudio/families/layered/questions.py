@@ -2,24 +2,20 @@
 
 import numpy as np
 
+from nnstudio.core.answers import Intermediate, VectorAnswer, verdict_choice
 from nnstudio.core.blocks import Block, Words
 from nnstudio.core.grids import figure, figures, grid
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.noise import denoised
-from nnstudio.core.questions import (
-    Question,
-    VectorAnswer,
-    step_topic,
-    verdict_choice,
-    verdict_topic,
-)
+from nnstudio.core.questions import Fact, Question, step_topic, verdict_topic
 from nnstudio.core.words import PRINTED_NEURONS, verdict_words
 from nnstudio.core.work import Work
+from nnstudio.families.layered import practice
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
 from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
-from nnstudio.families.layered.names import source_names
+from nnstudio.families.layered.names import source_names, weight_name
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.words import layer_grids, printable
 from nnstudio.families.layered.worked_step import PHASES, WorkedStep
@@ -60,10 +56,30 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         prompt += " " + tr("There are N = {count} training patterns.", count=steps[0].count)
     return Question(
         prompt,
-        VectorAnswer(after),
+        VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before),
         working,
         tuple(_presented(setup, steps)),
+        intermediates=_intermediates(setup, steps[0]) if len(steps) == 1 else (),
     )
+
+
+def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate, ...]:
+    """Forwards through the layers, and then back."""
+
+    def named(name: str, layer: int, values: np.ndarray) -> Intermediate:
+        if len(step.fields) > 1:
+            name = tr("{table}, layer {layer}", table=name, layer=layer + 1)
+        return Intermediate(name, VectorAnswer(values))
+
+    layers, found = range(len(step.fields)), []
+    for layer in layers:
+        found.append(named(tr("Weighted sums u"), layer, step.fields[layer]))
+        found.append(named(tr("Outputs y"), layer, step.outputs[layer + 1]))
+    if setup.trainer.backpropagates:
+        found += [named("δ", layer, step.deltas[layer]) for layer in reversed(layers)]
+    elif step.group is None or len(step.group) == setup.sizes[-1]:
+        found.append(named("d − y", 0, -step.deltas[-1]))
+    return tuple(found)
 
 
 def update_obstacle(setup: LearningSetup) -> Message | None:
@@ -130,4 +146,23 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     )
 
 
-TOPICS = (step_topic(_first_update, update_obstacle), verdict_topic(_verdict))
+TOPICS = (
+    step_topic(_first_update, update_obstacle, practice.UPDATES),
+    verdict_topic(_verdict),
+)
+FACTS = {
+    "error": Fact(Message("Training error E")),
+    "test_rmse": Fact(Message("Test RMSE")),
+    "training_accuracy": Fact(Message("Training accuracy, from 0 to 1")),
+    "test_accuracy": Fact(Message("Test accuracy, from 0 to 1")),
+    "epochs": Fact(Message("Epochs")),
+    "diagnosis": Fact(Message("Verdict"), HEADLINES),
+}
+PARTS = {
+    "data": Message("The data"),
+    "preparation": Message("The split and the scaling"),
+    "design": Message("The network"),
+    "trainer": Message("The trainer and its settings"),
+    "start": Message("The first weights"),
+    "stop": Message("When training stops"),
+}

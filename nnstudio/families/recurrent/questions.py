@@ -2,21 +2,22 @@
 
 import numpy as np
 
+from nnstudio.core.answers import (
+    Intermediate,
+    MatrixAnswer,
+    NumberAnswer,
+    StateAnswer,
+    VectorAnswer,
+    verdict_choice,
+)
 from nnstudio.core.blocks import Block, Words
 from nnstudio.core.grids import exact, figures, grid
-from nnstudio.core.messages import Joined, Message, tr
-from nnstudio.core.questions import (
-    MatrixAnswer,
-    Question,
-    StateAnswer,
-    Topic,
-    VectorAnswer,
-    step_topic,
-    verdict_choice,
-    verdict_topic,
-)
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.questions import OTHER_NETWORK, Fact, Question, Topic, step_topic, verdict_topic
+from nnstudio.core.symbols import numbered
 from nnstudio.core.words import PRINTED_NEURONS, verdict_words
 from nnstudio.core.work import Work, quietly
+from nnstudio.families.recurrent import practice
 from nnstudio.families.recurrent.analysis.notation import state_text
 from nnstudio.families.recurrent.analysis.state_kernels import CHANCE
 from nnstudio.families.recurrent.analysis.states import exploring
@@ -33,14 +34,14 @@ _MOST_TICKS = 32
 
 def _weights(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     yield
-    prompt = tr("Build the weights and biases from the patterns.")
+    prompt = tr("Build the weight matrix from the patterns.")
     return Question(prompt, MatrixAnswer(setup.network.weights), tuple(weight_table(setup)))
 
 
 def _weights_obstacle(setup: RecurrentSetup) -> Message | None:
     memory = setup.memory
     by_hebb = memory.weights_from == "patterns" and memory.storage.rule == "hebb"
-    return _step_obstacle(setup) if by_hebb else Joined()
+    return _step_obstacle(setup) if by_hebb else OTHER_NETWORK
 
 
 def _step(setup: RecurrentSetup, seed: int) -> Work[Question]:
@@ -60,8 +61,9 @@ def _first_rates(setup: RecurrentSetup, seed: int) -> Question:
     rows = zip(range(1, len(rates) + 1), frame.state, frame.outputs, rates, strict=True)
     return Question(
         tr("Work out each neuron's output y and its rate du/dt at the start."),
-        VectorAnswer(rates),
+        VectorAnswer(rates, tuple(f"d{u}/dt" for u in numbered("u", len(rates)))),
         (grid([tr("Neuron"), "u", "y", "du/dt"], rows),),
+        intermediates=(Intermediate(tr("Outputs y"), VectorAnswer(frame.outputs)),),
     )
 
 
@@ -73,12 +75,15 @@ def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
         "Work out the run up to tick {tick}: each weighted sum u and each new output.", tick=ticks
     )
     annealed = stochastic and setup.annealing.sweeps > 0
-    rows, chance = [], []
+    rows, chance, intermediates = [], [], []
+    names = numbered("u", network.size)
     for number in range(1, ticks + 1):
         engine.advance(1)
         frame = engine.frame().denoised()
         tick = frame.tick
         assert tick
+        sums = VectorAnswer(tick.fields, tuple(names[i] for i in tick.active))
+        intermediates.append(Intermediate(tr("Tick {number}", number=number), sums))
         for k, i in enumerate(tick.active):
             drawn = []
             if tick.probabilities is not None and tick.draws is not None:
@@ -104,7 +109,13 @@ def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
     ]
     headers += [tr("After"), *([tr("State")] if network.kind.discrete else [])]
     working = grid(headers + ["E"] * energetic, rows)
-    return Question(prompt, StateAnswer(engine.frame().state), (working,), given)
+    state, labels = engine.frame().state, tuple(numbered("x", network.size))
+    answer = (
+        StateAnswer(state, labels, setup.start, tuple(network.neuron_states))
+        if network.kind.discrete
+        else VectorAnswer(state, labels, setup.start)
+    )
+    return Question(prompt, answer, (working,), given, intermediates=tuple(intermediates))
 
 
 def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
@@ -143,11 +154,16 @@ def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
         for k, attractor in enumerate(space.attractors)
     ]
     headers = [tr("Attractor"), tr("Kind"), tr("States"), tr("Basin")]
-    if by_chance:  # a state has no single successor, so the attractors' states are the answer
-        states = np.vstack([attractor.states for attractor in space.attractors])
+    answer: NumberAnswer | MatrixAnswer
+    if by_chance:  # a state has no single successor
+        answer = NumberAnswer(np.array(len(attractors)), (tr("Attractors"),))
     else:
-        states = np.array([row.following[-1] for row in transitions])
-    return Question(prompt, MatrixAnswer(states), (table, grid(headers, attractors)))
+        answer = MatrixAnswer(
+            np.array([row.following[-1] for row in transitions]),
+            tuple(numbered("x", network.size)),
+            row_labels=tuple(state_text(network, row.state) for row in transitions),
+        )
+    return Question(prompt, answer, (table, grid(headers, attractors)))
 
 
 def _transitions_obstacle(setup: RecurrentSetup) -> Message | None:
@@ -176,14 +192,34 @@ def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
 
 
 TOPICS = (
-    Topic("weights", _weights, obstacle=_weights_obstacle, front=("patterns",)),
-    step_topic(_step, _step_obstacle),
+    Topic(
+        "weights",
+        _weights,
+        obstacle=_weights_obstacle,
+        front=("patterns",),
+        practice=practice.WEIGHTS,
+    ),
+    step_topic(_step, _step_obstacle, practice.STEPS),
     Topic(
         "table",
         _transitions,
         Message("Ask for the transition table"),
         Message("Where each state goes, and the attractors."),
         _transitions_obstacle,
+        practice=practice.TABLES,
     ),
-    verdict_topic(_verdict),
+    verdict_topic(_verdict, practice.VERDICTS),
 )
+FACTS = {
+    "regime": Fact(Message("Regime"), REGIME_LABELS),
+    "period": Fact(Message("Period")),
+    "transient": Fact(Message("Transient")),
+}
+PARTS = {
+    "network.weights": Message("The weights"),
+    "network.bias": Message("The biases"),
+    "network.activation": Message("The activation"),
+    "network.gain": Message("The gain"),
+    "dynamics": Message("The dynamics"),
+    "start": Message("The start"),
+}
