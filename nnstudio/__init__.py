@@ -22,13 +22,14 @@ _SHARED = {
     "files.export": ["write_matrix"],
     "project.project": ["Project"],
     "project.file": ["save", "load"],
+    "runtime.any_network": ["train", "predict"],
     "runtime.experiments": ["Experiment"],
 }
 _HOME = {
     name: f"{package}.{module}"
     for package, public in [
-        (__name__, _SHARED),
         *((each.package, import_module(each.package).PUBLIC) for each in FAMILIES.values()),
+        (__name__, _SHARED),  # last, since it chooses among the families that share a name
     ]
     for module, names in public.items()
     for name in names

@@ -18,6 +18,8 @@ from nnstudio.core.values import Value
 class Dataset(Value, frozen=True, tag="table"):
     """One pattern a row. A flat list of numbers stands for one column.
 
+    Without `targets`, it is data for learning without a teacher, and they have no columns.
+
     `classes` names the classes, if the targets are classes: one for each column where they are
     one-hot, or two for a single column, the first for its low value.
 
@@ -29,7 +31,7 @@ class Dataset(Value, frozen=True, tag="table"):
     """
 
     inputs: np.ndarray
-    targets: np.ndarray
+    targets: np.ndarray = None  # type: ignore[assignment]
     input_names: tuple[str, ...] = ()
     target_names: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
@@ -40,6 +42,8 @@ class Dataset(Value, frozen=True, tag="table"):
 
     def _validate(self) -> None:
         self._set("inputs", columns_of(self.inputs, Message("Inputs")))
+        if self.targets is None:
+            self._set("targets", np.empty((len(self.inputs), 0)))
         self._set("targets", columns_of(self.targets, Message("Targets")))
         if len(self.inputs) != len(self.targets):
             raise InputError(
@@ -47,12 +51,12 @@ class Dataset(Value, frozen=True, tag="table"):
                 inputs=len(self.inputs),
                 targets=len(self.targets),
             )
-        if not self.inputs.size or not self.targets.size:
-            raise InputError("The data needs at least one pattern, with an input and a target.")
+        if not self.inputs.size:
+            raise InputError("The data needs at least one pattern, with an input.")
         outputs = self.targets.shape[1]
         self._set("input_names", _names(self.input_names, self.inputs.shape[1]))
         self._set("target_names", _names(self.target_names, outputs))
-        self._set("classes", _names(self.classes, max(2, outputs)))
+        self._set("classes", _names(self.classes, outputs and max(2, outputs)))
         if self.gaps is not None:
             self._set("gaps", _checked_gaps(self.gaps, self.inputs.shape))
         if self.picture_shape is not None:
@@ -65,6 +69,8 @@ class Dataset(Value, frozen=True, tag="table"):
 
         With another number of inputs, the patterns are no longer pictures.
         """
+        if not self.has_targets and "targets" not in changes:
+            changes["targets"] = None  # however many rows there will be
         if self.picture_shape and "inputs" in changes:
             changes["inputs"] = columns_of(changes["inputs"], Message("Inputs"))
             if changes["inputs"].shape[1] != self.inputs.shape[1]:
@@ -74,6 +80,16 @@ class Dataset(Value, frozen=True, tag="table"):
         other = super().replace(**changes, gaps=None)
         gaps = self.gaps[(self.gaps < other.inputs.shape).all(axis=1)]
         return other.replace(gaps=gaps[other.inputs[*gaps.T] == self.inputs[*gaps.T]])
+
+    @property
+    def has_targets(self) -> bool:
+        return bool(self.targets.shape[1])
+
+    def require_targets(self) -> None:
+        if not self.has_targets:
+            raise InputError(
+                "This network learns with a teacher, but the data has no targets to learn from."
+            )
 
     @property
     def known_inputs(self) -> Floats:
@@ -121,11 +137,11 @@ class Dataset(Value, frozen=True, tag="table"):
     @cached_property
     def binary(self) -> bool:
         """Whether every target is either on (1) or off (0 throughout, or -1 throughout)."""
-        return bool(np.isin(self.targets, (self.off, 1)).all())
+        return self.has_targets and bool(np.isin(self.targets, (self.off, 1)).all())
 
     @cached_property
     def off(self) -> float:
-        return -1.0 if self.targets.min() < 0 else 0.0
+        return -1.0 if self.targets.min(initial=0) < 0 else 0.0
 
     @cached_property
     def labels(self) -> Integers | None:
@@ -147,7 +163,7 @@ class Dataset(Value, frozen=True, tag="table"):
 
     @property
     def class_labels(self) -> tuple[str, ...]:
-        if self.targets.shape[1] > 1:
+        if self.targets.shape[1] != 1:
             return self.target_labels
         return self.classes or (("−1", "+1") if self.off else ("0", "1"))
 

@@ -29,6 +29,7 @@ def suited_patience(stop: Stop) -> int:
 
 
 def suited_layers(data: Dataset) -> tuple[Layers, Stop]:
+    data.require_targets()
     inputs, outputs, stop = data.inputs.shape[1], data.targets.shape[1], suited_stop(data)
     hidden = 5 if len(data) <= 4 and inputs <= 2 else min(32, max(8, 2 * inputs, outputs))
     if not data.binary:

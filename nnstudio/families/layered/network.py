@@ -147,6 +147,7 @@ class LayeredNetwork(Value, frozen=True):
 
     def check_fit(self, data: Any) -> None:
         self.check_inputs(data.inputs)
+        data.require_targets()
         if data.targets.shape[1] != self.sizes[-1]:
             raise InputError(
                 "The network has {needed} outputs, but each pattern has {count} targets.",
@@ -184,6 +185,7 @@ class Layers(Value, frozen=True, tag="layers"):
         return 0
 
     def check(self, data: Any, training_count: int) -> None:
+        data.require_targets()
         check_sizes(self.sizes(data))
 
     def network(self, data: Any, flat: Floats) -> LayeredNetwork:

@@ -1,0 +1,116 @@
+"""Nearest centres and k-means, for any family that places points among its data."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats, Integers, aligned_zeros
+from nnstudio.core.messages import InputError
+from nnstudio.core.work import Work
+from nnstudio.jit.nearest_kernels import BLOCK, add_to_winners, find_nearest
+
+_SLICE = 3e7  # multiplications, which take a few milliseconds
+
+
+class Nearest(NamedTuple):
+    """For each point. On a tie, the first centre wins."""
+
+    winners: Integers
+    squares: Floats  # of the distances to them
+    runners_up: Integers | None  # if they were asked for
+
+
+class Points:
+    """A table of points, laid out once for any number of searches."""
+
+    def __init__(self, rows: Floats) -> None:
+        self.rows = _read_only(rows)
+        count, inputs = self.rows.shape
+        whole, left = divmod(count, BLOCK)
+        self._blocks = aligned_zeros((whole + bool(left)) * inputs, BLOCK).reshape(
+            -1, inputs, BLOCK
+        )
+        by_point = self._blocks.transpose(0, 2, 1)
+        by_point[:whole] = self.rows[: whole * BLOCK].reshape(whole, BLOCK, inputs)
+        by_point[whole:, :left] = self.rows[whole * BLOCK :]
+
+    def nearest(self, centres: Floats, runners_up: bool = False) -> Nearest:
+        """In one call. Where that could take long, use `searching`."""
+        return self._search(self._checked(centres), runners_up, 0, len(self._blocks))
+
+    def searching(self, centres: Floats, runners_up: bool = False) -> Work[Nearest]:
+        centres = self._checked(centres)
+        stride, parts = max(1, int(_SLICE / (BLOCK * centres.size))), []
+        for first in range(0, len(self._blocks), stride):
+            if first:
+                yield
+            parts.append(self._search(centres, runners_up, first, first + stride))
+        if len(parts) == 1:
+            return parts[0]
+        winners, squares, seconds = zip(*parts, strict=True)
+        joined = np.concatenate(seconds) if runners_up else None
+        return Nearest(np.concatenate(winners), np.concatenate(squares), joined)
+
+    def means(self, winners: Integers, centres: Floats) -> Floats:
+        """Each centre moved to the mean of the points that it wins. One that wins none stays."""
+        sums, hits = np.zeros(centres.shape), np.zeros(len(centres), np.int64)
+        add_to_winners(self.rows, _read_only(winners, np.int64), sums, hits)
+        return np.divide(sums, hits[:, None], out=np.array(centres), where=hits[:, None] > 0)
+
+    def _checked(self, centres: Floats) -> Floats:
+        if not len(centres) or centres.shape[1] != self.rows.shape[1]:
+            raise ValueError("The centres must have as many inputs as the points.")
+        return _read_only(centres)
+
+    def _search(self, centres: Floats, runners_up: bool, first: int, last: int) -> Nearest:
+        count = min(len(self.rows), last * BLOCK) - first * BLOCK
+        winners, squares = np.empty((1 + runners_up, count), np.int64), np.empty(count)
+        find_nearest(self._blocks[first:last], centres, winners, squares)
+        return Nearest(winners[0], squares, winners[1] if runners_up else None)
+
+
+def _read_only(array: np.ndarray, kind: type = np.float64) -> np.ndarray:
+    """One type of argument, so that a kernel is compiled once."""
+    view: np.ndarray = np.ascontiguousarray(array, kind).view()
+    view.flags.writeable = False
+    return view
+
+
+def check_centre_count(count: int, patterns: int) -> None:
+    if count > patterns:
+        raise InputError(
+            "There are more centres ({count}) than patterns ({patterns}).",
+            count=count,
+            patterns=patterns,
+        )
+
+
+def spreading_centres(points: Points, count: int, rng: np.random.Generator) -> Work[Floats]:
+    """k-means++: points drawn one by one, with chances that grow as the squared distance from those
+    drawn before. Of a few draws, it keeps the one that leaves the points nearest to a centre."""
+    rows, draws = points.rows, 2 + int(np.log(count))
+    check_centre_count(count, len(rows))
+    chosen = [int(rng.integers(len(rows)))]
+    squares = points.nearest(rows[chosen]).squares
+    for _ in range(count - 1):
+        totals = np.cumsum(squares)
+        drawn = np.searchsorted(totals[:-1], rng.random(draws) * totals[-1], "right")
+        trials = [np.minimum(squares, points.nearest(rows[[k]]).squares) for k in drawn]
+        best = int(np.argmin([trial.sum() for trial in trials]))
+        squares = trials[best]
+        chosen.append(int(drawn[best]))
+        yield
+    return rows[chosen]
+
+
+def k_means(rows: Floats, count: int, seed: int = 0, epochs: int = 100) -> Work[Floats]:
+    """So many centres, from a k-means++ start, until none moves. `finished` runs it to its end."""
+    points = Points(rows)
+    centres = yield from spreading_centres(points, count, np.random.default_rng(seed))
+    for _ in range(epochs):
+        moved = points.means((yield from points.searching(centres)).winners, centres)
+        if np.array_equal(moved, centres):
+            break
+        centres = moved
+        yield
+    return centres
