@@ -14,6 +14,8 @@ __version__ = "0.1.0"
 _SHARED = {
     "core.messages": ["InputError"],
     "core.dataset": ["Dataset", "Series"],
+    "core.compression": ["picture_data", "picture_of", "psnr"],
+    "files.picture_import": ["read_picture"],
     "content.datasets": ["built_in_data"],
     "content.formula_data": ["function_data", "truth_table"],
     "files.matrices": ["read_matrix", "parse_matrix"],

@@ -1,5 +1,7 @@
 """The built-in picture, drawn by formulas: smooth shading, sharp edges and fine texture."""
 
+from functools import cache
+
 import numpy as np
 
 from nnstudio.core.arrays import Floats
@@ -11,6 +13,7 @@ _FINE = 2  # it is drawn so many times larger, which smooths the edges
 _HORIZON = 0.62
 
 
+@cache
 def lighthouse() -> Dataset:
     across = (np.arange(_SIDE * _FINE) + 0.5) / (_SIDE * _FINE)
     x, y = across[None, :], across[:, None]

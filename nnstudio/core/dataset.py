@@ -12,6 +12,7 @@ from nnstudio.core.drawings import Drawings
 from nnstudio.core.limits import MAX_ROWS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.symbols import numbered
+from nnstudio.core.tiling import Tiling
 from nnstudio.core.values import Value
 
 
@@ -28,6 +29,7 @@ class Dataset(Value, frozen=True, tag="table"):
 
     `picture_shape` is the rows and columns of pixels, where each pattern is a picture, read row by
     row. `drawings` are those that the data was made from, kept so that they can be changed.
+    `tiling` says how the patterns make one picture, where they are its blocks.
     """
 
     inputs: np.ndarray
@@ -39,6 +41,7 @@ class Dataset(Value, frozen=True, tag="table"):
     gaps: np.ndarray | None = None
     picture_shape: tuple[int, int] | None = None
     drawings: Drawings | None = None
+    tiling: Tiling | None = None
 
     def _validate(self) -> None:
         self._set("inputs", columns_of(self.inputs, Message("Inputs")))
@@ -63,6 +66,8 @@ class Dataset(Value, frozen=True, tag="table"):
             self._set("picture_shape", _checked_shape(self.picture_shape, self.inputs.shape[1]))
         if self.drawings is not None:
             _checked_shape(self.picture_shape, self.drawings.pixels.shape[1])
+        if self.tiling and self.tiling.table_shape != self.inputs.shape:
+            self._set("tiling", None)  # with rows or columns added or removed, it is just a table
 
     def replace(self, **changes: Any) -> Self:
         """With other inputs, a gap stays one only where its cell is unchanged.

@@ -15,6 +15,8 @@ MAX_WORKBOOK_BYTES = 128 * 2**20  # unpacked
 MAX_PARTS = 200  # sheets or variables
 MAX_CLASSES = 1000
 MAX_IMAGE_PIXELS = 50_000_000
+MAX_PICTURE_SIDE = 1024  # of a picture to compress; a larger image file is scaled down
+MAX_BLOCK_SIDE = 32
 # Of a project, unpacked: its JSON, and all its members together.
 MAX_DESCRIPTION_BYTES = 32 * 2**20
 MAX_PROJECT_BYTES = 2**30

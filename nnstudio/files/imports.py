@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Joined, Message
+from nnstudio.core.tiling import USUAL_BLOCK
 from nnstudio.files.gaps import KEEP, Gaps
 from nnstudio.files.kinds import Kind, likely_kind
 from nnstudio.files.matrices import matrix_columns, matrix_sheet
@@ -28,6 +29,8 @@ class Choices:
     missing: str | None = None
     grid: tuple[int, int] | None = None
     place: int | None = None  # one of the preview's `places`
+    block: int = USUAL_BLOCK  # of a picture
+    grey: bool = False
 
 
 @dataclass(eq=False)
@@ -46,6 +49,7 @@ class ImportPreview:
     grid: tuple[int, int] | None = None
     grids: dict[tuple[int, int], int] = field(default_factory=dict)  # and the pictures of each
     pixels: int | None = None  # in each pattern as the file has it; an image can have any number
+    coloured: bool = False  # whether the file's picture is
     result: Any = None
     family: str = ""  # that would take the result
     summary: Message = field(default_factory=Joined)  # what it brings, leaves out or replaces

@@ -29,6 +29,7 @@ class Kind(StrEnum):
     PATTERNS = "patterns"
     DATASET = "dataset"
     SERIES = "series"
+    PICTURE = "picture"  # in blocks, to be compressed
     TEST = "test"  # the test part of the data that the project has
 
 

@@ -9,7 +9,7 @@ from typing import IO
 import numpy as np
 
 from nnstudio.core.arrays import Floats, frozen
-from nnstudio.core.limits import MAX_IMAGE_PIXELS, MAX_NEURONS, MAX_PATTERNS
+from nnstudio.core.limits import MAX_IMAGE_PIXELS, MAX_NEURONS, MAX_PATTERNS, MAX_PICTURE_SIDE
 from nnstudio.core.matrix import check_size
 from nnstudio.core.messages import InputError
 from nnstudio.core.pixels import check_pattern_count
@@ -20,7 +20,6 @@ IMAGE_MAGIC = re.compile(
     re.DOTALL,
 )
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "PPM")
-_KEPT_SIDE = 1024  # pixels: far finer than any grid
 _ON, _OFF = "#Xx*@█■●+1", ".·-_□░○oO0"
 _DRAWN = re.compile(rf"[{re.escape(_ON + _OFF)}\s,;]+")
 
@@ -35,6 +34,8 @@ class PatternSet:
 @dataclass(frozen=True, eq=False)
 class Bitmap:
     ink: np.ndarray  # how much of each pixel is dark, from 0 to 1
+    shades: np.ndarray  # bytes, in height × width × channels: one for grey, or three
+    scaled_down: bool = False
 
     @property
     def grid(self) -> tuple[int, int]:
@@ -63,17 +64,19 @@ def read_image(file: IO[bytes]) -> Bitmap:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as opened:
             if opened.width * opened.height > MAX_IMAGE_PIXELS:
                 raise too_large
-            opened.draft("L", (_KEPT_SIDE, _KEPT_SIDE))
+            scaled_down = max(opened.size) > MAX_PICTURE_SIDE
+            opened.draft(None, (MAX_PICTURE_SIDE, MAX_PICTURE_SIDE))
             image = ImageOps.exif_transpose(opened)
             if image.mode.startswith(("I", "F")):  # deeper than eight bits
                 deep = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0).clip(0)
                 image = Image.fromarray((deep / max(deep.max(), 1) * 255).astype(np.uint8))
-            grey = Image.new("L", image.size, 255)
+            mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
             if image.has_transparency_data:
-                layer = image.convert("RGBA")
-                grey.paste(layer.convert("L"), mask=layer.getchannel("A"))
-            else:
-                grey = image.convert("L")
+                layer, image = image.convert("RGBA"), Image.new(mode, image.size, "white")
+                image.paste(layer, mask=layer.getchannel("A"))
+            elif image.mode != mode:
+                image = image.convert(mode)
+            grey = image.convert("L")
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -86,9 +89,12 @@ def read_image(file: IO[bytes]) -> Bitmap:
     darkest, lightest = int(shades.min()), int(shades.max())
     middle = (darkest + lightest) / 2 if lightest - darkest > 64 else 128  # for dim photographs
     ink = grey.point([255 * (shade < middle) for shade in range(256)])
-    shrink = min(1.0, _KEPT_SIDE / max(ink.size))
+    shrink = min(1.0, MAX_PICTURE_SIDE / max(ink.size))
     size = max(1, round(ink.width * shrink)), max(1, round(ink.height * shrink))
-    return Bitmap(np.asarray(ink.resize(size, Image.Resampling.BOX), np.float32) / 255)
+    kept = np.atleast_3d(image.resize(size, Image.Resampling.BOX))
+    kept = kept[..., :1] if (kept == kept[..., :1]).all() else kept
+    cover = np.asarray(ink.resize(size, Image.Resampling.BOX), np.float32) / 255
+    return Bitmap(cover, kept, scaled_down)
 
 
 def read_drawings(lines: list[str]) -> PatternSet | None:

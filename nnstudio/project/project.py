@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar
 
+from nnstudio.core.compression import Compression
 from nnstudio.core.engine import Setup
 from nnstudio.core.messages import InputError
 from nnstudio.core.parameters import SEED
@@ -34,6 +35,7 @@ class Project(ConvertingValue):
         **dict.fromkeys(FAMILIES, Setup),
         **{"workspace": str, "seed": int, "layout": Layout, "lesson": Lesson | None},
         **{"report": Report, "runs": dict[str, Run], "other_seeds": dict[str, int]},
+        "compressions": tuple[Compression, ...],
     }
 
     workspace: str
@@ -43,6 +45,7 @@ class Project(ConvertingValue):
     report: Report
     runs: dict[str, Run]
     other_seeds: dict[str, int]  # of the workspaces off screen that do not share `seed`
+    compressions: tuple[Compression, ...]  # kept for comparison, from any workspace
 
     def __init__(
         self,
@@ -55,6 +58,7 @@ class Project(ConvertingValue):
         report: Report = _EMPTY_REPORT,
         runs: Mapping[str, Run] | None = None,
         other_seeds: Mapping[str, int] | None = None,
+        compressions: Iterable[Compression] = (),
         **others: Setup,
     ) -> None:
         given = {"recurrent": recurrent, "learning": learning, **others}
@@ -77,6 +81,7 @@ class Project(ConvertingValue):
             layout=layout,
             lesson=lesson,
             report=report,
+            compressions=tuple(compressions),
             runs=dict(runs or {}),
             other_seeds={
                 key: SEED.checked(own)

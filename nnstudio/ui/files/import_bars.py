@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QPushButton,
     QRadioButton,
@@ -14,8 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnstudio.core.limits import MAX_NEURONS
+from nnstudio.core.limits import MAX_BLOCK_SIDE, MAX_NEURONS
 from nnstudio.core.messages import Plural, tr
+from nnstudio.core.tiling import BLOCK, USUAL_BLOCK
 from nnstudio.files.gaps import DROP, FILL, KEEP
 from nnstudio.files.imports import Choices, ImportPreview
 from nnstudio.files.kinds import Kind
@@ -145,6 +147,28 @@ class GapBar(Bar):
         for column in self._columns:
             text = tr("Leave out column {name}", name=gaps.sheet.title(column))
             self._leave.setText(text.replace("&", "&&"))
+
+
+class BlockBar(Bar):
+    chosen = Signal(int, bool)  # the blocks' side, and whether to make the picture grey
+
+    def __init__(self) -> None:
+        super().__init__(margin=2)
+        title = BLOCK.label.translated()
+        side = QSpinBox(minimum=int(BLOCK.low), maximum=MAX_BLOCK_SIDE, value=USUAL_BLOCK)
+        self.side = described(side, title, BLOCK.help.translated())
+        self.side.setKeyboardTracking(False)
+        self._grey = described(QCheckBox(tr("Grey")), tr("Grey"), tr("Leave out the colours."))
+        self.side.valueChanged.connect(self._choose)
+        self._grey.toggled.connect(self._choose)
+        self.add(_heading(title), self.side, self._grey)
+
+    def show_preview(self, preview: ImportPreview) -> None:
+        self.setVisible(preview.kind == Kind.PICTURE)
+        self._grey.setVisible(preview.coloured)
+
+    def _choose(self) -> None:
+        self.chosen.emit(self.side.value(), self._grey.isChecked())
 
 
 class GridBar(Bar):

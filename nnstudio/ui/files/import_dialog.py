@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.core.compression import picture_of
 from nnstudio.core.messages import Message, tr
 from nnstudio.files.delimited import Text
 from nnstudio.files.imports import Choices, ImportPreview, understand
@@ -29,13 +30,14 @@ from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Ambiguous, FaultyCell
 from nnstudio.files.source import Source
 from nnstudio.project.importers import importers
-from nnstudio.ui.files.import_bars import GapBar, GridBar, TargetBar
+from nnstudio.ui.files.import_bars import BlockBar, GapBar, GridBar, TargetBar
 from nnstudio.ui.files.previews import PatternPreview, SheetPreview
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
+from nnstudio.ui.widgets.picture_row import Captioned, PictureRow
 from nnstudio.ui.workspace import workspaces
 
 _KINDS = {
@@ -43,6 +45,7 @@ _KINDS = {
     Kind.PATTERNS: (Message("Patterns"), Message("Pictures for the network to remember.")),
     Kind.DATASET: (Message("Data set"), Message("Inputs and targets to learn from.")),
     Kind.SERIES: (Message("Series"), Message("Values in order of time, to be predicted.")),
+    Kind.PICTURE: (Message("Picture"), Message("A picture to compress, cut into blocks.")),
     Kind.TEST: (Message("Test part"), Message("Rows to test on, with the columns of your data.")),
 }
 _UNUSED = {Role.IGNORE: Message("Not used")}
@@ -102,8 +105,11 @@ class ImportDialog(Dialog):
         )
         self._lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self._lines.setStyleSheet("font-family: monospace")
+        self._picture = described(PictureRow(), tr("Preview"), tr("The picture, as it was read."))
+        self._blocks = BlockBar()
+        self._blocks.chosen.connect(lambda block, grey: self._answer(block=block, grey=grey))
         self._pages = QStackedWidget()
-        for page in (self._lines, self._table, self._patterns):
+        for page in (self._lines, self._table, self._patterns, self._picture):
             self._pages.addWidget(page)
         self.status = label(wrap=True)
         self.status.setFont(font(1.1))
@@ -121,7 +127,7 @@ class ImportDialog(Dialog):
             bar.setEnabled(False)
         layout = QVBoxLayout(self)
         layout.addWidget(self._controls[0])
-        for part in (self.target, self._grid, self._gaps, self.comments):
+        for part in (self.target, self._grid, self._blocks, self._gaps, self.comments):
             layout.addWidget(part)
             part.hide()
         layout.addWidget(self._pages, 1)
@@ -142,7 +148,7 @@ class ImportDialog(Dialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Enter confirms a side of the grid, and the new pictures are still to be seen.
         entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (entered and self.focusWidget() in self._grid.sides):
+        if not (entered and self.focusWidget() in (*self._grid.sides, self._blocks.side)):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
@@ -161,6 +167,7 @@ class ImportDialog(Dialog):
             button.clicked.connect(lambda _, kind=kind: self._choose(kind=kind, **_AFRESH))
             bar.add(button)
         self._kinds[Kind.TEST].hide()
+        self._kinds[Kind.PICTURE].hide()
         about = tr("The layer that gets these weights.")
         self._place = described(QComboBox(placeholderText=tr("Choose a layer")), tr("Layer"), about)
         self._place.setMinimumContentsLength(len(self._place.placeholderText()))
@@ -280,6 +287,9 @@ class ImportDialog(Dialog):
         if isinstance(preview.result, PatternSet):
             self._patterns.show_patterns(preview.result)
             self._pages.setCurrentWidget(self._patterns)
+        elif preview.kind == Kind.PICTURE and preview.result is not None:
+            self._picture.show_pictures([Captioned(picture_of(preview.result))])
+            self._pages.setCurrentWidget(self._picture)
         elif preview.sheet:
             self._table.show_sheet(preview.sheet, preview.roles, _ROLES.get(preview.kind, {}))
             self._pages.setCurrentWidget(self._table)
@@ -321,6 +331,10 @@ class ImportDialog(Dialog):
         for kind, button in self._kinds.items():
             button.setVisible(kind in preview.kinds)
             button.setEnabled(kind == Kind.PATTERNS or not only_patterns)
+        one_image = isinstance(part, Bitmap) and len(self._sources) == 1
+        self._kinds[Kind.PICTURE].setVisible(one_image and Kind.PICTURE in preview.kinds)
+        self._kinds[Kind.PICTURE].setEnabled(one_image)
+        self._blocks.show_preview(preview)
         if preview.kind:
             self._kinds[preview.kind].setChecked(True)
         for field in ("separator", "decimal", "header"):

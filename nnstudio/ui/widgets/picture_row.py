@@ -40,7 +40,9 @@ class PictureRow(QWidget):
 
         def zoom(across: int) -> float:
             wide = (self.width() - _GAP) / across - _GAP
-            return min(wide / width, ((self.height() - _GAP) / -(-count // across) - words) / height)
+            return min(
+                wide / width, ((self.height() - _GAP) / -(-count // across) - words) / height
+            )
 
         across = max(range(count, 0, -1), key=zoom)
         width, height = (max(1, int(side * zoom(across))) for side in (width, height))
