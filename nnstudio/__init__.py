@@ -14,6 +14,8 @@ __version__ = "0.1.0"
 _SHARED = {
     "core.messages": ["InputError"],
     "core.dataset": ["Dataset", "Series"],
+    "core.compression": ["picture_data", "picture_of", "psnr"],
+    "files.picture_import": ["read_picture"],
     "content.datasets": ["built_in_data"],
     "content.formula_data": ["function_data", "truth_table"],
     "files.matrices": ["read_matrix", "parse_matrix"],
@@ -22,13 +24,14 @@ _SHARED = {
     "files.export": ["write_matrix"],
     "project.project": ["Project"],
     "project.file": ["save", "load"],
+    "runtime.any_network": ["train", "predict"],
     "runtime.experiments": ["Experiment"],
 }
 _HOME = {
     name: f"{package}.{module}"
     for package, public in [
-        (__name__, _SHARED),
         *((each.package, import_module(each.package).PUBLIC) for each in FAMILIES.values()),
+        (__name__, _SHARED),  # last, since it chooses among the families that share a name
     ]
     for module, names in public.items()
     for name in names
