@@ -6,6 +6,8 @@ from nnstudio.core.arrays import frozen
 from nnstudio.core.messages import InputError
 from nnstudio.core.values import Value
 
+WIDTH = 640  # of a page's text, in pixels at 96 to the inch
+HALF_WIDTH = 310  # of a figure that can stand beside another
 _PNG = b"\x89PNG\r\n\x1a\n"
 
 
@@ -36,19 +38,25 @@ class Picture(Value, frozen=True, tag="picture"):
     png: np.ndarray  # the file's bytes, which a project holds in binary
     width: int  # on screen; the file may have more pixels
     height: int
+    pdf: np.ndarray | None = None  # the same as vectors, where that suits
+    caption: str = ""
 
     def _validate(self) -> None:
-        png = np.asarray(self.png)
-        self._set(
-            "png", frozen((png if png.dtype.kind in "iu" else png[:0]).astype(np.uint8).ravel())
-        )
+        self._set("png", _file_bytes(self.png))
+        self._set("pdf", None if self.pdf is None else _file_bytes(self.pdf))
         if self.png[:8].tobytes() != _PNG or min(self.width, self.height) < 1:
             raise InputError("A picture in the report is unreadable.")
+
+
+def _file_bytes(array: np.ndarray) -> np.ndarray:
+    array = np.asarray(array).ravel()
+    return frozen((array if array.dtype.kind in "iu" else array[:0]).astype(np.uint8))
 
 
 class Heading(Value, frozen=True, tag="heading"):
     text: str
     level: int = 2  # level 1 begins a page
+    together: bool = False  # whether its section is kept on one page
 
 
 Content = Words | Working | Grid | Picture

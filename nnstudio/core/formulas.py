@@ -18,6 +18,11 @@ def remark(text: str) -> str:
     return f'<span class="remark">{text}</span>'
 
 
+def advice(text: str) -> str:
+    """A remark about using the window, which a report leaves out."""
+    return f'<span class="advice">{text}</span>'
+
+
 def number(value: float) -> str:
     """A simple fraction, or else to four decimals, or to four digits where it is smaller."""
     value = float(value)

@@ -17,7 +17,9 @@ from nnstudio.core.symbols import as_fraction, fraction_text, printed
 from nnstudio.core.table import Table
 
 MOST_ROWS = 256
-MOST_COLUMNS = 20
+MOST_COLUMNS = 20  # of the tables that state a run's settings
+WIDEST_TABLE = 104  # columns: a matrix of 100 neurons, with what stands beside it
+_MOST_CELLS = 11_000
 _DENOMINATOR = 10_000  # at most
 _DRAWINGS_IN_A_ROW = 100  # characters
 
@@ -68,14 +70,22 @@ def denoised_rows(rows: Iterable[Iterable[Any]]) -> list[list[Any]]:
 def excerpt(table: Table, caption: str = "") -> tuple[Grid | Words, ...]:
     """As much of a table as a document can hold, and a note if that is not all."""
     rows, columns = len(table.rows), len(table.headers or table.rows[0])
-    part = denoised_rows(row[:MOST_COLUMNS] for row in table.rows[:MOST_ROWS])
-    shown = grid(table.headers[:MOST_COLUMNS], part, caption)
-    if rows <= MOST_ROWS and columns <= MOST_COLUMNS:
-        return (shown,)
+    most = min(MOST_ROWS, _MOST_CELLS // max(1, min(columns, WIDEST_TABLE)))
+    part = denoised_rows(row[:WIDEST_TABLE] for row in table.rows[:most])
+    headers = table.headers[:WIDEST_TABLE]
+    if not headers and min(rows, columns) > 1:  # a bare matrix
+        headers = ["", *(str(j + 1) for j in range(len(part[0])))]
+        part = [[i, *row] for i, row in enumerate(part, 1)]
+    shown = grid(headers, part, caption)
+    whole = rows <= most and columns <= WIDEST_TABLE
+    return (shown,) if whole else (shown, cut_note(rows, columns))
+
+
+def cut_note(rows: int, columns: int) -> Words:
     note = tr(
         "This is the first part of a table of {rows} × {columns}.", rows=rows, columns=columns
     )
-    return shown, Words(note, small=True)
+    return Words(note, small=True)
 
 
 def drawings(names: Sequence[str], pictures: Floats, columns: int, caption: str) -> list[Grid]:

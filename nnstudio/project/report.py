@@ -22,16 +22,27 @@ class Entry(Value, frozen=True):
     seed: int = 0
     description: Description = Description()
     scene: Scene | None = None  # None where the setup is too large to keep a copy of
+    caption: str = ""  # of its figure or table
+    notes: str = ""  # under the caption
+    headed: bool = True  # whether the title is printed, as a heading
 
     def _validate(self) -> None:
         if len(self.comment) > MAX_TEXT:
             raise InputError("A comment holds at most {limit} characters.", limit=MAX_TEXT)
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it is only the student's own heading and paragraphs."""
+        return not (self.content or self.verdict or self.description.facts)
 
 
 class Report(Value, frozen=True):
     title: str = ""
     author: str = ""
     entries: tuple[Entry, ...] = ()
+    course: str = ""
+    group: str = ""
+    variant: str = ""
 
     def _validate(self) -> None:
         self._set("entries", tuple(self.entries))
@@ -40,6 +51,9 @@ class Report(Value, frozen=True):
 
     def adding(self, *entries: Entry) -> "Report":
         return self.replace(entries=(*self.entries, *entries))
+
+    def inserting(self, index: int, entry: Entry) -> "Report":
+        return self.replace(entries=(*self.entries[:index], entry, *self.entries[index:]))
 
     def without(self, index: int) -> "Report":
         return self.replace(entries=self.entries[:index] + self.entries[index + 1 :])

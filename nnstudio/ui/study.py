@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QEnterEvent, QShowEvent
@@ -115,6 +115,14 @@ class Study(View):
 
     def table(self) -> Table | None:
         return None if self.result is None else self.tabulate(self.result)
+
+    def report_notes(self) -> str:
+        return self._summary
+
+    def adopt(self, original: Self) -> None:
+        self.task.cancel()
+        if original.result is not None:
+            self._on_finished(original.result)
 
     def summarise(self, text: str) -> None:
         self._summary = text

@@ -51,6 +51,12 @@ class BackgroundTask(QObject):
 
         self.start(work)
 
+    def wait(self, seconds: float) -> None:
+        """Hear from the work now, without running the window's other events."""
+        if self.busy and self._job:
+            self._job.join(seconds)
+            self._poll()
+
     def cancel(self) -> None:
         self._waiting = None
         self._timer.stop()

@@ -1,5 +1,7 @@
 """One colour language, in light and dark. The window is rebuilt when the theme changes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -105,10 +107,18 @@ def icon(name: str, colour: str | None = None) -> QIcon:
     return coloured_icon(name, colour or _current.ink, _current.line)
 
 
-def apply_theme(chosen: Theme) -> None:
-    """Fusion with explicit palettes, since some desktops ignore a requested colour scheme."""
+@contextmanager
+def print_theme() -> Iterator[None]:
+    """For widgets that are built, painted and dropped before the window next paints."""
     global _current
-    _current = chosen
+    earlier, _current = _current, LIGHT
+    try:
+        yield
+    finally:
+        _current = earlier
+
+
+def palette_of(chosen: Theme) -> QPalette:
     role, palette = QPalette.ColorRole, QPalette(QColor(chosen.window), QColor(chosen.window))
     for roles, colour in [
         ((role.Base, role.Button, role.ToolTipBase), chosen.paper),
@@ -123,7 +133,14 @@ def apply_theme(chosen: Theme) -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(UNDECIDED))
+    return palette
+
+
+def apply_theme(chosen: Theme) -> None:
+    """Fusion with explicit palettes, since some desktops ignore a requested colour scheme."""
+    global _current
+    _current = chosen
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
-    QApplication.setPalette(palette)
+    QApplication.setPalette(palette_of(chosen))
     QApplication.setFont(font())

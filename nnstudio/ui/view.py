@@ -3,18 +3,20 @@
 import time
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import msgspec
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
+from nnstudio.core.blocks import Content
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.printing import printed_content
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
@@ -44,6 +46,8 @@ class View(QWidget):
     hints_outcome: ClassVar[bool] = False
     # Whether a report that is made without a window has it even from behind another tab.
     always_reported: ClassVar[bool] = False
+    # Whether its figure usually takes half a page's width, to stand beside another.
+    small_figure: ClassVar[bool] = False
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -108,6 +112,17 @@ class View(QWidget):
     def report_caption(self) -> str:
         """What is on show, in a sentence for a report. It gives no advice about the screen."""
         return self.title.translated()
+
+    def report_notes(self) -> str:
+        """Sentences under the caption: what was found, and how to read it."""
+        return ""
+
+    def report_content(self, size: QSize) -> list[Content]:
+        """Its figure, of about this size, its tables and its worked steps."""
+        return printed_content(self, self.canvas, size)
+
+    def adopt(self, original: Self) -> None:
+        """As a copy in print colours, take what the project and the snapshot do not hold."""
 
     def printed_table(self) -> Table | None:
         """The same for a report, whose page holds fewer columns than a file."""

@@ -19,7 +19,7 @@ def image(canvas: QWidget, scale: float = PRINT_SCALE) -> QImage:
     picture.setDevicePixelRatio(scale)
     picture.fill(QColor(theme().paper))
     with QPainter(picture) as painter:
-        _paint(canvas, painter)
+        paint_widget(canvas, painter)
     picture.setDevicePixelRatio(1)
     for set_density in (picture.setDotsPerMeterX, picture.setDotsPerMeterY):
         set_density(round(96 * scale / 0.0254))  # so that a document shows it at its own size
@@ -46,7 +46,7 @@ def svg(canvas: QWidget, title: str = "") -> bytes:
     drawing.setDescription("NN Studio")
     with QPainter(drawing) as painter:
         painter.fillRect(canvas.rect(), QColor(theme().paper))
-        _paint(canvas, painter)
+        paint_widget(canvas, painter)
     return bytes(buffer.data().data())
 
 
@@ -57,7 +57,7 @@ def rgb(picture: QImage) -> np.ndarray:
     return pixels.reshape(plain.height(), plain.width(), 4)[..., :3].copy()
 
 
-def _paint(canvas: QWidget, painter: QPainter) -> None:
+def paint_widget(canvas: QWidget, painter: QPainter) -> None:
     with _exporting(canvas, painter):
         QWidget.render(canvas, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 

@@ -1,22 +1,21 @@
 """A view as it is now, made into an item for the report."""
 
+import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 
 import msgspec
-import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QTableView, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QWidget
 
-from nnstudio.core.blocks import Content, Picture, Words, Working
+from nnstudio.core.blocks import HALF_WIDTH, WIDTH, Content, Grid, Picture, Working
 from nnstudio.core.footprint import saved_bytes
-from nnstudio.core.grids import MOST_COLUMNS, MOST_ROWS, denoised_rows, excerpt, figure
+from nnstudio.core.grids import MOST_ROWS, WIDEST_TABLE, denoised_rows, excerpt, figure
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
 from nnstudio.core.words import declared_facts, verdict_words
-from nnstudio.files.html_document import TALLEST, WIDTH
 from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
 from nnstudio.project.report import Entry
@@ -24,17 +23,17 @@ from nnstudio.project.scene import Scene
 from nnstudio.runtime.player import Snapshot
 from nnstudio.teaching.description import changes, describe
 from nnstudio.ui.experiment import ExperimentStudy
-from nnstudio.ui.files.pictures import png
-from nnstudio.ui.study import Study
-from nnstudio.ui.theme import theme
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import BackgroundTask, cancel_tasks
+from nnstudio.ui.theme import LIGHT, font, palette_of, print_theme, theme
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import Widget
-from nnstudio.ui.widgets.worked_text import WorkedText
 
 _ALL_SCENES = 128_000_000  # bytes
 _LISTED_CHANGES = 12
 _SHORT_TABLE = 24  # rows
-_STRIP = 280  # the height of a plot against time
+_HEIGHTS = {Place.LOWER: 230, Place.MAIN: 330}  # of a figure as wide as the page
+_SMALL_HEIGHT = 270
+_LONGEST_WAIT = 3.0  # seconds, for a copy of a view to draw
 
 
 @dataclass(frozen=True)
@@ -42,16 +41,19 @@ class Capture:
     """The parts that a view can give a report. `usual` names those that suit it."""
 
     bare: Entry
-    picture: Content  # or the worked text
+    shown: tuple[Content, ...]
     numbers: tuple[Content, ...]
-    caption: tuple[Words, ...]  # which a picture holds already
     usual: frozenset[str]
+
+    @property
+    def has_figure(self) -> bool:
+        return any(isinstance(part, Picture) for part in self.shown)
 
     def entry(self, parts: Collection[str] | None = None) -> Entry:
         parts = self.usual if parts is None else parts
-        content = (self.picture,) * ("picture" in parts) + self.numbers * ("numbers" in parts)
-        if not any(isinstance(part, Picture) for part in content):
-            content += self.caption
+        content = self.shown * ("picture" in parts)
+        if "numbers" in parts:  # in place of the view's own tables, which would repeat them
+            content = (*(p for p in content if isinstance(p, Picture | Working)), *self.numbers)
         verdict = self.bare.verdict if "verdict" in parts else None
         return self.bare.replace(content=content, verdict=verdict)
 
@@ -60,50 +62,64 @@ def item_title(view: View) -> str:
     return view.name if isinstance(view, ExperimentStudy) else view.title.translated()
 
 
-def capture(view: View, snapshot: Snapshot) -> Capture:
-    canvas, table = view.canvas, view.printed_table()
+def capture(view: View, snapshot: Snapshot, small: bool | None = None) -> Capture:
+    table = view.printed_table()
     rows = 0 if table is None else len(table.rows)
     numbers = excerpt(_rounded(table)) if table is not None and rows else ()
-    picture: Content
-    if paragraphs := [p for text in _visible(canvas, WorkedText) for p in text.paragraphs]:
-        picture = Working(tuple(paragraphs))
-    else:
-        with _at_page_size(view):
-            picture = Picture(np.frombuffer(png(canvas), np.uint8), canvas.width(), canvas.height())
-    # A table on screen may be scrolled, so all its numbers serve better than its picture.
-    area = sum(each.width() * each.height() for each in _visible(canvas, QTableView))
-    whole = len(numbers) == 1  # a cut one comes with a note
-    only_table = whole and area > 0.6 * canvas.width() * canvas.height()
+    size = QSize(WIDTH, _HEIGHTS.get(view.place, 280))
+    if view.small_figure if small is None else small:
+        size = QSize(HALF_WIDTH, _SMALL_HEIGHT)
+    with _in_print_colours(view) as printable:
+        shown = tuple(printable.report_content(size))
+    kinds = set(map(type, shown))
+    own_table = type(view).printed_table is not View.printed_table
     short = table is not None and table.headers and 1 < rows <= _SHORT_TABLE
+    beside_figure = short and view.place == Place.MAIN and not view.small_figure
     untrained = snapshot.project.setup.trains and not snapshot.position
     suits = {
-        "picture": not only_table,
-        "numbers": only_table or (short and view.place == Place.MAIN),
+        "picture": bool(shown),
+        "numbers": numbers and (own_table if Grid in kinds else not shown or beside_figure),
         "verdict": view.follows_run and view.place != Place.EXPLAIN and not untrained,
     }
     usual = frozenset(part for part, suited in suits.items() if suited)
-    return Capture(_bare_entry(view, snapshot), picture, numbers, _caption(view), usual)
+    bare = _bare_entry(view, snapshot)
+    bare = bare.replace(caption=view.report_caption(), notes=view.report_notes(), headed=False)
+    return Capture(bare, shown, numbers, usual)
 
 
 @contextmanager
-def _at_page_size(view: View) -> Iterator[None]:
-    """So that a picture's type is printed at its own size, whatever the shape of the pane."""
-    earlier, scale = view.size(), theme().scale
-    height = _STRIP if view.place == Place.LOWER else TALLEST
-    for _ in range(2):  # at the new width, the bar above the canvas may wrap otherwise
-        bar = view.height() - view.canvas.height()
-        view.resize(round(WIDTH * scale), round(height * scale) + bar)
+def _in_print_colours(view: View) -> Iterator[View]:
+    """Widgets take their colours as they are built, so a dark or enlarged view is copied."""
+    if theme() == LIGHT:
+        yield view
+        return
+    with print_theme(), unseen(type(view), view.studio) as copy:
+        copy.adopt(view)
+        end, tasks = time.monotonic() + _LONGEST_WAIT, copy.findChildren(BackgroundTask)
+        while any(task.busy for task in tasks) and time.monotonic() < end:
+            for task in tasks:
+                task.wait(0.01)
+        yield copy
+
+
+@contextmanager
+def unseen(kind: type[View], studio: Studio) -> Iterator[View]:
+    """A view that works as if it were on the screen."""
+    holder = QWidget()
+    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder.setPalette(palette_of(theme()))
+    holder.setFont(font())
+    view = kind(studio)
+    view.setParent(holder)
+    view.setPalette(holder.palette())
+    view.resize(WIDTH, 440)
+    holder.show()
     try:
-        yield
+        yield view
     finally:
-        view.resize(earlier)
-
-
-def _caption(view: View) -> tuple[Words, ...]:
-    """A canvas's sentences are in the labels that wrap; its legends are rich text."""
-    labels = [view.caption] if isinstance(view, Study) else _visible(view.canvas, QLabel)
-    plain = (each for each in labels if each.textFormat() == Qt.TextFormat.PlainText)
-    return tuple(Words(each.text()) for each in plain if each.wordWrap() and each.text())
+        holder.hide()
+        cancel_tasks(view)
+        holder.deleteLater()
 
 
 def _rounded(table: Table) -> Table:
@@ -114,16 +130,11 @@ def _rounded(table: Table) -> Table:
         return figure(value, max(4, whole + 2))
 
     rows = list(table.rows)
-    shown = denoised_rows(row[:MOST_COLUMNS] for row in rows[:MOST_ROWS])
+    shown = denoised_rows(row[:WIDEST_TABLE] for row in rows[:MOST_ROWS])
     rows[:MOST_ROWS] = [
-        [*map(text, part), *row[MOST_COLUMNS:]] for part, row in zip(shown, rows, strict=False)
+        [*map(text, part), *row[WIDEST_TABLE:]] for part, row in zip(shown, rows, strict=False)
     ]
     return Table(table.headers, rows)
-
-
-def _visible(canvas: QWidget, kind: type[Widget]) -> list[Widget]:
-    widgets = [canvas, *canvas.findChildren(kind)]
-    return [widget for widget in widgets if isinstance(widget, kind) and widget.isVisible()]
 
 
 def _bare_entry(view: View, snapshot: Snapshot) -> Entry:

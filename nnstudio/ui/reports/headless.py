@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEventLoop, QObject, QTimer
+from PySide6.QtWidgets import QApplication
 
 from nnstudio.core.messages import tr
 from nnstudio.core.work import finished
@@ -17,11 +17,11 @@ from nnstudio.project.project import Project
 from nnstudio.project.report import Entry
 from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.language import apply_language, apply_saved_language
-from nnstudio.ui.reports.capture import capture, run_entry
+from nnstudio.ui.reports.capture import capture, run_entry, unseen
 from nnstudio.ui.reports.writing import check_suffix, write_document
 from nnstudio.ui.startup.desktop import place_settings
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.task import cancel_tasks, join_cancelled_jobs
+from nnstudio.ui.task import join_cancelled_jobs
 from nnstudio.ui.theme import LIGHT, apply_theme
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.workspace import workspaces
@@ -86,19 +86,9 @@ def _main_views(project: Project) -> list[type[View]]:
 
 def _entry(studio: Studio, kind: type[View]) -> Entry | None:
     _wait(lambda: studio.playback.idle)
-    view, holder = kind(studio), QWidget()
-    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    holder.resize(680, 440)
-    view.setParent(holder)
-    view.resize(holder.size())
-    holder.show()
-    try:
+    with unseen(kind, studio) as view:
         _wait(lambda: not view.busy)
         return capture(view, studio.snapshot).entry() if view.showing and studio.snapshot else None
-    finally:
-        holder.hide()
-        cancel_tasks(view)
-        holder.deleteLater()
 
 
 def _wait(done: Callable[[], bool]) -> None:

@@ -94,6 +94,9 @@ class NumberTable(QTableView):
         self._model.endResetModel()
         self._size_cells()
 
+    def text(self, row: int, column: int) -> str:
+        return _shown(_shown_value(self.cells, row, column), self.cells.digits)
+
     def rename_rows(self) -> None:
         """Ask for the rows' names again, and make room for them."""
         self._model.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.cells.rows - 1)
@@ -210,8 +213,7 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
-        cells = self._table.cells
-        return _shown(_shown_value(cells, index.row(), index.column()), cells.digits)
+        return self._table.text(index.row(), index.column())
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):

@@ -19,7 +19,7 @@ class WorkedText(QTextBrowser):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.document().setDocumentMargin(9)
         self.document().setDefaultStyleSheet(
-            f"p {{ margin: 0 0 5px 0 }} .remark {{ color: {theme().muted} }}"
+            f"p {{ margin: 0 0 5px 0 }} .remark, .advice {{ color: {theme().muted} }}"
         )
 
     def show_paragraphs(self, paragraphs: Sequence[str]) -> None:
