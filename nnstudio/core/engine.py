@@ -18,6 +18,7 @@ class Setup:
     __slots__ = ()
 
     trains: ClassVar[bool] = False  # whether a run is a result that the user would miss
+    answers_untrained: ClassVar[bool] = False  # whether `nnstudio predict` needs no run
     restarts: bool  # whether an edit restarts the run, or lets it go on
 
     @classmethod

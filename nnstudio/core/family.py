@@ -15,6 +15,7 @@ class Family(NamedTuple):
     key: str  # names its setup in a project, and its workspace
     title: Message
     package: str
+    under: str = ""  # the family whose switch it shares, and whose settings lead to it
 
     def part(self, module: str) -> Any:
         return import_module(f"{self.package}.{module}")

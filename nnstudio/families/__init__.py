@@ -8,5 +8,8 @@ FAMILIES = {
     for family in (
         Family("recurrent", Message("Dynamics"), "nnstudio.families.recurrent"),
         Family("learning", Message("Learning"), "nnstudio.families.layered"),
+        Family(
+            "memories", Message("Dynamics"), "nnstudio.families.recurrent.two_layer", "recurrent"
+        ),
     )
 }

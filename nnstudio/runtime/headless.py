@@ -86,6 +86,15 @@ def _given(options: Namespace, family: str) -> list[str]:
 def answers_for(options: Namespace) -> Table:
     """By the saved run that has trained, of the workspace on screen if several have."""
     project = load(options.project)
+
+    def answered(player: Player) -> Table:
+        reading = Reading(part=options.part, decimal=options.decimal)
+        answer_rows = FAMILIES[player.project.workspace].part("answers").answer_rows
+        with _naming_options(["part", "decimal"]):
+            return answer_rows(player.engine.frame(), open_source(options.rows), reading)
+
+    if project.setup.answers_untrained:
+        return answered(Player(project))
     for key in sorted(project.runs, key=lambda key: key != project.workspace):
         if project.setup_of(key).trains:
             player = Player(project.replace(workspace=key), project.runs[key])
@@ -96,10 +105,7 @@ def answers_for(options: Namespace) -> Table:
                 moment = player.snapshot().clock
                 print(f"nnstudio: the run was saved at {moment}, before its end.", file=sys.stderr)
             if engine.position:
-                reading = Reading(part=options.part, decimal=options.decimal)
-                answer_rows = FAMILIES[key].part("answers").answer_rows
-                with _naming_options(["part", "decimal"]):
-                    return answer_rows(engine.frame(), open_source(options.rows), reading)
+                return answered(player)
     raise InputError(
         "“{name}” holds no trained network. Train it in the window and save it, or use "
         "nnstudio run with --save.",

@@ -42,7 +42,7 @@ def variant(setup: RecurrentSetup, plan: Variants, _seed: int, rng: Generator) -
     if plan.varied == "weights":
         varied = _with_other_weights(setup, rng)
     elif plan.varied == "patterns":
-        drawn = _random_patterns(len(setup.memory.stored), setup.network.size, rng)
+        drawn = random_patterns(len(setup.memory.stored), setup.network.size, rng)
         patterns = [Pattern(f"p{k + 1}", pixels) for k, pixels in enumerate(drawn)]
         memory = setup.memory.replace(patterns=patterns, weights_from="pending", errors=())
         varied = stored(setup.replace(memory=memory))
@@ -97,7 +97,7 @@ def _as_printed(setup: RecurrentSetup) -> RecurrentSetup:
     return setup.replace(network=network, start=as_printed(setup.start))
 
 
-def _random_patterns(count: int, size: int, rng: Generator) -> Floats:
+def random_patterns(count: int, size: int, rng: Generator) -> Floats:
     """None is another or its inverse, unless there are too many for that."""
     for _ in range(TRIES if count <= size else 1):
         patterns = rng.choice([-1.0, 1.0], (count, size))

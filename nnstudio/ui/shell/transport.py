@@ -75,7 +75,8 @@ class Transport(QWidget):
         self._line = line = QHBoxLayout(self)
         line.setContentsMargins(8, 5, 8, 5)
         line.setSpacing(4)
-        self.switches = {key: self._switch(family) for key, family in FAMILIES.items()}
+        self._latest: dict[str, str] = {}  # by switch, the workspace that it last stood for
+        self.switches = {key: self._switch(f) for key, f in FAMILIES.items() if not f.under}
         self.buttons = {name: self._button(action) for name, action in actions.items()}
         self._style_run_button(self.buttons["run"])
         tip = tr("From one step a second to as fast as the computer can.")
@@ -136,10 +137,10 @@ class Transport(QWidget):
 
     def _switch(self, family: Family) -> QToolButton:
         def switch() -> None:
-            project = self._studio.project
+            project, key = self._studio.project, self._latest.get(family.key, family.key)
             self._speeds[project.workspace] = project.layout.speed  # ticks are not epochs
-            layout = project.layout.replace(speed=self._speeds.get(family.key, Layout().speed))
-            self._studio.document.show(project.replace(workspace=family.key, layout=layout))
+            layout = project.layout.replace(speed=self._speeds.get(key, Layout().speed))
+            self._studio.document.show(project.replace(workspace=key, layout=layout))
 
         title, colours = family.title.translated(), theme()
         widget = button(title, tr("Go to the {name} workspace.", name=family.title), switch)
@@ -179,8 +180,10 @@ class Transport(QWidget):
     def _on_changed(self) -> None:
         project = self._studio.project
         workspace, speed = workspaces()[project.workspace], project.layout.speed
+        checked = FAMILIES[project.workspace].under or project.workspace
+        self._latest[checked] = project.workspace
         for key, switch in self.switches.items():
-            switch.setChecked(key == project.workspace)
+            switch.setChecked(key == checked)
         for name, text in (("step", workspace.step), ("round", workspace.round)):
             name_action(self._actions[name], text.translated())
         self.speed.blockSignals(True)

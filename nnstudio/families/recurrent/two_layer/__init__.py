@@ -3,7 +3,7 @@
 PUBLIC = {
     "bidirectional": ["store_pairs"],
     "hamming": ["store_hamming"],
-    "recall": ["recall"],
+    "api": ["recall", "train", "predict"],
     "boltzmann": ["BoltzmannMachine", "ContrastiveDivergence"],
 }
 

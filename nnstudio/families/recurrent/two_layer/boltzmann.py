@@ -1,6 +1,5 @@
 """The restricted Boltzmann machine, of -1/+1 neurons at β = 1, and how it learns."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
@@ -241,8 +240,7 @@ class ContrastiveDivergence(Value, frozen=True):
         return machine
 
 
-@dataclass(frozen=True, eq=False)
-class BoltzmannFit:
-    network: BoltzmannMachine
-    errors: Floats  # before training, then after each epoch
-    measure: str  # what they are: "divergence" or "reconstruction"
+def next_curve_point(epoch: int) -> int:
+    """The next epoch whose error a run keeps and is judged by: 32 for each doubling."""
+    stride = 1 << max(0, epoch.bit_length() - 6)
+    return epoch + stride - epoch % stride

@@ -8,7 +8,7 @@ from nnstudio.core.engine import Ending, Engine, Verdict
 from nnstudio.core.messages import InputError, Joined
 from nnstudio.core.work import Work
 from nnstudio.families.recurrent.two_layer import verdicts
-from nnstudio.families.recurrent.two_layer.boltzmann import distribution
+from nnstudio.families.recurrent.two_layer.boltzmann import distribution, next_curve_point
 from nnstudio.families.recurrent.two_layer.checkpoint import MemoryCheckpoint, Training
 from nnstudio.families.recurrent.two_layer.frames import (
     BoltzmannFrame,
@@ -17,8 +17,6 @@ from nnstudio.families.recurrent.two_layer.frames import (
     PairFrame,
 )
 from nnstudio.families.recurrent.two_layer.setup import MemorySetup
-
-_CURVE_BITS = 6  # the curve has 32 points for each doubling of the epochs
 
 
 class MemoryEngine(Engine[MemorySetup, MemoryCheckpoint]):
@@ -144,12 +142,12 @@ class BoltzmannEngine(MemoryEngine):
 
     def _slice(self) -> int:
         most = self._setup.trainer.epochs_in_a_slice(self._training.machine, self._data)
-        return min(most, _next_point(self.position) - self.position)
+        return min(most, next_curve_point(self.position) - self.position)
 
     def advance(self, steps: int) -> None:
         trainer, end = self._setup.trainer, min(self.position + steps, self._setup.epochs)
         while self.position < end:
-            stop = min(end, point := _next_point(self.position))
+            stop = min(end, point := next_curve_point(self.position))
             first, training = self.position, self._training
             before, _ = trainer.advanced(
                 training.machine, self._data, self._seed, first, stop - first - 1
@@ -189,12 +187,6 @@ class BoltzmannEngine(MemoryEngine):
             "visible_bias": machine.visible_bias.tolist(),
             "hidden_bias": machine.hidden_bias.tolist(),
         }
-
-
-def _next_point(epoch: int) -> int:
-    """The next epoch whose error the curve keeps."""
-    stride = 1 << max(0, epoch.bit_length() - _CURVE_BITS)
-    return epoch + stride - epoch % stride
 
 
 _ENGINES = {"bidirectional": PairEngine, "hamming": HammingEngine, "boltzmann": BoltzmannEngine}

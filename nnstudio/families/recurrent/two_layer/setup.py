@@ -162,7 +162,7 @@ class MemorySetup(Value, Setup, frozen=True, tag="memories"):
 
     def clock(self, rounds: int, steps: int) -> Message:
         if self.trains:
-            return Message("epoch {epochs}", epochs=rounds)
+            return Message("epoch {epoch}", epoch=rounds)
         if self.paired:
             return Message("tick {tick}", tick=2 * rounds + steps)
         return Message("iteration {count}", count=rounds - 1) if rounds else Message("the cue")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.engine import Verdict
 from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.families.recurrent.two_layer.boltzmann import not_exact
@@ -144,39 +145,54 @@ def hamming_verdict(frame: HammingFrame) -> Verdict:
     return verdict("recalled", Joined(took, won), guarantee)
 
 
+def diagnosis(curve: Floats, rate: float, exact: bool) -> str:
+    """Of a finished training, from its rows of an epoch and an error."""
+    epochs, errors = curve.T
+    if not exact:
+        return "unmeasured"
+    if errors[-1] < LEARNT:
+        return "solved"
+    late = errors[epochs >= epochs[-1] / 2]
+    earlier, later = late[: (len(late) + 1) // 2].mean(), late[len(late) // 2 :].mean()
+    jumps = np.median(abs(np.diff(late, prepend=late[0])))
+    if later > 1.25 * errors.min() + LEARNT / 2 or jumps > 0.05 * later or later < LEARNT:
+        return "unstable"
+    # With small weights XOR sits on a plateau for a while, which is no proof of a stall.
+    return "unfinished" if later < 0.97 * earlier or rate * epochs[-1] < 50 else "stalled"
+
+
 def training_verdict(frame: BoltzmannFrame) -> Verdict:
-    (epochs, errors), machine, now = frame.curve.T, frame.machine, frame.error
-    ended = frame.position >= frame.setup.epochs
-    going = "learning" if frame.position else "ready"
+    machine, name = frame.machine, "learning" if frame.position else "ready"
+    if frame.position >= frame.setup.epochs:
+        name = diagnosis(frame.curve, frame.setup.trainer.rate, machine.exact)
     if not machine.exact:
-        evidence = Message("The reconstruction error is {share:.1%} of the pixels.", share=now)
+        evidence = Message(
+            "The reconstruction error is {share:.1%} of the pixels.", share=frame.error
+        )
         doubt = Message("A low reconstruction error does not prove that the distribution is right.")
-        return verdict("unmeasured" if ended else going, evidence, not_exact(), doubt)
+        return verdict(name, evidence, not_exact(), doubt)
     evidence = Message(
         "The divergence is {now:.3f}, and the data's patterns have {share:.0%} of the machine's "
         "probability.",
-        now=now,
+        now=frame.error,
         share=float(np.exp(machine.log_probabilities(frame.states)).sum()),
     )
     scale = Message(
         "Equal distributions have divergence 0. Under {goal:g} counts as learnt.", goal=LEARNT
     )
-    if not ended or now < LEARNT:
-        return verdict("solved" if ended else going, evidence, scale)
-    late = errors[epochs >= epochs[-1] / 2]
-    earlier, later = late[: (len(late) + 1) // 2].mean(), late[len(late) // 2 :].mean()
-    jumps = np.median(abs(np.diff(late, prepend=late[0])))
-    if later > 1.25 * errors.min() + LEARNT / 2 or jumps > 0.05 * later:
-        remedy = Message(
-            "The divergence jumps about, and was as low as {least:.3f}. Lower the learning rate, "
-            "or take more Gibbs steps.",
-            least=float(errors.min()),
+    epoch, least = frame.curve[frame.curve[:, 1].argmin()]
+    remedies = {
+        "unstable": Message(
+            "The divergence was {least:.3f} at epoch {epoch}, and has risen since. Lower the "
+            "learning rate, or stop there.",
+            least=float(least),
+            epoch=int(epoch),
         )
-        return verdict("unstable", evidence, remedy)
-    if later < 0.97 * earlier or frame.setup.trainer.rate * frame.position < 50:
-        remedy = Message(
+        if epoch < frame.position
+        else Message("The divergence jumps up and down. Lower the learning rate."),
+        "unfinished": Message(
             "It has not had long enough. Allow more epochs, or raise the learning rate."
-        )
-        return verdict("unfinished", evidence, remedy)
-    remedy = Message("The divergence has stopped falling. Add hidden neurons.")
-    return verdict("stalled", evidence, remedy)
+        ),
+        "stalled": Message("The divergence has stopped falling. Add hidden neurons."),
+    }
+    return verdict(name, evidence, remedies.get(name, scale))

@@ -22,6 +22,7 @@ from nnstudio.families.recurrent.dynamics import (
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.orders import ORDER
 from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.ui.network_choice import NETWORK_SECTION
 from nnstudio.families.recurrent.ui.schedule import ScheduleGrid
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -152,6 +153,7 @@ def _run(studio: Studio) -> QWidget:
 
 
 SECTIONS = (
+    NETWORK_SECTION,
     Section("neurons", Message("Neurons"), _neurons),
     Section(
         "annealing",

@@ -1,0 +1,222 @@
+"""What can be asked of a memory, answered by the engine that the window runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from nnstudio.core.answers import (
+    Intermediate,
+    MatrixAnswer,
+    StateAnswer,
+    VectorAnswer,
+    verdict_choice,
+)
+from nnstudio.core.blocks import Block, Words
+from nnstudio.core.grids import figures, grid
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.noise import denoised
+from nnstudio.core.questions import (
+    OTHER_NETWORK,
+    Fact,
+    Practice,
+    Question,
+    Topic,
+    step_topic,
+    verdict_topic,
+)
+from nnstudio.core.symbols import numbered
+from nnstudio.core.words import PRINTED_NEURONS, verdict_words
+from nnstudio.core.work import Work
+from nnstudio.families.recurrent.two_layer.boltzmann import BoltzmannMachine, ContrastiveDivergence
+from nnstudio.families.recurrent.two_layer.engine import MemoryEngine
+from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
+from nnstudio.families.recurrent.two_layer.setup import Cue, MemorySetup, noisy
+from nnstudio.families.recurrent.two_layer.verdicts import RECALL_HEADLINES, TRAINING_HEADLINES
+from nnstudio.families.recurrent.two_layer.words import (
+    conventions,
+    given_tables,
+    named_grid,
+    pattern_tables,
+)
+from nnstudio.families.recurrent.variants import random_patterns
+
+
+def _matrix(setup: MemorySetup, _seed: int) -> Work[Question]:
+    yield
+    m = setup.memory().weights
+    rows, columns = numbered("a", len(m)), numbered("b", m.shape[1])
+    return Question(
+        tr("Build the matrix M from the pairs."),
+        MatrixAnswer(m, columns, row_labels=rows),
+        (named_grid(rows, columns, m, "M"),),
+    )
+
+
+def _step(setup: MemorySetup, seed: int) -> Work[Question]:
+    yield
+    engine = MemoryEngine(setup, seed)
+    engine.advance(1 if setup.trains else 2)
+    ask: Any = (
+        _first_epoch if setup.trains else _there_and_back if setup.paired else _first_iteration
+    )
+    return ask(engine.frame())
+
+
+def _step_obstacle(setup: MemorySetup) -> Message | None:
+    sizes = [setup.patterns.count]
+    if setup.trains or setup.paired:
+        sizes += [setup.patterns.size, setup.hidden if setup.trains else setup.partners.size]
+    if max(sizes) > PRINTED_NEURONS:
+        return Message(
+            "A worked step needs at most {limit} patterns, and as few neurons in a layer.",
+            limit=PRINTED_NEURONS,
+        )
+    return setup.problem
+
+
+def _there_and_back(frame: Any) -> Question:
+    sides = [frame.recall.updated(tick) for tick in (1, 2)]
+    names = [{"left": "a", "right": "b"}[side] for side in sides]
+    states, sums = [frame.state(side) for side in sides], [frame.sums(tick) for tick in (1, 2)]
+    rows = zip(
+        (1, 2),
+        names,
+        map(figures, sums),
+        map(figures, states),
+        frame.recall.energies[1:3],
+        strict=True,
+    )
+    return Question(
+        tr("Work out two ticks. What is the layer {layer} after them?", layer=names[1]),
+        StateAnswer(states[1]),
+        (grid([tr("Tick"), tr("Layer"), "u", tr("After"), "E"], rows),),
+        intermediates=(
+            Intermediate(tr("Weighted sums of {layer}", layer=names[0]), VectorAnswer(sums[0])),
+            Intermediate(names[0], StateAnswer(states[0])),
+            Intermediate(tr("Weighted sums of {layer}", layer=names[1]), VectorAnswer(sums[1])),
+        ),
+    )
+
+
+def _first_iteration(frame: Any) -> Question:
+    names, table = frame.setup.patterns.names, frame.steps()
+    prompt = tr("Count the pixels that the cue shares with each pattern.")
+    if frame.position > 1:
+        prompt += " " + tr("What are the outputs after one iteration of MAXNET?")
+    counts = Intermediate(tr("Shared pixels"), VectorAnswer(frame.recall.scores, names))
+    working = (grid(table.headers, table.rows),)
+    return Question(prompt, VectorAnswer(frame.outputs, names), working, intermediates=(counts,))
+
+
+def _first_epoch(frame: Any) -> Question:
+    before, samples, layer = frame.training.before, frame.training.samples, frame.setup.patterns
+    rows, columns = numbered("h", before.hidden), numbered("v", before.visible)
+    tables = {
+        tr("⟨h v⟩ over the data"): denoised(before.products(layer.pixels), 1),
+        tr("⟨h v⟩ over the samples"): denoised(before.products(samples), 1),
+    }
+    after = frame.machine.weights
+    given = [named_grid(layer.names, columns, samples, tr("Use these samples"))]
+    if not frame.setup.start:
+        given.append(named_grid(rows, columns, before.weights, tr("First weights")))
+    return Question(
+        tr("Work out the weights W after the first epoch."),
+        MatrixAnswer(after, columns, row_labels=rows),
+        tuple(named_grid(rows, columns, t, name) for name, t in (tables | {"W": after}).items()),
+        tuple(given),
+        intermediates=tuple(
+            Intermediate(name, MatrixAnswer(table, columns, row_labels=rows))
+            for name, table in tables.items()
+        ),
+    )
+
+
+def _verdict(setup: MemorySetup, seed: int) -> Work[Question]:
+    engine = MemoryEngine(setup, seed)
+    yield from engine.concluding()
+    verdict, prompt = engine.verdict(), tr("How does the run end?")
+    working: list[Block] = [verdict_words(verdict)]
+    if setup.trains or _step_obstacle(setup):
+        prompt += " " + tr("This needs the computer: run your project file.")
+    else:
+        table = engine.frame().steps()
+        working.append(grid(table.headers, table.rows))
+    impossible = {"tie"} if setup.paired else {"inverse", "spurious"}
+    headlines = TRAINING_HEADLINES if setup.trains else RECALL_HEADLINES
+    options = {name: text for name, text in headlines.items() if name not in impossible}
+    return Question(prompt, verdict_choice(verdict, options), tuple(working))
+
+
+def _rows(count: int, size: int, letter: str, rng: Generator) -> LayerPatterns:
+    names = tuple(f"{letter}{k + 1}" for k in range(count))
+    return LayerPatterns(names, random_patterns(count, size, rng), (1, size), "rows")
+
+
+def _small(network: str, count: int, size: int, rng: Generator) -> MemorySetup:
+    left = _rows(count, size, "p", rng)
+    cue = Cue(drawn=noisy(rng.choice(left.pixels), 1 / size, rng))
+    return MemorySetup(network, left, _rows(count, 3, "q", rng), cue)
+
+
+def _small_machine(rng: Generator) -> MemorySetup:
+    start = BoltzmannMachine(rng.choice([-0.5, -0.2, 0.3, 0.6], (1, 3)), np.zeros(3), np.zeros(1))
+    setup = _small("boltzmann", 2, 3, rng)
+    return setup.replace(hidden=1, start=start, trainer=ContrastiveDivergence(0.5, 1))
+
+
+def _stated(setup: MemorySetup, seed: int) -> Sequence[Block]:
+    rule = " ".join(conventions(setup)[:2])
+    if setup.trains:
+        rule += f" η = {figures([setup.trainer.rate])}."
+    elif not setup.paired:
+        rule += f" ε = {figures([setup.memory().inhibition])}."
+    return Words(rule), *given_tables(setup, seed)
+
+
+TOPICS = (
+    Topic(
+        "matrix",
+        _matrix,
+        obstacle=lambda setup: _step_obstacle(setup) if setup.paired else OTHER_NETWORK,
+        front=("memory-patterns",),
+        practice=(
+            Practice(
+                Message("Bidirectional memory: the matrix M"),
+                lambda rng: _small("bidirectional", 2, 4, rng),
+                lambda setup, _: (Words(conventions(setup)[0]), *pattern_tables(setup)),
+            ),
+        ),
+    ),
+    step_topic(
+        _step,
+        _step_obstacle,
+        (
+            Practice(
+                Message("Bidirectional memory: there and back"),
+                lambda rng: _small("bidirectional", 2, 5, rng),
+                _stated,
+            ),
+            Practice(
+                Message("Hamming network: one iteration"),
+                lambda rng: _small("hamming", 4, 6, rng),
+                _stated,
+            ),
+            Practice(Message("Boltzmann machine: one epoch"), _small_machine, _stated),
+        ),
+    ),
+    verdict_topic(_verdict),
+)
+FACTS = {
+    "outcome": Fact(Message("Verdict"), RECALL_HEADLINES | TRAINING_HEADLINES),
+    "iterations": Fact(Message("Iterations")),
+    "divergence": Fact(Message("Divergence")),
+}
+PARTS = {
+    "network": Message("The network"),
+    "patterns": Message("The patterns"),
+    "cue": Message("The cue"),
+    "hidden": Message("The hidden neurons"),
+    "trainer": Message("The trainer"),
+}

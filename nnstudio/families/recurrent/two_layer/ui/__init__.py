@@ -1,0 +1,1 @@
+"""The settings and views of the memories of two layers."""
