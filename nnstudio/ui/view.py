@@ -81,6 +81,11 @@ class View(QWidget):
         studio.advanced.connect(self._on_advanced)
         studio.pointed.connect(self._on_pointed)
 
+    @classmethod
+    def offered(cls, project: Project) -> bool:
+        """False for another network's view, which is then neither open nor in the menus."""
+        return True
+
     def build(self) -> QWidget:
         """Make the canvas: the part that is exported as a picture."""
         raise NotImplementedError

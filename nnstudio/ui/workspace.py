@@ -56,7 +56,7 @@ class Workspace:
     services: tuple[Callable[[Studio], object], ...] = ()
 
     def open_views(self, project: Project) -> list[type[View]]:
-        by_key = {view.key: view for view in self.views}
+        by_key = {view.key: view for view in self.views if view.offered(project)}
         chosen = [key for key in project.layout.views if key in by_key]
         fronted = [key for key in project.layout.front if key in by_key]
         keys = dict.fromkeys([*(chosen or self.default_views(project)), *fronted])

@@ -264,7 +264,8 @@ class RandomUser:
         self.hands.press(keys)
 
     def _switch_view(self):
-        self._did(key := self.random.choice(self.window.page.workspace.views).key)
+        kinds = [kind for kind in self.window.page.workspace.views if kind.offered(self.project)]
+        self._did(key := self.random.choice(kinds).key)
         self.window.page.show_view(key)
 
     def _switch_workspace(self):

@@ -19,6 +19,10 @@ from nnstudio.families.layered.history import TEST
 from nnstudio.families.layered.pictures import responses
 from nnstudio.families.recurrent.edits import set_neurons
 from nnstudio.families.recurrent.memory.patterns import stacked
+from nnstudio.families.recurrent.two_layer.experiments import (
+    comparison_experiment,
+    hidden_size_experiment,
+)
 from nnstudio.project.file import read_project, write_project
 from nnstudio.teaching.gallery import LESSONS, thumbnail_path
 from nnstudio.teaching.lesson_edits import at_step
@@ -407,6 +411,37 @@ def hidden_layers(encoder, unbiased, spirals):
     assert all(0.5 < stage.end()["error"] < 0.6 for stage in unbiased.seeded(6))
     assert f"E is the {spirals.setup.trainer.loss}" in spirals.step.text
     assert spirals.setup.sizes[1:3] == (12, 12) and spirals.end()["test_accuracy"] > 0.97
+
+
+@check
+def bidirectional(matrix, backwards, names):
+    assert (
+        matrix.step.expects.accepts(matrix.after.sums(1)[0]) and matrix.after.state("right")[0] == 1
+    )
+    assert backwards.end()["pair"] == int(backwards.step.expects.right) == 1
+    assert "T ↔ H" in backwards.verdict and backwards.setup.cue.side == "right"
+    assert names.end()["outcome"] == "recalled" and "Italy ↔ Rome" in names.verdict
+
+
+@check
+def hamming(counting, tie, rivals):
+    counting.says("{:g}, {:g}, {:g} and {:g}".format(*counting.before.outputs))
+    counting.says("{:g}, {:g}, {:g} and {:g}".format(*counting.after.outputs))
+    assert counting.step.expects.accepts(counting.after.outputs)
+    assert tie.step.expects.accepts(len(tie.end()["winners"]))
+    own, hebb, projection = comparison_experiment(rivals.setup, 0, [0.2]).run().mean[:, 0]
+    assert 0.85 < own < 0.95 and hebb < 0.05 and projection < own
+
+
+@check
+def boltzmann(xor, few, sizes):
+    assert xor.end()["outcome"] == "solved"
+    assert np.allclose(xor.last.machine.probabilities(xor.setup.patterns.pixels), 0.25, atol=0.1)
+    few.says(f"{few.end()['divergence']:.2f}")
+    assert not few.step.expects.accepts(few.end())
+    assert few.step.expects.accepts(xor.end()) and few.setup.replace(hidden=4) == xor.setup
+    means = hidden_size_experiment(sizes.setup).run(6).mean[0]
+    assert means[:2].min() > 0.1 > means[2:].max()
 
 
 @check

@@ -134,9 +134,10 @@ class Page(QWidget):
     def list_views(self, menu: QMenu, place: Place | None = None) -> None:
         """An entry for each view, which opens it or closes it."""
         shown = self.workspace.open_views(self._studio.project)
+        offered = [kind for kind in self.workspace.views if kind.offered(self._studio.project)]
         for each in [place] if place else Place:
             menu.addSeparator()
-            for kind in (kind for kind in self.workspace.views if kind.place == each):
+            for kind in (kind for kind in offered if kind.place == each):
                 action = menu.addAction(kind.title.translated(), partial(self._toggle, kind))
                 action.setCheckable(True)
                 action.setChecked(kind in shown)

@@ -9,7 +9,9 @@ from nnstudio.families.recurrent.two_layer import edits
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.setup import MemorySetup
 from nnstudio.files.matrices import parse_matrix
-from nnstudio.files.patterns import read_patterns
+from nnstudio.files.patterns import patterns_from
+from nnstudio.files.sheet import Reading
+from nnstudio.files.source import open_source
 
 
 def setup_from(path: Path, options: Namespace) -> MemorySetup:
@@ -49,5 +51,5 @@ def remarks(facts: dict[str, Any], options: Namespace, seed: int) -> list[str]:
 
 
 def _read(path: Path, options: Namespace) -> LayerPatterns:
-    found = read_patterns(path, decimal=options.decimal, part=options.part)
+    found = patterns_from(open_source(path), Reading(decimal=options.decimal, part=options.part))
     return edits.pictures(found.names, found.pixels, found.columns)

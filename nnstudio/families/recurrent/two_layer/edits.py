@@ -22,6 +22,7 @@ from nnstudio.families.recurrent.two_layer.patterns import (
 from nnstudio.families.recurrent.two_layer.setup import Cue, MemorySetup
 
 _FIRST_GRID = (7, 5)
+_LONGEST_PARTNER = 8  # characters
 _SMALLEST_PICTURE, _LONGEST_ROW = 16, 32  # neurons
 
 
@@ -165,15 +166,18 @@ def with_network(setup: MemorySetup, network: str, own: LayerPatterns | None = N
     is_example = own is None and example_of(setup) is not None
     cue = setup.cue if setup.cue.side == "left" else Cue(noise=setup.cue.noise)
     setup = setup.replace(network=network, cue=cue)
-    own_partners = all(setup.partners != each.partners for each in examples().values())
-    if is_example and not (setup.paired and own_partners):
-        return with_example(setup, FIRST[network])
     if own and not same(own.pixels, setup.patterns.pixels):
         setup = with_layer(setup, "left", own)
-    if setup.paired and not own_partners and example_of(setup) is None:
-        names = [name[:8] for name in setup.patterns.names]
-        setup = setup.replace(partners=LayerPatterns.spelt(names))
-    return setup
+    names, partners = setup.patterns.names, setup.partners
+    own_partners = all(partners != each.partners for each in examples().values())
+    if is_example and not (setup.paired and own_partners and partners.count == len(names)):
+        return with_example(setup, FIRST[network])
+    if not setup.paired or example_of(setup) or (own_partners and partners.form != "names"):
+        return setup
+    # A pattern that has no partner yet is paired with its own name.
+    kept = partners.names[: len(names)] if own_partners else ()
+    added = [name[:_LONGEST_PARTNER] for name in names[len(kept) :]]
+    return setup.replace(partners=LayerPatterns.spelt([*kept, *added]))
 
 
 def from_hopfield(hopfield: RecurrentSetup) -> LayerPatterns | None:

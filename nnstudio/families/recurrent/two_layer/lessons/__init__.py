@@ -6,7 +6,7 @@ from nnstudio.core.answers import Condition, Goal, NumberAnswer, VectorAnswer, c
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.two_layer import edits
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
-from nnstudio.families.recurrent.two_layer.setup import Cue, MemorySetup
+from nnstudio.families.recurrent.two_layer.setup import MemorySetup
 from nnstudio.project.lesson import Step
 from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
@@ -85,7 +85,7 @@ def _hamming() -> Iterator[Step]:
     yield step(
         Message("A tie"),
         Message("This cue is equally near to two patterns."),
-        scene(edits.typed_cue(small, "110001"), views, "cue", speed=2),
+        scene(edits.typed_cue(small, "111010"), views, "cue", speed=2),
         ask=Message("How many neurons stay above zero?"),
         answer=Message("Two. Equal outputs fall equally, so MAXNET can never part them."),
         expects=NumberAnswer(2),
@@ -120,7 +120,10 @@ def _boltzmann() -> Iterator[Step]:
         r"\Delta w = \eta\,(\langle h v \rangle_{data} - \langle h v \rangle_{model})",
         notes=[glossary.XOR, glossary.RATE],
         ask=Message("What probability should the state 011 reach?"),
-        answer=Message("About 0.25, like the other three patterns."),
+        answer=Message(
+            "0.25, like the other three patterns. The samples are random, so the machine's four "
+            "probabilities wander between about 0.15 and 0.35."
+        ),
         expects=NumberAnswer(0.25),
         play=RUN,
     )
