@@ -8,7 +8,7 @@ import numpy as np
 
 from tests.audit.claims import CLAIMS
 from tests.audit.runs import Run
-from tests.audit.situations import FRESH, TUNING, at_random
+from tests.audit.situations import FRESH, TUNING, at_random, with_other_trainer
 
 HELPS = 0.99  # of the squared miss on unseen data
 ENOUGH = 0.95  # of the remedies
@@ -51,18 +51,24 @@ def main():
     parser.add_argument("--only", default="", help="a part of the situations' names")
     parser.add_argument("--verbose", action="store_true", help="print every finding")
     parser.add_argument("--random", type=int, default=50, help="random settings for each seed")
+    parser.add_argument("--trainers", type=int, default=30, help="the same, for other trainers")
     options = parser.parse_args()
     situations, chosen, drawn = TUNING if options.tuning else FRESH, Counter(), Counter()
+    others = Counter()
     for seed in options.seeds:
         cases = [(name, situation, chosen) for name, situation in situations.items()]
         for k in range(options.random):
             name, situation = at_random(situations, np.random.default_rng([seed, k]))
             cases.append((f"{name}, random {k}", situation, drawn))
+        for k in range(options.trainers):
+            name, situation = with_other_trainer(situations, np.random.default_rng([seed, k, 1]))
+            cases.append((f"{name}, trainer {k}", situation, others))
         for name, situation, counts in cases:
             if options.only in name:
                 with np.errstate(all="ignore"):
                     audit(name, situation, seed, counts, options.verbose)
     passed = [report("Chosen settings", chosen), report("Random settings", drawn)]
+    passed.append(report("Other trainers", others))
     return 0 if all(passed) else 1
 
 

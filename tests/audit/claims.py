@@ -13,6 +13,8 @@ def late(run):
     """The typical E at the end of a run, or the cross-entropy where that is what is lowered."""
     if run.fit.overflowed:
         return np.inf
+    if run.fit.halted:
+        return run.error
     if run.fit.epochs < run.setup.stop.epochs:  # the goal was met
         return 0.0
     if getattr(run.model, "loss", "") == "delta rule" and run.fit.network.output != "sign":
@@ -103,6 +105,8 @@ def slow(run):
 
 def plateau(run):
     """E has not clearly fallen, and a convex problem is not at its very best."""
+    if run.fit.halted:  # a fresh start of the same trainer gets little further
+        return run.continued(run.setup).error > 0.9 * run.error
     half = run.fit.errors[-min(2000, run.fit.epochs // 2) :]
     before, after = np.array_split(half, 2)
     slight = before.mean() - after.mean() < 0.05 * before.mean() + after.std()
@@ -183,6 +187,7 @@ CLAIMS = {
     "noise": only_noise,
     "guessing": only_guesses,
     "inseparable": lambda run: not separable(run),
+    "halted": lambda run: run.fit.errors[-1] == run.fit.errors[-2],
     "all-right": all_right,
     "spare-weights": lambda run: 5 * len(run.weights) > run.model.d.size,
     "little-left": nothing,
@@ -206,5 +211,7 @@ CLAIMS = {
     "hidden-layer": underfits,
     "steeper-hidden": underfits,
     "more-neurons": underfits,
+    "better-trainer": underfits,
+    "smaller-numbers": lambda run: run.fit.overflowed,
     "more-delays": underfits,
 }

@@ -3,7 +3,7 @@
 The diagnosis was tuned on `TUNING`. `FRESH` measures it: after tuning on one of those, move it up.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,7 @@ import nnstudio as nn
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers import GRADIENT_TRAINERS
 from tests.audit.sources import Source, classes, clusters, function, logic, process, table
 
 Backprop, WidrowHoff, DynamicRule = nn.Backprop, nn.WidrowHoff, nn.DynamicRule
@@ -200,6 +201,18 @@ FRESH = {
     "filter, recurrent": S(FILTER, Delays(1), DynamicRule(0.001, 1, "recurrent"), 300),
     "filter, tiny rate": S(FILTER, Delays(1), DynamicRule(1e-7), 300),
 }
+
+
+def with_other_trainer(situations, rng):
+    """Random settings of a layered network, under one of the trainers beyond plain descent."""
+    name, situation = at_random(situations, rng)
+    while not isinstance(situation.trainer, Backprop):
+        name, situation = at_random(situations, rng)
+    old, kind = situation.trainer, GRADIENT_TRAINERS[rng.integers(1, len(GRADIENT_TRAINERS))]
+    settings = {"rate": old.rate / 3, "batch": old.batch}
+    settings = {name: value for name, value in settings.items() if name in kind.__struct_fields__}
+    loss = old.loss if old.loss in kind.losses else "squared"
+    return name, replace(situation, trainer=kind(loss=loss, **settings))
 
 
 def at_random(situations, rng):

@@ -23,6 +23,7 @@ PUBLIC = {
         "rate_experiment",
         "setting_experiment",
     ],
+    "race": ["race"],
     "cross_validation": ["cross_validate"],
     "separate_test": ["with_test_file"],
 }

@@ -45,6 +45,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         self._history = TrainingHistory.starting(
             min(MAX_MAGNITUDE, error), self._others(0), weights
         )
+        self._history = self._with_adapted(self._history)
 
     def _adopt(self, setup: LearningSetup) -> None:
         seed = self._seed
@@ -120,6 +121,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             if self._epoch == row:
                 history = history.with_errors(history.recent[-1:]) if self._overflowed else history
                 history = history.with_row(row, self._others(row), training.objective.weights())
+                history = self._with_adapted(history)
             self._history = history
             if self._best and len(errors) and (validation := self._problem.validation):
                 error = validation_error(training.objective, validation)
@@ -128,6 +130,13 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                     return False
             if ending != GOING or end == until:
                 return ending == GOING
+
+    def _with_adapted(self, history: TrainingHistory) -> TrainingHistory:
+        if not (trainer := self._setup.trainer).adapts:
+            return history
+        with np.errstate(all="ignore"):
+            values = trainer.adapted(self._progress.state)
+        return history.replace(adapted=history.adapted_to(self._epoch, values))
 
     def _has_waited(self) -> bool:
         return bool(self._best and self._best.outlasts(self._setup.patience, self._epoch))
@@ -220,6 +229,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             *(self._setup, self._seed, self._problem, self.position, epoch),
             *(weights, curve, history, self._worked_step(weights), self._task),
             best=self._best,
+            state=self._progress.state,
         )
 
     def _worked_step(self, weights: Floats) -> WorkedStep | None:
@@ -272,10 +282,19 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         ended, overflow = bool(self.ending()), max(1, epoch) if self._overflowed else None
         first, within_epoch = self._task, progress.seen % self._training.count > 0
         weights, kept, validation = self._weights(), self._kept(), self._validation()
+        halted = self._training.halted
         if not self._found or self._found[0] is not history:
             task, goal = first.at(progress.state["safe"]), self._setup.stop.goal
             case = Case(
-                task, first.network, self._traits, history.recent, goal, ended, overflow, epoch
+                task,
+                first.network,
+                self._traits,
+                history.recent,
+                goal,
+                ended,
+                overflow,
+                epoch,
+                halted,
             )
             self._found = history, (yield from diagnose(case))
         finding = self._found[1]

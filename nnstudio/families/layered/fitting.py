@@ -1,5 +1,6 @@
 """Train a network from Python, and use it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -30,6 +31,8 @@ from nnstudio.families.layered.training import Training, in_slices
 
 _EPOCHS = Number(Message("Epochs"), Message("Epochs"), low=0, high=1e9, whole=True)
 _EVERY = Number(Message("Every"), Message("Every"), low=1, high=1e9, whole=True)
+# Shown the training at its start, at the epoch that it then asks for, and so on; and at the end.
+Look = Callable[[Training], int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,7 @@ class Fit:
     _every: int = field(repr=False)
     _latest: Any = field(repr=False)  # the network
     _validation: Validation | None = field(repr=False)
+    halted: bool = field(default=False, repr=False)  # whether no step could lower E any more
 
     @property
     def validation_errors(self) -> Floats | None:
@@ -68,12 +72,22 @@ class Fit:
     def finding(self) -> Finding:
         """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
         errors, task = self.errors, self._task
-        if self._every > 1 and not (self.overflowed or (self._goal and errors[-1] < self._goal)):
+        if self._every > 1 and not (
+            self.overflowed or self.halted or (self._goal and errors[-1] < self._goal)
+        ):
             errors = self._recent_errors()
         present = TrainingTask(self._latest, task.data, task.trainer)
         overflow = self.epochs + 1 if self.overflowed else None
         case = Case(
-            present, task.network, DataTraits(task), errors, self._goal, True, overflow, self.epochs
+            present,
+            task.network,
+            DataTraits(task),
+            errors,
+            self._goal,
+            True,
+            overflow,
+            self.epochs,
+            self.halted,
         )
         with np.errstate(all="ignore"):
             finding = finished(diagnose(case))
@@ -120,6 +134,7 @@ def fitting(
     seed: int,
     validation: Data | None = None,
     patience: int | None = None,
+    look: Look | None = None,
 ) -> Work[Fit]:
     epochs, every = _EPOCHS.checked(epochs), _EVERY.checked(every)
     goal, seed = task.trainer.own_goal or GOAL.checked(goal), SEED.checked(seed)
@@ -129,7 +144,7 @@ def fitting(
     validator = None if validation is None else Validator(training.objective, validation, patience)
     watching = goal is not None or every < 3 or validator is not None
     ending, errors = yield from _measuring(
-        training, task.cost, epochs, every, watching, goal, validator
+        training, task.cost, epochs, every, watching, goal, validator, look
     )
     if not watching and training.seen and not errors.max() <= MAX_MAGNITUDE:
         # The error overflowed between two looks at it: find the epoch by watching each one.
@@ -143,7 +158,19 @@ def fitting(
         found = Validation(validator.best, done, *seen, patience, ended=True)
         if patience is not None and ending != OVERFLOWED:
             trained = latest.with_flat(validator.best.weights)
-    return Fit(trained, errors, done, ending == OVERFLOWED, task, goal, seed, every, latest, found)
+    return Fit(
+        trained,
+        errors,
+        done,
+        ending == OVERFLOWED,
+        task,
+        goal,
+        seed,
+        every,
+        latest,
+        found,
+        training.halted,
+    )
 
 
 def _measuring(
@@ -154,6 +181,7 @@ def _measuring(
     watching: bool,
     goal: float | None = None,
     validator: Validator | None = None,
+    look: Look | None = None,
 ) -> Work[tuple[int, Floats]]:
     """Train, and give the ending with E now, after every so many epochs, and at the end.
 
@@ -161,20 +189,24 @@ def _measuring(
     """
     objective, period = training.objective, every * training.count
     kept = [np.array([objective.error()])]
+    next_look = look(training) if look else epochs
     if not kept[0][0] <= MAX_MAGNITUDE:
         return OVERFLOWED, kept[0]
     ending = GOAL_MET if kept[0][0] < (goal or 0) else GOING
 
     def go_to(until: int) -> bool:
-        nonlocal ending
+        nonlocal ending, next_look
         while ending == GOING:
-            before, look = training.epoch, (training.seen // period + 1) * period
-            end = (before + 1) * training.count if validator else until if watching else look
+            before, due = training.epoch, (training.seen // period + 1) * period
+            end = (before + 1) * training.count if validator else until if watching else due
+            end = min(end, next_look * training.count) if look else end
             ending, errors = training.run(min(until, end), watching)
             if len(errors):
                 kept.append(errors[every - 1 - before % every :: every].copy())
-            elif not watching and training.seen == look and ending == GOING:
+            elif not watching and training.seen == due and ending == GOING:
                 kept.append(np.array([objective.error()]))
+            if look and training.epoch >= next_look:
+                next_look = look(training)
             if validator and len(errors) and not validator.goes_on(errors[-1]):
                 return False
             if end >= until:
@@ -182,6 +214,8 @@ def _measuring(
         return ending == GOING
 
     yield from in_slices(training, epochs, cost, go_to)
+    if look:
+        look(training)
     if (training.epoch - (ending == OVERFLOWED)) % every:
         kept.append(np.array([objective.error()]))
     return ending, np.concatenate(kept)
@@ -205,11 +239,13 @@ def train_setup(setup: LearningSetup, seed: int = 0, every: int = 1) -> Training
     return finished(training_setup(setup, seed, every))
 
 
-def training_setup(setup: LearningSetup, seed: int, every: int) -> Work[TrainingOutcome]:
+def training_setup(
+    setup: LearningSetup, seed: int, every: int, look: Look | None = None
+) -> Work[TrainingOutcome]:
     problem, stop = problem_of(setup, SEED.checked(seed)), setup.stop
     task = _checked_task(setup.first_network(seed), problem.training, setup.trainer)
     limits = stop.last_epoch, every, stop.goal
-    fit = yield from fitting(task, *limits, seed, problem.validation, setup.patience)
+    fit = yield from fitting(task, *limits, seed, problem.validation, setup.patience, look)
     return TrainingOutcome(fit, problem.results(fit.network))
 
 

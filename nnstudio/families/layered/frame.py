@@ -1,10 +1,10 @@
 """What the views of training draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from nnstudio.core.arrays import Floats
+from nnstudio.core.arrays import Arrays, Floats
 from nnstudio.core.engine import Frame
 from nnstudio.families.layered.early_stopping import BestEpoch
 from nnstudio.families.layered.history import TrainingHistory
@@ -29,6 +29,7 @@ class LearningFrame(Frame):
     step: WorkedStep | None  # the pattern that the last step belongs to
     _task: TrainingTask
     best: BestEpoch | None = None
+    state: Arrays = field(default_factory=dict)  # of the training, after its last update
 
     @cached_property
     def task(self) -> TrainingTask:

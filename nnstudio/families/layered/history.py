@@ -5,6 +5,7 @@ from functools import reduce
 import numpy as np
 
 from nnstudio.core.arrays import Floats, frozen, within_limit
+from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.values import Value
 
 # The columns of a curve. LOW and HIGH bound E since the row before, so thinning hides no jump.
@@ -26,6 +27,8 @@ class TrainingHistory(Value, frozen=True):
     stride: int = 1
     path_stride: int = 1
     marks: tuple[int, ...] = ()  # the epochs at which the settings changed
+    # Rows of an epoch, and the least, median and greatest of what the trainer then had adapted.
+    adapted: np.ndarray | None = None
 
     @classmethod
     def starting(cls, error: float, others: Others, weights: Floats) -> "TrainingHistory":
@@ -44,8 +47,22 @@ class TrainingHistory(Value, frozen=True):
             and (self.curve.shape[1:], self.recent.ndim, self.bounds.shape) == ((8,), 1, (2,))
             and {block.shape[1:] for block in self.blocks} == {(weights,)}
             and within_limit(self.curve[:, :TEST], self.recent, *self.blocks)
+            and (self.adapted is None or self._adapted_fits(self.adapted))
             and all(0 < stride < 2**53 for stride in (self.stride, self.path_stride))
         )
+
+    @staticmethod
+    def _adapted_fits(rows: Floats) -> bool:
+        return rows.dtype == np.float64 and rows.shape[1:] == (4,) and within_limit(rows)
+
+    def adapted_to(self, epoch: int, values: Floats) -> Floats:
+        """The rows of `adapted` that the stride keeps, ending with one for these values."""
+        rows = np.empty((0, 4)) if self.adapted is None else self.adapted
+        rows = rows[(rows[:, 0] % self.stride == 0) & (rows[:, 0] < epoch)]
+        known = np.sort(values[(values > 0) & (values <= MAX_MAGNITUDE)])
+        if not len(known):
+            return rows
+        return np.vstack([rows, [epoch, known[0], known[len(known) // 2], known[-1]]])
 
     @property
     def settled_curve(self) -> Floats:
@@ -68,6 +85,7 @@ class TrainingHistory(Value, frozen=True):
             self.stride,
             self.path_stride,
             self.marks,
+            self.adapted,
         )
 
     def with_row(self, epoch: int, others: Others, weights: Floats) -> "TrainingHistory":
@@ -86,7 +104,7 @@ class TrainingHistory(Value, frozen=True):
             kept = [weights for block in blocks for weights in block][::2]
             blocks, path_stride = reduce(_appended, kept, ()), 2 * path_stride
         return TrainingHistory(
-            curve, self.recent, blocks, _UNBOUNDED, stride, path_stride, self.marks
+            curve, self.recent, blocks, _UNBOUNDED, stride, path_stride, self.marks, self.adapted
         )
 
     def curve_to(self, epoch: int, others: Others) -> Floats:

@@ -1,5 +1,7 @@
 """What can be asked of training, answered by the engine that the window runs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nnstudio.core.blocks import Block, Words
@@ -48,6 +50,7 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
     assert after is not None
     working = (
         *(_signals(setup, step, number) for number, step in enumerate(steps, 1)),
+        *_gradient_grids(setup, steps[-1]),
         *layer_grids(setup, denoised(after - before, np.abs(before)), tr("Changes Δw")),
         *layer_grids(setup, after, tr("New weights")),
     )
@@ -58,12 +61,21 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         prompt += " " + tr("The previous Δw is 0.")
     if setup.trainer.decay:
         prompt += " " + tr("There are N = {count} training patterns.", count=steps[0].count)
+    if given := setup.trainer.given_for_update(steps[-1].after or {}):
+        prompt += " " + given
     return Question(
         prompt,
         VectorAnswer(after),
         working,
         tuple(_presented(setup, steps)),
     )
+
+
+def _gradient_grids(setup: LearningSetup, step: WorkedStep) -> Sequence[Block]:
+    if not step.after or "gradient" not in step.after:
+        return []
+    gradient = step.after["gradient"]
+    return layer_grids(setup, denoised(gradient, np.abs(gradient).max()), tr("Gradient G"))
 
 
 def update_obstacle(setup: LearningSetup) -> Message | None:

@@ -80,10 +80,10 @@ def trial(setup: LearningSetup, seed: int, measure: str, parts: Sequence[str]) -
         errors = [outcome.results.rmse("test" in parts, free) for free in (False, True)]
         return [math.nan if error is None else error for error in errors]
     with np.errstate(all="ignore"):
-        return [_score(setup, outcome, measure, part) for part in parts]
+        return [score(setup, outcome, measure, part) for part in parts]
 
 
-def _score(setup: LearningSetup, outcome: TrainingOutcome, measure: str, part: str) -> float:
+def score(setup: LearningSetup, outcome: TrainingOutcome, measure: str, part: str) -> float:
     fit, results = outcome.fit, outcome.results
     rows = getattr(results.problem, f"{part}_rows")
     rows = rows[rows >= results.lag]  # the first values of a series are not predicted

@@ -20,6 +20,7 @@ from nnstudio.core.words import (
     declared_facts,
     too_many_weights,
 )
+from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.names import source_names
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_type
@@ -38,7 +39,10 @@ def describe(setup: LearningSetup, seed: int) -> Description:
 
 def _facts(setup: LearningSetup) -> Facts:
     data, design = setup.data, setup.design
-    facts = [(tr("Method"), setup.trainer.label.translated())]
+    method = method_of(setup)
+    facts = [(tr("Method"), method.label.translated())]
+    if method.label != setup.trainer.label:
+        facts.append((tr("Trainer"), setup.trainer.label.translated()))
     built_in = BUILT_IN.get(setup.source.key) if setup.source else None
     if name := built_in.label.translated() if built_in else data.name:
         facts.append((tr("Data"), name))

@@ -52,6 +52,8 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
             return remedy
     if (case.ended or name != "learning") and (yield from case.traits.needs_hidden_layer()):
         return (yield from hidden_layer(case))
+    if name != "paralysed" and _still_finding_rate(case):
+        return _go_on(case)
     if name == "paralysed":
         return (yield from _after_large_steps(case))
     if name == "learning" and finding.remedy.words.template:
@@ -123,6 +125,13 @@ def _less_decay(case: Case) -> Remedy | None:
     return Remedy("lower-decay", words, {"trainer.decay": decay})
 
 
+def _still_finding_rate(case: Case) -> bool:
+    """An adaptive rate takes some hundreds of epochs to get away from a bad first one."""
+    trainer = case.task.trainer
+    adapts = trainer.rate is not None and not trainer.has_fixed_rate
+    return adapts and len(case.errors) < 400 and case.underfits
+
+
 def _go_on(case: Case) -> Remedy:
     words = Message("Train for more epochs.") if case.ended else Message("Let it run.")
     return Remedy("go-on", words, rewinds=False)
@@ -139,7 +148,9 @@ def _after_large_steps(case: Case) -> Work[Remedy]:
 
 def _calmer(case: Case) -> Remedy | None:
     task, floor = case.task, case.traits.least_error
-    if task.is_exact or not task.trainer.rate or task.network.output == "sign":
+    # A trainer with a usual rate takes steps of about that size, however near a minimum it is.
+    restless = not task.is_exact or task.trainer.usual_rate
+    if not restless or not task.trainer.rate or task.network.output == "sign":
         return None
     window = case.window + floor
     shaken = min(np.median(window), case.error) > _SHAKEN * window.min()
@@ -147,11 +158,12 @@ def _calmer(case: Case) -> Remedy | None:
         shaken = window.max() > _SHAKEN * window.min()
     if not shaken or (case.has_spare_weights and not case.underfits) or case.all_right:
         return None
-    return new_rate(
-        "calmer-rate",
-        lambda rate: Message(
+
+    def words(rate: str) -> Message:
+        if task.is_exact:
+            return Message("The steps overshoot the minimum: lower the rate to {rate}.", rate=rate)
+        return Message(
             "Random updates keep the weights moving: lower the rate to {rate}.", rate=rate
-        ),
-        task.trainer.rate / 10,
-        rewinds=False,
-    )
+        )
+
+    return new_rate("calmer-rate", words, task.trainer.rate / 10, rewinds=False)

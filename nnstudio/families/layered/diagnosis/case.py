@@ -33,6 +33,7 @@ class Case:
     ended: bool
     overflow: int | None = None  # the epoch in which the numbers overflowed
     epoch: int = 0  # how many are complete
+    halted: bool = False  # whether the trainer could find no step that lowers E
 
     @cached_property
     def error(self) -> float:
@@ -69,6 +70,13 @@ class Case:
         """Whether sampling moves E so far that it is near a minimum only by chance."""
         low, high = np.quantile(self.window + self.traits.least_error, (0.1, 0.9))
         return not self.task.is_exact and bool(high > 1.25 * low)
+
+    @property
+    def has_come_to_rest(self) -> bool:
+        """A quick trainer can end its fall well within the window."""
+        last = self.errors[-4:]
+        still = len(last) == 4 and np.ptp(last) <= 1e-7 * last[-1]
+        return self.halted or bool(still and not self.task.trainer.adds_changes)
 
     @property
     def falls_clearly(self) -> bool:

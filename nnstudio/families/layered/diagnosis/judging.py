@@ -46,7 +46,7 @@ def diagnose(case: Case) -> Work[Finding]:
     remedy = yield from advice.for_finding(case, finding)
     said = yield from remarks(case, finding.name, remedy)
     best = finding.name == "minimum" and not remedy.key and case.fits_well
-    return replace(finding, remedy=remedy, remarks=said, succeeded=best or "noise" in said)
+    return replace(finding, remedy=remedy, remarks={**finding.remarks, **said}, succeeded=best or "noise" in said)
 
 
 def _solved(case: Case) -> Finding | None:
@@ -79,6 +79,8 @@ def _unsolved(case: Case) -> Work[Finding]:
         return _paralysed(case) or Finding("learning", ready, wording=Message("Ready"))
     if task.network.output == "sign":
         return (yield from _sign_neurons(case))
+    if case.halted:
+        return (yield from _halted(case))
     # Wrong draws never end where no line is right, so their jumps say nothing of the rate.
     drawn = task.network.output == "stochastic" and (yield from case.traits.needs_hidden_layer())
     if finding := (None if drawn else _unstable(case)) or _paralysed(case):
@@ -89,7 +91,8 @@ def _unsolved(case: Case) -> Work[Finding]:
     stalled = unclear or pace < _USEFUL_PACE
     if not case.wanders and (finding := _least_possible(case)):
         return finding
-    settled = not case.wanders and (stalled or pace < 10 * _USEFUL_PACE)
+    resting = case.has_come_to_rest
+    settled = resting or (not case.wanders and (stalled or pace < 10 * _USEFUL_PACE))
     if settled and (finding := (yield from _minimum(case))):
         return finding
     facts: dict[str, Any] = {"error": error, "n": len(window) - 1}
@@ -130,12 +133,23 @@ def _unsolved(case: Case) -> Work[Finding]:
     return Finding("plateau", evidence if unclear else falling)
 
 
+def _halted(case: Case) -> Work[Finding]:
+    finding = _paralysed(case) or _least_possible(case) or (yield from _minimum(case))
+    if finding is None:
+        evidence = Message("E = {error}.", error=number_text(case.error))
+        finding = Finding("plateau", evidence, wording=Message("Stuck"))
+    assert case.task.trainer.halt
+    return replace(finding, remarks={"halted": case.task.trainer.halt})
+
+
 def _seldom_wrong(case: Case) -> bool:
     return case.all_right and np.abs(case.misses).max() < 0.5
 
 
 def _unstable(case: Case) -> Finding | None:
     task, window = case.task, case.window + case.traits.least_error
+    if not task.trainer.has_fixed_rate:
+        return None  # it sizes its own steps, and rises of E are how it learns their size
     last = window[-max(1, len(window) // 4) :]
     if case.falls_clearly and case.fall > 0.2 and last.max() < np.median(window[: len(last)]):
         return None  # it learns in spite of any jumps

@@ -10,6 +10,8 @@ from nnstudio.families.layered.task import TrainingTask
 
 def largest_rate(task: TrainingTask, count: int | None = None) -> Work[float | None]:
     """At which an epoch's whole step is just stable. The task may be a sample of `count` rows."""
+    if usual := task.trainer.usual_rate:
+        return 5 * usual
     count = count or len(task.data)
     factor = task.trainer.rate_factor(count)
     if factor is None or task.network.output == "sign":
@@ -21,6 +23,8 @@ def largest_rate(task: TrainingTask, count: int | None = None) -> Work[float | N
 
 def safe_rate(task: TrainingTask, count: int | None = None) -> Work[float | None]:
     """One that leaves room for the curvature to grow as the network learns."""
+    if usual := task.trainer.usual_rate:
+        return usual
     count = count or len(task.data)
     if (limit := (yield from largest_rate(task, count))) is None:
         return None

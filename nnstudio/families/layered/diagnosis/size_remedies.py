@@ -7,9 +7,11 @@ from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.rates import with_fitting_rate
 from nnstudio.families.layered.diagnosis.start_remedies import with_usual_start
-from nnstudio.families.layered.network import LayeredNetwork
+from nnstudio.families.layered.diagnosis.trainer_remedies import better_trainer
+from nnstudio.families.layered.network import LayeredNetwork, weight_count
 from nnstudio.families.layered.remedy import Remedy
 
+_MOST_ADVISED = 20_000  # weights
 _ENOUGH_HIDDEN = 8  # neurons of a layer. Beyond it, a stall seldom comes from their number
 
 
@@ -43,11 +45,24 @@ def larger_model(case: Case, diagnosis: str) -> Work[Remedy | None]:
         return (yield from _redrawn(case, remedy, hidden, "tanh"))
     enough = max(_ENOUGH_HIDDEN, network.sizes[-1] // 2)
     if 2 * min(hidden) > enough:
-        return None
+        # At a minimum, another trainer is no surer to help than other first weights.
+        if "minimum" not in diagnosis and (remedy := better_trainer(case)):
+            return remedy
+        if diagnosis == "paralysed" or not _could_double(case, hidden):
+            return None
+        enough = 2 * min(hidden)
     wider = tuple(max(size, enough) for size in hidden)
     words = Message("Use more hidden neurons: try {count} in a layer.", count=enough)
     remedy = Remedy("more-neurons", words, {"design.hidden_sizes": wider})
     return (yield from _redrawn(case, remedy, wider, network.hidden))
+
+
+def _could_double(case: Case, hidden: tuple[int, ...]) -> bool:
+    """Whether the trainer could take twice the neurons, and the data could tell them apart."""
+    sizes = case.task.network.sizes
+    weights = weight_count((sizes[0], *(max(n, 2 * min(hidden)) for n in hidden), sizes[-1]))
+    supported = case.traits.exhaustive or 2 * weights <= case.task.targets.size
+    return supported and weights <= (case.task.trainer.most_weights or _MOST_ADVISED)
 
 
 def hidden_layer(case: Case) -> Work[Remedy]:

@@ -32,17 +32,11 @@ class Adam(MomentRule, frozen=True, tag="adam"):
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         t = int(after["updates"][0])
-        m, v = (
-            f"(1 − {keep}<sup>{t}</sup>) = {{0}} / {factor(1 - keep**t)}" for keep in self.keeps
-        )
-        corrected = "{0}′ = {0} / "
-        yield ",&nbsp; ".join(
-            (
-                f"<i>t</i> = {t}",
-                (corrected + m).format("<i>m</i>"),
-                (corrected + v).format("<i>v</i>"),
-            )
-        )
+        parts = [f"<i>t</i> = {t}"]
+        for mean, keep in zip(("<i>m</i>", "<i>v</i>"), self.keeps, strict=True):
+            divided = f"{mean}′ = {mean} / (1 − {keep}<sup>{t}</sup>)"
+            parts.append(f"{divided} = {mean} / {factor(1 - keep**t)}")
+        yield ",&nbsp; ".join(parts)
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
         terms = f"0.9·{factor(before['m'][index])} + 0.1·{factor(after['gradient'][index])}"

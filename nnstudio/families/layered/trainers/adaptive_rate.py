@@ -21,7 +21,6 @@ _GROWTH, _CUT, _TOLERATED = 1.05, 0.7, 1.04
 class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
     label: ClassVar = Message("Adaptive rate")
     adapts: ClassVar = Message("Rate η")
-    heeds_rate: ClassVar = False
 
     rate: Annotated[
         float,
@@ -60,8 +59,9 @@ class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
     def adapted(self, state: Arrays) -> Floats:
         return state["rate"]
 
-    def falls_steadily(self, network: Any, count: int) -> bool:
-        return False  # it lets E rise a little, to find the largest rate
+    @property
+    def has_fixed_rate(self) -> bool:
+        return False
 
     def update_convention(self) -> str:
         return tr(
@@ -70,9 +70,8 @@ class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
         )
 
     def update_formula(self) -> str:
-        return (
-            f"Δ<i>w</i> = −η {SLOPE},&nbsp; η ← 1.05 η (<i>E</i> ↓),&nbsp; η ← 0.7 η (<i>E</i> ↑)"
-        )
+        adapting = tr("η ← 1.05 η if E falls, and η ← 0.7 η if E rises by over 4%")
+        return f"Δ<i>w</i> = −η {SLOPE},&nbsp; {adapting}"
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         (old, new), rate = after["errors"], before["rate"][0]

@@ -59,7 +59,7 @@ class Trainer(Value, frozen=True):
     losses: ClassVar[tuple[str, ...]] = ("squared", "cross-entropy")  # if it has that setting
     most_weights: ClassVar[int | None] = None
     adds_changes: ClassVar[bool] = True  # whether an update is the sum of its patterns' changes
-    heeds_rate: ClassVar[bool] = True  # whether its `rate`, if any, lasts beyond the first epochs
+    usual_rate: ClassVar[float | None] = None  # where the curvature of E does not bound the rate
     adapts: ClassVar[Message | None] = None  # the name of what `adapted` gives
     halt: ClassVar[Message | None] = None  # why it has stopped, once its state says that it has
 
@@ -180,6 +180,10 @@ class Trainer(Value, frozen=True):
         return ""
 
     # Diagnosing it
+
+    @property
+    def has_fixed_rate(self) -> bool:
+        return self.rate is not None
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         """`safe_rate` is what the curvature at the first weights allows, if it bounds the rate."""

@@ -38,10 +38,10 @@ class GradientRule(GradientTrainer, frozen=True):
         return [*lines, update]
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
-        words = Message("Draw new ones, with “Initial range” left empty.")
-        cause = Message("The first weights are too large for this trainer.")
-        changes = {"design.spread": None, "start": None}
-        return Remedy("smaller-weights", cause).then(Remedy("", words, changes))
+        """With no rate to be too large, it overflows only if its start all but does."""
+        words = Message("Turn on “Scale the data”, and leave “Initial range” empty.")
+        changes = {"preparation.scaled": True, "design.spread": None, "start": None}
+        return Remedy("smaller-numbers", words, changes)
 
     def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
         step = arithmetic.step

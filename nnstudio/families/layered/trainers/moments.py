@@ -35,7 +35,7 @@ class MomentRule(GradientRule, frozen=True):
     """m and v are running means of each weight's gradient, and of its square."""
 
     adapts: ClassVar = Message("A weight's own rate, η / √v")
-    usual_rate: ClassVar = 0.01
+    usual_rate: ClassVar[float] = 0.01
     keeps: ClassVar[tuple[float, float]]  # the parts of m and of v that outlast an update
     corrects: ClassVar[bool]  # for the start of both at zero
 

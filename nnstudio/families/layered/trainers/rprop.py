@@ -41,9 +41,6 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
     def adapted(self, state: Arrays) -> Floats:
         return state["sizes"]
 
-    def falls_steadily(self, network: Any, count: int) -> bool:
-        return False  # it steps past each minimum, to learn where that is
-
     def update_convention(self) -> str:
         return tr(
             "Δw = −s sign(G). Each weight's step size s is 0.01 at first. Where G keeps its sign, "

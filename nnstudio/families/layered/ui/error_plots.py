@@ -222,7 +222,8 @@ def _as_pinned(snapshot: Snapshot) -> PinnedRun:
 
 def _settings(frame: Frame) -> str:
     setup = frame.setup
-    parts = [] if setup.trainer.rate is None else [f"η = {short(setup.trainer.rate)}"]
+    parts = [setup.trainer.label.translated()]
+    parts += [] if setup.trainer.rate is None else [f"η = {short(setup.trainer.rate)}"]
     parts.append("-".join(map(str, setup.sizes)))
     if setup.start is not None:
         parts.append(f"|w| ≤ {short(float(np.abs(setup.start).max()), 3)}")

@@ -53,10 +53,13 @@ class WorkedStepView(Explanation):
             for letter, numbers in values.items():
                 for j, value in enumerate(() if numbers is None else numbers):
                     rows.append([f"{letter}{j + 1}{layer_mark(layer)}", value, None, None])
+        parts, part = step.share, tr("This pattern's change")
+        if not setup.trainer.adds_changes:
+            parts, part = step.gradient, tr("This pattern's part of G")
         for index in range(len(step.weights) if step.phase == UPDATE else 0):
             after = None if step.updated is None else step.updated[index]
-            rows.append([weight_name(setup, index), step.weights[index], step.share[index], after])
-        return Table([tr("Quantity"), tr("Value"), tr("This pattern's change"), tr("After")], rows)
+            rows.append([weight_name(setup, index), step.weights[index], parts[index], after])
+        return Table([tr("Quantity"), tr("Value"), part, tr("After")], rows)
 
 
 def formulas(frame: Frame) -> list[str]:

@@ -3,6 +3,7 @@
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
+from nnstudio.families.layered.race import offered
 from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
@@ -10,10 +11,12 @@ from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
+from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
+from nnstudio.families.layered.ui.trainer_steps import StepsView
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
 from nnstudio.ui.workspace import Workspace
 
@@ -23,14 +26,18 @@ WORKSPACE = Workspace(
         *(LayersView, WeightsView, DataView, WorkedStepView),
         *TASK_VIEWS,
         *LEARNING_VIEWS,
+        RaceView,
         ErrorView,
         ScoresView,
         GradientView,
+        StepsView,
     ),
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
+        *["race"] * (len(offered(project.learning)) > 2),
         *("error", *["scores"] * bool(project.learning.test_count)),
+        *["trainer-steps"] * bool(project.learning.trainer.adapts),
         *["gradients"] * (not project.learning.trainer.counts_mistakes),
     ),
     step=Message("One phase"),
