@@ -14,6 +14,7 @@ from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
+from nnstudio.families.layered.own_defaults import own_defaults
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
@@ -30,29 +31,37 @@ def suited_setup(
     *,
     method: Method | None = None,
     plain: bool = False,
+    exact: bool = False,
 ) -> LearningSetup:
     """Settings that learn this data at the first try, by this method and trainer if they can.
 
+    With no trainer named, a table of measurements or of a function gets the one that suits it.
     Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
+    `exact` says that the targets are known to have no noise.
     """
     if method is None or not method.can_learn(data):
         able = [each for each in METHODS.values() if each.can_learn(data)]
         method = next((each for each in able if trainer_kind in each.trainers), able[0])
-    design, trainer, stop = method.suited(
+    free = trainer_kind is None and method is METHODS["backprop"]
+    own = own_defaults(data, exact) if free and isinstance(data, Dataset) else None
+    design, trainer, stop = own or method.suited(
         data, trainer_kind if trainer_kind in method.trainers else None
     )
     preparation = problem_type(data).suited_preparation(data)
     if plain:
         preparation = preparation.replace(validation_share=0.0)
     elif preparation.validation_share:
-        trainer, stop = trainer.for_measured(data), stop.replace(patience=suited_patience(stop))
+        trainer = trainer if own else trainer.for_measured(data)
+        stop = stop.replace(patience=suited_patience(stop))
     assert isinstance(trainer, AnyTrainer)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
 def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    return suited_setup(setup.data, method=method, plain=setup.patience is None).replace(
+    kind = method.trainers[0] if setup.source else None
+    plain = setup.patience is None
+    return suited_setup(setup.data, kind, method=method, plain=plain).replace(
         preparation=setup.preparation, source=setup.source, restarts=setup.restarts
     )
 
@@ -78,13 +87,23 @@ def with_trainer(
     return setup.replace(design=setup.design, trainer=trainer.replace(**settings), stop=stop)
 
 
-def _suited_alike(setup: LearningSetup, data: Data, plain: bool) -> LearningSetup:
-    return suited_setup(data, type(setup.trainer), method=method_of(setup), plain=plain)
+def _suited_alike(
+    setup: LearningSetup, data: Data, plain: bool, built_in: bool = False
+) -> LearningSetup:
+    """By the same method. Between built-in data sets the trainer stays too, if it can."""
+    method = method_of(setup)
+    kind: type[Trainer] | None = type(setup.trainer)
+    if method is METHODS["backprop"] and not (built_in and setup.source):
+        kind = method.trainers[0] if built_in else None
+    try:
+        return suited_setup(data, kind, method=method, plain=plain, exact=plain)
+    except InputError:  # too many weights for it, perhaps
+        return suited_setup(data, method.trainers[0], method=method, plain=plain)
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
     """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
-    suited = _suited_alike(setup, data, plain=source is not None)
+    suited = _suited_alike(setup, data, plain=source is not None, built_in=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 

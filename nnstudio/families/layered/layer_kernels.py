@@ -127,7 +127,7 @@ def _softmax(gain: float, u: Floats, y: Floats, size: int, width: int) -> None:
 
 
 @lean_inlined
-def _times_slope(memory: Floats, layer: Records, gain: float, count: int) -> None:
+def times_slope(memory: Floats, layer: Records, gain: float, count: int) -> None:
     """δ ← δ dy/du."""
     delta = memory[layer.deltas : layer.deltas + count * layer.width]
     u, y = memory[layer.fields :], memory[layer.outputs :]
@@ -183,9 +183,14 @@ def backward(
             for idle in range(rule.group, last.size):
                 delta[group[idle]] = 0.0
     if rule.loss == SQUARED:
-        _times_slope(memory, last, rule.gain, count)
+        times_slope(memory, last, rule.gain, count)
+    send_back(memory, layers, rule, count)
 
-    for number in range(len(layers) - 2, 0, -1):  # δ_j = (Σ_k δ_k w_kj) dy_j/du_j
+
+@lean_inlined
+def send_back(memory: Floats, layers: Records, rule: Records, count: int) -> None:
+    """From the outputs' deltas to the hidden ones: δ_j = (Σ_k δ_k w_kj) dy_j/du_j."""
+    for number in range(len(layers) - 2, 0, -1):
         layer, after = layers[number], layers[number + 1]
         product(
             memory,
@@ -196,7 +201,7 @@ def backward(
             (1.0, 1.0),
             (count, layer.size, after.size),
         )
-        _times_slope(memory, layer, rule.gain, count)
+        times_slope(memory, layer, rule.gain, count)
 
 
 @lean_inlined

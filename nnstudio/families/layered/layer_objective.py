@@ -17,6 +17,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import group_size
 from nnstudio.core.work import interruptibly
 from nnstudio.families.layered import layer_kernels as kernels
+from nnstudio.families.layered.jacobian_kernels import fill_jacobian
 from nnstudio.families.layered.network import (
     LayeredNetwork,
     weight_count,
@@ -39,6 +40,7 @@ WEIGHTS, CHANGES, SAFE = range(3)
 _ROWS = 64  # patterns that pass through the layers together
 _LONG_CALL = 1e9  # multiplications
 _TRACED_NUMBERS = 2**18
+_JACOBIAN_NUMBERS = 2**20
 
 
 @dataclass(frozen=True)
@@ -218,19 +220,13 @@ class LayerObjective(Objective):
         return self.flat(CHANGES)
 
     def jacobian(self) -> Iterator[tuple[Floats, Floats]]:
-        """One output at a time: with targets that it alone misses, by 1, δ yᵀ is its dy/dw."""
-        outputs, step = self.sizes[-1], max(1, _TRACED_NUMBERS // weight_count(self.sizes))
-        network = self.network.with_flat(self.weights())
+        outputs, weights = self.sizes[-1], len(self._places)
+        step = max(1, _JACOBIAN_NUMBERS // (outputs * weights))
         for first in range(0, self.count, step):
-            inputs, targets = (
-                self._inputs[first : first + step],
-                self._targets[first : first + step],
-            )
-            y = inspecting(network, inputs).last_layer("outputs")
-            for j in range(outputs):
-                missed = y - np.eye(1, outputs, j)
-                signals = inspecting(network, inputs, missed, Rule()).signals()
-                yield y[:, j] - targets[:, j], signals.gradients(self.rule["moves_biases"])
+            rows = self.rows[first : first + step]
+            misses, block = np.empty((outputs, len(rows))), np.empty((outputs, len(rows), weights))
+            fill_jacobian(*self.arguments(), rows, misses, block)
+            yield misses.ravel(), block.reshape(-1, weights)
 
     def gradient_lengths(self) -> float:
         return float(self.signals().gradient_lengths(bool(self.rule["moves_biases"])).sum())

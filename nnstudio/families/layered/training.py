@@ -55,6 +55,10 @@ class Training(ABC):
     def halted(self) -> bool:
         return False
 
+    def stride(self, cost: int) -> int:
+        """The patterns of a few milliseconds, if a pass over the data has this `cost`."""
+        return max(self.batch, int(_SLICE * self.count / cost))
+
     def work_ahead(self) -> bool:
         """Do a little of the next update's work, and say whether any of that is left."""
         return False
@@ -101,6 +105,10 @@ class WholeBatchTraining(Training):
         self._trial = self.objective.weights()
         self.objective.set_weights(self._state["weights"])
         return unfinished
+
+    def stride(self, cost: int) -> int:
+        """A step may pass over the data many times, and is slow even on the least data."""
+        return self.count * int(min(20, max(1, _SLICE / (20 * cost))))
 
     def _resumed(self) -> Work[None]:
         if self._trial is not None:
@@ -152,7 +160,7 @@ def in_slices(
 
     `go_to` trains up to a count of patterns, and says whether training is to go on.
     """
-    stride = max(training.batch, int(_SLICE * training.count / cost))
+    stride = training.stride(cost)
     until, last = training.seen, epochs * training.count
     while until < last:
         while training.work_ahead():

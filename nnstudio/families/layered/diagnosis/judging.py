@@ -46,7 +46,12 @@ def diagnose(case: Case) -> Work[Finding]:
     remedy = yield from advice.for_finding(case, finding)
     said = yield from remarks(case, finding.name, remedy)
     best = finding.name == "minimum" and not remedy.key and case.fits_well
-    return replace(finding, remedy=remedy, remarks={**finding.remarks, **said}, succeeded=best or "noise" in said)
+    return replace(
+        finding,
+        remedy=remedy,
+        remarks={**finding.remarks, **said},
+        succeeded=best or "noise" in said,
+    )
 
 
 def _solved(case: Case) -> Finding | None:

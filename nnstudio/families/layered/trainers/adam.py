@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from nnstudio.core.arrays import Arrays
-from nnstudio.core.formulas import factor, number
 from nnstudio.core.messages import Message, tr
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.moments import MomentRule
 
 
@@ -35,13 +39,13 @@ class Adam(MomentRule, frozen=True, tag="adam"):
         parts = [f"<i>t</i> = {t}"]
         for mean, keep in zip(("<i>m</i>", "<i>v</i>"), self.keeps, strict=True):
             divided = f"{mean}′ = {mean} / (1 − {keep}<sup>{t}</sup>)"
-            parts.append(f"{divided} = {mean} / {factor(1 - keep**t)}")
+            parts.append(f"{divided} = {mean} / {precise_factor(1 - keep**t)}")
         yield ",&nbsp; ".join(parts)
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        terms = f"0.9·{factor(before['m'][index])} + 0.1·{factor(after['gradient'][index])}"
-        yield f"<i>m</i> = {terms} = {number(after['m'][index])}"
+        terms = f"0.9·{precise_factor(before['m'][index])} + 0.1·{precise_factor(after['gradient'][index])}"
+        yield f"<i>m</i> = {terms} = {precise(after['m'][index])}"
         yield from self.worked_square(before, after, index)
-        m, v = (factor(self.corrected(after, name)[index]) for name in "mv")
-        quotient = f"−{factor(self.rate)}·{m} / (√{v} + 10⁻⁸)"
+        m, v = (precise_factor(self.corrected(after, name)[index]) for name in "mv")
+        quotient = f"−{precise_factor(self.rate)}·{m} / (√{v} + 10⁻⁸)"
         yield f"Δ<i>w</i> = {quotient} = {change_of(before, after, index)}"

@@ -6,13 +6,19 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
-from nnstudio.core.formulas import factor, number, result
+from nnstudio.core.formulas import number
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Number
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.trainers.base import Trainer
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, GradientRule, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    GradientRule,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 
 _GROWTH, _CUT, _TOLERATED = 1.05, 0.7, 1.04
@@ -78,14 +84,16 @@ class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
         facts = {"old": number(old), "new": number(min(MAX_MAGNITUDE, new))}
         if new < old:
             words = tr("E falls from {old} to {new}, so the rate grows.", **facts)
-            yield f"{words} η = 1.05·{factor(rate)} = {result(after['rate'][0])}"
+            yield f"{words} η = 1.05·{precise_factor(rate)} = <b>{precise(after['rate'][0])}</b>"
         elif new <= _TOLERATED * old:
             yield tr("E goes from {old} to {new}, a rise of at most 4%: the rate stays.", **facts)
         else:
             words = tr("E would rise from {old} to {new}, so the step is taken back.", **facts)
-            yield f"{words} η = 0.7·{factor(rate)} = {result(after['rate'][0])}"
+            yield f"{words} η = 0.7·{precise_factor(rate)} = <b>{precise(after['rate'][0])}</b>"
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        product = f"−{factor(before['rate'][0])}·{factor(after['gradient'][index])} = "
+        product = (
+            f"−{precise_factor(before['rate'][0])}·{precise_factor(after['gradient'][index])} = "
+        )
         taken = after["rate"][0] >= before["rate"][0]
         yield f"Δ<i>w</i> = {product * bool(taken)}{change_of(before, after, index)}"

@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
-from nnstudio.core.formulas import number, weighted_sum
+from nnstudio.core.formulas import weighted_sum
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.work import Work
 from nnstudio.families.layered.objective import Objective
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE
+from nnstudio.families.layered.trainers.gradient_rule import SLOPE, precise
 from nnstudio.families.layered.trainers.line_search import LineSearchRule
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 
@@ -67,7 +67,7 @@ class BFGS(LineSearchRule, frozen=True, tag="bfgs"):
         terms = SLOPE
         if not after["restarted"][0]:
             terms = f"({weighted_sum(before['inverse'][index], after['gradient'])})"
-        yield f"<i>p</i> = −{terms} = {number(after['direction'][index])}"
+        yield f"<i>p</i> = −{terms} = {precise(after['direction'][index])}"
         yield from super().worked_weight(before, after, index)
 
 

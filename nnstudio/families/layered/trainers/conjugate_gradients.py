@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from nnstudio.core.arrays import Arrays
-from nnstudio.core.formulas import factor, number, result
+from nnstudio.core.formulas import number, result
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.work import Work
 from nnstudio.families.layered.objective import Objective
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE
+from nnstudio.families.layered.trainers.gradient_rule import SLOPE, precise, precise_factor
 from nnstudio.families.layered.trainers.line_search import LineSearchRule
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 
@@ -55,14 +55,14 @@ class ConjugateGradients(LineSearchRule, frozen=True, tag="conjugate-gradients")
         above, below = gradient @ (gradient - earlier), earlier @ earlier
         if below and (beta or above <= 0):
             quotient = f"{SLOPE}·({SLOPE} − {SLOPE}′) / {SLOPE}′·{SLOPE}′"
-            numbers = f"{number(above)} / {factor(below)}"
+            numbers = f"{number(above)} / {precise_factor(below)}"
             yield f"β = max(0, {quotient}) = max(0, {numbers}) = {result(beta)}"
         else:
             yield f"{tr('This step goes straight downhill.')} β = {result(0)}"
         yield from super().worked_whole(before, after)
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        carried = f"{factor(after['beta'][0])}·{factor(before['direction'][index])}"
-        terms = f"−{factor(after['gradient'][index])} + {carried}"
-        yield f"<i>p</i> = {terms} = {number(after['direction'][index])}"
+        carried = f"{precise_factor(after['beta'][0])}·{precise_factor(before['direction'][index])}"
+        terms = f"−{precise_factor(after['gradient'][index])} + {carried}"
+        yield f"<i>p</i> = {terms} = {precise(after['direction'][index])}"
         yield from super().worked_weight(before, after, index)

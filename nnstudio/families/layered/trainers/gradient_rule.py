@@ -9,6 +9,7 @@ from nnstudio.core.arrays import Arrays
 from nnstudio.core.formulas import factor, number, remark, result
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.noise import denoised
+from nnstudio.core.symbols import printed
 from nnstudio.families.layered.arithmetic import GAP, Arithmetic
 from nnstudio.families.layered.network import weight_place
 from nnstudio.families.layered.remedy import Remedy
@@ -54,7 +55,7 @@ class GradientRule(GradientTrainer, frozen=True):
         after = step.after | {"gradient": denoised(gradient, 1e-3 * np.abs(gradient).max())}
         yield from self.worked_whole(step.before, after)
         for index in arithmetic.listed_weights():
-            slope = number(after["gradient"][index])
+            slope = precise(after["gradient"][index])
             if step.batch == 1 and not self.decay:
                 slope = _pattern_part(arithmetic, index)
             old, new = step.weights[index], after["weights"][index]
@@ -63,7 +64,7 @@ class GradientRule(GradientTrainer, frozen=True):
                 *self.worked_weight(step.before, after, index),
                 f"{number(old)} → {result(new)}",
             )
-            kept_whole = (part.replace(" ", "&nbsp;") for part in parts)
+            kept_whole = (part.replace(" ", "&nbsp;").replace("−(", "−&#8288;(") for part in parts)
             yield f"{arithmetic.weight_name(index)}: {GAP.join(kept_whole)}"
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
@@ -75,8 +76,18 @@ class GradientRule(GradientTrainer, frozen=True):
         raise NotImplementedError
 
 
+def precise(value: float) -> str:
+    """A small number that is multiplied by a large one needs more than four decimals."""
+    return printed(value, 4) if abs(value) < 0.1 else number(value)
+
+
+def precise_factor(value: float) -> str:
+    text = precise(value)
+    return f"({text})" if value < 0 or "/" in text or "×" in text else text
+
+
 def change_of(before: Arrays, after: Arrays, index: int) -> str:
-    return result(after["weights"][index] - before["weights"][index])
+    return f"<b>{precise(after['weights'][index] - before['weights'][index])}</b>"
 
 
 def _pattern_part(arithmetic: Arithmetic, index: int) -> str:

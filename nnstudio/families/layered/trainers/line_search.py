@@ -8,13 +8,18 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats, within_limit
-from nnstudio.core.formulas import factor, number, result
+from nnstudio.core.formulas import number
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.work import Work
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.trainers.base import Trainer
-from nnstudio.families.layered.trainers.gradient_rule import GradientRule, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    GradientRule,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.training import HALTED_FLAG
 
 _MOST_TRIALS = 30
@@ -147,12 +152,14 @@ class LineSearchRule(GradientRule, frozen=True):
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         tried = ";&nbsp; ".join(
-            f"<i>E</i>({number(length)})&nbsp;=&nbsp;{number(min(MAX_MAGNITUDE, error))}"
+            f"<i>E</i>({precise(length)})&nbsp;=&nbsp;{number(min(MAX_MAGNITUDE, error))}"
             for length, error, _ in trials_in(after)
         )
         yield f"{tr('The line search tries these lengths α:')} {tried}"
-        yield f"α = {result(after['length'][0])}"
+        yield f"α = <b>{precise(after['length'][0])}</b>"
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        product = f"{factor(after['length'][0])}·{factor(after['direction'][index])}"
+        product = (
+            f"{precise_factor(after['length'][0])}·{precise_factor(after['direction'][index])}"
+        )
         yield f"Δ<i>w</i> = {product} = {change_of(before, after, index)}"

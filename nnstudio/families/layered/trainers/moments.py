@@ -8,7 +8,6 @@ import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats, aligned_zeros
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.formulas import factor, number
 from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered import moment_kernels
 from nnstudio.families.layered.layer_kernels import OVERFLOWED
@@ -18,7 +17,7 @@ from nnstudio.families.layered.network import LayeredNetwork, Layers
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers.gradient_rule import GradientRule
+from nnstudio.families.layered.trainers.gradient_rule import GradientRule, precise, precise_factor
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import (
     BATCH,
@@ -34,7 +33,7 @@ from nnstudio.families.layered.training import Training
 class MomentRule(GradientRule, frozen=True):
     """m and v are running means of each weight's gradient, and of its square."""
 
-    adapts: ClassVar = Message("A weight's own rate, η / √v")
+    adapts: ClassVar = Message("η / √v")
     usual_rate: ClassVar[float] = 0.01
     keeps: ClassVar[tuple[float, float]]  # the parts of m and of v that outlast an update
     corrects: ClassVar[bool]  # for the start of both at zero
@@ -96,9 +95,9 @@ class MomentRule(GradientRule, frozen=True):
         return [*lines, update]
 
     def worked_square(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        keep, slope = self.keeps[1], factor(after["gradient"][index])
-        terms = f"{keep:g}·{factor(before['v'][index])} + {1 - keep:g}·{slope}²"
-        yield f"<i>v</i> = {terms} = {number(after['v'][index])}"
+        keep, slope = self.keeps[1], precise_factor(after["gradient"][index])
+        terms = f"{keep:g}·{precise_factor(before['v'][index])} + {1 - keep:g}·{slope}²"
+        yield f"<i>v</i> = {terms} = {precise(after['v'][index])}"
 
 
 class _MomentDescent(PlainDescent):

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from nnstudio.core.arrays import Arrays
-from nnstudio.core.formulas import factor
 from nnstudio.core.messages import Message, tr
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    change_of,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.moments import MomentRule
 
 
@@ -26,7 +29,7 @@ class RMSProp(MomentRule, frozen=True, tag="rmsprop"):
         )
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        slope, square = factor(after["gradient"][index]), factor(after["v"][index])
+        slope, square = precise_factor(after["gradient"][index]), precise_factor(after["v"][index])
         yield from self.worked_square(before, after, index)
-        quotient = f"−{factor(self.rate)}·{slope} / (√{square} + 10⁻⁸)"
+        quotient = f"−{precise_factor(self.rate)}·{slope} / (√{square} + 10⁻⁸)"
         yield f"Δ<i>w</i> = {quotient} = {change_of(before, after, index)}"

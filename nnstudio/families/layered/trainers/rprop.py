@@ -6,10 +6,16 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
-from nnstudio.core.formulas import factor, number
+from nnstudio.core.formulas import number
 from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered.objective import Objective
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, GradientRule, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    GradientRule,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 
 _FIRST, _LEAST, _MOST = 0.01, 1e-6, 50.0
@@ -55,11 +61,19 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
         old, size, sign = before["sizes"][index], after["sizes"][index], after["signs"][index]
         earlier = before["signs"][index]
         if earlier * sign > 0:
-            grown = f"1.2·{factor(old)}" if size < _MOST else f"min(1.2·{factor(old)}, 50)"
+            grown = (
+                f"1.2·{precise_factor(old)}"
+                if size < _MOST
+                else f"min(1.2·{precise_factor(old)}, 50)"
+            )
             yield tr("same sign")
-            yield f"<i>s</i> = {grown} = {number(size)}"
+            yield f"<i>s</i> = {grown} = {precise(size)}"
         elif earlier and (after["gradient"][index] or size < old):
-            cut = f"{factor(old)}/2" if size > _LEAST else f"max({factor(old)}/2, {number(_LEAST)})"
+            cut = (
+                f"{precise_factor(old)}/2"
+                if size > _LEAST
+                else f"max({precise_factor(old)}/2, {number(_LEAST)})"
+            )
             yield tr("the sign has turned")
-            yield f"<i>s</i> = {cut} = {number(size)}"
-        yield f"Δ<i>w</i> = −{factor(size)}·{factor(sign)} = {change_of(before, after, index)}"
+            yield f"<i>s</i> = {cut} = {precise(size)}"
+        yield f"Δ<i>w</i> = −{precise_factor(size)}·{precise_factor(sign)} = {change_of(before, after, index)}"

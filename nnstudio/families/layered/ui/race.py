@@ -31,7 +31,7 @@ from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, roun
 from nnstudio.project.project import Project
 from nnstudio.ui.study import Study
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.theme import DARK, series_colour, theme
+from nnstudio.ui.theme import DARK, font, series_colour, theme
 from nnstudio.ui.widgets.controls import button
 from nnstudio.ui.widgets.plot import Plot, show_colours
 from nnstudio.ui.widgets.text_table import TextTable
@@ -84,6 +84,7 @@ class RaceView(Study):
             for plot in (self.plot, self.map)
         }
         self.start = self.map.dots(theme().ink, 8)
+        self.cells.setFont(font())
         self.cells.chosen.connect(self._take)
         self.menu = QMenu(self)
         for key, name in LABELS.items():
@@ -249,7 +250,7 @@ class RaceView(Study):
         setup = next(iter(result.setups.values()))
         parts, aims = parts_in([setup]), bool(setup.stop.goal)
         names = {"training": tr("Training"), "validation": tr("Validation"), "test": tr("Test")}
-        headers = [tr("Trainer"), *[tr("Reach the goal")] * aims, tr("Epochs"), tr("Time, ms")]
+        headers = [tr("Trainer"), *[tr("Solved")] * aims, tr("Epochs"), tr("Time, ms")]
         rows = [
             [
                 *(LABELS[key].translated(), *[each.reached] * aims),
@@ -262,7 +263,7 @@ class RaceView(Study):
 
     def _written(self, result: Race) -> tuple[list[str], list[list[str]]]:
         headers, rows = self._standings(result)
-        aims = int(tr("Reach the goal") in headers)
+        aims = int(tr("Solved") in headers)
 
         def error(value: float) -> str:
             if not math.isfinite(value):
@@ -325,6 +326,6 @@ def _name(key: str, setup: LearningSetup) -> str:
 
 def _greys(bands: Any) -> Any:
     """The paths have the colours, so the surface has none."""
-    top = 250 if theme().paper != DARK.paper else 105
-    level = (top - 40 * (1 - bands)).astype(np.uint32)
+    top = 250 if theme().paper != DARK.paper else 120
+    level = (top - 50 * (1 - bands)).astype(np.uint32)
     return 0xFF000000 | level << 16 | level << 8 | level

@@ -38,6 +38,7 @@ class StepsView(LiveView):
         self.before = self.last.curve(theme().muted, 1, dashed=True)
         self.line = self.last.curve(series_colour(0))
         self.tried = self.last.dots(series_colour(1), 7)
+        self.beyond = self.last.dots(theme().muted, 7)
         self.taken = self.last.dots(series_colour(2), 10)
         self.each = self.last.dots(series_colour(0), 5)
         return self.titled(row(self.plot, self.last))
@@ -72,7 +73,7 @@ class StepsView(LiveView):
         self.plot.set_range(x=(-end / 80, end * 1.025))
         fit_logarithmic(self.plot, logs)
         self.last.setVisible(several or "trials" in frame.state)
-        for item in (self.before, self.line, self.tried, self.taken, self.each):
+        for item in (self.before, self.line, self.tried, self.beyond, self.taken, self.each):
             item.setData([], [])
         if several:
             self._show_each(values, name)
@@ -82,7 +83,7 @@ class StepsView(LiveView):
     def _show_each(self, values: Floats, name: str) -> None:
         places = thinned(np.flatnonzero(values > 0))
         self.each.setData(places + 1, logs := logarithm(values[places]))
-        self.last.legend([(tr("now"), series_colour(0))])
+        self.last.legend([(tr("each weight now"), series_colour(0))])
         self.last.label(tr("Weight, from the first layer on"), name)
         self.last.set_range(x=(0, len(values) + 1))
         self.last.getAxis("bottom").setTicks(None)
@@ -90,19 +91,22 @@ class StepsView(LiveView):
 
     def _show_search(self, search: LastSearch | None, name: str, along: bool, frame: Frame) -> None:
         keys = [(tr("tried"), series_colour(1)), (tr("taken"), series_colour(2))]
-        self.last.legend(keys)
         self.last.label(
             name, tr("E with the penalty") if frame.setup.trainer.decay else tr("Error E")
         )
         if search is None:
+            self.last.legend(keys)
             return
         errors = np.concatenate([search.tried[:, 1], search.curve[:, 1], [search.start]])
         low = float(np.nanmin(errors))
         # Failed trials can be far higher. They are drawn along the top.
         fall = search.start - low or 1e-6 * search.start or 1.0
-        top = min(float(np.nanmax(errors)), search.start + 3 * fall)
+        top = min(float(np.nanmax(errors)), search.start + 6 * fall)
         warp = (lambda x: x) if along else logarithm
-        for dots, rows in ((self.tried, search.tried), (self.taken, search.taken)):
+        within = search.tried[:, 1] <= top
+        self.last.legend(keys + [(tr("higher still"), theme().muted)] * (not within.all()))
+        drawn = {self.tried: search.tried[within], self.beyond: search.tried[~within]}
+        for dots, rows in (*drawn.items(), (self.taken, search.taken)):
             dots.setData(warp(rows[:, 0]), np.fmin(rows[:, 1], top))
         self.line.setData(search.curve[:, 0], np.fmin(search.curve[:, 1], top + 10 * fall))
         x = warp(np.append(search.tried[:, 0], search.curve[:, 0]))

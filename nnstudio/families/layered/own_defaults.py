@@ -1,0 +1,68 @@
+"""The network, trainer and stop for a table of the user's own measurements or function values."""
+
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from nnstudio.core.dataset import Dataset
+from nnstudio.families.layered.defaults import (
+    ENOUGH_TO_VALIDATE,
+    classes_interleave,
+    round_rate,
+    suited_epochs,
+)
+from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.problems.base import standardising
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers import Adam, LevenbergMarquardt, Trainer
+
+_FEWEST_ROWS = 13  # a shorter table is an exercise, to be worked by plain descent
+_FEW_INPUTS, _MOST_CURVE_ROWS = 3, 20_000
+_QUIET = 0.1  # the noise's share of the targets' variance, up to which the curve itself is the task
+_PROBES = 64
+
+
+def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | None:
+    """None where plain descent's own settings serve. `exact` data is known to have no noise."""
+    rows, inputs, outputs = len(data), data.inputs.shape[1], data.targets.shape[1]
+    if rows < _FEWEST_ROWS or classes_interleave(data):
+        return None
+    if data.binary and rows <= 256 and np.isin(data.inputs, (-1, 0, 1)).all():
+        return None  # a truth table or a set of patterns, to be learnt by heart
+    if not data.binary and max(inputs, outputs) <= _FEW_INPUTS and rows <= _MOST_CURVE_ROWS:
+        noise = 0.0 if exact else noise_share(data)
+        if noise < _QUIET:
+            return _for_curve(rows, noise)
+    if data.binary and rows < ENOUGH_TO_VALIDATE and inputs <= 2:
+        return None
+    design, trainer, stop = Adam.suited(data)
+    # Each further input is more room to fit noise.
+    trainer = trainer.replace(rate=0.005, decay=round_rate(min(0.05 * inputs, 1.5)))
+    if rows < ENOUGH_TO_VALIDATE and not data.binary:  # nothing else will stop it in time
+        trainer = trainer.replace(decay=round_rate(min(0.3 * inputs, 3)))
+    design = design.replace(hidden_sizes=(32 if rows >= ENOUGH_TO_VALIDATE else 8,))
+    return design, trainer, stop.replace(epochs=min(1000, 2 * suited_epochs(data)))
+
+
+def _for_curve(rows: int, noise: float) -> tuple[Layers, Trainer, Stop]:
+    design = Layers((30 if rows >= ENOUGH_TO_VALIDATE else 12,), output="linear")
+    trainer = LevenbergMarquardt(decay=round_rate(0.1 * noise) if noise > 1e-4 else 0.0)
+    return design, trainer, Stop(0.001, 1000 if rows <= 2000 else 300)
+
+
+def noise_share(data: Dataset) -> float:
+    """Of the targets' variance, from how far a quadratic through its neighbours misses a row."""
+    x, d = (standardising(part).applied(part) for part in (data.inputs, data.targets))
+    terms = list(combinations_with_replacement(range(x.shape[1] + 1), 2))
+    misses = []
+    for row in np.random.default_rng(0).permutation(len(x))[:_PROBES]:
+        offsets = x - x[row]
+        distances = (offsets**2).sum(axis=1)
+        distances[row] = np.inf
+        count = min(2 * len(terms), len(x) - 1)
+        near = np.argpartition(distances, count - 1)[:count]
+        factors = np.column_stack([np.ones(count), offsets[near]])
+        basis = np.column_stack([factors[:, a] * factors[:, b] for a, b in terms])
+        misses.append(np.linalg.lstsq(basis, d[near], rcond=1e-9)[0][0] - d[row])
+    # The median ignores kinks and ends. The factor makes it the variance of normal noise.
+    return float(np.median(np.square(misses), axis=0).max() * 1.5)
