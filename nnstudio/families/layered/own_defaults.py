@@ -19,6 +19,8 @@ from nnstudio.families.layered.trainers import Adam, LevenbergMarquardt, Trainer
 _FEWEST_ROWS = 13  # a shorter table is an exercise, to be worked by plain descent
 _FEW_INPUTS, _MOST_CURVE_ROWS = 3, 20_000
 _QUIET = 0.1  # the noise's share of the targets' variance, up to which the curve itself is the task
+_EXACT = 1e-4  # a share that is only the error of measuring it
+_BENT = 5  # times the noise: what a plane must miss, for the data to be a curve
 _PROBES = 64
 
 
@@ -31,13 +33,13 @@ def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | N
         return None  # a truth table or a set of patterns, to be learnt by heart
     if not data.binary and max(inputs, outputs) <= _FEW_INPUTS and rows <= _MOST_CURVE_ROWS:
         noise = 0.0 if exact else noise_share(data)
-        if noise < _QUIET:
+        if noise < _EXACT or (noise < _QUIET and _BENT * noise < _missed_by_plane(data)):
             return _for_curve(rows, noise)
     if data.binary and rows < ENOUGH_TO_VALIDATE and inputs <= 2:
         return None
     design, trainer, stop = Adam.suited(data)
     # Each further input is more room to fit noise.
-    trainer = trainer.replace(rate=0.005, decay=round_rate(min(0.05 * inputs, 1.5)))
+    trainer = trainer.replace(rate=0.005, decay=round_rate(min(max(0.05 * inputs, 0.3), 1.5)))
     if rows < ENOUGH_TO_VALIDATE and not data.binary:  # nothing else will stop it in time
         trainer = trainer.replace(decay=round_rate(min(0.3 * inputs, 3)))
     design = design.replace(hidden_sizes=(32 if rows >= ENOUGH_TO_VALIDATE else 8,))
@@ -46,8 +48,14 @@ def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | N
 
 def _for_curve(rows: int, noise: float) -> tuple[Layers, Trainer, Stop]:
     design = Layers((30 if rows >= ENOUGH_TO_VALIDATE else 12,), output="linear")
-    trainer = LevenbergMarquardt(decay=round_rate(0.1 * noise) if noise > 1e-4 else 0.0)
+    trainer = LevenbergMarquardt(decay=round_rate(0.1 * noise) if noise >= _EXACT else 0.0)
     return design, trainer, Stop(0.001, 1000 if rows <= 2000 else 300)
+
+
+def _missed_by_plane(data: Dataset) -> float:
+    """The share of the targets' variance that the best linear function leaves."""
+    x, d = (standardising(part).applied(part) for part in (data.inputs, data.targets))
+    return float(np.mean((x @ np.linalg.lstsq(x, d, rcond=None)[0] - d) ** 2, axis=0).max())
 
 
 def noise_share(data: Dataset) -> float:

@@ -43,7 +43,8 @@ class Adam(MomentRule, frozen=True, tag="adam"):
         yield ",&nbsp; ".join(parts)
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        terms = f"0.9·{precise_factor(before['m'][index])} + 0.1·{precise_factor(after['gradient'][index])}"
+        old, slope = precise_factor(before["m"][index]), precise_factor(after["gradient"][index])
+        terms = f"0.9·{old} + 0.1·{slope}"
         yield f"<i>m</i> = {terms} = {precise(after['m'][index])}"
         yield from self.worked_square(before, after, index)
         m, v = (precise_factor(self.corrected(after, name)[index]) for name in "mv")

@@ -76,4 +76,5 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
             )
             yield tr("the sign has turned")
             yield f"<i>s</i> = {cut} = {precise(size)}"
-        yield f"Δ<i>w</i> = −{precise_factor(size)}·{precise_factor(sign)} = {change_of(before, after, index)}"
+        product = f"−{precise_factor(size)}·{precise_factor(sign)}"
+        yield f"Δ<i>w</i> = {product} = {change_of(before, after, index)}"
