@@ -400,6 +400,32 @@ def local_minimum(trapped, free, plateau):
     assert plateau.end()["diagnosis"] == "solved"
 
 
+def raced(stage):
+    options = stage.options
+    return nn.race(stage.setup, options["trainers"], options["seeds"], rate=options.get("rate"))
+
+
+def solvers(stage):
+    return {key for key, curve in raced(stage).curves.items() if curve.errors[-1] < 0.01}
+
+
+@check
+def better_trainers(valley, large, adapting, stuck, trapped, starts):
+    plain, conjugate, marquardt = raced(valley).curves.values()
+    valley.says(f"{conjugate.epochs[-1]:.0f} epochs and {marquardt.epochs[-1]:.0f}.")
+    assert (np.diff(np.sign(np.diff(plain.path[:10, 0]))) != 0).all()
+    assert solvers(large) == {"adaptive-rate", "rprop"} and large.step.expects.right == "1"
+    end = adapting.end()
+    assert end["diagnosis"] == "solved" and end["epochs"] < 200
+    slow = adapting.setup.replace(trainer=nn.Backprop(adapting.setup.trainer.rate, None))
+    assert nn.train_setup(slow).fit.errors[3000] > 0.4
+    assert np.allclose(stuck.setup.start, 20 * large.setup.start)
+    assert solvers(stuck) == {"rprop"} and stuck.step.expects.right == "2"
+    ends = [curve.errors[-1] for curve in raced(trapped).curves.values()]
+    assert np.allclose(ends, 0.365, atol=0.002) and trapped.step.expects.right == "1"
+    assert all(0 < each.reached < 1 for each in raced(starts).medians().values())
+
+
 @check
 def hidden_layers(encoder, unbiased, spirals):
     assert encoder.setup.sizes == (4, 2, 4) and unbiased.setup.design.bias_mode == "off"

@@ -4,6 +4,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.defaults import (
     ENOUGH_TO_VALIDATE,
@@ -21,6 +22,7 @@ _FEW_INPUTS, _MOST_CURVE_ROWS = 3, 20_000
 _QUIET = 0.1  # the noise's share of the targets' variance, up to which the curve itself is the task
 _EXACT = 1e-4  # a share that is only the error of measuring it
 _BENT = 5  # times the noise: what a plane must miss, for the data to be a curve
+_STRAIGHT = 1.1  # times what a cubic misses: a plane that misses less is as good
 _PROBES = 64
 
 
@@ -33,8 +35,11 @@ def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | N
         return None  # a truth table or a set of patterns, to be learnt by heart
     if not data.binary and max(inputs, outputs) <= _FEW_INPUTS and rows <= _MOST_CURVE_ROWS:
         noise = 0.0 if exact else noise_share(data)
-        if noise < _EXACT or (noise < _QUIET and _BENT * noise < _missed_by_plane(data)):
+        plane = _missed_by_polynomial(data, 1)
+        if noise < _EXACT or (noise < _QUIET and _BENT * noise < plane):
             return _for_curve(rows, noise)
+        if plane < _STRAIGHT * _missed_by_polynomial(data, 3):  # more neurons would fit only noise
+            return Layers((2,), output="linear"), LevenbergMarquardt(decay=0.1), Stop(0.001, 100)
     if data.binary and rows < ENOUGH_TO_VALIDATE and inputs <= 2:
         return None
     design, trainer, stop = Adam.suited(data)
@@ -52,25 +57,30 @@ def _for_curve(rows: int, noise: float) -> tuple[Layers, Trainer, Stop]:
     return design, trainer, Stop(0.001, 1000 if rows <= 2000 else 300)
 
 
-def _missed_by_plane(data: Dataset) -> float:
-    """The share of the targets' variance that the best linear function leaves."""
+def _terms(x: Floats, degree: int) -> Floats:
+    """Of a polynomial, as columns. The constant comes first."""
+    factors = np.column_stack([np.ones(len(x)), x])
+    chosen = combinations_with_replacement(range(factors.shape[1]), degree)
+    return np.column_stack([factors[:, list(term)].prod(axis=1) for term in chosen])
+
+
+def _missed_by_polynomial(data: Dataset, degree: int) -> float:
+    """The share of the targets' variance that the best one leaves, allowing for its terms."""
     x, d = (standardising(part).applied(part) for part in (data.inputs, data.targets))
-    return float(np.mean((x @ np.linalg.lstsq(x, d, rcond=None)[0] - d) ** 2, axis=0).max())
+    terms = _terms(x, degree)
+    misses = terms @ np.linalg.lstsq(terms, d, rcond=None)[0] - d
+    return float((misses**2).sum(axis=0).max() / max(1, len(x) - terms.shape[1]))
 
 
 def noise_share(data: Dataset) -> float:
     """Of the targets' variance, from how far a quadratic through its neighbours misses a row."""
     x, d = (standardising(part).applied(part) for part in (data.inputs, data.targets))
-    terms = list(combinations_with_replacement(range(x.shape[1] + 1), 2))
-    misses = []
+    count, misses = min(2 * _terms(x[:1], 2).size, len(x) - 1), []
     for row in np.random.default_rng(0).permutation(len(x))[:_PROBES]:
         offsets = x - x[row]
         distances = (offsets**2).sum(axis=1)
         distances[row] = np.inf
-        count = min(2 * len(terms), len(x) - 1)
         near = np.argpartition(distances, count - 1)[:count]
-        factors = np.column_stack([np.ones(count), offsets[near]])
-        basis = np.column_stack([factors[:, a] * factors[:, b] for a, b in terms])
-        misses.append(np.linalg.lstsq(basis, d[near], rcond=1e-9)[0][0] - d[row])
+        misses.append(np.linalg.lstsq(_terms(offsets[near], 2), d[near], rcond=1e-9)[0][0] - d[row])
     # The median ignores kinks and ends. The factor makes it the variance of normal noise.
     return float(np.median(np.square(misses), axis=0).max() * 1.5)

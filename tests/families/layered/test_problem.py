@@ -122,4 +122,4 @@ def test_tangled_classes_get_a_network_that_learns_them_and_noisy_ones_do_not():
     setup = suited_setup(nn.Dataset(np.vstack([arm.T, -arm.T]), np.eye(2)[labels]))
     assert nn.train_setup(setup).results.accuracy() > 0.97
     overlapping = np.random.default_rng(0).normal(size=(194, 2)) + 0.3 * labels[:, None]
-    assert suited_setup(nn.Dataset(overlapping, labels)).sizes == (2, 8, 1)
+    assert suited_setup(nn.Dataset(overlapping, labels)).sizes == (2, 32, 1)

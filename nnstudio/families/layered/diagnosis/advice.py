@@ -16,10 +16,13 @@ from nnstudio.families.layered.diagnosis.start_remedies import (
     large_inputs,
     unreachable_targets,
 )
+from nnstudio.families.layered.diagnosis.trainer_remedies import better_trainer
+from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
 
 _WORTH_MORE_EPOCHS = 0.03  # the part of E that the last of them have removed
+_CRAWL = 0.25  # the same part, under which another trainer is the quicker way
 _SHAKEN = 1.1  # times the least recent E
 
 
@@ -43,6 +46,8 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
         return _go_on(case)
     # While E falls well, or the run is still going, nothing needs to be changed yet.
     hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
+    if hopeful and case.ended and _crawls(case):
+        return (yield from bad_start(case)) or better_trainer(case) or _go_on(case)
     if case.underfits and not hopeful:
         if remedy := _less_decay(case):
             return remedy
@@ -123,6 +128,16 @@ def _less_decay(case: Case) -> Remedy | None:
         decay=number_text(decay),
     )
     return Remedy("lower-decay", words, {"trainer.decay": decay})
+
+
+def _crawls(case: Case) -> bool:
+    """Whether a long run of a wide network ends far from a fit, with E falling only slowly."""
+    network = case.task.network
+    if not isinstance(network, LayeredNetwork) or network.hidden == "linear":
+        return False
+    wide = min(network.sizes[1:-1], default=0) > 4 and network.bias_mode == "trained"
+    slow = len(case.errors) > 100 and case.fall_of_error < _CRAWL
+    return wide and slow and case.underfits and not _less_decay(case)
 
 
 def _still_finding_rate(case: Case) -> bool:
