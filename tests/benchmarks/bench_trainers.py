@@ -137,7 +137,9 @@ def large_rows():
 
 def typed_function_rows():
     setup = nn.suited_setup(CURVE, plain=True)
-    setup = setup.replace(preparation=setup.preparation.replace(test_share=0.1, validation_share=0.2))
+    setup = setup.replace(
+        preparation=setup.preparation.replace(test_share=0.1, validation_share=0.2)
+    )
     runs = []
     for seed in range(10):
         began = time.process_time()

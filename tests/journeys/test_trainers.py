@@ -5,6 +5,7 @@ import numpy as np
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.families.layered.stop import Stop
+from tests.journeys.test_formulas import ask, fill
 
 
 def opened(user, setup):
@@ -21,7 +22,7 @@ def run(user):
 def test_another_trainer_keeps_the_network_and_the_pinned_curve(user):
     opened(user, xor_recipe(2, 20).replace(stop=Stop(0.01, 100)))
     run(user)
-    assert "Paralysed" in user.window.verdict.accessibleDescription() + user.verdict
+    assert user.studio.snapshot.verdict.name == "paralysed"
     user.click("Pin this run")
     before = user.project.learning
     user.choose("Trainer", "Rprop")
@@ -64,7 +65,10 @@ def test_the_line_search_is_drawn_on_the_true_error(user):
 
 def test_four_trainers_are_compared_on_a_typed_function(user):
     opened(user, built_in("xor"))
-    FORMULA
+    dialog = ask(user)
+    fill(user, dialog, {"Formula": "sin(t^2 - 2t + 3)", "t from": "0", "t to": "6"})
+    user.type("Step size", 0.025, dialog)
+    user.settle()
     user.type("Test share", 0.1)
     user.type("Validation", 0.2)
     user.type("Last epoch", 400)

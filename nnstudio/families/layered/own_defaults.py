@@ -38,8 +38,10 @@ def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | N
         plane = _missed_by_polynomial(data, 1)
         if noise < _EXACT or (noise < _QUIET and _BENT * noise < plane):
             return _for_curve(rows, noise)
-        if plane < _STRAIGHT * _missed_by_polynomial(data, 3):  # more neurons would fit only noise
-            return Layers((2,), output="linear"), LevenbergMarquardt(decay=0.1), Stop(0.001, 100)
+        if plane < _STRAIGHT * _missed_by_polynomial(
+            data, 3
+        ):  # hidden neurons would fit only noise
+            return Layers((), output="linear"), LevenbergMarquardt(), Stop(0.001, 100)
     if data.binary and rows < ENOUGH_TO_VALIDATE and inputs <= 2:
         return None
     design, trainer, stop = Adam.suited(data)

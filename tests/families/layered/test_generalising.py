@@ -24,7 +24,7 @@ def measured(rows, seed=0):
     return nn.Dataset(inputs, inputs[:, 0] - inputs[:, 1] + rng.normal(size=rows))
 
 
-SETUP = nn.suited_setup(measured(200))
+SETUP = nn.suited_setup(measured(200), nn.Backprop)
 BRIEF = replace_at(nn.suited_setup(measured(60)), "stop.patience", 3)
 
 
@@ -54,7 +54,7 @@ def test_the_defaults_generalise_where_plain_training_overfits():
     plain = replace_at(SETUP, "preparation.validation_share", 0)
     ours, theirs = (
         np.std(nn.train_setup(setup).answer(unseen.inputs) - unseen.targets)
-        for setup in (SETUP, plain)
+        for setup in (nn.suited_setup(SETUP.data), plain)
     )
     assert ours < 1.2 and theirs > 1.4  # the noise alone gives 1, and guessing 1.73
 
