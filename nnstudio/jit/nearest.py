@@ -25,23 +25,16 @@ class Points:
 
     def __init__(self, rows: Floats) -> None:
         self.rows = _read_only(rows)
-        count, inputs = self.rows.shape
-        whole, left = divmod(count, BLOCK)
-        self._blocks = aligned_zeros((whole + bool(left)) * inputs, BLOCK).reshape(
-            -1, inputs, BLOCK
-        )
-        by_point = self._blocks.transpose(0, 2, 1)
-        by_point[:whole] = self.rows[: whole * BLOCK].reshape(whole, BLOCK, inputs)
-        by_point[whole:, :left] = self.rows[whole * BLOCK :]
+        self.blocks = in_blocks(self.rows)
 
     def nearest(self, centres: Floats, runners_up: bool = False) -> Nearest:
         """In one call. Where that could take long, use `searching`."""
-        return self._search(self._checked(centres), runners_up, 0, len(self._blocks))
+        return self._search(self._checked(centres), runners_up, 0, len(self.blocks))
 
     def searching(self, centres: Floats, runners_up: bool = False) -> Work[Nearest]:
         centres = self._checked(centres)
         stride, parts = max(1, int(_SLICE / (BLOCK * centres.size))), []
-        for first in range(0, len(self._blocks), stride):
+        for first in range(0, len(self.blocks), stride):
             if first:
                 yield
             parts.append(self._search(centres, runners_up, first, first + stride))
@@ -65,8 +58,18 @@ class Points:
     def _search(self, centres: Floats, runners_up: bool, first: int, last: int) -> Nearest:
         count = min(len(self.rows), last * BLOCK) - first * BLOCK
         winners, squares = np.empty((1 + runners_up, count), np.int64), np.empty(count)
-        find_nearest(self._blocks[first:last], centres, winners, squares)
+        find_nearest(self.blocks[first:last], centres, winners, squares)
         return Nearest(winners[0], squares, winners[1] if runners_up else None)
+
+
+def in_blocks(rows: Floats, padding: float = 0.0) -> Floats:
+    """By block, input and row of the block. The rows that the last block lacks are `padding`."""
+    (whole, left), inputs = divmod(len(rows), BLOCK), rows.shape[1]
+    blocks = aligned_zeros((whole + bool(left)) * inputs, BLOCK).reshape(-1, inputs, BLOCK)
+    by_row = blocks.transpose(0, 2, 1)
+    by_row[:whole] = rows[: whole * BLOCK].reshape(whole, BLOCK, inputs)
+    by_row[whole:, :left], by_row[whole:, left:] = rows[whole * BLOCK :], padding
+    return blocks
 
 
 def _read_only(array: np.ndarray, kind: type = np.float64) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""The views and settings of the Self-organisation workspace."""
