@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.dataset import Dataset
-from nnstudio.core.messages import InputError
+from nnstudio.core.dataset import Dataset, columns_of
+from nnstudio.core.messages import InputError, Message
 from nnstudio.files.cells import spelling
-from nnstudio.files.datasets import CATEGORY_MARK, block_with_gaps
+from nnstudio.files.datasets import CATEGORY_MARK, block_with_gaps, data_sheet
 from nnstudio.files.gaps import UNKNOWN_NAME
-from nnstudio.files.sheet import Sheet
+from nnstudio.files.sheet import Reading, Sheet
+from nnstudio.files.source import Source
 
 
 class InputColumn(NamedTuple):
@@ -32,6 +33,11 @@ class InputColumn(NamedTuple):
     def value(self, row: Floats) -> float | str:
         cells = row[self.inputs]
         return self.categories[cells.argmax()] if self.categories else float(cells[0])
+
+
+def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
+    """New rows, coded as the inputs of the data are."""
+    return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
 
 
 def inputs_for(data: Dataset, sheet: Sheet) -> Floats:

@@ -48,13 +48,15 @@ def read_dataset(
     """The last column is the target unless the file says otherwise; classes become one-hot.
 
     `roles` gives each column one of "input", "target", "class" and "ignore". `target` is a
-    column's name or its index from 0, or a list of them. `classes` says whether it holds classes
-    or numbers. `missing` is "drop" or "fill" for rows with gaps, or "keep" if NA is a name.
+    column's name or its index from 0, or a list of them, which may be empty. `classes` says whether
+    it holds classes or numbers.
+    `missing` is "drop" or "fill" for rows with gaps, or "keep" if NA is a name.
     """
     source = open_source(path, encoding)
     sheet = examples_sheet(source, Reading(**reading))
     chosen = settled_dataset_roles(sheet, roles, target, classes)
-    return dataset_from(sheet, chosen, source.name, missing)
+    none_wanted = isinstance(target, list | tuple) and not target
+    return dataset_from(sheet, chosen, source.name, missing, needs_targets=not none_wanted)
 
 
 def read_series(
@@ -130,12 +132,18 @@ def _having(roles: Sequence[Role], *wanted: Role) -> list[int]:
 
 
 def dataset_from(
-    sheet: Sheet, roles: Sequence[str] | None = None, name: str = "", missing: str | None = None
+    sheet: Sheet,
+    roles: Sequence[str] | None = None,
+    name: str = "",
+    missing: str | None = None,
+    needs_targets: bool = True,
 ) -> Dataset:
     """Filling never makes up a target: a row that lacks one is dropped."""
     roles = settled_dataset_roles(sheet, roles)
     inputs, targets = _having(roles, Role.INPUT), _having(roles, *TARGET_ROLES)
-    if not inputs or not targets:
+    if not inputs and not needs_targets:
+        raise InputError("A data set needs at least one column of inputs.")
+    if not inputs or (needs_targets and not targets):
         raise InputError("A data set needs at least one column of inputs and one of targets.")
     classes = _having(roles, Role.CLASS)
     kinds = [column for column in inputs if holds_names(sheet, column)]
@@ -145,6 +153,8 @@ def dataset_from(
     numbers, input_names = _encoded(sheet, inputs, kinds, missing == FILL)
     filled, places = with_gaps_filled(numbers) if missing == FILL else (numbers, None)
     made = partial(Dataset, name=name, gaps=places, picture_shape=_picture_shape(sheet, inputs))
+    if not targets:
+        return made(filled, input_names=input_names)
     if classes == targets and len(classes) == 1:
         one_hot, names = _one_hot(sheet, classes[0])
         if len(names) < 2:

@@ -43,6 +43,7 @@ class ImportPreview:
     roles: tuple[Role, ...] = ()
     classes: bool = False  # whether the target holds them
     may_be_numbers: bool = True
+    predicts: bool = True  # otherwise it needs no target, and a column can only hold classes
     target_words: Message = field(default_factory=Joined)
     gaps: Gaps | None = None
     places: dict[int, Message] = field(default_factory=dict)  # where the result could go

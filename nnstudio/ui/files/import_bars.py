@@ -88,7 +88,8 @@ class TargetBar(QWidget):
 
     def show_preview(self, preview: ImportPreview) -> None:
         sheet, targets = preview.sheet, preview.targets
-        self.setVisible(bool(sheet) and preview.kind in (Kind.DATASET, Kind.SERIES, Kind.TEST))
+        predicts = preview.predicts and preview.kind in (Kind.DATASET, Kind.SERIES, Kind.TEST)
+        self.setVisible(bool(sheet) and predicts)
         if not sheet or self.isHidden():
             return
         names = [

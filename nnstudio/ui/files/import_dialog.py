@@ -291,7 +291,11 @@ class ImportDialog(Dialog):
             self._picture.show_pictures([Captioned(picture_of(preview.result))])
             self._pages.setCurrentWidget(self._picture)
         elif preview.sheet:
-            self._table.show_sheet(preview.sheet, preview.roles, _ROLES.get(preview.kind, {}))
+            roles = _ROLES.get(preview.kind, {}).items()
+            offered = {
+                role: name for role, name in roles if preview.predicts or role != Role.TARGET
+            }
+            self._table.show_sheet(preview.sheet, preview.roles, offered)
             self._pages.setCurrentWidget(self._table)
             if isinstance(preview.problem, FaultyCell):
                 self._table.reveal(preview.problem.row, preview.problem.column)

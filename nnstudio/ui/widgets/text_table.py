@@ -1,6 +1,6 @@
 """A read-only table of text, whose rows can be chosen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Signal
@@ -14,6 +14,20 @@ from nnstudio.ui.widgets.number_table import Index
 Role = Qt.ItemDataRole
 _MEASURED_ROWS = 64
 _MEASURED_CELLS = 1000
+
+
+class Lazy(Sequence[Any]):
+    """A table asks only for the rows in sight, of perhaps a million."""
+
+    def __init__(self, count: int, item: Callable[[int], Any]) -> None:
+        self._places, self._item = range(count), item
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, place: Any) -> Any:
+        found = self._places[place]
+        return self._item(found) if isinstance(found, int) else list(map(self._item, found))
 
 
 class TextTable(QTableView):

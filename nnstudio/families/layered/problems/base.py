@@ -12,10 +12,11 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message
+from nnstudio.core.scale import Scale, standardising
 from nnstudio.core.table import Table
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.objective import PatternPass
-from nnstudio.families.layered.scaling import Scale, Scaling
+from nnstudio.families.layered.scaling import Scaling
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.files.columns import InputColumn
 from nnstudio.files.sheet import Reading
@@ -194,12 +195,6 @@ def chosen_classes(outputs: Floats, off: float) -> Integers:
     if outputs.shape[1] > 1:
         return outputs.argmax(axis=1)
     return (outputs[:, 0] > (1 + off) / 2).astype(np.int64)
-
-
-def standardising(values: Floats) -> Scale:
-    deviation = values.std(axis=0)  # rounding can leave a constant column one that is not zero
-    varies = (np.ptp(values, axis=0) > 0) & (deviation > 0)
-    return Scale(values.mean(axis=0), np.where(varies, deviation, 1.0))
 
 
 def output_scale(values: Floats, output: str) -> Scale:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers
-from nnstudio.core.dataset import Dataset, columns_of
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
@@ -32,8 +32,7 @@ from nnstudio.families.layered.problems.base import (
 )
 from nnstudio.families.layered.scaling import Scale
 from nnstudio.families.layered.setup import LearningSetup, Preparation
-from nnstudio.files.columns import InputColumn, input_columns, inputs_for
-from nnstudio.files.datasets import data_sheet
+from nnstudio.files.columns import InputColumn, input_columns, read_rows
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
 
@@ -164,11 +163,6 @@ class TableProblem(Problem[Dataset]):
     def pattern_words(self, pattern: PatternPass) -> str:
         row = tr("Row {row} of the data:", row=self.training_rows[pattern.row] + 1)
         return f"{row} <i>x</i> = {vector_text(pattern.outputs[0])},"
-
-
-def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
-    """New rows, coded as the inputs of the data are."""
-    return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
 
 
 def split_off_test(setup: LearningSetup, seed: int) -> tuple[Integers, Integers]:

@@ -1,6 +1,6 @@
 """The rows that the user has put to the network, and how a table lists them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from nnstudio.core.symbols import short
 from nnstudio.families.layered.asking import Answers
 from nnstudio.files.columns import InputColumn, input_columns
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.widgets.text_table import Lazy
 
 _LISTED = 30  # columns of inputs, and of outputs
 
@@ -69,20 +70,6 @@ class AskedRows(QObject):
 def asked_rows(studio: Studio) -> AskedRows:
     """They belong to the studio, and so outlast the views when the theme changes."""
     return studio.findChild(AskedRows) or AskedRows(studio)
-
-
-class Lazy(Sequence[Any]):
-    """A table asks only for the rows in sight, of perhaps a million."""
-
-    def __init__(self, count: int, item: Callable[[int], Any]) -> None:
-        self._places, self._item = range(count), item
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-    def __getitem__(self, place: Any) -> Any:
-        found = self._places[place]
-        return self._item(found) if isinstance(found, int) else list(map(self._item, found))
 
 
 def listed(answers: Answers, columns: Sequence[InputColumn]) -> tuple[list[str], Lazy]:
