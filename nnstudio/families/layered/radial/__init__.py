@@ -1,0 +1,1 @@
+"""Radial networks: a fixed layer of Gaussian neurons under one layer of weights."""

@@ -1,0 +1,224 @@
+"""The verdict on a radial network. A width is blamed only when another has been tried."""
+
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import Message, Plural
+from nnstudio.core.work import Work
+from nnstudio.families.layered.diagnosis import HEADLINES, Case, DataTraits, Finding, diagnose
+from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
+from nnstudio.families.layered.number_text import number_text
+from nnstudio.families.layered.radial import solving
+from nnstudio.families.layered.radial.design import MOST_RESPONSES
+from nnstudio.families.layered.radial.network import RadialNetwork
+from nnstudio.families.layered.radial.objective import heard
+from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, Trial, WidthTrials
+from nnstudio.families.layered.remedy import Remedy, no_remedy
+from nnstudio.families.layered.task import TrainingTask
+from nnstudio.families.layered.trainers.base import Trainer
+from nnstudio.families.layered.trainers.radial import (
+    SMALL_DECAY,
+    Growing,
+    OutputRule,
+    TargetWeights,
+)
+
+_FAULTS = {
+    "too-narrow": Message("Width too small"),
+    "too-wide": Message("Width too large"),
+    "ill-conditioned": Message("Ill-conditioned"),
+    "singular": Message("Singular system"),
+    "too-few": Message("Too few neurons"),
+}
+_NEGLIGIBLE, _CLOSE = 2e-3, 0.02  # of the error of guessing
+
+
+def headlines(trainer: Trainer) -> dict[str, Message]:
+    """All that its runs can end in."""
+    if isinstance(trainer, OutputRule):
+        usual = MISTAKE_HEADLINES if trainer.counts_mistakes else HEADLINES
+        return usual | {key: _FAULTS[key] for key in ("too-narrow", "too-wide")}
+    return {key: HEADLINES[key] for key in ("solved", "minimum", "stopped-early", "overfitted")} | _FAULTS
+
+
+def diagnosing(case: Case) -> Work[Finding]:
+    trainer = case.task.trainer
+    if isinstance(trainer, OutputRule):
+        return (yield from _learnt(case, trainer))
+    if case.overflow is not None:
+        evidence = Message("The weights would overflow. The last finite ones are kept.")
+        return Finding("singular", evidence, trainer.instability_remedy(), {}, _FAULTS["singular"])
+    if len(case.errors) == 1:
+        return Finding("learning", _error(case), wording=Message("Ready"))
+    if isinstance(trainer, Growing):
+        return (yield from _grown(case, trainer))
+    return (yield from _solved(case))
+
+
+def _parts(case: Case) -> tuple[RadialNetwork, Dataset]:
+    return cast(RadialNetwork, case.task.network), cast(Dataset, case.task.data)
+
+
+def _error(case: Case) -> Message:
+    return Message("E = {error}.", error=number_text(case.error))
+
+
+def _trials(case: Case) -> WidthTrials:
+    return WidthTrials(*_parts(case), case.task.trainer, case.traits.exhaustive)
+
+
+def _fault(name: str, evidence: Message, remedy: Remedy, **remarks: Message) -> Finding:
+    return Finding(name, evidence, remedy, remarks, _FAULTS[name])
+
+
+def _solved(case: Case) -> Work[Finding]:
+    (network, data), trainer = _parts(case), case.task.trainer
+    averages = isinstance(trainer, TargetWeights)
+    if not averages and (finding := (yield from _ill_conditioned(case))):
+        return finding
+    if finding := (yield from _wrong_width(case)):
+        return finding
+    missed = case.excess[-1] / case.guessing
+    if missed < _NEGLIGIBLE and not case.traits.conflicting:
+        evidence = Message("E = {error} is negligible.", error=number_text(case.error))
+        if not case.error:
+            evidence = Message("E = 0: every output equals its target.")
+        remarks = {}
+        if network.neurons >= len(data) and not (case.traits.exhaustive or averages):
+            remarks["exact"] = Message("The network passes through every pattern, noise and all.")
+        return Finding("solved", evidence, remarks=remarks, succeeded=True)
+    evidence = Message(
+        "E = {error}. No other weights do better with these neurons.", error=number_text(case.error)
+    )
+    if averages or trainer.decay:
+        evidence = _error(case)
+    if not averages and case.underfits and (remedy := _more_neurons(case)):
+        return _fault("too-few", evidence, remedy)
+    return Finding("minimum", evidence, wording=Message("Fitted"), succeeded=not case.underfits)
+
+
+def _more_neurons(case: Case) -> Remedy | None:
+    network, data = _parts(case)
+    count = min(3 * len(network.widths), len(data), solving.MOST_SOLVED)
+    count = min(count, MOST_RESPONSES // (2 * len(data)))
+    if count <= len(network.widths):
+        return None
+    if network.next_width:
+        words = Message("Raise “Neurons” to {count}.", count=count)
+        return Remedy("more-neurons", words, {"design.count": count})
+    words = Message("Place {count} centres by competition.", count=count)
+    return Remedy("more-neurons", words, {"design.count": count, "design.placement": "k-means"})
+
+
+def _grown(case: Case, trainer: Growing) -> Work[Finding]:
+    network, data = _parts(case)
+    evidence = Plural(
+        "With {n} neuron the mean error is {error}, and the goal is {goal}.",
+        "With {n} neurons the mean error is {error}, and the goal is {goal}.",
+        network.neurons,
+        error=number_text(_without_rounding(solving.misses_of(network, data), data), 3),
+        goal=number_text(trainer.mean_error),
+    )
+    if trainer.meets_goal(network, data) or not case.error:
+        return Finding("solved", evidence, succeeded=True)
+    if not case.ended:
+        return Finding("learning", evidence, wording=Message("Growing"))
+    if network.neurons and (finding := (yield from _wrong_width(case, least=0))):
+        return replace(finding, evidence=evidence)
+    if network.present.all() and (remedy := _more_neurons(case)):
+        return _fault("too-few", evidence, remedy)
+    return Finding("minimum", evidence)
+
+
+def _without_rounding(misses: np.ndarray, data: Dataset) -> float:
+    mean = float(np.abs(misses).mean())
+    return mean if mean > 1e-10 * np.ptp(data.targets) else 0.0
+
+
+def _ill_conditioned(case: Case) -> Work[Finding | None]:
+    (network, data), trainer = _parts(case), case.task.trainer
+    condition = (yield from solving.solving(network, data, trainer.decay)).condition
+    if condition < ILL_CONDITIONED:
+        return None
+    name, evidence = (
+        "ill-conditioned",
+        Message(
+            "The equations for the weights have a condition number of {number}, so a tiny change "
+            "in the data can change the weights greatly.",
+            number=number_text(float(f"{condition:.0e}")),
+        ),
+    )
+    if condition >= solving.SINGULAR:
+        name, evidence = (
+            "singular",
+            Message(
+                "The equations for the weights have no single solution, so the smallest weights "
+                "that fit are used."
+            ),
+        )
+    decay = trainer.instability_remedy() if trainer.decay < SMALL_DECAY else no_remedy()
+    if len(np.unique(network.centres[network.present], axis=0)) < network.neurons:
+        return _fault(name, evidence, decay, cause=Message("Two centres are in the same place."))
+    trials = _trials(case)
+    if best := (yield from trials.best()):
+        return _fault(name, evidence, _new_width(best), cause=_cause(best.width > trials.width))
+    return _fault(name, evidence, decay)
+
+
+def _cause(narrow: bool) -> Message:
+    if narrow:
+        return Message("The neurons are too narrow to cover the space between the centres.")
+    return Message("The neurons are so wide that they all respond much alike.")
+
+
+def _new_width(trial: Trial) -> Remedy:
+    words = Message("Set “Width” to {width}.", width=number_text(trial.width))
+    return Remedy("width", words, {"design.width": trial.width})
+
+
+def _wrong_width(case: Case, least: float = _CLOSE) -> Work[Finding | None]:
+    if not _parts(case)[0].neurons:
+        return None
+    trials = _trials(case)
+    if not trials.leaves_out and least and case.all_right:
+        return None
+    present = yield from trials.present()
+    if present.error <= least * trials.guessing:
+        return None
+    best = yield from trials.best()
+    if best is None or best.error > 0.5 * present.error:
+        return None
+    facts = {
+        "width": number_text(best.width),
+        "fall": min(99, round(100 * (1 - best.error / present.error))),
+    }
+    evidence = Message(
+        "In a trial, a width of {width} lowered the least possible E by {fall}%.", **facts
+    )
+    if trials.leaves_out or isinstance(case.task.trainer, TargetWeights):
+        evidence = Message(
+            "In a trial that predicted each pattern from its neighbours, a width of {width} "
+            "lowered the error by {fall}%.",
+            **facts,
+        )
+    narrow = best.width > trials.width
+    name = "too-narrow" if narrow else "too-wide"
+    return _fault(name, evidence, _new_width(best), cause=_cause(narrow))
+
+
+def _learnt(case: Case, trainer: OutputRule) -> Work[Finding]:
+    """As one layer that hears the responses. What that layer lacks, the radial one must give."""
+    network, data = _parts(case)
+    task = TrainingTask(network.output_layer, heard(network, data), trainer.rule)
+    first = cast(RadialNetwork, case.first).output_layer
+    finding = yield from diagnose(replace(case, task=task, first=first, traits=DataTraits(task)))
+    if any(not path.startswith(("trainer.", "stop.")) for path in finding.remedy.changes):
+        kept = {key: words for key, words in finding.remarks.items() if key == "inseparable"}
+        finding = replace(finding, remedy=no_remedy(), remarks=kept)
+    settled = finding.name in ("inseparable", "minimum", "plateau") or case.ended
+    if settled and not finding.succeeded and finding.name not in ("unstable", "diverged"):
+        return (yield from _wrong_width(case)) or finding
+    return finding

@@ -1,0 +1,1 @@
+"""The settings and views of radial networks."""
