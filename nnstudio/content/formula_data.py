@@ -94,6 +94,13 @@ def function_data(
     return Dataset(inputs, targets, names, _result_names(parsed), name=_name(parsed, noise))
 
 
+def halfway_rows(formula: str, data: Dataset) -> Floats:
+    """Inputs halfway between those of a function's grid, each with the formula's exact values."""
+    axes = [(axis[1:] + axis[:-1]) / 2 for axis in map(np.unique, data.inputs.T)]
+    inputs = np.column_stack([each.ravel() for each in np.meshgrid(*axes, indexing="ij")])
+    return np.column_stack([inputs, _values(parse_function(formula), inputs)])
+
+
 def series_data(formula: str, length: int, *, noise: float = 0.0, seed: int = 0) -> Series:
     """The formula's values at k = 1, 2, …, `length`. Any one letter may stand for k."""
     parsed = parse_series(formula)

@@ -37,7 +37,7 @@ def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
         preparation = preparation.replace(until=1920)
     elif key == "plant":
         design = design.replace(feedback_delays=2, output="tanh")
-    elif key == "spirals" and edited.sizes[1:-1]:
+    elif key == "spirals" and edited.trainer.backpropagates:
         design = design.replace(hidden_sizes=(12, 12))
     return edited.replace(design=design, preparation=preparation, stop=stop)
 

@@ -161,6 +161,10 @@ class Engine(ABC, Generic[S, C]):
         """
         return False
 
+    def refitted_position(self, earlier: S) -> int:
+        """Where an edit takes a run that has begun, if its result is solved for and not learnt."""
+        return 0
+
     def notice(self, setup: S) -> None:
         """An edit left the `run_inputs` alone, but may have changed names that frames show."""
 

@@ -122,6 +122,8 @@ class Player:
             self._batch, self._next_judging = 1, 0.0
         else:
             self._restart()
+            if run.position and (position := self.engine.refitted_position(run.setup)):
+                self.seek(position)
 
     def recorded(self) -> Run:
         return self.timeline.run(self.engine.checkpoint())

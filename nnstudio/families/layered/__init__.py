@@ -11,6 +11,7 @@ PUBLIC = {
     "trainers.conjugate_gradients": ["ConjugateGradients"],
     "trainers.bfgs": ["BFGS"],
     "trainers.levenberg_marquardt": ["LevenbergMarquardt"],
+    "radial.fitting": ["fit_radial"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],

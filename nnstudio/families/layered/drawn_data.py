@@ -44,7 +44,7 @@ def with_drawn_data(setup: LearningSetup, data: Dataset) -> LearningSetup:
         alike = (data.picture_shape, data.classes) == (setup.data.picture_shape, setup.data.classes)
         return with_separate_test(edited, separate_test(setup)) if alike else edited
     suited = with_data(setup, data)
-    if len(suited.sizes) == 3:
+    if len(suited.sizes) == 3 and suited.trainer.backpropagates:
         # With many neurons, or large first weights, their pictures would show the random start.
         hidden = min(suited.sizes[1], max(_FEWEST_HIDDEN, len(data.classes)))
         suited = suited.replace(

@@ -13,8 +13,15 @@ from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.methods import METHODS, method_of
-from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
+from nnstudio.families.layered.network import (
+    LayeredNetwork,
+    Layers,
+    layer_tables,
+    random_weights,
+    weight_count,
+)
 from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
@@ -41,7 +48,7 @@ def suited_setup(
     design, trainer, stop = method.suited(
         data, trainer_kind if trainer_kind in method.trainers else None
     )
-    preparation = problem_type(data).suited_preparation(data)
+    preparation = method.prepared(problem_type(data).suited_preparation(data), data)
     if plain:
         preparation = preparation.replace(validation_share=0.0)
     elif preparation.validation_share:
@@ -52,9 +59,11 @@ def suited_setup(
 
 def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    return suited_setup(setup.data, method=method, plain=setup.patience is None).replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
-    )
+    suited = suited_setup(setup.data, method=method, plain=setup.patience is None)
+    preparation = method.prepared(setup.preparation, setup.data)
+    if setup.source is None and isinstance(setup.design, Radial):  # it may have left scaling out
+        preparation = preparation.replace(scaled=suited.preparation.scaled)
+    return suited.replace(preparation=preparation, source=setup.source, restarts=setup.restarts)
 
 
 def with_trainer(
@@ -65,7 +74,7 @@ def with_trainer(
     Its own settings are those of the first such trainer in `earlier`, or else suit the data.
     The settings that say what is minimised stay, if the new trainer can take them.
     """
-    old, stop = setup.trainer, setup.stop
+    old, stop = setup.trainer, method_of(setup).stop_under(setup, kind)
     if type(old) is kind:
         return setup
     trainer = next((each for each in earlier if type(each) is kind), None)
@@ -186,6 +195,8 @@ def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSet
 
 def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> LearningSetup:
     """Other hidden layers. Typed weights stay while the number of layers does."""
+    if isinstance(setup.design, Radial):
+        check_typed(setup, 0)
     edited = setup.replace(design=setup.design.replace(hidden_sizes=tuple(sizes)))
     if setup.start is None or len(edited.sizes) != len(setup.sizes):
         return edited
@@ -199,6 +210,8 @@ def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> Le
 
 def remove_neuron(setup: LearningSetup, layer: int, neuron: int) -> LearningSetup:
     """Of a hidden layer, counted from 0. Its last neuron takes the layer with it."""
+    if isinstance(setup.design, Radial):
+        check_typed(setup, 0)
     sizes = list(setup.sizes[1:-1])
     sizes[layer] -= 1
     edited = with_hidden(setup, [size for size in sizes if size])
@@ -212,7 +225,16 @@ def remove_neuron(setup: LearningSetup, layer: int, neuron: int) -> LearningSetu
 
 def with_weights(setup: LearningSetup, present: Floats, changes: dict[int, float]) -> LearningSetup:
     """Start from the `present` weights, some of them changed."""
+    check_typed(setup, min(changes, default=len(present)))
     return setup.replace(start=with_entry(present, list(changes), list(changes.values())))
+
+
+def check_typed(setup: LearningSetup, index: int) -> None:
+    """Refuse to set a weight that training would not start from."""
+    if isinstance(setup.design, Radial) and index < weight_count(setup.sizes[:2]):
+        raise InputError("Move the centres in the view Centres, and set the width in the settings.")
+    if setup.trainer.refits:
+        raise InputError("This trainer works the weights out. To type them, choose Widrow-Hoff.")
 
 
 def with_network(setup: LearningSetup, network: LayeredNetwork) -> LearningSetup:

@@ -296,6 +296,12 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             self._best, self._epoch, *errors, self._setup.patience, bool(self.ending())
         )
 
+    def refitted_position(self, earlier: LearningSetup) -> int:
+        trainer = self._setup.trainer
+        alike = trainer.refits and earlier.trainer.refits
+        alike = alike and (type(earlier.trainer) is type(trainer) or self._setup.stop.epochs == 1)
+        return self.outcome_position() if alike else 0
+
     def outcome_position(self) -> int:
         return self._setup.stop.last_epoch * self.pace
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, singledispatch
 from itertools import pairwise
 from typing import Any
 
@@ -299,6 +299,7 @@ class LayerObjective(Objective):
 _OUTPUTS_ONLY = Rule(kernels.WIDROW_HOFF)  # which asks for no slope, so any neuron will do
 
 
+@singledispatch
 def inspecting(
     network: LayeredNetwork,
     inputs: Floats,

@@ -3,6 +3,7 @@
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.radial.method import RADIAL_METHODS
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trainers import (
     GRADIENT_TRAINERS,
@@ -18,6 +19,7 @@ METHODS: dict[str, Method] = {
         Method("backprop", Backprop.label, Layers, GRADIENT_TRAINERS, "xor"),
         Method("widrow-hoff", WidrowHoff.label, Layers, (WidrowHoff,), "and"),
         Method("perceptron", Perceptron.label, Layers, (Perceptron,), "and"),
+        *RADIAL_METHODS,
         Method(DynamicRule.key(), DynamicRule.label, Delays, (DynamicRule,), "sunspots"),
     )
 }

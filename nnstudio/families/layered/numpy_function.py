@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from nnstudio.core.activations import ACTIVATIONS, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats
 from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.scaling import Scaling
 from nnstudio.files.columns import InputColumn
 
@@ -68,6 +69,9 @@ def numpy_function(
     if scales_inputs:
         yield "    y = (y - INPUT_CENTRE) / INPUT_UNIT"
     for number, activation in enumerate(network.activations, 1):
+        if number == 1 and isinstance(network, RadialNetwork):
+            yield from _radial_layer(network)
+            continue
         field = f"y @ W{number}.T + B{number}"
         plain = network.gain == 1 or not ACTIVATIONS[activation].has_gain
         yield f"    z = {field}" if plain else f"    z = {network.gain!r} * ({field})"
@@ -81,6 +85,17 @@ def numpy_function(
     for number, table in enumerate(layer_tables(network.flat, network.sizes), 1):
         yield from _matrix(f"W{number}", table[:, :-1])
         yield f"B{number} = np.array({table[:, -1].tolist()})"
+
+
+def _radial_layer(network: RadialNetwork) -> Iterator[str]:
+    yield "    # W1 holds the centres, and B1 the widths. A neuron of width 0 is not used."
+    yield "    z = np.full((len(y), len(W1)), -np.inf)"
+    yield "    for k in np.flatnonzero(B1):"
+    yield "        z[:, k] = -((y - W1[k]) ** 2).sum(axis=1) / (2 * B1[k] ** 2)"
+    yield from (
+        f"    {line}"
+        for line in (_ACTIVATIONS["softmax"] if network.normalised else ["y = np.exp(z)"])
+    )
 
 
 def _matrix(name: str, weights: Floats) -> Iterator[str]:

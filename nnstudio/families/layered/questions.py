@@ -16,6 +16,9 @@ from nnstudio.families.layered.diagnosis import HEADLINES
 from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.names import source_names, weight_name
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.diagnosis import headlines
+from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.words import layer_grids, printable
 from nnstudio.families.layered.worked_step import PHASES, WorkedStep
@@ -83,6 +86,8 @@ def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate
 
 
 def update_obstacle(setup: LearningSetup) -> Message | None:
+    if isinstance(setup.design, Radial):
+        return Message("A radial network is asked for its responses, and not for an update.")
     batch = min(setup.trainer.batch or setup.training_count, setup.training_count)
     if printable(setup.sizes) and batch <= _MOST_PRESENTED:
         return None
@@ -139,15 +144,19 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     verdict = engine.verdict()
     assert verdict
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
+    usual = MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES
     return Question(
         tr("Train the network in your project file. How does training end, and why?"),
-        verdict_choice(verdict, MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES),
+        verdict_choice(
+            verdict, headlines(setup.trainer) if isinstance(setup.design, Radial) else usual
+        ),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 
 
 TOPICS = (
     step_topic(_first_update, update_obstacle, practice.UPDATES),
+    RESPONSES,
     verdict_topic(_verdict),
 )
 FACTS = {

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from nnstudio.core.arrays import Floats, frozen
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.families.layered.layer_objective import patterns_for, predict
+from nnstudio.families.layered.radial.network import RadialNetwork
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ class Scaling:
         return np.column_stack([np.diag(unit), centre])
 
     def _holds_inputs(self, layer: int) -> bool:
-        return layer == 0 and self.inputs.changes_values
+        weighted = not isinstance(self.network, RadialNetwork)  # distances cannot take it in
+        return layer == 0 and weighted and self.inputs.changes_values
 
     def _holds_outputs(self, layer: int) -> bool:
         last = layer == len(self.network.sizes) - 2

@@ -20,6 +20,7 @@ from nnstudio.families.layered.network import (
     weight_count,
 )
 from nnstudio.families.layered.objective import Learner
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 from nnstudio.families.layered.trainers import (
     AnyTrainer,
@@ -112,7 +113,7 @@ class PinnedRun(Value, frozen=True):
             raise InputError("A pinned run needs one error for each of its epochs.")
 
 
-Design = Layers | Delays
+Design = Radial | Layers | Delays
 
 
 class LearningSetup(Value, Setup, frozen=True, tag="learning"):
@@ -146,6 +147,11 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         most = len(self.data) - 1 if isinstance(self.data, Dataset) else 0
         if self.preparation.test_rows not in range(most + 1):
             raise InputError("The test and validation parts must leave some data to train on.")
+        design, stop = trainer.settled(design, self.stop, self.data, self.training_count)
+        if design.sizes(self.data) != self.sizes or trainer.refits:
+            self._set("start", None)
+        self._set("design", design)
+        self._set("stop", stop)
         design.check(self.data, self.training_count)
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
         trainer.check_size(weight_count(self.sizes))
@@ -181,12 +187,16 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             (each.data, each.preparation, each.start, each.trainer.key())
             for each in (earlier, self)
         )
+        if isinstance(self.design, Radial):
+            return same(old, new) and self.design == earlier.design and not self.trainer.refits
         return same(old, new) and self.design == earlier.design.replace(gain=self.design.gain)
 
     def following_seed(self) -> "LearningSetup":
         return self if self.start is None else self.replace(start=None)
 
     def clock(self, rounds: int, steps: int) -> Message:
+        if steps and self.trainer.refits:
+            return Message("epoch {epoch}, phase {phase}", epoch=rounds + 1, phase=steps)
         if not steps:
             return Message("epoch {epoch}", epoch=rounds)
         pattern = (steps - 1) // PHASES + 1
@@ -240,6 +250,10 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         return kind.discrete or cast(Dataset, self.data).off < kind.low or self.preparation.scaled
 
     def first_network(self, seed: int) -> Learner:
+        if isinstance(self.design, Radial):  # its centres are placed in the split, scaled data
+            from nnstudio.families.layered.radial.first_network import first_network
+
+            return first_network(self, seed)
         flat = self.start
         if flat is None:
             flat = random_weights(self.sizes, self.design.spread, seed)

@@ -26,6 +26,7 @@ class Training(ABC):
     """
 
     seen = 0  # the patterns whose changes have been applied
+    long_steps = False  # whether a step costs far more than a pass over the data
 
     def __init__(self, objective: Objective, batch: int | None) -> None:
         self.objective, self.count = objective, objective.count
@@ -153,6 +154,7 @@ def in_slices(
     `go_to` trains up to a count of patterns, and says whether training is to go on.
     """
     stride = max(training.batch, int(_SLICE * training.count / cost))
+    stride = training.batch if training.long_steps else stride
     until, last = training.seen, epochs * training.count
     while until < last:
         while training.work_ahead():

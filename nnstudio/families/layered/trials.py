@@ -13,6 +13,7 @@ from nnstudio.families.layered.fitting import TrainingOutcome, training_setup
 from nnstudio.families.layered.problems.base import root_mean_square
 from nnstudio.families.layered.scores import determination, mean_size
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.trainers.radial import Growing
 
 MEASURE = Choice(
     Message("Measure"),
@@ -20,6 +21,7 @@ MEASURE = Choice(
     options={
         "success": Message("Share that reach the goal"),
         "epochs": Message("Epochs to the goal"),
+        "neurons": Message("Neurons to the goal"),
         "error": Message("Final error E"),
         "accuracy": Message("Share of right answers"),
         "rmse": Message("RMSE"),
@@ -28,7 +30,7 @@ MEASURE = Choice(
         "forecast": Message("Forecast error"),
     },
 )
-OF_THE_GOAL = ("success", "epochs")  # these are of a run, and not of a part of the data
+OF_THE_GOAL = ("success", "epochs", "neurons")  # these are of a run, and not of a part of the data
 PARTS = {
     "training": Message("In training"),
     "validation": Message("In validation"),
@@ -46,6 +48,9 @@ def bounds(measure: str) -> tuple[float, float]:
 
 
 def measure_obstacle(setup: LearningSetup, measure: str) -> Message | None:
+    if measure == "neurons":
+        grows = isinstance(setup.trainer, Growing)
+        return None if grows else Message("Only a growing radial network adds neurons.")
     if measure in OF_THE_GOAL and not setup.stop.goal:
         return Message("Success means reaching the goal. Set a goal, or measure the final error.")
     if measure == "accuracy" and not setup.data.binary:
@@ -73,6 +78,9 @@ def trial(setup: LearningSetup, seed: int, measure: str, parts: Sequence[str]) -
     every = max(3, setup.stop.last_epoch)
     outcome = yield from training_setup(setup.replace(start=None), seed, every)
     fit = outcome.fit
+    if measure == "neurons" and isinstance(setup.trainer, Growing):
+        met = setup.trainer.meets_goal(fit.network, outcome.results.problem.training)
+        return [fit.network.neurons if met else math.nan]
     if measure in OF_THE_GOAL:
         reached = not fit.overflowed and fit.errors[-1] < (setup.stop.goal or 0)
         return [float(reached) if measure == "success" else fit.epochs if reached else math.nan]

@@ -15,9 +15,11 @@ from nnstudio.core.parameters import Choice, Flag, Number, Parameter, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
+from nnstudio.families.layered.trainers.radial import TargetWeights
 from nnstudio.runtime.experiments import each_checked
 
 _SIZES = "design.hidden_sizes"
@@ -36,6 +38,9 @@ _USUAL_VALUES: dict[str, Sequence[float]] = {
     "hidden": (1, 2, 3, 4, 6, 8),
     "delays": (1, 2, 3, 4, 6, 9, 12),
     "input_delays": (0, 1, 2, 3, 4, 6),
+    "mean_error": (0.1, 0.01, 0.001),
+    "count": (2, 4, 6, 8, 12, 16, 24, 32),
+    "width": (0.03, 0.05, 0.1, 0.2, 0.3, 0.5, 1, 2, 3),
     "momentum": (0, 0.3, 0.5, 0.7, 0.9, 0.95),
     "spread": (0.01, 0.03, 0.1, 0.3, 1, 3, 10),
     "patience": (1, 3, 10, 30, 100),
@@ -136,7 +141,10 @@ def variables(setup: LearningSetup) -> dict[str, Variable]:
     series = isinstance(setup.data, Series)
     idle = {
         "hidden": not setup.trainer.backpropagates,
-        "goal": setup.trainer.own_goal is not None,
+        "goal": setup.trainer.own_goal is not None or setup.trainer.refits,
+        "epochs": setup.trainer.refits,
+        "placement": True,  # a choice that changes the trainer, or needs typed centres
+        "normalised": isinstance(setup.trainer, TargetWeights),
         "input_delays": not setup.taps,
         "patience": not setup.validation_count,
         "until": not series,
@@ -162,7 +170,13 @@ def variable_of(setup: LearningSetup, key: str) -> Variable:
 def all_labels() -> dict[str, Message]:
     """Of every variable that any setup has, with the three most used first."""
     owners: list[tuple[str, type]] = [("trainer", trainer) for trainer in TRAINERS.values()]
-    owners += [("design", Layers), ("design", Delays), ("stop", Stop), ("preparation", Preparation)]
+    owners += [
+        ("design", Layers),
+        ("design", Delays),
+        ("design", Radial),
+        ("stop", Stop),
+        ("preparation", Preparation),
+    ]
     labels = {each.key: each.label for pair in reversed(owners) for each in _declared(*pair)}
     keys = ["rate", "hidden", "delays", *(each.key for pair in owners for each in _declared(*pair))]
     return {key: labels[key] for key in keys}

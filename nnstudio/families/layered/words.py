@@ -20,7 +20,7 @@ from nnstudio.core.words import (
     declared_facts,
     too_many_weights,
 )
-from nnstudio.families.layered.names import source_names
+from nnstudio.families.layered.names import is_width, source_names
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.setup import LearningSetup
@@ -52,7 +52,7 @@ def _facts(setup: LearningSetup) -> Facts:
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
     timed, validated = setup.preparation.until is not None, bool(setup.validation_count)
     facts += declared_facts(setup.trainer)
-    goal = ["goal"] * (setup.trainer.own_goal is None)
+    goal = ["goal"] * (not setup.trainer.refits and setup.trainer.own_goal is None)
     facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
     shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
     facts += declared_facts(setup.preparation, [*shares, "scaled"])
@@ -67,7 +67,11 @@ def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
     """A table for each layer, with a row for each neuron and its bias last."""
     tables: Tables = []
     for layer, table in enumerate(layer_tables(flat, setup.sizes)):
-        headers = [tr("Neuron"), *source_names(setup, layer), "b"]
+        headers = [
+            tr("Neuron"),
+            *source_names(setup, layer),
+            "σ" if is_width(setup, layer) else "b",
+        ]
         title = tr("{table}, layer {layer}", table=caption, layer=layer + 1)
         rows = ([j + 1, *row] for j, row in enumerate(table))
         tables.append(grid(headers, rows, title if len(setup.sizes) > 2 else caption))
@@ -79,6 +83,8 @@ def printable(sizes: Sequence[int]) -> bool:
 
 
 def _first_weights(setup: LearningSetup, seed: int) -> Tables:
+    if setup.trainer.refits:  # it starts from no weights
+        return []
     if printable(setup.sizes):
         return layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
     if setup.start is None:

@@ -117,7 +117,9 @@ class Radial(Value, frozen=True, tag="radial"):
     def counted(self, data: Dataset, training_count: int) -> "Radial":
         """With the number of neurons that this data gives it."""
         neurons = training_count if self.placement == "every" else min(self.count, training_count)
-        if self.placement == "typed":
+        if self.placement == "grown":
+            neurons = min(neurons, MOST_RESPONSES // len(data))
+        elif self.placement == "typed":
             assert self.centres is not None
             neurons = len(self.centres)
         elif self.placement == "rarer":

@@ -33,6 +33,7 @@ _FAULTS = {
     "singular": Message("Singular system"),
     "too-few": Message("Too few neurons"),
 }
+_FITTED = Message("Fitted")
 _NEGLIGIBLE, _CLOSE = 2e-3, 0.02  # of the error of guessing
 
 
@@ -41,7 +42,8 @@ def headlines(trainer: Trainer) -> dict[str, Message]:
     if isinstance(trainer, OutputRule):
         usual = MISTAKE_HEADLINES if trainer.counts_mistakes else HEADLINES
         return usual | {key: _FAULTS[key] for key in ("too-narrow", "too-wide")}
-    return {key: HEADLINES[key] for key in ("solved", "minimum", "stopped-early", "overfitted")} | _FAULTS
+    usual = {key: HEADLINES[key] for key in ("solved", "stopped-early", "overfitted")}
+    return usual | {"minimum": _FITTED} | _FAULTS
 
 
 def diagnosing(case: Case) -> Work[Finding]:
@@ -97,7 +99,7 @@ def _solved(case: Case) -> Work[Finding]:
         evidence = _error(case)
     if not averages and case.underfits and (remedy := _more_neurons(case)):
         return _fault("too-few", evidence, remedy)
-    return Finding("minimum", evidence, wording=Message("Fitted"), succeeded=not case.underfits)
+    return Finding("minimum", evidence, wording=_FITTED, succeeded=not case.underfits)
 
 
 def _more_neurons(case: Case) -> Remedy | None:
@@ -130,7 +132,7 @@ def _grown(case: Case, trainer: Growing) -> Work[Finding]:
         return replace(finding, evidence=evidence)
     if network.present.all() and (remedy := _more_neurons(case)):
         return _fault("too-few", evidence, remedy)
-    return Finding("minimum", evidence)
+    return Finding("minimum", evidence, wording=_FITTED)
 
 
 def _without_rounding(misses: np.ndarray, data: Dataset) -> float:

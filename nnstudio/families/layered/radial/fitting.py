@@ -51,5 +51,7 @@ def fit_radial(
         given = placing.clustered_centres(data.inputs, count, seed)
     check_centres(given, data)
     widths = placing.widths_for(given, width, Radial().factor, alike=False)
-    blank = radial_network(given, widths, data.targets.shape[1], bias and not normalised, normalised)
+    blank = radial_network(
+        given, widths, data.targets.shape[1], bias and not normalised, normalised
+    )
     return finished(solving.solving(blank, data, decay)).network

@@ -27,7 +27,9 @@ def clustered_centres(inputs: Floats, count: int, seed: int) -> Floats:
     """By k-means, in order of their first input."""
     kept = max(5 * count, int(_CLUSTERED / (count * inputs.shape[1])))
     if kept < len(inputs):
-        inputs = inputs[np.random.default_rng([seed, _CENTRE_STREAM]).permutation(len(inputs))[:kept]]
+        inputs = inputs[
+            np.random.default_rng([seed, _CENTRE_STREAM]).permutation(len(inputs))[:kept]
+        ]
     centres = finished(k_means(inputs, count, seed, _EPOCHS))
     return centres[np.lexsort(centres.T[::-1])]
 

@@ -4,9 +4,10 @@ from typing import cast
 
 import numpy as np
 
+from nnstudio.core.answers import VectorAnswer
 from nnstudio.core.grids import grid
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.questions import Question, Topic, VectorAnswer
+from nnstudio.core.questions import Question, Topic
 from nnstudio.core.symbols import numbered
 from nnstudio.core.work import Work
 from nnstudio.families.layered.fitting import training_setup
@@ -18,7 +19,11 @@ _NEURONS, _INPUTS = 8, 4
 
 
 def _obstacle(setup: LearningSetup) -> Message | None:
-    if isinstance(setup.design, Radial) and setup.sizes[0] <= _INPUTS and setup.sizes[1] <= _NEURONS:
+    if (
+        isinstance(setup.design, Radial)
+        and setup.sizes[0] <= _INPUTS
+        and setup.sizes[1] <= _NEURONS
+    ):
         return None
     return Message(
         "This needs a radial network of at most {inputs} inputs and {neurons} neurons.",
@@ -45,7 +50,10 @@ def _answer(setup: LearningSetup, seed: int) -> Work[Question]:
         ),
         VectorAnswer(np.append(responses[present], sums)),
         (
-            grid([tr("Neuron"), "|x − c|²", "φ"], ([k + 1, squares[k], responses[k]] for k in present)),
+            grid(
+                [tr("Neuron"), "|x − c|²", "φ"],
+                ([k + 1, squares[k], responses[k]] for k in present),
+            ),
             grid(numbered("u", outputs), [sums]),
         ),
         (

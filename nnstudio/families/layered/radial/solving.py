@@ -91,7 +91,9 @@ def best_centre(network: RadialNetwork, data: Dataset, decay: float) -> Work[tup
     yield
     basis = np.linalg.qr(linear_system(network, network.responses(data.inputs), decay))[0]
     yield
-    new, missed = (_padded(_centred(network, part), len(basis)) for part in (candidates, data.targets))
+    new, missed = (
+        _padded(_centred(network, part), len(basis)) for part in (candidates, data.targets)
+    )
     new, missed = (part - basis @ (basis.T @ part) for part in (new, missed))
     yield
     squares = (new**2).sum(axis=0) + decay

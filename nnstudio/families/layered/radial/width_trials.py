@@ -76,11 +76,15 @@ class WidthTrials:
         if self.leaves_out:  # Rippa's formula, with the decay as a smoothing of the responses
             responses = gaussians(squared_distances(data.inputs, data.inputs), width)
             inverse = np.linalg.inv(responses + (decay + 1e-12) * np.eye(len(data)))
-            misses = inverse @ (data.targets - data.targets.mean(axis=0)) / np.diag(inverse)[:, None]
+            misses = (
+                inverse @ (data.targets - data.targets.mean(axis=0)) / np.diag(inverse)[:, None]
+            )
         return Trial(width, float((misses**2).sum() / 2), solution.condition)
 
     def _regrown(self, network: RadialNetwork, width: float) -> Work[RadialNetwork]:
-        network = network.with_neurons(network.centres, 0 * network.widths).replace(next_width=width)
+        network = network.with_neurons(network.centres, 0 * network.widths).replace(
+            next_width=width
+        )
         while not network.present.all():
             row, fall = yield from solving.best_centre(network, self.data, self._trainer.decay)
             if not fall:

@@ -11,6 +11,13 @@ from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGrad
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.perceptron import Perceptron
+from nnstudio.families.layered.trainers.radial import (
+    Growing,
+    LeastSquares,
+    RadialPerceptron,
+    RadialWidrowHoff,
+    TargetWeights,
+)
 from nnstudio.families.layered.trainers.rmsprop import RMSProp
 from nnstudio.families.layered.trainers.rprop import Rprop
 from nnstudio.families.layered.trainers.widrow_hoff import WidrowHoff
@@ -27,6 +34,11 @@ AnyTrainer = (
     | WidrowHoff
     | Perceptron
     | DynamicRule
+    | LeastSquares
+    | Growing
+    | RadialWidrowHoff
+    | RadialPerceptron
+    | TargetWeights
 )
 TRAINERS: dict[str, type[Trainer]] = {kind.key(): kind for kind in get_args(AnyTrainer)}
 

@@ -39,6 +39,8 @@ from nnstudio.families.layered.network import (
     bias_places,
 )
 from nnstudio.families.layered.objective import Objective
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.training import Training, WholeBatchTraining
@@ -62,6 +64,8 @@ class Trainer(Value, frozen=True):
     heeds_rate: ClassVar[bool] = True  # whether its `rate`, if any, lasts beyond the first epochs
     adapts: ClassVar[Message | None] = None  # the name of what `adapted` gives
     halt: ClassVar[Message | None] = None  # why it has stopped, once its state says that it has
+    refits: ClassVar[bool] = False  # whether it solves for the weights, afresh after each edit
+    arithmetic: ClassVar[type[Arithmetic]] = Arithmetic
 
     # A trainer that has one of these as a setting declares a field of the same name.
     rate = cast("float | None", None)
@@ -92,6 +96,16 @@ class Trainer(Value, frozen=True):
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
+
+    def check_network(self, network: Any) -> None:
+        """Refuse a network, or a design, of a kind that it does not train."""
+        if isinstance(network, Radial | RadialNetwork):
+            raise InputError("{trainer} does not train radial networks.", trainer=self.label)
+
+    def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
+        """A setup's design and stop, with whatever it and so many training rows decide in them."""
+        self.check_network(design)
+        return design, stop
 
     def check_size(self, weights: int) -> None:
         if self.most_weights is not None and weights > self.most_weights:
@@ -180,6 +194,10 @@ class Trainer(Value, frozen=True):
         return ""
 
     # Diagnosing it
+
+    def own_diagnosis(self, case: Any) -> Work[Any] | None:
+        """A `Finding` for the `Case`, where the diagnosis of descent does not apply."""
+        return None
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         """`safe_rate` is what the curvature at the first weights allows, if it bounds the rate."""

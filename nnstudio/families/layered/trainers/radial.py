@@ -33,6 +33,7 @@ from nnstudio.families.layered.trainers.widrow_hoff import WidrowHoff
 from nnstudio.families.layered.training import HALTED_FLAG, Training
 
 SMALL_DECAY = 0.001
+_GROWN = 100  # neurons at most, until the user says otherwise
 _EQUATIONS = 3  # that are written out
 _W = symbol("w", "jk")
 _MEAN_ERROR = Number(
@@ -48,7 +49,7 @@ _MEAN_ERROR = Number(
 class RadialTrainer(Trainer, frozen=True):
     outputs: ClassVar = ("linear",)
     arithmetic: ClassVar = RadialArithmetic
-    solves: ClassVar[bool] = True  # whether the weights are worked out, and not learnt
+    refits: ClassVar[bool] = True
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
@@ -56,8 +57,7 @@ class RadialTrainer(Trainer, frozen=True):
         return Radial(count=count), cls(), Stop(None, 1)
 
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
-        if not isinstance(design, Radial):
-            raise InputError("{trainer} is for radial networks.", trainer=self.label)
+        self.check_network(design)
         design = self.suited_design(design).replace(output=self.outputs[0]).counted(data, rows)
         return design, self.suited_stop(stop, design)
 
@@ -68,7 +68,7 @@ class RadialTrainer(Trainer, frozen=True):
         return Stop(None, 1)
 
     def check_network(self, network: Any) -> None:
-        if not isinstance(network, RadialNetwork):
+        if not isinstance(network, Radial | RadialNetwork):
             raise InputError("{trainer} is for radial networks.", trainer=self.label)
 
     def for_measured(self, data: Any) -> Self:
@@ -151,7 +151,9 @@ class LeastSquares(RadialTrainer, frozen=True, tag="least-squares"):
         ]
 
     def update_formula(self) -> str:
-        return "(ΦᵀΦ + λ<i>I</i>) <i>w</i> = Φᵀ<i>d</i>" if self.decay else "ΦᵀΦ <i>w</i> = Φᵀ<i>d</i>"
+        return (
+            "(ΦᵀΦ + λ<i>I</i>) <i>w</i> = Φᵀ<i>d</i>" if self.decay else "ΦᵀΦ <i>w</i> = Φᵀ<i>d</i>"
+        )
 
     def worked_update(self, arithmetic: Any) -> Iterator[str]:
         return self._worked_solution(arithmetic, arithmetic.radial.neurons)
@@ -179,7 +181,8 @@ class Growing(LeastSquares, frozen=True, tag="growing"):
     mean_error: Annotated[float, _MEAN_ERROR] = 0.01
 
     def suited_design(self, design: Radial) -> Radial:
-        return design.replace(placement="grown", normalised=False)
+        count = design.count if design.placement == "grown" else max(design.count, _GROWN)
+        return design.replace(placement="grown", count=count, normalised=False)
 
     def suited_stop(self, stop: Stop, design: Radial) -> Stop:
         solving.check_solvable(design.neurons)
@@ -224,7 +227,7 @@ class Growing(LeastSquares, frozen=True, tag="growing"):
 
 
 class TargetWeights(RadialTrainer, frozen=True, tag="target-weights"):
-    """A normalised neuron on every pattern, weighted by its target: a GRNN or, for classes, a PNN."""
+    """A normalised neuron on each pattern, weighted by its target: GRNN or, for classes, PNN."""
 
     label: ClassVar = Message("GRNN or PNN")
 
@@ -253,7 +256,7 @@ class TargetWeights(RadialTrainer, frozen=True, tag="target-weights"):
 class OutputRule(RadialTrainer, frozen=True):
     """A rule for one layer, applied to the responses."""
 
-    solves: ClassVar = False
+    refits: ClassVar = False
 
     @property
     def rule(self) -> Any:

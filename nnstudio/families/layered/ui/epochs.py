@@ -16,9 +16,10 @@ from nnstudio.families.layered.epoch_table import (
     EpochTable,
     epoch_table,
 )
-from nnstudio.families.layered.names import weight_name
+from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.number_text import number_text
+from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.asked_rows import Lazy
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.project.project import Project
@@ -44,7 +45,7 @@ class EpochsView(LiveView):
         return column(self.rows, self.caption, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:
-        if weight_count(project.learning.sizes) <= MOST_WEIGHTS:
+        if weight_count(project.learning.sizes) - _fixed(project.learning) <= MOST_WEIGHTS:
             return None
         return Message(
             "This table is for networks of at most {limit} weights. Make the network smaller, "
@@ -90,7 +91,9 @@ class _Columns:
     def headers(self) -> list[str]:
         setup, found = self._frame.setup, self._found
         names = [tr("Epoch"), tr("Mistakes") if self._counts else "E"]
-        names += [weight_name(setup, index) for index in range(found.weights.shape[1])]
+        names += [
+            weight_name(setup, index) for index in range(_fixed(setup), found.weights.shape[1])
+        ]
         if found.outputs is None:
             return names
         if self._joined:
@@ -104,7 +107,7 @@ class _Columns:
         epoch, error = int(found.epochs[k]), found.errors[k].item()
         if self._counts:
             error = round(error) if epoch else None  # before the first epoch none were made
-        cells: list[Cell] = [epoch, error, *found.weights[k].tolist()]
+        cells: list[Cell] = [epoch, error, *found.weights[k, _fixed(self._frame.setup) :].tolist()]
         if found.outputs is None:
             return cells
         outputs = found.outputs[k]
@@ -113,6 +116,11 @@ class _Columns:
         digits = "".join(str(int(y)) for y in outputs.ravel())
         size = outputs.shape[1] if outputs.shape[1] > 1 else _GROUP
         return [*cells, " ".join(digits[at : at + size] for at in range(0, len(digits), size))]
+
+
+def _fixed(setup: LearningSetup) -> int:
+    """The centres and widths, which lead the weights and are not learnt."""
+    return weight_count(setup.sizes[:2]) * is_width(setup, 0)
 
 
 def _text(cell: Cell) -> str:

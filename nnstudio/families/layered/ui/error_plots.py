@@ -27,7 +27,12 @@ from nnstudio.families.layered.names import layer_names
 from nnstudio.families.layered.pictures import gradient_sizes
 from nnstudio.families.layered.setup import PinnedRun
 from nnstudio.families.layered.trainers.settings import RATE
-from nnstudio.families.layered.ui.parts import Frame, LiveView, validation_colour
+from nnstudio.families.layered.ui.parts import (
+    Frame,
+    LiveView,
+    needs_weighted_sums,
+    validation_colour,
+)
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, place_of_zero, round_up
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
@@ -265,7 +270,7 @@ class GradientView(LiveView):
             return Message("A sign neuron has no gradient. Choose another output.")
         if project.learning.design.output == "step":
             return Message("A threshold neuron has no gradient. Choose another method.")
-        return None
+        return needs_weighted_sums(project)
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:

@@ -13,7 +13,14 @@ from nnstudio.core.work import Work
 from nnstudio.families.layered.names import weight_name
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.pictures import contour_bands, error_surface
-from nnstudio.families.layered.ui.parts import Frame, LiveView, Picker, chosen_pair, set_weights
+from nnstudio.families.layered.ui.parts import (
+    Frame,
+    LiveView,
+    Picker,
+    chosen_pair,
+    needs_weighted_sums,
+    set_weights,
+)
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, theme
 from nnstudio.ui.widgets.plot import Plot, show_colours
@@ -50,6 +57,9 @@ class SurfaceView(LiveView):
         self.across = Picker(self, "across", tr("Across"), tr("The weight along the bottom."))
         self.up = Picker(self, "up", tr("Up"), tr("The weight along the side."))
         return plot
+
+    def obstacle(self, project: Project) -> Message | None:
+        return needs_weighted_sums(project)
 
     def refresh(self, project: Project) -> None:
         setup, count = project.learning, weight_count(project.learning.sizes)

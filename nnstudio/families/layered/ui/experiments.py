@@ -120,7 +120,16 @@ class TrainingExperimentsView(ExperimentStudy):
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kinds = _kinds(setup, False)
-        kind = next(key for key in ("delays", "rate", "hidden", *kinds) if key in kinds)
+        kind = next(
+            key
+            for key in ("delays", "mean_error", "width", "rate", "hidden", *kinds)
+            if key in kinds
+        )
+        if setup.trainer.refits:
+            return {
+                "kind": kind,
+                "measure": "neurons" if kind == "mean_error" else usual_score(setup),
+            }
         measure = "success" if setup.stop.goal else "error"
         # A run that is meant to stop early is not meant to reach its goal.
         return {"kind": kind, "measure": usual_score(setup) if setup.patience else measure}

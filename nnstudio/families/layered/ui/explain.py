@@ -8,8 +8,8 @@ import numpy as np
 from nnstudio.core.formulas import remark
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
-from nnstudio.families.layered.arithmetic import Arithmetic, vector_text
-from nnstudio.families.layered.names import weight_name
+from nnstudio.families.layered.arithmetic import vector_text
+from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import layer_mark
 from nnstudio.families.layered.ui.parts import Frame
 from nnstudio.families.layered.worked_step import DELTAS, FORWARD, PHASES, UPDATE, WorkedStep
@@ -45,6 +45,9 @@ class WorkedStepView(Explanation):
             return None
         setup, rows = snapshot.frame.setup, []
         for layer, fields in enumerate(step.fields):
+            if is_width(setup, layer):
+                rows += [[f"φ{k + 1}", value, None, None] for k, value in enumerate(fields)]
+                continue
             values = {"u": fields, "P": step.chances}
             if step.phase >= DELTAS or step.chances is None:
                 values |= {"R": step.draws, "y": step.outputs[layer + 1]}
@@ -69,7 +72,7 @@ def formulas(frame: Frame) -> list[str]:
 def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
     step, trainer = frame.step, frame.setup.trainer
     assert step
-    arithmetic = Arithmetic(step, frame.network, partial(weight_name, frame.setup), target)
+    arithmetic = trainer.arithmetic(step, frame.network, partial(weight_name, frame.setup), target)
     for phase, name in enumerate(trainer.phase_names(frame.network)[: step.phase], 1):
         note = _pattern(frame, step) if phase == FORWARD else _batch(step) * (phase == UPDATE)
         yield f'<a name="phase{phase}"><b>{phase}. {name}</b></a> &nbsp;{remark(note)}'

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nnstudio.core.messages import tr
 from nnstudio.families.layered.frame import LearningFrame
+from nnstudio.families.layered.names import is_width
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.numpy_function import numpy_function
 from nnstudio.files.export import write_text
@@ -19,7 +20,9 @@ def network_exports(studio: Studio) -> Iterator[FileExport]:
     frame = studio.snapshot.frame
     scaling, tables = frame.scaling, layer_tables(frame.weights, frame.setup.sizes)
     for layer, table in enumerate(tables):
-        if scaling.touches(layer):
+        if is_width(frame.setup, layer):
+            entry = tr("Centres as the network sees them, widths last…")
+        elif scaling.touches(layer):
             entry = tr("Weights of layer {layer}, with the scaling, biases last…", layer=layer + 1)
         else:
             entry = tr("Weights of layer {layer}, biases last…", layer=layer + 1)

@@ -4,9 +4,11 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
 
 from nnstudio.core.dataset import Data
-from nnstudio.core.messages import InputError, Joined, Message
+from nnstudio.core.messages import InputError, Joined, Message, tr
 from nnstudio.core.parameters import Choice
 from nnstudio.families.layered.edits import with_formula_data
+from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
+from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.formula_pages import PAGES, BooleanPage, FormulaPage
 from nnstudio.families.layered.ui.formula_preview import FormulaPreview
 from nnstudio.ui.studio import Studio
@@ -63,8 +65,16 @@ class FormulaDialog(Dialog):
         self.page.remember()
         QSettings().setValue(_LAST_KIND, self.page.key)
         plain = not self.page.is_noisy  # there is no noise to overfit
+        test = self.page.test_rows
         super().accept()
-        self._studio.edit_afresh(_TITLE, lambda setup: with_formula_data(setup, data, plain))
+
+        def change(setup: LearningSetup) -> LearningSetup:
+            setup = with_formula_data(setup, data, plain)
+            if test is None:
+                return setup
+            return with_separate_test(setup, SeparateTest(test, tr("halfway between the points")))
+
+        self._studio.edit_afresh(_TITLE, change)
 
     def _show_page(self) -> None:
         for page in self.pages.values():

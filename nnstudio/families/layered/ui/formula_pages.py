@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 from PySide6.QtCore import QSettings, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QWidget
 
 from nnstudio.content import formula_data
 from nnstudio.content.formula_data import GRID_POINTS, HIGH, LENGTH, LOW, NOISE, STEP
+from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Data
 from nnstudio.core.expressions.arithmetic import constant_value
 from nnstudio.core.expressions.tree import FormulaError
@@ -19,6 +20,8 @@ from nnstudio.core.symbols import short
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import described, label
 from nnstudio.ui.widgets.formula_field import FormulaField
+
+_HALFWAY = "formula/function/halfway"
 
 
 class FormulaPage(QWidget):
@@ -30,6 +33,7 @@ class FormulaPage(QWidget):
     title: ClassVar[Message]
     hint: ClassVar[Message]
     example: ClassVar[str]
+    test_rows: Floats | None = None  # that go with the data that was last made
 
     def __init__(self) -> None:
         super().__init__()
@@ -124,6 +128,12 @@ class FunctionPage(FormulaPage):
         self.add_number("points", GRID_POINTS, "", row)
         self.add_number("step", STEP, "", row, side=1)
         self.add_number("noise", NOISE, "0", row + 1)
+        title = tr("Test halfway between the points")
+        tip = tr("The test part is the function's values between the grid's points, with no noise.")
+        self.halfway = described(QCheckBox(title), title, tip)
+        self.halfway.setChecked(bool(QSettings().value(_HALFWAY, False, bool)))
+        self.halfway.clicked.connect(self.edited)
+        self.grid.addWidget(self.halfway, row + 1, 2, 1, 2)
         # Each follows from the other, which is then shown in grey.
         self.fields["points"].textEdited.connect(self.fields["step"].clear)
         self.fields["step"].textEdited.connect(self.fields["points"].clear)
@@ -148,7 +158,14 @@ class FunctionPage(FormulaPage):
         counts, steps = {str(len(a)) for a in axes}, {short(a[1] - a[0]) for a in axes}
         for name, texts in (("points", counts), ("step", steps)):
             self.fields[name].setPlaceholderText(texts.pop() if len(texts) == 1 else "")
+        self.test_rows = None
+        if self.halfway.isChecked():
+            self.test_rows = formula_data.halfway_rows(self.formula.text(), data)
         return data
+
+    def remember(self) -> None:
+        super().remember()
+        QSettings().setValue(_HALFWAY, self.halfway.isChecked())
 
     def _range(self, index: int, name: str) -> tuple[float, float]:
         low, high = self.number(f"low{index}", LOW), self.number(f"high{index}", HIGH)

@@ -14,7 +14,7 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.families.layered import edits
-from nnstudio.families.layered.names import column_names
+from nnstudio.families.layered.names import column_names, is_width
 from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
 from nnstudio.families.layered.pictures import neuron_maps
 from nnstudio.families.layered.setup import LearningSetup
@@ -303,7 +303,9 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
             above[column, j] = f"δ = {short(step.deltas[column - 1][j], 3)}"
         elif step and stepping and step.chances is not None:
             above[column, j] = f"P = {short(step.chances[j], 3)}"
-        if setup.design.bias_mode != "off":
+        if is_width(setup, column - 1):
+            below[column, j] = f"σ = {short(biases[0][j], 3)}"
+        elif setup.design.bias_mode != "off":
             bias = round(biases[column - 1][j], 12)  # what is smaller is rounding
             (below if layered else above)[column, j] = f"b = {short(round(bias, 3) or bias, 3)}"
     if layered and step and stepping and max(sizes) > _ROOMY:

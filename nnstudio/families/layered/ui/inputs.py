@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, tr
-from nnstudio.families.layered.edits import with_data
+from nnstudio.families.layered.edits import check_typed, with_data
 from nnstudio.families.layered.imports import LayerWeights
-from nnstudio.families.layered.network import layer_tables
+from nnstudio.families.layered.network import layer_tables, weight_count
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.setup import LearningSetup
@@ -49,6 +49,7 @@ def _set_layer(studio: Studio, layer: int, table: Floats) -> None:
     """The other layers keep the weights that they have on screen."""
 
     def change(setup: LearningSetup) -> LearningSetup:
+        check_typed(setup, weight_count(setup.sizes[: layer + 1]))
         start = present_weights(studio).copy()
         layer_tables(start, setup.sizes)[layer][:] = table
         return setup.replace(start=start)

@@ -14,7 +14,14 @@ from nnstudio.core.values import Value
 from nnstudio.families.layered.names import column_names, layer_names
 from nnstudio.families.layered.pictures import operating_points
 from nnstudio.families.layered.stochastic import DRAWS, firing_chance, firing_frequencies
-from nnstudio.families.layered.ui.parts import Frame, LiveView, Picker, needs_table, within
+from nnstudio.families.layered.ui.parts import (
+    Frame,
+    LiveView,
+    Picker,
+    needs_table,
+    needs_weighted_sums,
+    within,
+)
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.plot import Plot
@@ -45,7 +52,7 @@ class OperatingPointsView(LiveView):
         return self.titled(plot)
 
     def obstacle(self, project: Project) -> Message | None:
-        return needs_table(project)
+        return needs_table(project) or needs_weighted_sums(project)
 
     def refresh(self, project: Project) -> None:
         sizes = project.learning.sizes

@@ -11,6 +11,7 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.edits import with_weights
 from nnstudio.families.layered.frame import LearningFrame as Frame
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
@@ -138,6 +139,12 @@ def needs_table(project: Project) -> Message | None:
     if isinstance(project.learning.data, Dataset):
         return None
     return Message("This view is for layered networks. For a dynamic neuron, open Forecast.")
+
+
+def needs_weighted_sums(project: Project) -> Message | None:
+    if not isinstance(project.learning.design, Radial):
+        return None
+    return Message("This view does not apply to radial neurons. Open Bumps or Circles.")
 
 
 def needs_series(project: Project) -> Message | None:

@@ -77,7 +77,7 @@ class RegionsView(LiveView):
             actions = {_NOTHING: tr("does nothing"), **adding, _REMOVE: tr("removes a point")}
         self.click.offer(actions, self.options.click)
         assert self.form
-        self.form.set_shown("lines", len(setup.sizes) > 2)
+        self.form.set_shown("lines", len(setup.sizes) > 2 and setup.trainer.backpropagates)
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
@@ -128,6 +128,7 @@ class RegionsView(LiveView):
         for k, dots in enumerate(self.points):
             dots.set_style(QColor(colours[k % len(colours)]), size)
             dots.setData(*points[rows[groups[rows] == k]].T)
+        legend += self.more_keys()
         if len(parts[1]):
             legend.append((tr("rimmed: test"), theme().ink))
         if frame.setup.design.output == "stochastic" and len(colours) == 2:
@@ -136,6 +137,9 @@ class RegionsView(LiveView):
             legend.append((tr("a slice at the other inputs' means"), theme().paper))
         self.plot.legend(legend)
         self.plot.label(*(data.input_labels[axis] for axis in axes))
+
+    def more_keys(self) -> list[tuple[str, str]]:
+        return []
 
     def table(self) -> Table | None:
         return Table([], self.shown[1][1].outputs[::-1, :, 0]) if self.shown else None

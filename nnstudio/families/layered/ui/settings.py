@@ -1,6 +1,7 @@
 """The Learning workspace's settings."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
@@ -21,6 +22,8 @@ from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.ui.settings import changed_design, follow_design, scaling_note
 from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
@@ -231,6 +234,9 @@ class NetworkSettings(Group):
         self.column.addWidget(_aligned(self.form))
         self.add("design", Layers)
         self.add("design", Delays)
+        self.add("design", Radial, partial(changed_design, self.studio))
+        self.units = label(scaling_note(), muted=True, wrap=True)
+        self.column.addWidget(self.units)
 
     def _resize(self, _name: str, count: int | None, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
@@ -245,6 +251,10 @@ class NetworkSettings(Group):
         counts = set(setup.sizes[1:-1]) or {0}
         self.form.widget.setVisible(setup.trainer.backpropagates)
         self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
+        if isinstance(setup.design, Radial):
+            follow_design(self.forms[Radial], self.units, setup)
+            return
+        self.units.hide()
         if isinstance(setup.data, Series):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
@@ -335,8 +345,13 @@ class StopSettings(Group):
         self.column.addWidget(Settings(self.studio, "learning", LearningSetup, ["restarts"]).widget)
 
     def follow(self, setup: LearningSetup) -> None:
-        self.forms[Stop].set_shown("goal", setup.trainer.own_goal is None)
-        self.forms[Stop].set_shown("patience", bool(setup.validation_count))
+        self.forms[Stop].set_shown(
+            "goal", setup.trainer.own_goal is None and not setup.trainer.refits
+        )
+        self.forms[Stop].set_shown("epochs", not setup.trainer.refits)
+        self.forms[Stop].set_shown(
+            "patience", bool(setup.validation_count) and setup.stop.epochs != 1
+        )
 
 
 SECTIONS = (

@@ -14,7 +14,7 @@ from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Number
 from nnstudio.core.table import Table, check_fit
 from nnstudio.families.layered import edits
-from nnstudio.families.layered.names import column_names, layer_names
+from nnstudio.families.layered.names import column_names, is_width, layer_names
 from nnstudio.families.layered.network import layer_tables, weight_count, weight_index
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.setup import LearningSetup
@@ -58,7 +58,8 @@ def weights_table(studio: Studio) -> Table:
     widest = max(map(len, rows)) - 3
     rows = [row + [None] * (3 + widest - len(row)) for row in rows]
     sources = [tr("From {number}", number=i + 1) for i in range(widest)]
-    return Table([tr("Layer"), tr("Neuron"), tr("Bias"), *sources], rows)
+    bias = tr("Width or bias") if is_width(setup, 0) else tr("Bias")
+    return Table([tr("Layer"), tr("Neuron"), bias, *sources], rows)
 
 
 class WeightsView(View):
@@ -157,7 +158,8 @@ class WeightsView(View):
 
 
 def _layer_cells(setup: LearningSetup, layer: int, table: Floats, limit: float) -> Cells:
-    sources, neurons = [*column_names(setup, layer), tr("bias")], column_names(setup, layer + 1)
+    last = "σ" if is_width(setup, layer) else tr("bias")
+    sources, neurons = [*column_names(setup, layer), last], column_names(setup, layer + 1)
     return Cells(
         len(neurons),
         len(sources),

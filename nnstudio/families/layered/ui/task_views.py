@@ -3,6 +3,8 @@
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
 from nnstudio.families.layered.network import weight_count
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.ui.views import BumpsView, CirclesView
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
 from nnstudio.families.layered.ui.epochs import EpochsView
@@ -20,6 +22,7 @@ TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
     *(AskView, PicturesView, FlippedPixelsView),
     *(FiringView, ForecastView, ResponseView, EpochsView),
+    *(BumpsView, CirclesView),
 )
 
 
@@ -41,6 +44,9 @@ def suited_views(project: Project) -> tuple[str, ...]:
             "outputs",
             *["regions"] * (inputs > 1),
         ]
+    if isinstance(setup.design, Radial):
+        own = [{"fitted-curve": "bumps", "regions": "circles"}.get(key, key) for key in answers]
+        return *["epochs"] * setup.trainer.counts_mistakes, *own, "ask"
     if setup.trainer.counts_mistakes and weight_count(setup.sizes) > MOST_WEIGHTS:
         return *answers, "ask"
     if setup.trainer.counts_mistakes:

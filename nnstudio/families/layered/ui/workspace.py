@@ -3,6 +3,8 @@
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.ui.views import CentresView
 from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
@@ -10,6 +12,7 @@ from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
+from nnstudio.families.layered.ui.parts import needs_weighted_sums
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
@@ -21,6 +24,7 @@ WORKSPACE = Workspace(
     sections=SECTIONS,
     views=(
         *(LayersView, WeightsView, DataView, WorkedStepView),
+        CentresView,
         *TASK_VIEWS,
         *LEARNING_VIEWS,
         ErrorView,
@@ -28,10 +32,12 @@ WORKSPACE = Workspace(
         GradientView,
     ),
     default_views=lambda project: (
+        *["centres"] * isinstance(project.learning.design, Radial),
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
         *("error", *["scores"] * bool(project.learning.test_count)),
-        *["gradients"] * (not project.learning.trainer.counts_mistakes),
+        *["gradients"]
+        * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project))),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
@@ -49,6 +55,8 @@ WORKSPACE = Workspace(
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
+        **dict.fromkeys(("too-narrow", "too-wide", "too-few"), OCHRE),
+        **dict.fromkeys(("ill-conditioned", "singular"), VERMILION),
         "unstable": VERMILION,
         "diverged": RED,
     },
