@@ -111,8 +111,9 @@ def large_setup():
 
 
 _LARGE_RUN = """
-import resource, nnstudio as nn
+import resource, signal, nnstudio as nn
 from tests.benchmarks.bench_trainers import large_setup
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
 setup = large_setup()
 nn.train_setup(setup.replace(stop=setup.stop.replace(epochs=1)))
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, flush=True)

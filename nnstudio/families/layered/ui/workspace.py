@@ -4,6 +4,8 @@ from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.race import offered
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.ui.views import CentresView
 from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
@@ -11,6 +13,7 @@ from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
+from nnstudio.families.layered.ui.parts import needs_weighted_sums
 from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
@@ -24,6 +27,7 @@ WORKSPACE = Workspace(
     sections=SECTIONS,
     views=(
         *(LayersView, WeightsView, DataView, WorkedStepView),
+        CentresView,
         *TASK_VIEWS,
         *LEARNING_VIEWS,
         RaceView,
@@ -33,12 +37,14 @@ WORKSPACE = Workspace(
         StepsView,
     ),
     default_views=lambda project: (
+        *["centres"] * isinstance(project.learning.design, Radial),
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
         *["race"] * (len(offered(project.learning)) > 2),
         *("error", *["scores"] * bool(project.learning.test_count)),
         *["trainer-steps"] * bool(project.learning.trainer.adapts),
-        *["gradients"] * (not project.learning.trainer.counts_mistakes),
+        *["gradients"]
+        * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project))),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),
@@ -56,6 +62,8 @@ WORKSPACE = Workspace(
         "minimum": PURPLE,  # one that leaves nothing to learn has the colour of "solved"
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
+        **dict.fromkeys(("too-narrow", "too-wide", "too-few"), OCHRE),
+        **dict.fromkeys(("ill-conditioned", "singular"), VERMILION),
         "unstable": VERMILION,
         "diverged": RED,
     },
