@@ -13,8 +13,16 @@ from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.methods import METHODS, method_of
-from nnstudio.families.layered.network import LayeredNetwork, Layers, layer_tables, random_weights
+from nnstudio.families.layered.network import (
+    LayeredNetwork,
+    Layers,
+    layer_tables,
+    random_weights,
+    weight_count,
+)
+from nnstudio.families.layered.own_defaults import own_defaults
 from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
@@ -30,31 +38,40 @@ def suited_setup(
     *,
     method: Method | None = None,
     plain: bool = False,
+    exact: bool = False,
 ) -> LearningSetup:
     """Settings that learn this data at the first try, by this method and trainer if they can.
 
+    With no trainer named, a table of measurements or of a function gets the one that suits it.
     Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
+    `exact` says that the targets are known to have no noise.
     """
     if method is None or not method.can_learn(data):
         able = [each for each in METHODS.values() if each.can_learn(data)]
         method = next((each for each in able if trainer_kind in each.trainers), able[0])
-    design, trainer, stop = method.suited(
+    free = trainer_kind is None and method is METHODS["backprop"]
+    own = own_defaults(data, exact) if free and isinstance(data, Dataset) else None
+    design, trainer, stop = own or method.suited(
         data, trainer_kind if trainer_kind in method.trainers else None
     )
-    preparation = problem_type(data).suited_preparation(data)
+    preparation = method.prepared(problem_type(data).suited_preparation(data), data)
     if plain:
         preparation = preparation.replace(validation_share=0.0)
     elif preparation.validation_share:
-        trainer, stop = trainer.for_measured(data), stop.replace(patience=suited_patience(stop))
+        trainer = trainer if own else trainer.for_measured(data)
+        stop = stop.replace(patience=suited_patience(stop))
     assert isinstance(trainer, AnyTrainer)
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
 def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    return suited_setup(setup.data, method=method, plain=setup.patience is None).replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
-    )
+    kind = method.trainers[0] if setup.source else None
+    suited = suited_setup(setup.data, kind, method=method, plain=setup.patience is None)
+    preparation = method.prepared(setup.preparation, setup.data)
+    if setup.source is None and isinstance(setup.design, Radial):  # it may have left scaling out
+        preparation = preparation.replace(scaled=suited.preparation.scaled)
+    return suited.replace(preparation=preparation, source=setup.source, restarts=setup.restarts)
 
 
 def with_trainer(
@@ -65,7 +82,7 @@ def with_trainer(
     Its own settings are those of the first such trainer in `earlier`, or else suit the data.
     The settings that say what is minimised stay, if the new trainer can take them.
     """
-    old, stop = setup.trainer, setup.stop
+    old, stop = setup.trainer, method_of(setup).stop_under(setup, kind)
     if type(old) is kind:
         return setup
     trainer = next((each for each in earlier if type(each) is kind), None)
@@ -78,13 +95,23 @@ def with_trainer(
     return setup.replace(design=setup.design, trainer=trainer.replace(**settings), stop=stop)
 
 
-def _suited_alike(setup: LearningSetup, data: Data, plain: bool) -> LearningSetup:
-    return suited_setup(data, type(setup.trainer), method=method_of(setup), plain=plain)
+def _suited_alike(
+    setup: LearningSetup, data: Data, plain: bool, built_in: bool = False
+) -> LearningSetup:
+    """By the same method. Between built-in data sets the trainer stays too, if it can."""
+    method = method_of(setup)
+    kind: type[Trainer] | None = type(setup.trainer)
+    if method is METHODS["backprop"] and not (built_in and setup.source):
+        kind = method.trainers[0] if built_in else None
+    try:
+        return suited_setup(data, kind, method=method, plain=plain, exact=plain)
+    except InputError:  # too many weights for it, perhaps
+        return suited_setup(data, method.trainers[0], method=method, plain=plain)
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
     """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
-    suited = _suited_alike(setup, data, plain=source is not None)
+    suited = _suited_alike(setup, data, plain=source is not None, built_in=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 
@@ -186,6 +213,8 @@ def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSet
 
 def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> LearningSetup:
     """Other hidden layers. Typed weights stay while the number of layers does."""
+    if isinstance(setup.design, Radial):
+        check_typed(setup, 0)
     edited = setup.replace(design=setup.design.replace(hidden_sizes=tuple(sizes)))
     if setup.start is None or len(edited.sizes) != len(setup.sizes):
         return edited
@@ -199,6 +228,8 @@ def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> Le
 
 def remove_neuron(setup: LearningSetup, layer: int, neuron: int) -> LearningSetup:
     """Of a hidden layer, counted from 0. Its last neuron takes the layer with it."""
+    if isinstance(setup.design, Radial):
+        check_typed(setup, 0)
     sizes = list(setup.sizes[1:-1])
     sizes[layer] -= 1
     edited = with_hidden(setup, [size for size in sizes if size])
@@ -212,7 +243,16 @@ def remove_neuron(setup: LearningSetup, layer: int, neuron: int) -> LearningSetu
 
 def with_weights(setup: LearningSetup, present: Floats, changes: dict[int, float]) -> LearningSetup:
     """Start from the `present` weights, some of them changed."""
+    check_typed(setup, min(changes, default=len(present)))
     return setup.replace(start=with_entry(present, list(changes), list(changes.values())))
+
+
+def check_typed(setup: LearningSetup, index: int) -> None:
+    """Refuse to set a weight that training would not start from."""
+    if isinstance(setup.design, Radial) and index < weight_count(setup.sizes[:2]):
+        raise InputError("Move the centres in the view Centres, and set the width in the settings.")
+    if setup.trainer.refits:
+        raise InputError("This trainer works the weights out. To type them, choose Widrow-Hoff.")
 
 
 def with_network(setup: LearningSetup, network: LayeredNetwork) -> LearningSetup:

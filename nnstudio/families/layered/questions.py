@@ -1,5 +1,7 @@
 """What can be asked of training, answered by the engine that the window runs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from nnstudio.core.answers import Intermediate, VectorAnswer, verdict_choice
@@ -16,6 +18,9 @@ from nnstudio.families.layered.diagnosis import HEADLINES
 from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.names import source_names, weight_name
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.diagnosis import headlines
+from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.words import layer_grids, printable
 from nnstudio.families.layered.worked_step import PHASES, WorkedStep
@@ -44,6 +49,7 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
     assert after is not None
     working = (
         *(_signals(setup, step, number) for number, step in enumerate(steps, 1)),
+        *_gradient_grids(setup, steps[-1]),
         *layer_grids(setup, denoised(after - before, np.abs(before)), tr("Changes Δw")),
         *layer_grids(setup, after, tr("New weights")),
     )
@@ -54,6 +60,8 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         prompt += " " + tr("The previous Δw is 0.")
     if setup.trainer.decay:
         prompt += " " + tr("There are N = {count} training patterns.", count=steps[0].count)
+    if given := setup.trainer.given_for_update(steps[-1].after or {}):
+        prompt += " " + given
     return Question(
         prompt,
         VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before),
@@ -61,6 +69,13 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         tuple(_presented(setup, steps)),
         intermediates=_intermediates(setup, steps[0]) if len(steps) == 1 else (),
     )
+
+
+def _gradient_grids(setup: LearningSetup, step: WorkedStep) -> Sequence[Block]:
+    if not step.after or "gradient" not in step.after:
+        return []
+    gradient = step.after["gradient"]
+    return layer_grids(setup, denoised(gradient, np.abs(gradient).max()), tr("Gradient G"))
 
 
 def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate, ...]:
@@ -83,6 +98,8 @@ def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate
 
 
 def update_obstacle(setup: LearningSetup) -> Message | None:
+    if isinstance(setup.design, Radial):
+        return Message("A radial network is asked for its responses, and not for an update.")
     batch = min(setup.trainer.batch or setup.training_count, setup.training_count)
     if printable(setup.sizes) and batch <= _MOST_PRESENTED:
         return None
@@ -139,15 +156,19 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     verdict = engine.verdict()
     assert verdict
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
+    usual = MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES
     return Question(
         tr("Train the network in your project file. How does training end, and why?"),
-        verdict_choice(verdict, MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES),
+        verdict_choice(
+            verdict, headlines(setup.trainer) if isinstance(setup.design, Radial) else usual
+        ),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 
 
 TOPICS = (
     step_topic(_first_update, update_obstacle, practice.UPDATES),
+    RESPONSES,
     verdict_topic(_verdict),
 )
 FACTS = {
