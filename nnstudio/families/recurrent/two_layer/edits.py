@@ -141,6 +141,9 @@ def typed_cue(setup: MemorySetup, text: str) -> MemorySetup:
 
 
 def set_option(setup: MemorySetup, name: str, value: Any) -> MemorySetup:
+    """Its own, or the trainer's."""
+    if hasattr(setup.trainer, name):
+        return setup.replace(trainer=setup.trainer.replace(**{name: value}))
     return setup.replace(**{name: value}, start=None if name == "hidden" else setup.start)
 
 

@@ -81,7 +81,8 @@ def _iteration(frame: HammingFrame, place: tuple) -> list[str]:
     else:
         heading = tr("MAXNET, iteration {count}.", count=frame.position - 1)
         lines, old = [f"{remark(heading)}<br>{competing}"], frame.recall.outputs[frame.position - 2]
-    for i in _chosen(np.argsort(-old, kind="stable"), "maxnet", place):
+    alive = np.argsort(-old, kind="stable")[: max(1, np.count_nonzero(old))]
+    for i in _chosen(alive, "maxnet", place):
         if frame.position == 1:
             formula = f"({number(network.patterns[i] @ frame.cue)} + {size}) / 2"
         else:
@@ -106,9 +107,9 @@ def _epoch(frame: BoltzmannFrame, place: tuple) -> list[str]:
             f"{symbol('c', 'j')})",
             remark(tr("The model's states v are the patterns after k Gibbs steps.")),
         ]
-    j, i = (
-        place if place[0] in range(before.hidden) and place[1] in range(before.visible) else (0, 0)
-    )
+    changes = abs(frame.machine.weights - before.weights)
+    pointed = place[0] in range(before.hidden) and place[1] in range(before.visible)
+    j, i = place if pointed else divmod(int(changes.argmax()), before.visible)
     weight, h = symbol("w", f"{j + 1},{i + 1}"), symbol("h", j + 1)
     u = weighted_sum(before.weights[j], data[0], before.hidden_bias[j])
     name = html.escape(tr("for “{name}”", name=frame.setup.patterns.names[0]))

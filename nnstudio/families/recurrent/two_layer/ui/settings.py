@@ -1,8 +1,10 @@
 """The settings of the memories."""
 
 from collections.abc import Hashable
+from types import SimpleNamespace
 from typing import Any
 
+from msgspec.structs import asdict
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import Message, tr
@@ -12,7 +14,6 @@ from nnstudio.families.recurrent.two_layer.boltzmann import ContrastiveDivergenc
 from nnstudio.families.recurrent.two_layer.examples import TITLES, examples
 from nnstudio.families.recurrent.two_layer.setup import Cue, MemorySetup
 from nnstudio.families.recurrent.ui.network_choice import NETWORK_SECTION
-from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.widgets.controls import column, described, label
 from nnstudio.ui.widgets.form import Form, Settings
@@ -92,16 +93,25 @@ class CueSettings(QWidget):
             self.typed.clearFocus()
 
 
-def _options(studio: Studio, *names: str) -> QWidget:
-    def change(project: Project, name: str, value: Any) -> Project:
-        return project.with_setup(edits.set_option(project.memories, name, value))
+class TrainingSettings(Form):
+    """The setup's own settings and the trainer's, in one form so that they line up."""
 
-    return Settings(studio, "memories", MemorySetup, names, change).widget
+    def __init__(self, studio: Studio) -> None:
+        names = ["hidden", "rate", "steps", "epochs", "restarts"]
+        super().__init__(parameters(MemorySetup) | parameters(ContrastiveDivergence), names)
+        self._studio = studio
+        self.edited.connect(self._edit)
+        studio.changed.connect(self._follow)
+        self._follow()
 
+    def _follow(self) -> None:
+        setup = self._studio.project.memories
+        self.show_value(SimpleNamespace(**asdict(setup), **asdict(setup.trainer), trains=True))
 
-def _learning(studio: Studio) -> QWidget:
-    trainer = Settings(studio, "memories.trainer", ContrastiveDivergence).widget
-    return column(_options(studio, "hidden"), trainer, _options(studio, "epochs", "restarts"))
+    def _edit(self, name: str, value: Any, control: QWidget, gesture: Hashable) -> None:
+        what = self.parameters[name].label
+        self._studio.edit_setup(what, lambda s: edits.set_option(s, name, value), control, gesture)
+        self._follow()
 
 
 SECTIONS = (
@@ -111,8 +121,13 @@ SECTIONS = (
     Section(
         "maxnet",
         Message("MAXNET"),
-        lambda studio: _options(studio, "inhibition"),
+        lambda studio: Settings(studio, "memories", MemorySetup, ["inhibition"]).widget,
         lambda project: project.memories.network == "hamming",
     ),
-    Section("training", Message("Training"), _learning, lambda project: project.memories.trains),
+    Section(
+        "training",
+        Message("Training"),
+        lambda studio: TrainingSettings(studio).widget,
+        lambda project: project.memories.trains,
+    ),
 )

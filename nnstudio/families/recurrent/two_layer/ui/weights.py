@@ -74,7 +74,7 @@ class WeightsView(MemoryView):
             Cells(
                 len(rows),
                 len(columns),
-                lambda i, j: float(weights[i, j]),
+                lambda i, j: round(float(weights[i, j]), 3),
                 lambda i, j: limit,
                 rows.__getitem__,
                 columns.__getitem__,
