@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from nnstudio.content.picture import lighthouse
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.core.messages import InputError, Message, tr
@@ -136,6 +137,19 @@ def _iris() -> Dataset:
     return Dataset(rows[:, :4], np.eye(3)[rows[:, 4].astype(int)], names, classes=species)
 
 
+def _species() -> Dataset:
+    """Iris the other way round."""
+    iris = _iris()
+    return Dataset(iris.targets, iris.inputs, iris.classes, iris.input_names)
+
+
+def _cloud(count: int, noise: float) -> Dataset:
+    """Stretched along 30°, and away from the origin."""
+    along, across = _jitter((2, count), 1)
+    points = (along + 1j * noise * across) * np.exp(1j * np.pi / 6) - 1 + 2j
+    return Dataset(np.column_stack([points.real, points.imag]))
+
+
 def _digits() -> Dataset:
     rows = _measured("digits")
     targets = np.eye(10)[rows[:, 64].astype(int)]
@@ -169,6 +183,11 @@ BUILT_IN = {
     "digits": BuiltInData(
         Message("Handwritten digits"), _digits, credit=Message("Measured data: E. Alpaydin (1998).")
     ),
+    "species": BuiltInData(
+        Message("Iris by species"), _species, credit=Message("Measured data: R. A. Fisher (1936).")
+    ),
+    "cloud": BuiltInData(Message("A tilted cloud"), _cloud, 200, 0.35),
+    "lighthouse": BuiltInData(Message("Picture of a lighthouse"), lighthouse),
     "sunspots": BuiltInData(
         Message("Sunspots"),
         _sunspots,

@@ -28,6 +28,8 @@ from nnstudio.project.project import Project
 def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     """Built-in data, with settings that suit it."""
     edited = with_data(setup, built_in_data(key), _origin(key))
+    if method_of(edited).own_preparation(edited.data):
+        return edited
     design, preparation, stop = edited.design, edited.preparation, edited.stop
     if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
         preparation = preparation.replace(scaled=False)
@@ -154,6 +156,11 @@ def noisy_plant(rule: str = "recurrent") -> LearningSetup:
     return setup.replace(trainer=DynamicRule(0.002, rule=rule))
 
 
+def by_method(key: str, method: str) -> LearningSetup:
+    """Built-in data, with the trainer that this method prefers for it."""
+    return with_suited_method(with_built_in(LearningSetup(), key), METHODS[method])
+
+
 @dataclass(frozen=True)
 class Ready:
     label: Message
@@ -180,4 +187,14 @@ READY = {
     "adaline": Ready(Message("Adaline and its largest rate"), adaline, 10),
     "sunspots": Ready(Message("Forecasting sunspots"), partial(built_in, "sunspots"), 30),
     "plant": Ready(Message("Identifying a noisy plant"), noisy_plant, 30),
+    "autoencoder": Ready(
+        Message("An autoencoder compresses a picture"),
+        partial(by_method, "lighthouse", "autoencoder"),
+    ),
+    "oja": Ready(Message("Oja's rule finds an axis"), partial(by_method, "cloud", "hebbian"), 5),
+    "sanger": Ready(
+        Message("Sanger's rule compresses a picture"),
+        partial(by_method, "lighthouse", "hebbian"),
+        500,
+    ),
 }

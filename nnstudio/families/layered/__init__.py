@@ -11,6 +11,8 @@ PUBLIC = {
     "trainers.conjugate_gradients": ["ConjugateGradients"],
     "trainers.bfgs": ["BFGS"],
     "trainers.levenberg_marquardt": ["LevenbergMarquardt"],
+    "trainers.hebbian": ["Hebb", "Oja", "Sanger", "Instar", "Outstar"],
+    "encoders": ["Autoencoder", "Components"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],

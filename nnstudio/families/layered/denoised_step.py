@@ -16,6 +16,10 @@ _NEAR_ZERO = 1e-6  # f of rounding noise is this small, unless f(0) is not zero
 def denoised_step(step: WorkedStep, network: Learner) -> WorkedStep:
     """Noise arises where terms cancel, and spreads by products. Other small numbers are true."""
     before = _denoised_state(step.before, step.rate)
+    if step.hebbian:
+        x = _denoised_data(step.outputs[0])
+        y = denoised(step.fields[0], np.abs(x).sum() * np.abs(step.weights).max())
+        return replace(step, fields=(y,), outputs=(x, y))
     tables = layer_tables(before["weights"], network.sizes)
     fields, outputs, targets = [], [_denoised_data(step.outputs[0])], _denoised_data(step.targets)
     for table, u, y in zip(tables, step.fields, step.outputs[1:], strict=True):

@@ -41,7 +41,7 @@ def suited_setup(
     design, trainer, stop = method.suited(
         data, trainer_kind if trainer_kind in method.trainers else None
     )
-    preparation = problem_type(data).suited_preparation(data)
+    preparation = method.own_preparation(data) or problem_type(data).suited_preparation(data)
     if plain:
         preparation = preparation.replace(validation_share=0.0)
     elif preparation.validation_share:
@@ -52,9 +52,12 @@ def suited_setup(
 
 def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    return suited_setup(setup.data, method=method, plain=setup.patience is None).replace(
-        preparation=setup.preparation, source=setup.source, restarts=setup.restarts
-    )
+    suited = suited_setup(setup.data, method=method, plain=setup.patience is None)
+    preparation = setup.preparation
+    if method.own_preparation(setup.data) or method_of(setup).own_preparation(setup.data):
+        test_file = {"test_rows": preparation.test_rows, "test_name": preparation.test_name}
+        preparation = suited.preparation.replace(**test_file)
+    return suited.replace(preparation=preparation, source=setup.source, restarts=setup.restarts)
 
 
 def with_trainer(
@@ -79,7 +82,10 @@ def with_trainer(
 
 
 def _suited_alike(setup: LearningSetup, data: Data, plain: bool) -> LearningSetup:
-    return suited_setup(data, type(setup.trainer), method=method_of(setup), plain=plain)
+    method = method_of(setup)
+    # Data without targets calls for another method, and so for that method's own trainer.
+    trainer = type(setup.trainer) if data.targets.size or method.can_learn(data) else None
+    return suited_setup(data, trainer, method=method, plain=plain)
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:

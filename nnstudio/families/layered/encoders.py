@@ -1,6 +1,6 @@
 """Networks that turn a pattern into a short code, and rebuild the pattern from it."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from nnstudio.core.compression import layer_ratio
 from nnstudio.core.dataset import Dataset
@@ -21,8 +21,6 @@ from nnstudio.families.layered.network import (
 
 class Encoder(Layers, frozen=True):
     """Its targets are its inputs. The data keeps any targets of its own, which colour the codes."""
-
-    own_targets: ClassVar = True
 
     def examples(self, data: Dataset) -> Dataset:
         names = tuple(f"{name}′" for name in data.input_labels)

@@ -16,11 +16,12 @@ from nnstudio.families.layered.problems.encoding import own_scale
 from nnstudio.families.layered.setup import Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import GRADIENT_TRAINERS, Backprop, Trainer
+from nnstudio.families.layered.trainers.adam import Adam
 from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGradients
 from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outstar, Sanger
 
 _SAMPLE = 300  # patterns, that a rate is judged by
-_PRESENTATIONS = 400_000  # in a run, where there are enough patterns
+_PRESENTATIONS = 2_000_000  # in a run, where there are enough patterns
 
 
 def _code_size(data: Dataset) -> int:
@@ -48,7 +49,9 @@ class _AutoencoderMethod(Method):
         return Preparation(TEST_SHARE * split, scaled=not _is_binary(data))
 
     def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
-        kind, code = trainer or ConjugateGradients, _code_size(data)
+        # Many inputs have many weak directions, which Adam's small batches find sooner.
+        wide = data.inputs.shape[1] > 8 and len(data) >= ENOUGH_TO_SPLIT
+        kind, code = trainer or (Adam if wide else ConjugateGradients), _code_size(data)
         if _is_binary(data):
             examples = Autoencoder().examples(data)
             design = Autoencoder((max(2, code),), "tanh", "logistic")
@@ -58,10 +61,11 @@ class _AutoencoderMethod(Method):
         if kind is Backprop:
             chosen = Backprop(round_rate(0.05 / energy), batch=8, momentum=0.5)
         elif "batch" in kind.__struct_fields__ and chosen.batch:
-            chosen = chosen.replace(rate=0.002 if energy > 8 else 0.01)
+            batch = max(32, len(data) // 64)
+            chosen = chosen.replace(rate=round_rate(min(0.01, 0.1 / energy)), batch=batch)
         elif chosen.rate is not None:
             chosen = chosen.replace(rate=round_rate(0.1 / (energy * len(data))))
-        return Autoencoder((code,)), chosen, Stop(None, 500 if len(data) <= 5000 else 300)
+        return Autoencoder((code,)), chosen, Stop(None, _epochs(data, 500))
 
 
 def _is_binary(data: Dataset) -> bool:
@@ -88,10 +92,15 @@ class _ComponentsMethod(Method):
         assert found
         rate = 0.01
         if squares.any():
-            # The weakest wanted component emerges over some epochs, unless that would shake the rest.
+            # The weakest component emerges over some epochs, unless that would shake the rest.
             weakest = found.squares[:neurons][-1] * len(data) / len(rows)
-            rate = min(0.5 / squares.max(), 0.04 / squares.mean(), 0.4 / max(weakest, 1e-300))
-        stop = Stop(None, 20 if kind is Hebb else _epochs(data, 60 if neurons == 1 else 400))
+            rate = min(0.5 / squares.max(), 0.012 / squares.mean(), 0.4 / max(weakest, 1e-300))
+        stop = Stop(
+            None,
+            20
+            if kind is Hebb
+            else _epochs(data, 60 if neurons == 1 else 2000 if data.tiling else 400),
+        )
         return Components(neurons=neurons), kind().replace(rate=round_rate(rate)), stop
 
 

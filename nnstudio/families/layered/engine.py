@@ -318,6 +318,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                 "training_rmse": results.rmse(),
                 "test_rmse": results.rmse(test=True),
                 "free_running_test_rmse": results.rmse(test=True, free=True),
+                **results.figures(),
             }
         (weights, biases), kept = unflattened(frame.weights, self._setup.sizes), self._kept()
         return {

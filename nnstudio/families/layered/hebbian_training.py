@@ -25,7 +25,12 @@ class HebbianObjective(Objective):
         rule: int,
         error: Callable[[Floats, Floats, Floats], float],
     ) -> None:
-        self.w, self.count, self._rule, self._error = network.weights[0].copy(), len(data), rule, error
+        self.w, self.count, self._rule, self._error = (
+            network.weights[0].copy(),
+            len(data),
+            rule,
+            error,
+        )
         self._inputs = read_only(data.inputs)
         self._targets = read_only(data.targets if rule >= INSTAR else np.empty((len(data), 0)))
 

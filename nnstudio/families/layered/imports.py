@@ -16,6 +16,7 @@ from nnstudio.files.imports import Choices, Importer, ImportPreview
 from nnstudio.files.kinds import Kind
 from nnstudio.files.matching import has_input_names, match
 from nnstudio.files.patterns import drawings_in
+from nnstudio.files.picture_import import PictureImporter
 from nnstudio.files.pictures import Bitmap
 from nnstudio.files.roles import (
     Role,
@@ -185,4 +186,4 @@ def _dropped(count: int, choices: Choices) -> list[Message]:
     return [note] if count else []
 
 
-IMPORTERS = (LayerImporter, DatasetImporter, SeriesImporter, SeparateTestImporter)
+IMPORTERS = (PictureImporter, LayerImporter, DatasetImporter, SeriesImporter, SeparateTestImporter)

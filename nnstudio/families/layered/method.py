@@ -5,7 +5,7 @@ from typing import Any
 
 from nnstudio.core.dataset import Data
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import Trainer
 
@@ -23,6 +23,10 @@ class Method:
 
     def describes(self, setup: LearningSetup) -> bool:
         return type(setup.design) is self.design and type(setup.trainer) in self.trainers
+
+    def own_preparation(self, data: Any) -> Preparation | None:
+        """Where its settings suit only one split and scaling of the data."""
+        return None
 
     def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
         """A design, a trainer (of this kind, if given) and a stop that learn this data."""

@@ -1,6 +1,7 @@
 """The methods, in the order in which the window offers them."""
 
 from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.encoding_methods import ENCODING_METHODS
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.setup import LearningSetup
@@ -19,6 +20,7 @@ METHODS: dict[str, Method] = {
         Method("widrow-hoff", WidrowHoff.label, Layers, (WidrowHoff,), "and"),
         Method("perceptron", Perceptron.label, Layers, (Perceptron,), "and"),
         Method(DynamicRule.key(), DynamicRule.label, Delays, (DynamicRule,), "sunspots"),
+        *ENCODING_METHODS,
     )
 }
 

@@ -31,6 +31,7 @@ class PatternPass:
     draws: Floats | None = None  # R
     group: Integers | None = None  # the output neurons that learn
     sensitivities: Floats | None = None  # p(t), p(t−1), …, of a dynamic neuron
+    hebbian: bool = False  # then no error is passed back, and `deltas` are the outputs
 
 
 class Objective(ABC):

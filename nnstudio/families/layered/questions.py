@@ -13,10 +13,13 @@ from nnstudio.core.work import Work
 from nnstudio.families.layered import practice
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
+from nnstudio.families.layered.diagnosis.hebbian import HEBBIAN_HEADLINES
 from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.hebbian_practice import HEBBIAN_UPDATES
 from nnstudio.families.layered.names import source_names, weight_name
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.trainers.hebbian import HebbianRule
 from nnstudio.families.layered.words import layer_grids, printable
 from nnstudio.families.layered.worked_step import PHASES, WorkedStep
 from nnstudio.teaching.report_layout import facts_text
@@ -77,7 +80,7 @@ def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate
         found.append(named(tr("Outputs y"), layer, step.outputs[layer + 1]))
     if setup.trainer.backpropagates:
         found += [named("δ", layer, step.deltas[layer]) for layer in reversed(layers)]
-    elif step.group is None or len(step.group) == setup.sizes[-1]:
+    elif not step.hebbian and (step.group is None or len(step.group) == setup.sizes[-1]):
         found.append(named("d − y", 0, -step.deltas[-1]))
     return tuple(found)
 
@@ -98,13 +101,13 @@ def _presented(setup: LearningSetup, steps: list[WorkedStep]) -> list[Block]:
     """Shuffling, scaling and chance are the program's, so the student is given what they did."""
     first = steps[0]
     grouped = first.group is not None and len(first.group) < setup.sizes[-1]
-    headers = [tr("Pattern"), *source_names(setup, 0), "d"]
+    headers = [tr("Pattern"), *source_names(setup, 0), *["d"] * bool(len(first.targets))]
     headers += ["R"] * (first.draws is not None) + [tr("Neurons that learn")] * grouped
     rows = [
         [
             number,
             *step.outputs[0],
-            figures(step.targets),
+            *[figures(step.targets)] * bool(len(step.targets)),
             *([] if step.draws is None else [figures(step.draws)]),
             *([figures(np.sort(step.group) + 1)] if grouped and step.group is not None else []),
         ]
@@ -114,7 +117,9 @@ def _presented(setup: LearningSetup, steps: list[WorkedStep]) -> list[Block]:
 
 
 def _signals(setup: LearningSetup, step: WorkedStep, number: int) -> Block:
-    backprop = setup.trainer.backpropagates
+    backprop, caption = setup.trainer.backpropagates, tr("Pattern {number}", number=number)
+    if step.hebbian:
+        return grid([tr("Neuron"), "y"], list(enumerate(step.outputs[1], 1)), caption)
     headers = [tr("Layer"), tr("Neuron"), "u", *(["P"] * (step.chances is not None)), "y"]
     rows = [
         [
@@ -129,7 +134,6 @@ def _signals(setup: LearningSetup, step: WorkedStep, number: int) -> Block:
         for j, u in enumerate(fields)
         if backprop or step.group is None or j in step.group
     ]
-    caption = tr("Pattern {number}", number=number)
     return grid([*headers, "δ" if backprop else "d − y"], rows, caption)
 
 
@@ -138,16 +142,17 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     facts = yield from engine.concluding()
     verdict = engine.verdict()
     assert verdict
+    headlines = HEBBIAN_HEADLINES if isinstance(setup.trainer, HebbianRule) else HEADLINES
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
     return Question(
         tr("Train the network in your project file. How does training end, and why?"),
-        verdict_choice(verdict, MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES),
+        verdict_choice(verdict, MISTAKE_HEADLINES if setup.trainer.counts_mistakes else headlines),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 
 
 TOPICS = (
-    step_topic(_first_update, update_obstacle, practice.UPDATES),
+    step_topic(_first_update, update_obstacle, (*practice.UPDATES, *HEBBIAN_UPDATES)),
     verdict_topic(_verdict),
 )
 FACTS = {
@@ -156,7 +161,9 @@ FACTS = {
     "training_accuracy": Fact(Message("Training accuracy, from 0 to 1")),
     "test_accuracy": Fact(Message("Test accuracy, from 0 to 1")),
     "epochs": Fact(Message("Epochs")),
-    "diagnosis": Fact(Message("Verdict"), HEADLINES),
+    "diagnosis": Fact(Message("Verdict"), HEADLINES | HEBBIAN_HEADLINES),
+    "psnr": Fact(Message("PSNR, dB")),
+    "compression_ratio": Fact(Message("Compression ratio")),
 }
 PARTS = {
     "data": Message("The data"),

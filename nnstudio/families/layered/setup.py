@@ -1,5 +1,6 @@
 """Everything that the Learning workspace edits."""
 
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self, cast
 
 import msgspec
@@ -14,6 +15,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Flag, Number
 from nnstudio.core.values import Value, same
 from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.encoders import Autoencoder, Components, Encoder, LinearLayer
 from nnstudio.families.layered.network import (
     Layers,
     random_weights,
@@ -26,6 +28,7 @@ from nnstudio.families.layered.trainers import (
     Backprop,
     Trainer,
 )
+from nnstudio.families.layered.trainers.hebbian import ComponentRule, HebbianRule
 from nnstudio.families.layered.worked_step import PHASES
 
 
@@ -112,7 +115,7 @@ class PinnedRun(Value, frozen=True):
             raise InputError("A pinned run needs one error for each of its epochs.")
 
 
-Design = Layers | Delays
+Design = Layers | Autoencoder | Components | LinearLayer | Delays
 
 
 class LearningSetup(Value, Setup, frozen=True, tag="learning"):
@@ -147,6 +150,10 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         if self.preparation.test_rows not in range(most + 1):
             raise InputError("The test and validation parts must leave some data to train on.")
         design.check(self.data, self.training_count)
+        if isinstance(design, LinearLayer) != isinstance(trainer, HebbianRule) or (
+            isinstance(design, Components) != isinstance(trainer, ComponentRule)
+        ):
+            raise InputError("This rule does not train this kind of network.")
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
         trainer.check_size(weight_count(self.sizes))
         if trainer.own_goal is not None:
@@ -193,6 +200,17 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         return Message("epoch {epoch}, pattern {pattern}", epoch=rounds + 1, pattern=pattern)
 
     @property
+    def encodes(self) -> bool:
+        """Whether the targets are the inputs."""
+        return isinstance(self.design, Encoder)
+
+    @cached_property
+    def examples(self) -> Dataset | Series:
+        """The data with the targets that the network learns."""
+        design, data = self.design, self.data
+        return design.examples(cast(Dataset, data)) if isinstance(design, Encoder) else data
+
+    @property
     def sizes(self) -> tuple[int, ...]:
         """The number of inputs, then of each layer's neurons."""
         return self.design.sizes(self.data)
@@ -234,10 +252,12 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     @property
     def recodes_classes(self) -> bool:
         """Whether on and off targets become the two ends of the output's range."""
-        if not self.data.binary:
+        if not self.examples.binary:
             return False
         kind = ACTIVATIONS[self.design.output]
-        return kind.discrete or cast(Dataset, self.data).off < kind.low or self.preparation.scaled
+        return (
+            kind.discrete or cast(Dataset, self.examples).off < kind.low or self.preparation.scaled
+        )
 
     def first_network(self, seed: int) -> Learner:
         flat = self.start
@@ -252,11 +272,11 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     def _target_sample(self) -> Floats:
         """Targets that a loss accepts just if it accepts the prepared ones."""
         outputs = self.sizes[-1]
-        if self.data.labels is not None:
+        if self.examples.labels is not None:
             return np.eye(1, outputs)
-        if self.data.binary or (self.preparation.scaled and not self.trainer.counts_mistakes):
+        if self.examples.binary or (self.preparation.scaled and not self.trainer.counts_mistakes):
             return np.zeros((1, outputs))
-        return self.data.targets
+        return self.examples.targets
 
 
 SETUP = LearningSetup

@@ -34,7 +34,7 @@ class TrainingTask:
                 "Train a LayeredNetwork on a Dataset with Backprop or WidrowHoff, or a "
                 "DynamicNeuron on a Series with DynamicRule."
             )
-        network.check_fit(data)
+        trainer.check_fit(network, data)
         trainer.check(len(network.sizes) - 1, network.output, data.targets)
         if trainer.most_weights:
             trainer.check_size(len(network.flat))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from nnstudio.core.parameters import Choice
 from nnstudio.core.work import Work
 from nnstudio.families.layered.fitting import TrainingOutcome, training_setup
 from nnstudio.families.layered.problems.base import root_mean_square
+from nnstudio.families.layered.problems.encoding import EncodingResults
 from nnstudio.families.layered.scores import determination, mean_size
 from nnstudio.families.layered.setup import LearningSetup
 
@@ -26,6 +28,7 @@ MEASURE = Choice(
         "mae": Message("MAE"),
         "r2": Message("R²"),
         "forecast": Message("Forecast error"),
+        "psnr": Message("PSNR, dB"),
     },
 )
 OF_THE_GOAL = ("success", "epochs")  # these are of a run, and not of a part of the data
@@ -37,7 +40,9 @@ PARTS = {
 
 
 def usual_score(setup: LearningSetup) -> str:
-    return "accuracy" if setup.data.binary else "rmse"
+    if setup.encodes and not setup.examples.binary:
+        return "psnr"
+    return "accuracy" if setup.examples.binary else "rmse"
 
 
 def bounds(measure: str) -> tuple[float, float]:
@@ -48,10 +53,12 @@ def bounds(measure: str) -> tuple[float, float]:
 def measure_obstacle(setup: LearningSetup, measure: str) -> Message | None:
     if measure in OF_THE_GOAL and not setup.stop.goal:
         return Message("Success means reaching the goal. Set a goal, or measure the final error.")
-    if measure == "accuracy" and not setup.data.binary:
+    if measure == "accuracy" and not setup.examples.binary:
         return Message("Right answers are counted only where the targets are classes.")
-    if measure in ("rmse", "mae", "r2") and setup.data.binary:
+    if measure in ("rmse", "mae", "r2") and setup.examples.binary:
         return Message("These targets are classes, so measure the share of right answers.")
+    if measure == "psnr" and not setup.encodes:
+        return Message("Only a reconstruction has a PSNR.")
     if measure == "forecast" and not isinstance(setup.data, Series):
         return Message("Only a series has a forecast error.")
     return None
@@ -89,6 +96,8 @@ def _score(setup: LearningSetup, outcome: TrainingOutcome, measure: str, part: s
     rows = rows[rows >= results.lag]  # the first values of a series are not predicted
     if not len(rows):
         return math.nan
+    if measure == "psnr":
+        return cast(EncodingResults, results).psnr(rows)
     if measure == "accuracy":
         return results.accuracy_of(rows)
     if measure == "error":

@@ -14,6 +14,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Choice, Flag, Number, Parameter, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.encoders import Autoencoder, Components
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
@@ -32,6 +33,7 @@ _LABELS = {
     "delays": Message("Delays"),
     "validation_share": Message("Validation share"),
 }
+_CODE_SIZES = 1, 2, 3, 4, 8, 12, 16, 25
 _USUAL_VALUES: dict[str, Sequence[float]] = {
     "hidden": (1, 2, 3, 4, 6, 8),
     "delays": (1, 2, 3, 4, 6, 9, 12),
@@ -92,6 +94,8 @@ class Variable:
         number, key = self.parameter, self.key
         if not isinstance(number, Number):
             return range(len(self.options))
+        if setup.encodes and key in ("hidden", "neurons"):
+            return [size for size in _CODE_SIZES if size < setup.sizes[0]] or [1]
         if key in _USUAL_VALUES:
             return _USUAL_VALUES[key]
         if key == "batch":
@@ -125,7 +129,7 @@ def _spanning(number: Number, present: float) -> list[float]:
 
 
 def _declared(part: str, owner: type) -> Iterator[Variable]:
-    if owner is Layers:
+    if owner in (Layers, Autoencoder):
         yield Variable("hidden", _SIZES, _HIDDEN_NEURONS)
     for name, parameter in parameters(owner).items():
         yield Variable(_KEYS.get(f"{part}.{name}", name), f"{part}.{name}", parameter)
@@ -163,6 +167,7 @@ def all_labels() -> dict[str, Message]:
     """Of every variable that any setup has, with the three most used first."""
     owners: list[tuple[str, type]] = [("trainer", trainer) for trainer in TRAINERS.values()]
     owners += [("design", Layers), ("design", Delays), ("stop", Stop), ("preparation", Preparation)]
+    owners.append(("design", Components))
     labels = {each.key: each.label for pair in reversed(owners) for each in _declared(*pair)}
     keys = ["rate", "hidden", "delays", *(each.key for pair in owners for each in _declared(*pair))]
     return {key: labels[key] for key in keys}

@@ -27,7 +27,7 @@ def run_verdict(
         evidence = Message("At the start with these settings: {facts}", facts=evidence)
     elif not now.ended or (now.keeps_best and not stopped):
         evidence = Message("After epoch {epoch}: {facts}", epoch=now.epoch, facts=evidence)
-    if now.moved:
+    if now.moved and scores.template:
         scores = Message("Now: {facts}", facts=scores)
     headline, notes, learning = finding.headline, [finding.advice], finding.name == "learning"
     goes_on = finding.remedy.key == "go-on"

@@ -34,4 +34,10 @@ def _trainers() -> None:
     nn.Adam().step(nn.Adam().objective(network, data), state)
 
 
-WARM_UPS = (partial(_training, "xor"), _pictures, _trainers, partial(_training, "sunspots"))
+WARM_UPS = (
+    partial(_training, "xor"),
+    _pictures,
+    _trainers,
+    partial(_training, "sunspots"),
+    partial(_training, "oja"),
+)

@@ -20,6 +20,7 @@ from nnstudio.core.words import (
     declared_facts,
     too_many_weights,
 )
+from nnstudio.families.layered.encoders import Autoencoder, LinearLayer
 from nnstudio.families.layered.names import source_names
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_type
@@ -39,6 +40,8 @@ def describe(setup: LearningSetup, seed: int) -> Description:
 def _facts(setup: LearningSetup) -> Facts:
     data, design = setup.data, setup.design
     facts = [(tr("Method"), setup.trainer.label.translated())]
+    if isinstance(design, Autoencoder):
+        facts = [(tr("Method"), tr("Autoencoder")), (tr("Trainer"), facts[0][1])]
     built_in = BUILT_IN.get(setup.source.key) if setup.source else None
     if name := built_in.label.translated() if built_in else data.name:
         facts.append((tr("Data"), name))
@@ -47,6 +50,8 @@ def _facts(setup: LearningSetup) -> Facts:
         facts += declared_facts(setup.source)
     if isinstance(data, Dataset) and data.drawings:
         facts += declared_facts(data.drawings)
+    if isinstance(data, Dataset) and data.tiling:
+        facts += declared_facts(data.tiling)
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
@@ -118,6 +123,11 @@ def _batch(setup: LearningSetup) -> list[str]:
 
 def _conventions(setup: LearningSetup) -> list[str]:
     network = setup.blank_network()
+    if isinstance(setup.design, LinearLayer):
+        return [
+            tr("A neuron gives y = Σ w·x, and has no bias."),
+            *setup.trainer.conventions(network),
+        ]
     lines = [
         tr(
             "A neuron has the weighted sum u = Σ w·x + b of its inputs x, and the output "
@@ -130,6 +140,8 @@ def _conventions(setup: LearningSetup) -> list[str]:
         if network.bias_mode == "trained"
         else tr("The biases do not change."),
     ]
+    if setup.encodes:
+        lines.append(tr("The targets are the inputs themselves."))
     if setup.preparation.scaled:
         lines.append(tr("The network and E work on data scaled by the training part alone."))
     elif setup.recodes_classes:

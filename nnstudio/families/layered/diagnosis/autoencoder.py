@@ -10,6 +10,7 @@ from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
 from nnstudio.families.layered.diagnosis.hebbian import principal_error_words
 from nnstudio.families.layered.network import LayeredNetwork
+from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
 
 _NEAR = 0.03
@@ -47,12 +48,14 @@ def as_good_as_possible(case: Case) -> Finding | None:
     )
 
 
-def with_principal_error(case: Case, finding: Finding) -> Finding:
+def with_principal_error(case: Case, finding: Finding) -> Finding | None:
     """What the code cannot hold is lost by design, so that is neither underfitting nor noise."""
     if finding.name in ("unstable", "paralysed") or not (found := _principal_error(case)):
-        return finding
-    compared = {"principal": principal_error_words(case.error, *found)}
-    kept = {key: words for key, words in finding.remarks.items() if key == "halted"}
+        return None
+    words = Message("Principal components would give E = {least}.", least=number_text(found[0]))
+    compared = {"principal": words}
     remedy = no_remedy() if "design.hidden_sizes" in finding.remedy.changes else finding.remedy
     better = case.error < found[0] and finding.name != "learning"
-    return replace(finding, remarks=compared | kept, remedy=remedy, succeeded=better)
+    return replace(
+        finding, remarks={**compared, **finding.remarks}, remedy=remedy, succeeded=better
+    )

@@ -10,6 +10,7 @@ from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.separability import best_plane_misses, separable
 from nnstudio.families.layered.dynamic_neuron import MAX_DELAYS, DynamicNeuron
 from nnstudio.families.layered.least_errors import entropy, has_conflicts, pooled_targets
+from nnstudio.families.layered.principal_components import PrincipalComponents, principal_components
 from nnstudio.families.layered.problems.base import standardising
 from nnstudio.families.layered.task import TrainingTask
 
@@ -28,6 +29,13 @@ class DataTraits:
         self._task = task
         self._curved: list[bool] = []
         self._separable: list[bool | None] = []
+        self._principal: dict[bool, PrincipalComponents | None] = {}
+
+    def principal(self, centred: bool) -> PrincipalComponents | None:
+        data = self._task.data
+        if centred not in self._principal and isinstance(data, Dataset):
+            self._principal[centred] = principal_components(data.inputs, centred)
+        return self._principal.get(centred)
 
     @cached_property
     def sample(self) -> TrainingTask:

@@ -1,16 +1,28 @@
 """Where a Hebbian rule has got to, judged against where theory says that it ends."""
 
+from typing import Any, cast
+
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import Message, Plural
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.families.layered.diagnosis.case import Case
-from nnstudio.families.layered.diagnosis.finding import Finding
+from nnstudio.families.layered.diagnosis.finding import HEADLINES, Finding
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.principal_components import angles
 from nnstudio.families.layered.remedy import Remedy, lower_rate, new_rate, no_remedy
 from nnstudio.families.layered.trainers.hebbian import Hebb, HebbianRule, Oja, StarRule
 
+HEBBIAN_HEADLINES = {
+    **{name: HEADLINES[name] for name in ("diverged", "solved", "unstable", "minimum")},
+    **{
+        name: HEADLINES[name]
+        for name in ("learning", "slow", "plateau", "stopped-early", "overfitted")
+    },
+    "unbounded": Message("Growing without bound"),
+    "uncentred": Message("Data not centred"),
+}
 _ALIGNED = 5  # degrees
 _NEAR = 0.05  # the part by which a length or an error may miss its end
 _TOO_EARLY = 8  # epochs
@@ -21,8 +33,9 @@ def by_hebbian_rule(case: Case, rule: HebbianRule) -> Finding:
         return _stars(case, rule)
     if isinstance(rule, Hebb) and rule.rate and (len(case.errors) > 1 or case.overflow):
         return _unbounded(case)
-    safe_rate = 0.1 / max(case.traits.largest_square, 1e-300)
     if case.overflow is not None:
+        squares = (_table(case).inputs ** 2).sum(axis=1)
+        safe_rate = min(0.5 / squares.max(), 0.012 / squares.mean()) if squares.any() else None
         return Finding("diverged", _overflowed(case), lower_rate(rule.rate, safe_rate))
     if len(case.errors) == 1:
         return Finding("learning", _error(case), wording=Message("Ready"))
@@ -40,8 +53,12 @@ def _overflowed(case: Case) -> Message:
     )
 
 
-def _weights(network: object) -> Floats:
-    return network.weights[0]  # type: ignore[attr-defined]
+def _table(case: Case) -> Dataset:
+    return cast(Dataset, case.task.data)
+
+
+def _weights(network: Any) -> Floats:
+    return network.weights[0]
 
 
 def _stuck(case: Case) -> Finding | None:
@@ -52,21 +69,27 @@ def _stuck(case: Case) -> Finding | None:
         Message("Leave “Initial range” empty, so that the first weights are drawn."),
         {"design.spread": None, "start": None},
     )
-    return Finding("plateau", Message("All the weights are zero, so y = 0 and none changes."), remedy)
+    return Finding(
+        "plateau", Message("All the weights are zero, so y = 0 and none changes."), remedy
+    )
 
 
 def _unbounded(case: Case) -> Finding:
     words = Message("Nothing in Hebb's rule limits the weights. Choose the trainer Oja.")
     remedy = Remedy("normalise", words, {"trainer": Oja.key()})
     if case.overflow is not None:
-        return Finding("unbounded", _overflowed(case), remedy)
+        return Finding(
+            "unbounded", _overflowed(case), remedy, wording=HEBBIAN_HEADLINES["unbounded"]
+        )
     before, now = (np.linalg.norm(_weights(each)) for each in (case.first, case.task.network))
     evidence = Message(
         "The length of the weights has gone from {before} to {now}.",
         before=number_text(float(before), 3),
         now=number_text(float(now), 3),
     )
-    return _stuck(case) or Finding("unbounded", evidence, remedy)
+    return _stuck(case) or Finding(
+        "unbounded", evidence, remedy, wording=HEBBIAN_HEADLINES["unbounded"]
+    )
 
 
 def _components(case: Case, rule: HebbianRule) -> Finding:
@@ -92,20 +115,24 @@ def _components(case: Case, rule: HebbianRule) -> Finding:
             angle=float(turn.max()),
         )
     else:
-        least, slack = found.least_error(len(w)), 1e-4 * found.least_error(0)
+        least, slack = found.least_error(len(w)), 1e-3 * found.least_error(0)
         arrived = case.errors[-1] < (1 + _NEAR) * least + slack
         arrived = arrived and np.abs(strengths / found.squares[:wanted] - 1).max() < 0.2
         evidence = principal_error_words(float(case.errors[-1]), least, len(w))
     if finding := _uncentred(case, w[0]):
         return finding
     if arrived and first_only and len(w) > 1:
-        words = Message("Under Oja's rule every neuron finds the same one. Choose the trainer Sanger.")
+        words = Message(
+            "Under Oja's rule every neuron finds the same one. Choose the trainer Sanger."
+        )
         remedy = Remedy("sanger", words, {"trainer": "sanger"})
         return Finding("minimum", evidence, remedy, wording=Message("One component only"))
     if arrived:
         wording = Plural("{n} principal component found", "{n} principal components found", wanted)
-        return Finding("solved", evidence, wording=wording, succeeded=True)
-    # Each pattern shakes the weights by about this share, while an epoch closes this share of the way.
+        equal = Message("The data varies almost equally along two axes, so either will do.")
+        remarks = {"tie": equal} if first_only and turn.max() >= _ALIGNED else {}
+        return Finding("solved", evidence, remarks=remarks, wording=wording, succeeded=True)
+    # A pattern shakes the weights by the first share, and an epoch gains the second of the way.
     shaking = rule.rate * found.squares[0] / count
     pace = rule.rate * found.squares[wanted - 1]
     return _on_the_way(case, rule, evidence, shaking, pace)
@@ -135,21 +162,23 @@ def _uncentred(case: Case, w: Floats) -> Finding | None:
         angle=off,
     )
     remedy = Remedy("centre", Message("Tick “Centre the data”."), {"design.centred": True})
-    return Finding("uncentred", evidence, remedy)
+    return Finding("uncentred", evidence, remedy, wording=HEBBIAN_HEADLINES["uncentred"])
 
 
 def _stars(case: Case, rule: StarRule) -> Finding:
-    task = case.task
-    activities, values = rule.sides(task.data.inputs, task.targets)  # type: ignore[union-attr]
+    data = _table(case)
+    activities, values = rule.sides(data.inputs, data.targets)
     strongest, totals = float(activities.max()), activities.sum(axis=0)
     if activities.min() < 0:
-        return Finding("diverged" if case.overflow else "unstable", _error(case), no_remedy(rule.needs))
+        return Finding(
+            "diverged" if case.overflow else "unstable", _error(case), no_remedy(rule.needs)
+        )
     if case.overflow is not None:
         return Finding("diverged", _overflowed(case), lower_rate(rule.rate, 0.5 / totals.max()))
     if len(case.errors) == 1 or not strongest:
         return Finding("learning", _error(case), wording=Message("Ready"))
     means = activities.T @ values / np.maximum(totals, 1e-300)[:, None]
-    least = rule.error(rule.means(means), task.data.inputs, task.targets)  # type: ignore[union-attr]
+    least = rule.error(rule.means(means), data.inputs, data.targets)
     evidence = Message(
         "E = {error}, and weights at the exact means give {least}.",
         error=number_text(case.errors[-1] * (case.errors[-1] > 1e-12 * totals.sum())),
@@ -167,14 +196,19 @@ def _on_the_way(
 ) -> Finding:
     recent = case.errors[len(case.errors) // 2 :]
     rises = np.diff(recent) > 1e-3 * recent[:-1]
-    if len(case.errors) > _TOO_EARLY and shaking > 0.03 and rises.mean() > 0.25:
-        remedy = lower_rate(rule.rate, rule.rate * 0.02 / shaking)
+    if len(case.errors) > _TOO_EARLY and shaking > 0.015 and rises.mean() > 0.25:
+        remedy = lower_rate(rule.rate, rule.rate * 0.01 / shaking)
         return Finding("unstable", evidence, remedy)
-    if len(case.errors) > _TOO_EARLY and shaking < 0.01 and pace < 0.05:
-        rate = rule.rate * min(0.03 / shaking, 0.4 / pace) if rule.rate else 0.001
+    if len(case.errors) > _TOO_EARLY and shaking < 0.004 and pace < 0.05:
+        rate = rule.rate * min(0.012 / shaking, 0.4 / pace) if rule.rate else 0.001
         faster = new_rate(
-            "raise-rate", lambda rate: Message("Raise the rate to {rate}.", rate=rate), rate, False
+            "raise-rate",
+            lambda rate: Message(
+                "The steps are far smaller than they could be: raise the rate to {rate}.", rate=rate
+            ),
+            rate,
+            False,
         )
         return Finding("slow", evidence, faster)
-    words = Message("Train for longer.")
-    return Finding("learning", evidence, Remedy("longer", words, rewinds=False) if case.ended else no_remedy())
+    longer = Message("Train for more epochs.") if case.ended else Joined()
+    return Finding("learning", evidence, Remedy("longer", longer, rewinds=False))

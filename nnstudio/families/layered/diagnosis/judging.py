@@ -10,8 +10,13 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.messages import Message, Plural
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis import advice
+from nnstudio.families.layered.diagnosis.autoencoder import (
+    as_good_as_possible,
+    with_principal_error,
+)
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
+from nnstudio.families.layered.diagnosis.hebbian import by_hebbian_rule
 from nnstudio.families.layered.diagnosis.mistakes import by_mistakes
 from nnstudio.families.layered.diagnosis.remarks import remarks
 from nnstudio.families.layered.layer_objective import LayerObjective
@@ -19,6 +24,7 @@ from nnstudio.families.layered.measurements import nearest_minimum, saturated_pa
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
+from nnstudio.families.layered.trainers.hebbian import HebbianRule
 
 _NEGLIGIBLE = 2e-3  # of the error of guessing
 _USEFUL_PACE = 3e-5  # the part of E that an epoch removes
@@ -30,6 +36,8 @@ _AT_REST, _HOVERING = 1e-3, 0.04
 
 
 def diagnose(case: Case) -> Work[Finding]:
+    if isinstance(case.task.trainer, HebbianRule):
+        return by_hebbian_rule(case, case.task.trainer)
     if case.overflow is not None:
         evidence = Message(
             "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
@@ -38,12 +46,16 @@ def diagnose(case: Case) -> Work[Finding]:
         return Finding("diverged", evidence, (yield from advice.for_instability(case)))
     if case.task.trainer.counts_mistakes:
         return (yield from by_mistakes(case))
+    if best_code := as_good_as_possible(case):
+        return best_code
     if solved := _solved(case):
         return replace(solved, succeeded=True)
     yield
     finding = yield from _unsolved(case)
     yield
     remedy = yield from advice.for_finding(case, finding)
+    if compared := with_principal_error(case, replace(finding, remedy=remedy)):
+        return compared
     said = yield from remarks(case, finding.name, remedy)
     best = finding.name == "minimum" and not remedy.key and case.fits_well
     return replace(finding, remedy=remedy, remarks=said, succeeded=best or "noise" in said)

@@ -3,12 +3,23 @@
 from typing import Any
 
 from nnstudio.core.dataset import Data, Dataset, Series
+from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.problems.base import Problem
+from nnstudio.families.layered.problems.encoding import (
+    ComponentsProblem,
+    EncodingProblem,
+    StarProblem,
+)
 from nnstudio.families.layered.problems.series import SeriesProblem
 from nnstudio.families.layered.problems.table import TableProblem
 from nnstudio.families.layered.setup import LearningSetup
 
 _PROBLEMS: dict[type[Data], type[Problem[Any]]] = {Dataset: TableProblem, Series: SeriesProblem}
+_OF_DESIGNS: dict[type, type[Problem[Any]]] = {
+    Autoencoder: EncodingProblem,
+    Components: ComponentsProblem,
+    LinearLayer: StarProblem,
+}
 
 
 def problem_type(data: Data) -> type[Problem[Any]]:
@@ -16,4 +27,4 @@ def problem_type(data: Data) -> type[Problem[Any]]:
 
 
 def problem_of(setup: LearningSetup, seed: int) -> Problem[Any]:
-    return problem_type(setup.data)(setup, seed)
+    return _OF_DESIGNS.get(type(setup.design), problem_type(setup.data))(setup, seed)

@@ -153,6 +153,10 @@ class Results:
         pairs = self.labels[rows] * size + self.answers[rows]
         return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
+    def figures(self) -> dict[str, float]:
+        """Scores that only this kind of problem has."""
+        return {}
+
     def summary(self) -> Message:
         training, test = self.accuracy(), self.accuracy(test=True)
         if training is not None:

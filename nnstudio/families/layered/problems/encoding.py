@@ -8,7 +8,7 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.compression import picture_of, psnr
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.messages import Joined, Message
+from nnstudio.core.messages import Message
 from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
 from nnstudio.families.layered.encoders import Components, Encoder
@@ -100,12 +100,15 @@ class EncodingResults(Results):
 
     def figures(self) -> dict[str, float]:
         decibels = self.psnr()
-        return {"compression_ratio": self.ratio} | ({"psnr": decibels} if np.isfinite(decibels) else {})
+        return {"compression_ratio": self.ratio} | (
+            {"psnr": decibels} if np.isfinite(decibels) else {}
+        )
 
     def summary(self) -> Message:
-        if not self.problem.data.tiling:
-            return super().summary()
-        return self.compression_words()
+        data = self.problem.data
+        if data.tiling or (data.binary and isinstance(self.problem.design, Components)):
+            return self.compression_words()
+        return super().summary()
 
     def compression_words(self) -> Message:
         if not np.isfinite(decibels := self.psnr()):
@@ -113,6 +116,17 @@ class EncodingResults(Results):
         return Message(
             "Compression ratio {ratio:.3g}, PSNR {psnr:.1f} dB.", ratio=self.ratio, psnr=decibels
         )
+
+
+class StarProblem(TableProblem):
+    def results(self, network: LayeredNetwork) -> Results:
+        return _Unscored(self, self.outputs(network, self.data.inputs))
+
+
+class _Unscored(Results):
+    def summary(self) -> Message:
+        """Instars and outstars learn means, and do not aim at right answers."""
+        return Joined()
 
 
 def own_scale(data: Dataset, rows: Floats) -> Scale:

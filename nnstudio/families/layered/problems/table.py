@@ -9,7 +9,7 @@ from numpy.random import Generator
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, columns_of
-from nnstudio.core.messages import Message, tr
+from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
@@ -45,23 +45,26 @@ _SAMPLE = 0.8
 
 class TableProblem(Problem[Dataset]):
     def __init__(self, setup: LearningSetup, seed: int) -> None:
-        data = cast(Dataset, setup.data)
-        scaled, output = setup.preparation.scaled, setup.design.output
+        data = cast(Dataset, setup.examples)
         others, self.test_rows = split_off_test(setup, seed)
         rest, self.validation_rows = _split(others, setup.validation_count)
         self.training_rows = np.sort(rest)
-        data = self.data = data.filled_from(self.training_rows)
+        self.data = data.filled_from(self.training_rows)
+        self._choose_scales(setup)
+        self.training = self._part(self.training_rows)
+        if len(self.validation_rows):
+            self.validation = self._part(self.validation_rows)
+        if len(self.test_rows):
+            self.test = self._part(self.test_rows)
+
+    def _choose_scales(self, setup: LearningSetup) -> None:
+        data, scaled, output = self.data, setup.preparation.scaled, setup.design.output
         if scaled:
             self.input_scale = standardising(data.inputs[self.training_rows])
         if setup.recodes_classes:
             self.target_scale = _class_scale(data.off, output)
         elif scaled:
             self.target_scale = output_scale(data.targets[self.training_rows], output)
-        self.training = self._part(self.training_rows)
-        if len(self.validation_rows):
-            self.validation = self._part(self.validation_rows)
-        if len(self.test_rows):
-            self.test = self._part(self.test_rows)
 
     def _part(self, rows: Integers) -> Dataset:
         inputs, targets = self.data.inputs[rows], self.data.targets[rows]
@@ -81,6 +84,8 @@ class TableProblem(Problem[Dataset]):
     @staticmethod
     def variant(data: Dataset, rng: Generator) -> Dataset:
         """A sample of a long table. A short one gets new numbers, and so loses its name."""
+        if data.tiling:
+            raise InputError("A picture cannot be varied. Vary the first weights.")
         if len(data) > _BY_HAND:
             rows = rng.permutation(len(data))[: round(_SAMPLE * len(data))]
             return data.with_rows(data.rows()[rows])

@@ -9,6 +9,7 @@ from nnstudio.families.layered.trainers.base import GradientTrainer, Trainer
 from nnstudio.families.layered.trainers.bfgs import BFGS
 from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGradients
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
+from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outstar, Sanger
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.perceptron import Perceptron
 from nnstudio.families.layered.trainers.rmsprop import RMSProp
@@ -27,6 +28,11 @@ AnyTrainer = (
     | WidrowHoff
     | Perceptron
     | DynamicRule
+    | Hebb
+    | Oja
+    | Sanger
+    | Instar
+    | Outstar
 )
 TRAINERS: dict[str, type[Trainer]] = {kind.key(): kind for kind in get_args(AnyTrainer)}
 

@@ -77,7 +77,7 @@ class Trainer(Value, frozen=True):
 
     @classmethod
     def can_learn(cls, data: Data) -> bool:
-        return isinstance(data, cls.learns)
+        return isinstance(data, cls.learns) and bool(data.targets.size)
 
     @classmethod
     def suited(cls, data: Any) -> tuple[Layers | Delays, Self, Stop]:
@@ -92,6 +92,9 @@ class Trainer(Value, frozen=True):
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
+
+    def check_fit(self, network: Any, data: Any) -> None:
+        network.check_fit(data)
 
     def check_size(self, weights: int) -> None:
         if self.most_weights is not None and weights > self.most_weights:

@@ -15,7 +15,7 @@ def encoding_views(project: Project) -> tuple[str, ...]:
     setup = project.learning
     hebbian, data = isinstance(setup.trainer, HebbianRule), setup.data
     cloud = [WeightCloudView.key] * hebbian
-    if not setup.design.own_targets:
+    if not setup.encodes:
         pictures = isinstance(setup.trainer, Instar) and data.picture_shape is not None
         return (*[ComponentsView.key] * pictures, *cloud, "ask") if hebbian else ()
     coding = ReconstructionView.key, CodesView.key

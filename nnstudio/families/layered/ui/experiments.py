@@ -120,6 +120,9 @@ class TrainingExperimentsView(ExperimentStudy):
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kinds = _kinds(setup, False)
+        if setup.encodes:
+            size = "hidden" if "hidden" in kinds else "neurons"
+            return {"kind": size, "measure": usual_score(setup), "repeats": 1}
         kind = next(key for key in ("delays", "rate", "hidden", *kinds) if key in kinds)
         measure = "success" if setup.stop.goal else "error"
         # A run that is meant to stop early is not meant to reach its goal.

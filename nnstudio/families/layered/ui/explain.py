@@ -83,9 +83,12 @@ def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
 
 def _pattern(frame: Frame, step: WorkedStep) -> str:
     setup = frame.setup
-    text = f"{frame.problem.pattern_words(step)} <i>d</i> = {vector_text(step.targets)}"
+    text = frame.problem.pattern_words(step)
+    text = f"{text} <i>d</i> = {vector_text(step.targets)}" if len(step.targets) else text[:-1]
     if setup.preparation.scaled:
         text += " " + tr("(scaled)")
+    elif step.hebbian:
+        text += " " + tr("(centred)") * frame.problem.input_scale.changes_values
     elif setup.recodes_classes and frame.problem.target_scale.unit != 1:
         text += " " + tr("(coded for this output)")
     if step.group is not None and len(step.group) < setup.sizes[-1]:

@@ -33,8 +33,10 @@ def network_exports(studio: Studio) -> Iterator[FileExport]:
 
 
 def _write_function(frame: LearningFrame, path: Path, decimal: str) -> None:
-    data = frame.setup.data
+    data = frame.setup.examples
     outputs = data.headers[-frame.setup.sizes[-1] :]
+    if frame.setup.sizes[-1] != data.targets.shape[1]:
+        outputs = list(frame.setup.design.output_names(data))
     columns = frame.problem.input_columns(frame.setup)
     lines = numpy_function(frame.scaling, columns, outputs, frame.problem.fills)
     write_text((line + "\n" for line in lines), path)

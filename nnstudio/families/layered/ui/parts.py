@@ -119,7 +119,7 @@ def chosen_pair(options: Any, count: int, usual: Sequence[int] = (0, 1)) -> tupl
 
 
 def table_of(source: Frame | Project) -> Dataset:
-    data = source.learning.data if isinstance(source, Project) else source.setup.data
+    data = (source.learning if isinstance(source, Project) else source.setup).examples
     assert isinstance(data, Dataset)
     return data
 

@@ -138,7 +138,7 @@ def _names(frame: Frame, pictures: _Pictures, row: int) -> list[str]:
     """A pattern's class and any wrong answer, or whose weights a picture holds."""
     data = table_of(frame)
     if pictures.kind == "weights":
-        only_layer = len(frame.setup.sizes) == 2
+        only_layer = len(frame.setup.sizes) == 2 and not frame.setup.encodes
         return [data.target_labels[row] if only_layer else str(row + 1)]
     if data.labels is None:
         return [str(row + 1)]

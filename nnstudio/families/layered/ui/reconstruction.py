@@ -24,7 +24,7 @@ _ROWS, _COLUMNS = 50, 12  # of a table, that are listed
 
 
 def needs_encoder(project: Project) -> Message | None:
-    if project.learning.design.own_targets:
+    if project.learning.encodes:
         return None
     return Message("This view is for the methods “Autoencoder” and “Hebb, Oja, Sanger”.")
 

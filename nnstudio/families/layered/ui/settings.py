@@ -19,12 +19,14 @@ from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
+from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
+from nnstudio.families.layered.ui.block_size import BlockSize
 from nnstudio.families.layered.ui.drawing_dialog import DrawingDialog
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
@@ -113,6 +115,7 @@ class TaskSettings(Group):
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
+        self.column.addWidget(_aligned(BlockSize(self.studio)))
         self._test_words = label(wrap=True)
         remove = button(
             tr("Remove the test file"),
@@ -231,6 +234,8 @@ class NetworkSettings(Group):
         self.column.addWidget(_aligned(self.form))
         self.add("design", Layers)
         self.add("design", Delays)
+        for design in (Autoencoder, Components, LinearLayer):
+            self.add("design", design)
 
     def _resize(self, _name: str, count: int | None, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
@@ -248,9 +253,11 @@ class NetworkSettings(Group):
         if isinstance(setup.data, Series):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
+        if isinstance(setup.design, LinearLayer):
+            return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        self.forms[Layers].controls["output"].show_only(
+        self.forms[type(setup.design)].controls["output"].show_only(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
 

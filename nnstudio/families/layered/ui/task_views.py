@@ -5,6 +5,7 @@ from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
+from nnstudio.families.layered.ui.encoding_views import ENCODING_VIEWS, encoding_views
 from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
@@ -20,12 +21,15 @@ TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
     *(AskView, PicturesView, FlippedPixelsView),
     *(FiringView, ForecastView, ResponseView, EpochsView),
+    *ENCODING_VIEWS,
 )
 
 
 def suited_views(project: Project) -> tuple[str, ...]:
     """Those that suit the data, the most telling first."""
     setup = project.learning
+    if views := encoding_views(project):
+        return views
     if not isinstance(setup.data, Dataset):
         return "forecast", "response", "error-surface"
     inputs, classes = setup.sizes[0], setup.data.labels is not None

@@ -26,7 +26,9 @@ from nnstudio.ui.widgets.painting import pointed_pen
 class WeightCloudView(LiveView):
     key = "weight-vectors"
     title = Message("Weight vectors")
-    help = Message("Each neuron's weights as an arrow among the patterns, as the network sees them.")
+    help = Message(
+        "Each neuron's weights as an arrow among the patterns, as the network sees them."
+    )
     interval = 0.04
 
     def build(self) -> QWidget:
@@ -62,7 +64,9 @@ class WeightCloudView(LiveView):
         if cloud and frame.problem is not self._problem:
             self._problem, data = frame.problem, table_of(frame)
             self.dots.show_points(cloud.points, frame.setup.data, frame.problem.training_rows)
-            names = data.target_labels if type(frame.setup.trainer) is Outstar else data.input_labels
+            names = (
+                data.target_labels if type(frame.setup.trainer) is Outstar else data.input_labels
+            )
             principal = [tr("principal axis {number}", number=number) for number in (1, 2)]
             self.chart.label(*(principal if cloud.projected else names))
             keys = [("●", colour, name) for name, colour in self.dots.keys]

@@ -14,6 +14,7 @@ from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
+from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
 from nnstudio.ui.workspace import Workspace
 
@@ -26,6 +27,7 @@ WORKSPACE = Workspace(
         ErrorView,
         ScoresView,
         GradientView,
+        *COMPARISON_VIEWS,
     ),
     default_views=lambda project: (
         *("layers", "weights", "data", "worked-step"),
@@ -50,6 +52,8 @@ WORKSPACE = Workspace(
         "local-minimum": PURPLE,
         "paralysed": PURPLE,
         "unstable": VERMILION,
+        "unbounded": VERMILION,
+        "uncentred": OCHRE,
         "diverged": RED,
     },
 )
