@@ -13,6 +13,7 @@ PUBLIC = {
     "trainers.levenberg_marquardt": ["LevenbergMarquardt"],
     "trainers.hebbian": ["Hebb", "Oja", "Sanger", "Instar", "Outstar"],
     "encoders": ["Autoencoder", "Components"],
+    "radial.fitting": ["fit_radial"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],

@@ -28,6 +28,14 @@ class Method:
         """Where its settings suit only one split and scaling of the data."""
         return None
 
+    def prepared(self, preparation: Preparation, data: Any) -> Preparation:
+        """A usual split and scaling, as this method needs them."""
+        return preparation
+
+    def stop_under(self, setup: LearningSetup, trainer: type[Trainer]) -> Stop:
+        """The setup's stop, once it has this other trainer."""
+        return setup.stop
+
     def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
         """A design, a trainer (of this kind, if given) and a stop that learn this data."""
         return (trainer or self.trainers[0]).suited(data)

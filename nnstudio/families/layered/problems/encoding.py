@@ -8,7 +8,7 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.compression import picture_of, psnr
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.messages import Message
+from nnstudio.core.messages import Joined, Message
 from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
 from nnstudio.families.layered.encoders import Components, Encoder
@@ -19,9 +19,10 @@ from nnstudio.families.layered.principal_components import (
     principal_components,
 )
 from nnstudio.families.layered.problems.base import Results, standardising
-from nnstudio.families.layered.problems.table import TableProblem, read_rows
+from nnstudio.families.layered.problems.table import TableProblem
 from nnstudio.families.layered.scaling import Scale, Scaling
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.files.columns import read_rows
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
 

@@ -12,6 +12,13 @@ from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
 from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outstar, Sanger
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.perceptron import Perceptron
+from nnstudio.families.layered.trainers.radial import (
+    Growing,
+    LeastSquares,
+    RadialPerceptron,
+    RadialWidrowHoff,
+    TargetWeights,
+)
 from nnstudio.families.layered.trainers.rmsprop import RMSProp
 from nnstudio.families.layered.trainers.rprop import Rprop
 from nnstudio.families.layered.trainers.widrow_hoff import WidrowHoff
@@ -28,6 +35,11 @@ AnyTrainer = (
     | WidrowHoff
     | Perceptron
     | DynamicRule
+    | LeastSquares
+    | Growing
+    | RadialWidrowHoff
+    | RadialPerceptron
+    | TargetWeights
     | Hebb
     | Oja
     | Sanger
