@@ -42,6 +42,7 @@ def project_of(setup):
 
 METHODS = {key: with_method(built_in("and"), key) for key in ALL_METHODS}
 METHODS |= {kind.key(): with_trainer(built_in("and"), kind) for kind in GRADIENT_TRAINERS}
+METHODS |= {kind.key(): with_trainer(METHODS["hebbian"], kind) for kind in (nn.Hebb, nn.Sanger)}
 WITH_TRIAL = METHODS | {"trial": nn.LearningSetup().replace(trainer=DampedNewton())}
 SETUPS = {
     **{key: family.setup_type.default() for key, family in FAMILIES.items()},
@@ -131,7 +132,8 @@ def first_update(setup):
 
 
 def test_each_trainer_has_a_formula_and_a_worked_step_of_its_own():
-    frames = [first_update(setup) for setup in WITH_TRIAL.values()]
+    by_trainer = {type(setup.trainer): setup for setup in WITH_TRIAL.values()}
+    frames = [first_update(setup) for setup in by_trainer.values()]
     updates = {formulas(frame)[-1] for frame in frames}
     rules = {frame.setup.trainer.conventions(frame.network)[-1] for frame in frames}
     assert len(updates) == len(rules) == len(frames)
@@ -147,7 +149,8 @@ def test_the_numbers_of_a_worked_step_are_the_runs(setup):
     assert same(step.weights, setup.first_network(5).flat)
     assert same(step.updated, frame.weights)
     assert result(step.fields[-1][0]) in "".join(paragraphs)
-    assert result(frame.weights[-1]) in paragraphs[-1]
+    last = -2 if setup.design.bias_mode == "off" else -1  # of the weights that learn
+    assert result(frame.weights[last]) in paragraphs[-1]
 
 
 @each(WITH_TRIAL)
@@ -157,7 +160,7 @@ def test_python_makes_the_same_run_as_the_engine(setup):
     facts = finished(engine.concluding())
     assert engine.frame().network == fit.network
     assert (facts["diagnosis"], facts["error"]) == (fit.diagnosis, fit.errors[-1])
-    assert fit.errors[-1] < fit.errors[0]
+    assert fit.errors[-1] < fit.errors[0] or fit.diagnosis == "unbounded"  # as Hebb's rule is
 
 
 @each({key: SETUPS[key] for key in FAMILIES} | {f"by {k}": setup for k, setup in METHODS.items()})

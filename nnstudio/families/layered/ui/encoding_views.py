@@ -3,7 +3,7 @@
 from nnstudio.families.layered.trainers.hebbian import HebbianRule, Instar
 from nnstudio.families.layered.ui.codes import CodesView, ComponentsView
 from nnstudio.families.layered.ui.reconstruction import ReconstructionView
-from nnstudio.families.layered.ui.weight_cloud import WeightCloudView
+from nnstudio.families.layered.ui.weight_cloud import WeightCloudView, needs_weight_vectors
 from nnstudio.project.project import Project
 from nnstudio.ui.compression import KeptPicturesView
 
@@ -14,7 +14,7 @@ def encoding_views(project: Project) -> tuple[str, ...]:
     """None for the other methods."""
     setup = project.learning
     hebbian, data = isinstance(setup.trainer, HebbianRule), setup.data
-    cloud = [WeightCloudView.key] * hebbian
+    cloud = [] if needs_weight_vectors(project) else [WeightCloudView.key]
     if not setup.encodes:
         pictures = isinstance(setup.trainer, Instar) and data.picture_shape is not None
         return (*[ComponentsView.key] * pictures, *cloud, "ask") if hebbian else ()

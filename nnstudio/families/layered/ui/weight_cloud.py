@@ -23,6 +23,15 @@ from nnstudio.ui.widgets.controls import column, label
 from nnstudio.ui.widgets.painting import pointed_pen
 
 
+def needs_weight_vectors(project: Project) -> Message | None:
+    setup = project.learning
+    if not isinstance(setup.trainer, HebbianRule):
+        return Message("This view is for the rules of Hebb, Oja and Sanger, instars and outstars.")
+    if setup.sizes[-1 if isinstance(setup.trainer, Outstar) else 0] < 2:
+        return Message("An arrow needs a vector of at least two weights. Open Weights.")
+    return None
+
+
 class WeightCloudView(LiveView):
     key = "weight-vectors"
     title = Message("Weight vectors")
@@ -45,9 +54,7 @@ class WeightCloudView(LiveView):
         return page
 
     def obstacle(self, project: Project) -> Message | None:
-        if isinstance(project.learning.trainer, HebbianRule):
-            return None
-        return Message("This view is for the rules of Hebb, Oja and Sanger, instars and outstars.")
+        return needs_weight_vectors(project)
 
     def draw(self, snapshot: Snapshot) -> None:
         self._running = snapshot.running or bool(snapshot.ending)
