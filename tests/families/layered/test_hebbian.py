@@ -70,7 +70,7 @@ def test_instars_and_outstars_end_at_the_means():
     instar = nn.train_setup(by_method("iris", "instar")).fit
     outstar = nn.train_setup(by_method("species", "outstar")).fit
     assert instar.network.weights[0] == pytest.approx(means, abs=0.03)
-    assert outstar.network.weights[0].T == pytest.approx(means, abs=0.03)
+    assert pytest.approx(means, abs=0.03) == outstar.network.weights[0].T
     assert instar.diagnosis == outstar.diagnosis == "solved"
 
 

@@ -61,7 +61,7 @@ class Trainer(Value, frozen=True):
     losses: ClassVar[tuple[str, ...]] = ("squared", "cross-entropy")  # if it has that setting
     most_weights: ClassVar[int | None] = None
     adds_changes: ClassVar[bool] = True  # whether an update is the sum of its patterns' changes
-    heeds_rate: ClassVar[bool] = True  # whether its `rate`, if any, lasts beyond the first epochs
+    usual_rate: ClassVar[float | None] = None  # where the curvature of E does not bound the rate
     adapts: ClassVar[Message | None] = None  # the name of what `adapted` gives
     halt: ClassVar[Message | None] = None  # why it has stopped, once its state says that it has
     refits: ClassVar[bool] = False  # whether it solves for the weights, afresh after each edit
@@ -197,6 +197,10 @@ class Trainer(Value, frozen=True):
         return ""
 
     # Diagnosing it
+
+    @property
+    def has_fixed_rate(self) -> bool:
+        return self.rate is not None
 
     def own_diagnosis(self, case: Any) -> Work[Any] | None:
         """A `Finding` for the `Case`, where the diagnosis of descent does not apply."""
