@@ -54,13 +54,13 @@ def _drawn(sheet: str, names: str, chosen: str) -> LayerPatterns:
 
 @cache
 def examples() -> dict[str, Example]:
-    rows, spelt, lines = LayerPatterns.of_rows, LayerPatterns.spelt, np.eye(4)
-    bars = np.vstack([np.repeat(lines, 4, axis=1), np.tile(lines, 4)])
+    rows, spelt, lines = LayerPatterns.of_rows, LayerPatterns.spelt, np.eye(3)
+    bars = np.vstack([np.repeat(lines, 3, axis=1), np.tile(lines, 3)])
     return {
         "letters": Example(_drawn(_LETTERS, "ASHLTX", "ATX"), _drawn(_LETTERS, "ASHLTX", "SHL")),
         "names": Example(spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"])),
         "small": Example(rows(["101010", "111000"]), rows(["1100", "1010"])),
         "digits": Example(_drawn(_DIGITS, "0123456789", "0123456789")),
         "xor": Example(rows(["000", "011", "101", "110"])),
-        "bars": Example(LayerPatterns(tuple("12345678"), bars, (4, 4))),
+        "bars": Example(LayerPatterns(tuple("123456"), bars, (3, 3))),
     }

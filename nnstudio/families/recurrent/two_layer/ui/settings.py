@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.parameters import Choice
+from nnstudio.core.parameters import Choice, parameters
 from nnstudio.families.recurrent.two_layer import edits
 from nnstudio.families.recurrent.two_layer.boltzmann import ContrastiveDivergence
 from nnstudio.families.recurrent.two_layer.examples import TITLES, examples
