@@ -33,7 +33,7 @@ def draw(lesson: BuiltInLesson) -> Image.Image:
     window.show()
     position = step.scene.position + (step.play or 0)
     setup = step.scene.setup
-    if step.play is None and not setup.trains:
+    if step.play is None and setup.family == "recurrent":
         position = _SWEEPS * (50 if setup.continuous else setup.network.size)
     elif step.play is None:
         position = 10**12

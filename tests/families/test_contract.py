@@ -163,7 +163,10 @@ def test_python_makes_the_same_run_as_the_engine(setup):
     assert fit.errors[-1] < fit.errors[0] or fit.diagnosis == "unbounded"  # as Hebb's rule is
 
 
-@each({key: SETUPS[key] for key in FAMILIES} | {f"by {k}": setup for k, setup in METHODS.items()})
+@each(
+    {key: SETUPS[key] for key in (*FAMILIES, "hamming", "boltzmann")}
+    | {f"by {k}": setup for k, setup in METHODS.items()}
+)
 def test_the_views_that_are_open_at_first_draw(user, setup):
     user.open(project_of(setup))
     user.studio.playback.seek(120)

@@ -149,17 +149,23 @@ def set_option(setup: MemorySetup, name: str, value: Any) -> MemorySetup:
 
 def example_of(setup: MemorySetup) -> str | None:
     """The example that it holds, unchanged, if any."""
-    for key, (patterns, partners) in examples().items():
-        if patterns == setup.patterns and (not setup.paired or partners == setup.partners):
+    for key, each in examples().items():
+        if each.patterns == setup.patterns and (
+            not setup.paired or each.partners == setup.partners
+        ):
             return key
     return None
 
 
 def with_example(setup: MemorySetup, key: str) -> MemorySetup:
-    patterns, partners = examples()[key]
-    cue = Cue(noise=0 if key == "small" else Cue().noise)
-    setup = setup.replace(patterns=patterns, cue=cue, start=None, inhibition=None)
-    return setup.replace(partners=partners) if partners else setup
+    example = examples()[key]
+    cue, partners = Cue(noise=example.noise), example.partners or setup.partners
+    setup = setup.replace(
+        patterns=example.patterns, partners=partners, cue=cue, start=None, inhibition=None
+    )
+    if not setup.trains:
+        return setup
+    return setup.replace(hidden=example.hidden, trainer=setup.trainer.replace(rate=example.rate))
 
 
 def with_network(setup: MemorySetup, network: str, own: LayerPatterns | None = None) -> MemorySetup:

@@ -31,6 +31,9 @@ _LETTERS = """
 class Example(NamedTuple):
     patterns: LayerPatterns
     partners: LayerPatterns | None = None
+    noise: float = 0.2
+    hidden: int = 4  # these two suit a Boltzmann machine
+    rate: float = 0.02
 
 
 TITLES = {
@@ -58,9 +61,9 @@ def examples() -> dict[str, Example]:
     bars = np.vstack([np.repeat(lines, 3, axis=1), np.tile(lines, 3)])
     return {
         "letters": Example(_drawn(_LETTERS, "ASHLTX", "ATX"), _drawn(_LETTERS, "ASHLTX", "SHL")),
-        "names": Example(spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"])),
-        "small": Example(rows(["101010", "111000"]), rows(["1100", "1010"])),
-        "digits": Example(_drawn(_DIGITS, "0123456789", "0123456789")),
+        "names": Example(spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"]), 0.03),
+        "small": Example(rows(["101010", "111000"]), rows(["1100", "1010"]), 0),
+        "digits": Example(_drawn(_DIGITS, "0123456789", "0123456789"), hidden=10, rate=0.002),
         "xor": Example(rows(["000", "011", "101", "110"])),
-        "bars": Example(LayerPatterns(tuple("123456"), bars, (3, 3))),
+        "bars": Example(LayerPatterns(tuple("123456"), bars, (3, 3)), hidden=8, rate=0.005),
     }
