@@ -89,7 +89,7 @@ class MemorySetup(Value, Setup, frozen=True, tag="memories"):
 
     @classmethod
     def default(cls) -> "MemorySetup":
-        patterns, partners = examples()["letters"]
+        patterns, partners, *_ = examples()["letters"]
         assert partners
         return cls("bidirectional", patterns, partners)
 
