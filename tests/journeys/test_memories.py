@@ -82,7 +82,13 @@ def test_a_class_compares_the_memories_and_hands_in_one_report(user, tmp_path):
     add(user, "hidden-size")
 
     page = hand_in(user, tmp_path / "memories.html")
-    for words in ("From the left", "From the right", "MAXNET", "Hamming network", "Divergence"):
+    for words in (
+        "From the left",
+        "From the right",
+        "MAXNET",
+        "Hamming network",
+        "divergence after",
+    ):
         assert words in page.text
 
 

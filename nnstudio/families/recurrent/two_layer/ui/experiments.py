@@ -37,6 +37,9 @@ class _MemoryExperiment(MemoryView, ExperimentStudy):
     def name(self) -> str:
         return self.title.translated()
 
+    def report_caption(self) -> str:
+        return self.help.translated()
+
     def shared(self, project: Project, varied: str) -> Description:
         whole = describe(project.memories, project.seed)
         facts = [fact for fact in whole.facts if fact[0] not in (varied, tr("Cue"))]
