@@ -17,6 +17,10 @@ class Family(NamedTuple):
     package: str
     under: str = ""  # the family whose switch it shares, and whose settings lead to it
 
+    @property
+    def switch(self) -> str:
+        return self.under or self.key
+
     def part(self, module: str) -> Any:
         return import_module(f"{self.package}.{module}")
 

@@ -123,10 +123,12 @@ class Document(QObject):
         undone = self.history.present
         if earlier := self.history.earlier:
             families = self._leave_for(earlier, undone)
-            # It shows the workspace where the undone edit was made.
-            self._return_to(
-                self.history.undo().replace(workspace=undone.project.workspace), families
-            )
+            # It shows the workspace where the undone edit was made. Within one, a choice of
+            # network is an edit too.
+            project, made_in = self.history.undo(), undone.project.workspace
+            if FAMILIES[project.workspace].switch != FAMILIES[made_in].switch:
+                project = project.replace(workspace=made_in)
+            self._return_to(project, families)
 
     def redo(self) -> None:
         if later := self.history.later:

@@ -115,6 +115,12 @@ def test_patterns_follow_the_choice_and_each_network_shows_only_its_own_views(us
     assert [pattern.name for pattern in user.project.recurrent.memory.stored] == list("ATXO")
     user.press("Ctrl+Z")
     assert user.project.recurrent == hopfield
+    assert user.control("Network").currentText() == "Hamming network"
+    for _ in range(4):
+        user.press("Ctrl+Z")
+    assert user.project.workspace == "memories" and user.project.memories.paired
+    user.press("Ctrl+Z")
+    assert user.project.workspace == "recurrent" and user.project.recurrent == hopfield
 
 
 def test_names_are_recalled_from_a_misspelling_and_a_drawn_cue_may_end_badly(user):

@@ -180,7 +180,7 @@ class Transport(QWidget):
     def _on_changed(self) -> None:
         project = self._studio.project
         workspace, speed = workspaces()[project.workspace], project.layout.speed
-        checked = FAMILIES[project.workspace].under or project.workspace
+        checked = FAMILIES[project.workspace].switch
         self._latest[checked] = project.workspace
         for key, switch in self.switches.items():
             switch.setChecked(key == checked)

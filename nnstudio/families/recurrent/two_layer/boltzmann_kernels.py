@@ -72,7 +72,7 @@ def learn(
         for k in range(len(data)):
             for i in range(visible):
                 samples[k, i] = data[k, i]
-        wander(w, b, c, samples, steps, np.int64(uniform(key, epoch) * 2.0**62))
+        wander(w, b, c, samples, steps, int(uniform(key, epoch) * 2.0**62))
         change.fill(0.0)
         _add_averages(w, c, data, 1 / len(data), change)
         _add_averages(w, c, samples, -1 / len(data), change)

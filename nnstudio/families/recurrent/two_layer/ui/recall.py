@@ -90,7 +90,7 @@ class LayersView(MemoryView):
         for side, picture in self.layers.items():
             name = self._names[side]
             name = tr("{layer} (cue)", layer=name) if side == frame.recall.side else name
-            flipped = frame.changed(frame.position) if side == updated else []
+            flipped = frame.changed(frame.position) if side == updated else np.empty(0, int)
             picture.pad.marks = [("", stroke(theme().ink, 1.5), flipped)]
             picture.show_state(name, frame.setup.layer(side), frame.state(side))
 
