@@ -8,6 +8,7 @@ from nnstudio.teaching.gallery import LESSONS
 
 GREEK = {
     "beta": "β", "delta": "δ", "Delta": "Δ", "eta": "η", "lambda": "λ", "mu": "μ", "nu": "ν",
+    "sigma": "σ", "varphi": "φ",
     "tau": "τ", "xi": "ξ", "Xi": "Ξ",
 }  # fmt: skip
 OPERATORS = {
@@ -16,14 +17,14 @@ OPERATORS = {
 }  # fmt: skip
 # The words of which a sentence that introduces a symbol has one.
 MEANINGS = {
-    "a": "weights", "b": "bias", "c": "weight", "C": "overlap", "d": "target",
+    "a": "weights", "b": "bias", "c": "weight|centre", "C": "overlap", "d": "target",
     "E": "energy|error", "f": "activation", "g": "gain", "i": "neuron|pixel", "j": "neuron|output",
     "k": "neurons|years|Output", "m": "overlap", "N": "number of neurons", "p": "capacity",
     "P": "probability", "R": "random number", "t": "tick|time|sweeps|counts", "T": "temperature",
     "u": "field|potential|weighted sum", "w": "weight", "W": "matrix", "x": "state|input",
     "X": "matrix", "y": "output|value", "β": "steeply|temperature", "δ": "slope|disturbance",
     "Δ": "change", "η": "rate", "λ": "exponent|eigenvalue", "μ": "pattern|momentum",
-    "ν": "pattern", "ξ": "pixel", "Ξ": "matrix", "τ": "inertia",
+    "ν": "pattern", "ξ": "pixel", "Ξ": "matrix", "τ": "inertia", "σ": "width", "φ": "response",
 }  # fmt: skip
 TERMS = (
     "activation", "basin", "bias", "cross-entropy", "cue", "energy", "epoch", "field",

@@ -410,6 +410,22 @@ def hidden_layers(encoder, unbiased, spirals):
 
 
 @check
+def radial(by_hand, bumps, narrow, growing):
+    (response,) = np.exp(-((1 - by_hand.setup.design.centres[1]) ** 2) / (2 * 1.0**2))
+    assert by_hand.after.step.outputs[0] == 1 and by_hand.setup.design.width == 1
+    assert by_hand.after.step.outputs[1][1] == pytest.approx(response)
+    assert by_hand.step.expects.accepts(response, 1e-3)
+    by_hand.says(f"{response:.3f}")
+    assert bumps.end()["training_rmse"] < 0.02 and bumps.last.network.neurons == 10
+    end = narrow.end()
+    assert end["diagnosis"] == "too-narrow" and end["training_rmse"] < 1e-9
+    narrow.says(f"RMSE is {end['test_rmse']:.2f}")
+    assert trained(narrow, "design.width", 0.1)["test_rmse"] < end["test_rmse"] / 10
+    growing.says(f"{growing.end()['epochs']} neurons")
+    growing.says(f"it takes {trained(growing, 'trainer.mean_error', 0.001)['epochs']}")
+
+
+@check
 def real_data(iris, outputs, longer, digits):
     for stage in iris.seeded(6):
         stage.says(f"After {stage.end()['epochs']} epochs")

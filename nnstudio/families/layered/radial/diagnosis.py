@@ -15,7 +15,7 @@ from nnstudio.families.layered.radial import solving
 from nnstudio.families.layered.radial.design import MOST_RESPONSES
 from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.radial.objective import heard
-from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, Trial, WidthTrials
+from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, WidthTrials
 from nnstudio.families.layered.remedy import Remedy, no_remedy
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers.base import Trainer
@@ -124,13 +124,32 @@ def _grown(case: Case, trainer: Growing) -> Work[Finding]:
         error=number_text(_without_rounding(solving.misses_of(network, data), data), 3),
         goal=number_text(trainer.mean_error),
     )
-    if trainer.meets_goal(network, data) or not case.error:
-        return Finding("solved", evidence, succeeded=True)
-    if not case.ended:
+    met = trainer.meets_goal(network, data) or not case.error
+    if not (met or case.ended):
         return Finding("learning", evidence, wording=Message("Growing"))
-    if network.neurons and (finding := (yield from _wrong_width(case, least=0))):
+    trials, most = _trials(case), network.neurons // 2 if met else len(network.widths)
+    # A goal that is met with a neuron for every other pattern may only have been learnt by rote.
+    doubtful = not met or (3 * network.neurons > len(data) > 20 and not case.traits.exhaustive)
+    if doubtful and trials.regrows and (trial := (yield from trials.regrown(most))):
+        tried = Plural(
+            "In a trial, a width of {width} met the goal with {n} neuron.",
+            "In a trial, a width of {width} met the goal with {n} neurons.",
+            trial.neurons or 0,
+            width=number_text(trial.width),
+        )
+        name = "too-narrow" if trial.width > trials.width else "too-wide"
+        return _fault(name, evidence, _new_width(trial.width), trial=tried)
+    if met:
+        return Finding("solved", evidence, succeeded=True)
+    if not network.present.all():  # it stopped by itself, or by its patience
+        if not network.neurons or (yield from solving.best_centre(network, data, trainer.decay))[1]:
+            return Finding("minimum", evidence, wording=_FITTED)
+        narrower = _new_width(float(f"{trials.width / 2:.2g}"))
+        stalled = Message("Every further neuron would respond almost as the present ones do.")
+        return _fault("too-wide", evidence, narrower, cause=stalled)
+    if finding := (yield from _wrong_width(case)):
         return replace(finding, evidence=evidence)
-    if network.present.all() and (remedy := _more_neurons(case)):
+    if remedy := _more_neurons(case):
         return _fault("too-few", evidence, remedy)
     return Finding("minimum", evidence, wording=_FITTED)
 
@@ -166,29 +185,31 @@ def _ill_conditioned(case: Case) -> Work[Finding | None]:
         return _fault(name, evidence, decay, cause=Message("Two centres are in the same place."))
     trials = _trials(case)
     if best := (yield from trials.best()):
-        return _fault(name, evidence, _new_width(best), cause=_cause(best.width > trials.width))
+        return _fault(
+            name, evidence, _new_width(best.width), cause=_cause(best.width > trials.width)
+        )
     return _fault(name, evidence, decay)
 
 
 def _cause(narrow: bool) -> Message:
     if narrow:
         return Message("The neurons are too narrow to cover the space between the centres.")
-    return Message("The neurons are so wide that they all respond much alike.")
+    return Message("The neurons are so wide that they overlap too much.")
 
 
-def _new_width(trial: Trial) -> Remedy:
-    words = Message("Set “Width” to {width}.", width=number_text(trial.width))
-    return Remedy("width", words, {"design.width": trial.width})
+def _new_width(width: float) -> Remedy:
+    words = Message("Set “Width” to {width}.", width=number_text(width))
+    return Remedy("width", words, {"design.width": width})
 
 
-def _wrong_width(case: Case, least: float = _CLOSE) -> Work[Finding | None]:
+def _wrong_width(case: Case) -> Work[Finding | None]:
     if not _parts(case)[0].neurons:
         return None
     trials = _trials(case)
-    if not trials.leaves_out and least and case.all_right:
+    if not trials.leaves_out and case.all_right:
         return None
     present = yield from trials.present()
-    if present.error <= least * trials.guessing:
+    if present.error <= _CLOSE * trials.guessing:
         return None
     best = yield from trials.best()
     if best is None or best.error > 0.5 * present.error:
@@ -197,10 +218,8 @@ def _wrong_width(case: Case, least: float = _CLOSE) -> Work[Finding | None]:
         "width": number_text(best.width),
         "fall": min(99, round(100 * (1 - best.error / present.error))),
     }
-    evidence = Message(
-        "In a trial, a width of {width} lowered the least possible E by {fall}%.", **facts
-    )
-    if trials.leaves_out or isinstance(case.task.trainer, TargetWeights):
+    evidence = Message("In a trial, a width of {width} lowered E by {fall}%.", **facts)
+    if trials.leaves_out:
         evidence = Message(
             "In a trial that predicted each pattern from its neighbours, a width of {width} "
             "lowered the error by {fall}%.",
@@ -208,7 +227,7 @@ def _wrong_width(case: Case, least: float = _CLOSE) -> Work[Finding | None]:
         )
     narrow = best.width > trials.width
     name = "too-narrow" if narrow else "too-wide"
-    return _fault(name, evidence, _new_width(best), cause=_cause(narrow))
+    return _fault(name, evidence, _new_width(best.width), cause=_cause(narrow))
 
 
 def _learnt(case: Case, trainer: OutputRule) -> Work[Finding]:

@@ -12,7 +12,7 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.setup import LearningSetup
 
-_FOR_SPACING = 10  # centres, whose spacing gives a growing network its width
+_FOR_SPACING = 50  # centres at most, whose spacing gives a growing network its width
 _latest: list[tuple[tuple[Any, ...], Floats]] = []  # so that a new width repeats no k-means
 
 
@@ -54,5 +54,5 @@ def _centres(setup: LearningSetup, design: Radial, seed: int) -> Floats:
             targets = problem.data.targets[problem.training_rows, 0]
             return inputs[targets == placing.rarer_output(problem.data)]
         case "grown":
-            count = min(_FOR_SPACING, len(inputs))
+            count = min(_FOR_SPACING, len(inputs), round(2 * len(inputs) ** 0.5))
     return placing.clustered_centres(inputs, count, seed)

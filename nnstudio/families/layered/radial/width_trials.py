@@ -13,9 +13,9 @@ from nnstudio.families.layered.trainers.base import Trainer
 from nnstudio.families.layered.trainers.radial import Growing, TargetWeights
 
 ILL_CONDITIONED = 1e10  # at which ten of a number's sixteen digits are lost
-_FACTORS = (2, 0.5, 4, 0.25, 16, 1 / 16, 100, 0.01)
+_FACTORS = [2.0 ** (sign * power) for power in range(1, 8) for sign in (1, -1)]
 _NEURONS, _ROWS = 200, 2000  # of one trial
-_REGROWN_ROWS = 200
+_REGROWN_ROWS = 130
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Trial:
     width: float
     error: float
     condition: float
+    neurons: int | None = None  # with which a network that was grown afresh met its goal
 
 
 class WidthTrials:
@@ -35,25 +36,49 @@ class WidthTrials:
         self.width = network.next_width or float(np.median(network.widths[network.present]))
         on_patterns = np.array_equal(network.centres, data.inputs) or network.neurons >= len(data)
         self.leaves_out = on_patterns and not (exhaustive or network.next_width) and len(data) > 2
-        self._regrows = isinstance(trainer, Growing) and len(data) <= _REGROWN_ROWS
+        self.regrows = isinstance(trainer, Growing) and len(data) <= _REGROWN_ROWS
         self._network, self.data = (
-            (network, data) if self._regrows else _part(network, data, on_patterns)
+            (network, data) if self.regrows else _part(network, data, on_patterns)
         )
 
     def present(self) -> Work[Trial]:
         return self._trying(self._network, self.width)
 
+    def _others(self) -> list[float]:
+        """The nearest first."""
+        widths = (float(f"{factor * self.width:.2g}") for factor in _FACTORS)
+        return [width for width in widths if WIDTH.low <= width <= WIDTH.high]
+
     def best(self) -> Work[Trial | None]:
         """Of the well-conditioned others, the nearest that is about as good as any."""
-        trials, network = [], self._network
-        for factor in _FACTORS:
-            width = float(f"{factor * self.width:.2g}")
-            if WIDTH.low <= width <= WIDTH.high:
-                tried = network.with_neurons(network.centres, width * network.present)
-                trials.append((yield from self._trying(tried, width)))
-        sound = [trial for trial in trials if trial.condition < ILL_CONDITIONED / 10]
-        enough = 1.2 * min((trial.error for trial in sound), default=0) + 1e-4 * self.guessing
+        sound, network, slight = [], self._network, 1e-4 * self.guessing
+        for width in self._others():
+            tried = network.with_neurons(network.centres, width * network.present)
+            trial = yield from self._trying(tried, width)
+            if trial.condition < ILL_CONDITIONED / 10:
+                sound.append(trial)
+                if trial.error <= slight:
+                    break
+        enough = 1.2 * min((trial.error for trial in sound), default=0) + slight
         return next((trial for trial in sound if trial.error <= enough), None)
+
+    def regrown(self, most: int) -> Work[Trial | None]:
+        """The nearest width with which growth meets its goal within so many neurons."""
+        trainer, data = self._trainer, self.data
+        if not isinstance(trainer, Growing):
+            return None
+        empty = self._network.with_neurons(self._network.centres, 0 * self._network.widths)
+        for width in self._others():
+            network = empty.replace(next_width=width)
+            while network.neurons < most:
+                row, fall = yield from solving.best_centre(network, data, trainer.decay)
+                if not fall:
+                    break
+                network = solving.with_neuron_at(network, data.inputs[row])
+                solution = yield from solving.solving(network, data, trainer.decay)
+                if trainer.meets_goal(solution.network, data):
+                    return Trial(width, 0.0, solution.condition, network.neurons)
+        return None
 
     @property
     def guessing(self) -> float:
@@ -69,8 +94,6 @@ class WidthTrials:
             misses = gaussians(squares, width, True) @ data.targets - data.targets
             yield
             return Trial(width, float((misses**2).sum() / 2), 1.0)
-        if self._regrows:
-            network = yield from self._regrown(network, width)
         solution = yield from solving.solving(network, data, decay)
         misses = solving.misses_of(solution.network, data)
         if self.leaves_out:  # Rippa's formula, with the decay as a smoothing of the responses
@@ -80,17 +103,6 @@ class WidthTrials:
                 inverse @ (data.targets - data.targets.mean(axis=0)) / np.diag(inverse)[:, None]
             )
         return Trial(width, float((misses**2).sum() / 2), solution.condition)
-
-    def _regrown(self, network: RadialNetwork, width: float) -> Work[RadialNetwork]:
-        network = network.with_neurons(network.centres, 0 * network.widths).replace(
-            next_width=width
-        )
-        while not network.present.all():
-            row, fall = yield from solving.best_centre(network, self.data, self._trainer.decay)
-            if not fall:
-                break
-            network = solving.with_neuron_at(network, self.data.inputs[row])
-        return network
 
 
 def _part(network: RadialNetwork, data: Dataset, alike: bool) -> tuple[RadialNetwork, Dataset]:

@@ -180,6 +180,12 @@ class Growing(LeastSquares, frozen=True, tag="growing"):
 
     mean_error: Annotated[float, _MEAN_ERROR] = 0.01
 
+    @classmethod
+    def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
+        """Classes are told apart long before the outputs equal their targets."""
+        design, trainer, stop = super().suited(data)
+        return design, trainer.replace(mean_error=0.1) if data.binary else trainer, stop
+
     def suited_design(self, design: Radial) -> Radial:
         count = design.count if design.placement == "grown" else max(design.count, _GROWN)
         return design.replace(placement="grown", count=count, normalised=False)
@@ -293,7 +299,9 @@ class RadialWidrowHoff(OutputRule, frozen=True, tag="radial-widrow-hoff"):
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
-        rate = 0.1 if data.inputs.shape[1] <= 2 else 0.02  # more neurons overlap in more inputs
+        rate = (
+            0.1 if data.inputs.shape[1] == 1 or len(data) < 20 else 0.01
+        )  # more neurons overlap in more inputs
         return super().suited(data)[0], cls(rate), Stop(0.01, suited_epochs(data))
 
     @property

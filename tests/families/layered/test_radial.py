@@ -1,0 +1,169 @@
+"""Radial networks against SciPy, scikit-learn and sums worked out directly."""
+
+import numpy as np
+import pytest
+from scipy.interpolate import RBFInterpolator
+from sklearn.linear_model import Ridge
+
+import nnstudio as nn
+from nnstudio.content.learning_projects import built_in, with_method
+from nnstudio.core.values import replace_at
+from nnstudio.core.work import finished
+from nnstudio.families.layered.edits import with_remedy, with_trainer, with_weights
+from nnstudio.families.layered.numpy_function import numpy_function
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.questions import RESPONSES
+from nnstudio.families.layered.trainers.radial import (
+    Growing,
+    LeastSquares,
+    RadialPerceptron,
+    RadialWidrowHoff,
+    TargetWeights,
+)
+from nnstudio.runtime.player import Player
+
+WAVE = nn.function_data("sin(2x)", 0, 6.2, step=0.1)
+BETWEEN = WAVE.inputs[1:] - 0.05
+
+
+def scattered(rows, inputs):
+    rng = np.random.default_rng(inputs)
+    return nn.Dataset(rng.normal(size=(rows, inputs)), rng.normal(size=(rows, 2)))
+
+
+def responses(x, centres, width):
+    return np.exp(-((x[:, None] - centres) ** 2).sum(axis=2) / (2 * width**2))
+
+
+def setup_of(design, trainer, data=WAVE):
+    return nn.LearningSetup(data, design, trainer, source=None)
+
+
+@pytest.mark.parametrize("inputs", [2, 12])
+def test_exact_interpolation_is_scipys(inputs):
+    data, width = scattered(30, inputs), 0.25 * inputs
+    network = nn.fit_radial(data, data.inputs, width, bias=False)
+    scipy = RBFInterpolator(
+        data.inputs, data.targets, kernel="gaussian", degree=-1, epsilon=1 / (width * 2**0.5)
+    )
+    assert nn.predict(network, data.inputs + 0.1) == pytest.approx(scipy(data.inputs + 0.1), 1e-6)
+
+
+@pytest.mark.parametrize("rows", [50, 9000])
+def test_decay_is_ridge_regression(rows):
+    data = scattered(rows, 3)
+    network = nn.fit_radial(data, data.inputs[:48], 1.2, decay=0.3)
+    ridge = Ridge(0.3).fit(responses(data.inputs, data.inputs[:48], 1.2), data.targets)
+    assert network.weights[1] == pytest.approx(ridge.coef_, abs=1e-9)
+    assert network.biases[1] == pytest.approx(ridge.intercept_)
+
+
+@pytest.mark.parametrize("decay", [0, 0.5])
+def test_growth_adds_the_pattern_that_lowers_the_error_most(decay):
+    data, chosen = scattered(25, 2), []
+
+    def least(rows):
+        phi = responses(data.inputs, data.inputs[rows], 0.8)
+        ridge = Ridge(decay, solver="svd").fit(phi, data.targets)
+        return ((ridge.predict(phi) - data.targets) ** 2).sum() + decay * (ridge.coef_**2).sum()
+
+    for _ in range(4):
+        chosen.append(min(set(range(25)) - set(chosen), key=lambda k: least([*chosen, k])))
+    fit = nn.train_setup(setup_of(Radial("grown", 4, 0.8), Growing(decay), data)).fit
+    assert np.array_equal(fit.network.centres, data.inputs[chosen])
+
+
+def test_a_grnn_averages_the_targets_and_far_away_gives_the_nearest():
+    outcome = nn.train_setup(setup_of(Radial(width=0.2), TargetWeights()))
+    phi = responses(BETWEEN, WAVE.inputs, 0.2)
+    assert outcome.answer(BETWEEN) == pytest.approx(phi @ WAVE.targets / phi.sum(axis=1)[:, None])
+    assert outcome.answer([-1e4, 1e4]) == pytest.approx(WAVE.targets[[0, -1]])
+
+
+def test_widrow_hoff_ends_at_the_least_squares_weights():
+    solved = setup_of(Radial(count=5, width=0.5), LeastSquares())
+    learnt = with_trainer(solved, RadialWidrowHoff).replace(trainer=RadialWidrowHoff(0.01, None))
+    learnt = learnt.replace(stop=learnt.stop.replace(goal=None, epochs=20_000))
+    first, second = (nn.train_setup(each).fit.network for each in (solved, learnt))
+    assert second.flat == pytest.approx(first.flat, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("design", "trainer", "diagnosis"),
+    [
+        (Radial("every", width=0.02), LeastSquares(), "too-narrow"),
+        (Radial(count=12, width=0.05), LeastSquares(), "too-narrow"),
+        (Radial(count=12, width=20.0), LeastSquares(), "singular"),
+        (Radial("every", width=0.25), LeastSquares(), "ill-conditioned"),
+        (Radial(count=2), LeastSquares(), "too-few"),
+        (Radial(width=3.0), TargetWeights(), "too-wide"),
+        (Radial(width=0.02), Growing(), "too-narrow"),
+        (Radial(width=10.0), Growing(), "too-wide"),
+        (Radial(count=12, width=0.05), RadialWidrowHoff(), "too-narrow"),
+    ],
+)
+def test_a_fault_is_named_and_its_remedy_helps(design, trainer, diagnosis):
+    setup = setup_of(design, trainer)
+    before = nn.train_setup(setup)
+    assert before.fit.diagnosis == diagnosis
+    after = nn.train_setup(with_remedy(setup, before.fit.finding.remedy))
+    old, new = (np.abs(o.answer(BETWEEN) - np.sin(2 * BETWEEN)).mean() for o in (before, after))
+    assert after.fit.diagnosis != diagnosis
+    assert new < (0.01 if diagnosis == "ill-conditioned" else old / 2)
+
+
+def test_two_centres_in_one_place_are_singular_until_decay_is_set():
+    centres = np.array([[1.0], [1.0], [2.4], [4], [5.5]])
+    setup = setup_of(Radial("typed", width=0.5, centres=centres), LeastSquares())
+    fit = nn.train_setup(setup).fit
+    assert fit.diagnosis == "singular" and "same place" in str(fit.finding.advice)
+    assert fit.network.weights[1][0, 0] == pytest.approx(fit.network.weights[1][0, 1])
+    assert nn.train_setup(with_remedy(setup, fit.finding.remedy)).fit.diagnosis != "singular"
+
+
+@pytest.mark.parametrize("trainer", [LeastSquares, Growing, RadialPerceptron, TargetWeights])
+def test_scaled_data_is_reopened_exported_and_cross_validated(trainer, tmp_path):
+    setup = built_in("iris", "grnn" if trainer is TargetWeights else "radial")
+    setup = with_trainer(setup, trainer)
+    player = Player(nn.Project().with_setup(setup))
+    player.go_to(9)
+    nn.save(player.project.replace(runs={"learning": player.recorded()}), tmp_path / "a")
+    loaded = nn.load(tmp_path / "a")
+    frame, module = Player(loaded, loaded.runs["learning"]).engine.frame(), {}
+    assert frame.network == player.engine.frame().network
+    lines = numpy_function(frame.scaling, frame.problem.input_columns(setup), "abc")
+    exec("\n".join(lines), module)
+    assert module["answer"](setup.data.inputs) == pytest.approx(frame.results.outputs)
+    assert nn.cross_validate(setup, "width", [1, 1e9], folds=2).best == 1
+
+
+def test_a_question_can_be_answered_from_what_it_gives():
+    setup = setup_of(Radial(count=4, width=0.5), LeastSquares())
+    question = finished(RESPONSES.ask(setup, 0))
+    neurons, point = (
+        np.array([[float(cell.replace("−", "-")) for cell in row] for row in table.rows])
+        for table in question.given
+    )
+    (_, c, width, w), (x, b) = neurons.T, point[0]
+    phi = np.exp(-((x - c) ** 2) / (2 * width**2))
+    assert question.accepts([*phi, w @ phi + b])
+
+
+def test_what_cannot_be_done_is_refused_with_its_cause():
+    many, radial = scattered(5000, 1), built_in("xor", "radial")
+    network = nn.fit_radial(WAVE)
+    for words, attempt in {
+        "at most 1000 radial neurons": lambda: nn.fit_radial(many, 1001),
+        "at most 4000 neurons": lambda: with_method(
+            nn.suited_setup(scattered(5000, 1)).replace(preparation=radial.preparation), "grnn"
+        ),
+        "more centres": lambda: nn.fit_radial(WAVE, 64),
+        "Each centre needs 1": lambda: nn.fit_radial(WAVE, [[0, 1]]),
+        "Width must be": lambda: nn.fit_radial(WAVE, 3, 0),
+        "does not train radial": lambda: nn.train(network, WAVE, nn.Backprop()),
+        "two classes": lambda: setup_of(Radial("rarer"), LeastSquares()),
+        "works the weights out": lambda: with_weights(radial, np.zeros(17), {16: 1}),
+        "for radial networks": lambda: replace_at(built_in("xor"), "trainer", LeastSquares()),
+    }.items():
+        with pytest.raises(nn.InputError, match=words):
+            attempt()
