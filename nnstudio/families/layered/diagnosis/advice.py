@@ -16,10 +16,13 @@ from nnstudio.families.layered.diagnosis.start_remedies import (
     large_inputs,
     unreachable_targets,
 )
+from nnstudio.families.layered.diagnosis.trainer_remedies import better_trainer
+from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
 
 _WORTH_MORE_EPOCHS = 0.03  # the part of E that the last of them have removed
+_CRAWL = 0.25  # the same part, under which another trainer is the quicker way
 _SHAKEN = 1.1  # times the least recent E
 
 
@@ -43,6 +46,8 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
         return _go_on(case)
     # While E falls well, or the run is still going, nothing needs to be changed yet.
     hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
+    if hopeful and case.ended and _crawls(case):
+        return (yield from bad_start(case)) or better_trainer(case) or _go_on(case)
     if case.underfits and not hopeful:
         if remedy := _less_decay(case):
             return remedy
@@ -52,6 +57,8 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
             return remedy
     if (case.ended or name != "learning") and (yield from case.traits.needs_hidden_layer()):
         return (yield from hidden_layer(case))
+    if name != "paralysed" and _still_finding_rate(case):
+        return _go_on(case)
     if name == "paralysed":
         return (yield from _after_large_steps(case))
     if name == "learning" and finding.remedy.words.template:
@@ -123,6 +130,23 @@ def _less_decay(case: Case) -> Remedy | None:
     return Remedy("lower-decay", words, {"trainer.decay": decay})
 
 
+def _crawls(case: Case) -> bool:
+    """Whether a long run of a wide network ends far from a fit, with E falling only slowly."""
+    network = case.task.network
+    if not isinstance(network, LayeredNetwork) or network.hidden == "linear":
+        return False
+    wide = min(network.sizes[1:-1], default=0) > 4 and network.bias_mode == "trained"
+    slow = len(case.errors) > 100 and case.fall_of_error < _CRAWL
+    return wide and slow and case.underfits and not _less_decay(case)
+
+
+def _still_finding_rate(case: Case) -> bool:
+    """An adaptive rate takes some hundreds of epochs to get away from a bad first one."""
+    trainer = case.task.trainer
+    adapts = trainer.rate is not None and not trainer.has_fixed_rate
+    return adapts and len(case.errors) < 400 and case.underfits
+
+
 def _go_on(case: Case) -> Remedy:
     words = Message("Train for more epochs.") if case.ended else Message("Let it run.")
     return Remedy("go-on", words, rewinds=False)
@@ -139,7 +163,9 @@ def _after_large_steps(case: Case) -> Work[Remedy]:
 
 def _calmer(case: Case) -> Remedy | None:
     task, floor = case.task, case.traits.least_error
-    if task.is_exact or not task.trainer.rate or task.network.output == "sign":
+    # A trainer with a usual rate takes steps of about that size, however near a minimum it is.
+    restless = not task.is_exact or task.trainer.usual_rate
+    if not restless or not task.trainer.rate or task.network.output == "sign":
         return None
     window = case.window + floor
     shaken = min(np.median(window), case.error) > _SHAKEN * window.min()
@@ -147,11 +173,12 @@ def _calmer(case: Case) -> Remedy | None:
         shaken = window.max() > _SHAKEN * window.min()
     if not shaken or (case.has_spare_weights and not case.underfits) or case.all_right:
         return None
-    return new_rate(
-        "calmer-rate",
-        lambda rate: Message(
+
+    def words(rate: str) -> Message:
+        if task.is_exact:
+            return Message("The steps overshoot the minimum: lower the rate to {rate}.", rate=rate)
+        return Message(
             "Random updates keep the weights moving: lower the rate to {rate}.", rate=rate
-        ),
-        task.trainer.rate / 10,
-        rewinds=False,
-    )
+        )
+
+    return new_rate("calmer-rate", words, task.trainer.rate / 10, rewinds=False)

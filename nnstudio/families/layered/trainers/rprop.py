@@ -6,10 +6,16 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
-from nnstudio.core.formulas import factor, number
+from nnstudio.core.formulas import number
 from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered.objective import Objective
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, GradientRule, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    GradientRule,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 
 _FIRST, _LEAST, _MOST = 0.01, 1e-6, 50.0
@@ -41,9 +47,6 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
     def adapted(self, state: Arrays) -> Floats:
         return state["sizes"]
 
-    def falls_steadily(self, network: Any, count: int) -> bool:
-        return False  # it steps past each minimum, to learn where that is
-
     def update_convention(self) -> str:
         return tr(
             "Δw = −s sign(G). Each weight's step size s is 0.01 at first. Where G keeps its sign, "
@@ -58,11 +61,20 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
         old, size, sign = before["sizes"][index], after["sizes"][index], after["signs"][index]
         earlier = before["signs"][index]
         if earlier * sign > 0:
-            grown = f"1.2·{factor(old)}" if size < _MOST else f"min(1.2·{factor(old)}, 50)"
+            grown = (
+                f"1.2·{precise_factor(old)}"
+                if size < _MOST
+                else f"min(1.2·{precise_factor(old)}, 50)"
+            )
             yield tr("same sign")
-            yield f"<i>s</i> = {grown} = {number(size)}"
+            yield f"<i>s</i> = {grown} = {precise(size)}"
         elif earlier and (after["gradient"][index] or size < old):
-            cut = f"{factor(old)}/2" if size > _LEAST else f"max({factor(old)}/2, {number(_LEAST)})"
+            cut = (
+                f"{precise_factor(old)}/2"
+                if size > _LEAST
+                else f"max({precise_factor(old)}/2, {number(_LEAST)})"
+            )
             yield tr("the sign has turned")
-            yield f"<i>s</i> = {cut} = {number(size)}"
-        yield f"Δ<i>w</i> = −{factor(size)}·{factor(sign)} = {change_of(before, after, index)}"
+            yield f"<i>s</i> = {cut} = {precise(size)}"
+        product = f"−{precise_factor(size)}·{precise_factor(sign)}"
+        yield f"Δ<i>w</i> = {product} = {change_of(before, after, index)}"
