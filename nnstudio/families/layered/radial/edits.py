@@ -5,6 +5,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from nnstudio.core.noise import denoised
 from nnstudio.core.arrays import Floats
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.edits import with_trainer
@@ -18,7 +19,8 @@ from nnstudio.families.layered.trainers.radial import Growing, LeastSquares
 def own_centres(frame: LearningFrame) -> Floats:
     """Those of the neurons that are there, in the data's own units."""
     network = cast(RadialNetwork, frame.network)
-    return frame.problem.input_scale.undone(network.centres[network.present])
+    scale = frame.problem.input_scale
+    return denoised(scale.undone(network.centres[network.present]), np.abs(scale.centre))
 
 
 def with_centres(setup: LearningSetup, centres: Floats, width: float = 0.0) -> LearningSetup:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from nnstudio.core.noise import denoised
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import finished
@@ -30,7 +31,8 @@ def clustered_centres(inputs: Floats, count: int, seed: int) -> Floats:
         inputs = inputs[
             np.random.default_rng([seed, _CENTRE_STREAM]).permutation(len(inputs))[:kept]
         ]
-    centres = finished(k_means(inputs, count, seed, _EPOCHS))
+    means = finished(k_means(inputs, count, seed, _EPOCHS))
+    centres = denoised(means, np.abs(means).max(axis=0))
     return centres[np.lexsort(centres.T[::-1])]
 
 

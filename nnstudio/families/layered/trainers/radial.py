@@ -54,7 +54,8 @@ class RadialTrainer(Trainer, frozen=True):
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
         count = min(100, MOST_RESPONSES // len(data), max(4, round(1.5 * len(data) ** 0.5)))
-        return Radial(count=count), cls(), Stop(None, 1)
+        factor = 1.0 if data.inputs.shape[1] == 1 else Radial().factor  # which keeps bumps apart
+        return Radial(count=count, factor=factor), cls(), Stop(None, 1)
 
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
         self.check_network(design)
@@ -164,8 +165,8 @@ class LeastSquares(RadialTrainer, frozen=True, tag="least-squares"):
         weights = arithmetic.solved()[: equations.shape[1] - 1]
         yield arithmetic.new_weights(neurons)
         yield tr(
-            "Φ holds the responses: a row for each pattern, and a column for each neuron, with one "
-            "of ones for the bias. The weights solve these equations, of which the first are:"
+            "Φ has a row of responses for each pattern, ending in a 1 for any bias. The weights "
+            "solve a system of equations, whose first lines follow."
         )
         yield self.update_formula()
         used = weights != 0
@@ -176,7 +177,7 @@ class LeastSquares(RadialTrainer, frozen=True, tag="least-squares"):
 class Growing(LeastSquares, frozen=True, tag="growing"):
     """Orthogonal least squares: each epoch adds a neuron on the pattern that lowers E most."""
 
-    label: ClassVar = Message("Least squares, growing")
+    label: ClassVar = Message("Growing (least squares)")
 
     mean_error: Annotated[float, _MEAN_ERROR] = 0.01
 

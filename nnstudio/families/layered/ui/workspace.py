@@ -41,6 +41,7 @@ WORKSPACE = Workspace(
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
         *["race"] * (len(offered(project.learning)) > 2),
+        *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
         *("error", *["scores"] * bool(project.learning.test_count)),
         *["trainer-steps"] * bool(project.learning.trainer.adapts),
         *["gradients"]
