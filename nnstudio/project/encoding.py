@@ -39,7 +39,7 @@ class Encoder:
             value = value.dense()
         if not isinstance(value, np.ndarray):
             raise TypeError(f"A project file cannot hold a {type(value).__name__}")
-        return self._array(np.ascontiguousarray(value))
+        return self._array(np.asarray(value, order="C"))  # which keeps a lone number one
 
     def _array(self, array: np.ndarray) -> Any:
         glimpse = array.shape, array.dtype, array.ravel()[:: 1 + array.size // 64].tobytes()

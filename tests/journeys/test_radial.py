@@ -99,7 +99,7 @@ def test_a_wave_is_fitted_and_tested_halfway_between_its_points(user, tmp_path):
     user.choose("Centres", "By competition")
     user.type("Neurons", 12)
     user.choose("Vary", "Width", view)
-    user.type("Repeats", 2, view)
+    user.type("Seeds", 2, view)
     user.settle()
     errors = {row[0]: row[4] for row in view.table().rows}
     assert errors[0.1] > 0.3 and errors[1] < 0.001

@@ -442,7 +442,7 @@ def radial(by_hand, bumps, narrow, growing):
     assert by_hand.after.step.outputs[1][1] == pytest.approx(response)
     assert by_hand.step.expects.accepts(response, 1e-3)
     by_hand.says(f"{response:.3f}")
-    assert bumps.end()["training_rmse"] < 0.02 and bumps.last.network.neurons == 10
+    assert bumps.end()["epochs"] == 1 and bumps.engine.verdict().colour == "solved"
     end = narrow.end()
     assert end["diagnosis"] == "too-narrow" and end["training_rmse"] < 1e-9
     narrow.says(f"RMSE is {end['test_rmse']:.2f}")

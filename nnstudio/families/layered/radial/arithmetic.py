@@ -17,6 +17,7 @@ from nnstudio.families.layered.worked_step import WorkedStep
 PHI, CENTRE, SIGMA = symbol("φ", "k"), symbol("c", "k"), symbol("σ", "k")
 RESPONSE = f"{PHI} = exp(−|<i>x</i> − {CENTRE}|² / 2{SIGMA}²)"
 _NEURONS = 8
+_WEIGHTS = 12
 _INPUTS = 4  # beyond these, a squared distance is given whole
 
 
@@ -93,11 +94,16 @@ class RadialArithmetic(Arithmetic):
         return denoised(weights, np.abs(weights).max())
 
     def new_weights(self, neurons: int) -> str:
-        """Of the first output, and the last output's bias."""
-        weights, shown = self.solved(), range(min(neurons, 12))
-        texts = [f"{self.weight_name(k)}&nbsp;=&nbsp;{result(weights[k])}" for k in shown]
-        bias = f"{self.weight_name(len(weights) - 1)}&nbsp;=&nbsp;{result(weights[-1])}"
-        return GAP.join([*texts, *["…"] * (neurons > len(shown)), bias])
+        """The first few of the first output, and the biases."""
+        weights, row = self.solved(), self.sizes[0] + 1
+        biases = [*range(row - 1, len(weights), row)]
+        texts = [
+            f"{self.weight_name(k)}&nbsp;=&nbsp;{result(weights[k])}"
+            for k in (*range(min(neurons, _WEIGHTS)), *biases[:_WEIGHTS])
+        ]
+        if neurons > _WEIGHTS or len(biases) > 1:
+            texts.insert(min(neurons, _WEIGHTS), "…")
+        return GAP.join(texts)
 
     def new_centre(self) -> str:
         assert self.whole.updated is not None

@@ -173,7 +173,7 @@ def check_neurons(neurons: int, rows: int) -> None:
     if neurons > most:
         raise InputError(
             "With {rows} rows of data, a radial network has at most {most} neurons, and not "
-            "{count}. Place fewer centres by competition.",
+            "{count}. Use the method “Radial network (RBF)” with fewer centres.",
             rows=rows,
             most=most,
             count=neurons,

@@ -185,9 +185,9 @@ def _ill_conditioned(case: Case) -> Work[Finding | None]:
         return _fault(name, evidence, decay, cause=Message("Two centres are in the same place."))
     trials = _trials(case)
     if best := (yield from trials.best()):
-        return _fault(
-            name, evidence, _new_width(best.width), cause=_cause(best.width > trials.width)
-        )
+        narrow = best.width > trials.width
+        name = "too-narrow" if narrow else name
+        return _fault(name, evidence, _new_width(best.width), cause=_cause(narrow))
     return _fault(name, evidence, decay)
 
 

@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from nnstudio.core.noise import denoised
 from nnstudio.core.arrays import Floats
+from nnstudio.core.noise import denoised
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.edits import with_trainer
 from nnstudio.families.layered.frame import LearningFrame

@@ -18,6 +18,9 @@ from nnstudio.families.layered.trainers.radial import (
 
 
 class RadialMethod(Method):
+    def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
+        return super().suited(data, trainer if trainer and trainer.can_learn(data) else None)
+
     def prepared(self, preparation: Preparation, data: Any) -> Preparation:
         """One input has no other to be weighed against, so its width can be in its own units."""
         return preparation.replace(scaled=False) if data.inputs.shape[1] == 1 else preparation

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from nnstudio.core.noise import denoised
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
+from nnstudio.core.noise import denoised
 from nnstudio.core.work import finished
 from nnstudio.families.layered.radial.network import LEAST_WIDTH, squared_distances
 from nnstudio.jit.nearest import k_means

@@ -177,7 +177,7 @@ class LeastSquares(RadialTrainer, frozen=True, tag="least-squares"):
 class Growing(LeastSquares, frozen=True, tag="growing"):
     """Orthogonal least squares: each epoch adds a neuron on the pattern that lowers E most."""
 
-    label: ClassVar = Message("Growing (least squares)")
+    label: ClassVar = Message("Growing (OLS)")
 
     mean_error: Annotated[float, _MEAN_ERROR] = 0.01
 
@@ -292,7 +292,7 @@ class OutputRule(RadialTrainer, frozen=True):
 
 
 class RadialWidrowHoff(OutputRule, frozen=True, tag="radial-widrow-hoff"):
-    label: ClassVar = WidrowHoff.label
+    label: ClassVar = Message("Widrow-Hoff (LMS)")
 
     rate: Annotated[float, RATE] = 0.1
     batch: Annotated[int | None, BATCH] = 1
@@ -317,7 +317,7 @@ class RadialWidrowHoff(OutputRule, frozen=True, tag="radial-widrow-hoff"):
 
 
 class RadialPerceptron(OutputRule, frozen=True, tag="radial-perceptron"):
-    label: ClassVar = Message("Perceptron (0/1 output)")
+    label: ClassVar = Message("Perceptron (0/1)")
     outputs: ClassVar = Perceptron.outputs
     counts_mistakes: ClassVar = True
     own_goal: ClassVar = Perceptron.own_goal
@@ -325,6 +325,10 @@ class RadialPerceptron(OutputRule, frozen=True, tag="radial-perceptron"):
 
     rate: Annotated[float, RATE] = 0.3
     shuffle: Annotated[bool, SHUFFLE] = False
+
+    @classmethod
+    def can_learn(cls, data: Any) -> bool:
+        return Perceptron.can_learn(data)
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:

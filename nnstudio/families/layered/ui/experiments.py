@@ -11,6 +11,7 @@ from nnstudio.core.parameters import Choice, Flag
 from nnstudio.core.values import Value
 from nnstudio.families.layered.cross_validation import fold_experiment
 from nnstudio.families.layered.experiments import setting_experiment
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, measure_obstacle, usual_score
 from nnstudio.families.layered.variables import all_labels, variables
@@ -104,6 +105,8 @@ class TrainingExperimentsView(ExperimentStudy):
         if options.cross_validated:
             return tr("The test part is not used.")
         words = tr("Each seed draws its own first weights.")
+        if isinstance(setup.design, Radial):
+            words = tr("The seed matters only where the centres or the test part are drawn.")
         if options.measured == "error" and setup.training_count < len(setup.data):
             words += " " + tr("Each part's E is scaled to the number of training patterns.")
         return words
@@ -113,7 +116,9 @@ class TrainingExperimentsView(ExperimentStudy):
         drawn = tr("drawn anew for each seed")
         if self.options.cross_validated:
             drawn = tr("drawn anew for each fold")
-        facts = dict(whole.facts) | {tr("First weights"): drawn}
+        facts = dict(whole.facts)
+        if not isinstance(project.learning.design, Radial):
+            facts[tr("First weights")] = drawn
         *_first_weights, data = whole.tables
         return whole.replace(facts=tuple(facts.items()), tables=(data,))
 

@@ -110,7 +110,7 @@ class RaceView(Study):
     def obstacle(self, project: Project) -> Message | None:
         if len(offered(project.learning)) > 1:
             return None
-        return Message("This method has only one trainer. Choose the method Backpropagation.")
+        return Message("This method has no trainers to race. Choose the method Backpropagation.")
 
     def sources(self, project: Project) -> tuple[Any, ...]:
         setup, options = project.learning.replace(pinned=()), self.options

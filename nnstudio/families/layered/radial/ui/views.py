@@ -39,6 +39,12 @@ def _some_drawn(frame: Frame) -> list[tuple[str, str]]:
     return [(tr("only some neurons are outlined"), theme().paper)] * many
 
 
+def _pointed(frame: Frame, target: Hashable) -> int | None:
+    """The radial neuron that is pointed at, if all are drawn."""
+    layer, k = target if isinstance(target, tuple) else (0, 0)
+    return k if layer == 1 and k < frame.network.neurons <= MOST_DRAWN else None
+
+
 class BumpsView(FitView):
     key = "bumps"
     title = Message("Bumps")
@@ -92,12 +98,7 @@ class BumpsView(FitView):
 
     def point(self, target: Hashable) -> None:
         self.handles.point(target)
-        layer, k = target if isinstance(target, tuple) else (0, 0)
-        if (
-            self.shown
-            and layer == 1
-            and k < self._heights.shape[1] == self.shown[0].network.neurons
-        ):
+        if self.shown and (k := _pointed(self.shown[0], target)) is not None:
             self.marked.setData(self.shown[1][2], self._heights[:, k])
         else:
             self.marked.setData([], [])
@@ -125,7 +126,8 @@ class CirclesView(RegionsView):
 
     def build(self) -> QWidget:
         plot = super().build()
-        self.rings = self.plot.curve(theme().ink, 1, opacity=0.4)
+        self.rings = self.plot.curve(theme().ink, 1, opacity=0.25)
+        self.marked = self.plot.curve(centre_colour(), 3)
         self.rings.setZValue(-1)
         self.handles = CentreHandles(self.studio, self.plot)
         return plot
@@ -145,9 +147,15 @@ class CirclesView(RegionsView):
         super().show_result(frame, result[:3])
         self.rings.setData(*result[3].T, connect="pairs")
         self.handles.show(frame, result[0], own_centres(frame)[:, list(result[0])])
+        self.point(self.studio.target)
 
     def point(self, target: Hashable) -> None:
         self.handles.point(target)
+        if self.shown and (k := _pointed(self.shown[0], target)) is not None:
+            ring = np.split(self.shown[1][3], self.shown[0].network.neurons)[k]
+            self.marked.setData(*ring.T, connect="pairs")
+        else:
+            self.marked.setData([], [])
 
     def report_caption(self) -> str:
         return tr("The network's answers, with a ring at the distance σ from each centre.")
