@@ -9,8 +9,6 @@ from tests.journeys.reporting import add, hand_in, numbers
 from tests.journeys.test_formulas import ask, fill
 from tests.journeys.test_learning import explained, run, shown, start, step, type_into
 
-SHOTS = "/tmp/work-radial/"
-
 
 def responses(x, centres, width):
     return np.exp(-((x[:, None] - centres) ** 2).sum(axis=2) / (2 * width**2))
@@ -27,8 +25,6 @@ def type_wave(user, formula, noise="0"):
     fill(user, dialog, {"x from": "0", "x to": "2 pi", "Step size": "0.1", "Noise": noise})
     if not dialog.page.halfway.isChecked():
         user.click("Test halfway between the points", dialog)
-    user.screenshot(SHOTS + "x.png")
-    dialog.grab().save(SHOTS + "dialog.png")
     user.type("Formula", formula, dialog)
     user.settle()
 
@@ -44,7 +40,6 @@ def test_radial_neurons_on_the_rarer_output_learn_a_boolean_function(user, tmp_p
     user.type("Rate", 0.3)
     step(user, 3)
     assert "/ (2·0.7²))" in explained(user) and "0.3·(−1)·1 = −0.3" in explained(user)
-    user.screenshot(SHOTS + "b1.png")
     run(user)
 
     data = user.project.learning.data
@@ -59,7 +54,6 @@ def test_radial_neurons_on_the_rarer_output_learn_a_boolean_function(user, tmp_p
         weights.append(w)
     assert f"no mistakes after {len(mistakes)} epochs" in user.verdict
     assert shown(user, "epochs").table().headers[2:5] == ["w₁", "w₂", "b"]
-    user.screenshot(SHOTS + "b2.png")
     add(user, "epochs")
     page = hand_in(user, tmp_path / "report.html")
     rows = page.table("Mistakes")[1:]
@@ -81,7 +75,6 @@ def test_a_wave_is_fitted_and_tested_halfway_between_its_points(user, tmp_path):
     user.type("Width", 0.6)
     step(user, 3)
     assert "The new centre is" in explained(user) and user.frame.network.neurons == 1
-    user.screenshot(SHOTS + "g1.png")
     run(user)
     needed = []
     for goal in (0.1, 0.01, 0.001):
@@ -90,10 +83,8 @@ def test_a_wave_is_fitted_and_tested_halfway_between_its_points(user, tmp_path):
         needed.append(user.frame.network.neurons)
         assert "Solved" in user.verdict and f"With {needed[-1]} neurons" in user.verdict
         assert np.abs(user.frame.results.outputs - setup.data.targets)[:63].mean() < goal
-    user.screenshot(SHOTS + "g2.png")
     view = shown(user, "training-experiments")
     assert [row[1] for row in view.table().rows] == needed and needed[0] < needed[2]
-    user.screenshot(SHOTS + "g3.png")
     add(user, "training-experiments")
 
     user.choose("Centres", "By competition")
@@ -103,7 +94,6 @@ def test_a_wave_is_fitted_and_tested_halfway_between_its_points(user, tmp_path):
     user.settle()
     errors = {row[0]: row[4] for row in view.table().rows}
     assert errors[0.1] > 0.3 and errors[1] < 0.001
-    user.screenshot(SHOTS + "g4.png")
     add(user, "training-experiments")
     add(user, "bumps")
     assert "Neurons to the goal" in hand_in(user, tmp_path / "report.html").text
@@ -111,10 +101,11 @@ def test_a_wave_is_fitted_and_tested_halfway_between_its_points(user, tmp_path):
     type_wave(user, "sign(sin 2x)")
     run(user)
     assert 0.1 < user.frame.results.rmse(test=True) < 0.4
-    user.screenshot(SHOTS + "g5.png")
     type_wave(user, "sin 2x", noise="0.2")
     run(user)
-    assert user.frame.results.rmse(test=True) < 0.15 < user.frame.results.rmse()
+    assert (
+        user.frame.results.rmse(test=True) < user.frame.results.rmse() < 0.2
+    )  # noise averages out
 
 
 def test_the_fit_follows_a_dragged_or_typed_centre(user):
@@ -129,7 +120,6 @@ def test_the_fit_follows_a_dragged_or_typed_centre(user):
     assert user.frame.results.outputs == pytest.approx(best, abs=1e-7)
     rows = view.table().rows
     assert rows[:, 2:].sum(axis=1) + network.biases[1] == pytest.approx(rows[:, 1])
-    user.screenshot(SHOTS + "d1.png")
     user.press("Ctrl+Z")
     user.settle()
     assert user.frame.network.centres[0, 0] == x
@@ -145,7 +135,6 @@ def test_the_fit_follows_a_dragged_or_typed_centre(user):
     user.settle()
     assert centres.table().rows[1, 0] == pytest.approx(5.5) and len(centres.table().rows) == 19
     assert user.frame.results.accuracy(test=True) > 0.9
-    user.screenshot(SHOTS + "d2.png")
     user.type("Width", 0.02)
     user.settle()
     assert "Width too small" in user.verdict

@@ -49,6 +49,15 @@ def test_exact_interpolation_is_scipys(inputs):
     assert nn.predict(network, data.inputs + 0.1) == pytest.approx(scipy(data.inputs + 0.1), 1e-6)
 
 
+def test_exact_interpolation_with_a_bias_has_the_smallest_weights():
+    data = scattered(30, 2)
+    phi = responses(data.inputs, data.inputs, 0.3)
+    smallest = np.linalg.pinv(phi - phi.mean(axis=0), 1e-10) @ data.targets
+    network = nn.fit_radial(data, data.inputs, 0.3)
+    assert network.weights[1] == pytest.approx(smallest.T, abs=1e-7)
+    assert nn.predict(network, data.inputs) == pytest.approx(data.targets)
+
+
 @pytest.mark.parametrize("rows", [50, 9000])
 def test_decay_is_ridge_regression(rows):
     data = scattered(rows, 3)

@@ -28,12 +28,17 @@ def squared_distances(points: Floats, centres: Floats) -> Floats:
     return np.where(squares > 1e-14 * lengths, squares, 0.0)
 
 
+def _exp(exponents: Floats) -> Floats:
+    """Under 10⁻¹³⁰ it is 0, since products of such numbers are many times slower."""
+    return np.exp(np.maximum(exponents, -300)) * (exponents > -300)
+
+
 def gaussians(squares: Floats, widths: Floats | float, normalised: bool = False) -> Floats:
     exponents = squares / (-2 * np.maximum(widths, LEAST_WIDTH) ** 2)
     if not normalised:
-        return np.exp(exponents)
+        return _exp(exponents)
     # Far from every centre the sum would underflow, so the largest exponent is taken out first.
-    responses = np.exp(exponents - exponents.max(axis=1, keepdims=True))
+    responses = _exp(exponents - exponents.max(axis=1, keepdims=True))
     return responses / responses.sum(axis=1, keepdims=True)
 
 
@@ -130,4 +135,4 @@ class RadialPass:
         return Signals((responses, *last.fields), (self.inputs, *last.outputs), deltas)
 
 
-inspecting.register(RadialNetwork, RadialPass)  # type: ignore[call-overload]
+inspecting.register(RadialNetwork, RadialPass)  # type: ignore[arg-type]

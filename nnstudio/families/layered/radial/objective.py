@@ -125,7 +125,7 @@ class OutputTraining(Training):
         make: Callable[[LayeredNetwork, Dataset], Training],
     ) -> None:
         self._inner = inner = make(network.output_layer, heard(network, data))
-        objective = RadialObjective(network, data, lambda *_: inner.objective)  # type: ignore[arg-type, return-value]
+        objective = RadialObjective(network, data, lambda *_: inner.objective)  # type: ignore[arg-type]
         objective._layer = inner.objective  # type: ignore[assignment]
         super().__init__(objective, inner.batch)
 

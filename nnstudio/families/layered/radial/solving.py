@@ -1,6 +1,7 @@
 """Output weights by least squares, and the pattern whose neuron would lower E most."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from nnstudio.families.layered.radial.network import RadialNetwork, gaussians, s
 
 MOST_SOLVED = 1000  # neurons
 SINGULAR = 1e13  # a condition number beyond which rounding decides the weights
+_SAFE = 1e9  # an estimate of that number, under which it is not worked out
 _BLOCK_WORK = 2e7  # multiplications
 _CANDIDATE_RESPONSES = 2_000_000  # of one step of growth
 _INDEPENDENT = 1e-8  # the part of a new neuron's responses that the others must not give
@@ -54,11 +56,17 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
     weights, condition = np.zeros(network.weights[1].shape), 1.0
     biased = network.bias_mode == "trained"
     yield
+    if (
+        count == len(data) == len(network.widths)
+        and not decay
+        and (exact := _exact(network, responses, data))
+    ):
+        return exact
     if count:
         matrix = linear_system(network, responses, decay)
         system = np.hstack([matrix, _padded(_centred(network, data.targets), len(matrix))])
         step = max(2 * system.shape[1], int(_BLOCK_WORK / system.shape[1] ** 2))
-        reduced = system[:0]  # a triangle with the same solution, built block by block
+        reduced: Any = system[:0]  # a triangle with the same solution, built block by block
         for first in range(0, len(system), step):
             reduced = np.linalg.qr(np.vstack([reduced, system[first : first + step]]), mode="r")
             yield
@@ -70,6 +78,23 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
         condition = scale / max(values[rank - 1], 1e-100) if rank else 1.0
     biases = biased * (data.targets.mean(axis=0) - weights @ responses.mean(axis=0))
     return Solution(network.with_output(weights, biases), float(condition))
+
+
+def _exact(network: RadialNetwork, responses: Floats, data: Dataset) -> Solution | None:
+    """As many neurons as patterns, by elimination. None unless that is clearly safe."""
+    count = len(data)
+    probes = np.random.default_rng(0).normal(size=(count, 3))  # which grow as any error would
+    try:
+        solved = np.linalg.solve(responses, np.column_stack([np.ones(count), probes, data.targets]))
+    except np.linalg.LinAlgError:
+        return None
+    condition = max(1.0, responses.sum(axis=1).max()) * np.abs(solved[:, 1:4]).max() * count**0.5
+    if not condition < _SAFE:
+        return None
+    ones, weights = solved[:, 0], solved[:, 4:].T
+    # Any bias can be made up for by the weights, so it is the one that leaves them smallest.
+    biases = (network.bias_mode == "trained") * (weights @ ones) / (ones @ ones)
+    return Solution(network.with_output(weights - np.outer(biases, ones), biases), float(condition))
 
 
 def misses_of(network: RadialNetwork, data: Dataset) -> Floats:

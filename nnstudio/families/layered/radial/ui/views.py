@@ -10,6 +10,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.symbols import indexed
 from nnstudio.core.table import Table, check_fit
+from nnstudio.core.values import same
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.edits import own_centres
 from nnstudio.families.layered.radial.pictures import MOST_DRAWN, bumps, circles
@@ -180,6 +181,7 @@ class CentresView(View):
         )
         self.bar.add(self.add, self.remove)
         self._frame: Frame | None = None
+        self._listed: tuple[Any, ...] = ()
         return self.cells
 
     def obstacle(self, project: Project) -> Message | None:
@@ -188,6 +190,9 @@ class CentresView(View):
     def draw(self, snapshot: Snapshot) -> None:
         self._frame = frame = snapshot.frame
         fixed, (names, rows) = isinstance(frame.setup.trainer, TargetWeights), _centre_table(frame)
+        if same(self._listed, (fixed, names, rows)):  # as it is all through learning
+            return
+        self._listed = fixed, names, rows
         self.add.setEnabled(not fixed)
         self.remove.setEnabled(not fixed and len(rows) > 1)
         self.cells.show_cells(
