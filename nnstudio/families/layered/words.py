@@ -20,6 +20,7 @@ from nnstudio.core.words import (
     declared_facts,
     too_many_weights,
 )
+from nnstudio.families.layered.encoders import LinearLayer
 from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.names import is_width, source_names
 from nnstudio.families.layered.network import layer_tables
@@ -51,6 +52,8 @@ def _facts(setup: LearningSetup) -> Facts:
         facts += declared_facts(setup.source)
     if isinstance(data, Dataset) and data.drawings:
         facts += declared_facts(data.drawings)
+    if isinstance(data, Dataset) and data.tiling:
+        facts += declared_facts(data.tiling)
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
@@ -128,6 +131,11 @@ def _batch(setup: LearningSetup) -> list[str]:
 
 def _conventions(setup: LearningSetup) -> list[str]:
     network = setup.blank_network()
+    if isinstance(setup.design, LinearLayer):
+        return [
+            tr("A neuron gives y = Σ w·x, and has no bias."),
+            *setup.trainer.conventions(network),
+        ]
     lines = [
         tr(
             "A neuron has the weighted sum u = Σ w·x + b of its inputs x, and the output "
@@ -140,6 +148,8 @@ def _conventions(setup: LearningSetup) -> list[str]:
         if network.bias_mode == "trained"
         else tr("The biases do not change."),
     ]
+    if setup.encodes:
+        lines.append(tr("The targets are the inputs themselves."))
     if setup.preparation.scaled:
         lines.append(tr("The network and E work on data scaled by the training part alone."))
     elif setup.recodes_classes:

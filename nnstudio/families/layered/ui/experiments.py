@@ -125,6 +125,9 @@ class TrainingExperimentsView(ExperimentStudy):
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kinds = _kinds(setup, False)
+        if setup.encodes:
+            size = "hidden" if "hidden" in kinds else "neurons"
+            return {"kind": size, "measure": usual_score(setup), "repeats": 1}
         kind = next(
             key
             for key in ("delays", "mean_error", "width", "rate", "hidden", *kinds)

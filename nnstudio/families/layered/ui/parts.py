@@ -27,7 +27,7 @@ MOST_POINTS = 3000  # on one plot
 
 
 def table_of(source: Frame | Project) -> Dataset:
-    data = source.learning.data if isinstance(source, Project) else source.setup.data
+    data = (source.learning if isinstance(source, Project) else source.setup).examples
     assert isinstance(data, Dataset)
     return data
 
