@@ -21,7 +21,7 @@ from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.notice import notice_of
 
 PATIENCE = 60_000  # milliseconds: a cold kernel cache has to be filled
-MAY_LIST_NOTHING = ("patterns", "state-graph")  # with no patterns, or no moves
+MAY_LIST_NOTHING = ("patterns", "state-graph", "centres")  # with no patterns, or no moves
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 

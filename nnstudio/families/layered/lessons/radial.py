@@ -36,7 +36,9 @@ def _steps() -> Iterator[Step]:
         play=1,
     )
     data = function_data(_FORMULA, 0, 2 * math.pi, step=0.1)
-    wave = LearningSetup(data, Radial(count=10, width=0.5), LeastSquares(), source=None)
+    wave = LearningSetup(
+        data, Radial(count=10, width=0.5, biases="off"), LeastSquares(), source=None
+    )
     yield step(
         Message("A sum of bumps"),
         Message(

@@ -54,8 +54,12 @@ class RadialTrainer(Trainer, frozen=True):
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
         count = min(100, MOST_RESPONSES // len(data), max(4, round(1.5 * len(data) ** 0.5)))
-        factor = 1.0 if data.inputs.shape[1] == 1 else Radial().factor  # which keeps bumps apart
-        return Radial(count=count, factor=factor), cls(), Stop(None, 1)
+        design = Radial(count=count)
+        if data.inputs.shape[1] == 1:
+            # A bias and much overlap make for huge bumps that cancel, which show little.
+            level = (np.abs(data.targets.mean(axis=0)) < data.targets.std(axis=0) / 2).all()
+            design = design.replace(factor=1.0, biases="off" if level else "trained")
+        return design, cls(), Stop(None, 1)
 
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
         self.check_network(design)
