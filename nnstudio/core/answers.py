@@ -13,7 +13,7 @@ from nnstudio.core.messages import InputError, Label, Message, label_text
 from nnstudio.core.values import Value
 
 BY_HAND = 5e-3  # what rounding to three decimals at each step can add up to
-MAX_NUMBERS = 1024  # in one answer
+MAX_NUMBERS = 4096  # in one answer
 MAX_OPTIONS = 40
 _THIRD_DECIMAL = 5.01e-4
 
@@ -52,7 +52,10 @@ class Numbers(Value, frozen=True):
         largest = float(sizes.max()) or 1.0
         rounding = max(largest / 20, _THIRD_DECIMAL if largest >= 4 * _THIRD_DECIMAL else 0)
         whole = (self.values == self.values.round()).all()  # as counts are, however large
-        return np.maximum(min(tolerance, rounding), tolerance * sizes * (not whole)) + 1e-12
+        allowed = np.maximum(min(tolerance, rounding), tolerance * sizes * (not whole))
+        # Beside large numbers, a small one must still have its sign and about its size.
+        half = np.where(sizes > 0, np.maximum(sizes / 2, 2 * _THIRD_DECIMAL), np.inf)
+        return np.minimum(allowed, half) + 1e-12
 
     def wrong_entries(self, response: ArrayLike, tolerance: float = BY_HAND) -> np.ndarray:
         """True where the response is wrong: everywhere, if it has another shape."""
@@ -154,7 +157,7 @@ class Goal(Value, frozen=True, tag="goal"):
     def _validate(self) -> None:
         self._set("conditions", tuple(self.conditions))
         self._set("kept", tuple(self.kept))
-        if not self.conditions:
+        if not self.conditions or any("._" in f".{path}" for path in self.kept):
             raise InputError("A goal needs a condition.")
 
     def accepts(self, response: Any, tolerance: float = 0) -> bool:

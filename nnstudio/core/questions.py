@@ -50,6 +50,9 @@ class Topic:
     obstacle: Callable[[Any], Message | None] = lambda setup: None  # why it cannot be asked
     front: tuple[str, ...] = ()  # views that a student's file opens on, to cover the answer
     practice: tuple[Practice, ...] = ()
+    usual: Callable[[Any], bool] = lambda setup: True  # whether the lecturer finds it ticked
+    # The setup for a student's file, where the setup itself would hold the answer.
+    without_answer: Callable[[Any], Any] = lambda setup: setup
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,10 @@
 
 from typing import Annotated
 
+import msgspec
+
 from nnstudio.core.answers import Answer, Intermediate
+from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Number
 from nnstudio.core.values import Value
@@ -11,6 +14,7 @@ from nnstudio.project.scene import Scene
 MAX_STEPS = 200
 MAX_TITLE = 120  # characters
 MAX_TEXT = 5000
+MAX_PICTURES = 100
 
 
 def _check_title(title: str) -> None:
@@ -57,9 +61,13 @@ class Lesson(Value, frozen=True):
     title: str = ""
     steps: tuple[Step, ...] = (Step(),)
     built_in: str = ""  # its key in the gallery, until someone edits it
+    # By the names that its texts give them, as in ![A neuron](picture-1).
+    pictures: dict[str, Picture] = msgspec.field(default_factory=dict)
 
     def _validate(self) -> None:
         self._set("steps", tuple(self.steps))
         _check_title(self.title)
         if not 1 <= len(self.steps) <= MAX_STEPS:
             raise InputError("A lesson has from 1 to {limit} steps.", limit=MAX_STEPS)
+        if len(self.pictures) > MAX_PICTURES:
+            raise InputError("A lesson holds at most {limit} pictures.", limit=MAX_PICTURES)

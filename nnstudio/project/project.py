@@ -10,6 +10,7 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.parameters import SEED
 from nnstudio.core.values import ConvertingValue, same
 from nnstudio.families import FAMILIES
+from nnstudio.project.assignment import AnswerKey, Assignment
 from nnstudio.project.layout import Layout
 from nnstudio.project.lesson import Lesson
 from nnstudio.project.report import Report
@@ -35,6 +36,7 @@ class Project(ConvertingValue):
         **dict.fromkeys(FAMILIES, Setup),
         **{"workspace": str, "seed": int, "layout": Layout, "lesson": Lesson | None},
         **{"report": Report, "runs": dict[str, Run], "other_seeds": dict[str, int]},
+        **{"assignment": Assignment | None, "answer_key": AnswerKey | None},
         "compressions": tuple[Compression, ...],
     }
 
@@ -45,6 +47,8 @@ class Project(ConvertingValue):
     report: Report
     runs: dict[str, Run]
     other_seeds: dict[str, int]  # of the workspaces off screen that do not share `seed`
+    assignment: Assignment | None  # in a student's file
+    answer_key: AnswerKey | None  # in the lecturer's
     compressions: tuple[Compression, ...]  # kept for comparison, from any workspace
 
     def __init__(
@@ -59,6 +63,8 @@ class Project(ConvertingValue):
         runs: Mapping[str, Run] | None = None,
         other_seeds: Mapping[str, int] | None = None,
         compressions: Iterable[Compression] = (),
+        assignment: Assignment | None = None,
+        answer_key: AnswerKey | None = None,
         **others: Setup,
     ) -> None:
         given = {"recurrent": recurrent, "learning": learning, **others}
@@ -81,6 +87,8 @@ class Project(ConvertingValue):
             layout=layout,
             lesson=lesson,
             report=report,
+            assignment=assignment,
+            answer_key=answer_key,
             compressions=tuple(compressions),
             runs=dict(runs or {}),
             other_seeds={

@@ -1,5 +1,8 @@
 """Moving through a project's lesson, and writing one."""
 
+import re
+from itertools import count
+from nnstudio.core.blocks import Picture
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -73,13 +76,33 @@ def with_lesson(project: Project, lesson: Lesson) -> Project:
 def handout(project: Project) -> Project:
     """The lesson alone, on its first step: not the author's report, nor the other workspace."""
     first = at_step(project, 0)
-    return Project(seed=first.seed, layout=first.layout, lesson=first.lesson).with_setup(
-        first.setup
-    )
+    assert first.lesson
+    lesson = first.lesson.replace(pictures=_used_pictures(first.lesson))
+    return Project(seed=first.seed, layout=first.layout, lesson=lesson).with_setup(first.setup)
 
 
 def retitle(project: Project, title: str) -> Project:
-    return project.replace(lesson=Lesson(title, _steps(project)))
+    return _edited(project, title=title)
+
+
+def add_picture(project: Project, picture: Picture, words: str, place: int) -> Project:
+    """In a paragraph of its own, at a place in the present step's text."""
+    assert project.lesson
+    pictures, text = _used_pictures(project.lesson), _steps(project)[step_index(project)].text
+    name = next(name for k in count(1) if (name := f"picture-{k}") not in pictures)
+    mark = f"![{re.sub(r'[][$`]', '', words)}]({name})"
+    text = "\n\n".join(filter(None, (text[:place].rstrip(), mark, text[place:].lstrip())))
+    return change_step(_edited(project, pictures=pictures | {name: picture}), text=text)
+
+
+def _used_pictures(lesson: Lesson) -> dict[str, Picture]:
+    texts = "".join(step.text + step.question + step.answer for step in lesson.steps)
+    return {name: picture for name, picture in lesson.pictures.items() if f"]({name})" in texts}
+
+
+def _edited(project: Project, **changes: Any) -> Project:
+    assert project.lesson
+    return project.replace(lesson=project.lesson.replace(built_in="", **changes))
 
 
 def change_step(project: Project, **changes: Any) -> Project:
@@ -113,8 +136,7 @@ def _steps(project: Project) -> tuple[Step, ...]:
 
 
 def _with_steps(project: Project, steps: Sequence[Step], index: int) -> Project:
-    assert project.lesson
-    return _on(project.replace(lesson=Lesson(project.lesson.title, tuple(steps))), index)
+    return _on(_edited(project, steps=tuple(steps)), index)
 
 
 def _on(project: Project, index: int) -> Project:

@@ -16,6 +16,7 @@ from nnstudio.teaching.description import describe
 
 _TRIES = 100
 _SEEDS = 1000
+_CLEAR_CHANGE, _LEAST_CHANGE = 0.04, 0.01  # that three decimals show well, and barely
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class ProblemKind(NamedTuple):
     def drawing(self, number: int) -> Work[PracticeProblem]:
         """The same number gives the same problem. Draws that leave nothing to do are passed by."""
         rng = np.random.default_rng(number)
-        for _ in range(_TRIES):
+        for attempt in range(_TRIES):
             seed = int(rng.integers(_SEEDS))
             setup = yield from self.family.engine_type.preparing(self.practice.draw(rng))
             if self.topic.obstacle(setup) is not None:
@@ -43,7 +44,7 @@ class ProblemKind(NamedTuple):
                 question = yield from self.topic.ask(setup, seed)
             except InputError:
                 continue
-            if not _changes_nothing(question):
+            if _change(question) >= (_CLEAR_CHANGE if attempt < _TRIES / 2 else _LEAST_CHANGE):
                 statement = (*self._statement(setup, seed, question), *question.given)
                 return PracticeProblem(setup, seed, statement, question)
         raise InputError("No problem of this kind could be drawn.")
@@ -68,8 +69,8 @@ def problem_kinds() -> list[ProblemKind]:
     ]
 
 
-def _changes_nothing(question: Question) -> bool:
+def _change(question: Question) -> float:
     answer = question.answer
     if not isinstance(answer, Numbers) or answer.before is None:
-        return False
-    return bool(np.abs(answer.values - answer.before).max() < 0.01)
+        return np.inf
+    return float(np.abs(answer.values - answer.before).max())
