@@ -26,7 +26,7 @@ def _window_parser() -> argparse.ArgumentParser:
         description="NN Studio teaches classic neural networks. With no command it opens a window.",
         epilog="Commands, each with its own --help: run FILE prints the verdict without a window; "
         "predict PROJECT ROWS answers new rows; report FILE -o OUT writes the lab report; "
-        "self-test FOLDER checks the installation.",
+        "mark KEY FOLDER marks handed-in variants; self-test FOLDER checks the installation.",
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a project, or a file to import")
     parser.add_argument("--version", action="version", version=f"NN Studio {__version__}")
@@ -78,6 +78,16 @@ def _report_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _mark_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="nnstudio mark", description="Mark a class's handed-in variants.")
+    add = parser.add_argument
+    add("key", metavar="KEY", type=Path, help="the .nnstudio file saved beside the answer key")
+    add("folder", metavar="FOLDER", type=Path, help="a folder or a zip, nested in any way")
+    add("-o", "--output", metavar="OUT", type=Path, help="a .csv file; by default, print the marks")
+    add("--decimal", choices=[".", ","], default=".", help="with a comma, OUT has semicolons")
+    return parser
+
+
 def _self_test_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="nnstudio self-test",
@@ -111,6 +121,8 @@ def _obey(words: list[str]) -> int:
 
             write_report(options.file, options.output, options.language)
             return 0
+        if words[:1] == ["mark"]:
+            return _mark(_mark_parser().parse_args(words[1:]))
         if words[:1] == ["self-test"]:
             options = _self_test_parser().parse_args(words[1:])
             from nnstudio.ui.startup.self_test import self_test
@@ -138,6 +150,21 @@ def _predict(options: argparse.Namespace) -> int:
         raise InputError("The answers are written to a .csv file of their own.")
     write_table(answers_for(options), options.output)
     return 0
+
+
+def _mark(options: argparse.Namespace) -> int:
+    from nnstudio.core.work import finished
+    from nnstudio.files.export import csv_text, write_table
+    from nnstudio.teaching.marking import load_key, marking
+
+    if options.output and options.output.suffix.lower() != ".csv":
+        raise InputError("The marks are written to a .csv file.")
+    marks = finished(marking(load_key(options.key), options.folder))
+    if options.output is None:
+        return _print(csv_text(marks.table()).removesuffix("\n"))
+    write_table(marks.table(), options.output, options.decimal)
+    remarks = (" ".join(f"{file.name}: {cause}".split()) for file, cause in marks.remarks)
+    return _print("\n".join([f"Students marked: {len(marks.works)}.", *remarks]))
 
 
 def _with_lists_attached(words: list[str]) -> list[str]:

@@ -13,7 +13,7 @@ from nnstudio.core.values import Value
 
 MAX_QUESTIONS = 50
 MAX_NAME = 120  # characters
-_MOST_INTERMEDIATES = 100
+MOST_INTERMEDIATES = 100
 _DIMENSIONS = {"vector": 1, "state": 1, "matrix": 2}
 
 
@@ -66,6 +66,10 @@ class Response(Value, frozen=True):
     def begun(self) -> bool:
         return self.setup is not None or any(cell.strip() for cell in self.cells)
 
+    @property
+    def whole(self) -> bool:
+        return self.begun and all(cell.strip() for cell in self.cells)
+
 
 class PosedQuestion(Value, frozen=True):
     prompt: str
@@ -77,7 +81,7 @@ class PosedQuestion(Value, frozen=True):
 
     def _validate(self) -> None:
         numeric = all(blank.kind not in ("choice", "goal") for blank in self.working)
-        if len(self.working) > _MOST_INTERMEDIATES or not numeric:
+        if len(self.working) > MOST_INTERMEDIATES or not numeric:
             raise _unreadable()
 
 

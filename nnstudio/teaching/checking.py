@@ -7,8 +7,9 @@ import numpy as np
 
 from nnstudio.core.answers import Answer, ChoiceAnswer, Goal, MatrixAnswer, Numbers, StateAnswer
 from nnstudio.core.arrays import Floats
+from nnstudio.core.blocks import Block, Grid
 from nnstudio.core.grids import exact
-from nnstudio.core.messages import InputError, Joined, Message
+from nnstudio.core.messages import InputError, Joined, Message, tr
 from nnstudio.core.numbers import parse_number
 from nnstudio.core.questions import Question
 from nnstudio.project.assignment import Blank, PosedQuestion, Response
@@ -156,7 +157,9 @@ def beside_the_key(question: Question, response: Response) -> list[Block]:
     answer, theirs, key = question.answer, tr("Answered"), tr("Right answer")
     if isinstance(answer, ChoiceAnswer):
         words = dict(answer.options)
-        return [Grid((theirs, key), ((words.get("".join(response.cells), ""), words[answer.right]),))]
+        return [
+            Grid((theirs, key), ((words.get("".join(response.cells), ""), words[answer.right]),))
+        ]
     if not isinstance(answer, Numbers):
         return []
     right = right_cells(answer)

@@ -4,12 +4,14 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from nnstudio.core.blocks import Block, Description, Heading, Words
+from nnstudio.core.engine import Setup
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.questions import Question, Topic
 from nnstudio.core.work import Work
 from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 from nnstudio.teaching.description import describe
+from nnstudio.teaching.goals import goal_words
 from nnstudio.teaching.report_layout import conventions_block, facts_text, made_with
 from nnstudio.teaching.variants import Variants, drawing
 
@@ -18,6 +20,7 @@ from nnstudio.teaching.variants import Variants, drawing
 class Exercise:
     project: Project
     questions: tuple[Question, ...]
+    handed_out: Setup  # the project's setup, less any answer that it holds
 
     @property
     def description(self) -> Description:
@@ -53,17 +56,23 @@ def obstacles(project: Project) -> dict[str, Message]:
 
 def making_exercises(project: Project, plan: Variants) -> Generator[int, None, list[Exercise]]:
     """Yields how many are done. Questions that cannot be asked are left out."""
-    if not any(topic.label for topic in _chosen(project, plan)):
+    if not plan.goal and not any(topic.label for topic in _chosen(project, plan)):
         raise InputError("Choose at least one thing to ask for.")
     exercises: list[Exercise] = []
 
     def adding(variant: Project) -> Work[None]:
-        questions = []
+        questions, handed_out = [], variant.setup
         for topic in _chosen(variant, plan):
             front = tuple(dict.fromkeys([*topic.front, *variant.layout.front]))
             variant = variant.replace(layout=variant.layout.replace(front=front))
             questions.append((yield from topic.ask(variant.setup, variant.seed)))
-        exercises.append(Exercise(variant, tuple(questions)))
+            handed_out = topic.without_answer(handed_out)
+        if plan.goal:
+            working = Words(tr("Marking runs the student's own settings again."), small=True)
+            questions.append(
+                Question(goal_words(plan.goal, variant.workspace), plan.goal, (working,))
+            )
+        exercises.append(Exercise(variant, tuple(questions), handed_out))
 
     for variant in drawing(project, plan):
         yield len(exercises)

@@ -1,11 +1,11 @@
 """Moving through a project's lesson, and writing one."""
 
 import re
-from itertools import count
-from nnstudio.core.blocks import Picture
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any
 
+from nnstudio.core.blocks import Picture
 from nnstudio.core.values import same
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project

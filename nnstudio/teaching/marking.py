@@ -46,16 +46,16 @@ class Marks:
     def right_count(self, question: int) -> int:
         return sum(judgement.right for judgement in self._judgements(question))
 
-    def mistakes(self, question: int) -> str:
+    def mistakes(self, question: int) -> list[str]:
         """The three commonest, each with how many made it."""
         made = Counter(j.words.translated() for j in self._judgements(question) if not j.right)
-        return " ".join(f"{count} × {words}" for words, count in made.most_common(3))
+        return [f"{count} × {words}" for words, count in made.most_common(3)]
 
     def table(self) -> Table:
         """A row for each student and for each remark, and then two that sum up."""
         numbers = [tr("Question {number}", number=k + 1) for k in self.questions]
         headers = [tr("Student"), tr("Variant"), *numbers, tr("Total"), tr("File"), tr("Remarks")]
-        blank, rows = [None] * len(numbers), list[list[object]]()
+        blank, rows = [None] * len(numbers), list[list[float | str | None]]()
         for work in self.works:
             points = [*(int(each.right) for each in work.judgements), *blank][: len(numbers)]
             wrong = " ".join(
@@ -71,8 +71,8 @@ class Marks:
             rows.append([sender, None, *blank, None, file.name, cause.translated()])
         right = [self.right_count(k) for k in self.questions]
         rows.append([tr("Right answers"), None, *right, sum(right), None, None])
-        rows.append([tr("Commonest mistakes"), None, *map(self.mistakes, self.questions)])
-        rows[-1] += [None] * 3
+        mistakes = (" ".join(self.mistakes(k)) for k in self.questions)
+        rows.append([tr("Commonest mistakes"), None, *mistakes, None, None, None])
         return Table(tuple(headers), rows)
 
     def _judgements(self, question: int) -> list[Judgement]:
@@ -108,9 +108,7 @@ def marking(key: AnswerKey, source: Path) -> Generator[int, None, Marks]:
         judgements = yield from _judging(variant, responses)
         name = submission.sender[0] if submission.sender else " ".join(assignment.student.split())
         student, digest = name or submission.name, hashlib.sha256(content).digest()
-        works.append(
-            MarkedWork(submission, student, number, responses, judgements, digest)
-        )
+        works.append(MarkedWork(submission, student, number, responses, judgements, digest))
 
     for count, (submission, content) in enumerate(submissions(source)):
         yield count
@@ -178,7 +176,9 @@ def _without_repeats(
             remarks.append((file, copy))
         elif student in kept:
             other = kept[student].submission.name
-            remarks.append((file, Message("This student's “{name}” is marked instead.", name=other)))
+            remarks.append(
+                (file, Message("This student's “{name}” is marked instead.", name=other))
+            )
         else:
             kept[student] = work
             if original is not work:  # two students: which of them did the work is not known

@@ -5,15 +5,19 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from nnstudio.core.answers import Goal
+from nnstudio.core.limits import MAX_PATTERNS
 from nnstudio.core.messages import InputError, Message, Plural
 from nnstudio.core.parameters import SEED, Choice, Flag, Number
 from nnstudio.core.values import Value
 from nnstudio.core.work import Work
 from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
+from nnstudio.teaching.goals import reaching
 
 MAX_VARIANTS = 200
 TRIES = 300  # at drawing a variant unlike the earlier ones
+_MOST_SOLVED = 20  # draws that reach the goal as they are
 _MOST_IDLE = 60  # different draws with nothing to work out, before one of them must do
 
 
@@ -35,7 +39,8 @@ class Variants(Value, frozen=True):
             Message("What is drawn afresh for each variant. All other settings stay."),
             options={
                 "weights": Message("Weights"),
-                "patterns": Message("Patterns"),
+                "own": Message("A choice of your patterns"),
+                "patterns": Message("New patterns"),
                 "start": Message("The start alone"),
             },
         ),
@@ -50,6 +55,26 @@ class Variants(Value, frozen=True):
     ] = True
     seed: Annotated[int, SEED] = 0
     left_out: tuple[str, ...] = ()  # the keys of the topics that are not asked
+    chosen: Annotated[
+        int | None,
+        Number(
+            Message("Patterns in each"),
+            Message("How many of the patterns in your list each variant stores."),
+            low=1,
+            high=MAX_PATTERNS,
+            whole=True,
+            blank=Message("automatic"),
+            applies=lambda plan: plan.varied == "own",
+        ),
+    ] = None
+    goal: Goal | None = None  # asked last
+    self_check: Annotated[
+        bool,
+        Flag(
+            Message("Students can check themselves"),
+            Message("Their files then hold the right answers, so use it for practice, not marks."),
+        ),
+    ] = False
 
 
 def variable_parts(project: Project) -> tuple[str, ...]:
@@ -93,15 +118,26 @@ class _Drawer:
         # An idle exercise is no model, and then the first variant that is not idle becomes one.
         self.model: tuple[Any, ...] | None = None
 
+    def _reaches_goal(self, setup: Any) -> Work[bool]:
+        goal = self.plan.goal
+        return goal is not None and (yield from reaching(goal, setup, setup, self.seed))[0].right
+
     def next(self) -> Work[Any]:
         family, rng = self.family, np.random.default_rng([self.plan.seed, len(self.made)])
         idle: list[Any] = []
+        solved = 0
         judged: list[tuple[list[bool], Any]] = []
         for _ in range(TRIES):
             drawn = family.variant(self.setup, self.plan, self.seed, rng)
             yield
             if drawn in self.made or drawn in idle or any(drawn == each for _, each in judged):
                 continue
+            if (yield from self._reaches_goal(drawn)):
+                if (solved := solved + 1) < _MOST_SOLVED:
+                    continue
+                if judged:
+                    break
+                raise InputError("The variants reach the goal as they are. Set a harder one.")
             if (yield from family.is_idle(drawn, self.seed)):
                 if len(idle := [*idle, drawn]) == _MOST_IDLE:
                     break

@@ -1,6 +1,7 @@
 """A whole window: the shell, and its features in the order of their menu entries."""
 
 from nnstudio.project.project import Project
+from nnstudio.ui.answers.feature import Answers
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.help.feature import Help
 from nnstudio.ui.language import LanguageMenu
@@ -20,6 +21,7 @@ FEATURES: tuple[type[Feature], ...] = (
     Lessons,
     Presentation,
     Reports,
+    Answers,
     Help,
     About,
 )

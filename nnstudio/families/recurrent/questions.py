@@ -30,18 +30,34 @@ from nnstudio.families.recurrent.words import weight_table
 
 MOST_STATES = 64
 _MOST_TICKS = 32
+_LARGEST_MATRIX = 64
 
 
 def _weights(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     yield
     prompt = tr("Build the weight matrix from the patterns.")
-    return Question(prompt, MatrixAnswer(setup.network.weights), tuple(weight_table(setup)))
+    weights, size = setup.network.weights, setup.network.size
+    rows = np.column_stack([np.arange(1, size + 1), weights])
+    whole = grid(["i \\ j", *(str(j + 1) for j in range(size))], rows, tr("Weights"))
+    return Question(prompt, MatrixAnswer(weights), tuple(weight_table(setup) or [whole]))
+
+
+def _without_weights(setup: RecurrentSetup) -> RecurrentSetup:
+    size = setup.network.size
+    network = setup.network.replace(weights=np.zeros((size, size)), bias=np.zeros(size))
+    return setup.replace(network=network, memory=setup.memory.replace(weights_from="hand"))
 
 
 def _weights_obstacle(setup: RecurrentSetup) -> Message | None:
     memory = setup.memory
-    by_hebb = memory.weights_from == "patterns" and memory.storage.rule == "hebb"
-    return _step_obstacle(setup) if by_hebb else OTHER_NETWORK
+    if not memory.stored or memory.weights_from == "hand":
+        return OTHER_NETWORK
+    if memory.storage.rule == "hebb" and setup.network.size <= _LARGEST_MATRIX:
+        return None
+    return Message(
+        "Asking for the weights needs Hebb's rule, and at most {limit} neurons.",
+        limit=_LARGEST_MATRIX,
+    )
 
 
 def _step(setup: RecurrentSetup, seed: int) -> Work[Question]:
@@ -195,7 +211,11 @@ TOPICS = (
     Topic(
         "weights",
         _weights,
+        Message("Ask for the weight matrix"),
+        Message("The students' projects then come with the patterns, but with zero weights."),
         obstacle=_weights_obstacle,
+        usual=lambda setup: setup.network.size <= PRINTED_NEURONS,
+        without_answer=_without_weights,
         front=("patterns",),
         practice=practice.WEIGHTS,
     ),

@@ -27,12 +27,16 @@ MAX_NEURONS = 400
 
 def variable_parts(setup: RecurrentSetup) -> tuple[str, ...]:
     """The most natural first."""
-    return ("patterns", "start", "weights") if setup.memory.stored else ("weights", "start")
+    if not setup.memory.stored:
+        return "weights", "start"
+    return *["own"] * (len(setup.memory.patterns) > 1), "patterns", "start", "weights"
 
 
 def check(setup: RecurrentSetup, plan: Variants) -> None:
     if plan.varied not in variable_parts(setup):
         raise InputError("There are no stored patterns to vary.")
+    if plan.varied == "own" and (plan.chosen or 0) > len(setup.memory.patterns):
+        raise InputError("Your list has only {count} patterns.", count=len(setup.memory.patterns))
     if setup.network.size > MAX_NEURONS:
         raise InputError("Variants have at most {limit} neurons.", limit=MAX_NEURONS)
 
@@ -41,9 +45,12 @@ def variant(setup: RecurrentSetup, plan: Variants, _seed: int, rng: Generator) -
     varied = setup
     if plan.varied == "weights":
         varied = _with_other_weights(setup, rng)
-    elif plan.varied == "patterns":
-        drawn = _random_patterns(len(setup.memory.stored), setup.network.size, rng)
-        patterns = [Pattern(f"p{k + 1}", pixels) for k, pixels in enumerate(drawn)]
+    elif plan.varied in ("own", "patterns"):
+        if plan.varied == "own":
+            patterns = _own_patterns(setup, plan.chosen, rng)
+        else:
+            drawn = _random_patterns(len(setup.memory.stored), setup.network.size, rng)
+            patterns = [Pattern(f"p{k + 1}", pixels) for k, pixels in enumerate(drawn)]
         memory = setup.memory.replace(patterns=patterns, weights_from="pending", errors=())
         varied = stored(setup.replace(memory=memory))
     if plan.varied == "start" or plan.starts:
@@ -95,6 +102,14 @@ def _as_printed(setup: RecurrentSetup) -> RecurrentSetup:
         return setup
     network = network.replace(weights=as_printed(network.weights), bias=as_printed(network.bias))
     return setup.replace(network=network, start=as_printed(setup.start))
+
+
+def _own_patterns(setup: RecurrentSetup, count: int | None, rng: Generator) -> list[Pattern]:
+    """By default as many as are stored, but one fewer if that would leave nothing to choose."""
+    listed, kept = setup.memory.patterns, len(setup.memory.stored)
+    count = count or (kept - 1 if kept == len(listed) > 2 else kept)
+    chosen = np.sort(rng.choice(len(listed), count, replace=False))
+    return [listed[k].replace(stored=True) for k in chosen]
 
 
 def _random_patterns(count: int, size: int, rng: Generator) -> Floats:

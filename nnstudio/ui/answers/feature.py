@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from shiboken6 import isValid
 
 from nnstudio.core.messages import tr
+from nnstudio.project.assignment import MAX_NAME
 from nnstudio.project.project import Project
 from nnstudio.teaching.practice import problem_kinds
 from nnstudio.ui.answers.assignment_panel import AssignmentPanel
@@ -62,7 +63,8 @@ class Answers(Feature):
         """As an untitled copy, so that saving never changes what was handed in."""
         if given := project.assignment:
             project = project.replace(assignment=given.replace(student=student[:MAX_NAME]))
-        window = self.window.another(project.replace(layout=project.layout.replace(predict_first=False)))
+        project = project.replace(layout=project.layout.replace(predict_first=False))
+        window = Window(project, self.window.feature_kinds)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.students_windows = [*filter(isValid, self.students_windows), window]
         window.show()

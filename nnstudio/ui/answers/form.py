@@ -48,7 +48,9 @@ class AnswerForm(QWidget):
         self._run = BackgroundTask(self)
         self._run.finished.connect(self._take_run)
         if goal:
-            tip = tr("Run the present settings from the start, and see whether they reach the goal.")
+            tip = tr(
+                "Run the present settings from the start, and see whether they reach the goal."
+            )
             self.buttons.add(button(tr("Try these settings"), tip, self.check))
         elif question.solution:
             tip = tr("See whether your answer is right (Enter).")

@@ -30,7 +30,9 @@ class _ConditionRow(QWidget):
         self.value.set_value(1)
         self.option = described(QComboBox(), tr("Value {number}", number=number), tip)
         for box in (self.fact, self.option):
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
             box.setMinimumContentsLength(10)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)

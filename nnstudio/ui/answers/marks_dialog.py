@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.files.export import write_table
@@ -14,8 +14,8 @@ from nnstudio.teaching.marking import MarkedWork, Marks, handed_in, load_key, ma
 from nnstudio.ui.answers.block_list import block_list, page_of, paragraph, scrolling
 from nnstudio.ui.answers.form import show_outcome
 from nnstudio.ui.files.asking import choose_files, choose_folder, choose_target
-from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.widgets.controls import button, described, label, row
+from nnstudio.ui.task import BackgroundTask, cancel_tasks
+from nnstudio.ui.widgets.controls import button, column, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.text_table import TextTable
@@ -27,7 +27,8 @@ class MarksDialog(Dialog):
     def __init__(self, parent: QWidget, key: AnswerKey | None) -> None:
         super().__init__(parent, tr("Mark hand-ins"))
         self.resize(1100, 660)
-        self.key, self.marks = key, None
+        self.key = key
+        self.marks: Marks | None = None
         self._source: Path | None = None
         self._work: MarkedWork | None = None
         self._reading, self._marking, self._opening = (BackgroundTask(self) for _ in range(3))
@@ -171,9 +172,8 @@ class MarksDialog(Dialog):
         marked = zip(variant.questions, work.responses, work.judgements, strict=True)
         for number, (question, response, judgement) in enumerate(marked, 1):
             outcome = label(wrap=True)
-            widgets += [paragraph(f"{number}. {question.prompt}", bold=True), outcome]
+            widgets += [paragraph(f"{number}. {question.prompt}", bold=True), column(outcome)]
             widgets.append(block_list(beside_the_key(question, response)))
-            widgets[-2] = column(outcome)  # which keeps it from showing as a window
             show_outcome(outcome, judgement.words.translated(), judgement.right)
         self.details.setWidget(page_of(*widgets))
         self.table.mark(index)

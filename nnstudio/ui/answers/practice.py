@@ -5,7 +5,6 @@ import secrets
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from nnstudio.core.answers import ChoiceAnswer
 from nnstudio.core.messages import Message, tr
 from nnstudio.project.project import Project
 from nnstudio.teaching.checking import posed

@@ -50,6 +50,13 @@ def choose_files(
     dialog.open()
 
 
+def choose_folder(parent: QWidget, title: str, take: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, [])
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: take(_chosen(dialog)[0]))
+    dialog.open()
+
+
 def choose_target(
     parent: QWidget,
     title: str,

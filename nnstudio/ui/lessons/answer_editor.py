@@ -54,7 +54,9 @@ class AnswerEditor(Dialog):
         self.goal = GoalEditor(family, step.expects if isinstance(step.expects, Goal) else None)
         tip = tr("Results on the way, if any: one to a line, such as u = 0.3775")
         self._working_advice = label(tip, muted=True, wrap=True)
-        self.working = described(QPlainTextEdit(tabChangesFocus=True), tr("Results on the way"), tip)
+        self.working = described(
+            QPlainTextEdit(tabChangesFocus=True), tr("Results on the way"), tip
+        )
         self.working.setPlainText(answer_text.written_working(step.intermediates))
         keep = button(tr("Keep this answer"), tr("Students are checked against it."), self._keep)
         cancel = button(tr("Cancel"), tr("Close without saving."), self.reject)

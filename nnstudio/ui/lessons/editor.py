@@ -1,6 +1,6 @@
 """Writing a lesson. The panel beside the views is its preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,15 +15,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnstudio.core.answers import Answer, Intermediate
+from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.project.file import SUFFIX, save
 from nnstudio.project.layout import NO_CONTROLS
-from nnstudio.project.lesson import MAX_TITLE, Step
+from nnstudio.project.lesson import MAX_TEXT, MAX_TITLE, Step
 from nnstudio.project.project import Project
 from nnstudio.project.scene import Scene
 from nnstudio.teaching import lesson_edits as edits
-from nnstudio.ui.files.asking import ask, choose_target
+from nnstudio.ui.files.asking import ask, choose_files, choose_target
+from nnstudio.ui.lessons.answer_editor import KINDS, AnswerEditor, kind_of
+from nnstudio.ui.lessons.pictures import read_picture
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, polish, row
 from nnstudio.ui.widgets.form import Form
@@ -40,6 +45,9 @@ class LessonEditor(QWidget):
         super().__init__()
         self._studio = studio
         self._filling = False
+        self._reading = BackgroundTask(self)
+        self._reading.finished.connect(self._take_picture)
+        self._reading.refused.connect(studio.complain)
         self.setFixedWidth(round(300 * theme().scale))
         self.setAccessibleName(tr("Lesson editor"))
         self.lesson_title = self._line(tr("Title of the lesson"), "lesson")
@@ -51,6 +59,8 @@ class LessonEditor(QWidget):
             "question": self._box(tr("Question to predict"), "question"),
             "answer": self._box(tr("Answer"), "answer"),
         }
+        self.expects = button("", tr("Let students answer, and be checked."), self._edit_answer)
+        self.expects.setAccessibleName(tr("The checked answer"))
         self.play = Form(Step, ["play"])
         self.play.edited.connect(
             lambda _name, value, control, _gesture: self._change_step(control, play=value)
@@ -122,6 +132,9 @@ class LessonEditor(QWidget):
         for share, text in zip((5, 2, 2), self.texts.values(), strict=True):
             layout.addWidget(text, share)
         layout.addWidget(label(tr("Markdown, with LaTeX between $ or $$."), muted=True, wrap=True))
+        extras, tip = Bar(margin=0), tr("Put a picture in the text. It is saved in the project.")
+        extras.add(self.expects, button(tr("Add a picture…"), tip, self._choose_picture))
+        layout.addWidget(extras)
         layout.addWidget(self.play.widget)
         layout.addWidget(label(tr("Scene"), bold=True))
         for widget in (sections, self.scene_state, scene, ending):
@@ -144,6 +157,12 @@ class LessonEditor(QWidget):
             if box.toPlainText() != getattr(step, name):
                 box.setPlainText(getattr(step, name))
         self.play.show_value(step)
+        self.expects.setEnabled(step.asks)
+        self.expects.setText(
+            tr("Checked: {kind}…", kind=KINDS[kind_of(step)].translated().lower())
+            if step.expects
+            else tr("Check the answer…")
+        )
         self.remove.setEnabled(len(lesson.steps) > 1)
         self.forget.setEnabled(step.scene is not None)
         shown = workspaces()[project.workspace].sections
@@ -207,6 +226,30 @@ class LessonEditor(QWidget):
 
     def _change_step(self, source: QWidget, **changes: Any) -> None:
         self._edit(partial(edits.change_step, **changes), source)
+
+    def _edit_answer(self) -> None:
+        step = edits.present_step(self._studio.project)
+        assert step
+        family = step.scene.workspace if step.scene else self._studio.project.workspace
+        dialog = AnswerEditor(self, step, family)
+        dialog.chosen.connect(self._take_answer)
+        dialog.open()
+
+    def _take_answer(self, answer: Answer | None, working: Sequence[Intermediate]) -> None:
+        self._change_step(self.expects, expects=answer, intermediates=tuple(working))
+
+    def _choose_picture(self) -> None:
+        def read(paths: list[Path]) -> None:
+            path = paths[0]
+            self._reading.call(lambda: (read_picture(path), path.stem))
+
+        pictures = tr("Pictures") + " (*.png *.jpg *.jpeg *.gif *.bmp *.webp)"
+        choose_files(self, tr("Add a picture"), [pictures], read)
+
+    def _take_picture(self, found: tuple[Picture, str]) -> None:
+        place = self.texts["text"].textCursor().position() or MAX_TEXT
+        if self._studio.project.lesson:
+            self._edit(lambda project: edits.add_picture(project, *found, place))
 
     def _move(self, by: int) -> None:
         self._edit(partial(edits.move_step, by=by))

@@ -1,5 +1,6 @@
 """The Lessons menu, and the way through a lesson's steps."""
 
+from nnstudio.core.answers import Goal
 from nnstudio.core.messages import Message, tr
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project
@@ -45,10 +46,12 @@ class Lessons(Feature):
         )
         index = edits.step_index(project)
         answered = self.editing or self._answered == index
-        self.studio.prediction.ask(bool(lesson and lesson.steps[index].asks and not answered))
+        asking = bool(lesson and lesson.steps[index].asks and not answered)
+        self.studio.prediction.ask(asking and not self._goal_is_open())  # a goal needs the verdict
         if lesson:
             if not self.panel:
-                self.panel = LessonPanel()
+                self.panel = LessonPanel(self.studio)
+                self.panel.answering.solved.connect(self._on_solved)
                 self.panel.step_chosen.connect(self.go_to)
             self.panel.show_step(lesson, index, answered)
         self.window.page.set_guide(self.panel if lesson else None)
@@ -77,6 +80,8 @@ class Lessons(Feature):
         stepping = not lesson and not (snapshot and (snapshot.running or snapshot.ending))
         if prediction.holding or (prediction.veiled and not stepping):
             prediction.reveal()
+        elif self._goal_is_open():
+            self._on_answered()
         elif lesson and edits.step_index(self.studio.project) + 1 == len(lesson.steps):
             self.studio.inform(Message("That is the end of the lesson."))
         elif lesson:
@@ -175,6 +180,18 @@ class Lessons(Feature):
         if step and step.scene and step.scene.run and edits.shows(project, step.scene):
             playback.take_up(project, {step.scene.workspace: step.scene.run})
         self._begin()
+
+    def _goal_is_open(self) -> bool:
+        project, step = self.studio.project, edits.present_step(self.studio.project)
+        answered = self.editing or self._answered == edits.step_index(project)
+        return bool(step and step.asks and isinstance(step.expects, Goal) and not answered)
+
+    def _on_solved(self) -> None:
+        if self._goal_is_open():
+            self._on_answered()
+            return
+        while self.studio.prediction.asking:  # a step that is held back is revealed first
+            self.studio.prediction.reveal()
 
     def _on_answered(self) -> None:
         self._answered = edits.step_index(self.studio.project)

@@ -1,14 +1,15 @@
 """Markdown with formulas, as a text document that loads nothing and leads nowhere."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QImage,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
@@ -26,10 +27,12 @@ from nnstudio.ui.theme import theme, usual_points
 _TOKEN = re.compile(
     r"```.*?```|`[^`\n]*`|\\[\\$]"
     r"|\$\$(?P<display>.+?)\$\$"
-    r"|\$(?P<inline>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)",
+    r"|\$(?P<inline>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)"
+    r"|!\[[^][\n]*\]\((?P<picture>picture-\d+)\)",
     re.DOTALL,
 )
 _SLOT = "\ue000"  # stands for a formula while the Markdown is read, around its number
+_PICTURE_LINES = 12  # the height of a picture, at most
 _NOTE = 0.85  # the type of a block quote, which serves as a note
 _DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
@@ -38,8 +41,15 @@ _DIALECT = (
 
 
 class MarkdownDocument(QTextDocument):
-    def __init__(self, font: QFont, width: float, density: float = 1.0) -> None:
+    def __init__(
+        self,
+        font: QFont,
+        width: float,
+        density: float = 1.0,
+        pictures: Mapping[str, QImage] | None = None,
+    ) -> None:
         super().__init__()
+        self._pictures = pictures or {}
         self.formulas: list[str] = []
         self.faults: list[str] = []  # the formulas that could not be typeset
         self._density = density
@@ -68,7 +78,7 @@ class MarkdownDocument(QTextDocument):
         formulas: list[re.Match[str]] = []
 
         def set_aside(token: re.Match[str]) -> str:
-            if not token.lastgroup:
+            if not token.lastgroup or (token["picture"] and token["picture"] not in self._pictures):
                 return token[0]
             formulas.append(token)
             slot = f"{_SLOT}{len(formulas) - 1}{_SLOT}"
@@ -78,7 +88,7 @@ class MarkdownDocument(QTextDocument):
         cursor.insertFragment(self._read(_TOKEN.sub(set_aside, markdown.replace(_SLOT, ""))))
         for number, token in enumerate(formulas):
             if not (slot := self.find(f"{_SLOT}{number}{_SLOT}", start)).isNull():
-                self._typeset(slot, token, width)
+                (self._place_picture if token["picture"] else self._typeset)(slot, token, width)
 
     def _read(self, markdown: str) -> QTextDocumentFragment:
         """In a document that is never laid out, since laying out a picture opens its file."""
@@ -123,6 +133,15 @@ class MarkdownDocument(QTextDocument):
             font.setPointSizeF(_NOTE * font.pointSizeF())
         return font
 
+    def _place_picture(self, slot: QTextCursor, token: re.Match[str], width: float) -> None:
+        """Its height follows the type, so that a step shrinks to fit its panel as a whole."""
+        image, lines = self._pictures[token["picture"]], QFontMetricsF(self.defaultFont()).height()
+        room = QSize(max(1, int(width)), int(_PICTURE_LINES * lines)).boundedTo(image.size())
+        size = image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
+        image = image.scaled(size * self._density, mode=Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(self._density)
+        self._insert(slot, image, f"lesson:{token['picture']}", False)
+
     def _typeset(self, slot: QTextCursor, token: re.Match[str], width: float) -> None:
         inline, latex = bool(token["inline"]), (token["inline"] or token["display"]).strip()
         font = self._font_of(slot.block())
@@ -134,8 +153,11 @@ class MarkdownDocument(QTextDocument):
             slot.insertText(token[0], wrong)
             return
         self.formulas.append(latex)
+        self._insert(slot, image, f"formula:{len(self.formulas)}", inline)
+
+    def _insert(self, slot: QTextCursor, image: QImage, name: str, inline: bool) -> None:
         picture = QTextImageFormat()
-        picture.setName(f"formula:{len(self.formulas)}")
+        picture.setName(name)
         picture.setWidth(image.deviceIndependentSize().width())
         picture.setHeight(image.deviceIndependentSize().height())
         self.addResource(QTextDocument.ResourceType.ImageResource, QUrl(picture.name()), image)

@@ -1,14 +1,19 @@
 """The present step of a lesson, beside the views."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPalette, QResizeEvent, QShowEvent
+from PySide6.QtGui import QImage, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout
 
+from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import tr
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.ui.lessons.markdown import MarkdownDocument
+from nnstudio.ui.lessons.pictures import decoded
+from nnstudio.ui.lessons.step_answer import StepAnswer
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import POSITIVE, font, theme
 from nnstudio.ui.widgets.controls import button, described, label, polish
 from nnstudio.ui.widgets.dialog import pop_up_menu
@@ -31,11 +36,19 @@ class StepText(QTextEdit):
         self._parts = ("", "", "")
         self._answered = False
         self._laid_out_for = QSize()
+        self._pictures: dict[str, Picture] = {}
+        self._images: dict[str, QImage] = {}
 
-    def show_step(self, step: Step, answered: bool) -> None:
-        parts = step.text.strip(), step.question.strip(), step.answer.strip()
-        if (parts, answered) != (self._parts, self._answered):
-            self._parts, self._answered = parts, answered
+    def show_step(self, step: Step, answered: bool, pictures: Mapping[str, Picture]) -> None:
+        # The controls for answering hold the answer's place until it is revealed.
+        answer = "" if step.expects and not answered else step.answer.strip()
+        parts = step.text.strip(), step.question.strip(), answer
+        used = {name: each for name, each in pictures.items() if f"({name})" in "".join(parts)}
+        if (parts, answered, used) != (self._parts, self._answered, self._pictures):
+            if used != self._pictures:
+                images = {name: decoded(picture) for name, picture in used.items()}
+                self._images = {name: each for name, each in images.items() if not each.isNull()}
+            self._parts, self._answered, self._pictures = parts, answered, used
             self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -70,7 +83,7 @@ class StepText(QTextEdit):
             self._lay_out()
 
     def _document(self, size: float, width: int, answered: bool) -> MarkdownDocument:
-        page = MarkdownDocument(font(size), width, self.devicePixelRatioF())
+        page = MarkdownDocument(font(size), width, self.devicePixelRatioF(), self._images)
         text, question, answer = self._parts
         page.add(text)
         if question:
@@ -83,7 +96,7 @@ class StepText(QTextEdit):
 class LessonPanel(QFrame):
     step_chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._index = 0
         self.setAutoFillBackground(True)
@@ -94,6 +107,7 @@ class LessonPanel(QFrame):
         for heading in (self.lesson_title, self.title):  # a long word must not widen the panel
             heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.text = described(StepText(), tr("Text of the step"), "")
+        self.answering = StepAnswer(studio)
         self.back = button(
             tr("Previous step"),
             tr("Go to the previous step (Page Up)."),
@@ -127,6 +141,7 @@ class LessonPanel(QFrame):
         layout.addWidget(self.title)
         layout.addSpacing(2)
         layout.addWidget(self.text, 1)
+        layout.addWidget(self.answering)
         layout.addLayout(footer)
         polish(self)
 
@@ -137,7 +152,8 @@ class LessonPanel(QFrame):
         step, self._lesson, self._index = lesson.steps[index], lesson, index
         self.lesson_title.setText(lesson.title)
         self.title.setText(step.title)
-        self.text.show_step(step, answered)
+        self.answering.show_step(step, index, answered)
+        self.text.show_step(step, answered, lesson.pictures)
         self.count.setText(f"{index + 1} / {len(lesson.steps)}")
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(lesson.steps))

@@ -20,14 +20,21 @@ def read_picture(path: Path) -> Picture:
     reader.setDecideFormatFromContent(True)
     size = reader.size()
     drawing = bytes(reader.format().data()).startswith(b"svg")  # it could name other files
-    if drawing or size.width() * size.height() > MAX_IMAGE_PIXELS or (image := reader.read()).isNull():
+    if (
+        drawing
+        or size.width() * size.height() > MAX_IMAGE_PIXELS
+        or (image := reader.read()).isNull()
+    ):
         raise InputError(
             "“{name}” is no PNG, JPEG or GIF picture of at most {limit} million pixels.",
             name=path.name,
             limit=MAX_IMAGE_PIXELS // 10**6,
         )
     if max(image.width(), image.height()) > LONGEST_SIDE:
-        keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        keep, smooth = (
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
         image = image.scaled(LONGEST_SIDE, LONGEST_SIDE, keep, smooth)
     return Picture(np.frombuffer(png_of(image), np.uint8), image.width(), image.height())
 

@@ -1,7 +1,8 @@
 """Makes numbered exercises from the open project, and their answer key."""
 
+import os
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -12,7 +13,9 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressB
 from nnstudio.core.blocks import Block
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Choice, Flag, parameters
+from nnstudio.core.questions import OTHER_NETWORK
 from nnstudio.project.file import SUFFIX, save
+from nnstudio.teaching.assignments import key_project, student_project
 from nnstudio.teaching.exercises import (
     Exercise,
     answer_key,
@@ -22,6 +25,7 @@ from nnstudio.teaching.exercises import (
     topics,
 )
 from nnstudio.teaching.variants import Variants, variable_parts
+from nnstudio.ui.answers.goal_editor import GoalEditor
 from nnstudio.ui.files.asking import choose_target
 from nnstudio.ui.reports.preview import DocumentPreview
 from nnstudio.ui.reports.writing import write_document
@@ -40,11 +44,12 @@ class VariantsDialog(Dialog):
         super().__init__(parent, tr("Exercise variants"))
         self._studio, self._project = studio, studio.project
         self._obstacles, parts = obstacles(self._project), variable_parts(self._project)
-        self._plan = Variants(varied=parts[0], left_out=tuple(self._obstacles))
+        setup = self._project.setup
+        apt = [t for t in topics(self._project) if self._obstacles.get(t.key) != OTHER_NETWORK]
+        unusual = (t.key for t in apt if t.key not in self._obstacles and not t.usual(setup))
+        self._plan = Variants(varied=parts[0], left_out=(*self._obstacles, *unusual))
         self._asked = {
-            topic.key: Flag(topic.label, topic.help or topic.label)
-            for topic in topics(self._project)
-            if topic.label
+            topic.key: Flag(topic.label, topic.help or topic.label) for topic in apt if topic.label
         }
         self._first: list[Exercise] = []
         self.resize(1020, 660)
@@ -52,7 +57,12 @@ class VariantsDialog(Dialog):
         choice = declared["varied"]
         assert isinstance(choice, Choice)
         options = {part: choice.options[part] for part in parts}
-        self.form = Form(declared | {"varied": replace(choice, options=options)} | self._asked)
+        declared = declared | {"varied": replace(choice, options=options)}
+        order = ["count", "varied", "chosen", *declared]
+        drawn = {name: declared[name] for name in order if name != "self_check"}
+        self.form = Form(drawn | self._asked | {"self_check": declared["self_check"]})
+        self.goal = GoalEditor(self._project.workspace)
+        self.goal.edited.connect(self._edit_goal)
         self.form.edited.connect(self._edit)
         self.title = QLineEdit(placeholderText=tr("Exercise"), maxLength=200)
         described(self.title, tr("Title"), tr("The heading of every sheet."))
@@ -88,7 +98,7 @@ class VariantsDialog(Dialog):
         self._save = button(tr("Save…"), tip, self._choose)
         close = button(tr("Close"), tr("Close without saving."), self.reject)
         self._inputs = column(
-            self.form.widget, row(label(tr("Title")), self.title), self.task, spacing=8
+            self.form.widget, self.goal, row(label(tr("Title")), self.title), self.task, spacing=8
         )
         grid = QGridLayout(self)
         grid.addWidget(self._inputs, 0, 0)
@@ -114,6 +124,9 @@ class VariantsDialog(Dialog):
             notify(error.message, control)
         self._follow()
 
+    def _edit_goal(self) -> None:
+        self._edit("goal", self.goal.goal(), self.goal)
+
     def _follow(self) -> None:
         asked = {key: key not in self._plan.left_out for key in self._asked}
         self.form.show_value(SimpleNamespace(**asdict(self._plan), **asked))
@@ -133,8 +146,11 @@ class VariantsDialog(Dialog):
         if self._first:
             self.preview.show_blocks(self._documents(self._first)[self.tabs.currentIndex()])
 
+    def _title(self) -> str:
+        return self.title.text().strip() or tr("Exercise")
+
     def _documents(self, exercises: list[Exercise]) -> tuple[list[Block], list[Block]]:
-        title = self.title.text().strip() or tr("Exercise")
+        title = self._title()
         sheets = exercise_sheets(exercises, title, self.task.toPlainText())
         return sheets, answer_key(exercises, title, self._plan)
 
@@ -161,37 +177,48 @@ class VariantsDialog(Dialog):
 
     def _write(self, exercises: list[Exercise]) -> None:
         sheets, key = self._documents(exercises)
-        target = self._key
+        target, title, task = self._key, self._title(), self.task.toPlainText()
+        self_check = self._plan.self_check
 
-        def write() -> Path:
+        def write() -> tuple[Path, Path]:
+            key_file = _unused(target.with_suffix(SUFFIX), SUFFIX)
+            save(key_project(exercises, title), key_file)
             folder = _new_folder(target.with_name(tr("For students")))
             for number, exercise in enumerate(exercises, 1):
                 digits = str(number).zfill(len(str(len(exercises))))
-                save(exercise.project, folder / (tr("Variant {number}", number=digits) + SUFFIX))
+                project = student_project(exercise, number, title, task, self_check)
+                save(project, folder / (tr("Variant {number}", number=digits) + SUFFIX))
             write_document(sheets, folder / (tr("Exercises") + target.suffix))
             write_document(key, target)
-            return folder
+            return folder, key_file
 
         self.progress.setRange(0, 0)
         self._writing.call(write)
 
-    def _tell(self, folder: Path) -> None:
+    def _tell(self, written: tuple[Path, Path]) -> None:
+        folder, key_file = written
         self.accept()
         self._studio.inform(
             Message(
                 "The answer key is “{key}”. Beside it, the folder “{folder}” holds the sheets and "
-                "the projects to hand out.",
+                "the projects to hand out. Keep “{file}” to mark them with.",
+                file=key_file.name,
                 key=self._key.name,
                 folder=folder.name,
             )
         )
 
 
+def _unused(wanted: Path, suffix: str = "") -> Path:
+    """Two sets of variants must not mix, nor one's key replace another's, or a project."""
+    stem = wanted.name.removesuffix(suffix)
+    others = (wanted.with_name(f"{stem} {number}{suffix}") for number in count(2))
+    return next(path for path in chain([wanted], others) if not os.path.lexists(path))
+
+
 def _new_folder(wanted: Path) -> Path:
-    """Never one that exists, where variants of two sets would mix."""
-    others = (wanted.with_name(f"{wanted.name} {number}") for number in count(2))
+    folder = _unused(wanted)
     try:
-        folder = wanted if not wanted.exists() else next(f for f in others if not f.exists())
         folder.mkdir()
     except OSError:
         raise InputError("No folder can be made there. Choose another place.") from None

@@ -54,6 +54,7 @@ class Window(QMainWindow):
         self.studio = Studio(project, self)
         self.menus: dict[str, QMenu] = {}
         self._closed = False
+        self.feature_kinds = features
         self._features = [kind(self) for kind in features]
         for workspace in workspaces().values():
             for service in workspace.services:
