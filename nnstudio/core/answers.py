@@ -182,6 +182,10 @@ def choice(*options: Label, right: int) -> ChoiceAnswer:
     )
 
 
+def yes_or_no(yes: bool) -> ChoiceAnswer:
+    return choice(Message("Yes"), Message("No"), right=int(not yes))
+
+
 def verdict_choice(verdict: Verdict, headlines: Mapping[Any, Message]) -> ChoiceAnswer:
     words = {str(name): text.translated() for name, text in headlines.items()}
     words.setdefault(str(verdict.name), verdict.headline.translated())

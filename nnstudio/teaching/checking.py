@@ -133,9 +133,9 @@ def _mistake(answer: Numbers, given: Floats, wrong: int, tolerance: float) -> Me
         return Message("The sign is wrong.")
     if given.ndim == 2 and answer.accepts(given.T, tolerance):
         return Message("The rows and the columns are swapped.")
-    if given.ndim == 2 and len(given) == given.shape[1] > 1:
-        if not (answer.wrong_entries(given, tolerance) & ~np.eye(len(given), dtype=bool)).any():
-            return Message("Only the diagonal is wrong.")
+    places = np.argwhere(answer.wrong_entries(given, tolerance))
+    if given.ndim == 2 and len(given) == given.shape[1] > 1 and not np.diff(places).any():
+        return Message("Only the diagonal is wrong.")
     if (np.abs(given - answer.values) <= _NEARLY * answer.allowed(tolerance)).all():
         return Message("That is close, but rounded too much. Keep four decimals as you work.")
     if given.size == 1:

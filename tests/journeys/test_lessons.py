@@ -44,7 +44,7 @@ def write(user, name, words):
 
 def test_a_student_predicts_reveals_and_goes_on(user):
     begin(user, "by-hand")
-    assert "What are its field" in text(user) and "stays at +1" not in text(user)
+    assert "What is its weighted sum" in text(user) and "stays at +1" not in text(user)
     assert "Stationary" not in user.verdict and user.frame.limit is None
     assert not user.window.page.settings.isVisible()
     user.click("Reveal")

@@ -49,6 +49,12 @@ class Stage:
         for phrase in phrases:
             assert str(phrase).replace("-", "−") in text
 
+    def expects(self, answer, *intermediates):
+        """The checked answer, and the results on the way, are these to four decimals."""
+        wanted = [self.step.expects, *(each.answer for each in self.step.intermediates)]
+        for expected, value in zip(wanted, (answer, *intermediates), strict=True):
+            assert expected.values == pytest.approx(value, abs=6e-5)
+
     def seeded(self, count):
         """The step again under each of several seeds, as the dice would give it."""
         for seed in range(count):
@@ -121,6 +127,8 @@ def by_hand(first, second, third, table):
         assert stage.after.active.tolist() == [i] and stage.after.state[i] == np.sign(field)
         verb = "stays at" if stage.before.state[i] == np.sign(field) else "flips to"
         stage.says(f"= {field:g}, so it {verb} {np.sign(field):+g}")
+        stage.expects(*[stage.after.state] * (i > 0), field)
+    table.expects(len(table.attractors()))
     assert third.end()["state"] == third.after.state.tolist()
     third.says(signs(third.after.state))
     assert table.attractors() == [(1, 4), (1, 4)]
@@ -128,7 +136,10 @@ def by_hand(first, second, third, table):
 
 
 @check
-def two_cycles(pair, rise, graph, large):
+def two_cycles(pair, rise, graph, large, goal):
+    assert goal.end()["regime"] == "stationary"
+    assert settle(goal.setup, dynamics=nn.Synchronous()).period == 2
+    rise.expects(energy(rise, rise.after.state))
     assert pair.run(2).states.tolist() == [[1, -1], [-1, 1], [1, -1]]
     old, new = rise.before.state, rise.after.state
     rise.says(f"E = {energy(rise, old):g}", f"to {energy(rise, new):g}", signs(old), signs(new))
@@ -150,6 +161,8 @@ def settling(flip, large, order, self_link):
     assert np.diff(large.run(20, every=0.01).energy).max() < 1e-9
     order.says("ends at " + signs(settle(order.setup, dynamics=nn.Sequential()).state))
     order.says("At " + signs(order.end()["state"]))
+    flip.expects(energy(flip, flip.after.state), (flip.after.state - flip.before.state)[1])
+    order.expects(order.end()["state"])
     assert self_link.setup.network.matrix.symmetric
     assert self_link.run(6).states[:, 0].tolist() == [1, -1, 1, -1, 1, -1, 1]
 
@@ -174,6 +187,8 @@ def ties(keep, up, picture):
     assert [length for length, _ in keep.attractors()] == [1, 1, 2, 2, 2]
     ((_, basin),) = [each for each in picture.attractors() if each[0] > 1]
     picture.says(f"One, and {basin} of the 16")
+    keep.expects(keep.after.state, keep.after.tick.fields[3])
+    picture.expects(sum(length > 1 for length, _ in picture.attractors()))
 
 
 @check
@@ -202,6 +217,7 @@ def continuous_time(one, two, critical, stepped):
         two.says(*(f"{y:+.3f}" for y in 2 / np.pi * np.arctan(np.pi * 1.4 * u / 2)))
     below, above = (settle(set_neurons(critical.setup, gain=g)).state[0] for g in (0.97, 1.03))
     assert abs(below) < 1e-2 and above > 0.1
+    critical.expects((0.97 + 1.03) / 2)
     assert stepped.end()["period"] == 2
 
 
@@ -274,6 +290,7 @@ def capacity(six, correlated, projection, random):
 @check
 def stochastic(lone, firing, gibbs, peretto):
     lone.says(f"{1 / (1 + np.exp(-1)):.3f}", f"{lone.after.tick.probabilities[0]:.3f}")
+    lone.expects(lone.after.tick.probabilities[0], np.exp(-1))
     assert firing.setup.design.output == "stochastic"
     coin, sign = nn.firing_frequencies([-1, 1], [1e-3, 50], 2000, 0).frequency
     assert np.abs(coin - 0.5).max() < 0.04 and sign.tolist() == [0, 1]
@@ -312,6 +329,8 @@ def widrow_hoff(correction, gate, probability, adaline):
     step = correction.before.step
     assert [*step.outputs[0], *step.targets, *step.outputs[1]] == [-1, -1, -1, 1]
     assert correction.after.weights - correction.before.weights == pytest.approx([0.5, 0.5, -0.5])
+    change = correction.after.weights - correction.before.weights
+    correction.expects(change, step.targets[0] - step.outputs[1][0])
     assert step.phase == 2  # the draw that the text speaks of is on show
     correction.says("η times its input x times the error", f"η = {gate.setup.trainer.rate}")
     for stage in gate.seeded(6):
@@ -332,6 +351,7 @@ def widrow_hoff(correction, gate, probability, adaline):
 def feedback(echo, sunspots, delays, forced, recurrent):
     neuron = echo.before.network
     echo.says("{:g}, {:g} and {:g}".format(*responses(neuron, 3, 1).impulse))
+    echo.expects(responses(neuron, 3, 1).impulse)
     end = sunspots.end()
     assert sunspots.setup.design.feedback_delays == 9 and sunspots.setup.preparation.until == 1920
     assert round(end["free_running_test_rmse"] / end["test_rmse"]) == 3
@@ -351,6 +371,10 @@ def backprop_by_hand(forward, delta, back, update):
     delta.says(*(f"{value:.3f}" for value in outer))
     y = round(outputs[0], 4)  # a student has only the digits of the question
     delta.says(f"output, {y}?", f"{(y - 0.01) * y * (1 - y):.3f}.")
+    forward.expects(hidden[0], step.fields[0][0])
+    delta.expects(outer[0], outputs[0] - 0.01, outputs[0] * (1 - outputs[0]))
+    new = update.after.network.weights[1][0, 0]
+    update.expects(new, new - 0.4)
     back.says(f"δ is {inner[0]:.4f}", "its own slope")
     update.says(f"{update.after.network.weights[1][0, 0]:.3f}")
     update.says("from {:.3f} to {:.3f}".format(*update.after.history.recent))
@@ -458,6 +482,10 @@ def real_data(iris, outputs, longer, digits):
 def test_the_text_tells_the_truth(key):
     project = LESSONS[key].project()
     CHECKS[key](*(Stage(project, index) for index in range(len(project.lesson.steps))))
+    for step in project.lesson.steps:
+        said = step.answer.split()[0].strip(".,:") if step.answer else ""
+        if said in ("Yes", "No") and said in dict(getattr(step.expects, "options", ())).values():
+            assert dict(step.expects.options)[step.expects.right] == said
 
 
 @pytest.mark.parametrize("key", LESSONS)

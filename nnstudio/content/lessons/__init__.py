@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nnstudio.content import learning_projects as recipes
+from nnstudio.core.answers import Intermediate, NumberAnswer, choice, yes_or_no
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.dynamics import Synchronous
 from nnstudio.families.recurrent.network import Network
@@ -27,6 +28,8 @@ def _stochastic() -> Iterator[Step]:
         chance,
         notes=[glossary.FIELD, Message("β sets how steeply P rises with u.")],
         ask=Message("What is P for u = 0.5 and β = 1?"),
+        expects=NumberAnswer(0.7311, ("P",)),
+        intermediates=[Intermediate("exp(−2βu)", NumberAnswer(0.3679))],
         answer=Message("0.731. Press the right arrow key for more draws."),
         play=1,
     )
@@ -38,7 +41,10 @@ def _stochastic() -> Iterator[Step]:
         notes=[
             Message("The bottom line is about training this neuron, which this lesson does not do.")
         ],
-        ask=Message("What does the neuron become as β grows? And as β goes to zero?"),
+        ask=Message("What does the neuron become as β grows?"),
+        expects=choice(
+            Message("A sign neuron"), Message("A fair coin"), Message("A linear neuron"), right=0
+        ),
         answer=Message(
             "One that always takes the sign of its field, and a fair coin. So 1/β acts as a "
             "**temperature**."
@@ -61,6 +67,7 @@ def _stochastic() -> Iterator[Step]:
             glossary.SYMMETRIC,
         ],
         ask=Message("E is lowest at (+1, +1, −1). Is the network there most of the time?"),
+        expects=yes_or_no(False),
         answer=Message("No, only 27% of the time, though no state is visited more."),
         play=RUN,
     )
@@ -69,6 +76,7 @@ def _stochastic() -> Iterator[Step]:
         Message("The same network, but all its neurons update at once."),
         scene(three.replace(dynamics=Synchronous()), "graph histogram", "dynamics", 1000),
         ask=Message("Is it still the Gibbs distribution?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No, it is another one, **Peretto's**. The state (−1, +1, −1) goes from 1% of the "
             "visits to 26%."

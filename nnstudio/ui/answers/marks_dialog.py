@@ -135,8 +135,12 @@ class MarksDialog(Dialog):
     def _show_marks(self, marks: Marks) -> None:
         questions, count = marks.questions, len(marks.works)
         rows = [
-            [work.student, str(work.variant), *_signs(work, len(questions))]
-            + [f"{work.total} / {len(work.judgements)}"]
+            [
+                work.student,
+                str(work.variant),
+                *_signs(work, len(questions)),
+                f"{work.total} / {len(work.judgements)}",
+            ]
             for work in marks.works
         ]
         rows.append([tr("Right answers"), "", *(str(marks.right_count(k)) for k in questions), ""])

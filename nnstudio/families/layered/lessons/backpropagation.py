@@ -3,6 +3,12 @@
 from collections.abc import Iterator
 
 from nnstudio.content import learning_projects as recipes
+from nnstudio.core.answers import (
+    Intermediate,
+    NumberAnswer,
+    choice,
+    yes_or_no,
+)
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.stop import Stop
@@ -34,6 +40,8 @@ def _by_hand() -> Iterator[Step]:
             glossary.HIDDEN,
         ],
         ask=Message("What is its output, to three decimals?"),
+        expects=NumberAnswer(0.5933, ("y",)),
+        intermediates=[Intermediate("u", NumberAnswer(0.3775))],
         answer=Message("u = 0.3775, so y = 0.593. The network's outputs are 0.751 and 0.773."),
         play=1,
     )
@@ -47,6 +55,11 @@ def _by_hand() -> Iterator[Step]:
         r"\delta_j = (y_j - d_j)\, y_j (1 - y_j)",
         notes=[glossary.OUTPUT_AND_TARGET, glossary.ERROR],
         ask=Message("What is δ for the first output, 0.7514?"),
+        expects=NumberAnswer(0.1385, ("δ",)),
+        intermediates=[
+            Intermediate("y − d", NumberAnswer(0.7414)),
+            Intermediate("y (1 − y)", NumberAnswer(0.1868)),
+        ],
         answer=Message("0.138. For the second output it is −0.038."),
         play=1,
     )
@@ -71,6 +84,8 @@ def _by_hand() -> Iterator[Step]:
         r"\Delta w_{ji} = {-}\eta\, \delta_j\, y_i",
         notes=[glossary.GRADIENT, glossary.RATE, Message("Δ means a change.")],
         ask=Message("The weight 0.4 carries y = 0.593 to δ = 0.138. What does it become?"),
+        expects=NumberAnswer(0.3589, ("w",), before=0.4),
+        intermediates=[Intermediate("Δw", NumberAnswer(-0.0411))],
         answer=Message("0.359. With all the changes made, E falls from 0.298 to 0.291."),
         play=1,
     )
@@ -88,6 +103,12 @@ def _xor() -> Iterator[Step]:
         r"E = \frac{1}{2} \sum (y - d)^2",
         notes=[glossary.OUTPUT_AND_TARGET, glossary.ERROR],
         ask=Message("What will it answer after training?"),
+        expects=choice(
+            Message("All four rightly"),
+            Message("Three of the four rightly"),
+            Message("0.5 to everything"),
+            right=2,
+        ),
         answer=Message("0.5 to everything, with E = 0.5. No line separates these classes."),
         play=RUN,
     )
@@ -97,6 +118,7 @@ def _xor() -> Iterator[Step]:
         scene(setup, _MAP, speed=60),
         notes=[glossary.HIDDEN, glossary.EPOCH],
         ask=Message("Will the error fall at an even pace?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. From these first weights it is still 0.47 after 100 epochs. Then it drops, and is "
             "under 0.01 at epoch 333."
@@ -108,6 +130,7 @@ def _xor() -> Iterator[Step]:
         Message("Each size of hidden layer is trained 20 times, from random first weights."),
         scene(setup, _TRIALS, options={_TRIALS: {"kind": "hidden"}}),
         ask=Message("Two hidden neurons can represent XOR. Do they always learn it?"),
+        expects=yes_or_no(False),
         answer=Message("No, some starts stall. Spare neurons make success more likely."),
     )
 
@@ -126,6 +149,9 @@ def _rate() -> Iterator[Step]:
             glossary.XOR,
         ],
         ask=Message("How far does η = 0.02 get in 3,000 epochs?"),
+        expects=choice(
+            Message("Almost nowhere"), Message("About halfway"), Message("It learns XOR"), right=0
+        ),
         answer=Message("Almost nowhere: E is 0.499."),
         play=RUN,
     )
@@ -135,6 +161,7 @@ def _rate() -> Iterator[Step]:
         scene(recipes.xor_recipe(30), _COURSE, "training", 500),
         notes=[glossary.GRADIENT],
         ask=Message("Is η = 30 fifteen times as fast as η = 2?"),
+        expects=yes_or_no(False),
         answer=Message("No. The steps overshoot, and the error keeps jumping up."),
         play=RUN,
     )
@@ -145,6 +172,7 @@ def _rate() -> Iterator[Step]:
         r"\Delta w(t) = {-}\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
         notes=[Message("t counts the changes, and μ is the **momentum**.")],
         ask=Message("With η = 2 and μ = 0.9, does it need more or fewer than 333 epochs?"),
+        expects=choice(Message("More"), Message("Fewer"), right=1),
         answer=Message("From these first weights, fewer than 100."),
         play=RUN,
     )
@@ -176,6 +204,7 @@ def _paralysis() -> Iterator[Step]:
             glossary.ERROR,
         ],
         ask=Message("Two answers are quite wrong. Will the large error bring large corrections?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. The neurons are **saturated**: their slopes are almost zero, and E stays at 1. "
             "This is **paralysis**."
@@ -192,6 +221,7 @@ def _paralysis() -> Iterator[Step]:
             Message("Each dot on the curve is one neuron's output for one pattern."),
         ],
         ask=Message("Does that free the network?"),
+        expects=yes_or_no(False),
         answer=Message("No. Fifty times almost nothing is still almost nothing."),
         play=RUN,
     )
@@ -215,6 +245,7 @@ def _local_minimum() -> Iterator[Step]:
         scene(recipes.curve_recipe(), views, speed=20_000),
         notes=[glossary.HIDDEN, glossary.GRADIENT, glossary.ERROR, glossary.EPOCH],
         ask=Message("Will 100,000 epochs bring E under 0.01?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No number would. At E = 0.365 the error rises in every direction: it is a "
             "**local minimum**."
@@ -227,6 +258,7 @@ def _local_minimum() -> Iterator[Step]:
         scene(recipes.curve_recipe(False), views, speed=200),
         notes=[glossary.RATE],
         ask=Message("Was the network too small?"),
+        expects=yes_or_no(False),
         answer=Message("No. From here E falls under 0.01. So train from several starts."),
         play=RUN,
     )
@@ -244,6 +276,7 @@ def _local_minimum() -> Iterator[Step]:
         ),
         notes=[glossary.XOR],
         ask=Message("Is it trapped?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No, it is crossing a **plateau**, where the error is almost flat. Given time, it "
             "learns XOR."
@@ -260,6 +293,7 @@ def _hidden_layers() -> Iterator[Step]:
         scene(recipes.encoder(), views, speed=150),
         notes=[glossary.HIDDEN, glossary.ERROR, glossary.EPOCH],
         ask=Message("Can two hidden neurons carry four patterns?"),
+        expects=yes_or_no(True),
         answer=Message("Yes. They invent a code, with its own pair of outputs for each pattern."),
         play=RUN,
     )
@@ -269,6 +303,7 @@ def _hidden_layers() -> Iterator[Step]:
         scene(recipes.encoder(False), views, speed=1000),
         notes=[glossary.BIAS],
         ask=Message("Does the encoder still learn?"),
+        expects=yes_or_no(False),
         answer=Message("Not fully. The error stalls above 0.5."),
         play=RUN,
     )
@@ -296,6 +331,12 @@ def _real_data() -> Iterator[Step]:
         scene(brief, "data layers confusion", speed=15),
         notes=[Message("Training never sees the test flowers."), glossary.EPOCH],
         ask=Message("After 30 epochs, which species will the network still confuse in the test?"),
+        expects=choice(
+            Message("Setosa and versicolor"),
+            Message("Setosa and virginica"),
+            Message("Versicolor and virginica"),
+            right=2,
+        ),
         answer=Message(
             "At most a few versicolor and virginica, which are alike. Every setosa is right."
         ),
@@ -324,6 +365,7 @@ def _real_data() -> Iterator[Step]:
         Message("The same run goes on for 3,000 epochs."),
         scene(iris.replace(stop=Stop(None, 3000)), "confusion error", speed=600),
         ask=Message("The training error keeps falling. Does the test error?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No, it is least early on and then rises. This is **overfitting**: judge a network on "
             "data that it has not seen."

@@ -5,6 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from nnstudio.content import learning_projects as recipes
+from nnstudio.core.answers import (
+    Intermediate,
+    NumberAnswer,
+    VectorAnswer,
+    choice,
+    yes_or_no,
+)
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
@@ -37,6 +44,8 @@ def _widrow_hoff() -> Iterator[Step]:
             Message("Δ means a change."),
         ],
         ask=Message("With η = 0.25, how do the weights and the bias change?"),
+        expects=VectorAnswer([0.5, 0.5, -0.5], ("Δw₁", "Δw₂", "Δb")),
+        intermediates=[Intermediate("d − y", NumberAnswer(-2))],
         answer=Message("Both weights rise by 0.5, and the bias falls by 0.5."),
         play=1,
     )
@@ -64,6 +73,7 @@ def _widrow_hoff() -> Iterator[Step]:
         ),
         scene(recipes.probabilities(), "data worked-step error", speed=300),
         ask=Message("Always answering +1 would give the least squared error. Where does P end?"),
+        expects=choice(Message("Near 0.5"), Message("Near 0.75"), Message("Near 1"), right=1),
         answer=Message(
             "Near 0.75, the share of +1 among the targets. What the rule minimises is the "
             "cross-entropy."
@@ -87,6 +97,9 @@ def _widrow_hoff() -> Iterator[Step]:
             )
         ],
         ask=Message("What happens at η = 0.014?"),
+        expects=choice(
+            Message("It converges"), Message("It stalls"), Message("It diverges"), right=2
+        ),
         answer=Message("The error grows without limit. At 0.013 it converges."),
         play=RUN,
     )
@@ -112,7 +125,8 @@ def _feedback() -> Iterator[Step]:
             ),
             Message("In the graph, z⁻¹ is a **delay** of one step."),
         ],
-        ask=Message("What are its first three outputs? What if c were above 1?"),
+        ask=Message("What are its first three outputs?"),
+        expects=VectorAnswer([1, 0.8, 0.64]),
         answer=Message("1, 0.8 and 0.64: a fading echo. With c above 1 it would grow for ever."),
     )
     sunspots = recipes.built_in("sunspots")
@@ -131,6 +145,9 @@ def _feedback() -> Iterator[Step]:
             glossary.EPOCH,
         ],
         ask=Message("After training, how much worse is the free run on the later years?"),
+        expects=choice(
+            Message("Hardly worse"), Message("About 3 times"), Message("About 30 times"), right=1
+        ),
         answer=Message("Its error is about three times as large, since mistakes feed on mistakes."),
         play=RUN,
     )
@@ -143,6 +160,7 @@ def _feedback() -> Iterator[Step]:
             options={"training-experiments": {"kind": "delays", "repeats": 5}},
         ),
         ask=Message("Which added delay helps the one-step forecast most?"),
+        expects=choice(Message("The second"), Message("The fifth"), Message("The ninth"), right=0),
         answer=Message("The second. A linear neuron needs two to make a slow oscillation."),
     )
     law = r"y_t = \tanh(0.5 x_t + 1.2 y_{t-1} - 0.6 y_{t-2})"
@@ -155,6 +173,7 @@ def _feedback() -> Iterator[Step]:
         scene(plant, "layers forecast", speed=500),
         law,
         ask=Message("Will it find the feedback weights 1.2 and −0.6?"),
+        expects=yes_or_no(False),
         answer=Message("No, about 0.8 and −0.3. Noise in its inputs shrinks the weights."),
         play=RUN,
     )

@@ -5,6 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from nnstudio.content.examples import letters
+from nnstudio.core.answers import (
+    choice,
+    yes_or_no,
+)
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.memory.edits import (
     add_patterns,
@@ -56,6 +60,7 @@ def _recall() -> Iterator[Step]:
         r"m^{\mu} = \frac{1}{N} \sum_i \xi_i^{\mu} x_i",
         notes=[glossary.STATE],
         ask=Message("Which letter is it?"),
+        expects=choice("A", "T", "X", right=1),
         answer=Message("T. Its overlap climbs from 0.5 to 1."),
         play=RUN,
     )
@@ -65,6 +70,12 @@ def _recall() -> Iterator[Step]:
         Message("The memory is addressed by content: a part of a pattern can bring back the rest."),
         scene(cue(setup, half), _VIEWS, speed=40),
         ask=Message("What will the lower half become?"),
+        expects=choice(
+            Message("It stays blank"),
+            Message("The rest of the letter"),
+            Message("A mixture"),
+            right=1,
+        ),
         answer=Message("The rest of the X."),
         play=RUN,
     )
@@ -72,7 +83,10 @@ def _recall() -> Iterator[Step]:
         Message("How much noise is too much?"),
         Message("Each point is the mean of many recalls, each from its own noisy cue."),
         scene(setup, "patterns experiments", speed=50),
-        ask=Message("How often does recall succeed with 20% of the pixels flipped? And with 50%?"),
+        ask=Message("How often does recall succeed with 20% of the pixels flipped?"),
+        expects=choice(
+            Message("Rarely"), Message("About half the time"), Message("Nearly always"), right=2
+        ),
         answer=Message(
             "Nearly always at 20%. At 50% the cue says nothing about the letter, and recall "
             "mostly fails."
@@ -93,6 +107,12 @@ def _spurious() -> Iterator[Step]:
         r"E({-}x) = E(x)",
         notes=[glossary.HEBB, glossary.ENERGY, glossary.FIXED_POINT],
         ask=Message("Where does it end?"),
+        expects=choice(
+            Message("At the A"),
+            Message("At another letter"),
+            Message("At no stored letter"),
+            right=2,
+        ),
         answer=Message(
             "At another fixed point: the **inverse** of A, with every pixel flipped. Nobody stored "
             "it."
@@ -106,6 +126,7 @@ def _spurious() -> Iterator[Step]:
         r"x_i = \operatorname{sign}(\xi_i^{1} + \xi_i^{2} + \xi_i^{3})",
         notes=[glossary.STATE, glossary.PATTERN, glossary.OVERLAP],
         ask=Message("Which letter wins?"),
+        expects=choice("A", "T", "X", Message("None of them"), right=3),
         answer=Message(
             "None. The mixture is itself a fixed point, a **spurious state**, with a higher "
             "energy than any of the letters."
@@ -121,6 +142,7 @@ def _spurious() -> Iterator[Step]:
         ),
         scene(warm, _VIEWS, "neurons", 600),
         ask=Message("Does the mixture last?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. Its valley is shallow, so the state soon escapes to a letter. A letter's valley "
             "is much deeper, and the state very rarely leaves it."
@@ -138,6 +160,7 @@ def _spurious() -> Iterator[Step]:
             )
         ],
         ask=Message("Is the mixture still a fixed point?"),
+        expects=yes_or_no(True),
         answer=Message("Yes. The rule makes the patterns stable, but not only the patterns."),
         play=RUN,
     )
@@ -155,6 +178,7 @@ def _capacity() -> Iterator[Step]:
         r"p \approx 0.138\, N",
         notes=[glossary.SIZE, glossary.HEBB, glossary.FIXED_POINT, glossary.OVERLAP],
         ask=Message("Does the K stay?"),
+        expects=yes_or_no(False),
         answer=Message("No. Three of the six letters are not even fixed points."),
         play=RUN,
     )
@@ -192,6 +216,7 @@ def _capacity() -> Iterator[Step]:
             )
         ],
         ask=Message("Hebb's rule would keep only one of the nine. Will the K be recalled?"),
+        expects=yes_or_no(True),
         answer=Message("Yes, and all nine letters are fixed points."),
         play=RUN,
     )
@@ -212,7 +237,14 @@ def _capacity() -> Iterator[Step]:
                 "rule** learns the weights by many small corrections."
             )
         ],
-        ask=Message("Which rule fails first, and which next?"),
+        ask=Message("Which rule fails first?"),
+        expects=choice(
+            Message("Projection"),
+            Message("Hebb"),
+            Message("Storkey"),
+            Message("Widrow-Hoff"),
+            right=1,
+        ),
         answer=Message("Hebb's, then Storkey's. Projection and Widrow-Hoff hold the most."),
     )
 

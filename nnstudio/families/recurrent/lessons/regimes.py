@@ -5,6 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from nnstudio.content.examples import four_regimes
+from nnstudio.core.answers import (
+    NumberAnswer,
+    choice,
+    yes_or_no,
+)
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.dynamics import ContinuousTime, Sequential, Synchronous
 from nnstudio.families.recurrent.edits import set_neurons
@@ -41,6 +46,7 @@ def _four_regimes() -> Iterator[Step]:
         r"|\delta x(t)| \approx |\delta x(0)|\, e^{\lambda t}",
         notes=[Message("δx(t) is the disturbance after t sweeps."), glossary.SWEEP],
         ask=Message("The state keeps moving. Must it repeat?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. It fills a closed curve and never repeats, with λ = 0: it is **quasi-periodic**."
         ),
@@ -51,6 +57,7 @@ def _four_regimes() -> Iterator[Step]:
         Message("The neurons are steeper still."),
         at(0.9),
         ask=Message("Does the motion become more irregular?"),
+        expects=yes_or_no(False),
         answer=Message("No. It locks into a cycle of 6 sweeps, with λ < 0: it is **periodic**."),
         play=RUN,
     )
@@ -59,6 +66,7 @@ def _four_regimes() -> Iterator[Step]:
         Message("Two runs begin a billionth apart."),
         scene(setup, "graph twins portrait", "neurons", 40),
         ask=Message("Do they stay together?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. With λ ≈ 0.3 the gap grows about tenfold every seven or eight sweeps, until the "
             "runs are unrelated: the regime is **chaotic**."
@@ -79,6 +87,13 @@ def _four_regimes() -> Iterator[Step]:
         scene(setup.replace(dynamics=Sequential()), "graph portrait energy", "dynamics", 8),
         notes=[glossary.ENERGY],
         ask=Message("Which regime is it now?"),
+        expects=choice(
+            Message("Stationary"),
+            Message("Periodic"),
+            Message("Quasi-periodic"),
+            Message("Chaotic"),
+            right=0,
+        ),
         answer=Message("Stationary. The chaos came from linked neurons that updated together."),
         play=RUN,
     )
@@ -113,6 +128,12 @@ def _continuous_time() -> Iterator[Step]:
         scene(setup, "phase-plane energy", "neurons", 60),
         notes=[glossary.ENERGY],
         ask=Message("Where does the network come to rest?"),
+        expects=choice(
+            Message("Still at zero"),
+            Message("At one of two other points"),
+            Message("Nowhere"),
+            right=1,
+        ),
         answer=Message(
             "With both outputs at +0.573, or both at −0.573, depending on the start. Zero has "
             "become a **saddle**: it attracts along one line and repels along another."
@@ -125,6 +146,7 @@ def _continuous_time() -> Iterator[Step]:
         scene(setup, "graph bifurcation", speed=60),
         r"\tau \frac{du}{dt} \approx (g - 1)\, u",
         ask=Message("At what gain does zero lose its stability?"),
+        expects=NumberAnswer(1, ("g",)),
         answer=Message("At g = 1. The diagram follows the branch that this start leads to."),
     )
     yield step(
@@ -136,6 +158,7 @@ def _continuous_time() -> Iterator[Step]:
         scene(setup.replace(dynamics=Synchronous()), "portrait traces", "dynamics", 3),
         notes=[glossary.SYMMETRIC],
         ask=Message("Does it still settle?"),
+        expects=yes_or_no(False),
         answer=Message("Not from this start: it swings between two states for ever."),
         play=RUN,
     )
@@ -149,9 +172,10 @@ def _asymmetry() -> Iterator[Step]:
         scene(chase, "graph matrix explain raster", "weights", 2),
         r"w_{12} = {+}1, \quad w_{21} = {-}1",
         notes=[glossary.WEIGHT, glossary.SYMMETRIC],
-        ask=Message("Which state satisfies both?"),
+        ask=Message("Is there a state that satisfies both?"),
+        expects=yes_or_no(False),
         answer=Message(
-            "None, so they go round all four. With symmetric weights an **energy** would fall at "
+            "No, so they go round all four. With symmetric weights an **energy** would fall at "
             "each flip, until they came to rest. Here there is none."
         ),
         play=RUN,
@@ -167,6 +191,7 @@ def _asymmetry() -> Iterator[Step]:
         scene(clock, "graph portrait traces", "neurons", 100),
         notes=[glossary.GAIN],
         ask=Message("Does inertia bring them to rest?"),
+        expects=yes_or_no(False),
         answer=Message("Not at this gain. They approach a steady oscillation, a **limit cycle**."),
         play=RUN,
     )
@@ -175,6 +200,7 @@ def _asymmetry() -> Iterator[Step]:
         Message("The same ring, with the gain lowered from 4 to 1.5."),
         scene(set_neurons(clock, gain=1.5), "graph portrait traces", "neurons", 100),
         ask=Message("Can an asymmetric network settle?"),
+        expects=yes_or_no(True),
         answer=Message(
             "Yes: below gain 2 this one does. Without symmetry, rest is possible but not "
             "guaranteed."
@@ -194,6 +220,7 @@ def _asymmetry() -> Iterator[Step]:
         r"x_i \leftarrow \sin(3 u_i)",
         notes=[glossary.STATE, glossary.FIELD],
         ask=Message("Is rest guaranteed?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No, this run is chaotic. Symmetry alone is not enough: the activation must also be "
             "**monotone**, never falling as the field rises."

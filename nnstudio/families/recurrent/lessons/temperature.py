@@ -4,6 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nnstudio.core.answers import (
+    choice,
+    yes_or_no,
+)
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.dynamics import Annealing, Sequential
 from nnstudio.families.recurrent.edits import set_neurons
@@ -38,6 +42,7 @@ def _temperature() -> Iterator[Step]:
             glossary.ENERGY,
         ],
         ask=Message("Does the order survive?"),
+        expects=yes_or_no(False),
         answer=Message("No. The noise wins, and the mean state falls to about zero."),
         play=RUN,
     )
@@ -68,6 +73,7 @@ def _temperature() -> Iterator[Step]:
         scene(glass.replace(annealing=Annealing(300, 0.5)), "states energy", "annealing", 3000),
         notes=[Message("**Annealing** is slow cooling."), glossary.SWEEP],
         ask=Message("Does its energy end higher or lower than after the sudden frost?"),
+        expects=choice(Message("Higher"), Message("Lower"), right=1),
         answer=Message(
             "Lower, in most runs: while warm, the network can climb out of shallow valleys. The "
             "deepest one is not guaranteed."

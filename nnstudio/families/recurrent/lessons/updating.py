@@ -4,6 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from nnstudio.core.answers import (
+    Condition,
+    Goal,
+    Intermediate,
+    NumberAnswer,
+    StateAnswer,
+    choice,
+    yes_or_no,
+)
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential, Synchronous
 from nnstudio.families.recurrent.edits import set_neurons, set_weights
@@ -40,7 +49,8 @@ def _by_hand() -> Iterator[Step]:
             glossary.WEIGHT,
             Message("{u} is the field of neuron i.", u="$u_i$"),
         ],
-        ask=Message("Neuron 1 updates first. What are its field and its new state?"),
+        ask=Message("Neuron 1 updates first. What is its weighted sum?"),
+        expects=NumberAnswer(2, ("u₁",)),
         answer=Message("u₁ = −1·1 − 3·(−1) = 2, so it stays at +1."),
         play=1,
     )
@@ -56,7 +66,9 @@ def _by_hand() -> Iterator[Step]:
                 "lesson does not need."
             ),
         ],
-        ask=Message("What does neuron 2 do?"),
+        ask=Message("What is the state once neuron 2 has updated?"),
+        expects=StateAnswer([1, -1, -1]),
+        intermediates=[Intermediate("u₂", NumberAnswer(-3))],
         answer=Message("u₂ = −1·1 + 2·(−1) = −3, so it flips to −1."),
         play=1,
     )
@@ -66,7 +78,9 @@ def _by_hand() -> Iterator[Step]:
         scene(setup, views, speed=1, position=2),
         rule,
         notes=[glossary.SWEEP],
-        ask=Message("What does neuron 3 do?"),
+        ask=Message("What is the state once neuron 3 has updated?"),
+        expects=StateAnswer([1, -1, -1]),
+        intermediates=[Intermediate("u₃", NumberAnswer(-5))],
         answer=Message(
             "u₃ = −3·1 + 2·(−1) = −5, so it stays at −1. Every neuron now has the sign of its "
             "field, so nothing changes any more: (+1, −1, −1) is a **fixed point**."
@@ -78,6 +92,7 @@ def _by_hand() -> Iterator[Step]:
         Message("Three neurons have eight states. Trace one sweep from each of them on paper."),
         scene(setup, "graph matrix transitions state-graph", speed=1),
         ask=Message("How many fixed points are there?"),
+        expects=NumberAnswer(2),
         answer=Message(
             "Two: (+1, −1, −1) and (−1, +1, +1). Four starts lead to each; they are its **basin**."
         ),
@@ -99,6 +114,7 @@ def _two_cycles() -> Iterator[Step]:
             glossary.SWEEP,
         ],
         ask=Message("Will they come to agree?"),
+        expects=yes_or_no(False),
         answer=Message(
             "Never. They swap states at every tick: a **two-cycle**, or a cycle of period 2."
         ),
@@ -120,6 +136,7 @@ def _two_cycles() -> Iterator[Step]:
             Message("Step 4 explains the plot's **pair energy**."),
         ],
         ask=Message("What is E after one tick?"),
+        expects=NumberAnswer(4, ("E",)),
         answer=Message("It rises to 4, as the state goes from (+1, +1, +1) to (−1, +1, −1)."),
         play=1,
     )
@@ -129,6 +146,12 @@ def _two_cycles() -> Iterator[Step]:
         scene(three, "graph state-graph transitions", "dynamics", 1),
         notes=[glossary.FIXED_POINT],
         ask=Message("What changes when it is updated synchronously?"),
+        expects=choice(
+            Message("Nothing changes"),
+            Message("Two-cycles appear"),
+            Message("The fixed points vanish"),
+            right=1,
+        ),
         answer=Message(
             "Both fixed points remain, but four of the eight starts now end in a two-cycle."
         ),
@@ -143,8 +166,17 @@ def _two_cycles() -> Iterator[Step]:
         scene(random_network(100).replace(dynamics=Synchronous()), "states energy", speed=5),
         r"E_2 = {-}\sum_{i,j} w_{ij}\, x_i(t+1)\, x_j(t)",
         ask=Message("Will none of them keep flipping, a few, or many?"),
+        expects=choice(Message("None of them"), Message("A few"), Message("Many"), right=2),
         answer=Message("Many: 64 in this network. The others come to rest."),
         play=RUN,
+    )
+    yield step(
+        Message("Make it cycle"),
+        Message("These three neurons update one at a time, and come to rest."),
+        scene(_three(1, 1, 1), "graph states", "dynamics", speed=2),
+        ask=Message("Without changing a weight, make the run cycle with period 2."),
+        expects=Goal((Condition("period", "=", 2),), ("network.weights",)),
+        answer=Message("From this start, synchronous updating does it."),
     )
 
 
@@ -165,6 +197,8 @@ def _settling() -> Iterator[Step]:
             glossary.SYMMETRIC,
         ],
         ask=Message("E is 0. Neuron 2 is at +1, and its field is −3. What is E after it updates?"),
+        expects=NumberAnswer(-6, ("E",)),
+        intermediates=[Intermediate("Δx", NumberAnswer(-2))],
         answer=Message("It flips, so Δx = −2, and E falls to −6."),
         play=1,
     )
@@ -174,6 +208,7 @@ def _settling() -> Iterator[Step]:
         scene(random_network(100), "states energy", "dynamics", 150),
         notes=[glossary.SWEEP],
         ask=Message("Can the network return to a state that it has left?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No: its energy would have to rise again. There are only finitely many states, so "
             "it comes to rest."
@@ -186,6 +221,7 @@ def _settling() -> Iterator[Step]:
         Message("From (+1, +1, +1), the order 1, 2, 3 ends at (−1, +1, +1)."),
         scene(backwards, "graph explain energy", "dynamics", 2),
         ask=Message("Where does the order 3, 2, 1 end?"),
+        expects=StateAnswer([1, -1, -1]),
         answer=Message("At (+1, −1, −1). Every order settles, but not always on the same state."),
         play=RUN,
     )
@@ -198,6 +234,7 @@ def _settling() -> Iterator[Step]:
         ),
         scene(restless, "graph matrix explain raster", "weights", 3),
         ask=Message("Does the network still settle?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. The self-link outweighs the other inputs, so neuron 1 flips at every turn. The "
             "guarantee needs self-links of zero or more."
@@ -219,6 +256,7 @@ def _parallel() -> Iterator[Step]:
         scene(setup, "graph schedule raster", speed=3),
         notes=[glossary.TICK, glossary.SWEEP, glossary.SYMMETRIC],
         ask=Message("Is the period here at most 2 as well?"),
+        expects=yes_or_no(False),
         answer=Message("No, it is 4 sweeps. Neither guarantee applies to these blocks."),
         play=RUN,
     )
@@ -234,6 +272,7 @@ def _parallel() -> Iterator[Step]:
         Message("Now the weights inside each block, w₁₂ and w₃₄, are zero."),
         scene(unlinked, "graph matrix energy", speed=2),
         ask=Message("Can it still cycle?"),
+        expects=yes_or_no(False),
         answer=Message(
             "No. Unlinked neurons do not see each other, so updating them together is the same "
             "as updating them in turn."
@@ -248,6 +287,12 @@ def _parallel() -> Iterator[Step]:
         ),
         scene(setup, "experiments", options={"experiments": {"kind": "block-size", "repeats": 40}}),
         ask=Message("What share of the neurons cycles when a block is half the network?"),
+        expects=choice(
+            Message("A few in a hundred"),
+            Message("About a quarter"),
+            Message("About half"),
+            right=0,
+        ),
         answer=Message(
             "A few in a hundred, against about half in synchronous dynamics. Fewer neurons cycle, "
             "though their cycles can be longer."
@@ -268,7 +313,9 @@ def _ties() -> Iterator[Step]:
         scene(keep, "graph matrix explain", speed=1),
         r"u_i = 0 \;\Rightarrow\; x_i \leftarrow x_i",
         notes=[glossary.STATE, glossary.FIELD, glossary.FIXED_POINT],
-        ask=Message("Which neuron has a tie, and what is the next state?"),
+        ask=Message("One of them has a tie. What is the next state?"),
+        expects=StateAnswer([1, -1, -1, -1]),
+        intermediates=[Intermediate("u₄", NumberAnswer(0))],
         answer=Message(
             "Neuron 4: u₄ = −4 + 1 + 3 = 0. The next state is (+1, −1, −1, −1), and the run ends "
             "at a fixed point."
@@ -282,6 +329,7 @@ def _ties() -> Iterator[Step]:
         r"u_i = 0 \;\Rightarrow\; x_i \leftarrow {+}1",
         notes=[glossary.SWEEP],
         ask=Message("Does the run end in the same way?"),
+        expects=yes_or_no(False),
         answer=Message("No. It goes to (+1, −1, −1, +1), and never comes to rest."),
         play=RUN,
     )
@@ -294,6 +342,7 @@ def _ties() -> Iterator[Step]:
         scene(up, "graph state-graph attractors", "neurons", 1),
         notes=[Message("A **two-cycle** is a pair of states that lead to each other.")],
         ask=Message("How many cycles are there when a tie gives +1?"),
+        expects=NumberAnswer(1),
         answer=Message("One, and 7 of the 16 starts end in it."),
     )
 

@@ -1,0 +1,86 @@
+"""What is tolerated, what is not, and what the student is told."""
+
+import numpy as np
+import pytest
+
+from nnstudio.core.answers import MatrixAnswer, NumberAnswer, Numbers, VectorAnswer
+from nnstudio.core.messages import InputError
+from nnstudio.core.questions import Question
+from nnstudio.core.work import finished
+from nnstudio.project.assignment import Response
+from nnstudio.teaching import answer_text
+from nnstudio.teaching.checking import judged
+from nnstudio.teaching.gallery import LESSONS
+from nnstudio.teaching.practice import problem_kinds
+
+UPDATE = VectorAnswer([0.7, 0.1462], before=[0.5, 0.15])
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed", "words"),
+    [
+        (NumberAnswer(0.7311), "0,73", "Right"),
+        (NumberAnswer(0.7311), "0.72", "rounded too much"),
+        (NumberAnswer(0.7311), "0.7", "not right"),
+        (NumberAnswer(1 / 3), "⅓", "Right"),
+        (NumberAnswer(1000), "1001", "not right"),
+        (NumberAnswer(0.004), "0", "not right"),
+        (NumberAnswer(0.004), "−4e-3", "sign"),
+        (NumberAnswer(0), "nan", "not a number"),
+        (UPDATE, "0.7 0.146", "Right"),
+        (UPDATE, "0.3 0.154", "wrong sign"),
+        (UPDATE, "0.5 0.15", "from before"),
+        (UPDATE, "0.7 0.154", "entry is number 2"),
+        (UPDATE, "0.7 0.15", "entry is number 2"),
+        (UPDATE, "0.7", "missing"),
+        (MatrixAnswer([[0, 1], [2, 0]]), "0 1 3 1", "row 2, column 1"),
+    ],
+)
+def test_a_response_is_judged(answer, typed, words):
+    judgement = judged(Question("", answer, ()), Response(tuple(typed.split())))
+    assert words in str(judgement.words) and judgement.right == (words == "Right")
+
+
+def test_backpropagation_worked_to_four_decimals_passes_and_a_forgotten_slope_is_found():
+    (kind,) = (k for k in problem_kinds() if str(k.practice.title).startswith("Backpropagation"))
+    for number in range(25):
+        problem = finished(kind.drawing(number))
+        setup = problem.setup
+        x, first, second = np.append(setup.data.inputs, 1), setup.start[:6], setup.start[6:]
+        for forgetful in (False, True):
+            u = (first.reshape(2, 3) @ x).round(4)
+            h = np.append(1 / (1 + np.exp(-u)), 1).round(4)
+            v = (second @ h).round(4)
+            y = (1 / (1 + np.exp(-v))).round(4)
+            delta = ((y - setup.data.targets[0, 0]) * y * (1 - y)).round(4)
+            inner = (delta * second[:2] * (1 if forgetful else h[:2] * (1 - h[:2]))).round(4)
+            new = setup.start - np.append(np.outer(inner, x), delta * h)
+            working = [u, h[:2], [v], [y], [delta], inner]
+            cells = tuple(tuple(f"{value:.4f}" for value in each) for each in (new, *working))
+            judgement = judged(problem.question, Response(cells[0], cells[1:]))
+            assert judgement.right != forgetful
+            assert judgement.intermediate == (5 if forgetful else None)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [("number", "1/3"), ("vector", "1  −0.5"), ("state", "0  1\n1  1"), ("choice", "a\n* b")],
+)
+def test_an_authors_answer_reads_back_as_typed(kind, text):
+    assert answer_text.written(answer_text.read(kind, text)) == text
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [("matrix", ""), ("vector", "1,2,3"), ("state", "1 2"), ("choice", "a\nb"), ("choice", "* a")],
+)
+def test_an_authors_slip_is_refused(kind, text):
+    with pytest.raises(InputError):
+        answer_text.read(kind, text)
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_built_in_question_is_checked(key):
+    for step in LESSONS[key].steps():
+        assert step.asks == (step.expects is not None), step.title
+        assert not step.intermediates or isinstance(step.expects, Numbers)
