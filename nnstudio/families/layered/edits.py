@@ -54,7 +54,9 @@ def suited_setup(
     design, trainer, stop = own or method.suited(
         data, trainer_kind if trainer_kind in method.trainers else None
     )
-    preparation = method.prepared(problem_type(data).suited_preparation(data), data)
+    preparation = method.own_preparation(data) or method.prepared(
+        problem_type(data).suited_preparation(data), data
+    )
     if plain:
         preparation = preparation.replace(validation_share=0.0)
     elif preparation.validation_share:
@@ -66,11 +68,14 @@ def suited_setup(
 
 def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
-    kind = method.trainers[0] if setup.source else None
+    kind = method.trainers[0] if setup.source and not method.own_preparation(setup.data) else None
     suited = suited_setup(setup.data, kind, method=method, plain=setup.patience is None)
     preparation = method.prepared(setup.preparation, setup.data)
     if setup.source is None and isinstance(setup.design, Radial):  # it may have left scaling out
         preparation = preparation.replace(scaled=suited.preparation.scaled)
+    if method.own_preparation(setup.data) or method_of(setup).own_preparation(setup.data):
+        test_file = {"test_rows": preparation.test_rows, "test_name": preparation.test_name}
+        preparation = suited.preparation.replace(**test_file)
     return suited.replace(preparation=preparation, source=setup.source, restarts=setup.restarts)
 
 
@@ -103,6 +108,8 @@ def _suited_alike(
     kind: type[Trainer] | None = type(setup.trainer)
     if method is METHODS["backprop"] and not (built_in and setup.source):
         kind = method.trainers[0] if built_in else None
+    if setup.encodes or not data.targets.size:  # there the data decides which trainer is best
+        kind = None
     try:
         return suited_setup(data, kind, method=method, plain=plain, exact=plain)
     except InputError:  # too many weights for it, perhaps

@@ -20,6 +20,7 @@ from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
 from nnstudio.families.layered.ui.trainer_steps import StepsView
+from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
 from nnstudio.ui.workspace import Workspace
 
@@ -35,6 +36,7 @@ WORKSPACE = Workspace(
         ScoresView,
         GradientView,
         StepsView,
+        *COMPARISON_VIEWS,
     ),
     default_views=lambda project: (
         *["centres"] * isinstance(project.learning.design, Radial),
@@ -65,6 +67,8 @@ WORKSPACE = Workspace(
         **dict.fromkeys(("too-narrow", "too-wide", "too-few"), OCHRE),
         **dict.fromkeys(("ill-conditioned", "singular"), VERMILION),
         "unstable": VERMILION,
+        "unbounded": VERMILION,
+        "uncentred": OCHRE,
         "diverged": RED,
     },
 )
