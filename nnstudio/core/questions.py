@@ -22,6 +22,7 @@ class Question(Value, frozen=True):
     given: tuple[Block, ...] = ()  # what only this question needs, such as random draws
     tolerance: float = BY_HAND
     intermediates: tuple[Intermediate, ...] = ()
+    entry: str = ""  # what to enter in the window, where the prompt asks for more than that
 
     def accepts(self, response: Any) -> bool:
         return self.answer.accepts(response, self.tolerance)

@@ -77,6 +77,7 @@ class PosedQuestion(Value, frozen=True):
     given: tuple[Block, ...] = ()
     working: tuple[Blank, ...] = ()
     solution: Question | None = None  # only where students may check themselves
+    entry: str = ""
     response: Response = Response()
 
     def _validate(self) -> None:

@@ -31,6 +31,8 @@ def written(answer: Answer | None) -> str:
     if not isinstance(answer, Numbers):
         return ""
     rows = np.atleast_2d(answer.values).tolist()
+    if isinstance(answer, StateAnswer) and (width := answer.columns):
+        rows = [rows[0][k : k + width] for k in range(0, len(rows[0]), width)]
     return "\n".join("  ".join(map(exact, row)) for row in rows)
 
 

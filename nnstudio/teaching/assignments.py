@@ -2,6 +2,7 @@
 
 import hashlib
 
+from nnstudio.core.messages import tr
 from nnstudio.project.assignment import AnswerKey, Assignment, SolvedVariant
 from nnstudio.project.encoding import Encoder
 from nnstudio.project.project import Project
@@ -17,6 +18,8 @@ def student_project(
     setup, seed = exercise.handed_out, exercise.project.seed
     questions = tuple(posed(question, self_check) for question in exercise.questions)
     sheet = (*exercise.given(), conventions_block(exercise.description).replace(small=False))
+    if setup != exercise.project.setup:
+        task += "\n\n" + tr("What you are to work out is set to zero in this project's network.")
     assignment = Assignment(
         _code(exercise, number), title, number, setup, seed, questions, task.strip(), sheet
     )

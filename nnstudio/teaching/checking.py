@@ -48,6 +48,7 @@ def posed(question: Question, solved: bool) -> PosedQuestion:
         question.given,
         tuple(blank_for(each.answer, each.name) for each in question.intermediates),
         question if solved else None,
+        question.entry,
     )
 
 
@@ -137,7 +138,7 @@ def _mistake(answer: Numbers, given: Floats, wrong: int, tolerance: float) -> Me
     if given.ndim == 2 and len(given) == given.shape[1] > 1 and not np.diff(places).any():
         return Message("Only the diagonal is wrong.")
     if (np.abs(given - answer.values) <= _NEARLY * answer.allowed(tolerance)).all():
-        return Message("That is close, but rounded too much. Keep four decimals as you work.")
+        return Message("That is close, but not close enough. Keep four decimals as you work.")
     if given.size == 1:
         return Message("That is not right.")
     if given.ndim == 2:
@@ -167,8 +168,9 @@ def beside_the_key(question: Question, response: Response) -> list[Block]:
     width = answer.values.shape[-1] if answer.values.ndim else 1
     names = answer.labels or tuple(str(k + 1) for k in range(width))
     if answer.values.ndim < 2:
-        rows = zip(names if width > 1 else [""], typed, right, strict=True)
-        return [Grid(("", theirs, key), tuple(rows))]
+        lines = [("", *names), (theirs, *typed), (key, *right)]
+        lines = lines if 1 < width <= 6 else list(zip(*lines, strict=True))
+        return [Grid(lines[0], tuple(lines[1:]))]
     wrong = answer.wrong_entries(_numbers(typed, answer), question.tolerance).ravel()
     cells = [
         f"{given} → {value}".strip() if differs else given

@@ -69,7 +69,7 @@ def test_a_goal_is_reached_by_changing_what_may_change(user):
     user.click("Try these settings")
     user.settle()
     assert "do not reach the goal" in form.outcome.text()
-    user.choose("Dynamics", "Synchronous")
+    user.choose("Updating", "Synchronous")
     user.click("Try these settings")
     user.settle()
     assert "The goal is reached" in panel(user).answering.praise.text()

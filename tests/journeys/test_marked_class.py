@@ -59,6 +59,13 @@ def test_twelve_variants_are_set_answered_and_marked(user, tmp_path):
         user.settle()
         answer_variant(user, faults)
         user.press("Ctrl+S")
+        print(
+            QApplication.activeWindow(),
+            QApplication.activeModalWidget(),
+            user.window.focusWidget(),
+            QApplication.focusWidget(),
+        )
+        assert not user.studio.document.modified
         folder = inbox / f"Student {number:02}_{100 + number}_assignsubmission_file"
         folder.mkdir(parents=True)
         shutil.copy(file, folder)
@@ -115,6 +122,7 @@ def test_answers_are_undone_recovered_and_outlast_a_rebuilt_window(user, tmp_pat
     kept = nn.load(copy).assignment
     assert kept.student == "Student 1" and kept.questions[0].response.cells[1] == "-0,"
     user.window.rebuild()
+    user.settle()
     assert answers.panel.forms[0].field.cells()[1] == "-0,"
     user.menu("edit", "Undo")
     assert answers.panel.forms[0].field.cells()[1] == "" and answers.panel.student.text()

@@ -20,7 +20,7 @@ UPDATE = VectorAnswer([0.7, 0.1462], before=[0.5, 0.15])
     ("answer", "typed", "words"),
     [
         (NumberAnswer(0.7311), "0,73", "Right"),
-        (NumberAnswer(0.7311), "0.72", "rounded too much"),
+        (NumberAnswer(0.7311), "0.72", "not close enough"),
         (NumberAnswer(0.7311), "0.7", "not right"),
         (NumberAnswer(1 / 3), "⅓", "Right"),
         (NumberAnswer(1000), "1001", "not right"),
@@ -31,7 +31,7 @@ UPDATE = VectorAnswer([0.7, 0.1462], before=[0.5, 0.15])
         (UPDATE, "0.3 0.154", "wrong sign"),
         (UPDATE, "0.5 0.15", "from before"),
         (UPDATE, "0.7 0.154", "entry is number 2"),
-        (UPDATE, "0.7 0.15", "entry is number 2"),
+        (UPDATE, "0.7 0.15", "not close enough"),
         (UPDATE, "0.7", "missing"),
         (MatrixAnswer([[0, 1], [2, 0]]), "0 1 3 1", "row 2, column 1"),
     ],

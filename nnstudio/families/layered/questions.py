@@ -70,6 +70,7 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before),
         working,
         tuple(_presented(setup, steps)),
+        entry=tr("Enter the new weights."),
         intermediates=_intermediates(setup, steps[0]) if len(steps) == 1 else (),
     )
 

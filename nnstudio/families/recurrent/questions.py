@@ -131,7 +131,10 @@ def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
         if network.kind.discrete
         else VectorAnswer(state, labels, setup.start)
     )
-    return Question(prompt, answer, (working,), given, intermediates=tuple(intermediates))
+    entry = tr("Enter the state after the last tick.")
+    return Question(
+        prompt, answer, (working,), given, intermediates=tuple(intermediates), entry=entry
+    )
 
 
 def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
@@ -173,13 +176,15 @@ def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     answer: NumberAnswer | MatrixAnswer
     if by_chance:  # a state has no single successor
         answer = NumberAnswer(np.array(len(attractors)), (tr("Attractors"),))
+        entry = tr("Enter how many attractors there are.")
     else:
+        entry = tr("In each row, enter the state one sweep later.")
         answer = MatrixAnswer(
             np.array([row.following[-1] for row in transitions]),
             tuple(numbered("x", network.size)),
             row_labels=tuple(state_text(network, row.state) for row in transitions),
         )
-    return Question(prompt, answer, (table, grid(headers, attractors)))
+    return Question(prompt, answer, (table, grid(headers, attractors)), entry=entry)
 
 
 def _transitions_obstacle(setup: RecurrentSetup) -> Message | None:

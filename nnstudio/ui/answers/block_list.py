@@ -1,5 +1,6 @@
 """A question's words and small tables, in the window's own type and colours."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
@@ -12,24 +13,26 @@ from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import column, label
 
 _MOST_CELLS = 300
+_IN_FORMULA = re.compile(r" (?=[=−+/] )|(?<= [=−+/]) |(?<=[Σηδ]) (?=[(δxw]\w?\b)")  # no break there
 
 
-def block_list(blocks: Sequence[Block], size: float = 1.0) -> QWidget:
-    """Tables that follow each other stand side by side where `size` says that there is room."""
+def block_list(blocks: Sequence[Block], size: float = 1.0, room: int = 0) -> QWidget:
+    """Tables that follow each other stand side by side, within a width of `room`."""
     widgets: list[QWidget] = []
-    line, cells = None, 0
+    line, used = None, 0
     for block in blocks:
         if isinstance(block, Words):
             widgets.append(paragraph(f"{block.lead} {block.text}".strip(), size, block.small))
         elif isinstance(block, Grid) and _is_small(block):
-            cells += len(block.headers)
-            if line is None or size <= 1 or cells > 12:
+            table = _table(block, size)
+            width = table.sizeHint().width() + 16
+            if line is None or (used := used + width) > room:
                 widgets.append(QWidget())
-                line, cells = QHBoxLayout(widgets[-1]), len(block.headers)
+                line, used = QHBoxLayout(widgets[-1]), width
                 line.setContentsMargins(0, 0, 0, 0)
                 line.setSpacing(16)
                 line.addStretch()
-            line.insertWidget(line.count() - 1, _table(block, size), 0, Qt.AlignmentFlag.AlignTop)
+            line.insertWidget(line.count() - 1, table, 0, Qt.AlignmentFlag.AlignBottom)
             continue
         else:
             page = DocumentPreview()
@@ -41,7 +44,7 @@ def block_list(blocks: Sequence[Block], size: float = 1.0) -> QWidget:
 
 
 def paragraph(text: str, size: float = 1.0, small: bool = False, bold: bool = False) -> QWidget:
-    words = label(text, muted=small, wrap=True)
+    words = label(_IN_FORMULA.sub("\u00a0", text), muted=small, wrap=True)
     words.setFont(font(1.0 if small else size, bold))
     return words
 

@@ -289,6 +289,13 @@ class ChoiceButtons(AnswerField):
             described(option, words, tr("Choose this answer.")).clicked.connect(self.edited)
             line.add(option)
         self.rows.addWidget(line)
+        side = 2 * round(6 * theme().scale)  # the style's own ring is lost on a dark panel
+        line.setStyleSheet(
+            f"QRadioButton::indicator {{ width: {side}px; height: {side}px;"
+            f" border: 1px solid {theme().muted}; border-radius: {side // 2 + 1}px }}"
+            f"QRadioButton::indicator:checked {{ background: {theme().accent} }}"
+            f"QRadioButton::indicator:focus {{ border-color: {theme().accent} }}"
+        )
 
     def cells(self) -> tuple[str, ...]:
         return (next((key for key, each in self.buttons.items() if each.isChecked()), ""),)

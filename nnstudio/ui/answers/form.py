@@ -61,7 +61,8 @@ class AnswerForm(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 2, 0, 2)
         layout.setSpacing(5)
-        for widget in filter(None, (self._working, self.field, self.buttons, self.outcome)):
+        entry = label(question.entry, muted=True, wrap=True) if question.entry else None
+        for widget in filter(None, (self._working, entry, self.field, self.buttons, self.outcome)):
             layout.addWidget(widget)
         self._unfold.setVisible(bool(question.working))
         self._working.hide()
@@ -134,12 +135,15 @@ class AnswerForm(QWidget):
             return
         layout = self._working.layout()
         assert layout and self.field
+        longest = max(self.fontMetrics().horizontalAdvance(b.name) for b in self.question.working)
+        width = min(longest + 8, max(round(110 * theme().scale), self.width() // 3))
         for blank in self.question.working:
             step, name = field_for(blank), label(blank.name, muted=True, wrap=True)
-            name.setFixedWidth(round(104 * theme().scale))
+            name.setFixedWidth(width)
             self.steps.append(self._listen(step))
             layout.addWidget(row(name, step, stretch=1))
-        layout.addWidget(label(tr("Your answer"), bold=True))
+        if not self.question.entry:
+            layout.addWidget(label(tr("Your answer"), bold=True))
         self._working.show()
         self._unfold.hide()
         polish(self)

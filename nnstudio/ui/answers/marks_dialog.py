@@ -10,6 +10,7 @@ from nnstudio.files.export import write_table
 from nnstudio.project.assignment import AnswerKey
 from nnstudio.project.file import SUFFIX
 from nnstudio.teaching.checking import beside_the_key
+from nnstudio.teaching.description import changes
 from nnstudio.teaching.marking import MarkedWork, Marks, handed_in, load_key, marking
 from nnstudio.ui.answers.block_list import block_list, page_of, paragraph, scrolling
 from nnstudio.ui.answers.form import show_outcome
@@ -178,6 +179,8 @@ class MarksDialog(Dialog):
             outcome = label(wrap=True)
             widgets += [paragraph(f"{number}. {question.prompt}", bold=True), column(outcome)]
             widgets.append(block_list(beside_the_key(question, response)))
+            if response.setup is not None and response.setup.family == variant.setup.family:
+                widgets.append(paragraph(changes(variant.setup, response.setup, response.seed)))
             show_outcome(outcome, judgement.words.translated(), judgement.right)
         self.details.setWidget(page_of(*widgets))
         self.table.mark(index)

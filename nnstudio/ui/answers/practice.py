@@ -99,7 +99,7 @@ class PracticeDialog(Dialog):
         self._solution = column()
         page = page_of(
             paragraph(self.kinds[self.chosen].practice.title.translated(), 1.4, bold=True),
-            block_list(problem.statement, _SIZE),
+            block_list(problem.statement, _SIZE, self.area.width() - 40),
             paragraph(question.prompt, _SIZE, bold=True),
             self.form,
             self._solution,
@@ -127,7 +127,7 @@ class PracticeDialog(Dialog):
         layout = self._solution.layout()
         assert layout
         layout.addWidget(paragraph(tr("Solution"), _SIZE, bold=True))
-        layout.addWidget(block_list(self.problem.question.working, _SIZE))
+        layout.addWidget(block_list(self.problem.question.working, _SIZE, self.area.width() - 40))
         self.area.verticalScrollBar().rangeChanged.connect(
             self._scroll_down, Qt.ConnectionType.SingleShotConnection
         )

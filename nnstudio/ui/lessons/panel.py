@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import tr
@@ -24,6 +24,8 @@ _SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the type, tried in turn until the text 
 
 class StepText(QTextEdit):
     """The text, the question and, once it is revealed, the answer."""
+
+    laid_out = Signal()
 
     def __init__(self) -> None:
         super().__init__(readOnly=True)
@@ -75,6 +77,7 @@ class StepText(QTextEdit):
             earlier.deleteLater()  # PySide would keep it for as long as this widget
         self.setDocument(page)
         self.page = page
+        self.laid_out.emit()
         if self._answered and self._parts[1]:
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
@@ -91,6 +94,32 @@ class StepText(QTextEdit):
             if answered and answer:
                 page.add(answer, tinted(POSITIVE, 0.14))
         return page
+
+
+class _StepBody(QWidget):
+    """The text may use all the height that the answer's controls leave. They follow its end."""
+
+    def __init__(self, text: StepText, answering: StepAnswer) -> None:
+        super().__init__()
+        self._text, self._answering = text, answering
+        for child in (text, answering):
+            child.setParent(self)
+        self.setMinimumHeight(text.minimumHeight())
+        text.laid_out.connect(self._place_controls)
+        answering.reshaped.connect(self._share_height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        height = min(self._answering.wanted_height(self.width()), round(0.6 * self.height()))
+        self._answering.resize(self.width(), height)
+        self._text.setGeometry(0, 0, self.width(), self.height() - height)
+        self._place_controls()
+
+    def _place_controls(self) -> None:
+        end = self._text.page.size().height() if self._text.page else 0
+        self._answering.move(0, min(round(end), self._text.height()))
 
 
 class LessonPanel(QFrame):
@@ -140,8 +169,7 @@ class LessonPanel(QFrame):
         layout.addWidget(self.lesson_title)
         layout.addWidget(self.title)
         layout.addSpacing(2)
-        layout.addWidget(self.text, 1)
-        layout.addWidget(self.answering)
+        layout.addWidget(_StepBody(self.text, self.answering), 1)
         layout.addLayout(footer)
         polish(self)
 

@@ -13,13 +13,12 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import cancel_tasks
 from nnstudio.ui.widgets.controls import label
 
-_SHARE = 0.5  # of the panel's height, at most
-
 
 class StepAnswer(QWidget):
     """The controls give way to the step's own answer, once the student is right or gives up."""
 
     solved = Signal()
+    reshaped = Signal()
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -28,6 +27,7 @@ class StepAnswer(QWidget):
         self.form: AnswerForm | None = None
         self._area = scrolling()
         self._area.setBackgroundRole(QPalette.ColorRole.Base)
+        self._area.setMinimumHeight(1)
         self.praise = label(wrap=True)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -37,16 +37,23 @@ class StepAnswer(QWidget):
 
     def show_step(self, step: Step, index: int, answered: bool) -> None:
         asking = bool(step.asks and step.expects and not answered)
-        if self._asked != (index, step) or (asking and self._area.isHidden()):
+        if self._asked == (index, step) and asking != self._area.isHidden():
+            return
+        if self._asked != (index, step) or asking:
             self._asked = index, step
             self.praise.hide()
             self._ask(step if asking else None)
         self._area.setVisible(asking)
         self.setVisible(asking or not self.praise.isHidden())
+        self.reshaped.emit()
+
+    def wanted_height(self, width: int) -> int:
+        shown = self.form if not self._area.isHidden() else self.praise
+        return 0 if self.isHidden() or not shown else shown.heightForWidth(width) + 2
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            self._fit()
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.reshaped.emit()
         return False
 
     def _ask(self, step: Step | None) -> None:
@@ -61,12 +68,6 @@ class StepAnswer(QWidget):
             self.form.checked.connect(self._on_checked)
             self.form.installEventFilter(self)
             self._area.setWidget(self.form)
-            self._fit()
-
-    def _fit(self) -> None:
-        if self.form and (panel := self.parentWidget()):
-            wanted = max(self.form.heightForWidth(self.form.width()), self.form.minimumHeight())
-            self._area.setFixedHeight(min(wanted, max(120, round(_SHARE * panel.height()))))
 
     def _on_checked(self, right: bool) -> None:
         if right and self.form:
