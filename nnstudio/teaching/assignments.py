@@ -2,12 +2,15 @@
 
 import hashlib
 
+from nnstudio.core.answers import Goal
 from nnstudio.core.messages import tr
-from nnstudio.project.assignment import AnswerKey, Assignment, SolvedVariant
+from nnstudio.core.questions import Question
+from nnstudio.project.assignment import AnswerKey, Assignment, PosedQuestion, SolvedVariant
 from nnstudio.project.encoding import Encoder
 from nnstudio.project.project import Project
 from nnstudio.teaching.checking import blank_for, posed
 from nnstudio.teaching.exercises import Exercise
+from nnstudio.teaching.goals import changed_parts
 from nnstudio.teaching.report_layout import conventions_block
 
 
@@ -16,7 +19,7 @@ def student_project(
 ) -> Project:
     """Unless students are to check themselves, nothing in it tells a right answer."""
     setup, seed = exercise.handed_out, exercise.project.seed
-    questions = tuple(posed(question, self_check) for question in exercise.questions)
+    questions = tuple(_posed(question, exercise, self_check) for question in exercise.questions)
     sheet = (*exercise.given(), conventions_block(exercise.description).replace(small=False))
     if setup != exercise.project.setup:
         task += "\n\n" + tr("What you are to work out is set to zero in this project's network.")
@@ -24,6 +27,15 @@ def student_project(
         _code(exercise, number), title, number, setup, seed, questions, task.strip(), sheet
     )
     return exercise.project.with_setup(setup, assignment=assignment)
+
+
+def _posed(question: Question, exercise: Exercise, self_check: bool) -> PosedQuestion:
+    """Only the key can tell whether a part that the student must work out has been kept."""
+    if isinstance(goal := question.answer, Goal):
+        withheld = changed_parts(goal, exercise.project.setup, exercise.handed_out)
+        kept = [path for path in goal.kept if path not in withheld]
+        question = question.replace(answer=goal.replace(kept=kept))
+    return posed(question, self_check)
 
 
 def key_project(exercises: list[Exercise], title: str) -> Project:

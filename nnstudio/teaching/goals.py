@@ -50,10 +50,9 @@ def reaching(goal: Goal, given: Setup, setup: Setup, seed: int) -> Work[tuple[Ju
     def running() -> Work[Message | dict[str, Any]]:
         model = yield from engine_type.preparing(given)
         ready = yield from engine_type.preparing(setup)
-        for path in goal.kept:
-            if not same(_at(model, path), _at(ready, path)):
-                part = _part(path, family).translated().lower()
-                return Message("This had to stay unchanged: {part}.", part=part)
+        if changed := changed_parts(goal, model, ready):
+            part = _part(changed[0], family).translated().lower()
+            return Message("This had to stay unchanged: {part}.", part=part)
         return (yield from engine_type(ready, seed).concluding())
 
     deadline = time.thread_time() + LONGEST_RUN
@@ -77,6 +76,10 @@ def reaching(goal: Goal, given: Setup, setup: Setup, seed: int) -> Work[tuple[Ju
     reached = goal.accepts(facts)
     judgement = Judgement(reached, Message("The goal is reached.") if reached else MISSED)
     return judgement, tr("Run from the start, they give: {facts}.", facts=found)
+
+
+def changed_parts(goal: Goal, given: Setup, setup: Setup) -> list[str]:
+    return [path for path in goal.kept if not same(_at(given, path), _at(setup, path))]
 
 
 def _at(setup: Setup, path: str) -> Any:

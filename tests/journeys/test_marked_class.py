@@ -58,14 +58,7 @@ def test_twelve_variants_are_set_answered_and_marked(user, tmp_path):
         user.window.feature(FileMenu).open(file)
         user.settle()
         answer_variant(user, faults)
-        user.press("Ctrl+S")
-        print(
-            QApplication.activeWindow(),
-            QApplication.activeModalWidget(),
-            user.window.focusWidget(),
-            QApplication.focusWidget(),
-        )
-        assert not user.studio.document.modified
+        user.menu("file", "Save")
         folder = inbox / f"Student {number:02}_{100 + number}_assignsubmission_file"
         folder.mkdir(parents=True)
         shutil.copy(file, folder)

@@ -201,3 +201,10 @@ def test_names_stay_text_in_the_csv(lab, tmp_path, capsys):
     assert len({len(row) for row in rows}) == 1
     assert main(["mark", str(tmp_path / "in" / "0.nnstudio"), str(tmp_path / "in")]) == 2
     assert "no key file" in capsys.readouterr().err
+
+
+def test_weights_that_are_asked_for_are_kept_by_the_key_alone():
+    goal = Goal([Condition("period", "=", 2)], ["network.weights", "network.activation"])
+    key, (student,) = made(hebb_project(), Variants(1, "own", left_out=("table",), goal=goal))
+    assert student.assignment.questions[-1].blank.goal.kept == ("network.activation",)
+    assert key.answer_key.variants[0].questions[-1].answer == goal
