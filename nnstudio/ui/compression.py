@@ -124,7 +124,9 @@ class RatioView(_KeptView):
             # Methods often agree, so a later one's dots leave an earlier one's in sight.
             self.plot.dots(colour, max(6, 13 - 3 * index)).setData(*points.T)
         self.plot.legend(keys)
-        self.plot.fit([each.ratio for each in kept], [each.psnr for each in kept])
+        decibels = [each.psnr + margin for each in kept for margin in (-1, 1)]
+        self.plot.set_range(x=(0, 1.1 * max((each.ratio for each in kept), default=1)))
+        self.plot.fit(y=decibels)
 
     def report_caption(self) -> str:
         return tr("PSNR against the compression ratio, with the weights or codebook counted.")

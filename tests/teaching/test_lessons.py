@@ -17,6 +17,7 @@ from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
 from nnstudio.families.layered.history import TEST
 from nnstudio.families.layered.pictures import responses
+from nnstudio.families.layered.weight_cloud import weight_cloud
 from nnstudio.families.recurrent.edits import set_neurons
 from nnstudio.families.recurrent.memory.patterns import stacked
 from nnstudio.project.file import read_project, write_project
@@ -305,6 +306,34 @@ def temperature(hot, cold, frost, annealed):
         for seed in range(8)
     ]
     assert lower[0] and sum(lower) > 4
+
+
+@check
+def hebbian(hebb, by_hand, oja, sanger):
+    assert hebb.end()["diagnosis"] == "unbounded" and hebb.step.expects.right == "1"
+    grown = weight_cloud(hebb.last)
+    assert grown.lengths[0] > 1e6 and grown.angles[0] < 3
+    assert by_hand.after.step.outputs[1] == [2]
+    assert by_hand.after.weights[:2] == pytest.approx(by_hand.step.expects.values)
+    by_hand.says("({:g}, {:g})".format(*by_hand.after.weights))
+    assert oja.end()["diagnosis"] == "solved"
+    assert trained(oja, "design.centred", False)["diagnosis"] == "uncentred"
+    assert sanger.end()["diagnosis"] == "solved"
+    sums = np.abs(sanger.last.network.weights[0].sum(axis=1))
+    assert sums[0] > 7.9 and sums[1:].max() < 0.5  # equal weights of length 1 add up to 8
+
+
+@check
+def autoencoder(iris, short, long):
+    iris.end()
+    codes = iris.last.problem.codes(iris.last.network, iris.setup.data.inputs)
+    nearest = np.linalg.norm(codes[:, None] - codes, axis=2).argsort(axis=1)[:, 1]
+    assert np.array_equal(nearest < 50, np.arange(150) < 50)
+    first, second = short.end(), long.end()
+    assert first["compression_ratio"] == short.step.expects.values
+    short.says(f"{first['compression_ratio']:.2f}")
+    long.says(f"{second['compression_ratio']:.2f}", f"{first['psnr']:.0f} to {second['psnr']:.0f}")
+    assert second["diagnosis"] == "minimum"
 
 
 @check

@@ -29,6 +29,7 @@ from nnstudio.files.roles import (
 from nnstudio.files.sheet import Reading, is_binary
 from nnstudio.files.source import Source
 from nnstudio.files.targets import TARGET_ROLES, settled_dataset_roles, settled_series_roles
+from nnstudio.files.untargeted_import import read_untargeted, untargeted_summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +111,29 @@ class DatasetImporter(Importer):
             else Plural("{n} target.", "{n} targets.", result.targets.shape[1]),
             separator=", ",
         )
+
+
+class OwnTargetImporter(Importer):
+    """For the methods that need no targets, any table or drawn patterns are data."""
+
+    kind = Kind.DATASET
+    only_on_screen = True
+
+    def applies(self) -> bool:
+        return bool(self.setup.encodes)
+
+    def recognises(self, source: Source, reading: Reading) -> bool:
+        return not isinstance(source.part(reading), Bitmap)
+
+    def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Dataset:
+        if not (drawn := drawings_in(sources[0], choices.reading)):
+            return read_untargeted(preview, sources[0], choices)
+        preview.predicts, width = False, drawn.columns
+        shape = (drawn.pixels.shape[1] // width, width) if width else None
+        return Dataset(drawn.pixels, name=sources[0].name, picture_shape=shape)
+
+    def summary(self, result: Dataset) -> Message:
+        return untargeted_summary(result)
 
 
 class SeparateTestImporter(Importer):

@@ -1,9 +1,10 @@
 """The lessons on networks that are trained, by chapter."""
 
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.lessons import backpropagation, neurons, trainers
+from nnstudio.families.layered.lessons import backpropagation, encoding, neurons, trainers
 
 CHAPTERS = {
     Message("Stochastic and dynamic neurons"): neurons.LESSONS,
     Message("The backpropagation method"): (*backpropagation.LESSONS, *trainers.LESSONS),
+    Message("Principal components and compression"): encoding.LESSONS,
 }

@@ -9,7 +9,6 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.compression import picture_of, psnr
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message
-from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
 from nnstudio.families.layered.encoders import Components, Encoder
 from nnstudio.families.layered.layer_objective import predict
@@ -55,7 +54,8 @@ class EncodingProblem(TableProblem):
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
         rows = read_rows(self.data, source, reading)
-        headers = [*numbered("code ", self.design.code_size), *self.data.target_labels]
+        codes = (f"code {number + 1}" for number in range(self.design.code_size))
+        headers = [*codes, *self.data.target_labels]
         return Table(headers, np.hstack([self.codes(network, rows), self.outputs(network, rows)]))
 
 

@@ -23,7 +23,16 @@ from nnstudio.families.layered.trainers.settings import RATE, SHUFFLE
 _R = symbol("r", "ji")
 
 
+class _LinearArithmetic(Arithmetic):
+    def forward(self) -> Iterator[str]:
+        x, y = self.step.outputs
+        for j in self.neurons(0):
+            written = weighted_sum(self.tables[0][j, :-1], x)
+            yield f"{symbol('y', j + 1)} = {written} = {result(y[j])}"
+
+
 class HebbianRule(Trainer, frozen=True):
+    arithmetic: ClassVar = _LinearArithmetic
     outputs: ClassVar = ("linear",)
     code: ClassVar[int]  # of its branch in the kernel
     activity_formula: ClassVar[str] = Y

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from nnstudio.core.compression import with_block
 from nnstudio.core.dataset import Dataset
@@ -14,17 +14,18 @@ from nnstudio.ui.widgets.form import Form
 
 
 class BlockSize(Form):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, parent: QLayout) -> None:
         super().__init__({"block": BLOCK})
         self._studio = studio
         self.edited.connect(self._cut)
         studio.changed.connect(self._follow)
+        parent.addWidget(self.widget)
         self._follow()
 
     def _follow(self) -> None:
         data = self._studio.project.learning.data
         tiling = data.tiling if isinstance(data, Dataset) else None
-        self.set_shown("block", tiling is not None)
+        self.widget.setHidden(tiling is None)
         if tiling:
             self.set_value("block", tiling.block)
 

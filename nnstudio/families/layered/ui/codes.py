@@ -7,14 +7,15 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.families.layered.ui.class_dots import ClassDots
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Picker, chosen_pair, table_of
+from nnstudio.families.layered.ui.picture_shape import needs_pictures
 from nnstudio.families.layered.ui.pictures import PicturesView
 from nnstudio.families.layered.ui.reconstruction import needs_encoder
 from nnstudio.project.project import Project
+from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import column, label
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 from nnstudio.ui.widgets.plot import Plot
@@ -87,6 +88,7 @@ class ComponentsView(PicturesView):
     key = "components"
     title = Message("Components")
     help = Message("The weights of each neuron of the first layer, as a picture.")
+    place = Place.EDITOR
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         return {"kind": "weights"}
@@ -96,6 +98,9 @@ class ComponentsView(PicturesView):
         self.form.set_shown("kind", False)
         self.form.set_shown("width", False)
 
+    def obstacle(self, project: Project) -> Message | None:
+        return needs_pictures(project, self.studio.project)
+
 
 def _names(size: int) -> tuple[str, ...]:
-    return numbered(tr("code") + " ", size)
+    return tuple(tr("code {number}", number=number + 1) for number in range(size))

@@ -35,6 +35,7 @@ from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS
 from nnstudio.project.project import Project
+from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import theme
@@ -118,7 +119,7 @@ class TaskSettings(Group):
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
-        self.column.addWidget(_aligned(BlockSize(self.studio)))
+        _aligned(BlockSize(self.studio, self.column))
         self._test_words = label(wrap=True)
         remove = button(
             tr("Remove the test file"),
@@ -186,7 +187,7 @@ class TaskSettings(Group):
             # The views that suited the last task give way to those that suit this one.
             layout, ours = (
                 studio.project.layout,
-                {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS)},
+                {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS, *COMPARISON_VIEWS)},
             )
             studio.arrange(
                 front=tuple(view for view in layout.front if view not in ours),

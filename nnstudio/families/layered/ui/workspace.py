@@ -2,11 +2,13 @@
 
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
+from nnstudio.families.layered.encoders import LinearLayer
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.race import offered
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.ui.views import CentresView
 from nnstudio.families.layered.separate_test import SeparateTest
+from nnstudio.families.layered.ui.encoding_views import encoding_views
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
@@ -40,13 +42,16 @@ WORKSPACE = Workspace(
     ),
     default_views=lambda project: (
         *["centres"] * isinstance(project.learning.design, Radial),
+        *["components"] * ("components" in encoding_views(project)),
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
-        *["race"] * (len(offered(project.learning)) > 2),
+        *["race"] * (len(offered(project.learning)) > 2 and not project.learning.encodes),
         *("error", *["scores"] * bool(project.learning.test_count)),
+        *["psnr-ratio"] * ("kept-pictures" in encoding_views(project)),
         *["trainer-steps"] * bool(project.learning.trainer.adapts),
         *["gradients"]
-        * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project))),
+        * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project)))
+        * (not isinstance(project.learning.design, LinearLayer)),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),

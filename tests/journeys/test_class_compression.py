@@ -1,0 +1,101 @@
+"""A picture is compressed in several ways, and Hebbian neurons are watched, in the window alone."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import nnstudio as nn
+from tests.journeys.dialogs import start_import
+from tests.journeys.reporting import add, hand_in, look, run_to_the_end, step
+
+
+def start(user):
+    user.open(nn.Project(workspace="learning"))
+
+
+def train_and_keep(user):
+    panel = look(user, "reconstruction").panel
+    run_to_the_end(user)
+    user.click("Keep for comparison")
+    assert user.project.compressions[-1] == panel.result
+    return panel.result
+
+
+def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
+    start(user)
+    user.choose("Data", "Picture of a lighthouse")
+    user.type("Hidden size", 25)
+    long = train_and_keep(user)
+    user.type("Hidden size", 12)
+    short = train_and_keep(user)
+    assert long.psnr > short.psnr + 5 and short.ratio == 65536 / (1024 * 12 + 13 * 64)
+
+    user.choose("Method", "Hebb, Oja, Sanger")
+    user.type("Neurons", 12)
+    sanger = train_and_keep(user)
+    assert (sanger.method, sanger.ratio) == ("Sanger", short.ratio)
+    assert sanger.psnr == pytest.approx(short.psnr, abs=0.3)
+    assert look(user, "components").sheet.count == look(user, "codes").sheet.count == 12
+
+    titles = [each.title for each in look(user, "kept-pictures").pictures.pictures]
+    assert titles[:3] == ["Original", "Autoencoder, 25 neurons", "Autoencoder, 12 neurons"]
+    add(user, "kept-pictures")
+    add(user, "psnr-ratio")
+    assert len(hand_in(user, tmp_path / "report.html").pictures) == 2
+    user.choose("Remove", "Autoencoder, 25", look(user, "kept-pictures"))
+    assert long not in user.project.compressions
+    user.press("Ctrl+Z")
+    assert long in user.project.compressions
+
+
+def test_a_colour_picture_of_any_size_is_imported_and_its_code_varied(user, tmp_path):
+    y, x = np.mgrid[:67, :90]
+    pixels = np.dstack([2 * x, 3 * y, 127 + 120 * np.sin(x * y / 90)]).astype(np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "own.png")
+    start(user)
+    dialog = start_import(user, tmp_path / "own.png")
+    assert "108 blocks of 192 numbers" in dialog.status.text()
+    user.click("Import", dialog)
+    user.type("Block size", 4)
+    panel = look(user, "reconstruction").panel
+    assert np.array_equal(panel.result.original, pixels) and user.frame.setup.sizes == (48, 12, 48)
+    untrained = panel.result.psnr
+    run_to_the_end(user)
+    assert panel.result.psnr > untrained + 15
+
+    user.type("Last epoch", 60)
+    outcome = look(user, "training-experiments").table()
+    sizes, decibels = np.array([row[:2] for row in outcome.rows], float).T
+    assert sizes[-1] == 25 and decibels[-1] > decibels[3] > decibels[0]
+
+
+def test_a_table_or_drawings_need_no_target(user, tmp_path):
+    (tmp_path / "rows.csv").write_text("a,b,c\n1,2,3.5\n2,4,1.5\n3,6,2.5\n4,8,0.5\n5,10,2\n")
+    (tmp_path / "drawn.txt").write_text("T\n###\n.#.\n.#.\n\nL\n#..\n#..\n###\n")
+    start(user)
+    user.choose("Method", "Autoencoder")
+    user.click("Import", start_import(user, tmp_path / "rows.csv"))
+    run_to_the_end(user)
+    rows = look(user, "reconstruction").table().rows
+    assert rows[:, 3:] == pytest.approx(rows[:, :3], abs=1e-3)
+    user.click("Import", start_import(user, tmp_path / "drawn.txt"))
+    run_to_the_end(user)
+    original, _, rebuilt = np.hsplit(look(user, "reconstruction").sheet.tile(0).pixels, [3, 4])
+    assert rebuilt == pytest.approx(original, abs=0.1)
+
+
+def test_the_weight_vector_turns_to_the_axis_and_troubles_are_named(user):
+    start(user)
+    user.choose("Example", "Oja's rule")
+    view = look(user, "weight-vectors")
+    step(user, 3)
+    assert "Δw₁₁ = 0.002·" in look(user, "worked-step").text.toPlainText()
+    assert view.cloud.angles[0] > 45
+    run_to_the_end(user)
+    assert view.cloud.angles[0] < 1 and user.studio.snapshot.verdict.name == "solved"
+    user.click("Centre the data")
+    run_to_the_end(user)
+    assert view.cloud.angles[0] > 45 and user.studio.snapshot.verdict.name == "uncentred"
+    user.choose("Trainer", "Hebb")
+    run_to_the_end(user)
+    assert view.cloud.lengths[0] > 1000 and user.studio.snapshot.verdict.name == "unbounded"
