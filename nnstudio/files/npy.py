@@ -43,7 +43,8 @@ def read_npy(file: IO[bytes], most: int = MAX_CELLS) -> np.ndarray:
         )
     if len(shape) > 8 or min(shape, default=0) < 0:
         raise damaged
-    check_count(math.prod(max(length, 1) for length in shape), most)
+    # The targets of data that has none take no room, but still have a row for each pattern.
+    check_count(math.prod(max(length, 1) for length in shape), most if all(shape) else MAX_CELLS)
     array = np.empty([int(length) for length in (shape[::-1] if by_columns else shape)], dtype)
     room = array.reshape(-1).view(np.uint8)
     for start in range(0, len(room), 2**20):  # in pieces, so that memory is needed only once

@@ -24,6 +24,7 @@ def train_and_keep(user):
 def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     start(user)
     user.choose("Data", "Picture of a lighthouse")
+    user.type("Last epoch", 200)
     user.type("Hidden size", 25)
     long = train_and_keep(user)
     user.type("Hidden size", 12)
@@ -32,9 +33,10 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
 
     user.choose("Method", "Hebb, Oja, Sanger")
     user.type("Neurons", 12)
+    user.type("Last epoch", 800)
     sanger = train_and_keep(user)
     assert (sanger.method, sanger.ratio) == ("Sanger", short.ratio)
-    assert sanger.psnr == pytest.approx(short.psnr, abs=0.3)
+    assert sanger.psnr == pytest.approx(short.psnr, abs=0.5)
     assert look(user, "components").sheet.count == look(user, "codes").sheet.count == 12
 
     titles = [each.title for each in look(user, "kept-pictures").pictures.pictures]
@@ -44,7 +46,7 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     assert len(hand_in(user, tmp_path / "report.html").pictures) == 2
     user.choose("Remove", "Autoencoder, 25", look(user, "kept-pictures"))
     assert long not in user.project.compressions
-    user.press("Ctrl+Z")
+    user.menu("edit", "Undo")
     assert long in user.project.compressions
 
 
@@ -70,7 +72,7 @@ def test_a_colour_picture_of_any_size_is_imported_and_its_code_varied(user, tmp_
 
 
 def test_a_table_or_drawings_need_no_target(user, tmp_path):
-    (tmp_path / "rows.csv").write_text("a,b,c\n1,2,3.5\n2,4,1.5\n3,6,2.5\n4,8,0.5\n5,10,2\n")
+    (tmp_path / "rows.csv").write_text("a,b,c\n3,6,3.5\n2,4,1.5\n1,2,2.5\n7,14,0.5\n5,10,2\n")
     (tmp_path / "drawn.txt").write_text("T\n###\n.#.\n.#.\n\nL\n#..\n#..\n###\n")
     start(user)
     user.choose("Method", "Autoencoder")

@@ -210,4 +210,11 @@ def _dropped(count: int, choices: Choices) -> list[Message]:
     return [note] if count else []
 
 
-IMPORTERS = (PictureImporter, LayerImporter, DatasetImporter, SeriesImporter, SeparateTestImporter)
+IMPORTERS = (
+    PictureImporter,
+    LayerImporter,
+    OwnTargetImporter,
+    DatasetImporter,
+    SeriesImporter,
+    SeparateTestImporter,
+)

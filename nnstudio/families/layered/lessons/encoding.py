@@ -112,7 +112,7 @@ def _autoencoder() -> Iterator[Step]:
             "Linear neurons can do no better than the **principal components**, the directions "
             "in which the blocks vary most. Try other sizes, and keep each for comparison."
         ),
-        scene(picture, "reconstruction psnr-ratio", "network", speed=100),
+        scene(picture, "reconstruction error", "network", speed=100),
         play=RUN,
     )
 
