@@ -109,7 +109,8 @@ class WeightCloudView(LiveView):
             painter.setPen(dotted)
             painter.drawEllipse(QPointF(*origin), *radii)
         trails = pixels(_within(cloud.trails, far))
-        draw_segments(painter, np.stack([trails[:-1], trails[1:]], 2), stroke(VERMILION, 1, 0.6))
+        steps = np.stack([trails[:-1], trails[1:]], 2).reshape(-1, 2, 2)
+        draw_segments(painter, steps, stroke(VERMILION, 1, 0.6))
         painter.setFont(font(bold=True))
         for index, tip in enumerate(trails[-1]):
             length = float(np.hypot(*(tip - origin)))
