@@ -49,7 +49,7 @@ def variant(setup: RecurrentSetup, plan: Variants, _seed: int, rng: Generator) -
         if plan.varied == "own":
             patterns = _own_patterns(setup, plan.chosen, rng)
         else:
-            drawn = _random_patterns(len(setup.memory.stored), setup.network.size, rng)
+            drawn = random_patterns(len(setup.memory.stored), setup.network.size, rng)
             patterns = [Pattern(f"p{k + 1}", pixels) for k, pixels in enumerate(drawn)]
         memory = setup.memory.replace(patterns=patterns, weights_from="pending", errors=())
         varied = stored(setup.replace(memory=memory))
@@ -112,7 +112,7 @@ def _own_patterns(setup: RecurrentSetup, count: int | None, rng: Generator) -> l
     return [listed[k].replace(stored=True) for k in chosen]
 
 
-def _random_patterns(count: int, size: int, rng: Generator) -> Floats:
+def random_patterns(count: int, size: int, rng: Generator) -> Floats:
     """None is another or its inverse, unless there are too many for that."""
     for _ in range(TRIES if count <= size else 1):
         patterns = rng.choice([-1.0, 1.0], (count, size))
