@@ -1,9 +1,11 @@
 """The lessons on networks that are trained, by chapter."""
 
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.lessons import backpropagation, neurons, trainers
+from nnstudio.families.layered.lessons import backpropagation, encoding, neurons, radial, trainers
 
 CHAPTERS = {
     Message("Stochastic and dynamic neurons"): neurons.LESSONS,
     Message("The backpropagation method"): (*backpropagation.LESSONS, *trainers.LESSONS),
+    Message("Radial networks"): radial.LESSONS,
+    Message("Principal components and compression"): encoding.LESSONS,
 }

@@ -4,6 +4,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
+from nnstudio.core.noise import denoised
 from nnstudio.core.work import finished
 from nnstudio.families.layered.radial.network import LEAST_WIDTH, squared_distances
 from nnstudio.jit.nearest import k_means
@@ -30,7 +31,8 @@ def clustered_centres(inputs: Floats, count: int, seed: int) -> Floats:
         inputs = inputs[
             np.random.default_rng([seed, _CENTRE_STREAM]).permutation(len(inputs))[:kept]
         ]
-    centres = finished(k_means(inputs, count, seed, _EPOCHS))
+    means = finished(k_means(inputs, count, seed, _EPOCHS))
+    centres = denoised(means, np.abs(means).max(axis=0))
     return centres[np.lexsort(centres.T[::-1])]
 
 
