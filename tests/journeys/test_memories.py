@@ -116,7 +116,7 @@ def test_patterns_follow_the_choice_and_each_network_shows_only_its_own_views(us
     user.press("Ctrl+Z")
     assert user.project.recurrent == hopfield
     assert user.control("Network").currentText() == "Hamming network"
-    for _ in range(4):
+    for _ in range(3):
         user.press("Ctrl+Z")
     assert user.project.workspace == "memories" and user.project.memories.paired
     user.press("Ctrl+Z")
