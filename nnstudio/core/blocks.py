@@ -62,7 +62,36 @@ class Heading(Value, frozen=True, tag="heading"):
 Content = Words | Working | Grid | Picture
 
 
-Block = Content | Heading
+class Title(Value, frozen=True, tag="title"):
+    text: str
+    course: str = ""
+    facts: tuple[tuple[str, str], ...] = ()  # such as the author
+
+
+class Prose(Value, frozen=True, tag="prose"):
+    """A student's own paragraphs: plain text, with LaTeX between dollar signs."""
+
+    text: str
+
+
+class Figure(Value, frozen=True, tag="figure"):
+    """A picture or a table with its caption, which overrules the content's own."""
+
+    content: Picture | Grid
+    caption: str
+    note: str = ""
+    label: str = ""  # "Figure" or "Table", if it is numbered
+    number: int = 0
+
+
+class Pair(Value, frozen=True, tag="pair"):
+    """Side by side."""
+
+    left: Figure
+    right: Figure
+
+
+Block = Content | Heading | Title | Prose | Figure | Pair
 
 
 class Description(Value, frozen=True):

@@ -82,7 +82,7 @@ def exercise_sheets(exercises: list[Exercise], title: str, task: str) -> list[Bl
     blocks: list[Block] = []
     for number, exercise in enumerate(exercises, 1):
         heading = tr("{title}: variant {number}", title=title, number=number)
-        blocks.append(Heading(heading, 1))
+        blocks.append(Heading(heading, 1, together=True))
         blocks += [Words(task.strip())] if task.strip() else []
         blocks += [*exercise.given(), Heading(tr("To do"), 3), *exercise.asked()]
         blocks.append(conventions_block(exercise.description).replace(small=False))
@@ -96,6 +96,6 @@ def answer_key(exercises: list[Exercise], title: str, plan: Variants) -> list[Bl
         conventions_block(exercises[0].description),
     ]
     for number, exercise in enumerate(exercises, 1):
-        blocks += [Heading(tr("Variant {number}", number=number)), *exercise.given()]
+        blocks += [Heading(tr("Variant {number}", number=number), together=True), *exercise.given()]
         blocks += exercise.asked(answered=True)
     return [*blocks, made_with()]

@@ -1,11 +1,30 @@
-"""A report as a document: its items, and then the settings that repeat them."""
+"""A report as a document: numbered figures and tables, with each setting stated once."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from nnstudio import __version__
-from nnstudio.core.blocks import Block, Description, Grid, Heading, Words
+from nnstudio.core.blocks import (
+    HALF_WIDTH,
+    Block,
+    Description,
+    Figure,
+    Grid,
+    Heading,
+    Pair,
+    Picture,
+    Prose,
+    Title,
+    Words,
+    Working,
+)
 from nnstudio.core.messages import tr
+from nnstudio.files.documents.tables import is_narrow
 from nnstudio.project.report import Entry, Report
 
-_APART = " · "
+_SMALL_TABLE = 12  # rows
+_SMALL_DRAWINGS = 4
 
 
 def report_title(report: Report) -> str:
@@ -13,69 +32,194 @@ def report_title(report: Report) -> str:
 
 
 def report_blocks(report: Report) -> list[Block]:
-    blocks: list[Block] = [Heading(report_title(report), 1)]
-    if report.author.strip():
-        blocks.append(Words(report.author))
-    sharing: list[tuple[Description, list[int]]] = []
-    for number, entry in enumerate(report.entries, 1):
-        known = [description for description, _ in sharing]
-        if entry.description not in known:
-            known.append(entry.description)
-            sharing.append((entry.description, []))
-        place = known.index(entry.description)
-        sharing[place][1].append(number)
-        blocks.append(Heading(f"{number}. {entry.title}"))
-        blocks += entry_blocks(entry, (tr("Settings"), f"S{place + 1}"))
-    blocks.append(Heading(tr("Settings and conventions")))
-    for place, (description, numbers) in enumerate(sharing):
-        items = ", ".join(map(str, numbers))
-        blocks.append(Heading(tr("S{number}, used in: {items}", number=place + 1, items=items), 3))
-        blocks += description_blocks(description, [earlier for earlier, _ in sharing[:place]])
-    return [*blocks, made_with()]
+    facts = (tr("Author"), report.author), (tr("Group"), report.group)
+    given = [(n, text.strip()) for n, text in (*facts, (tr("Variant"), report.variant))]
+    title = Title(report_title(report), report.course.strip(), tuple(f for f in given if f[1]))
+    return [title, *_Layout(report.entries).blocks(), made_with()]
 
 
-def entry_blocks(entry: Entry, *more: tuple[str, str]) -> list[Block]:
-    facts = (*entry.circumstances, (tr("Seed"), str(entry.seed)), *more)
-    blocks: list[Block] = [*entry.content, *([entry.verdict] if entry.verdict else [])]
-    blocks.append(Words(facts_text(facts), small=True))
-    if entry.comment.strip():
-        blocks.append(Words(entry.comment.strip(), tr("Comment.")))
-    return blocks
+def entry_blocks(entry: Entry) -> list[Block]:
+    """One item as a preview shows it, with its settings last."""
+    layout = _Layout([entry])
+    settings = layout.settings(entry, tables=False)
+    heading = [Heading(entry.title)] * (entry.headed and bool(entry.title))
+    return [*heading, *layout.content(entry), *_comment(entry), *settings]
 
 
-def description_blocks(description: Description, earlier: list[Description]) -> list[Block]:
-    """Tables and conventions that are printed already are only referred to."""
-    blocks: list[Block] = [Words(facts_text(description.facts))]
-    references = []
-    for table in description.tables:
-        first = next((k for k, other in enumerate(earlier) if table in other.tables), None)
-        if first is not None and isinstance(table, Grid) and table.caption and not table.drawn:
-            references.append((table.caption, tr("as in S{number}", number=first + 1)))
+class _Layout:
+    """Goes through the items in order, and remembers what the reader has been told."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._counts = Counter[str]()
+        self._facts: dict[str, str] = {}
+        self._tables: list[Grid | Words] = []  # of the settings in force
+        self._verdict: Words | None = None
+        self._conventions: dict[str, str] = {}  # each, and the item that first follows it
+        self._latest = ""  # the name of the latest figure or table
+        self._printed: dict[object, str] = {}
+        self._items = {_key(c) for e in entries for c in e.content if isinstance(c, Grid)}
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        waiting = list(self._entries)[::-1]
+        while waiting:
+            group = [entry := waiting.pop()]
+            if entry.headed and entry.title.strip():
+                self._counts["section"] += 1
+                blocks.append(Heading(f"{self._counts['section']}. {entry.title}"))
+            blocks += _paired(self.settings(entry))
+            content = self.content(entry)
+            if waiting and self._can_stand_together(entry, waiting[-1]):
+                group.append(other := waiting.pop())
+                changed = self._changes(other)
+                content += self.content(other, changed)
+            blocks += _paired(content)
+            for each in group:
+                blocks += _comment(each)
+        return blocks + self._convention_blocks()
+
+    def _can_stand_together(self, first: Entry, second: Entry) -> bool:
+        tables = [t for t in _merged(second.description.tables) if t not in self._tables]
+        return not (second.headed or tables) and all(
+            len(each.content) == 1
+            and isinstance(each.content[0], Picture)
+            and _is_small(*each.content)
+            for each in (first, second)
+        )
+
+    def _changes(self, entry: Entry) -> tuple[tuple[str, str], ...]:
+        earlier, self._facts = self._facts, dict(entry.description.facts)
+        self._facts[tr("Seed")] = str(entry.seed)
+        changed = tuple(fact for fact in self._facts.items() if earlier.get(fact[0]) != fact[1])
+        # Where many have come or gone, a list of changes would leave the reader guessing.
+        anew = 3 * len(earlier.keys() ^ self._facts.keys()) > len(self._facts)
+        return tuple(self._facts.items()) if anew else changed
+
+    def settings(self, entry: Entry, tables: bool = True) -> list[Block]:
+        if entry.is_text:
+            return []
+        facts = self._changes(entry)
+        lead = tr("Settings") if len(facts) == len(self._facts) else tr("Changed settings")
+        earlier, self._tables = self._tables, _merged(entry.description.tables)
+        shown: list[Block] = []
+        for table in self._tables * tables:
+            if table in earlier:
+                continue
+            if isinstance(table, Words):
+                shown.append(table)
+            elif place := self._printed.get(_key(table)):
+                facts += ((table.caption, place),)
+            elif _key(table) not in self._items:
+                shown.append(self._numbered(table, table.caption))
+        return [Words(facts_text(facts), lead + ".", small=True)] * bool(facts) + shown
+
+    def content(self, entry: Entry, changed: tuple[tuple[str, str], ...] = ()) -> list[Block]:
+        """The verdict and the moment go under the first caption, or else after the content."""
+        if entry.is_text:
+            return []
+        verdict = entry.verdict if entry.verdict != self._verdict else None
+        self._verdict = entry.verdict or self._verdict
+        facts = facts_text((*changed, *entry.circumstances))
+        said = f"{verdict.lead} {verdict.text}" if verdict else ""
+        note = " ".join(filter(None, (entry.notes, said, facts)))
+        caption, first = _sentence(entry.caption or entry.title), ""
+        blocks: list[Block] = []
+        for part in _merged(entry.content):
+            if isinstance(part, Picture | Grid):
+                words = f"{caption} {_sentence(part.caption)}".strip()
+                if first:
+                    words = part.caption or tr("The numbers behind {figure}.", figure=first)
+                blocks.append(self._numbered(part, words, "" if first else note))
+                first = first or self._latest
+            elif isinstance(part, Working) and not blocks and entry.caption:
+                blocks += [Words("", caption), part]
+            else:
+                blocks.append(part)
+        for sentence in entry.description.conventions:
+            self._conventions.setdefault(sentence, first or entry.title)
+        if first:
+            return blocks
+        rest = " ".join(filter(None, (entry.notes, facts)))
+        return blocks + [verdict] * bool(verdict) + [Words(rest, small=True)] * bool(rest)  # type: ignore[operator]
+
+    def _numbered(self, content: Picture | Grid, caption: str, note: str = "") -> Figure:
+        label = tr("Table") if _is_table(content) else tr("Figure")
+        self._counts[label] += 1
+        self._latest = f"{label} {self._counts[label]}"
+        if isinstance(content, Grid):
+            self._printed.setdefault(_key(content), self._latest)
+        return Figure(content, _sentence(caption), note, label, self._counts[label])
+
+    def _convention_blocks(self) -> list[Block]:
+        """Each is stated once. Those that come in later say where."""
+        by_item: dict[str, list[str]] = {}
+        for sentence, item in self._conventions.items():
+            by_item.setdefault(item, []).append(sentence)
+        paragraphs = [
+            Words(" ".join(sentences), f"{item}." if place else "", small=True)
+            for place, (item, sentences) in enumerate(by_item.items())
+        ]
+        return [Heading(tr("Conventions"), 3), *paragraphs] if paragraphs else []
+
+
+def _key(grid: Grid) -> object:
+    return grid.headers, grid.rows
+
+
+def _comment(entry: Entry) -> list[Block]:
+    return [Prose(entry.comment.strip())] * bool(entry.comment.strip())
+
+
+def _sentence(text: str) -> str:
+    text = text.strip()
+    return text + "." * (bool(text) and text[-1] not in ".!?…")
+
+
+def _merged(parts: Iterable[Any]) -> list[Any]:
+    """Drawings come in rows, of which only the first has a caption."""
+    merged: list[Any] = []
+    for part in parts:
+        last = merged[-1] if merged else None
+        if (
+            all(isinstance(p, Grid) and p.drawn and p.rows for p in (last, part))
+            and not part.caption
+        ):
+            rows = (last.rows[0] + part.rows[0],)
+            merged[-1] = last.replace(headers=last.headers + part.headers, rows=rows)
         else:
-            blocks.append(table)
-    if not (conventions := description.conventions):
-        return blocks
-    first = next((k for k, other in enumerate(earlier) if conventions == other.conventions), None)
-    if first is not None:
-        references.append((tr("Conventions"), tr("as in S{number}", number=first + 1)))
-    elif near := _nearly_as_earlier(conventions, earlier):
-        blocks.append(conventions_block(description.replace(conventions=near[1])))
-        references.append((tr("Other conventions"), tr("as in S{number}", number=near[0] + 1)))
-    else:
-        blocks.append(conventions_block(description))
-    return [*blocks, Words(facts_text(tuple(references)), small=True)] if references else blocks
+            merged.append(part)
+    return merged
 
 
-def _nearly_as_earlier(
-    conventions: tuple[str, ...], earlier: list[Description]
-) -> tuple[int, tuple[str, ...]] | None:
-    """The first that differs in a few sentences only, such as the tie rule, and those."""
-    for place, other in enumerate(earlier):
-        if len(other.conventions) == len(conventions):
-            own = tuple(a for a, b in zip(conventions, other.conventions, strict=True) if a != b)
-            if 3 * len(own) <= len(conventions):
-                return place, own
-    return None
+def _is_table(content: Picture | Grid) -> bool:
+    return isinstance(content, Grid) and not content.drawn
+
+
+def _is_small(content: Picture | Grid) -> bool:
+    if isinstance(content, Picture):
+        return content.width <= HALF_WIDTH
+    if content.drawn:
+        return sum(map(len, content.rows)) <= _SMALL_DRAWINGS
+    return len(content.rows) <= _SMALL_TABLE and is_narrow(content, 0.75 * HALF_WIDTH)
+
+
+def _paired(blocks: list[Block]) -> list[Block]:
+    """Two small figures, or two small tables, stand side by side."""
+    paired: list[Block] = []
+    for block in blocks:
+        last = paired[-1] if paired else None
+        if (
+            isinstance(last, Figure)
+            and isinstance(block, Figure)
+            and last.label == block.label
+            and _is_small(last.content)
+            and _is_small(block.content)
+        ):
+            paired[-1] = Pair(last, block)
+        else:
+            paired.append(block)
+    return paired
 
 
 def conventions_block(description: Description) -> Words:
@@ -83,7 +227,8 @@ def conventions_block(description: Description) -> Words:
 
 
 def facts_text(facts: tuple[tuple[str, str], ...]) -> str:
-    return _APART.join(f"{name}:\N{NO-BREAK SPACE}{value}" for name, value in facts)
+    text = "; ".join(f"{name}:\N{NO-BREAK SPACE}{value}" for name, value in facts)
+    return _sentence(text)
 
 
 def made_with() -> Words:

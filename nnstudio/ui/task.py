@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from nnstudio.core.messages import InputError
 from nnstudio.runtime.jobs import Job
-from nnstudio.ui.window_thread import serve_jobs
 
 Work = Callable[[], Generator[Any, None, Any]]
 _jobs: list[Job[Any]] = []
@@ -64,7 +63,6 @@ class BackgroundTask(QObject):
             self._job.cancel()
 
     def _poll(self) -> None:
-        serve_jobs()
         if self._waiting:
             if not (self._job and self._job.alive):
                 self._job, self._waiting = Job(self._waiting), None
@@ -96,6 +94,5 @@ def cancel_tasks(root: QObject) -> None:
 def join_cancelled_jobs() -> None:
     """Before the process ends: a thread that dies inside a library can take it down."""
     for job in _jobs:
-        while job.cancelled and job.alive:
-            serve_jobs()
-            job.join(0.002)
+        if job.cancelled:
+            job.join()

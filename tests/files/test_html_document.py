@@ -9,7 +9,7 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.table import Table
 from nnstudio.core.values import replace_at
 from nnstudio.families.recurrent.dynamics import Parallel
-from nnstudio.files.html_document import cleaned, html_page
+from nnstudio.files.documents.html_document import cleaned, html_page
 from nnstudio.project.project import Project
 from nnstudio.project.report import Entry, Report
 from nnstudio.teaching.description import changes, describe

@@ -1,26 +1,18 @@
 """LaTeX formulas as pictures."""
 
 import math
-import re
 from functools import lru_cache
-from itertools import accumulate
 from types import ModuleType
 
 from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from nnstudio.files.documents.equations import is_bounded
+
 _SIZE = 20.0  # at which formulas are typeset, before they are scaled
 _ENLARGED = 1.15  # the mathematical font looks small beside the window's
-_LONGEST = 600  # characters
-_DEEPEST = 7  # groups within groups
 _TALLEST = 20  # lines
-# Macros, repeated columns and huge lengths make a few characters stand for any amount of work.
-_BOUNDLESS = re.compile(
-    r"\\(?:(?:re)?new(?:command|environment)|[egx]?def|let|Declare\w+)(?![a-zA-Z])|\*\s*\{\s*\d"
-    r"|(?<![.\d])(?:\d{3,}(?:\.\d*)?|[\d.]+[eE]\+?\d+)\s*(?:em|ex|pt|pc|px|mu|mm|cm|in)\b"
-)
-_GROUPING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
 
 
 def typesetter() -> ModuleType:
@@ -32,8 +24,7 @@ def typesetter() -> ModuleType:
 
 @lru_cache(maxsize=512)
 def _svg(latex: str, inline: bool) -> bytes | None:
-    depths = accumulate(1 if found[1] else -1 for found in _GROUPING.finditer(latex))
-    if len(latex) > _LONGEST or _BOUNDLESS.search(latex) or max(depths, default=0) > _DEEPEST:
+    if not is_bounded(latex):
         return None
     try:
         return typesetter().Latex(latex, size=_SIZE, inline=inline).svg().encode()

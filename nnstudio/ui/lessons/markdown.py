@@ -19,16 +19,12 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
+from nnstudio.files.documents.equations import FORMULA
 from nnstudio.ui.lessons.formulas import formula_image
 from nnstudio.ui.theme import theme, usual_points
 
-# Code and escapes come first, so that a dollar sign in them stays one. "$5 or $6" is no formula.
-_TOKEN = re.compile(
-    r"```.*?```|`[^`\n]*`|\\[\\$]"
-    r"|\$\$(?P<display>.+?)\$\$"
-    r"|\$(?P<inline>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)",
-    re.DOTALL,
-)
+# Code and escapes come first, so that a dollar sign in them stays one.
+_TOKEN = re.compile(rf"```.*?```|`[^`\n]*`|\\[\\$]|{FORMULA}", re.DOTALL)
 _SLOT = "\ue000"  # stands for a formula while the Markdown is read, around its number
 _NOTE = 0.85  # the type of a block quote, which serves as a note
 _DIALECT = (

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QDialogButtonBox,
+    QFormLayout,
     QLineEdit,
     QVBoxLayout,
     QWidget,
@@ -13,10 +14,10 @@ from PySide6.QtWidgets import (
 
 from nnstudio.core.blocks import Words
 from nnstudio.core.messages import InputError, Message, Plural, tr
-from nnstudio.project.report import Entry
+from nnstudio.project.report import MAX_TEXT, Entry
 from nnstudio.teaching.report_layout import entry_blocks
 from nnstudio.ui.reports.capture import Capture, capture, item_title
-from nnstudio.ui.reports.preview import DocumentPreview, comment_field
+from nnstudio.ui.reports.preview import DocumentPreview, caption_field, comment_field, heading_box
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
@@ -30,13 +31,19 @@ class AddDialog(Dialog):
         super().__init__(view.window(), tr("Add to report"))
         self._view, self._studio = view, view.studio
         self._complete = self._wanted = False
-        self.resize(720, 620)
+        self.resize(720, 680)
         self.title = QLineEdit(item_title(view), maxLength=200)
         described(self.title, tr("Title"), tr("The heading of this item."))
+        self.headed, self.caption = heading_box(), caption_field()
+        self.caption.setText(view.report_caption())
+        self.caption.setCursorPosition(0)
+        tip = tr("Make the figure small, so that two in a row stand side by side.")
+        self.small = described(QCheckBox(tr("Half width")), tr("Half width"), tip)
+        self.small.setChecked(view.small_figure)
         self.parts = {
             part: described(QCheckBox(name), name, tip)
             for part, name, tip in [
-                ("picture", tr("The view"), tr("Include the view as it looks.")),
+                ("picture", tr("The view"), tr("Include what the view shows.")),
                 ("numbers", tr("Table of numbers"), tr("Include the numbers behind the view.")),
                 ("verdict", tr("Verdict"), tr("Include the verdict on the run.")),
             ]
@@ -51,7 +58,11 @@ class AddDialog(Dialog):
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.accept)
         layout = QVBoxLayout(self)
-        layout.addWidget(row(label(tr("Title")), self.title, *self.parts.values(), stretch=1))
+        names = QFormLayout()
+        names.addRow(tr("Title"), row(self.title, self.headed, stretch=0))
+        names.addRow(tr("Caption"), self.caption)
+        layout.addLayout(names)
+        layout.addWidget(row(*self.parts.values(), self.small, QWidget(), stretch=4))
         layout.addWidget(self.preview, 1)
         layout.addWidget(self.comment)
         layout.addWidget(row(self._status, buttons, stretch=0))
@@ -60,6 +71,17 @@ class AddDialog(Dialog):
         self._ticked = False
         for box in self.parts.values():
             box.clicked.connect(self._tick)
+        self.small.clicked.connect(self._take)
+        self.title.textEdited.connect(lambda: self.headed.setChecked(True))
+        self._typing = QTimer(self, singleShot=True, interval=150)
+        self._typing.timeout.connect(self._show)
+        for signal in (
+            self.title.textChanged,
+            self.caption.textChanged,
+            self.headed.toggled,
+            self.comment.textChanged,
+        ):
+            signal.connect(lambda *_: self._typing.start())
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(self._watch)
         self._timer.start()
@@ -80,8 +102,7 @@ class AddDialog(Dialog):
         if not self._complete:
             self._take()
         try:
-            title = self.title.text().strip() or item_title(self._view)
-            entry = self._entry().replace(title=title, comment=self.comment.toPlainText().strip())
+            entry = self._entry().replace(comment=self.comment.toPlainText().strip())
             report = self._studio.project.report.adding(entry)
         except InputError as error:
             notify(error.message, self._add)
@@ -116,7 +137,11 @@ class AddDialog(Dialog):
         snapshot = self._studio.snapshot
         assert snapshot
         self._complete = self._settled()
-        self._capture: Capture = capture(self._view, snapshot)
+        self._capture: Capture = capture(self._view, snapshot, self.small.isChecked())
+        self.small.setEnabled(self._capture.has_figure)
+        if not self.caption.isModified():
+            self.caption.setText(self._capture.bare.caption)
+            self.caption.setCursorPosition(0)
         self.parts["numbers"].setEnabled(bool(self._capture.numbers))
         self.parts["verdict"].setEnabled(bool(self._capture.bare.verdict))
         if not self._ticked:
@@ -133,10 +158,17 @@ class AddDialog(Dialog):
         self._show()
 
     def _show(self) -> None:
-        self.preview.show_blocks(entry_blocks(self._entry()))
+        comment = self.comment.toPlainText()[:MAX_TEXT]
+        self.preview.show_blocks(entry_blocks(self._entry().replace(comment=comment)))
 
     def _entry(self) -> Entry:
         entry = self._capture.entry([part for part, box in self.parts.items() if box.isChecked()])
+        entry = entry.replace(
+            title=self.title.text().strip() or entry.title,
+            headed=self.headed.isChecked(),
+            # What was left as it stood follows the view, which may have finished since.
+            caption=self.caption.text().strip() if self.caption.isModified() else entry.caption,
+        )
         if self._complete:
             return entry
         note = Words(tr("This was added before it was completely worked out."), small=True)

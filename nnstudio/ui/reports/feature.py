@@ -3,22 +3,21 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from nnstudio.core.messages import Message, native_keys, tr
+from nnstudio.files.documents.writing import FORMATS
 from nnstudio.project.report import Entry
-from nnstudio.teaching.report_layout import report_blocks, report_title
+from nnstudio.teaching.report_layout import report_title
 from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.files.file_menu import takes_the_report
 from nnstudio.ui.reports.add_dialog import AddDialog
-from nnstudio.ui.reports.review_dialog import ReviewDialog, nothing_added
+from nnstudio.ui.reports.export_dialog import ExportDialog
+from nnstudio.ui.reports.review_dialog import ReviewDialog, export_choices, nothing_added
 from nnstudio.ui.reports.variants_dialog import VariantsDialog
-from nnstudio.ui.reports.writing import write_document
 from nnstudio.ui.shell.window import Feature, Window
-from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.notice import notify
 
 
 class Reports(Feature):
@@ -36,8 +35,8 @@ class Reports(Feature):
         others.aboutToShow.connect(lambda: self._list_views(others))
         add(tr("Review the report…"), self.review, "Ctrl+Shift+R")
         menu.addSeparator()
-        add(tr("Export as HTML…"), lambda: self.export(".html", self.window))
-        add(tr("Export as PDF…"), lambda: self.export(".pdf", self.window))
+        for suffix, name, _ in export_choices():
+            add(name, partial(self.export, suffix, self.window))
         menu.addSeparator()
         add(tr("Make exercise variants…"), self.make_variants)
 
@@ -71,26 +70,14 @@ class Reports(Feature):
 
     def export(self, suffix: str, parent: QWidget) -> None:
         def write(path: Path) -> None:
-            def tell(message: Message, error: bool = True) -> None:
-                task.deleteLater()
-                self.window.unsetCursor()
-                notify(message, QApplication.activeModalWidget() or self.window, error)
-
-            saved, task = (
-                Message("The report is saved as “{name}”.", name=path.name),
-                BackgroundTask(self),
-            )
-            task.finished.connect(lambda _: tell(saved, False))
-            task.refused.connect(tell)
-            self.window.setCursor(Qt.CursorShape.BusyCursor)
-            task.call(lambda: write_document(report_blocks(report), path))
+            ExportDialog(parent, report, path)
 
         report, saved = self.studio.project.report, self.studio.document.path
         if not report.entries:
             self.studio.complain(nothing_added())
             return
         name = saved.stem if saved else file_name(report_title(report))
-        formats = {suffix: suffix[1:].upper()}
+        formats = {suffix: FORMATS[suffix]}
         choose_target(parent, tr("Export the report"), name + suffix, formats, write)
 
     def bring_back(self, entry: Entry) -> None:

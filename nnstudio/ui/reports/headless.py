@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QApplication
 from nnstudio.core.messages import tr
 from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
+from nnstudio.files.documents.writing import check_suffix, write_document
 from nnstudio.project.file import load
 from nnstudio.project.project import Project
 from nnstudio.project.report import Entry
 from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.language import apply_language, apply_saved_language
 from nnstudio.ui.reports.capture import capture, run_entry, unseen
-from nnstudio.ui.reports.writing import check_suffix, write_document
 from nnstudio.ui.startup.desktop import place_settings
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import join_cancelled_jobs

@@ -1,20 +1,30 @@
 """The report's items, to read, reorder, comment on and remove."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
-from nnstudio.core.blocks import Words
+from nnstudio.core.blocks import Block, Words
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.project.file import SUFFIX, load
-from nnstudio.project.report import Report
-from nnstudio.teaching.report_layout import description_blocks, entry_blocks
+from nnstudio.project.report import Entry, Report
+from nnstudio.teaching.report_layout import entry_blocks
 from nnstudio.ui.files.asking import choose_files
-from nnstudio.ui.reports.preview import DocumentPreview, comment_field
+from nnstudio.ui.reports.preview import DocumentPreview, caption_field, comment_field, heading_box
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.theme import font
 from nnstudio.ui.widgets.controls import button, described, label, row
 from nnstudio.ui.widgets.dialog import Dialog
 from nnstudio.ui.widgets.notice import notify
@@ -33,14 +43,26 @@ class ReviewDialog(Dialog):
         self.resize(1020, 660)
         self.name = self._field(tr("Report title"), tr("The heading of the whole report."))
         self.name.setPlaceholderText(tr("Lab report"))
-        self.author = self._field(
-            tr("Author"), tr("Your name and group, as they are to be printed.")
-        )
+        self.author = self._field(tr("Author"), tr("Your name, as it is to be printed."))
+        tip = tr("It is printed at the top of the report, unless it is empty.")
+        self.heading = {
+            "title": self.name,
+            "course": self._field(tr("Course"), tip),
+            "author": self.author,
+            "group": self._field(tr("Group"), tip),
+            "variant": self._field(tr("Variant"), tip),
+        }
+        self.caption, self.headed = caption_field(), heading_box()
         self.title = self._field(tr("Title"), tr("The heading of this item."))
         self.items = described(QListWidget(), tr("Items"), tr("The report's items, in order."))
+        self.items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.preview, self.comment = DocumentPreview(), comment_field()
-        self.name.textEdited.connect(lambda text: self._type("title", text))
-        self.author.textEdited.connect(lambda text: self._type("author", text))
+        for name, field in self.heading.items():
+            field.textEdited.connect(partial(self._type, name))
+        self.caption.textEdited.connect(lambda text: self._type("caption", text, self._place))
+        self.headed.clicked.connect(lambda ticked: self._type("headed", ticked, self._place))
+        self._typing = QTimer(self, singleShot=True, interval=150)
+        self._typing.timeout.connect(self._show_preview)
         self.title.textEdited.connect(lambda text: self._type("title", text, self._place))
         self.comment.textChanged.connect(
             lambda: self._type("comment", self.comment.toPlainText(), self._place)
@@ -67,31 +89,40 @@ class ReviewDialog(Dialog):
         self._restore = button(tr("Bring back its settings"), tip, self._bring_back)
         tip = tr("Add the items of another project's report to this one.")
         merge = button(tr("Add from a project…"), tip, self._choose_project)
+        tip = tr("Put a heading, paragraphs or formulas of your own after this item.")
+        text = button(tr("Add text"), tip, self._add_text)
         self._exports = [
-            button(
-                tr("Export as HTML…"),
-                tr("One file, for any browser."),
-                lambda: self.export_wanted.emit(".html", self),
-            ),
-            button(
-                tr("Export as PDF…"),
-                tr("A4 pages, to print or hand in."),
-                lambda: self.export_wanted.emit(".pdf", self),
-            ),
+            button(name, tip, partial(self.export_wanted.emit, suffix, self))
+            for suffix, name, tip in export_choices()
         ]
         close = button(tr("Close"), tr("The changes are kept in the project."), self.accept)
-        heading = (label(tr("Report title")), self.name, label(tr("Author")), self.author)
+        heading = QGridLayout()
+        for place, (field, share) in enumerate(
+            zip(self.heading.values(), (5, 4, 4, 2, 1), strict=True)
+        ):
+            heading.addWidget(label(field.accessibleName(), muted=True), 0, place)
+            heading.addWidget(field, 1, place)
+            heading.setColumnStretch(place, share)
+        heading.setVerticalSpacing(1)
+        self._names = QFormLayout()
+        self._names.addRow(tr("Title"), row(self.title, self.headed, self._restore, stretch=0))
+        self._names.addRow(tr("Caption"), self.caption)
+        listing, item = QVBoxLayout(), QVBoxLayout()
+        tools = text, QWidget(), self._up, self._down, self._bin, self._back
+        listing.addWidget(row(*tools, stretch=1))
+        listing.addWidget(self.items)
+        item.addLayout(self._names)
+        item.addWidget(self.preview, 1)
+        item.addWidget(self.comment)
         grid = QGridLayout(self)
-        grid.addWidget(row(*heading), 0, 0, 1, 2)
-        grid.addWidget(row(self._up, self._down, self._bin, QWidget(), self._back, stretch=3), 1, 0)
-        grid.addWidget(row(label(tr("Title")), self.title, self._restore, stretch=1), 1, 1)
-        grid.addWidget(self.items, 2, 0, 2, 1)
-        grid.addWidget(self.preview, 2, 1)
-        grid.addWidget(self.comment, 3, 1)
-        grid.addWidget(row(merge, QWidget(), *self._exports, close, stretch=1), 4, 0, 1, 2)
-        grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(1, 3)
-        grid.setRowStretch(2, 1)
+        grid.setVerticalSpacing(12)
+        grid.addLayout(heading, 0, 0, 1, 2)
+        grid.addLayout(listing, 1, 0)
+        grid.addLayout(item, 1, 1)
+        grid.addWidget(row(merge, QWidget(), *self._exports, close, stretch=1), 2, 0, 1, 2)
+        grid.setColumnStretch(0, 2)
+        grid.setColumnStretch(1, 5)
+        grid.setRowStretch(1, 1)
 
     @staticmethod
     def _field(name: str, tip: str) -> QLineEdit:
@@ -111,30 +142,68 @@ class ReviewDialog(Dialog):
         self._showing, report = True, self._report
         count = len(report.entries)
         place = min(max(self._place, 0), count - 1)
-        names = [f"{k + 1}. {entry.title}" for k, entry in enumerate(report.entries)]
-        if names != [self.items.item(k).text() for k in range(self.items.count())]:
-            self.items.clear()
-            self.items.addItems(names)
+        self._list(report.entries)
         self.items.setCurrentRow(place)
         entry = report.entries[place] if count else None
-        shown = {self.name: report.title, self.author: report.author}
-        for field, text in (shown | {self.title: entry.title if entry else ""}).items():
+        shown = {field: getattr(report, name) for name, field in self.heading.items()}
+        shown |= {
+            self.title: entry.title if entry else "",
+            self.caption: entry.caption if entry else "",
+        }
+        for field, text in shown.items():
             if field.text() != text:
                 field.setText(text)
+                field.setCursorPosition(0)
         if self.comment.toPlainText() != (comment := entry.comment if entry else ""):
             self.comment.setPlainText(comment)
-        if entry:
-            blocks = entry_blocks(entry.replace(comment=""))
-            self.preview.show_blocks(blocks + description_blocks(entry.description, []))
+        is_text = bool(entry and entry.is_text)
+        self.headed.setChecked(bool(entry and entry.headed))
+        self.headed.setVisible(not is_text)
+        self._restore.setVisible(not is_text)
+        self._names.setRowVisible(self.caption, not is_text)
+        self.comment.setFixedHeight((14 if is_text else 6) * self.fontMetrics().height())
+        self.comment.setPlaceholderText(self.comment.toolTip())
+        if isinstance(self.focusWidget(), QLineEdit | QPlainTextEdit) and self.isVisible():
+            self._typing.start()  # a figure takes too long to lay out for each key
         else:
-            self.preview.show_blocks([Words(nothing_added().translated())])
-        for widget in (self.title, self.comment, self._bin, *self._exports):
+            self._show_preview()
+        for widget in (
+            self.title,
+            self.caption,
+            self.headed,
+            self.comment,
+            self._bin,
+            *self._exports,
+        ):
             widget.setEnabled(bool(entry))
         self._up.setEnabled(place > 0)
         self._down.setEnabled(place < count - 1)
         self._restore.setEnabled(bool(entry and entry.scene))
         self._back.setEnabled(self._studio.document.history.present is not self._opened_at)
         self._showing = False
+
+    def _list(self, entries: Sequence[Entry]) -> None:
+        """Headings are bold, and the items under them are indented."""
+        while self.items.count() > len(entries):
+            self.items.takeItem(self.items.count() - 1)
+        self.items.addItems([""] * (len(entries) - self.items.count()))
+        for place, entry in enumerate(entries):
+            headed = entry.headed and bool(entry.title.strip())
+            words = entry.caption or entry.title or entry.comment[:80] or tr("Text")
+            item = self.items.item(place)
+            item.setText(entry.title if headed else "    " + " ".join(words.split()))
+            item.setFont(font(bold=headed))
+
+    def _show_preview(self) -> None:
+        entries = self._report.entries
+        empty: list[Block] = [Words(nothing_added().translated())]
+        self.preview.show_blocks(entry_blocks(entries[self._place]) if entries else empty)
+
+    def _add_text(self) -> None:
+        place = self._place + 1
+        self._edit(Message("Add to report"), lambda report: report.inserting(place, Entry("")))
+        self.items.setCurrentRow(place)
+        self.title.setFocus()
 
     def _edit(
         self, what: Message, change: Callable[[Report], Report], gesture: Hashable = None
@@ -147,7 +216,7 @@ class ReviewDialog(Dialog):
         else:
             self._studio.edit(what, lambda project: project.replace(report=report), None, gesture)
 
-    def _type(self, name: str, text: str, place: int | None = None) -> None:
+    def _type(self, name: str, text: str | bool, place: int | None = None) -> None:
         def change(report: Report) -> Report:
             if place is None:
                 return report.replace(**{name: text})
@@ -186,6 +255,15 @@ class ReviewDialog(Dialog):
             self._edit(Message("Add to report"), change)
 
         choose_files(self, tr("Add from a project"), [f"{tr('Projects')} (*{SUFFIX})"], merge)
+
+
+def export_choices() -> list[tuple[str, str, str]]:
+    """Each format's suffix, command and tip."""
+    return [
+        (".pdf", tr("Export as PDF…"), tr("A4 pages, to print or hand in.")),
+        (".docx", tr("Export as Word…"), tr("A document to go on editing, with its equations.")),
+        (".html", tr("Export as HTML…"), tr("One file, for any browser.")),
+    ]
 
 
 def nothing_added() -> Message:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPlainTextEdit, QProgressB
 from nnstudio.core.blocks import Block
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Choice, Flag, parameters
+from nnstudio.files.documents.writing import FORMATS, write_document
 from nnstudio.project.file import SUFFIX, save
 from nnstudio.teaching.exercises import (
     Exercise,
@@ -24,7 +25,6 @@ from nnstudio.teaching.exercises import (
 from nnstudio.teaching.variants import Variants, variable_parts
 from nnstudio.ui.files.asking import choose_target
 from nnstudio.ui.reports.preview import DocumentPreview
-from nnstudio.ui.reports.writing import write_document
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import button, column, described, label, row
@@ -140,8 +140,7 @@ class VariantsDialog(Dialog):
 
     def _choose(self) -> None:
         self._save.setFocus()  # which commits a number that is still being typed
-        formats = {".pdf": "PDF", ".html": "HTML"}
-        choose_target(self, tr("Save the answer key"), tr("Answer key"), formats, self._make)
+        choose_target(self, tr("Save the answer key"), tr("Answer key"), FORMATS, self._make)
 
     def _make(self, key: Path) -> None:
         self._key, project, plan = key, self._project, self._plan

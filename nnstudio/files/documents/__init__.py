@@ -1,0 +1,1 @@
+"""Blocks written as PDF, Word and HTML."""

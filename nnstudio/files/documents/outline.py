@@ -1,0 +1,40 @@
+"""What every format asks of a list of blocks."""
+
+import re
+from collections.abc import Sequence
+
+from nnstudio.core.blocks import Block, Figure, Heading, Title
+from nnstudio.files.documents.lines import Formula, Line, Text, prose_lines
+
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def title_of(blocks: Sequence[Block]) -> str:
+    return next((block.text for block in blocks if isinstance(block, Title | Heading)), "")
+
+
+def sections(blocks: Sequence[Block]) -> list[tuple[list[Block], bool]]:
+    """Each block alone, but for the sections that are kept together on a page."""
+    found: list[tuple[list[Block], bool]] = []
+    level = 0  # of the section that is being kept together
+    for block in blocks:
+        if isinstance(block, Heading) and (not level or block.level <= level):
+            level = block.level * block.together
+        elif level:
+            found[-1][0].append(block)
+            continue
+        found.append(([block], bool(level)))
+    return found
+
+
+def caption_line(figure: Figure) -> Line:
+    """A numbered figure's caption is the student's, and may hold formulas."""
+    if not figure.label:
+        return [Text(figure.caption)]
+    runs = (run for line in prose_lines(figure.caption) for run in line)
+    return [run._replace(display=False) if isinstance(run, Formula) else run for run in runs]
+
+
+def printable(text: str) -> str:
+    """Without the control characters that XML and UTF-8 cannot hold."""
+    return _UNPRINTABLE.sub("", text)

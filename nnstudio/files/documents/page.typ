@@ -1,0 +1,141 @@
+// Lays out document.json, which pdf.py writes. Its strings are only ever shown, never evaluated.
+#let data = json("document.json")
+#let muted = luma(80)
+#set document(title: data.title)
+#set page(paper: "a4", margin: (x: 57.6pt, top: 52pt, bottom: 60pt), numbering: "1")
+#set text(font: "Libertinus Serif", size: 11pt, lang: data.language)
+#set par(leading: 0.6em, spacing: 0.85em)
+#show heading: set block(above: 1.4em, below: 0.7em)
+#show heading.where(level: 1): set text(size: 16pt)
+#show heading.where(level: 2): set text(size: 13pt)
+#show heading.where(level: 3): set text(size: 11pt)
+
+#let formula(node) = {
+  let (kind, content, parts) = node
+  if kind in ("letter", "sign") { return symbol(content) }
+  if kind == "function" { return math.op(content) }
+  if kind in ("number", "words") { return math.upright(content) }
+  if kind == "gap" { return h(0.5em) }
+  if kind == "matrix" { return math.mat(delim: none, ..parts.map(row => row.at(2).map(formula))) }
+  let inner = parts.map(formula)
+  let optional(k) = if parts.at(k) != ("row", "", ()) { inner.at(k) }
+  if kind in ("scripts", "limits") {
+    let base = if kind == "limits" { math.limits(inner.at(0)) } else { inner.at(0) }
+    math.attach(base, b: optional(1), t: optional(2))
+  } else if kind == "fraction" { math.frac(..inner) }
+  else if kind == "root" { math.root(optional(1), inner.at(0)) }
+  else if kind == "accent" { math.accent(inner.at(0), content) }
+  else if kind == "bold" { math.bold(inner.sum(default: [])) }
+  else if kind == "brackets" {
+    let (left, right) = content.codepoints().map(end => if end == " " { [] } else { symbol(end) })
+    math.lr(left + inner.sum(default: []) + right)
+  } else { inner.sum(default: []) }
+}
+
+#let runs(line) = for run in line {
+  if type(run) == str { run }
+  else if "formula" in run { math.equation(formula(run.formula), block: run.display) }
+  else {
+    let body = if run.script == "sub" { sub(run.text) }
+      else if run.script == "sup" { super(run.text) } else { run.text }
+    set text(fill: muted) if run.muted
+    set text(weight: "bold") if run.bold
+    set text(style: "italic") if run.italic
+    body
+  }
+}
+
+// The columns of a large table come as one cell of many lines each, which is ten times cheaper.
+#let part(it) = block(breakable: it.long, above: 0.7em, below: 0.7em, {
+  set text(size: it.size * 1pt, top-edge: 0.75em, bottom-edge: -0.25em)
+  set par(leading: if it.size > 8 { 0.35em } else { 0.2em })
+  table(
+    columns: it.widths.map(width => width * 1pt),
+    align: it.numeric.map(numeric => if numeric { right } else { left }),
+    inset: (x, _) => (y: 0.2em, ..if it.numeric.at(x) { (left: 0pt, right: it.padding * 1pt) }
+      else { (left: it.padding * 1pt, right: 0pt) }),
+    stroke: none,
+    table.hline(stroke: 0.7pt),
+    ..if it.headers != () {
+      (table.header(..it.headers.map(name => table.cell(align: bottom, strong(name))),
+        table.hline(stroke: 0.4pt)),)
+    },
+    ..it.cells,
+    table.hline(stroke: 0.7pt),
+  )
+})
+
+#let picture(it) = image(it.file, width: it.width * 0.75pt, height: it.height * 0.75pt)
+
+#let shown(it) = align(center, {
+  if it.kind == "picture" { picture(it) }
+  else if it.kind == "table" { it.parts.map(part).join() }
+  else {
+    it.drawings.map(each => box(inset: (x: 4pt), grid(
+      align: center, row-gutter: 4pt, picture(each), text(size: 9.5pt, each.name),
+    ))).join(sym.zws)
+  }
+})
+
+#let caption(it) = align(center, block(inset: (x: 6pt), {
+  set align(left)
+  set text(size: 10pt)
+  set par(leading: 0.5em, spacing: 0.5em)
+  par(if it.label != "" { strong(it.label) + " " } + runs(it.caption))
+  if it.note != "" { par(text(size: 9pt, fill: muted, it.note)) }
+}))
+
+// A table's caption stands above it, and a figure's below.
+#let halves(it) = {
+  let both = (shown(it.content), caption(it))
+  if it.content.kind == "table" { both.rev() } else { both }
+}
+
+#let item(it) = {
+  if it.kind == "title" {
+    align(center, {
+      if it.course != "" { block(below: 1em, text(size: 12pt, it.course)) }
+      block(text(size: 20pt, weight: "bold", it.text))
+      block(above: 1.2em, it.facts.join(h(1.5em)))
+    })
+    block(below: 1.4em, line(length: 100%, stroke: 0.5pt))
+  } else if it.kind == "heading" {
+    heading(level: it.level, it.text)
+  } else if it.kind == "page" {
+    pagebreak(weak: true)
+  } else if it.kind == "words" {
+    set text(size: 9.5pt) if it.small
+    block(sticky: it.sticky, par(if it.lead != "" { strong(it.lead) + " " } + it.text))
+  } else if it.kind == "prose" {
+    set par(justify: true)
+    for line in it.lines { runs(line) + parbreak() }
+  } else if it.kind == "working" {
+    set text(size: 10pt)
+    block(inset: (left: 12pt), for line in it.lines { par(hanging-indent: 2em, runs(line)) })
+  } else if it.kind == "figure" {
+    let (first, second) = halves(it)
+    block(width: 100%, above: 1.3em, below: 1.3em, breakable: it.long,
+      block(width: 100%, sticky: true, below: 0.7em, first) + second)
+  } else if it.kind == "pair" {
+    let (left, right) = it.figures.map(halves)
+    block(above: 1.3em, below: 1.3em, breakable: false, grid(
+      columns: (1fr, 1fr), column-gutter: 12pt, row-gutter: 0.7em,
+      align: (_, y) => if y == 0 { bottom } else { top },
+      left.at(0), right.at(0), left.at(1), right.at(1),
+    ))
+  } else if it.kind == "together" {
+    // What is somewhat too long for a page is set smaller. Only a far longer section is split.
+    let body = it.blocks.map(item).join()
+    let (width, height) = (480pt, 725pt)
+    context {
+      let fits(size) = measure(block(width: width / size, body)).height * size <= height
+      let size = (100%, 90%, 80%, 70%, 60%).find(size => fits(size / 100%))
+      if size == none { pagebreak(weak: true) + body } else {
+        block(breakable: false, above: 1.6em,
+          scale(size, reflow: true, block(width: width / (size / 100%), body)))
+      }
+    }
+  } else { block(width: 100%, shown(it)) }
+}
+
+#for it in data.blocks { item(it) }

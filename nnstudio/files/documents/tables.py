@@ -1,0 +1,111 @@
+"""A table fitted to the page: in smaller type, turned, split by columns, or folded into several."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from nnstudio.core.blocks import WIDTH, Grid
+
+TEXT_WIDTH = WIDTH * 0.75  # points
+_SIZES = (9.5, 8.5, 7.5, 6.5)  # of type
+_NUMBER = re.compile(r"[−+-]?[\d.]+(e[−+-]?\d+|×10⁻?[⁰¹²³⁴-⁹]+|/\d+)?%?|–|\?|−?∞")
+_NARROW = re.compile(r"[ .,:;iljtfr()₀-₉⁰¹²³⁴-⁹⁽⁾]")
+_WIDE = re.compile(r"[%→←…mwMWА-ЯЮюжшщ\u3000-\uffff]")
+_WRAPPED = 18  # ems: the width from which words are wrapped
+_FOLDED_FROM = 26  # rows
+_FOLD_GAP = 14  # points
+
+Column = Sequence[str]  # its header first
+
+
+@dataclass(frozen=True)
+class Part:
+    columns: Sequence[Column]
+    widths: Sequence[float]  # points
+    size: float  # of type
+    padding: float
+    headed: bool
+    wraps: bool
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [is_numeric(column) for column in self.columns]
+
+
+def is_numeric(column: Column) -> bool:
+    cells = [cell for cell in column[1:] if cell]
+    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def columns_of(grid: Grid) -> list[Column]:
+    return list(zip_longest(grid.headers, *grid.rows, fillvalue=""))
+
+
+def _ems(text: str) -> float:
+    others = 0.2 * text.count("−") + 0.35 * len(_WIDE.findall(text))
+    return 0.52 * len(text) - 0.18 * len(_NARROW.findall(text)) + others
+
+
+def _widths(column: Column) -> tuple[float, float]:
+    """In ems: the least that keeps numbers and words whole, and what keeps its header on a line."""
+    body = max(map(_ems, set(column[1:])), default=0)
+    word = max(map(_ems, column[0].split()), default=0)
+    least = min(max(body, 1.08 * word, 0.6), _WRAPPED)
+    return least, max(least, min(1.08 * _ems(column[0]), _WRAPPED), min(body, 2.5 * _WRAPPED))
+
+
+def _fitted(columns: Sequence[Column], room: float, sizes: Sequence[float]) -> Part | None:
+    least, most = zip(*map(_widths, columns), strict=True)
+    for size in sizes:
+        for padding in (0.55 * size, 0.3 * size if size > 7 else 0.17 * size):
+            spare = (room - 2 * padding * len(columns)) / size - sum(least)
+            if spare >= 0:
+                share = min(1.0, spare / (sum(most) - sum(least) or 1))
+                ems = [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+                wraps = any(
+                    "\n" in cell or (len(cell) > 8 and _ems(cell) > em + 0.01)
+                    for column, em in zip(columns, ems, strict=True)
+                    for cell in column[1:]
+                )
+                widths = [em * size + 2 * padding for em in ems]
+                return Part(columns, widths, size, padding, any(c[0] for c in columns), wraps)
+    return None
+
+
+def is_narrow(grid: Grid, room: float) -> bool:
+    part = _fitted(columns_of(grid) or [("",)], room, _SIZES[:1])
+    return bool(part and not part.wraps)
+
+
+def fitted_parts(grid: Grid, room: float = TEXT_WIDTH) -> list[Part]:
+    """To be set one under another. Each repeats the first column, which names the rows."""
+    if not (columns := columns_of(grid)):
+        return []
+    if whole := _fitted(columns, room, _SIZES):
+        return [_folded(whole, room)]
+    if len(grid.rows) < 12 and (turned := _fitted(list(zip(*columns, strict=True)), room, _SIZES)):
+        return [_folded(turned, room)]
+    size, (names, *rest) = _SIZES[-2], columns
+    needs = [_widths(column)[0] * size + 0.6 * size for column in columns]
+    each = max(1, int((room - needs[0]) // max(needs[1:], default=room)))
+    each = -(-len(rest) // -(-len(rest) // each)) if rest else 1  # parts of equal width
+    groups = ([names, *rest[k : k + each]] for k in range(0, len(rest), each))
+    return [part for group in groups if (part := _fitted(group, room, _SIZES[-2:]))]
+
+
+def _folded(part: Part, room: float) -> Part:
+    """A long and narrow table continues beside itself."""
+    rows = len(part.columns[0]) - 1
+    folds = min(int((room + _FOLD_GAP) // (sum(part.widths) + _FOLD_GAP)), -(-rows // 13))
+    if rows < _FOLDED_FROM or folds < 2 or part.wraps:
+        return part
+    length = -(-rows // folds)
+    columns: list[Column] = []
+    for top in range(1, rows + 1, length):
+        columns += [("",) * (length + 1)] * bool(columns)
+        columns += [
+            (c[0], *c[top : top + length], *[""] * (top + length - rows - 1)) for c in part.columns
+        ]
+    widths = ([*part.widths, _FOLD_GAP] * folds)[: len(columns)]
+    return Part(columns, widths, part.size, part.padding, part.headed, False)
