@@ -73,7 +73,7 @@ def _report_parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help="a project")
-    add("-o", "--output", metavar="OUT", type=Path, required=True, help="an .html or .pdf file")
+    add("-o", "--output", metavar="OUT", type=Path, required=True, help="a .pdf, .docx or .html")
     add("--language", choices=languages(), help="by default, the window's")
     return parser
 

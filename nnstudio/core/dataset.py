@@ -41,6 +41,7 @@ class Dataset(Value, frozen=True, tag="table"):
     gaps: np.ndarray | None = None
     picture_shape: tuple[int, int] | None = None
     drawings: Drawings | None = None
+    unused_columns: tuple[str, ...] = ()  # of the file that it was read from
     tiling: Tiling | None = None
 
     def _validate(self) -> None:

@@ -23,6 +23,11 @@ def use_catalogue(catalogue: gettext.NullTranslations) -> None:
     _catalogue = catalogue
 
 
+def current_language() -> str:
+    """Such as "pl"."""
+    return _catalogue.info().get("language", "en")[:2]
+
+
 def native_keys(text: str) -> str:
     """Shortcuts as this system's menus write them: Qt's Ctrl is the Command key of a Mac."""
 

@@ -144,7 +144,14 @@ def dataset_from(
         sheet = gaps.without(gaps.rows() if missing == DROP else gaps.rows(*TARGET_ROLES))
     numbers, input_names = _encoded(sheet, inputs, kinds, missing == FILL)
     filled, places = with_gaps_filled(numbers) if missing == FILL else (numbers, None)
-    made = partial(Dataset, name=name, gaps=places, picture_shape=_picture_shape(sheet, inputs))
+    unused = tuple(str(sheet.title(column)) for column in _having(roles, Role.IGNORE))
+    made = partial(
+        Dataset,
+        name=name,
+        gaps=places,
+        unused_columns=unused,
+        picture_shape=_picture_shape(sheet, inputs),
+    )
     if classes == targets and len(classes) == 1:
         one_hot, names = _one_hot(sheet, classes[0])
         if len(names) < 2:

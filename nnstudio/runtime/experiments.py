@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, checked_array
-from nnstudio.core.messages import InputError, Label, Message, label_text
+from nnstudio.core.messages import InputError, Label, Message, label_text, tr
 from nnstudio.core.parameters import SEED, Number, Parameter
+from nnstudio.core.symbols import printed
 from nnstudio.core.table import Table
 from nnstudio.core.work import Work, finished, quietly
 from nnstudio.jit.random_kernels import stream_key
@@ -213,6 +214,21 @@ class Outcome:
             else:
                 half = np.vectorize(student_quantile)(n - 1) * np.sqrt(squares / (n - 1) / n)
         return np.clip(mean + side * half, *self.experiment.bounds)
+
+    def brief_table(self) -> Table:
+        """For a page: each interval in one cell, and no count of the trials."""
+        whole, count = self.table(), len(self.experiment.series)
+        spread = tr("Mean ± deviation") if self.experiment.folds else tr("95% interval")
+
+        def interval(low: Any, high: Any) -> str:
+            return "" if low is None or high is None else f"{printed(low, 3)} … {printed(high, 3)}"
+
+        def brief(row: Sequence[Any], joined: Callable[[Any, Any], str]) -> list[Any]:
+            pairs = ((row[k], joined(row[k + 1], row[k + 2])) for k in range(1, 3 * count, 3))
+            return [row[0], *(cell for pair in pairs for cell in pair), *row[1 + 3 * count : -1]]
+
+        rows = [brief(list(row), interval) for row in whole.rows]
+        return Table(brief(whole.headers, lambda *_: spread), rows)
 
     def table(self) -> Table:
         """A row for each value, in the window's language."""

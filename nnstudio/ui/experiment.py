@@ -130,6 +130,12 @@ class ExperimentStudy(Study):
         self.summarise(f"{words} {self.origin()}".strip())
         self.curves.repaint()
 
+    def report_caption(self) -> str:
+        return self.name
+
+    def printed_table(self) -> Table | None:
+        return None if self.result is None else self.result.brief_table()
+
     def tabulate(self, outcome: Outcome) -> Table:
         return outcome.table()
 

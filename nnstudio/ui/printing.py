@@ -48,7 +48,7 @@ def printed_content(view: QWidget, canvas: QWidget, size: QSize) -> list[Content
     """All that is drawn makes one figure. Tables, sheets of pictures and worked text follow."""
     parts = list(_parts(canvas))
     drawn = [part for part in parts if _is_drawn(part)]
-    content: list[Content] = [_drawn_figure(view, canvas, parts, size)] if drawn else []
+    content: list[Content] = [_drawn_figure(view, canvas, drawn, size)] if drawn else []
     title = ""
     for part in parts:
         if isinstance(part, WorkedText):
@@ -99,21 +99,33 @@ def _shown_table(table: NumberTable | TextTable, title: str) -> list[Content]:
     return [shown] if whole else [shown, cut_note(rows, columns)]
 
 
-def _drawn_figure(view: QWidget, canvas: QWidget, parts: list[QWidget], size: QSize) -> Picture:
+def printed_notes(canvas: QWidget) -> str:
+    """The sentences around what is drawn, which are in the labels that wrap."""
+    labels = [part for part in _outside_figure(canvas) if isinstance(part, QLabel)]
+    return " ".join(filter(None, (each.text() for each in labels if each.wordWrap())))
+
+
+def _outside_figure(canvas: QWidget) -> list[QWidget]:
+    """Legends, and the labels between the plots, belong to the figure."""
+    parts = list(_parts(canvas))
     drawn = [part for part in parts if _is_drawn(part)]
+    if not drawn:
+        return [part for part in parts if not isinstance(part, Legend)]
     frame = drawn[0]
     while not all(frame is part or frame.isAncestorOf(part) for part in drawn):
         frame = frame.parentWidget() or canvas
     among_controls = [part.parentWidget() for part in parts if isinstance(part, _CONTROLS)]
 
     def belongs(part: QWidget) -> bool:
-        """Labels between the plots name them; those around them speak to the screen's user."""
         if isinstance(part, QLabel) and part.parentWidget() not in among_controls:
-            keys = isinstance(part, Legend) or part.textFormat() == Qt.TextFormat.RichText
-            return keys or frame.isAncestorOf(part)
+            return part.textFormat() == Qt.TextFormat.RichText or frame.isAncestorOf(part)
         return part in drawn
 
-    others = [part for part in parts if not belongs(part)]
+    return [part for part in parts if not belongs(part)]
+
+
+def _drawn_figure(view: QWidget, canvas: QWidget, drawn: list[QWidget], size: QSize) -> Picture:
+    others = _outside_figure(canvas)
     others += [
         area
         for area in canvas.findChildren(QScrollArea)
@@ -128,7 +140,7 @@ def _rearranged(
     view: QWidget, canvas: QWidget, hidden: Sequence[QWidget], size: QSize
 ) -> Iterator[None]:
     """At the page's size, so that type is printed at its own, whatever the shape of the pane."""
-    earlier, least = canvas.geometry(), canvas.minimumSize()
+    earlier = canvas.geometry()
     for widget in hidden:
         widget.hide()
     _lay_out(view)
@@ -139,7 +151,6 @@ def _rearranged(
     finally:
         for widget in hidden:
             widget.show()
-        canvas.setMinimumSize(least)
         canvas.setGeometry(earlier)
         _lay_out(view)
 

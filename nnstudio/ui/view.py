@@ -16,7 +16,7 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.printing import printed_content
+from nnstudio.ui.printing import printed_content, printed_notes
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
@@ -115,7 +115,7 @@ class View(QWidget):
 
     def report_notes(self) -> str:
         """Sentences under the caption: what was found, and how to read it."""
-        return ""
+        return printed_notes(self.canvas)
 
     def report_content(self, size: QSize) -> list[Content]:
         """Its figure, of about this size, its tables and its worked steps."""

@@ -20,7 +20,7 @@ from nnstudio.core.words import (
     declared_facts,
     too_many_weights,
 )
-from nnstudio.families.layered.names import source_names
+from nnstudio.families.layered.names import column_names, source_names
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.setup import LearningSetup
@@ -47,6 +47,7 @@ def _facts(setup: LearningSetup) -> Facts:
         facts += declared_facts(setup.source)
     if isinstance(data, Dataset) and data.drawings:
         facts += declared_facts(data.drawings)
+    facts += _import_facts(data) if isinstance(data, Dataset) else []
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
@@ -63,11 +64,24 @@ def _facts(setup: LearningSetup) -> Facts:
     return [*facts, (tr("First weights"), origin if setup.start is None else tr("as given"))]
 
 
+def _import_facts(data: Dataset) -> Facts:
+    facts = []
+    if data.gaps is not None and len(data.gaps):
+        facts.append((tr("Gaps filled with training means"), str(len(data.gaps))))
+    if data.unused_columns:
+        names = (
+            *data.unused_columns[:MOST_COLUMNS],
+            *["…"] * (len(data.unused_columns) > MOST_COLUMNS),
+        )
+        facts.append((tr("Columns not used"), ", ".join(names)))
+    return facts
+
+
 def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
     """A table for each layer, with a row for each neuron and its bias last."""
     tables: Tables = []
     for layer, table in enumerate(layer_tables(flat, setup.sizes)):
-        headers = [tr("Neuron"), *source_names(setup, layer), "b"]
+        headers = [tr("Neuron"), *(source_names if layer else column_names)(setup, layer), "b"]
         title = tr("{table}, layer {layer}", table=caption, layer=layer + 1)
         rows = ([j + 1, *row] for j, row in enumerate(table))
         tables.append(grid(headers, rows, title if len(setup.sizes) > 2 else caption))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.blocks import Description, Words
+from nnstudio.core.blocks import Description, Grid, Words
 from nnstudio.core.grids import drawings, figures, grid
 from nnstudio.core.messages import tr
 from nnstudio.core.symbols import numbered
@@ -19,6 +19,7 @@ from nnstudio.core.words import (
 from nnstudio.families.recurrent.conventions import conventions
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential
 from nnstudio.families.recurrent.memory.patterns import stacked
+from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.orders import ORDER
 from nnstudio.families.recurrent.setup import RecurrentSetup
 
@@ -75,9 +76,14 @@ def weight_table(setup: RecurrentSetup) -> Tables:
         if setup.memory.weights_from != "hand":
             return []
         return [too_many_weights()]
+    return [weight_grid(network)]
+
+
+def weight_grid(network: Network) -> Grid:
+    size = network.size
     rows = np.column_stack([np.arange(1, size + 1), network.weights, network.bias])
     headers = ["i \\ j", *(str(j + 1) for j in range(size)), "b"]
-    return [grid(headers, rows, tr("Weights and biases"))]
+    return grid(headers, rows, tr("Weights and biases"))
 
 
 def _pattern_tables(setup: RecurrentSetup) -> Tables:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import msgspec
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.blocks import HALF_WIDTH, WIDTH, Content, Grid, Picture, Working
 from nnstudio.core.footprint import saved_bytes
 from nnstudio.core.grids import MOST_ROWS, WIDEST_TABLE, denoised_rows, excerpt, figure
-from nnstudio.core.messages import tr
+from nnstudio.core.messages import Joined, tr
 from nnstudio.core.table import Table
 from nnstudio.core.words import declared_facts, verdict_words
 from nnstudio.project.layout import Layout
@@ -158,6 +158,8 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
 def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
     """The verdict, and what repeats the run up to this moment."""
     verdict = snapshot.verdict
+    if verdict and project.setup.trains:  # a remedy is for whoever sits at the window
+        verdict = replace(verdict, advice=Joined())
     return Entry(
         title,
         verdict=verdict_words(verdict) if verdict and verdict.name != "pending" else None,

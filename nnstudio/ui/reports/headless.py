@@ -69,7 +69,10 @@ def main_entries(project: Project) -> list[Entry]:
         join_cancelled_jobs()
         if collecting:
             gc.enable()
-    return [outcome, *(entry.replace(verdict=None) for entry in entries + worked if entry)]
+    return [
+        outcome.replace(headed=False),
+        *(entry.replace(verdict=None) for entry in entries + worked if entry),
+    ]
 
 
 def _main_views(project: Project) -> list[type[View]]:

@@ -104,6 +104,9 @@ class FitView(_TargetPlot):
         self.plot.set_range((x[0], x[-1]), (middle - reach, middle + reach))
         self.plot.label(data.input_labels[axis], data.target_labels[output])
 
+    def report_caption(self) -> str:
+        return tr("The network's output and the data that it fits")
+
     def table(self) -> Table | None:
         if not self.shown:
             return None
@@ -160,6 +163,9 @@ class OutputsView(_TargetPlot):
             self.place_points(frame, d, y, [(tr("output = target"), theme().ink)])
             self.plot.fit(x=d)
             self.plot.label(tr("Target"), name)
+
+    def report_caption(self) -> str:
+        return tr("Each pattern's output against its target")
 
     def table(self) -> Table | None:
         if not self.shown:
@@ -247,6 +253,9 @@ class ConfusionView(LiveView):
                 locked=lambda i, j: True,
             )
         )
+
+    def report_caption(self) -> str:
+        return tr("The confusion matrix")
 
     def table(self) -> Table | None:
         if not self.shown:

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QWidget
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.blocks import Content
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import InputError, Joined, Message, tr
@@ -32,12 +33,14 @@ from nnstudio.files.source import Source, open_source, text_source
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.files.asking import choose_files
+from nnstudio.ui.printing import tiles_figure
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.widgets.bars import Bars, NamedBar
 from nnstudio.ui.widgets.controls import button, column, described, label, polish
 from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import Form
+from nnstudio.ui.widgets.picture_sheet import Tile
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.widgets.text_table import TextTable
 
@@ -133,6 +136,25 @@ class AskView(LiveView):
         self.rows.show_rows(*listed(answers, columns), marks, coloured=1)
         self.rows.mark(answers.chosen)
         self.asked.show_answers(answers)
+
+    def report_caption(self) -> str:
+        return tr("The network's answers for new inputs")
+
+    def report_notes(self) -> str:
+        return self.caution.text()
+
+    def report_content(self, size: QSize) -> list[Content]:
+        """Drawings are shown above their answers. Other rows are in the table."""
+        if not (self.shown and (shape := self._shape)):
+            return []
+        answers, limit = self.shown[1], max(map(abs, self.shown[1].data.input_span))
+        names = answers.data.class_labels if answers.data.labels is not None else None
+
+        def tile(row: int) -> Tile:
+            name = f"{row + 1}: {names[answers.class_of(row)]}" if names else str(row + 1)
+            return Tile(answers.rows[row].reshape(shape), name, limit)
+
+        return tiles_figure(len(answers.rows), tile, size.width())
 
     def table(self) -> Table | None:
         return self.shown[1].table() if self.shown else None

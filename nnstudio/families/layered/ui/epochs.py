@@ -33,7 +33,10 @@ _GROUP = 4  # digits between spaces, which keep a long row of outputs countable
 class EpochsView(LiveView):
     key = "epochs"
     title = Message("Epochs")
-    help = Message("A row for each epoch, with its error, its weights and their outputs.")
+    help = Message(
+        "A row for each epoch, with its error, its weights and their outputs. In a long run, "
+        "drag the timeline back to see each of the first 500."
+    )
     interval = 0.25
     _checkpoint: Checkpoint  # of the frame that is next to be shown
 
@@ -68,6 +71,9 @@ class EpochsView(LiveView):
         texts = Lazy(len(found.epochs), lambda k: [*map(_text, columns.row(k))])
         self.rows.show_rows(columns.headers(), texts)
         self.caption.setText(" ".join(_notes(frame, found)))
+
+    def report_caption(self) -> str:
+        return tr("The error, the weights and the outputs after each epoch")
 
     def table(self) -> Table | None:
         return _Columns(*self.shown, compact=False).table() if self.shown else None
@@ -136,7 +142,5 @@ def _notes(frame: Frame, found: EpochTable) -> Iterator[str]:
         yield tr("The numbers are for the scaled data.")
     if history.path_stride > 1:
         yield tr(
-            "The run is long, so only one epoch in {stride} is kept. Drag the timeline back to "
-            "see each of the first 500.",
-            stride=history.path_stride,
+            "The run is long, so only one epoch in {stride} is kept.", stride=history.path_stride
         )

@@ -193,6 +193,15 @@ class ErrorView(View):
         logs = logarithm(values)
         return logs if self._zero is None else np.where(values > 0, logs, self._zero)
 
+    def report_caption(self) -> str:
+        if self.studio.project.learning.pinned:
+            return tr("The error against the epoch, for several runs")
+        return tr("The error against the epoch")
+
+    def adopt(self, original: "ErrorView") -> None:
+        self._furthest, self._previous = original._furthest, original._previous
+        self._on_advanced()
+
     def table(self) -> Table:
         rows = [
             [name, epoch, value]
@@ -288,6 +297,9 @@ class GradientView(LiveView):
         end = round_up(epochs[-1])
         self.plot.set_range(x=(-end / 80, end * 1.025))
         fit_logarithmic(self.plot, logs)
+
+    def report_caption(self) -> str:
+        return tr("The size of each layer's gradient")
 
     def table(self) -> Table | None:
         if not self.shown:

@@ -24,6 +24,7 @@ _LISTED = 300  # weights, at each end of the network
 class SurfaceView(LiveView):
     key = "error-surface"
     title = Message("Surface")
+    small_figure = True
     help = Message(
         "E over two weights, the others as they are now, and the path that those two took. "
         "Click to train again from that point."
@@ -81,6 +82,9 @@ class SurfaceView(LiveView):
         if surface.patterns < len(frame.problem.training):
             legend.append((tr("from {count} patterns", count=surface.patterns), theme().muted))
         self.plot.legend(legend)
+
+    def report_caption(self) -> str:
+        return tr("The error over two weights, and the path that training took")
 
     def table(self) -> Table | None:
         return Table([], self.shown[1][1].errors[::-1]) if self.shown else None

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from nnstudio.core.formulas import remark
+from nnstudio.core.formulas import advice, remark
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import Arithmetic, vector_text
@@ -32,12 +32,17 @@ class WorkedStepView(Explanation):
                 if snapshot.ending
                 else tr("The step button, or the right arrow key, fills in one phase's numbers.")
             )
-            self.text.show_paragraphs([*formulas(frame), remark(hint)])
+            self.text.show_paragraphs([*formulas(frame), advice(hint)])
             return
         with np.errstate(all="ignore"):
             self.text.show_paragraphs(list(worked_paragraphs(frame, self.studio.target)))
         if frame.position != earlier:
             self.text.scrollToAnchor(f"phase{frame.step.phase}")
+
+    def report_caption(self) -> str:
+        if self._ran_out or not (self.studio.snapshot and self.studio.snapshot.frame.step):
+            return tr("The formulas of one step of training")
+        return tr("One step of training, worked out")
 
     def table(self) -> Table | None:
         snapshot = self.studio.snapshot

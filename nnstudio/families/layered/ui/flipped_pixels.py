@@ -105,6 +105,9 @@ class FlippedPixelsView(LiveView):
         said = Joined(_TRIED[found.part], counts, *[untrained] * (not frame.position))
         self.caption.setText(said.translated())
 
+    def report_caption(self) -> str:
+        return tr("Accuracy against the number of flipped pixels")
+
     def table(self) -> Table | None:
         headers = tr("Flipped pixels"), tr("Accuracy, %"), tr("Worst trial, %"), tr("Best trial, %")
         return self.shown and Table(headers, _summary(self.shown[1]))

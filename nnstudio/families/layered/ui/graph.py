@@ -173,6 +173,9 @@ class LayersView(LiveView):
     def point(self, target: Hashable) -> None:
         self.graph.point(target)
 
+    def report_caption(self) -> str:
+        return tr("The network and its weights")
+
     def table(self) -> Table:
         return weights_table(self.studio)
 

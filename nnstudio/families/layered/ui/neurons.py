@@ -81,6 +81,9 @@ class OperatingPointsView(LiveView):
         if self.shown:
             self.show_result(*self.shown)
 
+    def report_caption(self) -> str:
+        return tr("Where the patterns put each neuron on its activation curve")
+
     def table(self) -> Table | None:
         if not self.shown:
             return None
@@ -144,6 +147,11 @@ class FiringView(LiveView):
         )
         betas = [(f"β = {short(beta)}", series_colour(k)) for k, beta in enumerate(firing.betas)]
         self.plot.legend([*betas, (tr("marks below: each pattern's u"), theme().ink)])
+
+    def report_caption(self) -> str:
+        return tr(
+            "The probability of +1 by the formula (lines), and its measured frequency (points)"
+        )
 
     def table(self) -> Table | None:
         if not self.shown:

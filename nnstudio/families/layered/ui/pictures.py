@@ -119,6 +119,13 @@ class PicturesView(LiveView):
         self.caption.setText(_caption(frame, pictures).translated())
         self.sheet.show_tiles(len(pictures.rows), tile)
 
+    def report_caption(self) -> str:
+        return {
+            "patterns": tr("The patterns of the data"),
+            "wrong": tr("The patterns that are answered wrongly"),
+            "weights": tr("The weights of the first layer, as pictures"),
+        }[self.options.kind]
+
     def table(self) -> Table | None:
         if not self.shown or not self.shown[1]:
             return None

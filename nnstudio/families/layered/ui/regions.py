@@ -36,6 +36,7 @@ _NOTHING, _REMOVE = -1, -2
 class RegionsView(LiveView):
     key = "regions"
     title = Message("Regions")
+    small_figure = True
     help = Message(
         "The network's answer at each point of the plane. Other inputs are at their means."
     )
@@ -136,6 +137,9 @@ class RegionsView(LiveView):
             legend.append((tr("a slice at the other inputs' means"), theme().paper))
         self.plot.legend(legend)
         self.plot.label(*(data.input_labels[axis] for axis in axes))
+
+    def report_caption(self) -> str:
+        return tr("The network's answer at each point of the plane")
 
     def table(self) -> Table | None:
         return Table([], self.shown[1][1].outputs[::-1, :, 0]) if self.shown else None

@@ -45,6 +45,9 @@ class ScoresView(LiveView):
         self.cells.show_rows(["", *headers], rows)
         self.caption.setText(frame.problem.baseline_words().translated())
 
+    def report_caption(self) -> str:
+        return tr("The scores on each part of the data, beside a baseline")
+
     def table(self) -> Table | None:
         if not self.shown:
             return None

@@ -140,6 +140,9 @@ class ForecastView(LiveView):
         self.zero.setData([times[0], end], [0, 0])
         self.residual_plot.set_range((times[0], end), (-reach, reach))
 
+    def report_caption(self) -> str:
+        return tr("The series and its forecast")
+
     def table(self) -> Table | None:
         if not self.shown:
             return None
@@ -219,6 +222,9 @@ class ResponseView(LiveView):
                 "The largest pole has size {radius}: small echoes do not die away.", radius=radius
             )
         )
+
+    def report_caption(self) -> str:
+        return tr("The output after an impulse and after a step")
 
     def table(self) -> Table | None:
         if not self.shown:

@@ -133,6 +133,9 @@ class WeightsView(View):
         for layer, (_, cells) in enumerate(self.layers[: len(sizes) - 1]):
             cells.point(partial(pointed, layer))
 
+    def report_caption(self) -> str:
+        return tr("The weights and biases, with a row for each neuron")
+
     def table(self) -> Table:
         return weights_table(self.studio)
 
@@ -233,6 +236,9 @@ class DataView(View):
             column_name=names.__getitem__,
             digits=5,
         )
+
+    def report_caption(self) -> str:
+        return tr("The data")
 
     def table(self) -> Table:
         data = self.studio.project.learning.data

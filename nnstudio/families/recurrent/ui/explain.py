@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnstudio.core.formulas import (
+    advice,
     factor,
     firing_formula,
     number,
@@ -31,6 +32,9 @@ class ExplainView(Explanation):
         explain = _flow if frame.setup.continuous else _tick
         self.text.show_paragraphs([*explain(frame, snapshot.position, target), *_energy(frame)])
 
+    def report_caption(self) -> str:
+        return tr("One update of the network, worked out")
+
     def table(self) -> Table | None:
         snapshot = self.studio.snapshot
         if not snapshot or not (tick := snapshot.frame.denoised().tick):
@@ -54,7 +58,7 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
             f"{symbol('u', 'i')} = Σ<sub>j</sub> {symbol('w', 'ij')} {symbol('x', 'j')} + "
             f"{symbol('b', 'i')}",
             _rule(network),
-            remark(tr("The step button, or the right arrow key, fills in one tick's numbers.")),
+            advice(tr("The step button, or the right arrow key, fills in one tick's numbers.")),
         ]
     active, before = tick.active.tolist(), frame.outputs_before_tick()
     if len(active) == 1:

@@ -30,6 +30,7 @@ GRAPH_UP_TO = 36  # neurons; more are a pixel grid
 class GraphView(View):
     key = "graph"
     title = Message("Graph")
+    small_figure = True
     help = Message("The neurons and their links, to edit with the mouse.")
     place = Place.EDITOR
 
@@ -89,6 +90,9 @@ class GraphView(View):
         mirrored = isinstance(target, tuple) and self.studio.project.recurrent.symmetric
         self.graph.point(tuple(sorted(target)) if mirrored else target)  # type: ignore[call-overload]
         self.grid.point(target if isinstance(target, int) else None)
+
+    def report_caption(self) -> str:
+        return tr("The neurons and their weights")
 
     def table(self) -> Table:
         return Table([], self.studio.project.recurrent.network.weights)

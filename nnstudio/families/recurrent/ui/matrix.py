@@ -4,15 +4,18 @@ from collections.abc import Hashable
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.blocks import Content
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent import edits
 from nnstudio.families.recurrent.ui.fill_dialog import FillDialog
 from nnstudio.families.recurrent.ui.inputs import take_matrix
+from nnstudio.families.recurrent.words import weight_grid
 from nnstudio.files.matrices import matrix_text
 from nnstudio.files.pasting import parse_pasted
 from nnstudio.project.project import Project
@@ -25,6 +28,7 @@ from nnstudio.ui.widgets.pixel_grid import PixelGrid
 _OVERVIEW_FROM = 13  # neurons
 _OVERVIEW_SIDE = 200
 _COPIED_UP_TO = 1024
+_PRINTED_UP_TO = 100
 
 
 class MatrixView(View):
@@ -87,6 +91,16 @@ class MatrixView(View):
     def point(self, target: Hashable) -> None:
         mirrored = self.studio.project.recurrent.symmetric
         self.cells.point(lambda i, j: target in (i, (i, j), (j, i) if mirrored else (i, j)))
+
+    def report_caption(self) -> str:
+        return tr("The weight matrix, where row i holds the weights into neuron i")
+
+    def report_content(self, size: QSize) -> list[Content]:
+        """Whole if a few pages hold it, and otherwise as a heat map."""
+        network = self.studio.project.recurrent.network
+        if network.size <= _PRINTED_UP_TO:
+            return [weight_grid(network).replace(caption="")]
+        return super().report_content(size)[:1]
 
     def table(self) -> Table:
         return Table([], self.studio.project.recurrent.network.weights)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats, with_entry
+from nnstudio.core.blocks import Content
+from nnstudio.core.grids import drawings
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message, Plural, tr
 from nnstudio.core.parameters import Number
@@ -180,6 +182,19 @@ class PatternsView(View):
                 self.status.setText(tr("Storing…"))
             else:
                 self._stability.call(lambda: stability(setup))
+
+    def report_caption(self) -> str:
+        return tr("The patterns")
+
+    def report_notes(self) -> str:
+        return self.status.text() if self.list.patterns else ""
+
+    def report_content(self, size: QSize) -> list[Content]:
+        setup = self.studio.project.recurrent
+        if not (patterns := setup.memory.patterns):
+            return []
+        pixels = np.array([pattern.pixels for pattern in patterns])
+        return [*drawings([pattern.name for pattern in patterns], pixels, setup.grid[1], "")]
 
     def table(self) -> Table:
         size = self.studio.project.recurrent.network.size

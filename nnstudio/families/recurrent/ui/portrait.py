@@ -59,6 +59,7 @@ class PortraitOptions(Value, frozen=True):
 class PortraitView(View):
     key = "portrait"
     title = Message("Phase portrait")
+    small_figure = True
     help = Message("The path of the state. Click anywhere to start a trajectory there.")
     Options = PortraitOptions
 
@@ -107,6 +108,9 @@ class PortraitView(View):
         else:
             span = (frame.setup.network.kind.low - 0.07, 1.07)
             self.plot.set_range(span, span)
+
+    def report_caption(self) -> str:
+        return tr("The phase portrait: the path of the state")
 
     def table(self) -> Table:
         return Table(self._labels, self._points)

@@ -73,6 +73,7 @@ class ScheduleGrid(PixelGrid):
 class ScheduleView(View):
     key = "schedule"
     title = Message("Schedule")
+    small_figure = True
     help = Message("Which neurons update at each tick.")
     place = Place.EDITOR
 
@@ -107,6 +108,9 @@ class ScheduleView(View):
 
     def point(self, target: Hashable) -> None:
         self.grid.point(target * self.grid.columns if isinstance(target, int) else None)
+
+    def report_caption(self) -> str:
+        return tr("The neurons that update at each tick")
 
     def table(self) -> Table:
         return Table([], self.grid.values.reshape(-1, self.grid.columns)[:, :-1])

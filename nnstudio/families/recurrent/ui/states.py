@@ -2,22 +2,27 @@
 
 from collections.abc import Hashable
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import with_entry
+from nnstudio.core.blocks import Content
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent import edits
 from nnstudio.families.recurrent.frame import RecurrentFrame
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.printing import tiles_figure
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.graph_editor import ask_number
 from nnstudio.ui.widgets.painting import active_pen, cycling_pen
+from nnstudio.ui.widgets.picture_sheet import Tile
 from nnstudio.ui.widgets.pixel_grid import PixelGrid
 
+_PRINTED_SWEEPS = 24
 SET_START = Message("Set the start")
 
 
@@ -79,6 +84,7 @@ class StateGrid(PixelGrid):
 class StatesView(View):
     key = "states"
     title = Message("States")
+    small_figure = True
     help = Message("Each neuron's output as a pixel.")
 
     def build(self) -> QWidget:
@@ -90,6 +96,29 @@ class StatesView(View):
 
     def point(self, target: Hashable) -> None:
         self.grid.point(target if isinstance(target, int) else None)
+
+    def report_caption(self) -> str:
+        if self._sweeps():
+            return tr("The state at the start and after each sweep")
+        return tr("Each neuron's output")
+
+    def report_content(self, size: QSize) -> list[Content]:
+        tiles = self._sweeps()
+        return tiles_figure(len(tiles), tiles.__getitem__) or super().report_content(size)
+
+    def _sweeps(self) -> list[Tile]:
+        """The pictures of a short recall. A longer run is shown where it stands."""
+        assert self.studio.snapshot
+        frame: RecurrentFrame = self.studio.snapshot.frame
+        setup, trace = frame.setup, frame.trace
+        pictured = setup.memory.patterns and setup.grid[0] * setup.grid[1] == setup.network.size
+        if setup.continuous or not pictured or trace.times[0] or not float(frame.time).is_integer():
+            return []
+        states = trace.states[trace.whole]
+        if not 1 < len(states) <= _PRINTED_SWEEPS:
+            return []
+        names = [tr("Start"), *(tr("Sweep {number}", number=k) for k in range(1, len(states)))]
+        return [Tile(x.reshape(setup.grid), name) for x, name in zip(states, names, strict=True)]
 
     def table(self) -> Table:
         rows = [[i + 1, float(value)] for i, value in enumerate(self.grid.values)]

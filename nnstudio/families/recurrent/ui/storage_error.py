@@ -39,6 +39,9 @@ class StorageErrorView(View):
         if project.recurrent.memory.weights_from == "patterns":
             self._show(project.recurrent.memory.errors)
 
+    def report_caption(self) -> str:
+        return tr("The error while the Widrow-Hoff rule learns the patterns")
+
     def table(self) -> Table:
         return Table([tr("Epoch"), tr("Error")], list(enumerate(self._errors)))
 

@@ -180,6 +180,9 @@ class TracesView(TimePlot):
         if snapshot := self.studio.snapshot:
             self.draw(snapshot)
 
+    def report_caption(self) -> str:
+        return tr("Each neuron's output over time")
+
 
 class RasterView(TimePlot):
     key = "raster"
@@ -236,6 +239,9 @@ class RasterView(TimePlot):
         self.curves[0].setPen(pen(theme().ink, 1))
         self.curves[0].setData(np.array([-1e3, 1e15][: len(ends)]), np.array(ends) + 1)
 
+    def report_caption(self) -> str:
+        return tr("Every neuron's output over time, as colour")
+
     def table(self) -> Table | None:
         self._names = [indexed("x", i) for i in range(self._values.shape[1])]
         return super().table()
@@ -269,6 +275,9 @@ class EnergyView(TimePlot):
         self.plot.fit(y=values)
         return names, values
 
+    def report_caption(self) -> str:
+        return tr("The energy over time")
+
 
 class OverlapView(TimePlot):
     key = "overlap"
@@ -299,3 +308,6 @@ class OverlapView(TimePlot):
         self.plot.set_range(y=(-1.08, 1.08))
         names = [self._stored[k].name[:12] for k in shown]
         return names, overlaps(network, trace.outputs, self._pixels[shown])
+
+    def report_caption(self) -> str:
+        return tr("The overlap of the state with each stored pattern, over time")

@@ -135,6 +135,9 @@ class BifurcationView(ParameterStudy):
         for line, plot in zip(self.lines, (self.plot, self.below), strict=True):
             line.setData([value] * ends, plot.box.viewRange()[1][:ends])
 
+    def report_caption(self) -> str:
+        return tr("The bifurcation diagram, with the regime and the largest Lyapunov exponent")
+
     def tabulate(self, diagram: Bifurcation) -> Table:
         table = regime_table([diagram.axis.label], [diagram.axis.values], diagram)
         points = diagram.points[diagram.seen]

@@ -170,6 +170,9 @@ class ComparisonView(NetworkStudy):
             sentences.append(tr("This network has no energy."))
         self.summarise(" ".join(sentences))
 
+    def report_caption(self) -> str:
+        return tr("Synchronous, parallel and sequential dynamics from the same start")
+
     def tabulate(self, runs: list[Contender]) -> Table:
         headers = [tr("Dynamics"), tr("Verdict"), tr("Transient"), tr("Cycling neurons")]
         rows = [

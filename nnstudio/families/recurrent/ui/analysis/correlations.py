@@ -74,6 +74,9 @@ class CorrelationsView(NetworkStudy):
             )
         )
 
+    def report_caption(self) -> str:
+        return tr("The overlap of each pair of stored patterns")
+
     def tabulate(self, result: Correlations) -> Table:
         names = [pattern.name for pattern in result[0]]
         rows = [[name, *row] for name, row in zip(names, result[1].tolist(), strict=True)]

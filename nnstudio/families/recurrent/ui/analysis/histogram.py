@@ -139,6 +139,9 @@ class HistogramView(NetworkStudy):
             )
         return sentences
 
+    def report_caption(self) -> str:
+        return tr("How often each state is visited, against the exact distribution")
+
     def tabulate(self, counted: _Counted) -> Table:
         histogram, codes = counted.histogram, counted.histogram.likeliest(4096)
         names = [state_text(histogram.network, s) for s in states_of(histogram.network, codes)]

@@ -50,6 +50,7 @@ class PlaneOptions(Value, frozen=True):
 class PhasePlaneView(NetworkStudy):
     key = "phase-plane"
     title = Message("Phase plane")
+    small_figure = True
     help = Message("The field, nullclines, energy, equilibria and basins of two neurons.")
     hint = Message("Click to start a run.")
     Options = PlaneOptions
@@ -146,6 +147,14 @@ class PhasePlaneView(NetworkStudy):
         trace, continuous = frame.trace, frame.setup.continuous
         states = (trace.states if continuous else trace.states[trace.whole])[-_LONGEST_PATH:]
         self._show_run(np.vstack([states, frame.state])[:, list(plane.neurons)], continuous)
+
+    def report_caption(self) -> str:
+        return tr("The phase plane, with its equilibria and trajectories")
+
+    def adopt(self, original: "PhasePlaneView") -> None:
+        super().adopt(original)
+        self._earlier = list(original._earlier)
+        self.curves.repaint()
 
     def tabulate(self, plane: PhasePlane) -> Table:
         states = [self._symbol(i) for i in range(len(plane.start))]

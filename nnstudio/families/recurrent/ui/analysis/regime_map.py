@@ -150,6 +150,9 @@ class RegimeMapView(ParameterStudy):
             return Message("Discrete neurons have no exponent. Colour the map by regime.")
         return reason
 
+    def report_caption(self) -> str:
+        return tr("The regime for each pair of values of two parameters")
+
     def tabulate(self, chart: RegimeMap) -> Table:
         x, y = np.meshgrid(chart.x.values, chart.y.values)
         return regime_table([chart.x.label, chart.y.label], [x, y], chart)

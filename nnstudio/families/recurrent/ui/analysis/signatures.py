@@ -81,6 +81,9 @@ class SpectrumView(_RunStudy):
         )
         self.summarise(f"{sentence} {self.help.translated()}")
 
+    def report_caption(self) -> str:
+        return tr("The power spectrum of the run")
+
     def tabulate(self, spectrum: Spectrum) -> Table:
         rows = np.column_stack([spectrum.frequencies, spectrum.power])
         return Table([self._frequency(), tr("Power")], rows)
@@ -164,6 +167,9 @@ class TwinsView(_RunStudy):
                 )
             )
         self.summarise(" ".join(sentences))
+
+    def report_caption(self) -> str:
+        return tr("The distance between two runs from nearly the same start")
 
     def tabulate(self, twins: Twins) -> Table:
         i = self.options.neuron - 1

@@ -76,6 +76,9 @@ class StateGraphView(StateSpaceStudy):
             self._live = code
             self.ring.repaint()
 
+    def report_caption(self) -> str:
+        return tr("The transition graph of the network's states")
+
     def tabulate(self, result: Any) -> Table:
         _, graph, texts = result
         return Table(

@@ -133,6 +133,9 @@ class AttractorsView(_TableStudy):
         code = self.live_code(snapshot)
         self.grid.mark(None if code is None else int(self.result.space.fates[code]))
 
+    def report_caption(self) -> str:
+        return tr("The attractors and their basins")
+
 
 class TransitionsView(_TableStudy):
     key = "transitions"
@@ -151,6 +154,13 @@ class TransitionsView(_TableStudy):
 
     def draw(self, snapshot: Snapshot) -> None:
         self.grid.mark(self.live_code(snapshot))
+
+    def report_caption(self) -> str:
+        return tr("The transition table: each state's weighted sums, and where it leads")
+
+    def printed_table(self) -> Table | None:
+        """With every tick, where the screen has room for a few."""
+        return self.table()
 
 
 def _attractor_table(
