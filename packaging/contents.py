@@ -19,6 +19,7 @@ UNUSED_MODULES = [
     *("PySide6.QtUiTools", "PySide6.QtDBus", "PySide6.QtSvgWidgets", "PySide6.QtPrintSupport"),
     *("pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter", "pyqtgraph.flowchart"),
     *("PIL._avif", "PIL._imagingft", "PIL._imagingcms", "PIL._imagingtk"),
+    *("lxml.html", "lxml.isoschematron", "lxml.objectify", "lxml.sax", "lxml.builder"),
     *("numba.np.ufunc.tbbpool", "numba.np.ufunc.omppool", "numpy.f2py"),
 ]
 

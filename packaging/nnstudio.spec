@@ -19,6 +19,8 @@ found = Analysis(
         # Sources too: the kernel cache is named by a hash of them.
         *collect_data_files("nnstudio", include_py_files=True, excludes=["**/__pycache__"]),
         *(entry for package in contents.DATA_PACKAGES for entry in collect_data_files(package)),
+        # With its sources, for their folders: it opens parts/../templates.
+        *collect_data_files("docx", include_py_files=True, excludes=["**/__pycache__"]),
         (str(work / "compiled"), "nnstudio/compiled"),
     ],
     excludes=contents.UNUSED_MODULES,

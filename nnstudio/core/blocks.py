@@ -32,6 +32,8 @@ class Grid(Value, frozen=True, tag="grid"):
     rows: tuple[tuple[str, ...], ...]
     caption: str = ""
     drawn: bool = False
+    # Whether a report, whose project holds it anyway, needs it only beside a worked step.
+    optional: bool = False
 
 
 class Picture(Value, frozen=True, tag="picture"):

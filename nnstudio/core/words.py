@@ -37,6 +37,11 @@ def declared_facts(owner: Any, names: Sequence[str] | None = None) -> Facts:
     return facts
 
 
+def optional(tables: Tables, so: bool = True) -> Tables:
+    """For what follows from the seed or from a name, which a report need not spell out."""
+    return [each.replace(optional=so) if isinstance(each, Grid) else each for each in tables]
+
+
 def verdict_words(verdict: Verdict) -> Words:
     text = Joined(verdict.evidence, verdict.advice).translated()
     return Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline))

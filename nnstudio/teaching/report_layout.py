@@ -80,7 +80,7 @@ class _Layout:
         return blocks + self._convention_blocks()
 
     def _can_stand_together(self, first: Entry, second: Entry) -> bool:
-        tables = [t for t in _merged(second.description.tables) if t not in self._tables]
+        tables = [table for table in _needed_tables(second) if table not in self._tables]
         return not (second.headed or tables) and all(
             len(each.content) == 1
             and isinstance(each.content[0], Picture)
@@ -101,7 +101,7 @@ class _Layout:
             return []
         facts = self._changes(entry)
         lead = tr("Settings") if len(facts) == len(self._facts) else tr("Changed settings")
-        earlier, self._tables = self._tables, _merged(entry.description.tables)
+        earlier, self._tables = self._tables, _needed_tables(entry)
         shown: list[Block] = []
         for table in self._tables * tables:
             if table in earlier:
@@ -157,10 +157,22 @@ class _Layout:
         for sentence, item in self._conventions.items():
             by_item.setdefault(item, []).append(sentence)
         paragraphs = [
-            Words(" ".join(sentences), f"{item}." if place else "", small=True)
+            Words(
+                " ".join(sentences), tr("From {item} on:", item=item) if place else "", small=True
+            )
             for place, (item, sentences) in enumerate(by_item.items())
         ]
         return [Heading(tr("Conventions"), 3), *paragraphs] if paragraphs else []
+
+
+def _needed_tables(entry: Entry) -> list[Grid | Words]:
+    """Without the notes that say that a table is too long."""
+    worked = any(isinstance(part, Working) for part in entry.content)
+    return [
+        table
+        for table in _merged(entry.description.tables)
+        if (table.lead if isinstance(table, Words) else worked or not table.optional)
+    ]
 
 
 def _key(grid: Grid) -> object:

@@ -1,5 +1,6 @@
 """The printed form of a view's widgets: figures, tables and worked steps, and no controls."""
 
+import inspect
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -78,7 +79,7 @@ def _parts(widget: QWidget) -> Iterator[QWidget]:
 def _is_drawn(widget: QWidget) -> bool:
     if isinstance(widget, (*_CONTROLS, QLabel, QAbstractScrollArea)):
         return isinstance(widget, QGraphicsView)
-    return type(widget).paintEvent is not QWidget.paintEvent
+    return inspect.isfunction(type(widget).paintEvent)  # one of ours, and not Qt's own
 
 
 def _shown_table(table: NumberTable | TextTable, title: str) -> list[Content]:

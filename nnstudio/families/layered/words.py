@@ -18,6 +18,7 @@ from nnstudio.core.words import (
     Tables,
     activation_convention,
     declared_facts,
+    optional,
     too_many_weights,
 )
 from nnstudio.families.layered.names import column_names, source_names
@@ -31,7 +32,10 @@ PRINTED_ROWS = 32
 def describe(setup: LearningSetup, seed: int) -> Description:
     return Description(
         tuple(_facts(setup)),
-        (*_first_weights(setup, seed), *_data_table(setup.data)),
+        (
+            *optional(_first_weights(setup, seed), setup.start is None),
+            *optional(_data_table(setup.data), setup.source is not None),
+        ),
         tuple(_conventions(setup)),
     )
 

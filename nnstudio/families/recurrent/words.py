@@ -14,6 +14,7 @@ from nnstudio.core.words import (
     Facts,
     Tables,
     declared_facts,
+    optional,
     too_many_weights,
 )
 from nnstudio.families.recurrent.conventions import conventions
@@ -32,7 +33,7 @@ _LISTED_NEURONS = 200
 def describe(setup: RecurrentSetup, seed: int) -> Description:
     return Description(
         tuple(_facts(setup)),
-        (*weight_table(setup), *_pattern_tables(setup), *_start_table(setup)),
+        (*weight_table(setup), *_pattern_tables(setup), *optional(_start_table(setup))),
         tuple(conventions(setup)),
     )
 

@@ -1,6 +1,6 @@
 // Lays out document.json, which pdf.py writes. Its strings are only ever shown, never evaluated.
 #let data = json("document.json")
-#let muted = luma(80)
+#let muted = luma(60)
 #set document(title: data.title)
 #set page(paper: "a4", margin: (x: 57.6pt, top: 52pt, bottom: 60pt), numbering: "1")
 #set text(font: "Libertinus Serif", size: 11pt, lang: data.language)
@@ -12,7 +12,7 @@
 
 #let formula(node) = {
   let (kind, content, parts) = node
-  if kind in ("letter", "sign") { return symbol(content) }
+  if kind in ("letter", "sign") { return [#symbol(content)] }
   if kind == "function" { return math.op(content) }
   if kind in ("number", "words") { return math.upright(content) }
   if kind == "gap" { return h(0.5em) }
@@ -27,7 +27,7 @@
   else if kind == "accent" { math.accent(inner.at(0), content) }
   else if kind == "bold" { math.bold(inner.sum(default: [])) }
   else if kind == "brackets" {
-    let (left, right) = content.codepoints().map(end => if end == " " { [] } else { symbol(end) })
+    let (left, right) = content.codepoints().map(end => if end == " " [] else [#symbol(end)])
     math.lr(left + inner.sum(default: []) + right)
   } else { inner.sum(default: []) }
 }
@@ -105,7 +105,7 @@
     pagebreak(weak: true)
   } else if it.kind == "words" {
     set text(size: 9.5pt) if it.small
-    block(sticky: it.sticky, par(if it.lead != "" { strong(it.lead) + " " } + it.text))
+    block(sticky: it.lead != "", par(if it.lead != "" { strong(it.lead) + " " } + it.text))
   } else if it.kind == "prose" {
     set par(justify: true)
     for line in it.lines { runs(line) + parbreak() }

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Generator, Sequence
-from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from nnstudio.core.blocks import (
     HALF_WIDTH,
@@ -19,6 +20,7 @@ from nnstudio.core.blocks import (
     Words,
     Working,
 )
+from nnstudio.core.messages import InputError
 from nnstudio.files.documents.images import drawings_of, fitted_size, png_as_pdf
 from nnstudio.files.documents.lines import Formula, Line, Text, prose_lines, worked_lines
 from nnstudio.files.documents.outline import caption_line, printable, sections, title_of
@@ -32,24 +34,25 @@ _KEPT_WHOLE = 330  # points: a taller table may run on to the next page
 
 def pdf_document(blocks: Sequence[Block], language: str) -> Generator[float | None, None, bytes]:
     """Yields the share that is done."""
-    for vectors in (True, False):  # a damaged figure still has its pixels
-        source, laid = _Source(vectors), list[Plain]()
-        parts = sections(blocks)
-        for done, (section, together) in enumerate(parts):
-            if isinstance(first := section[0], Heading) and first.level == 1:
-                laid.append({"kind": "page"})
-            items = [source.block(block) for block in section]
-            laid += [{"kind": "together", "blocks": items}] if together else items
-            yield 0.3 * done / len(parts)
-        document = {"title": title_of(blocks), "language": language, "blocks": laid}
-        text = printable(json.dumps(document, ensure_ascii=False))
-        source.files["document.json"] = text.encode()
-        source.files["main.typ"] = Path(__file__).with_name("page.typ").read_bytes()
-        # Typst's own fonts have Latin, Greek, Cyrillic and mathematics.
-        work = typesetting(source.files, max(text) > "\u2bff", strict=not vectors)
-        if pdf := (yield from work):
-            break
-    return pdf
+    try:
+        return (yield from _pages(blocks, language, vectors=True))
+    except InputError:  # a figure whose vectors are damaged still has its pixels
+        return (yield from _pages(blocks, language, vectors=False))
+
+
+def _pages(blocks: Sequence[Block], language: str, vectors: bool) -> Generator[float, None, bytes]:
+    source, laid, parts = _Source(vectors), list[Plain](), sections(blocks)
+    for done, (section, together) in enumerate(parts):
+        if isinstance(first := section[0], Heading) and first.level == 1:
+            laid.append({"kind": "page"})
+        items = [source.block(block) for block in section]
+        laid += [{"kind": "together", "blocks": items}] if together else items
+        yield 0.3 * done / len(parts)
+    document = {"title": title_of(blocks), "language": language, "blocks": laid}
+    text = printable(json.dumps(document, ensure_ascii=False))
+    source.files["document.json"] = text.encode()
+    # Typst's own fonts have Latin, Greek, Cyrillic and mathematics.
+    return (yield from typesetting(source.files, system_fonts=max(text) > "\u2bff"))
 
 
 class _Source:
@@ -65,8 +68,7 @@ class _Source:
             case Heading():
                 return {"kind": "heading", "text": block.text, "level": min(max(block.level, 1), 3)}
             case Words():
-                words = {"text": block.text, "lead": block.lead, "small": block.small}
-                return {"kind": "words", **words, "sticky": bool(block.lead and not block.small)}
+                return {"kind": "words", **msgspec.structs.asdict(block)}
             case Prose():
                 return {"kind": "prose", "lines": list(map(_runs, prose_lines(block.text)))}
             case Working():
@@ -134,7 +136,7 @@ def _part(part: Part) -> Plain:
         "numeric": part.numeric,
         "size": part.size,
         "padding": part.padding,
-        "long": part.wraps and rows > 8 or rows * part.size * 1.35 > _KEPT_WHOLE,  # noqa: RUF021
+        "long": (part.wraps and rows > 8) or rows * part.size * 1.35 > _KEPT_WHOLE,
     }
 
 

@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"[−+-]?[\d.]+(e[−+-]?\d+|×10⁻?[⁰¹²³⁴-⁹]+|/
 _NARROW = re.compile(r"[ .,:;iljtfr()₀-₉⁰¹²³⁴-⁹⁽⁾]")
 _WIDE = re.compile(r"[%→←…mwMWА-ЯЮюжшщ\u3000-\uffff]")
 _WRAPPED = 18  # ems: the width from which words are wrapped
-_FOLDED_FROM = 26  # rows
+_FOLDED_FROM = 20  # rows
 _FOLD_GAP = 14  # points
 
 Column = Sequence[str]  # its header first
@@ -35,7 +35,7 @@ class Part:
 
 def is_numeric(column: Column) -> bool:
     cells = [cell for cell in column[1:] if cell]
-    return 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+    return 2 * sum(bool(_NUMBER.fullmatch(cell.partition(" … ")[0])) for cell in cells) > len(cells)
 
 
 def columns_of(grid: Grid) -> list[Column]:
@@ -97,7 +97,7 @@ def fitted_parts(grid: Grid, room: float = TEXT_WIDTH) -> list[Part]:
 def _folded(part: Part, room: float) -> Part:
     """A long and narrow table continues beside itself."""
     rows = len(part.columns[0]) - 1
-    folds = min(int((room + _FOLD_GAP) // (sum(part.widths) + _FOLD_GAP)), -(-rows // 13))
+    folds = min(int((room + _FOLD_GAP) // (sum(part.widths) + _FOLD_GAP)), -(-rows // 10))
     if rows < _FOLDED_FROM or folds < 2 or part.wraps:
         return part
     length = -(-rows // folds)

@@ -80,8 +80,7 @@ class _Writer:
             case Words():
                 runs = _run(Text(block.lead + " ", bold=True)) * bool(block.lead)
                 style = "SmallPrint" if block.small else "Normal"
-                leads = bool(block.lead and not block.small)
-                return _paragraph(style, runs + _run(Text(block.text)), leads)
+                return _paragraph(style, runs + _run(Text(block.text)), bool(block.lead))
             case Prose():
                 return "".join(_paragraph("BodyText", _runs(x)) for x in prose_lines(block.text))
             case Working():
@@ -213,7 +212,7 @@ def _table(part: Part) -> str:
     mark = f"<w:rPr>{size}</w:rPr>" * bool(size)
     look = f'<w:tblLook w:val="{"0620" if part.headed else "0600"}" w:firstRow="{part.headed:d}"/>'
     style = '<w:tblStyle w:val="ReportTable"/>'
-    lines = [_opening(part.widths, style, _margins(0.6 * part.padding) + look)]
+    lines = [_opening(part.widths, style, _margins(0.75 * part.padding) + look)]
     for place, row in enumerate(rows):
         keep = place < (len(rows) - 1 if len(rows) <= _KEPT_WHOLE else 2)
         header = "<w:tblHeader/>" * (part.headed and not place)

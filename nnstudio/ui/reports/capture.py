@@ -31,7 +31,7 @@ from nnstudio.ui.view import Place, View
 _ALL_SCENES = 128_000_000  # bytes
 _LISTED_CHANGES = 12
 _SHORT_TABLE = 24  # rows
-_HEIGHTS = {Place.LOWER: 230, Place.MAIN: 330}  # of a figure as wide as the page
+_HEIGHTS = {Place.LOWER: 250, Place.MAIN: 320}  # of a figure as wide as the page
 _SMALL_HEIGHT = 270
 _LONGEST_WAIT = 3.0  # seconds, for a copy of a view to draw
 
@@ -144,7 +144,9 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
         entry = entry.replace(description=view.description(project))
     facts, options = list(entry.circumstances) * view.follows_run, {}
     if view.options is not None:
-        facts += declared_facts(view.options)
+        chosen = msgspec.structs.asdict(view.options).items()  # what a switch does can be seen
+        named = [name for name, value in chosen if not isinstance(value, bool | None)]
+        facts += declared_facts(view.options, named)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
     layout = Layout(front=(view.key,), options={view.key: options})
     scene = Scene(project.setup, project.seed, layout).at(snapshot.run)

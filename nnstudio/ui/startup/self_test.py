@@ -1,6 +1,6 @@
 """`nnstudio self-test FOLDER`: the smoke test of an installation, worked through the real window.
 
-It opens a lesson, runs it, trains a network, exports a picture, saves, reopens and quits.
+It opens a lesson, runs it, trains a network, exports a picture and a report, saves, reopens and quits.
 """
 
 import os
@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
+from zipfile import ZipFile
 
 from PySide6.QtCore import QLibraryInfo, QSettings, Qt, QTimer
 from PySide6.QtGui import QImage
@@ -30,17 +31,20 @@ import nnstudio
 from nnstudio.content.languages import languages
 from nnstudio.core.messages import InputError, tr
 from nnstudio.ui.application import launch
+from nnstudio.ui.reports.add_dialog import AddDialog
+from nnstudio.ui.reports.review_dialog import export_choices
 from nnstudio.ui.shell.window import Window
 
 Widget = TypeVar("Widget", bound=QWidget)
 Steps = Generator[Callable[[], object], None, None]  # each yields what to wait for
+_REPORTS = "report.pdf", "report.docx", "report.html"
 _PATIENCE = 240  # seconds for one step: a slow computer may have to compile first
 
 
 def self_test(folder: Path) -> int:
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for earlier in ("Zażółć сеть.nnstudio", "picture.png"):
+        for earlier in ("Zażółć сеть.nnstudio", "picture.png", *_REPORTS):
             (folder / earlier).unlink(missing_ok=True)
     except OSError as error:
         raise InputError("{problem}", problem=error) from error
@@ -80,6 +84,7 @@ class _Robot:
         yield from self._lesson()
         yield from self._training()
         yield from self._export()
+        yield from self._report()
         yield from self._save_and_reopen()
         yield from self._parts()
         self._choose("file", tr("Quit"))
@@ -124,6 +129,26 @@ class _Robot:
         yield path.exists
         _check(QImage(path).width() > 300, "the picture cannot be read")
         self._passed("a picture is exported")
+
+    def _report(self) -> Steps:
+        self._choose("report", tr("Add to report…"))
+        yield lambda: self._shown(AddDialog)
+        dialog = self._shown(AddDialog)
+        assert dialog
+        dialog.comment.setPlainText(r"Zażółć сеть: $\sum_j w_{ij} x_j$")
+        dialog.accept()
+        yield lambda: self.studio.project.report.entries
+        for name, (_, command, _) in zip(_REPORTS, export_choices(), strict=True):
+            self._choose("report", command)
+            yield from self._pick(self.folder / name)
+            yield (self.folder / name).exists
+            yield lambda: not self._shown(QDialog)
+        pdf, word, page = (self.folder / name for name in _REPORTS)
+        _check(b"Libertinus" in pdf.read_bytes(), "the PDF lacks its fonts")
+        with ZipFile(word) as archive:
+            _check(b"<m:oMath>" in archive.read("word/document.xml"), "Word has no equation")
+        _check("<math" in page.read_text("utf-8"), "the page has no formula")
+        self._passed("a report is exported as PDF, Word and HTML")
 
     def _save_and_reopen(self) -> Steps:
         path, saved = self.folder / "Zażółć сеть.nnstudio", self.studio.project

@@ -50,7 +50,6 @@ class PlaneOptions(Value, frozen=True):
 class PhasePlaneView(NetworkStudy):
     key = "phase-plane"
     title = Message("Phase plane")
-    small_figure = True
     help = Message("The field, nullclines, energy, equilibria and basins of two neurons.")
     hint = Message("Click to start a run.")
     Options = PlaneOptions
