@@ -11,6 +11,9 @@ PUBLIC = {
     "trainers.conjugate_gradients": ["ConjugateGradients"],
     "trainers.bfgs": ["BFGS"],
     "trainers.levenberg_marquardt": ["LevenbergMarquardt"],
+    "trainers.hebbian": ["Hebb", "Oja", "Sanger", "Instar", "Outstar"],
+    "encoders": ["Autoencoder", "Components"],
+    "radial.fitting": ["fit_radial"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],
@@ -23,6 +26,7 @@ PUBLIC = {
         "rate_experiment",
         "setting_experiment",
     ],
+    "race": ["race"],
     "cross_validation": ["cross_validate"],
     "separate_test": ["with_test_file"],
 }

@@ -1,5 +1,6 @@
 """Everything that the Learning workspace edits."""
 
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self, cast
 
 import msgspec
@@ -14,18 +15,21 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Flag, Number
 from nnstudio.core.values import Value, same
 from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.encoders import Autoencoder, Components, Encoder, LinearLayer
 from nnstudio.families.layered.network import (
     Layers,
     random_weights,
     weight_count,
 )
 from nnstudio.families.layered.objective import Learner
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 from nnstudio.families.layered.trainers import (
     AnyTrainer,
     Backprop,
     Trainer,
 )
+from nnstudio.families.layered.trainers.hebbian import ComponentRule, HebbianRule
 from nnstudio.families.layered.worked_step import PHASES
 
 
@@ -112,7 +116,7 @@ class PinnedRun(Value, frozen=True):
             raise InputError("A pinned run needs one error for each of its epochs.")
 
 
-Design = Layers | Delays
+Design = Radial | Autoencoder | Components | LinearLayer | Layers | Delays
 
 
 class LearningSetup(Value, Setup, frozen=True, tag="learning"):
@@ -146,7 +150,16 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         most = len(self.data) - 1 if isinstance(self.data, Dataset) else 0
         if self.preparation.test_rows not in range(most + 1):
             raise InputError("The test and validation parts must leave some data to train on.")
+        design, stop = trainer.settled(design, self.stop, self.data, self.training_count)
+        if design.sizes(self.data) != self.sizes or trainer.refits:
+            self._set("start", None)
+        self._set("design", design)
+        self._set("stop", stop)
         design.check(self.data, self.training_count)
+        if isinstance(design, LinearLayer) != isinstance(trainer, HebbianRule) or (
+            isinstance(design, Components) != isinstance(trainer, ComponentRule)
+        ):
+            raise InputError("This rule does not train this kind of network.")
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
         trainer.check_size(weight_count(self.sizes))
         if trainer.own_goal is not None:
@@ -181,16 +194,31 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             (each.data, each.preparation, each.start, each.trainer.key())
             for each in (earlier, self)
         )
+        if isinstance(self.design, Radial):
+            return same(old, new) and self.design == earlier.design and not self.trainer.refits
         return same(old, new) and self.design == earlier.design.replace(gain=self.design.gain)
 
     def following_seed(self) -> "LearningSetup":
         return self if self.start is None else self.replace(start=None)
 
     def clock(self, rounds: int, steps: int) -> Message:
+        if steps and self.trainer.refits:
+            return Message("epoch {epoch}, phase {phase}", epoch=rounds + 1, phase=steps)
         if not steps:
             return Message("epoch {epoch}", epoch=rounds)
         pattern = (steps - 1) // PHASES + 1
         return Message("epoch {epoch}, pattern {pattern}", epoch=rounds + 1, pattern=pattern)
+
+    @property
+    def encodes(self) -> bool:
+        """Whether the targets are the inputs."""
+        return isinstance(self.design, Encoder)
+
+    @cached_property
+    def examples(self) -> Dataset | Series:
+        """The data with the targets that the network learns."""
+        design, data = self.design, self.data
+        return design.examples(cast(Dataset, data)) if isinstance(design, Encoder) else data
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -234,12 +262,18 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     @property
     def recodes_classes(self) -> bool:
         """Whether on and off targets become the two ends of the output's range."""
-        if not self.data.binary:
+        if not self.examples.binary:
             return False
         kind = ACTIVATIONS[self.design.output]
-        return kind.discrete or cast(Dataset, self.data).off < kind.low or self.preparation.scaled
+        return (
+            kind.discrete or cast(Dataset, self.examples).off < kind.low or self.preparation.scaled
+        )
 
     def first_network(self, seed: int) -> Learner:
+        if isinstance(self.design, Radial):  # its centres are placed in the split, scaled data
+            from nnstudio.families.layered.radial.first_network import first_network
+
+            return first_network(self, seed)
         flat = self.start
         if flat is None:
             flat = random_weights(self.sizes, self.design.spread, seed)
@@ -252,11 +286,11 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     def _target_sample(self) -> Floats:
         """Targets that a loss accepts just if it accepts the prepared ones."""
         outputs = self.sizes[-1]
-        if self.data.labels is not None:
+        if self.examples.labels is not None:
             return np.eye(1, outputs)
-        if self.data.binary or (self.preparation.scaled and not self.trainer.counts_mistakes):
+        if self.examples.binary or (self.preparation.scaled and not self.trainer.counts_mistakes):
             return np.zeros((1, outputs))
-        return self.data.targets
+        return self.examples.targets
 
 
 SETUP = LearningSetup

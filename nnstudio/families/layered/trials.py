@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -11,8 +12,10 @@ from nnstudio.core.parameters import Choice
 from nnstudio.core.work import Work
 from nnstudio.families.layered.fitting import TrainingOutcome, training_setup
 from nnstudio.families.layered.problems.base import root_mean_square
+from nnstudio.families.layered.problems.encoding import EncodingResults
 from nnstudio.families.layered.scores import determination, mean_size
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.trainers.radial import Growing
 
 MEASURE = Choice(
     Message("Measure"),
@@ -20,15 +23,17 @@ MEASURE = Choice(
     options={
         "success": Message("Share that reach the goal"),
         "epochs": Message("Epochs to the goal"),
+        "neurons": Message("Neurons to the goal"),
         "error": Message("Final error E"),
         "accuracy": Message("Share of right answers"),
         "rmse": Message("RMSE"),
         "mae": Message("MAE"),
         "r2": Message("R²"),
         "forecast": Message("Forecast error"),
+        "psnr": Message("PSNR, dB"),
     },
 )
-OF_THE_GOAL = ("success", "epochs")  # these are of a run, and not of a part of the data
+OF_THE_GOAL = ("success", "epochs", "neurons")  # these are of a run, and not of a part of the data
 PARTS = {
     "training": Message("In training"),
     "validation": Message("In validation"),
@@ -37,7 +42,9 @@ PARTS = {
 
 
 def usual_score(setup: LearningSetup) -> str:
-    return "accuracy" if setup.data.binary else "rmse"
+    if setup.encodes and not setup.examples.binary:
+        return "psnr"
+    return "accuracy" if setup.examples.binary else "rmse"
 
 
 def bounds(measure: str) -> tuple[float, float]:
@@ -46,12 +53,17 @@ def bounds(measure: str) -> tuple[float, float]:
 
 
 def measure_obstacle(setup: LearningSetup, measure: str) -> Message | None:
+    if measure == "neurons":
+        grows = isinstance(setup.trainer, Growing)
+        return None if grows else Message("Only a growing radial network adds neurons.")
     if measure in OF_THE_GOAL and not setup.stop.goal:
         return Message("Success means reaching the goal. Set a goal, or measure the final error.")
-    if measure == "accuracy" and not setup.data.binary:
+    if measure == "accuracy" and not setup.examples.binary:
         return Message("Right answers are counted only where the targets are classes.")
-    if measure in ("rmse", "mae", "r2") and setup.data.binary:
+    if measure in ("rmse", "mae", "r2") and setup.examples.binary:
         return Message("These targets are classes, so measure the share of right answers.")
+    if measure == "psnr" and not setup.encodes:
+        return Message("Only a reconstruction has a PSNR.")
     if measure == "forecast" and not isinstance(setup.data, Series):
         return Message("Only a series has a forecast error.")
     return None
@@ -73,6 +85,9 @@ def trial(setup: LearningSetup, seed: int, measure: str, parts: Sequence[str]) -
     every = max(3, setup.stop.last_epoch)
     outcome = yield from training_setup(setup.replace(start=None), seed, every)
     fit = outcome.fit
+    if measure == "neurons" and isinstance(setup.trainer, Growing):
+        met = setup.trainer.meets_goal(fit.network, outcome.results.problem.training)
+        return [fit.network.neurons if met else math.nan]
     if measure in OF_THE_GOAL:
         reached = not fit.overflowed and fit.errors[-1] < (setup.stop.goal or 0)
         return [float(reached) if measure == "success" else fit.epochs if reached else math.nan]
@@ -80,15 +95,17 @@ def trial(setup: LearningSetup, seed: int, measure: str, parts: Sequence[str]) -
         errors = [outcome.results.rmse("test" in parts, free) for free in (False, True)]
         return [math.nan if error is None else error for error in errors]
     with np.errstate(all="ignore"):
-        return [_score(setup, outcome, measure, part) for part in parts]
+        return [score(setup, outcome, measure, part) for part in parts]
 
 
-def _score(setup: LearningSetup, outcome: TrainingOutcome, measure: str, part: str) -> float:
+def score(setup: LearningSetup, outcome: TrainingOutcome, measure: str, part: str) -> float:
     fit, results = outcome.fit, outcome.results
     rows = getattr(results.problem, f"{part}_rows")
     rows = rows[rows >= results.lag]  # the first values of a series are not predicted
     if not len(rows):
         return math.nan
+    if measure == "psnr":
+        return cast(EncodingResults, results).psnr(rows)
     if measure == "accuracy":
         return results.accuracy_of(rows)
     if measure == "error":

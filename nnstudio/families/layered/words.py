@@ -21,7 +21,9 @@ from nnstudio.core.words import (
     optional,
     too_many_weights,
 )
-from nnstudio.families.layered.names import column_names, source_names
+from nnstudio.families.layered.encoders import LinearLayer
+from nnstudio.families.layered.methods import method_of
+from nnstudio.families.layered.names import column_names, is_width, source_names
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.setup import LearningSetup
@@ -42,7 +44,10 @@ def describe(setup: LearningSetup, seed: int) -> Description:
 
 def _facts(setup: LearningSetup) -> Facts:
     data, design = setup.data, setup.design
-    facts = [(tr("Method"), setup.trainer.label.translated())]
+    method = method_of(setup)
+    facts = [(tr("Method"), method.label.translated())]
+    if method.label != setup.trainer.label:
+        facts.append((tr("Trainer"), setup.trainer.label.translated()))
     built_in = BUILT_IN.get(setup.source.key) if setup.source else None
     if name := built_in.label.translated() if built_in else data.name:
         facts.append((tr("Data"), name))
@@ -52,12 +57,14 @@ def _facts(setup: LearningSetup) -> Facts:
     if isinstance(data, Dataset) and data.drawings:
         facts += declared_facts(data.drawings)
     facts += _import_facts(data) if isinstance(data, Dataset) else []
+    if isinstance(data, Dataset) and data.tiling:
+        facts += declared_facts(data.tiling)
     facts += design.facts(data)
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
     timed, validated = setup.preparation.until is not None, bool(setup.validation_count)
     facts += declared_facts(setup.trainer)
-    goal = ["goal"] * (setup.trainer.own_goal is None)
+    goal = ["goal"] * (not setup.trainer.refits and setup.trainer.own_goal is None)
     facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
     shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
     facts += declared_facts(setup.preparation, [*shares, "scaled"])
@@ -85,7 +92,11 @@ def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
     """A table for each layer, with a row for each neuron and its bias last."""
     tables: Tables = []
     for layer, table in enumerate(layer_tables(flat, setup.sizes)):
-        headers = [tr("Neuron"), *(source_names if layer else column_names)(setup, layer), "b"]
+        headers = [
+            tr("Neuron"),
+            *(source_names if layer else column_names)(setup, layer),
+            "σ" if is_width(setup, layer) else "b",
+        ]
         title = tr("{table}, layer {layer}", table=caption, layer=layer + 1)
         rows = ([j + 1, *row] for j, row in enumerate(table))
         tables.append(grid(headers, rows, title if len(setup.sizes) > 2 else caption))
@@ -97,6 +108,8 @@ def printable(sizes: Sequence[int]) -> bool:
 
 
 def _first_weights(setup: LearningSetup, seed: int) -> Tables:
+    if setup.trainer.refits:  # it starts from no weights
+        return []
     if printable(setup.sizes):
         return layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
     if setup.start is None:
@@ -136,6 +149,11 @@ def _batch(setup: LearningSetup) -> list[str]:
 
 def _conventions(setup: LearningSetup) -> list[str]:
     network = setup.blank_network()
+    if isinstance(setup.design, LinearLayer):
+        return [
+            tr("A neuron gives y = Σ w·x, and has no bias."),
+            *setup.trainer.conventions(network),
+        ]
     lines = [
         tr(
             "A neuron has the weighted sum u = Σ w·x + b of its inputs x, and the output "
@@ -148,6 +166,8 @@ def _conventions(setup: LearningSetup) -> list[str]:
         if network.bias_mode == "trained"
         else tr("The biases do not change."),
     ]
+    if setup.encodes:
+        lines.append(tr("The targets are the inputs themselves."))
     if setup.preparation.scaled:
         lines.append(tr("The network and E work on data scaled by the training part alone."))
     elif setup.recodes_classes:

@@ -1,6 +1,6 @@
 """`nnstudio self-test FOLDER`: the smoke test of an installation, worked through the real window.
 
-It opens a lesson, runs it, trains a network, exports a picture and a report, saves, reopens and quits.
+It runs a lesson, trains a network, exports a picture and a report, saves, reopens and quits.
 """
 
 import os

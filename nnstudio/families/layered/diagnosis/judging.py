@@ -10,8 +10,13 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.messages import Message, Plural
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis import advice
+from nnstudio.families.layered.diagnosis.autoencoder import (
+    as_good_as_possible,
+    with_principal_error,
+)
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
+from nnstudio.families.layered.diagnosis.hebbian import by_hebbian_rule
 from nnstudio.families.layered.diagnosis.mistakes import by_mistakes
 from nnstudio.families.layered.diagnosis.remarks import remarks
 from nnstudio.families.layered.layer_objective import LayerObjective
@@ -19,6 +24,7 @@ from nnstudio.families.layered.measurements import nearest_minimum, saturated_pa
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
+from nnstudio.families.layered.trainers.hebbian import HebbianRule
 
 _NEGLIGIBLE = 2e-3  # of the error of guessing
 _USEFUL_PACE = 3e-5  # the part of E that an epoch removes
@@ -30,6 +36,10 @@ _AT_REST, _HOVERING = 1e-3, 0.04
 
 
 def diagnose(case: Case) -> Work[Finding]:
+    if isinstance(case.task.trainer, HebbianRule):
+        return by_hebbian_rule(case, case.task.trainer)
+    if own := case.task.trainer.own_diagnosis(case):
+        return (yield from own)
     if case.overflow is not None:
         evidence = Message(
             "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
@@ -38,15 +48,24 @@ def diagnose(case: Case) -> Work[Finding]:
         return Finding("diverged", evidence, (yield from advice.for_instability(case)))
     if case.task.trainer.counts_mistakes:
         return (yield from by_mistakes(case))
+    if best_code := as_good_as_possible(case):
+        return best_code
     if solved := _solved(case):
         return replace(solved, succeeded=True)
     yield
     finding = yield from _unsolved(case)
     yield
     remedy = yield from advice.for_finding(case, finding)
+    if compared := with_principal_error(case, replace(finding, remedy=remedy)):
+        return compared
     said = yield from remarks(case, finding.name, remedy)
     best = finding.name == "minimum" and not remedy.key and case.fits_well
-    return replace(finding, remedy=remedy, remarks=said, succeeded=best or "noise" in said)
+    return replace(
+        finding,
+        remedy=remedy,
+        remarks={**finding.remarks, **said},
+        succeeded=best or "noise" in said,
+    )
 
 
 def _solved(case: Case) -> Finding | None:
@@ -79,6 +98,8 @@ def _unsolved(case: Case) -> Work[Finding]:
         return _paralysed(case) or Finding("learning", ready, wording=Message("Ready"))
     if task.network.output == "sign":
         return (yield from _sign_neurons(case))
+    if case.halted:
+        return (yield from _halted(case))
     # Wrong draws never end where no line is right, so their jumps say nothing of the rate.
     drawn = task.network.output == "stochastic" and (yield from case.traits.needs_hidden_layer())
     if finding := (None if drawn else _unstable(case)) or _paralysed(case):
@@ -89,7 +110,8 @@ def _unsolved(case: Case) -> Work[Finding]:
     stalled = unclear or pace < _USEFUL_PACE
     if not case.wanders and (finding := _least_possible(case)):
         return finding
-    settled = not case.wanders and (stalled or pace < 10 * _USEFUL_PACE)
+    resting = case.has_come_to_rest
+    settled = resting or (not case.wanders and (stalled or pace < 10 * _USEFUL_PACE))
     if settled and (finding := (yield from _minimum(case))):
         return finding
     facts: dict[str, Any] = {"error": error, "n": len(window) - 1}
@@ -130,12 +152,23 @@ def _unsolved(case: Case) -> Work[Finding]:
     return Finding("plateau", evidence if unclear else falling)
 
 
+def _halted(case: Case) -> Work[Finding]:
+    finding = _paralysed(case) or _least_possible(case) or (yield from _minimum(case))
+    if finding is None:
+        evidence = Message("E = {error}.", error=number_text(case.error))
+        finding = Finding("plateau", evidence, wording=Message("Stuck"))
+    assert case.task.trainer.halt
+    return replace(finding, remarks={"halted": case.task.trainer.halt})
+
+
 def _seldom_wrong(case: Case) -> bool:
     return case.all_right and np.abs(case.misses).max() < 0.5
 
 
 def _unstable(case: Case) -> Finding | None:
     task, window = case.task, case.window + case.traits.least_error
+    if not task.trainer.has_fixed_rate:
+        return None  # it sizes its own steps, and rises of E are how it learns their size
     last = window[-max(1, len(window) // 4) :]
     if case.falls_clearly and case.fall > 0.2 and last.max() < np.median(window[: len(last)]):
         return None  # it learns in spite of any jumps

@@ -9,8 +9,16 @@ from nnstudio.families.layered.trainers.base import GradientTrainer, Trainer
 from nnstudio.families.layered.trainers.bfgs import BFGS
 from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGradients
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
+from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outstar, Sanger
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.perceptron import Perceptron
+from nnstudio.families.layered.trainers.radial import (
+    Growing,
+    LeastSquares,
+    RadialPerceptron,
+    RadialWidrowHoff,
+    TargetWeights,
+)
 from nnstudio.families.layered.trainers.rmsprop import RMSProp
 from nnstudio.families.layered.trainers.rprop import Rprop
 from nnstudio.families.layered.trainers.widrow_hoff import WidrowHoff
@@ -27,6 +35,16 @@ AnyTrainer = (
     | WidrowHoff
     | Perceptron
     | DynamicRule
+    | LeastSquares
+    | Growing
+    | RadialWidrowHoff
+    | RadialPerceptron
+    | TargetWeights
+    | Hebb
+    | Oja
+    | Sanger
+    | Instar
+    | Outstar
 )
 TRAINERS: dict[str, type[Trainer]] = {kind.key(): kind for kind in get_args(AnyTrainer)}
 

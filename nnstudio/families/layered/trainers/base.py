@@ -39,6 +39,8 @@ from nnstudio.families.layered.network import (
     bias_places,
 )
 from nnstudio.families.layered.objective import Objective
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.training import Training, WholeBatchTraining
@@ -59,9 +61,11 @@ class Trainer(Value, frozen=True):
     losses: ClassVar[tuple[str, ...]] = ("squared", "cross-entropy")  # if it has that setting
     most_weights: ClassVar[int | None] = None
     adds_changes: ClassVar[bool] = True  # whether an update is the sum of its patterns' changes
-    heeds_rate: ClassVar[bool] = True  # whether its `rate`, if any, lasts beyond the first epochs
+    usual_rate: ClassVar[float | None] = None  # where the curvature of E does not bound the rate
     adapts: ClassVar[Message | None] = None  # the name of what `adapted` gives
     halt: ClassVar[Message | None] = None  # why it has stopped, once its state says that it has
+    refits: ClassVar[bool] = False  # whether it solves for the weights, afresh after each edit
+    arithmetic: ClassVar[type[Arithmetic]] = Arithmetic
 
     # A trainer that has one of these as a setting declares a field of the same name.
     rate = cast("float | None", None)
@@ -77,7 +81,7 @@ class Trainer(Value, frozen=True):
 
     @classmethod
     def can_learn(cls, data: Data) -> bool:
-        return isinstance(data, cls.learns)
+        return isinstance(data, cls.learns) and bool(data.targets.size)
 
     @classmethod
     def suited(cls, data: Any) -> tuple[Layers | Delays, Self, Stop]:
@@ -92,6 +96,19 @@ class Trainer(Value, frozen=True):
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
+
+    def check_fit(self, network: Any, data: Any) -> None:
+        network.check_fit(data)
+
+    def check_network(self, network: Any) -> None:
+        """Refuse a network, or a design, of a kind that it does not train."""
+        if isinstance(network, Radial | RadialNetwork):
+            raise InputError("{trainer} does not train radial networks.", trainer=self.label)
+
+    def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
+        """A setup's design and stop, with whatever it and so many training rows decide in them."""
+        self.check_network(design)
+        return design, stop
 
     def check_size(self, weights: int) -> None:
         if self.most_weights is not None and weights > self.most_weights:
@@ -180,6 +197,14 @@ class Trainer(Value, frozen=True):
         return ""
 
     # Diagnosing it
+
+    @property
+    def has_fixed_rate(self) -> bool:
+        return self.rate is not None
+
+    def own_diagnosis(self, case: Any) -> Work[Any] | None:
+        """A `Finding` for the `Case`, where the diagnosis of descent does not apply."""
+        return None
 
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         """`safe_rate` is what the curvature at the first weights allows, if it bounds the rate."""

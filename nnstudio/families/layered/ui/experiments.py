@@ -120,7 +120,19 @@ class TrainingExperimentsView(ExperimentStudy):
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kinds = _kinds(setup, False)
-        kind = next(key for key in ("delays", "rate", "hidden", *kinds) if key in kinds)
+        if setup.encodes:
+            size = "hidden" if "hidden" in kinds else "neurons"
+            return {"kind": size, "measure": usual_score(setup), "repeats": 1}
+        kind = next(
+            key
+            for key in ("delays", "mean_error", "width", "rate", "hidden", *kinds)
+            if key in kinds
+        )
+        if setup.trainer.refits:
+            return {
+                "kind": kind,
+                "measure": "neurons" if kind == "mean_error" else usual_score(setup),
+            }
         measure = "success" if setup.stop.goal else "error"
         # A run that is meant to stop early is not meant to reach its goal.
         return {"kind": kind, "measure": usual_score(setup) if setup.patience else measure}

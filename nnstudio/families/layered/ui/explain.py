@@ -8,8 +8,8 @@ import numpy as np
 from nnstudio.core.formulas import advice, remark
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
-from nnstudio.families.layered.arithmetic import Arithmetic, vector_text
-from nnstudio.families.layered.names import weight_name
+from nnstudio.families.layered.arithmetic import vector_text
+from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import layer_mark
 from nnstudio.families.layered.ui.parts import Frame
 from nnstudio.families.layered.worked_step import DELTAS, FORWARD, PHASES, UPDATE, WorkedStep
@@ -50,6 +50,9 @@ class WorkedStepView(Explanation):
             return None
         setup, rows = snapshot.frame.setup, []
         for layer, fields in enumerate(step.fields):
+            if is_width(setup, layer):
+                rows += [[f"φ{k + 1}", value, None, None] for k, value in enumerate(fields)]
+                continue
             values = {"u": fields, "P": step.chances}
             if step.phase >= DELTAS or step.chances is None:
                 values |= {"R": step.draws, "y": step.outputs[layer + 1]}
@@ -58,10 +61,13 @@ class WorkedStepView(Explanation):
             for letter, numbers in values.items():
                 for j, value in enumerate(() if numbers is None else numbers):
                     rows.append([f"{letter}{j + 1}{layer_mark(layer)}", value, None, None])
+        parts, part = step.share, tr("This pattern's change")
+        if not setup.trainer.adds_changes:
+            parts, part = step.gradient, tr("This pattern's part of G")
         for index in range(len(step.weights) if step.phase == UPDATE else 0):
             after = None if step.updated is None else step.updated[index]
-            rows.append([weight_name(setup, index), step.weights[index], step.share[index], after])
-        return Table([tr("Quantity"), tr("Value"), tr("This pattern's change"), tr("After")], rows)
+            rows.append([weight_name(setup, index), step.weights[index], parts[index], after])
+        return Table([tr("Quantity"), tr("Value"), part, tr("After")], rows)
 
 
 def formulas(frame: Frame) -> list[str]:
@@ -74,7 +80,7 @@ def formulas(frame: Frame) -> list[str]:
 def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
     step, trainer = frame.step, frame.setup.trainer
     assert step
-    arithmetic = Arithmetic(step, frame.network, partial(weight_name, frame.setup), target)
+    arithmetic = trainer.arithmetic(step, frame.network, partial(weight_name, frame.setup), target)
     for phase, name in enumerate(trainer.phase_names(frame.network)[: step.phase], 1):
         note = _pattern(frame, step) if phase == FORWARD else _batch(step) * (phase == UPDATE)
         yield f'<a name="phase{phase}"><b>{phase}. {name}</b></a> &nbsp;{remark(note)}'
@@ -88,9 +94,12 @@ def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
 
 def _pattern(frame: Frame, step: WorkedStep) -> str:
     setup = frame.setup
-    text = f"{frame.problem.pattern_words(step)} <i>d</i> = {vector_text(step.targets)}"
+    text = frame.problem.pattern_words(step)
+    text = f"{text} <i>d</i> = {vector_text(step.targets)}" if len(step.targets) else text[:-1]
     if setup.preparation.scaled:
         text += " " + tr("(scaled)")
+    elif step.hebbian:
+        text += " " + tr("(centred)") * frame.problem.input_scale.changes_values
     elif setup.recodes_classes and frame.problem.target_scale.unit != 1:
         text += " " + tr("(coded for this output)")
     if step.group is not None and len(step.group) < setup.sizes[-1]:

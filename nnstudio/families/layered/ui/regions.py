@@ -78,7 +78,7 @@ class RegionsView(LiveView):
             actions = {_NOTHING: tr("does nothing"), **adding, _REMOVE: tr("removes a point")}
         self.click.offer(actions, self.options.click)
         assert self.form
-        self.form.set_shown("lines", len(setup.sizes) > 2)
+        self.form.set_shown("lines", len(setup.sizes) > 2 and setup.trainer.backpropagates)
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
@@ -129,6 +129,7 @@ class RegionsView(LiveView):
         for k, dots in enumerate(self.points):
             dots.set_style(QColor(colours[k % len(colours)]), size)
             dots.setData(*points[rows[groups[rows] == k]].T)
+        legend += self.more_keys()
         if len(parts[1]):
             legend.append((tr("rimmed: test"), theme().ink))
         if frame.setup.design.output == "stochastic" and len(colours) == 2:
@@ -140,6 +141,9 @@ class RegionsView(LiveView):
 
     def report_caption(self) -> str:
         return tr("The network's answer at each point of the plane")
+
+    def more_keys(self) -> list[tuple[str, str]]:
+        return []
 
     def table(self) -> Table | None:
         return Table([], self.shown[1][1].outputs[::-1, :, 0]) if self.shown else None

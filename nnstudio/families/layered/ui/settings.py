@@ -1,6 +1,7 @@
 """The Learning workspace's settings."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
@@ -19,12 +20,16 @@ from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
+from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.ui.settings import changed_design, follow_design, scaling_note
 from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import TRAINERS
+from nnstudio.families.layered.ui.block_size import BlockSize
 from nnstudio.families.layered.ui.drawing_dialog import DrawingDialog
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
@@ -113,6 +118,7 @@ class TaskSettings(Group):
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
+        self.column.addWidget(_aligned(BlockSize(self.studio)))
         self._test_words = label(wrap=True)
         remove = button(
             tr("Remove the test file"),
@@ -231,6 +237,11 @@ class NetworkSettings(Group):
         self.column.addWidget(_aligned(self.form))
         self.add("design", Layers)
         self.add("design", Delays)
+        for design in (Autoencoder, Components, LinearLayer):
+            self.add("design", design)
+        self.add("design", Radial, partial(changed_design, self.studio))
+        self.units = label(scaling_note(), muted=True, wrap=True)
+        self.column.addWidget(self.units)
 
     def _resize(self, _name: str, count: int | None, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
@@ -245,12 +256,18 @@ class NetworkSettings(Group):
         counts = set(setup.sizes[1:-1]) or {0}
         self.form.widget.setVisible(setup.trainer.backpropagates)
         self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
+        if isinstance(setup.design, Radial):
+            follow_design(self.forms[Radial], self.units, setup)
+            return
+        self.units.hide()
         if isinstance(setup.data, Series):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
+        if isinstance(setup.design, LinearLayer):
+            return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        self.forms[Layers].controls["output"].show_only(
+        self.forms[type(setup.design)].controls["output"].show_only(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
 
@@ -335,8 +352,13 @@ class StopSettings(Group):
         self.column.addWidget(Settings(self.studio, "learning", LearningSetup, ["restarts"]).widget)
 
     def follow(self, setup: LearningSetup) -> None:
-        self.forms[Stop].set_shown("goal", setup.trainer.own_goal is None)
-        self.forms[Stop].set_shown("patience", bool(setup.validation_count))
+        self.forms[Stop].set_shown(
+            "goal", setup.trainer.own_goal is None and not setup.trainer.refits
+        )
+        self.forms[Stop].set_shown("epochs", not setup.trainer.refits)
+        self.forms[Stop].set_shown(
+            "patience", bool(setup.validation_count) and setup.stop.epochs != 1
+        )
 
 
 SECTIONS = (

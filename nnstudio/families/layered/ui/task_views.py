@@ -3,8 +3,11 @@
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
 from nnstudio.families.layered.network import weight_count
+from nnstudio.families.layered.radial.design import Radial
+from nnstudio.families.layered.radial.ui.views import BumpsView, CirclesView
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
+from nnstudio.families.layered.ui.encoding_views import ENCODING_VIEWS, encoding_views
 from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
@@ -20,12 +23,16 @@ TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
     *(AskView, PicturesView, FlippedPixelsView),
     *(FiringView, ForecastView, ResponseView, EpochsView),
+    *(BumpsView, CirclesView),
+    *ENCODING_VIEWS,
 )
 
 
 def suited_views(project: Project) -> tuple[str, ...]:
     """Those that suit the data, the most telling first."""
     setup = project.learning
+    if views := encoding_views(project):
+        return views
     if not isinstance(setup.data, Dataset):
         return "forecast", "response", "error-surface"
     inputs, classes = setup.sizes[0], setup.data.labels is not None
@@ -41,6 +48,9 @@ def suited_views(project: Project) -> tuple[str, ...]:
             "outputs",
             *["regions"] * (inputs > 1),
         ]
+    if isinstance(setup.design, Radial):
+        own = [{"fitted-curve": "bumps", "regions": "circles"}.get(key, key) for key in answers]
+        return *["epochs"] * setup.trainer.counts_mistakes, *own, "ask"
     if setup.trainer.counts_mistakes and weight_count(setup.sizes) > MOST_WEIGHTS:
         return *answers, "ask"
     if setup.trainer.counts_mistakes:
