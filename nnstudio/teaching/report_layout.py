@@ -112,7 +112,7 @@ class _Layout:
                 facts += ((table.caption, place),)
             elif _key(table) not in self._items:
                 shown.append(self._numbered(table, table.caption))
-        return [Words(facts_text(facts), lead + ".", small=True)] * bool(facts) + shown
+        return [Words(_facts_sentence(facts), lead + ".", small=True)] * bool(facts) + shown
 
     def content(self, entry: Entry, changed: tuple[tuple[str, str], ...] = ()) -> list[Block]:
         """The verdict and the moment go under the first caption, or else after the content."""
@@ -120,7 +120,7 @@ class _Layout:
             return []
         verdict = entry.verdict if entry.verdict != self._verdict else None
         self._verdict = entry.verdict or self._verdict
-        facts = facts_text((*changed, *entry.circumstances))
+        facts = _facts_sentence((*changed, *entry.circumstances))
         said = f"{verdict.lead} {verdict.text}" if verdict else ""
         note = " ".join(filter(None, (entry.notes, said, facts)))
         caption, first = _sentence(entry.caption or entry.title), ""
@@ -238,9 +238,12 @@ def conventions_block(description: Description) -> Words:
     return Words(" ".join(description.conventions), tr("Conventions") + ".", small=True)
 
 
-def facts_text(facts: tuple[tuple[str, str], ...]) -> str:
-    text = "; ".join(f"{name}:\N{NO-BREAK SPACE}{value}" for name, value in facts)
-    return _sentence(text)
+def facts_text(facts: tuple[tuple[str, str], ...], apart: str = " · ") -> str:
+    return apart.join(f"{name}:\N{NO-BREAK SPACE}{value}" for name, value in facts)
+
+
+def _facts_sentence(facts: tuple[tuple[str, str], ...]) -> str:
+    return _sentence(facts_text(facts, "; "))
 
 
 def made_with() -> Words:

@@ -28,7 +28,8 @@ LATEX = (
     r"\frac{1}{2} \sum_{k=1}^{P} \left( y_k - \hat{d} \right)^2",
     r"\begin{bmatrix} 0 & -1 \\ 1 \end{bmatrix} \mathbf{W} \sqrt[3]{x} \sqrt{y} \binom{n}{k}",
     r"f(u) = \begin{cases} 1 & u \ge 0 \\ 0 & \text{else} \end{cases}",
-    r"\lim_{t \to \infty} \bar{x}' \vec{w} \| x \| \overline{ab} \left. x \right| \operatorname{sgn} \%",
+    r"\lim_{t \to \infty} \bar{x}' \vec{w} \| x \| \overline{ab}",
+    r"\left. x \right| \operatorname{sgn} \%",
 )
 
 
