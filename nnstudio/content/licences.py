@@ -1,6 +1,7 @@
 """What NN Studio is made of, and under which terms."""
 
 import re
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
@@ -31,6 +32,7 @@ def content_components() -> list[Component]:
     return [
         Component("Data", "", "", _text("data/CREDITS.md")),
         Component("Material Design Icons", "", "Apache-2.0", icons),
+        Component("Typst's fonts", "", "", _text("typst-fonts.txt")),
     ]
 
 
@@ -49,8 +51,20 @@ def described(distribution: metadata.Distribution) -> Component:
         for file in distribution.files or []
         if _NOTICE.search(file.name) and file.suffix not in (".py", ".pyc")
     ]
-    text = "\n\n".join(dict.fromkeys(texts) or stated)
+    text = "\n\n".join([*(dict.fromkeys(texts) or stated), *_compiled_in(distribution)])
     return Component(facts["Name"], distribution.version, names[0] if names else "", text)
+
+
+def _compiled_in(distribution: metadata.Distribution) -> Iterator[str]:
+    """The libraries that a wheel's bill of materials lists, such as Typst's, with their terms."""
+    for file in distribution.files or []:
+        if file.parent.name == "sboms" and file.name.endswith(".cyclonedx.json"):
+            lines = []
+            for part in msgspec.json.decode(file.read_binary()).get("components", ()):
+                terms = ", ".join(each.get("expression", "") for each in part.get("licenses", ()))
+                facts = part.get("name"), part.get("version"), part.get("author"), terms
+                lines.append("; ".join(filter(None, facts)))
+            yield "\n".join(["Compiled into it:", *lines])
 
 
 def _required(

@@ -98,7 +98,7 @@ def test_the_class(user, tmp_path):
         0.8 - 2 * delta * h[0],
     ):
         assert re.search(rf"[=→]\s{round(value, 4)}", page.text)
-    rates, success = numbers(page.table("Rate"))[:, :2].T
+    rates, success = numbers(row[:2] for row in page.table("Rate")).T
     assert rates.tolist() == [0.02, 2, 300] and success[1] > 0.5 > max(success[::2])
     counts = numbers(row[1:] for row in page.table("setosa"))
     assert np.trace(counts) / counts.sum() == pytest.approx(1, abs=0.1)
