@@ -203,9 +203,7 @@ class Outcome:
         mean, n = self.mean, self.counts
         with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
             if self.experiment.yes_or_no:
-                extra = _NORMAL**2 / n
-                spread = np.sqrt(extra * mean * (1 - mean) + extra**2 / 4)
-                return np.clip((mean + extra / 2 + side * spread) / (1 + extra), 0, 1)
+                return wilson_end(mean, n, side)
             deviations = self.results - mean[..., None]
             squares = np.sum(deviations**2, axis=2, where=np.isfinite(self.results))
             if self.experiment.folds:
@@ -258,3 +256,10 @@ def theory_curve(label: Message, values: ArrayLike, formula: Callable[[float], f
     given = checked_values(values)
     x = np.union1d(given, np.linspace(given.min(), given.max(), 160))
     return Theory(label, x, np.array([formula(float(value)) for value in x]))
+
+
+def wilson_end(share: Any, trials: Any, side: int) -> Any:
+    """The lower (-1) or upper (+1) end of Wilson's 95% interval for a share of successes."""
+    extra = _NORMAL**2 / trials
+    spread = np.sqrt(extra * share * (1 - share) + extra**2 / 4)
+    return np.clip((share + extra / 2 + side * spread) / (1 + extra), 0, 1)

@@ -23,6 +23,7 @@ PUBLIC = {
     "analysis.maps": ["regime_map"],
     "analysis.plane": ["phase_plane"],
     "analysis.signatures": ["power_spectrum", "twin_runs"],
+    "analysis.sampled_attractors": ["sample_attractors"],
     "analysis.states": ["state_space"],
 }
 

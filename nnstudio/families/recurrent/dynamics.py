@@ -177,12 +177,21 @@ def check_dynamics(network: Network, dynamics: Dynamics) -> None:
             )
 
 
+def in_neuron_states(network: Network, cue: Floats) -> Floats:
+    """For neurons of two states, a cue of 0/1 and one of -1/+1 are the same picture."""
+    other_low = -1 - network.kind.low
+    if network.kind.two_state and ((cue == 1) | (cue == other_low)).all():
+        return np.where(cue == 1, 1.0, network.kind.low)
+    return cue
+
+
 def checked_start(network: Network, start: ArrayLike, dynamics: Dynamics) -> Floats:
     """The start, if these neurons can be in it and follow this dynamics."""
     check_dynamics(network, dynamics)
     state = one_per_neuron(start, network.size, Message("Start"))
     if isinstance(dynamics, ContinuousTime):
         return state
+    state = in_neuron_states(network, state)
     nearest = network.nearest_state(state)
     rounded = network.activation == "levels"  # a third is typed as 0.33
     wrong = np.abs(nearest - state) > 5e-3 if rounded else nearest != state

@@ -17,6 +17,7 @@ from nnstudio.families.recurrent.dynamics import (
     Parallel,
     Sequential,
     equal_blocks,
+    in_neuron_states,
 )
 from nnstudio.families.recurrent.graph_layout import positions_of
 from nnstudio.families.recurrent.memory.patterns import Memory
@@ -52,7 +53,8 @@ def set_dynamics(setup: RecurrentSetup, dynamics: Dynamics) -> RecurrentSetup:
 
 def set_start(setup: RecurrentSetup, state: ArrayLike) -> RecurrentSetup:
     """Start from the possible state nearest to `state`."""
-    return setup.replace(start=_fitted(np.asarray(state, float), setup.network, setup.dynamics))
+    cue = in_neuron_states(setup.network, np.asarray(state, float))
+    return setup.replace(start=_fitted(cue, setup.network, setup.dynamics))
 
 
 def random_start(setup: RecurrentSetup, rng: np.random.Generator) -> RecurrentSetup:

@@ -1,13 +1,16 @@
 """A limit state in words."""
 
 import math
+from dataclasses import replace
 
 from nnstudio.core.engine import Verdict
 from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.symbols import exponent_text
 from nnstudio.families.recurrent.analysis.broken_symmetry import broken_symmetry
 from nnstudio.families.recurrent.dynamics import Synchronous, is_random
-from nnstudio.families.recurrent.memory.recall import recognised
+from nnstudio.families.recurrent.memory.patterns import stacked
+from nnstudio.families.recurrent.memory.recall import picture_of, recognised, stored_as
+from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.guarantees import Guarantee
 from nnstudio.families.recurrent.simulation.limit_state import NEUTRAL, REGIME_LABELS, Limit, Regime
@@ -52,7 +55,29 @@ def verdict_of(
             j=pair[1] + 1,
         )
         advice = Joined(rounding, advice)
-    return Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, advice)
+    verdict = Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, advice)
+    if limit.regime == Regime.STATIONARY and setup.memory.stored:
+        return _as_recall(verdict, setup, limit, from_start)
+    return verdict
+
+
+def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start: bool) -> Verdict:
+    """Coming to rest is a success only at the pattern that the cue was nearest to."""
+    network, stored = _two_sided(setup), setup.memory.stored
+    place, sign = stored_as(network, limit.state, stored)
+    if sign <= 0:
+        return replace(verdict, headline=Message("Spurious state"), colour="not-recalled")
+    likeness = stacked(stored, network.size) @ picture_of(network, setup.start)
+    if from_start and likeness[place] < likeness.max():
+        nearer = Message("The cue was nearer to “{name}”.", name=stored[likeness.argmax()].name)
+        evidence, headline = Joined(verdict.evidence, nearer), Message("Another pattern")
+        return replace(verdict, headline=headline, evidence=evidence, colour="not-recalled")
+    return verdict
+
+
+def _two_sided(setup: RecurrentSetup) -> Network:
+    """In continuous time only the side of each potential matters."""
+    return setup.network.replace(activation="tanh") if setup.continuous else setup.network
 
 
 def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
@@ -93,10 +118,7 @@ def _rest(setup: RecurrentSetup, limit: Limit) -> list[Message]:
         )
     if not (stored := setup.memory.stored):
         return [sentence]
-    network, state = setup.network, limit.state
-    if setup.continuous:  # only the side of each potential matters
-        network = network.replace(activation="tanh")
-    return [sentence, recognised(network, state, stored)]
+    return [sentence, recognised(_two_sided(setup), limit.state, stored)]
 
 
 def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:

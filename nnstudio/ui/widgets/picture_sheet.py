@@ -25,22 +25,27 @@ class Tile(NamedTuple):
 class PictureSheet(QAbstractScrollArea):
     chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, centred: bool = False) -> None:
         super().__init__()
+        self._centred = centred
         self.count = 0
         self.tile: Callable[[int], Tile] | None = None
         self.marked: int | None = None
         self._shape, self._caption_width = (1, 1), 0
+        self._lines = self._abreast = 1
         self._zoom, self._across, self._cell = 1, 1, (1, 1)
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("takes_arrows", True)
 
-    def show_tiles(self, count: int, tile: Callable[[int], Tile]) -> None:
-        self.count, self.tile = count, tile
+    def show_tiles(self, count: int, tile: Callable[[int], Tile], abreast: int = 1) -> None:
+        """So many stand `abreast`, if the smallest pictures allow it."""
+        self.count, self.tile, self._abreast = count, tile, abreast
         if count:
             metrics, first = self.fontMetrics(), [tile(k) for k in range(min(count, 30))]
-            widest = max(metrics.horizontalAdvance(each.caption) for each in first)
+            captions = [each.caption.split("\n") for each in first]
+            widest = max(metrics.horizontalAdvance(line) for lines in captions for line in lines)
+            self._lines = max(map(len, captions))
             self._caption_width = min(widest + 2, 7 * metrics.height())
             self._shape = first[0].pixels.shape
         self._arrange()
@@ -55,7 +60,13 @@ class PictureSheet(QAbstractScrollArea):
 
     def tile_box(self, index: int) -> QRect:
         (row, column), (width, height) = divmod(index, self._across), self._cell
-        return QRect(column * width, row * height - self.verticalScrollBar().value(), width, height)
+        spare = self.viewport().width() - min(self.count, self._across) * width
+        return QRect(
+            column * width + self._centred * spare // 2,
+            row * height - self.verticalScrollBar().value(),
+            width,
+            height,
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -87,10 +98,10 @@ class PictureSheet(QAbstractScrollArea):
         least, most = (max(1, round(s * scale / max(self._shape))) for s in (_SMALLEST, _LARGEST))
         for self._zoom in range(most, least - 1, -1):
             width = max(columns * self._zoom, self._caption_width) + _GAP
-            height = rows * self._zoom + self.fontMetrics().height() + _GAP
+            height = rows * self._zoom + self._lines * self.fontMetrics().height() + _GAP
             self._cell, self._across = (width, height), max(1, room // width)
             needed = -(-self.count // self._across) * height
-            if needed <= tall:
+            if needed <= tall and self._across >= self._abreast:
                 break
         bar.setRange(0, max(0, needed - tall))
         bar.setPageStep(tall)
@@ -109,9 +120,13 @@ class PictureSheet(QAbstractScrollArea):
         picture = QRect(box.left() + (box.width() - width) // 2, box.top() + 6, width, height)
         painter.drawImage(picture, image_of(theme().colours(pixels, limit)))
         below = QRect(box.left(), picture.bottom() + 2, box.width(), self.fontMetrics().height())
-        text = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, box.width() - 4)
         painter.setPen(QColor(theme().ink))
-        painter.drawText(below, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)
+        for line in caption.split("\n")[: self._lines]:
+            text = self.fontMetrics().elidedText(
+                line, Qt.TextElideMode.ElideMiddle, box.width() - 4
+            )
+            painter.drawText(below, Qt.AlignmentFlag.AlignCenter, text)
+            below.translate(0, below.height())
         if index == self.marked:
             painter.setPen(QPen(QColor(theme().accent), 2))
             painter.drawRect(box.adjusted(1, 2, -1, -1))

@@ -96,7 +96,7 @@ def outputs_and_slopes(network: Network, fields: Floats) -> tuple[Floats, Floats
 
 
 def finding_equilibria(
-    network: Network, dynamics: Dynamics, start: ArrayLike | None = None
+    network: Network, dynamics: Dynamics, start: ArrayLike | None = None, guesses: int = _GUESSES
 ) -> Work[list[Equilibrium]]:
     """`equilibria`, a few milliseconds at a time."""
     blocks = checked_blocks(network, dynamics)
@@ -111,7 +111,7 @@ def finding_equilibria(
     )
     ticks = [np.searchsorted(moving, block) for block in blocks]
     found = []
-    for fields in (yield from _equilibrium_fields(part)):
+    for fields in (yield from _equilibrium_fields(part, guesses)):
         outputs, slopes = outputs_and_slopes(part, fields)
         if part.activation == "saturating":
             slopes = _least_stable_slopes(part, ticks, fields, slopes)
@@ -121,14 +121,14 @@ def finding_equilibria(
     return found
 
 
-def _equilibrium_fields(network: Network) -> Work[Floats]:
+def _equilibrium_fields(network: Network, guesses: int) -> Work[Floats]:
     """The solutions of u = W f(g u) + b, sorted."""
     size, weights, kind = network.size, network.weights, network.kind
     reach = np.abs(weights).sum(axis=1) + np.abs(network.bias) + 1e-9
-    rng, shape = np.random.default_rng(0), (_GUESSES, size)
+    rng, shape = np.random.default_rng(0), (guesses, size)
     fields = rng.uniform(kind.low, kind.high, shape) @ weights.T + network.bias
     # Unstable points hide where f is steep, which at a high gain few such guesses would reach.
-    steep = rng.random(shape) < np.linspace(-0.3, 1.1, _GUESSES)[:, None]
+    steep = rng.random(shape) < np.linspace(-0.3, 1.1, guesses)[:, None]
     fields[steep] = rng.normal(size=steep.sum()) / network.gain
     solutions = [np.empty((0, size))]
     for _ in range(_ITERATIONS):

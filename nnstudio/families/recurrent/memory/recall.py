@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import Joined, Message, Plural
+from nnstudio.core.messages import Joined, Message, Plural, tr
 from nnstudio.families.recurrent.edits import from_bipolar, to_bipolar
-from nnstudio.families.recurrent.memory.patterns import Pattern, stacked
+from nnstudio.families.recurrent.memory.patterns import RULES, Memory, Pattern, stacked
 from nnstudio.families.recurrent.memory.storage import store
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
@@ -66,9 +66,37 @@ def stability(setup: RecurrentSetup) -> Stability:
     return Stability(unstable, lost, projection_keeps_them=helps)
 
 
+def picture_of(network: Network, outputs: Floats) -> Floats:
+    """-1/+1, and 0 for a neuron that is halfway."""
+    return np.sign(to_bipolar(network, outputs).round(4))
+
+
+def stored_as(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> tuple[int, int]:
+    """The place of the pattern that a state is, and -1 if inverted. A spurious state gives 0."""
+    agreement = stacked(stored, network.size) @ picture_of(network, outputs)
+    for sign in (1, -1):
+        if len(found := np.flatnonzero(sign * agreement == network.size)):
+            return int(found[0]), sign
+    return 0, 0
+
+
+def state_name(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> str:
+    place, sign = stored_as(network, outputs, stored)
+    if sign < 0:
+        return tr("Negative of {name}", name=stored[place].name)
+    return stored[place].name if sign else tr("Spurious")
+
+
+def storage_words(memory: Memory) -> Message:
+    """Where the weights come from, for a caption."""
+    if memory.weights_from == "hand":
+        return Message("The weights were set by hand.")
+    return Message("Storage rule: {rule}.", rule=RULES[memory.storage.rule])
+
+
 def recognised(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> Message:
     """Name a state as a stored pattern, an inverse, or a spurious state."""
-    picture = np.sign(to_bipolar(network, outputs).round(4))
+    picture = picture_of(network, outputs)
     patterns = stacked(stored, network.size)
     agreement = patterns @ picture
     closest = np.lexsort((-agreement, -np.abs(agreement)))

@@ -27,6 +27,7 @@ from nnstudio.families.recurrent.ui.time_plots import (
 from nnstudio.files.patterns import PatternSet
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.theme import OCHRE
 from nnstudio.ui.workspace import FileExport, Workspace, matrix_export
 
 
@@ -35,7 +36,8 @@ def _default_views(project: Project) -> tuple[str, ...]:
     setup = project.recurrent
     size, lower = setup.network.size, ["traces", "raster", "energy"]
     if setup.memory.patterns:
-        main, lower = ["states", "experiments", "correlations"], [*lower, "overlap"]
+        film = ["filmstrip"] * (not setup.continuous)
+        main, lower = ["states", *film, "experiments", "correlations"], [*lower, "overlap"]
     elif setup.network.activation == "stochastic":
         main = ["states", "histogram" if size <= 16 else "experiments"]
     elif setup.network.kind.discrete:
@@ -75,7 +77,7 @@ WORKSPACE = Workspace(
     step=Message("One tick"),
     round=Message("One sweep"),
     speed=lambda speed: Plural("{n} tick/s", "{n} ticks/s", n=round(speed)),
-    verdict_colours=REGIME_COLOURS,
+    verdict_colours={**REGIME_COLOURS, "not-recalled": OCHRE},
     take={Matrix: take_matrix, PatternSet: _take_patterns},
     exports=_exports,
     services=(Storer,),

@@ -20,7 +20,7 @@ from nnstudio.families.recurrent.ui.analysis.regime_keys import regime_colours, 
 from nnstudio.families.recurrent.ui.analysis.study import neuron_number
 from nnstudio.project.project import Project
 from nnstudio.ui.study import Computation
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.chart import Chart, draw_specks, stroke
 from nnstudio.ui.widgets.controls import column
 from nnstudio.ui.widgets.plot import show_colours
@@ -82,7 +82,7 @@ class BifurcationView(ParameterStudy):
             self.below.curve(theme().ink, 1.2),
             self.plot.layer(self._paint),
         )
-        self._drawn = np.empty((0, 0)), np.empty(0)
+        self._drawn: Bifurcation | None = None
         self.zoom_with(self.plot, self.below)
         both = column(self.plot, self.below, spacing=0)
         for place, share in enumerate((8, 5)):
@@ -92,7 +92,7 @@ class BifurcationView(ParameterStudy):
         return both
 
     def clear(self) -> None:
-        self._drawn = np.empty((0, 0)), np.empty(0)
+        self._drawn = None
         self.specks.repaint()
         self.exponent.setData([], [])
         for band in self.bands:
@@ -101,11 +101,12 @@ class BifurcationView(ParameterStudy):
     def present(self, diagram: Bifurcation) -> None:
         setup, span, seen = self.studio.project.recurrent, self.shown_span, diagram.seen
         values, name, graded = diagram.axis.values[seen], diagram.axis.label.translated(), False
-        self._drawn = diagram.points[seen], values
+        self._drawn = diagram
         self.specks.repaint()
         self.frame_axes([span])
         if setup.continuous:
-            self.plot.fit(y=[np.nanmin(diagram.points), np.nanmax(diagram.points)])
+            states = np.concatenate([diagram.points, diagram.others, diagram.unstable[:, 1]], None)
+            self.plot.fit(y=[np.nanmin(states), np.nanmax(states)])
         else:
             self.plot.set_range(y=(setup.network.kind.low - 0.08, 1.08))
         if diagram.lyapunov is not None:
@@ -123,8 +124,11 @@ class BifurcationView(ParameterStudy):
         for band, plot in zip(self.bands, (self.plot, self.below), strict=True):
             bottom, top = plot.box.viewRange()[1]
             show_colours(band, colours, (span.low, bottom, span.high - span.low, top - bottom))
-        self.legend.show_keys(regime_keys(diagram.codes[seen], share=2.5 * _TINT))
-        sentences = [tr("Each value runs from the start.")]
+        keys = [*regime_keys(diagram.codes[seen], share=2.5 * _TINT)]
+        keys += [("●", theme().ink, tr("Start")), ("●", series_colour(6), tr("Other starts"))]
+        keys += [("┄", theme().error, tr("Unstable"))] * bool(len(diagram.unstable))
+        self.legend.show_keys(keys)
+        sentences = [tr("The bands give the regime that the project's own start reaches.")]
         if setup.continuous:
             sentences.append(tr("The points are the potential's turning points."))
         self.summarise(" ".join(sentences))
@@ -144,13 +148,19 @@ class BifurcationView(ParameterStudy):
         return Table(headers, [[*row, *pair] for row, pair in zip(rows, ends, strict=True)])
 
     def _paint(self, painter: QPainter) -> None:
-        points, values = self._drawn
-        known = np.isfinite(points)
-        few = (known.sum(axis=1) <= _FEW)[:, None]
+        if (diagram := self._drawn) is None:
+            return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for chosen, width, opacity in [(known & ~few, 1, 0.22), (known & few, 1.6, 1)]:
-            places = np.column_stack([values[np.nonzero(chosen)[0]], points[chosen]])
-            draw_specks(painter, self.plot.pixels(places), stroke(theme().ink, width, opacity))
+        starts = [(points, series_colour(6)) for points in diagram.others]
+        for points, colour in [*starts, (diagram.points, theme().ink)]:
+            known = np.isfinite(points) & diagram.seen[:, None]
+            few = (known.sum(axis=1) <= _FEW)[:, None]
+            for chosen, width, opacity in [(known & ~few, 1, 0.22), (known & few, 1.6, 1)]:
+                places = np.column_stack(
+                    [diagram.axis.values[np.nonzero(chosen)[0]], points[chosen]]
+                )
+                draw_specks(painter, self.plot.pixels(places), stroke(colour, width, opacity))
+        draw_specks(painter, self.plot.pixels(diagram.unstable), stroke(theme().error, 1.8))
 
     def _place(self, x: float | None) -> int | None:
         if self.result is None or x is None:

@@ -17,14 +17,18 @@ from nnstudio.families.recurrent.analysis.notation import fate_label
 from nnstudio.families.recurrent.analysis.settings import BLOCK_SIZE, DURATION
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential, equal_blocks
 from nnstudio.families.recurrent.edits import set_dynamics, to_bipolar
+from nnstudio.families.recurrent.memory.recall import state_name, storage_words, stored_as
 from nnstudio.families.recurrent.network import Network
+from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
 from nnstudio.families.recurrent.ui.colours import regime_colour
+from nnstudio.families.recurrent.ui.state_pictures import state_tile
 from nnstudio.project.project import Project
 from nnstudio.ui.study import Computation
-from nnstudio.ui.theme import font, theme
+from nnstudio.ui.theme import OCHRE, font, theme
 from nnstudio.ui.widgets.chart import Chart
 from nnstudio.ui.widgets.controls import described, label
+from nnstudio.ui.widgets.picture_sheet import PictureSheet
 from nnstudio.ui.widgets.plot import show_colours
 
 _NAMED = 6  # cycling neurons
@@ -53,6 +57,8 @@ class _Column(QWidget):
         self.energy = Chart(tr("Sweep"), tr("Energy") if first else "")
         self.states.box.invertY()
         self.states.hideAxis("bottom")
+        self.outcome = PictureSheet(centred=True)
+        self.outcome.hide()
         self.raster, self.curve = self.states.image(), self.energy.curve(theme().ink)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 2, 0, 0)
@@ -61,6 +67,8 @@ class _Column(QWidget):
             text.setAlignment(Qt.AlignmentFlag.AlignHCenter)
             text.setContentsMargins(round(48 * theme().scale) * first, 0, 0, 0)
             layout.addWidget(text)
+        self.outcome.setViewportMargins(round(48 * theme().scale) * first, 0, 0, 0)
+        layout.addWidget(self.outcome, 7)
         for plot, share in ((self.states, 4), (self.energy, 7)):
             plot.setMinimumSize(50, 40)
             plot.plotItem.layout.setContentsMargins(2, 6, 8, 6)
@@ -70,11 +78,13 @@ class _Column(QWidget):
 
     def clear(self) -> None:
         self.raster.clear()
+        self.outcome.show_tiles(0, [].__getitem__)
         self.curve.setData([], [])
         self.verdict.setText(" ")
         self.cycling.clear()
 
-    def present(self, run: Contender, network: Network) -> None:
+    def present(self, run: Contender, setup: RecurrentSetup) -> None:
+        network, stored = setup.network, setup.memory.stored
         end, size, limit = float(run.times[-1]), network.size, run.limit
         self.name.setText(run.dynamics.label.translated())
         # A state is drawn from its time until the next one's.
@@ -93,7 +103,16 @@ class _Column(QWidget):
         self.verdict.setStyleSheet(f"color: {colour}")
         self.verdict.setText(fate_label(limit.regime, limit.period).translated() if limit else "…")
         self.cycling.setText(_cycling_text(run, size))
-        for plot in (self.states, self.energy):
+        self.states.setVisible(not stored)
+        self.cycling.setVisible(not stored)
+        self.outcome.setVisible(bool(stored))
+        if stored and limit:
+            ends = limit.orbit[:2] if limit.regime == "periodic" else limit.state[None]
+            tiles = [state_tile(setup, x, state_name(network, x, stored)) for x in ends]
+            self.outcome.show_tiles(len(tiles), tiles.__getitem__, len(tiles))
+            if limit.regime == "stationary" and stored_as(network, limit.state, stored)[1] <= 0:
+                self.verdict.setStyleSheet(f"color: {OCHRE}")
+        for plot in (self.states, self.energy, self.outcome):
             described(plot, self.name.text(), "")
 
 
@@ -149,6 +168,7 @@ class ComparisonView(NetworkStudy):
         layout.setSpacing(0)
         for place, column in enumerate(self.columns):
             layout.addWidget(column, 10 if place else 13)
+            column.outcome.chosen.connect(partial(self._on_click, place))
             for plot in (column.states, column.energy):
                 plot.clicked.connect(partial(self._on_click, place))
                 plot.hovered.connect(partial(self._on_hover, place))
@@ -159,13 +179,15 @@ class ComparisonView(NetworkStudy):
             column.clear()
 
     def present(self, runs: list[Contender]) -> None:
-        network = self.studio.project.recurrent.network
+        setup = self.studio.project.recurrent
         energies = [run.energy for run in runs if run.energy is not None]
         for column, run in zip(self.columns, runs, strict=True):
-            column.present(run, network)
+            column.present(run, setup)
             if energies:
                 column.energy.fit(y=np.concatenate(energies))
         sentences = [tr("Three runs from the same start.")]
+        if setup.memory.stored:
+            sentences.append(storage_words(setup.memory).translated())
         if not energies:
             sentences.append(tr("This network has no energy."))
         self.summarise(" ".join(sentences))
@@ -186,7 +208,7 @@ class ComparisonView(NetworkStudy):
         ]
         return Table([*headers, tr("Last energy"), tr("Guarantee")], rows)
 
-    def _on_click(self, place: int, _x: float, _y: float) -> None:
+    def _on_click(self, place: int, *_where: float) -> None:
         if self.result is not None:
             dynamics = self.result[place].dynamics
             self.load(Message("Dynamics"), lambda setup: set_dynamics(setup, dynamics))

@@ -24,6 +24,7 @@ from nnstudio.families.recurrent.analysis.settings import CAPACITY_MEASURE, NEUR
 from nnstudio.families.recurrent.dynamics import Sequential, equal_blocks
 from nnstudio.families.recurrent.edits import set_neurons, set_start
 from nnstudio.families.recurrent.memory.patterns import RULES, Memory, Pattern, Storage, stacked
+from nnstudio.families.recurrent.memory.recall import storage_words
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
@@ -71,6 +72,8 @@ class ExperimentsView(ExperimentStudy, NetworkStudy):
     def origin(self) -> str:
         if self.options.kind in _RANDOM:
             return tr("Each seed makes its own random network.")
+        if (memory := self.studio.project.recurrent.memory).stored:
+            return storage_words(memory).translated()
         return tr("Every trial has the project's weights.")
 
     def description(self, project: Project) -> Description:

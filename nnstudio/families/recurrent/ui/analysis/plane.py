@@ -19,6 +19,7 @@ from nnstudio.families.recurrent.analysis.plane import PhasePlane, charting
 from nnstudio.families.recurrent.dynamics import Dynamics, fixed_blocks
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy, neuron_number
+from nnstudio.families.recurrent.ui.analysis.trails import Trails
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.study import Computation
@@ -28,7 +29,7 @@ from nnstudio.ui.widgets.plot import show_colours, tinted
 
 _NULLCLINES = series_colour(4), series_colour(6)
 _BASIN_COLOURS = (0, 1, 2, 3, 5, 7, 8, 9)  # of the series, less the nullclines'
-_EARLIER_RUNS, _LONGEST_PATH, _LABELLED, _NAMED = 12, 700, 5, 4
+_LONGEST_PATH, _LABELLED, _NAMED = 700, 5, 4
 _AXIS = Message("The neuron shown along this axis.")
 
 
@@ -85,13 +86,14 @@ class PhasePlaneView(NetworkStudy):
         plot.clicked.connect(self._on_click)
         plot.hovered.connect(self._on_hover)
         self._plane: PhasePlane | None = None
-        self._earlier: list[Floats] = []
-        self._points = np.empty((0, 2))
+        self.trails = Trails(self)
+        self.trails.changed.connect(self.curves.repaint)
         self._options: Any = None
         return plot
 
     def clear(self) -> None:
-        self._plane, self._earlier = None, []
+        self._plane = None
+        self.trails.clear()
         self.image.clear()
         self.curves.repaint()
         self._show_run(np.empty((0, 2)), True)
@@ -99,7 +101,7 @@ class PhasePlaneView(NetworkStudy):
     def present(self, plane: PhasePlane) -> None:
         earlier, self._plane = self._plane, plane
         if earlier is None or earlier.points is not plane.points:
-            self._earlier = []
+            self.trails.clear()
         elif len(earlier.destinations) == len(plane.destinations):
             self._show_basins()
             return
@@ -164,7 +166,6 @@ class PhasePlaneView(NetworkStudy):
         return indexed(self._letter(), i)
 
     def _show_run(self, points: Floats, continuous: bool) -> None:
-        self._points = points
         self.path.setData(*(points if continuous else points[-3:]).T)
         self.visited.setData(*points[: 1 if continuous else None].T)
         for dot in self.now:
@@ -194,9 +195,7 @@ class PhasePlaneView(NetworkStudy):
             if len(destination.orbit) > 1:
                 orbit = pixels(destination.orbit[:, list(plane.neurons)])
                 self._paint_orbit(painter, orbit, _basin_colour(number))
-        for path in self._earlier:
-            joined = pixels(np.stack([path[:-1], path[1:]], axis=1))
-            draw_segments(painter, joined, stroke(theme().ink, 1.5, 0.8))
+        self.trails.paint(painter, self.plot, plane.neurons)
         for point in plane.equilibria:
             self._paint_equilibrium(painter, point, plane)
 
@@ -261,13 +260,12 @@ class PhasePlaneView(NetworkStudy):
     def _on_click(self, x: float, y: float) -> None:
         if self.result is None:
             return
-        if self._letter() == "u":
-            self._earlier = [*self._earlier[1 - _EARLIER_RUNS :], self._points]
-            self.curves.repaint()
         digits = 2 - int(np.floor(np.log10(np.ptp(self.result.bounds, axis=1).min())))
         point = self._equilibrium_at((x, y))
         state = point.state if point else self.result.state_at(round(x, digits), round(y, digits))
         self.start_from(state, run=True)
+        if (setup := self.studio.project.recurrent).continuous:
+            self.trails.add(setup)
 
     def _on_hover(self, place: Any) -> None:
         plane, text = self.result, None

@@ -1,4 +1,4 @@
-"""A discrete network's attractors, and its transition table."""
+"""A discrete network's states as tables."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
@@ -10,10 +10,8 @@ from nnstudio.core.messages import Joined, Message, Plural, tr
 from nnstudio.core.symbols import indexed, short
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent.analysis.notation import code_of, state_text
-from nnstudio.families.recurrent.analysis.states import Attractor, StateSpace, Transition, exploring
+from nnstudio.families.recurrent.analysis.states import StateSpace, Transition, exploring
 from nnstudio.families.recurrent.dynamics import Dynamics
-from nnstudio.families.recurrent.edits import from_bipolar
-from nnstudio.families.recurrent.memory.patterns import Pattern
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
 from nnstudio.project.project import Project
@@ -22,9 +20,8 @@ from nnstudio.ui.study import Computation
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.text_table import TextTable
 
-_LISTED = 1000  # attractors
 _TABULATED = 1024  # states
-_SPELT_OUT = 64, 4  # states of one attractor, or ticks of one sweep: in an export, and on screen
+SPELT_OUT = 64, 4  # states of one attractor, or ticks of one sweep: in an export, and on screen
 
 
 def fate_colour(fate: int) -> str:
@@ -60,7 +57,7 @@ class StateSpaceStudy(NetworkStudy):
         return code_of(self.result[0].network, snapshot.frame.state)
 
 
-class _Listing(NamedTuple):
+class Listing(NamedTuple):
     space: StateSpace
     starts: list[Floats]  # a state for each row
     table: Table
@@ -69,7 +66,7 @@ class _Listing(NamedTuple):
     fates: list[int]
 
 
-class _TableStudy(StateSpaceStudy):
+class TableStudy(StateSpaceStudy):
     coloured: ClassVar[int]  # the column that shows each row's attractor
 
     def picture(self) -> QWidget:
@@ -80,7 +77,7 @@ class _TableStudy(StateSpaceStudy):
     def clear(self) -> None:
         self.grid.show_rows()
 
-    def present(self, listing: _Listing) -> None:
+    def present(self, listing: Listing) -> None:
         colours, coloured = list(map(fate_colour, listing.fates)), self.coloured
         self.grid.show_rows(listing.headers, listing.rows, colours, coloured % len(listing.headers))
         self.summarise(" ".join([census(listing.space), *self.remarks(listing.space)]))
@@ -88,7 +85,7 @@ class _TableStudy(StateSpaceStudy):
     def remarks(self, space: StateSpace) -> list[str]:
         return []
 
-    def tabulate(self, listing: _Listing) -> Table:
+    def tabulate(self, listing: Listing) -> Table:
         return listing.table
 
     def _on_chosen(self, row: int) -> None:
@@ -96,45 +93,7 @@ class _TableStudy(StateSpaceStudy):
             self.start_from(self.result.starts[row])
 
 
-class AttractorsView(_TableStudy):
-    key = "attractors"
-    title = Message("Attractors")
-    help = Message("Every fixed point and cycle of a discrete network, with its basin and energy.")
-    coloured = 0
-
-    @staticmethod
-    def compute(network: Network, dynamics: Dynamics, patterns: tuple[Pattern, ...]) -> Computation:
-        space = yield from exploring(network, dynamics)
-        names: dict[int, str] = {}
-        for pattern in patterns:
-            negative, itself = (from_bipolar(network, side * pattern.pixels) for side in (-1, 1))
-            names.setdefault(
-                code_of(network, negative), tr("Negative of {name}", name=pattern.name)
-            )
-            names[code_of(network, itself)] = pattern.name
-        listed = space.attractors[:_LISTED]
-        whole, brief = (_attractor_table(space, listed, names, most) for most in _SPELT_OUT)
-        rows = [_texts([*row[:4], f"{row[4]:.1%}", *row[5:]]) for row in brief.rows]
-        starts = [attractor.states[0] for attractor in listed]
-        return _Listing(space, starts, whole, brief.headers, rows, list(range(len(rows))))
-
-    def sources(self, project: Project) -> tuple[Any, ...]:
-        return *super().sources(project), project.recurrent.memory.stored
-
-    def remarks(self, space: StateSpace) -> list[str]:
-        sentences = []
-        if len(space.attractors) > _LISTED:
-            sentences.append(tr("The {count} largest basins are listed.", count=_LISTED))
-        if space.random:
-            sentences.append(tr("Basins are expected sizes, if each tick picks afresh at random."))
-        return sentences
-
-    def draw(self, snapshot: Snapshot) -> None:
-        code = self.live_code(snapshot)
-        self.grid.mark(None if code is None else int(self.result.space.fates[code]))
-
-
-class TransitionsView(_TableStudy):
+class TransitionsView(TableStudy):
     key = "transitions"
     title = Message("Transition table")
     help = Message("Each state of a small network, with its fields, its next state and its energy.")
@@ -145,34 +104,14 @@ class TransitionsView(_TableStudy):
         space = yield from exploring(network, dynamics, _TABULATED)
         listed = space.transitions()
         yield
-        whole, brief = (_transition_table(space, listed, most) for most in _SPELT_OUT)
+        whole, brief = (_transition_table(space, listed, most) for most in SPELT_OUT)
         starts, fates = [row.state for row in listed], [row.fate for row in listed]
-        return _Listing(space, starts, whole, brief.headers, list(map(_texts, brief.rows)), fates)
+        return Listing(
+            space, starts, whole, brief.headers, list(map(cell_texts, brief.rows)), fates
+        )
 
     def draw(self, snapshot: Snapshot) -> None:
         self.grid.mark(self.live_code(snapshot))
-
-
-def _attractor_table(
-    space: StateSpace, attractors: Sequence[Attractor], names: dict[int, str], most: int
-) -> Table:
-    headers = ["#", tr("Kind"), tr("States"), tr("Basin"), tr("Share")]
-    headers += [tr("Energy")] * (space.energy is not None) + [tr("Pattern")] * bool(names)
-    rows, joint = [], ", " if space.random else " → "
-    for number, attractor in enumerate(attractors, 1):
-        texts = [state_text(space.network, state) for state in attractor.states[:most]]
-        states = joint.join(texts + ["…"] * (len(attractor.states) > most))
-        basin = round(attractor.basin_size, 2)
-        row: list[Any] = [number, attractor.label.translated(), states, basin, basin / len(space)]
-        if attractor.energy is not None:
-            low, high = attractor.energy.min().item(), attractor.energy.max().item()
-            ends = _texts([low, high])
-            row.append(low if ends[0] == ends[1] else " … ".join(ends))
-        if names:
-            code = attractor.codes[0] if len(attractor.codes) == 1 else -1
-            row.append(names.get(code, tr("Spurious")))
-        rows.append(row)
-    return Table(headers, rows)
 
 
 def _transition_table(space: StateSpace, transitions: list[Transition], most: int) -> Table:
@@ -194,5 +133,5 @@ def _transition_table(space: StateSpace, transitions: list[Transition], most: in
     return Table(headers, rows)
 
 
-def _texts(cells: Any) -> list[str]:
+def cell_texts(cells: Any) -> list[str]:
     return [cell if isinstance(cell, str) else short(round(cell, 12)) for cell in cells]
