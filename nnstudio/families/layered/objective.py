@@ -38,6 +38,7 @@ class Objective(ABC):
 
     count: int  # the patterns that E is summed over
     decays: Floats | float = 0.0  # each weight's λ, for `penalised_error`
+    _last_measured: tuple[Floats, float] | None = None
 
     @abstractmethod
     def weights(self) -> Floats: ...
@@ -72,10 +73,16 @@ class Objective(ABC):
     def pattern(self, index: int) -> PatternPass:
         """Of the pattern at this place in the data's own order."""
 
-    def penalised_error(self, flat: Floats) -> float:
-        """Move to these weights, and give what is minimised: E with the penalty of the decay."""
+    def error_at(self, flat: Floats) -> float:
+        """Move to these weights, and give E. It is remembered, so they must never change."""
         self.set_weights(flat)
-        return self.error() + float(self.decays * flat @ flat) / 2
+        if self._last_measured is None or self._last_measured[0] is not flat:
+            self._last_measured = flat, self.error()
+        return self._last_measured[1]
+
+    def penalised_error(self, flat: Floats) -> float:
+        """As `error_at`, but what is minimised: E with the penalty of the decay."""
+        return self.error_at(flat) + float(self.decays * flat @ flat) / 2
 
     def errors_along(self, index: int, values: Floats) -> Floats:
         """E for each of some values of one weight, which is left at the last of them."""

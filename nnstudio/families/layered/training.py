@@ -126,8 +126,7 @@ class WholeBatchTraining(Training):
         if isinstance(changed, Generator):
             changed = yield from changed
         self._next = self._state | changed
-        self.objective.set_weights(self._next["weights"])
-        self._next_error = self.objective.error()
+        self._next_error = self.objective.error_at(self._next["weights"])
 
     def _run(self, until: int, errors: Floats) -> int:
         for k in range(until // self.count - self.epoch):

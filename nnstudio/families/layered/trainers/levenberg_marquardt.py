@@ -70,7 +70,7 @@ class LevenbergMarquardt(GradientRule, frozen=True, tag="levenberg-marquardt"):
         diagonal = curvature.diagonal() + decays
         trials, first = [(0.0, error, 0.0)], int(max(_LEAST, min(_MOST, state["power"][0])))
         for power in range(first, _MOST + 1):
-            curvature.flat[:: len(weights) + 1] = diagonal + 10.0**power
+            curvature.ravel()[:: len(weights) + 1] = diagonal + 10.0**power
             moved = weights - _solved(curvature, gradient)
             yield
             new_error = objective.penalised_error(moved) if within_limit(moved) else np.inf

@@ -36,7 +36,8 @@ class Trial(NamedTuple):
 class Search:
     trials: list[Trial]  # in their order, from α = 0
     best: Trial
-    gradient: Floats  # at the best
+    weights: Floats  # at the best
+    gradient: Floats
 
 
 def line_search(
@@ -53,7 +54,7 @@ def line_search(
     At a kink there is no such place, so the lowest trial then serves. That may be the start.
     """
     first = low = Trial(0.0, start[0], float(start[1] @ direction))
-    trials, low_gradient, high = [first], start[1], None
+    trials, at_low, high = [first], (weights, start[1]), None
     while first.slope < 0 and len(trials) <= _MOST_TRIALS:
         moved = weights + length * direction
         error = objective.penalised_error(moved) if within_limit(moved) else math.inf
@@ -67,13 +68,13 @@ def line_search(
         else:
             if trial.slope * (length - low.length) >= 0:  # it has passed a minimum
                 high = low
-            low, low_gradient = trial, gradient
+            low, at_low = trial, (moved, gradient)
             if abs(trial.slope) <= -flatness * first.slope:
                 break
         length = 3 * length if high is None else _between(low, high)
         if high and abs(high.length - low.length) <= 1e-9 * length:
             break
-    return Search(trials, low, low_gradient)
+    return Search(trials, low, *at_low)
 
 
 def _between(a: Trial, b: Trial) -> float:
@@ -135,7 +136,7 @@ class LineSearchRule(GradientRule, frozen=True):
                 break
         length = search.best.length
         changed = {
-            "weights": weights + length * line[0] if length else weights,
+            "weights": search.weights,
             "gradient": gradient,
             "direction": line[0],
             "length": np.array([length]),
