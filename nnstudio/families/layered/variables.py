@@ -14,6 +14,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Choice, Flag, Number, Parameter, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.encoders import Autoencoder, Components
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup, Preparation
@@ -34,6 +35,7 @@ _LABELS = {
     "delays": Message("Delays"),
     "validation_share": Message("Validation share"),
 }
+_CODE_SIZES = 1, 2, 3, 4, 8, 12, 16, 25
 _USUAL_VALUES: dict[str, Sequence[float]] = {
     "hidden": (1, 2, 3, 4, 6, 8),
     "delays": (1, 2, 3, 4, 6, 9, 12),
@@ -97,6 +99,8 @@ class Variable:
         number, key = self.parameter, self.key
         if not isinstance(number, Number):
             return range(len(self.options))
+        if setup.encodes and key in ("hidden", "neurons"):
+            return [size for size in _CODE_SIZES if size < setup.sizes[0]] or [1]
         if key in _USUAL_VALUES:
             return _USUAL_VALUES[key]
         if key == "batch":
@@ -130,7 +134,7 @@ def _spanning(number: Number, present: float) -> list[float]:
 
 
 def _declared(part: str, owner: type) -> Iterator[Variable]:
-    if owner is Layers:
+    if owner in (Layers, Autoencoder):
         yield Variable("hidden", _SIZES, _HIDDEN_NEURONS)
     for name, parameter in parameters(owner).items():
         yield Variable(_KEYS.get(f"{part}.{name}", name), f"{part}.{name}", parameter)
@@ -174,6 +178,7 @@ def all_labels() -> dict[str, Message]:
         ("design", Layers),
         ("design", Delays),
         ("design", Radial),
+        ("design", Components),
         ("stop", Stop),
         ("preparation", Preparation),
     ]
