@@ -228,11 +228,11 @@ ALWAYS = "layers weights data worked-step error-surface error scores gradients"
     [
         (
             replace_at(built_in("curve"), "trainer.rate", 50),
-            "fitted-curve outputs ask operating-points epochs",
+            "fitted-curve outputs ask operating-points epochs race",
         ),
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
-            "regions fitted-curve outputs confusion ask operating-points pictures flipped-pixels",
+            "regions fitted-curve outputs confusion ask operating-points race pictures flipped-pixels",
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),

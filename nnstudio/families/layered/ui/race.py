@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number
 from nnstudio.core.table import Table
-from nnstudio.core.values import Value
+from nnstudio.core.values import Value, same
 from nnstudio.core.work import Work
 from nnstudio.families.layered.names import weight_name
 from nnstudio.families.layered.number_text import number_text
@@ -101,6 +101,7 @@ class RaceView(Study):
         self._mapping = BackgroundTask(self)
         self._mapping.finished.connect(self._show_surface)
         self._mapped: tuple[Any, ...] = ()
+        self._tabled: tuple[Any, ...] = ()
         self._taken: tuple[LearningSetup, LearningSetup] | None = None
         self._stacked = QStackedWidget()
         for page in (self.plot, self.map, self.cells):
@@ -118,7 +119,11 @@ class RaceView(Study):
             setup = self._taken[1]
         self._basis = setup
         keys = tuple(chosen_of(setup, options.trainers))
-        return setup, keys, project.seed, options.seeds, options.rate
+        race = setup, keys, project.seed, options.rate
+        # The other seeds are run only once the table is asked for, and are then kept.
+        self._tabled = race if options.shown == "table" else self._tabled
+        seeds = options.seeds if same(race, self._tabled) else 0
+        return setup, keys, project.seed, seeds, options.rate
 
     def refresh(self, project: Project) -> None:
         super().refresh(project)
@@ -297,11 +302,10 @@ class RaceView(Study):
         ]
         return Table([tr("Trainer"), tr("Epoch"), tr("Time, ms"), tr("Error E")], rows)
 
-    def printed_table(self) -> Table | None:
-        return None if self.result is None else Table(*self._written(self.result))
-
     def report_caption(self) -> str:
-        return self._summary
+        return tr(
+            "A race of trainers: {shown}.", shown=_SHOWN.options[self.options.shown].translated()
+        )
 
     def _enter(self) -> None:
         entries = (entry for entry in self.menu.actions() if entry.isChecked())
