@@ -232,7 +232,8 @@ ALWAYS = "layers weights data worked-step error-surface error scores gradients"
         ),
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
-            "regions fitted-curve outputs confusion ask operating-points race pictures flipped-pixels",
+            "regions fitted-curve outputs confusion ask operating-points race "
+            "pictures flipped-pixels",
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),

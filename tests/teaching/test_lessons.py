@@ -416,7 +416,7 @@ def solvers(stage):
 @check
 def better_trainers(valley, large, adapting, stuck, trapped, starts):
     plain, conjugate, marquardt = raced(valley).curves.values()
-    valley.says(f"{conjugate.epochs[-1]:.0f} epochs and {marquardt.epochs[-1]:.0f}.")
+    valley.says(f"needs {conjugate.epochs[-1]:.0f} epochs", f"needs {marquardt.epochs[-1]:.0f}.")
     assert (np.diff(np.sign(np.diff(plain.path[:10, 0]))) != 0).all()
     assert solvers(large) == {"adaptive-rate", "rprop"} and large.step.expects.right == "1"
     end = adapting.end()

@@ -21,9 +21,9 @@ _BY_GRADIENT = "backprop momentum adaptive-rate rprop adam"
 _BY_CURVATURE = "conjugate-gradients levenberg-marquardt"
 
 
-def _race(setup: LearningSetup, trainers: str, views: str = "race", **options: object) -> Scene:
+def _race(setup: LearningSetup, trainers: str, **options: object) -> Scene:
     options = {"trainers": trainers.split(), "seeds": 1, **options}
-    return scene(setup, views, speed=30, options={"race": options})
+    return scene(setup, "layers race", speed=30, options={"race": options})
 
 
 def _valley() -> LearningSetup:
@@ -39,8 +39,8 @@ def _better_trainers() -> Iterator[Step]:
         Message("Down a valley"),
         Message(
             "One neuron fits a line. Plain descent zigzags down the valley of the error. "
-            "Conjugate gradients searches along each direction, and keeps part of the last one. "
-            "Levenberg-Marquardt works out how the valley curves. They need 2 epochs and 1."
+            "Conjugate gradients keeps part of its last direction, and needs 2 epochs. "
+            "Levenberg-Marquardt works out how the valley curves, and needs 1."
         ),
         _race(_valley(), f"backprop {_BY_CURVATURE}", shown="paths"),
         notes=[glossary.GRADIENT, glossary.EPOCH, glossary.ERROR],
@@ -77,7 +77,7 @@ def _better_trainers() -> Iterator[Step]:
             "are almost zero, and so is the gradient."
         ),
         _race(recipes.xor_recipe(2, 20), _BY_GRADIENT),
-        ask=Message("Which of these frees the network?"),
+        ask=Message("Which frees the network: momentum, the adaptive rate or Rprop?"),
         expects=choice(Message("Momentum"), AdaptiveRate.label, Rprop.label, right=2),
         answer=Message("Rprop. It uses only the sign of each slope, however small the slope is."),
     )

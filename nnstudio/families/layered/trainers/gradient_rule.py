@@ -64,8 +64,7 @@ class GradientRule(GradientTrainer, frozen=True):
                 *self.worked_weight(step.before, after, index),
                 f"{number(old)} → {result(new)}",
             )
-            kept_whole = (part.replace(" ", "&nbsp;").replace("−(", "−&#8288;(") for part in parts)
-            yield f"{arithmetic.weight_name(index)}: {GAP.join(kept_whole)}"
+            yield f"{arithmetic.weight_name(index)}: {GAP.join(map(_unbroken, parts))}"
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         """The lines of an update that all the weights share."""
@@ -88,6 +87,11 @@ def precise_factor(value: float) -> str:
 
 def change_of(before: Arrays, after: Arrays, index: int) -> str:
     return f"<b>{precise(after['weights'][index] - before['weights'][index])}</b>"
+
+
+def _unbroken(part: str) -> str:
+    """On one line, unless it is a sum too long for one."""
+    return part if len(part) > 90 else part.replace(" ", "&nbsp;").replace("−(", "−&#8288;(")
 
 
 def _pattern_part(arithmetic: Arithmetic, index: int) -> str:
