@@ -153,7 +153,7 @@ class LayerObjective(Objective):
         """The WEIGHTS, their last CHANGES or their SAFE copy, as the kernels lay them out."""
         return self.memory[part * self._span : (part + 1) * self._span]
 
-    def _tables(self, laid_out: Floats) -> list[Floats]:
+    def _tables(self, laid_out: np.ndarray) -> list[np.ndarray]:
         """A row for each neuron."""
         return [
             _matrix(laid_out, layer, "weights", before["size"] + 1).T

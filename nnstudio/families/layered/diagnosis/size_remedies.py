@@ -46,8 +46,8 @@ def larger_model(case: Case, diagnosis: str) -> Work[Remedy | None]:
     enough = max(_ENOUGH_HIDDEN, network.sizes[-1] // 2)
     if 2 * min(hidden) > enough:
         # At a minimum, another trainer is no surer to help than other first weights.
-        if "minimum" not in diagnosis and (remedy := better_trainer(case)):
-            return remedy
+        if "minimum" not in diagnosis and (better := better_trainer(case)):
+            return better
         if diagnosis == "paralysed" or not _could_double(case, hidden):
             return None
         enough = 2 * min(hidden)

@@ -52,7 +52,7 @@ class ConjugateGradients(LineSearchRule, frozen=True, tag="conjugate-gradients")
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         gradient, earlier, beta = after["gradient"], before["gradient"], after["beta"][0]
-        above, below = gradient @ (gradient - earlier), earlier @ earlier
+        above, below = float(gradient @ (gradient - earlier)), float(earlier @ earlier)
         if below and (beta or above <= 0):
             quotient = f"{SLOPE}·({SLOPE} − {SLOPE}′) / {SLOPE}′·{SLOPE}′"
             numbers = f"{number(above)} / {precise_factor(below)}"

@@ -119,7 +119,7 @@ class LevenbergMarquardt(GradientRule, frozen=True, tag="levenberg-marquardt"):
         yield f"Δ<i>w</i> = {change_of(before, after, index)}"
 
 
-def _solved(matrix: Floats, right: Floats) -> Floats:
+def _solved(matrix: Floats, right: Floats) -> np.ndarray:
     """NaN for a singular system, which then counts as a failed step."""
     try:
         return np.linalg.solve(matrix, right)
