@@ -64,7 +64,7 @@ def read(kind: str, text: str) -> Answer:
 
 
 def read_working(text: str) -> tuple[Intermediate, ...]:
-    found = []
+    found: list[Intermediate] = []
     for line in filter(str.strip, text.splitlines()):
         name, _, value = line.rpartition("=")
         if not name.strip() or len(found) == MOST_INTERMEDIATES:

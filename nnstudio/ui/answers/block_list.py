@@ -73,7 +73,8 @@ def _is_small(grid: Grid) -> bool:
 
 
 def _table(grid: Grid, size: float) -> QWidget:
-    table = QWidget(objectName="table")
+    table = QWidget()
+    table.setObjectName("table")
     table.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
     table.setStyleSheet(
         f"#table {{ background: {theme().line} }}"
