@@ -115,7 +115,7 @@ def test_the_fit_follows_a_dragged_or_typed_centre(user):
     drag(user, view.plot, (x, y), (-2.2, y))
     network, data = user.frame.network, user.project.learning.data
     assert network.centres[0, 0] == pytest.approx(-2.2, abs=0.02)
-    phi = np.column_stack([responses(data.inputs, network.centres, network.widths), np.ones(21)])
+    phi = responses(data.inputs, network.centres, network.widths)
     best = phi @ np.linalg.lstsq(phi, data.targets)[0]
     assert user.frame.results.outputs == pytest.approx(best, abs=1e-7)
     rows = view.table().rows
