@@ -1,8 +1,13 @@
+import io
 import os
+import re
 import subprocess
 import sys
 
+import docx
+import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QMessageBox
@@ -10,13 +15,18 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 import nnstudio as nn
 from nnstudio.cli import main
 from nnstudio.content.learning_projects import READY, xor_recipe
-from nnstudio.core.blocks import Picture, Words
+from nnstudio.core.blocks import Picture
+from nnstudio.core.grids import grid
 from nnstudio.project.layout import Layout
+from nnstudio.project.report import Entry, Report
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.reports.add_dialog import AddDialog
+from nnstudio.ui.reports.export_dialog import ExportDialog
 from nnstudio.ui.reports.variants_dialog import VariantsDialog
+from nnstudio.ui.task import join_cancelled_jobs
+from nnstudio.ui.theme import DARK, theme
 from tests.journeys.dialogs import answer, pick, shown
 from tests.journeys.reporting import Page, add, begin_adding, hand_in, look, review
 
@@ -53,7 +63,7 @@ def test_an_item_keeps_its_settings_through_edits_saving_and_export(user, tmp_pa
     assert [source[:22] for source in page.pictures] == ["data:image/png;base64,"]
     for words in ("Verdict: Chaotic", "Gain: 1.2", "Gain: 0.3", "Seed: 0", "Seed: 7", "{1, 2}"):
         assert words in page.text
-    assert page.tables[0][0] == ["0", "4", "−3", "3"]
+    assert page.table("i \\ j")[0] == ["1", "0", "4", "−3", "3", "0"] and len(page.tables) == 1
     assert hand_in(user, tmp_path / "lab.pdf").startswith(b"%PDF")
     assert main(["report", str(tmp_path / "lab.nnstudio"), "-o", str(tmp_path / "cli.html")]) == 0
     assert (tmp_path / "cli.html").read_bytes() == (tmp_path / "lab.html").read_bytes()
@@ -159,23 +169,23 @@ def test_an_experiment_is_named_and_says_where_its_weights_come_from(user, tmp_p
     options = {"training-experiments": {"values": [1, 2], "repeats": 3}}
     typed = xor_recipe(2).replace(start=[0.123] * 9)
     user.open(nn.Project(learning=typed, workspace="learning", layout=Layout(options=options)))
-    add(user, "training-experiments", tick=["The view"])
+    add(user, "training-experiments")
     options = {"experiments": {"kind": "block-size", "values": [2], "repeats": 2}}
     user.open(nn.Project(layout=Layout(options=options)))
-    add(user, "experiments", tick=["The view"])
+    add(user, "experiments")
     assert titles(user) == ["Training against the rate", "Cycling against block size"]
     page = hand_in(user, tmp_path / "lab.html")
     assert "draws its own first weights" in page.text and "own random network" in page.text
     assert "First weights: drawn anew for each seed" in page.text
     for untrue in ("as given", "0.123", "layer 1", "Weights and biases"):
         assert untrue not in page.text
-    assert max(len(cell.lstrip("0.")) for cell in page.table("Rate")[1]) == 4
+    assert re.fullmatch(r"0\.\d{3} … (1|0\.\d{3})", page.table("Rate")[1][2])
 
 
 def test_a_table_keeps_its_caption(user):
     user.open(READY["xor"].project())
     caption = look(user, "confusion").caption.text()
-    assert "columns are answers" in caption and Words(caption) in add(user, "confusion").content
+    assert "columns are answers" in caption and caption in add(user, "confusion").notes
 
 
 def test_a_picture_has_the_page_s_size_and_an_empty_plot_is_pointed_out(user):
@@ -189,7 +199,8 @@ def test_a_picture_has_the_page_s_size_and_an_empty_plot_is_pointed_out(user):
     assert not any("not started" in each.text() for each in dialog.findChildren(QLabel))
     dialog.reject()
     pictures = [add(user, key).content[0] for key in ("energy", "graph")]
-    assert [(each.width, each.height) for each in pictures] == [(680, 280), (680, 440)]
+    assert 600 < pictures[0].width <= 640 and 200 < pictures[1].width <= 310
+    assert all(each.pdf.tobytes().startswith(b"%PDF") for each in pictures)
     assert view.canvas.size() == size
 
 
@@ -231,9 +242,64 @@ def test_the_command_runs_a_bare_project_without_a_display(tmp_path, home):
 
 @pytest.mark.parametrize(
     ("source", "target", "words"),
-    [("a.nnstudio", "a.docx", ".html or a .pdf"), ("b.nnstudio", "b.pdf", "no such file")],
+    [("a.nnstudio", "a.odt", "a .docx or"), ("b.nnstudio", "b.pdf", "no such file")],
 )
 def test_the_command_refuses_in_words(tmp_path, capsys, source, target, words):
     nn.save(nn.Project(), tmp_path / "a.nnstudio")
     assert main(["report", str(tmp_path / source), "-o", str(tmp_path / target)]) == 2
     assert words in capsys.readouterr().err and not (tmp_path / target).exists()
+
+
+def test_a_student_writes_a_title_block_and_text_and_hands_in_a_word_file(user, tmp_path):
+    add(user, "graph", caption="Four neurons")
+    add(user, "portrait")
+    dialog = review(user)
+    for name, text in {"Course": "Sieci", "Author": "Я", "Group": "3", "Variant": "7"}.items():
+        user.type(name, text, dialog)
+    user.click("Add text", dialog)
+    QTest.keyClicks(dialog.title, "Theory")
+    QTest.keyClicks(dialog.comment, "It is $u = w_1 x$.")
+    user.click("Move up", dialog)
+    user.click("Export as Word…", dialog)
+    pick(user, tmp_path / "lab.docx")
+    user.wait((tmp_path / "lab.docx").exists)
+    user.settle()
+    user.click("Close", dialog)
+    document = docx.Document(tmp_path / "lab.docx")
+    styled = [(each.style.name, each.text) for each in document.paragraphs]
+    assert styled[:2] == [("Subtitle", "Sieci"), ("Title", "Lab report")]
+    assert styled[2][1].split() == ["Author:", "Я", "Group:", "3", "Variant:", "7"]
+    assert ("Heading 2", "1. Theory") in styled and "<m:sSub>" in document.element.xml
+    (pair,) = (table for table in document.tables if len(table.columns) == 2)
+    assert "Four neurons" in pair.cell(1, 0).text and "portrait" in pair.cell(1, 1).text
+
+
+def test_an_export_is_stopped_and_writes_nothing(user, tmp_path):
+    wide = grid(map(str, range(30)), np.arange(6000).reshape(200, 30))
+    user.open(nn.Project(report=Report(entries=[Entry("Long", (wide,))] * 200)))
+    user.menu("report", "Export as PDF")
+    pick(user, tmp_path / "lab.pdf")
+    user.wait(lambda: shown(user, ExportDialog) and shown(user, ExportDialog).progress.value())
+    user.click("Cancel", shown(user, ExportDialog))
+    join_cancelled_jobs()
+    assert not shown(user, ExportDialog) and not (tmp_path / "lab.pdf").exists()
+
+
+@pytest.mark.parametrize("key", ["regions", "training-experiments"])
+def test_a_figure_is_the_same_in_the_dark_theme(user, key):
+    options = {"training-experiments": {"values": [1, 2], "repeats": 2}}
+    user.open(xor().replace(layout=Layout(options=options)))
+    light = add(user, key).content[0]
+    user.menu("view", "Dark")
+    user.settle()
+    dark = add(user, key).content[0]
+    pixels = [np.asarray(Image.open(io.BytesIO(p.png.tobytes())), float) for p in (light, dark)]
+    assert theme().paper == DARK.paper and np.abs(pixels[0] - pixels[1]).mean() < 1
+
+
+def test_scores_print_as_on_the_screen_and_a_worked_step_without_its_hint(user):
+    user.open(READY["iris"].project())
+    (scores,) = add(user, "scores").content
+    assert any(row[1].endswith("%") for row in scores.rows)
+    assert "arrow key" in look(user, "worked-step").text.toPlainText()
+    assert "arrow key" not in str(add(user, "worked-step").content)

@@ -20,14 +20,13 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
+from nnstudio.files.documents.equations import FORMULA
 from nnstudio.ui.lessons.formulas import formula_image
 from nnstudio.ui.theme import theme, usual_points
 
-# Code and escapes come first, so that a dollar sign in them stays one. "$5 or $6" is no formula.
+# Code and escapes come first, so that a dollar sign in them stays one.
 _TOKEN = re.compile(
-    r"```.*?```|`[^`\n]*`|\\[\\$]"
-    r"|\$\$(?P<display>.+?)\$\$"
-    r"|\$(?P<inline>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)"
+    rf"```.*?```|`[^`\n]*`|\\[\\$]|{FORMULA}"
     r"|!\[[^][\n]*\]\((?P<picture>picture-\d+)\)",
     re.DOTALL,
 )
