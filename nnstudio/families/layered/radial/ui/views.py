@@ -10,6 +10,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.symbols import indexed
 from nnstudio.core.table import Table, check_fit
+from nnstudio.core.values import same
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.edits import own_centres
 from nnstudio.families.layered.radial.pictures import MOST_DRAWN, bumps, circles
@@ -37,6 +38,12 @@ def _needs_radial(project: Project) -> Message | None:
 def _some_drawn(frame: Frame) -> list[tuple[str, str]]:
     many = frame.network.neurons > MOST_DRAWN
     return [(tr("only some neurons are outlined"), theme().paper)] * many
+
+
+def _pointed(frame: Frame, target: Hashable) -> int | None:
+    """The radial neuron that is pointed at, if all are drawn."""
+    layer, k = target if isinstance(target, tuple) else (0, 0)
+    return k if layer == 1 and k < frame.network.neurons <= MOST_DRAWN else None
 
 
 class BumpsView(FitView):
@@ -92,12 +99,7 @@ class BumpsView(FitView):
 
     def point(self, target: Hashable) -> None:
         self.handles.point(target)
-        layer, k = target if isinstance(target, tuple) else (0, 0)
-        if (
-            self.shown
-            and layer == 1
-            and k < self._heights.shape[1] == self.shown[0].network.neurons
-        ):
+        if self.shown and (k := _pointed(self.shown[0], target)) is not None:
             self.marked.setData(self.shown[1][2], self._heights[:, k])
         else:
             self.marked.setData([], [])
@@ -125,7 +127,8 @@ class CirclesView(RegionsView):
 
     def build(self) -> QWidget:
         plot = super().build()
-        self.rings = self.plot.curve(theme().ink, 1, opacity=0.4)
+        self.rings = self.plot.curve(theme().ink, 1, opacity=0.25)
+        self.marked = self.plot.curve(centre_colour(), 3)
         self.rings.setZValue(-1)
         self.handles = CentreHandles(self.studio, self.plot)
         return plot
@@ -145,9 +148,15 @@ class CirclesView(RegionsView):
         super().show_result(frame, result[:3])
         self.rings.setData(*result[3].T, connect="pairs")
         self.handles.show(frame, result[0], own_centres(frame)[:, list(result[0])])
+        self.point(self.studio.target)
 
     def point(self, target: Hashable) -> None:
         self.handles.point(target)
+        if self.shown and (k := _pointed(self.shown[0], target)) is not None:
+            ring = np.split(self.shown[1][3], self.shown[0].network.neurons)[k]
+            self.marked.setData(*ring.T, connect="pairs")
+        else:
+            self.marked.setData([], [])
 
     def report_caption(self) -> str:
         return tr("The network's answers, with a ring at the distance σ from each centre.")
@@ -172,6 +181,7 @@ class CentresView(View):
         )
         self.bar.add(self.add, self.remove)
         self._frame: Frame | None = None
+        self._listed: tuple[Any, ...] = ()
         return self.cells
 
     def obstacle(self, project: Project) -> Message | None:
@@ -180,6 +190,9 @@ class CentresView(View):
     def draw(self, snapshot: Snapshot) -> None:
         self._frame = frame = snapshot.frame
         fixed, (names, rows) = isinstance(frame.setup.trainer, TargetWeights), _centre_table(frame)
+        if same(self._listed, (fixed, names, rows)):  # as it is all through learning
+            return
+        self._listed = fixed, names, rows
         self.add.setEnabled(not fixed)
         self.remove.setEnabled(not fixed and len(rows) > 1)
         self.cells.show_cells(
