@@ -9,7 +9,7 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.table import Table
 from nnstudio.core.values import replace_at
 from nnstudio.families.recurrent.dynamics import Parallel
-from nnstudio.files.html_document import cleaned, html_page
+from nnstudio.files.documents.html_document import cleaned, html_page
 from nnstudio.project.project import Project
 from nnstudio.project.report import Entry, Report
 from nnstudio.teaching.description import changes, describe
@@ -36,7 +36,7 @@ def test_users_text_stays_text_everywhere():
     entry = Entry(MARKUP, content, MARKUP, circumstances=((MARKUP, MARKUP),))
     page = Reader(html_page(report_blocks(Report(MARKUP, MARKUP, (entry,)))))
     assert not page.tags & {"script", "img"}
-    assert page.text.count(MARKUP) == 12
+    assert page.text.count(MARKUP) == 13
 
 
 def test_a_worked_step_keeps_its_formula_and_nothing_else():
@@ -55,7 +55,7 @@ def test_typed_numbers_are_exact_and_computed_ones_are_rounded():
 
 def test_a_cut_table_says_so():
     grid, note = excerpt(Table((), np.zeros((300, 100))))
-    assert (len(grid.rows), len(grid.rows[0])) == (256, 20) and "300 × 100" in note.text
+    assert (len(grid.rows), len(grid.rows[0])) == (110, 101) and "300 × 100" in note.text
 
 
 def test_settings_count_from_one_and_are_printed_once():
@@ -67,6 +67,6 @@ def test_settings_count_from_one_and_are_printed_once():
         Entry("x", description=describe(each.setup, 0)) for each in (project, other, project)
     ]
     text = Reader(html_page(report_blocks(Report(entries=entries)))).text
-    assert "S1, used in: 1, 3" in text and "S2, used in: 2" in text
+    assert text.count("Neurons:\xa03") == 1 and "Changed settings. On a tie:\xa0Go up." in text
     assert text.count("i \\ j") == text.count("Neurons are numbered from 1") == 1
     assert "it keeps its output" in text and "a tie, it gives 1" in text

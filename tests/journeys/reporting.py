@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
 from nnstudio.core.numbers import parse_number
+from nnstudio.files.documents.writing import FORMATS
 from nnstudio.ui.files.import_dialog import ImportDialog
 from nnstudio.ui.reports.add_dialog import AddDialog
 from nnstudio.ui.reports.review_dialog import ReviewDialog
@@ -30,11 +31,14 @@ def begin_adding(user, key):
     return shown(user, AddDialog)
 
 
-def add(user, key, comment="", title=None, tick=()):
+def add(user, key, comment="", title=None, tick=(), caption=None):
     count, dialog = len(user.project.report.entries), begin_adding(user, key)
     if title:
         dialog.title.selectAll()
         QTest.keyClicks(dialog.title, title)
+    if caption:
+        dialog.caption.selectAll()
+        QTest.keyClicks(dialog.caption, caption)
     user.keys(dialog.comment, comment)
     for name in tick:
         user.click(name, dialog)
@@ -50,7 +54,7 @@ def review(user):
 
 
 def hand_in(user, path):
-    user.menu("report", f"Export as {path.suffix[1:].upper()}")
+    user.menu("report", f"Export as {FORMATS[path.suffix]}")
     pick(user, path)
     user.settle()
     return Page(path) if path.suffix == ".html" else path.read_bytes()
