@@ -127,6 +127,9 @@ class AttractorsView(TableStudy):
         ]
         return Table([*headers, *(indexed("x", i) for i in range(setup.network.size))], rows)
 
+    def report_caption(self) -> str:
+        return tr("The attractors and their basins")
+
     def _on_picture(self, index: int) -> None:
         if isinstance(self.result, AttractorSample):
             self.start_from(self.result.attractors[index].state)

@@ -113,6 +113,13 @@ class TransitionsView(TableStudy):
     def draw(self, snapshot: Snapshot) -> None:
         self.grid.mark(self.live_code(snapshot))
 
+    def report_caption(self) -> str:
+        return tr("The transition table: each state's weighted sums, and where it leads")
+
+    def printed_table(self) -> Table | None:
+        """With every tick, where the screen has room for a few."""
+        return self.table()
+
 
 def _transition_table(space: StateSpace, transitions: list[Transition], most: int) -> Table:
     network, random = space.network, space.random
