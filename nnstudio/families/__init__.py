@@ -8,5 +8,6 @@ FAMILIES = {
     for family in (
         Family("recurrent", Message("Dynamics"), "nnstudio.families.recurrent"),
         Family("learning", Message("Learning"), "nnstudio.families.layered"),
+        Family("competitive", Message("Self-organisation"), "nnstudio.families.competitive"),
     )
 }

@@ -5,4 +5,5 @@ PUBLIC = {
     "rules": ["WinnerTakesAll", "KMeans", "Kohonen", "NeuralGas", "LVQ"],
     "setup": ["CompetitiveSetup"],
     "fitting": ["train", "predict"],
+    "experiments": ["organising_experiment"],
 }

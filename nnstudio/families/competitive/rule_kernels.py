@@ -101,8 +101,10 @@ def _rank_pulls(pulls: Floats, squares: Floats, heap: Integers, rate: float, rad
             pulls[heap[0]], pull, size = pull, pull * fall, size - 1
             heap[0] = heap[size]
         place, neuron = unsorted, heap[unsorted]
-        while (child := 2 * place + 1) < size:
-            child += child + 1 < size and _nearer(squares, heap[child + 1], heap[child])
+        while 2 * place + 1 < size:
+            child = 2 * place + 1
+            if child + 1 < size:
+                child += int(_nearer(squares, heap[child + 1], heap[child]))
             if not _nearer(squares, heap[child], neuron):
                 break
             heap[place], place = heap[child], child
@@ -119,7 +121,8 @@ def _nearer(squares: Floats, first: int, second: int) -> bool:
 def _with_conscience(squares: Floats, wins: Floats) -> int:
     winner, least = 0, np.inf
     for k in range(len(wins)):
-        if (handicapped := squares[k] * (1 + wins[k]) ** 2) < least:
+        handicapped = squares[k] * (1 + wins[k]) * (1 + wins[k])
+        if handicapped < least:
             winner, least = k, handicapped
     return winner
 

@@ -97,10 +97,10 @@ class Rule(Value, frozen=True):
     def may_diverge(self) -> bool:
         return self.code in (CLASSES, MEXICAN_HAT) or max(self.ends("rate")) > 1
 
-    @property
-    def neuron_cost(self) -> int:
-        """Of finding one neuron's h, in multiplications."""
-        return {RANKS: 150, MEXICAN_HAT: 30}.get(self.code, 3)
+    def epoch_cost(self, patterns: int, neurons: int, inputs: int) -> int:
+        """In multiplications, or what takes as long."""
+        finding_h = {RANKS: 150, MEXICAN_HAT: 30}.get(self.code, 3)
+        return patterns * (neurons * (inputs + finding_h) + 200)
 
     def convention(self) -> str:
         """What h is, in plain text."""

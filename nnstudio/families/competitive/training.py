@@ -43,9 +43,7 @@ class CompetitiveTask:
 
     @property
     def epoch_cost(self) -> int:
-        """In multiplications, or what takes as long."""
-        neurons, inputs = self.network.weights.shape
-        return len(self.points.rows) * (neurons * (inputs + self.rule.neuron_cost) + 200)
+        return self.rule.epoch_cost(len(self.points.rows), *self.network.weights.shape)
 
     @cached_property
     def size(self) -> float:

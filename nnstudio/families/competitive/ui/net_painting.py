@@ -1,0 +1,266 @@
+"""Painting the data, and the neurons over it."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
+
+from nnstudio.core.arrays import Floats
+from nnstudio.families.competitive.frame import CompetitiveFrame
+from nnstudio.families.competitive.prototypes import Grid
+from nnstudio.families.competitive.scene import NetScene
+from nnstudio.families.competitive.ui.parts import (
+    Colours,
+    channels_of,
+    holds_colours,
+    packed,
+    series_colours,
+)
+from nnstudio.ui.theme import DARK, NEGATIVE, POSITIVE, RED, theme
+from nnstudio.ui.widgets.chart import draw_segments, stroke
+from nnstudio.ui.widgets.painting import pointed_pen
+from nnstudio.ui.widgets.plot import WholeViewItem, pixel_ratio, tinted
+
+Pixels = Callable[[Floats], Floats]
+# The corners of a map. Orange is kept for the winner.
+_CORNERS = "#1450c8", "#00a6a0", "#a43bd0", "#e5488a"
+_DARK_CORNERS = "#4d9cff", "#2fe0c8", "#c58bff", "#ff7fb2"
+_SHADES = 5  # along each side, since each colour is painted in one call
+_MOST_FILLED = 400  # cells
+_MOST_WIDE = 500  # links: a wider line than one pixel is many times slower
+_MOST_NUMBERED = 20
+_MOST_NAMED = 40
+_FAINT = 0.04  # of h
+
+
+class LiveLayer(WholeViewItem):
+    """Painted in pixels, afresh for each frame."""
+
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setWorldTransform(self.sceneTransform().inverted()[0] * painter.worldTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint(painter)
+
+
+def grid_colours(grid: Grid) -> Colours:
+    """By each neuron's place on the grid, so that a fold shows as colours out of order."""
+    corners = channels_of(*(_DARK_CORNERS if theme().paper == DARK.paper else _CORNERS))
+    return _grid_colours(grid.rows, grid.columns, grid.layout, corners.tobytes())
+
+
+@lru_cache(4)
+def _grid_colours(rows: int, columns: int, layout: str, corners: bytes) -> Colours:
+    a, b, c, d = np.frombuffer(corners).reshape(4, 3)
+    if min(rows, columns) == 1:
+        stops = np.array([b, a, c, d, *[b] * (layout == "ring")])
+        along = (np.linspace(0, 1, rows * columns) * 24).round() / 24 * (len(stops) - 1)
+        return packed(np.column_stack([np.interp(along, range(len(stops)), k) for k in stops.T]))
+    v, u = (np.linspace(0, _SHADES - 1, n).round() / (_SHADES - 1) for n in (rows, columns))
+    v, u = v[:, None, None], u[None, :, None]
+    return packed((1 - v) * ((1 - u) * a + u * b) + v * ((1 - u) * c + u * d)).ravel()
+
+
+def _disc(painter: QPainter, x: float, y: float, size: float, colour: int, rim: int) -> None:
+    painter.setPen(
+        stroke(QColor.fromRgba(rim), size / 7 / theme().scale) if rim else Qt.PenStyle.NoPen
+    )
+    painter.setBrush(QColor.fromRgba(colour))
+    painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+
+
+@lru_cache(1024)
+def _stamp(size: float, colour: int, rim: int) -> QPixmap:
+    side = int(1.15 * size) + 3
+    stamp = QPixmap(side, side)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _disc(painter, side / 2, side / 2, size, colour, rim)
+    return stamp
+
+
+def draw_discs(
+    painter: QPainter, places: Floats, colours: Colours | int, size: float, rim: str = ""
+) -> None:
+    """On screen, each colour is drawn once and then stamped."""
+    seen = (np.abs(places) < 1e5).all(axis=1)
+    places, each = places[seen], np.broadcast_to(colours, len(seen))[seen]
+    size, edge = round(size * theme().scale, 1), QColor(rim).rgba() if rim else 0
+    enlarged = abs(painter.worldTransform().m11() - 1) > 1e-6
+    if enlarged or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+        for (x, y), colour in zip(places.tolist(), each.tolist(), strict=True):
+            _disc(painter, x, y, size, colour, edge)
+        return
+    ratio, fragments = (
+        pixel_ratio(painter),
+        pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10),
+    )
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    for colour in np.unique(each).tolist():
+        own, stamp = places[each == colour], _stamp(size * ratio, colour, edge)
+        fragments.resize(len(own))
+        fragments.ndarray()[:, :2] = own
+        fragments.ndarray()[:, 2:] = 0, 0, stamp.width(), stamp.width(), 1 / ratio, 1 / ratio, 0, 1
+        painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _with_opacity(colours: Colours, opacity: float) -> Colours:
+    return colours & np.uint32(0xFFFFFF) | np.uint32(round(255 * opacity) << 24)
+
+
+def _own_colours(rows: Floats) -> Colours:
+    return packed((rows * 4).round() / 4)
+
+
+def paint_data(painter: QPainter, frame: CompetitiveFrame, scene: NetScene, pixels: Pixels) -> None:
+    data, rows = frame.problem.data, scene.projection.rows
+    places, count = pixels(scene.projection.points), len(rows)
+    colours = packed(channels_of(theme().ink if count <= _MOST_NAMED else theme().muted))
+    opacity = 0.9 if count <= _MOST_NAMED else 0.38 if count <= 3000 else 0.2
+    if holds_colours(frame.setup):
+        colours, opacity = _own_colours(data.inputs[rows]), 0.5
+    elif data.labels is not None:
+        colours, opacity = series_colours(data.labels[rows]), min(0.9, opacity + 0.3)
+    size = 10 if count <= _MOST_NAMED else 6.5 if count <= 500 else 4.5 if count <= 3000 else 3
+    draw_discs(painter, places, _with_opacity(colours, opacity), size)
+    if count <= _MOST_NAMED and (frame.setup.row_names or frame.setup.is_ring):
+        painter.setPen(QColor(theme().ink))
+        for row, (x, y) in enumerate(places.tolist()):
+            name = painter.fontMetrics().elidedText(
+                frame.setup.row_name(row), Qt.TextElideMode.ElideRight, 120
+            )
+            width = painter.fontMetrics().horizontalAdvance(name)
+            painter.drawText(QPointF(x - width / 2, y - 9 * theme().scale), name)
+
+
+def paint_net(
+    painter: QPainter, frame: CompetitiveFrame, scene: NetScene, pixels: Pixels, pointed: int | None
+) -> None:
+    setup, count = frame.setup, len(scene.neurons)
+    places = np.clip(pixels(scene.neurons), -1e5, 1e5)
+    if setup.is_map:
+        plain = frame.problem.data.labels is not None or holds_colours(setup)
+        colours = links = (
+            packed(channels_of(theme().ink)).repeat(count) if plain else grid_colours(setup.grid)
+        )
+    else:
+        colours = series_colours(
+            np.arange(count) if setup.neuron_labels is None else setup.neuron_labels
+        )
+    size = float(np.clip(75 / np.sqrt(count), 3, 9 if setup.is_map else 17))
+    _paint_cells(painter, scene.cells, colours, pixels)
+    touring = bool(scene.measures and scene.measures.is_tour and frame.finished)
+    if setup.is_map and not touring:
+        _paint_links(painter, places, setup.grid, links, 0.55 if plain else 0.9)
+    if touring:
+        assert scene.measures
+        stops = pixels(scene.projection.points[scene.measures.tour])
+        painter.setPen(stroke(theme().accent, 2.5))
+        painter.setBrush(tinted(theme().accent, 0.08))
+        painter.drawPolygon(_polygon(stops))
+        size = 5
+    _paint_step(painter, frame, scene, places, pixels, size)
+    if holds_colours(setup):
+        colours = _own_colours(frame.own_weights)
+    rim = theme().paper if setup.is_map else theme().ink
+    draw_discs(painter, places, colours, size, rim if size > 5 else "")
+    if not setup.is_map and count <= _MOST_NUMBERED:
+        painter.setPen(QColor("white"))
+        for k, (x, y) in enumerate(places.tolist()):
+            painter.drawText(
+                int(x) - 15, int(y) - 15, 31, 31, Qt.AlignmentFlag.AlignCenter, str(k + 1)
+            )
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    rings = [(k, stroke(RED, 2)) for k in dead_neurons(frame, scene)[:200]]
+    if scene.pattern is not None and frame.step:
+        rings.append((frame.step.winner, stroke(POSITIVE, 2.5)))
+    for neuron, pen in rings + [(pointed, pointed_pen(2.5))] * (pointed is not None):  # type: ignore[list-item]
+        painter.setPen(pen)
+        radius = (size / 2 + 4) * theme().scale
+        painter.drawEllipse(QPointF(*places[neuron]), radius, radius)
+
+
+def dead_neurons(frame: CompetitiveFrame, scene: NetScene) -> list[int]:
+    return scene.measures.dead.tolist() if scene.measures and not frame.setup.is_map else []
+
+
+def _polygon(points: Floats) -> QPolygonF:
+    return QPolygonF([QPointF(x, y) for x, y in np.clip(points, -1e6, 1e6).tolist()])
+
+
+def _paint_cells(painter: QPainter, cells: list[Floats], colours: Colours, pixels: Pixels) -> None:
+    if not cells:
+        return
+    corners, sizes = pixels(np.concatenate(cells)), np.array(list(map(len, cells)))
+    ends = np.cumsum(sizes)
+    if len(cells) <= _MOST_FILLED:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for end, size, colour in zip(ends.tolist(), sizes.tolist(), colours.tolist(), strict=True):
+            painter.setBrush(tinted(QColor.fromRgba(colour), 0.13))
+            painter.drawConvexPolygon(_polygon(corners[end - size : end]))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    following = np.arange(1, len(corners) + 1)
+    following[(ends - 1)[sizes > 0]] = (ends - sizes)[sizes > 0]
+    edges = np.stack([corners, corners[following]], axis=1)
+    once = edges[:, 0] @ (1, 0.37) < edges[:, 1] @ (1, 0.37)  # two cells share each edge
+    draw_segments(painter, edges[once], _hairline(theme().muted, 0.6))
+
+
+def _hairline(colour: str | QColor, opacity: float) -> QPen:
+    pen = stroke(colour, 1, opacity)
+    pen.setWidthF(1)
+    return pen
+
+
+def _paint_links(
+    painter: QPainter, places: Floats, grid: Grid, colours: Colours, opacity: float
+) -> None:
+    segments, own = places[grid.links], colours[grid.links[:, 0]]
+    length = np.abs(segments[:, 0] - segments[:, 1]).sum()
+    wide = len(segments) <= _MOST_WIDE and length < 14_000
+    for colour in np.unique(own).tolist():
+        ink = QColor.fromRgba(colour)
+        pen = (
+            stroke(ink, 2.2 if grid.is_line else 1.6, opacity) if wide else _hairline(ink, opacity)
+        )
+        draw_segments(painter, segments[own == colour], pen)
+
+
+def _paint_step(
+    painter: QPainter,
+    frame: CompetitiveFrame,
+    scene: NetScene,
+    places: Floats,
+    pixels: Pixels,
+    size: float,
+) -> None:
+    """A glow as strong as each neuron's h, the moves that were made, and the pattern."""
+    if scene.before is None or frame.step is None:
+        return
+    if scene.pattern is not None:
+        h = frame.step.pulls / frame.scheduled("rate")
+        near = np.abs(h) > _FAINT
+        opacities = ((np.abs(h[near]) * 8).round().clip(1, 8) * 20).astype(np.uint32)
+        glows = packed(channels_of(NEGATIVE, POSITIVE))[(h[near] > 0).astype(int)]
+        draw_discs(
+            painter, places[near], glows & np.uint32(0xFFFFFF) | opacities << 24, 1.9 * size + 2
+        )
+    if not frame.setup.is_map:
+        moves = np.stack([pixels(scene.before), places], axis=1)
+        moved = np.abs(moves[:, 0] - moves[:, 1]).sum(axis=1) > 2
+        draw_segments(painter, moves[moved][:100], stroke(theme().ink, 1.5, 0.6))
+    if scene.pattern is not None:
+        pattern = pixels(scene.pattern[None])
+        draw_segments(
+            painter, np.vstack([pattern, places[frame.step.winner]])[None], stroke(POSITIVE, 2)
+        )
+        draw_discs(painter, pattern, QColor(POSITIVE).rgba(), 11, theme().ink)

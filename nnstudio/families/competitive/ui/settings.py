@@ -1,0 +1,172 @@
+"""The Self-organisation workspace's settings."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from nnstudio.core.compression import with_block
+from nnstudio.core.messages import Message, tr
+from nnstudio.core.parameters import Choice, parameters
+from nnstudio.core.tiling import Tiling
+from nnstudio.families.competitive import edits
+from nnstudio.families.competitive.data import BUILT_IN
+from nnstudio.families.competitive.examples import EXAMPLES
+from nnstudio.families.competitive.rules import RULES
+from nnstudio.families.competitive.setup import CompetitiveLayer, CompetitiveSetup, Generated
+from nnstudio.families.competitive.words import layer_names
+from nnstudio.project.project import Project
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.widgets.form import Form, Settings
+from nnstudio.ui.widgets.shortening import shortened
+from nnstudio.ui.workspace import Section
+
+_OWN = "own"
+_TASK = {
+    "example": Choice(
+        Message("Example"),
+        Message("Ready-made data, network and settings."),
+        options={_OWN: Message("Choose…"), **{key: each.label for key, each in EXAMPLES.items()}},
+    ),
+    "method": Choice(
+        Message("Method"),
+        Message("What learns, and by which rule."),
+        options={key: kind.label for key, kind in RULES.items()},
+    ),
+    "data": Choice(
+        Message("Data"),
+        Message("Built-in data, with settings that suit it. File > Import opens your own."),
+        options={_OWN: Message("Your own"), **{key: each.label for key, each in BUILT_IN.items()}},
+    ),
+}
+_ORDER = "rate", "last_rate", "radius", "last_radius", "neighbourhood", "conscience", "shuffle"
+Change = Callable[[CompetitiveSetup, str, Any], CompetitiveSetup]
+
+
+class _Group(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self.studio, self._column = studio, QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(4)
+        self.fill()
+        studio.changed.connect(self.follow)
+        self.follow()
+
+    def add(self, field: str, owner: type, names: Any = None, change: Change | None = None) -> Form:
+        def edited(project: Project, name: str, value: Any) -> Project:
+            assert change
+            return project.with_setup(change(project.competitive, name, value))
+
+        path = f"competitive.{field}".rstrip(".")
+        form = Settings(self.studio, path, owner, names, edited if change else None)
+        form.edited.connect(self.follow)
+        self._column.addWidget(form.widget)
+        return form
+
+    def fill(self) -> None:
+        raise NotImplementedError
+
+    def follow(self) -> None:
+        raise NotImplementedError
+
+
+class _Task(_Group):
+    def fill(self) -> None:
+        self._example: tuple[str, object, object] = _OWN, None, None
+        self.form = Form(_TASK)
+        self.form.edited.connect(self._choose)
+        self._column.addWidget(self.form.widget)
+        self._source = self.add("source", Generated, ["count", "noise"], _regenerated)
+        self._blocks = self.add("data.tiling", Tiling, None, _with_block)
+        self.add("", CompetitiveSetup, ["test_share", "scaled"])
+
+    def follow(self) -> None:
+        setup, (example, data, rule) = self.studio.project.competitive, self._example
+        key, box = setup.source.key if setup.source else _OWN, self.form.controls["data"]
+        self.form.set_value(
+            "example", example if setup.data is data and setup.rule is rule else _OWN
+        )
+        self.form.set_value("method", setup.rule.key())
+        self.form.set_value("data", key)
+        box.show_only(lambda each: each != _OWN or key == _OWN)
+        box.setItemText(0, shortened(setup.data.name) or tr("Your own"))
+        self._blocks.widget.setVisible(setup.data.tiling is not None)
+
+    def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
+        def change(setup: CompetitiveSetup) -> CompetitiveSetup:
+            if name == "example":
+                return EXAMPLES[key].setup()
+            return (edits.with_method if name == "method" else edits.with_built_in)(setup, key)
+
+        studio, old = self.studio, self.studio.project.competitive
+        if key != _OWN and studio.edit_afresh(_TASK[name].label, change, control):
+            new = studio.project.competitive
+            self._example = key if name == "example" else _OWN, new.data, new.rule
+            if old.source is None and old.data is not new.data:
+                notice = Message("Your own data was replaced. Edit > Undo brings it back.")
+                studio.inform(notice, control)
+            show_suited_views(studio)
+        self.follow()
+
+
+def show_suited_views(studio: Studio) -> None:
+    """The views that suited the last task give way to those that suit this one."""
+    from nnstudio.families.competitive.ui.workspace import WORKSPACE
+
+    ours, layout = {view.key for view in WORKSPACE.views}, studio.project.layout
+    if studio.project.lesson is None:
+        studio.arrange(
+            views=tuple(key for key in layout.views if key not in ours),
+            front=tuple(key for key in layout.front if key not in ours),
+            options={
+                key: each for key, each in layout.options.items() if key not in ("net", "map")
+            },
+        )
+
+
+def _regenerated(setup: CompetitiveSetup, name: str, value: Any) -> CompetitiveSetup:
+    assert setup.source
+    source = setup.source.replace(**{name: value}) if value is not None else setup.source
+    edited = setup.replace(source=source, data=source.data())
+    return edits.as_ring(edited) if setup.is_ring and name == "count" else edited
+
+
+def _with_block(setup: CompetitiveSetup, name: str, value: Any) -> CompetitiveSetup:
+    return setup.replace(data=with_block(setup.data, value), start=None)
+
+
+class _Neurons(_Group):
+    def fill(self) -> None:
+        self.form = self.add(
+            "layer",
+            CompetitiveLayer,
+            None,
+            lambda s, name, value: edits.with_layer(s, **{name: value}),
+        )
+
+    def follow(self) -> None:
+        names = [*layer_names(self.studio.project.competitive), "first"]
+        for name in self.form.parameters:
+            self.form.set_shown(name, name in names)
+
+
+class _Rule(_Group):
+    def fill(self) -> None:
+        self._forms = {
+            kind: self.add("rule", kind, names)
+            for kind in RULES.values()
+            if (names := [name for name in _ORDER if name in parameters(kind)])
+        }
+        self.add("", CompetitiveSetup, ["epochs", "restarts"])
+
+    def follow(self) -> None:
+        for kind, form in self._forms.items():
+            form.widget.setVisible(type(self.studio.project.competitive.rule) is kind)
+
+
+SECTIONS = (
+    Section("competitive-task", Message("Task"), _Task),
+    Section("competitive-neurons", Message("Neurons"), _Neurons),
+    Section("competitive-rule", Message("Training"), _Rule),
+)

@@ -1,0 +1,256 @@
+"""The weights, the data, the tour and the classes as tables."""
+
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QWidget
+
+from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.symbols import short
+from nnstudio.core.table import Table
+from nnstudio.core.work import Work
+from nnstudio.families.competitive import edits
+from nnstudio.families.competitive.data import BUILT_IN
+from nnstudio.families.competitive.frame import CompetitiveFrame
+from nnstudio.families.competitive.imports import named_rows
+from nnstudio.families.competitive.setup import CompetitiveSetup
+from nnstudio.families.competitive.ui.parts import present_weights, set_weights
+from nnstudio.files.datasets import exported_headers
+from nnstudio.project.project import Project
+from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.live_view import LiveView
+from nnstudio.ui.studio import Studio
+from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.controls import button, column, described, label
+from nnstudio.ui.widgets.number_table import Cells, NumberTable
+from nnstudio.ui.widgets.text_table import Lazy, TextTable
+
+EDIT = Message("Edit the data")
+
+
+def weights_table(studio: Studio) -> Table:
+    setup, weights = studio.project.competitive, present_weights(studio)
+    rows = np.column_stack([np.arange(1, len(weights) + 1), weights])
+    return Table([tr("Neuron"), *setup.data.input_labels], rows)
+
+
+class PrototypesView(View):
+    key = "prototypes"
+    title = Message("Weights")
+    help = Message("Each neuron's weights, to type or paste into. Training restarts from them.")
+    place = Place.EDITOR
+    interval = 0.2
+
+    def build(self) -> QWidget:
+        self.random = button(
+            tr("Random weights"),
+            tr("Forget the typed weights, and draw the first ones from the seed."),
+            lambda: self.studio.edit_setup(Message("Random weights"), lambda s: s.following_seed()),
+        )
+        self.bar.add(self.random)
+        self.cells = self.titled(NumberTable())
+        self.cells.filled.connect(self._fill)
+        self.cells.hovered.connect(lambda cell: self.studio.point(cell and cell[0]))
+        return self.cells
+
+    def refresh(self, project: Project) -> None:
+        self.random.setEnabled(project.competitive.start is not None)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        setup, weights = snapshot.frame.setup, snapshot.frame.own_weights
+        labels, names, limit = setup.neuron_labels, setup.data.class_labels, np.abs(weights).max()
+        self.cells.show_cells(
+            Cells(
+                *weights.shape,
+                value=lambda i, j: weights[i, j],
+                limit=lambda i, j: 1.6 * limit,
+                row_name=lambda i: (
+                    str(i + 1) if labels is None else f"{i + 1} {names[labels[i]]:.16}"
+                ),
+                column_name=setup.data.input_labels.__getitem__,
+                digits=5,
+            )
+        )
+        self.cells.rename_rows()
+
+    def point(self, target: Hashable) -> None:
+        self.cells.point(lambda row, _: row == target)
+
+    def table(self) -> Table:
+        return weights_table(self.studio)
+
+    def report_caption(self) -> str:
+        return tr("Each neuron's weights, in the units of the data.")
+
+    def _fill(self, top: int, left: int, block: Floats) -> None:
+        set_weights(self.studio, top, left, block, self.cells)
+
+
+class _PatternTable(NumberTable):
+    """Rows that are pasted at the top left may bring their names, and replace all the data."""
+
+    take_text: Callable[[str], bool]
+
+    def paste(self) -> None:
+        rows, columns = self.selected() or (range(1), range(1))
+        if rows.start or columns.start or not self.take_text(QApplication.clipboard().text()):
+            super().paste()
+
+
+class PatternsView(View):
+    key = "competitive-data"
+    title = Message("Data")
+    help = Message("The patterns, to type or paste into.")
+    place = Place.EDITOR
+
+    def build(self) -> QWidget:
+        tip = tr("Type a number, or paste rows. A table pasted at the top left replaces the data.")
+        self.cells = described(_PatternTable(), tr("Data"), tip)
+        self.cells.filled.connect(self._fill)
+        self.cells.take_text = self._take_text
+        self.bar.add(
+            button(tr("Add a row"), tr("Add a row."), self._add, "table-row-plus-after"),
+            button(
+                tr("Delete rows"), tr("Delete the selected rows."), self._remove, "table-row-remove"
+            ),
+        )
+        self.credit = label(muted=True, wrap=True)
+        self.credit.setMargin(4)
+        self._shown: tuple[Any, ...] = (None, None)
+        return column(self.cells, self.credit, spacing=0)
+
+    def refresh(self, project: Project) -> None:
+        setup = project.competitive
+        credit = BUILT_IN[setup.source.key].credit if setup.source else None
+        self.credit.setVisible(bool(credit))
+        self.credit.setText(credit.translated() if credit else "")
+        if self._shown[0] is not setup.data or self._shown[1] != setup.row_names:
+            self._shown, rows, names = (
+                (setup.data, setup.row_names),
+                setup.data.rows(),
+                setup.data.headers,
+            )
+            self.cells.show_cells(
+                Cells(
+                    *rows.shape,
+                    value=lambda i, j: rows[i, j],
+                    row_name=lambda row: setup.row_name(row)[:20],
+                    column_name=names.__getitem__,
+                    digits=5,
+                )
+            )
+            self.cells.rename_rows()
+
+    def table(self) -> Table:
+        setup = self.studio.project.competitive
+        headers, rows = exported_headers(setup.data), setup.data.rows()
+        if not setup.row_names:
+            return Table(headers, rows)
+        named = [[setup.row_name(k), *row] for k, row in enumerate(rows.tolist())]
+        return Table([tr("Name"), *headers], named)
+
+    def report_caption(self) -> str:
+        return tr("The patterns.")
+
+    def _edit(self, change: Callable[[CompetitiveSetup], CompetitiveSetup]) -> None:
+        self.studio.edit_setup(EDIT, change, self.cells)
+
+    def _fill(self, top: int, left: int, block: Floats) -> None:
+        self._edit(lambda setup: edits.with_cells(setup, top, left, block))
+
+    def _take_text(self, text: str) -> bool:
+        """One row or one column is a change of cells."""
+        try:
+            found = named_rows(text, self.cells.locale().decimalPoint())
+        except InputError:
+            return False
+        data: Dataset = found.data
+        if min(data.inputs.shape) < 2:
+            return False
+        self.studio.edit_afresh(EDIT, lambda s: edits.with_data(s, data, found.names), self.cells)
+        return True
+
+    def _add(self) -> None:
+        data = self.studio.project.competitive.data
+        self._fill(len(data), 0, data.rows()[-1:])
+        self.cells.scrollToBottom()
+
+    def _remove(self) -> None:
+        rows = (self.cells.selected() or [[self.cells.cells.rows - 1]])[0]
+        self._edit(lambda setup: edits.without_rows(setup, rows))
+
+
+class TextView(LiveView):
+    """Its result is a `Table`, and a sentence under it."""
+
+    interval = 0.2
+
+    def build(self) -> QWidget:
+        self.rows, self.words = self.titled(TextTable()), label(wrap=True)
+        self.words.setMargin(6)
+        return column(self.rows, self.words, spacing=0)
+
+    def show_result(self, frame: CompetitiveFrame, result: tuple[Table, Message]) -> None:
+        rows = result[0].rows
+
+        def texts(row: int) -> list[str]:
+            return [cell if isinstance(cell, str) else short(cell, 5) for cell in rows[row]]  # type: ignore[arg-type]
+
+        self.rows.show_rows(result[0].headers, Lazy(len(rows), texts))
+        self.words.setText(result[1].translated())
+
+    def table(self) -> Table | None:
+        return self.shown[1][0] if self.shown else None
+
+    def report_caption(self) -> str:
+        return self.words.text()
+
+
+class TourView(TextView):
+    key = "tour"
+    title = Message("Tour")
+    help = Message("The patterns in the order of their winners on the ring.")
+    place = Place.EDITOR
+
+    def obstacle(self, project: Project) -> Message | None:
+        if project.competitive.is_ring:
+            return None
+        return Message("A tour needs a Kohonen map whose grid is a ring.")
+
+    @staticmethod
+    def compute(frame: CompetitiveFrame, options: Any) -> Work[tuple[Table, Message]]:
+        measures = yield from frame.measuring()
+        names = list(map(frame.setup.row_name, measures.tour.tolist()))
+        legs, totals = measures.legs.tolist(), measures.legs.cumsum().tolist()
+        rows = list(zip(names, names[1:] + names[:1], legs, totals, strict=True))
+        words = Message("The tour's length is {length:.5g}.", length=totals[-1])
+        return Table([tr("From"), tr("To"), tr("Distance"), tr("So far")], rows), words
+
+
+class ClassesView(TextView):
+    key = "lvq-classes"
+    title = Message("Confusion")
+    help = Message("How many patterns of each class get each answer.")
+    place = Place.EDITOR
+
+    def obstacle(self, project: Project) -> Message | None:
+        if project.competitive.classifies:
+            return None
+        return Message("Only LVQ learns classes. Choose it as the method.")
+
+    @staticmethod
+    def compute(frame: CompetitiveFrame, options: Any) -> Work[tuple[Table, Message]]:
+        measures, names = (yield from frame.measuring()), frame.problem.data.class_labels
+        test = bool(len(frame.problem.test_rows))
+        rows = [
+            [name, *row] for name, row in zip(names, measures.confusion(test).tolist(), strict=True)
+        ]
+        words = Message(
+            "Rows are the true classes, and columns the answers. {part}: {share:.1%} right.",
+            part=Message("Test") if test else Message("Training"),
+            share=measures.accuracy(test),
+        )
+        return Table([tr("Class"), *names], rows), words

@@ -1,0 +1,16 @@
+"""Small runs that between them call every kernel of this family."""
+
+from nnstudio.core.work import finished
+from nnstudio.families.competitive.edits import built_in
+from nnstudio.families.competitive.engine import CompetitiveEngine
+from nnstudio.families.competitive.scene import Projection, drawing_scene
+
+
+def _runs() -> None:
+    for method in ("kohonen", "k-means"):
+        engine = CompetitiveEngine(built_in("eight-blobs", method), 0)
+        engine.advance(2)
+    finished(drawing_scene(frame := engine.frame(), Projection(frame.problem, 0, 1), cells=True))
+
+
+WARM_UPS = (_runs,)
