@@ -24,6 +24,10 @@ class Method:
     def describes(self, setup: LearningSetup) -> bool:
         return type(setup.design) is self.design and type(setup.trainer) in self.trainers
 
+    def own_preparation(self, data: Any) -> Preparation | None:
+        """Where its settings suit only one split and scaling of the data."""
+        return None
+
     def prepared(self, preparation: Preparation, data: Any) -> Preparation:
         """A usual split and scaling, as this method needs them."""
         return preparation

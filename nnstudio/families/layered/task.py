@@ -35,7 +35,7 @@ class TrainingTask:
                 "DynamicNeuron on a Series with DynamicRule."
             )
         trainer.check_network(network)
-        network.check_fit(data)
+        trainer.check_fit(network, data)
         trainer.check(len(network.sizes) - 1, network.output, data.targets)
         if trainer.most_weights:
             trainer.check_size(len(network.flat))

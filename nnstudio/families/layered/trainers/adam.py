@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from nnstudio.core.arrays import Arrays
-from nnstudio.core.formulas import factor, number
 from nnstudio.core.messages import Message, tr
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.moments import MomentRule
 
 
@@ -32,22 +36,17 @@ class Adam(MomentRule, frozen=True, tag="adam"):
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         t = int(after["updates"][0])
-        m, v = (
-            f"(1 − {keep}<sup>{t}</sup>) = {{0}} / {factor(1 - keep**t)}" for keep in self.keeps
-        )
-        corrected = "{0}′ = {0} / "
-        yield ",&nbsp; ".join(
-            (
-                f"<i>t</i> = {t}",
-                (corrected + m).format("<i>m</i>"),
-                (corrected + v).format("<i>v</i>"),
-            )
-        )
+        parts = [f"<i>t</i> = {t}"]
+        for mean, keep in zip(("<i>m</i>", "<i>v</i>"), self.keeps, strict=True):
+            divided = f"{mean}′ = {mean} / (1 − {keep}<sup>{t}</sup>)"
+            parts.append(f"{divided} = {mean} / {precise_factor(1 - keep**t)}")
+        yield ",&nbsp; ".join(parts)
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        terms = f"0.9·{factor(before['m'][index])} + 0.1·{factor(after['gradient'][index])}"
-        yield f"<i>m</i> = {terms} = {number(after['m'][index])}"
+        old, slope = precise_factor(before["m"][index]), precise_factor(after["gradient"][index])
+        terms = f"0.9·{old} + 0.1·{slope}"
+        yield f"<i>m</i> = {terms} = {precise(after['m'][index])}"
         yield from self.worked_square(before, after, index)
-        m, v = (factor(self.corrected(after, name)[index]) for name in "mv")
-        quotient = f"−{factor(self.rate)}·{m} / (√{v} + 10⁻⁸)"
+        m, v = (precise_factor(self.corrected(after, name)[index]) for name in "mv")
+        quotient = f"−{precise_factor(self.rate)}·{m} / (√{v} + 10⁻⁸)"
         yield f"Δ<i>w</i> = {quotient} = {change_of(before, after, index)}"

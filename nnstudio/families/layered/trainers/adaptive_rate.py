@@ -6,13 +6,19 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
-from nnstudio.core.formulas import factor, number, result
+from nnstudio.core.formulas import number
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Number
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.trainers.base import Trainer
-from nnstudio.families.layered.trainers.gradient_rule import SLOPE, GradientRule, change_of
+from nnstudio.families.layered.trainers.gradient_rule import (
+    SLOPE,
+    GradientRule,
+    change_of,
+    precise,
+    precise_factor,
+)
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 
 _GROWTH, _CUT, _TOLERATED = 1.05, 0.7, 1.04
@@ -21,7 +27,6 @@ _GROWTH, _CUT, _TOLERATED = 1.05, 0.7, 1.04
 class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
     label: ClassVar = Message("Adaptive rate")
     adapts: ClassVar = Message("Rate η")
-    heeds_rate: ClassVar = False
 
     rate: Annotated[
         float,
@@ -60,8 +65,9 @@ class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
     def adapted(self, state: Arrays) -> Floats:
         return state["rate"]
 
-    def falls_steadily(self, network: Any, count: int) -> bool:
-        return False  # it lets E rise a little, to find the largest rate
+    @property
+    def has_fixed_rate(self) -> bool:
+        return False
 
     def update_convention(self) -> str:
         return tr(
@@ -70,23 +76,24 @@ class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
         )
 
     def update_formula(self) -> str:
-        return (
-            f"Δ<i>w</i> = −η {SLOPE},&nbsp; η ← 1.05 η (<i>E</i> ↓),&nbsp; η ← 0.7 η (<i>E</i> ↑)"
-        )
+        adapting = tr("η ← 1.05 η if E falls, and η ← 0.7 η if E rises by over 4%")
+        return f"Δ<i>w</i> = −η {SLOPE},&nbsp; {adapting}"
 
     def worked_whole(self, before: Arrays, after: Arrays) -> Iterator[str]:
         (old, new), rate = after["errors"], before["rate"][0]
         facts = {"old": number(old), "new": number(min(MAX_MAGNITUDE, new))}
         if new < old:
             words = tr("E falls from {old} to {new}, so the rate grows.", **facts)
-            yield f"{words} η = 1.05·{factor(rate)} = {result(after['rate'][0])}"
+            yield f"{words} η = 1.05·{precise_factor(rate)} = <b>{precise(after['rate'][0])}</b>"
         elif new <= _TOLERATED * old:
             yield tr("E goes from {old} to {new}, a rise of at most 4%: the rate stays.", **facts)
         else:
             words = tr("E would rise from {old} to {new}, so the step is taken back.", **facts)
-            yield f"{words} η = 0.7·{factor(rate)} = {result(after['rate'][0])}"
+            yield f"{words} η = 0.7·{precise_factor(rate)} = <b>{precise(after['rate'][0])}</b>"
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
-        product = f"−{factor(before['rate'][0])}·{factor(after['gradient'][index])} = "
+        product = (
+            f"−{precise_factor(before['rate'][0])}·{precise_factor(after['gradient'][index])} = "
+        )
         taken = after["rate"][0] >= before["rate"][0]
         yield f"Δ<i>w</i> = {product * bool(taken)}{change_of(before, after, index)}"

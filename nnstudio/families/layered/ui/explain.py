@@ -56,10 +56,13 @@ class WorkedStepView(Explanation):
             for letter, numbers in values.items():
                 for j, value in enumerate(() if numbers is None else numbers):
                     rows.append([f"{letter}{j + 1}{layer_mark(layer)}", value, None, None])
+        parts, part = step.share, tr("This pattern's change")
+        if not setup.trainer.adds_changes:
+            parts, part = step.gradient, tr("This pattern's part of G")
         for index in range(len(step.weights) if step.phase == UPDATE else 0):
             after = None if step.updated is None else step.updated[index]
-            rows.append([weight_name(setup, index), step.weights[index], step.share[index], after])
-        return Table([tr("Quantity"), tr("Value"), tr("This pattern's change"), tr("After")], rows)
+            rows.append([weight_name(setup, index), step.weights[index], parts[index], after])
+        return Table([tr("Quantity"), tr("Value"), part, tr("After")], rows)
 
 
 def formulas(frame: Frame) -> list[str]:
@@ -86,9 +89,12 @@ def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
 
 def _pattern(frame: Frame, step: WorkedStep) -> str:
     setup = frame.setup
-    text = f"{frame.problem.pattern_words(step)} <i>d</i> = {vector_text(step.targets)}"
+    text = frame.problem.pattern_words(step)
+    text = f"{text} <i>d</i> = {vector_text(step.targets)}" if len(step.targets) else text[:-1]
     if setup.preparation.scaled:
         text += " " + tr("(scaled)")
+    elif step.hebbian:
+        text += " " + tr("(centred)") * frame.problem.input_scale.changes_values
     elif setup.recodes_classes and frame.problem.target_scale.unit != 1:
         text += " " + tr("(coded for this output)")
     if step.group is not None and len(step.group) < setup.sizes[-1]:

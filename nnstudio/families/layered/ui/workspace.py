@@ -3,6 +3,7 @@
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
 from nnstudio.families.layered.imports import LayerWeights
+from nnstudio.families.layered.race import offered
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.ui.views import CentresView
 from nnstudio.families.layered.separate_test import SeparateTest
@@ -13,10 +14,13 @@ from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
 from nnstudio.families.layered.ui.parts import needs_weighted_sums
+from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
+from nnstudio.families.layered.ui.trainer_steps import StepsView
+from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
 from nnstudio.ui.workspace import Workspace
 
@@ -27,15 +31,20 @@ WORKSPACE = Workspace(
         CentresView,
         *TASK_VIEWS,
         *LEARNING_VIEWS,
+        RaceView,
         ErrorView,
         ScoresView,
         GradientView,
+        StepsView,
+        *COMPARISON_VIEWS,
     ),
     default_views=lambda project: (
         *["centres"] * isinstance(project.learning.design, Radial),
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
+        *["race"] * (len(offered(project.learning)) > 2),
         *("error", *["scores"] * bool(project.learning.test_count)),
+        *["trainer-steps"] * bool(project.learning.trainer.adapts),
         *["gradients"]
         * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project))),
     ),
@@ -58,6 +67,8 @@ WORKSPACE = Workspace(
         **dict.fromkeys(("too-narrow", "too-wide", "too-few"), OCHRE),
         **dict.fromkeys(("ill-conditioned", "singular"), VERMILION),
         "unstable": VERMILION,
+        "unbounded": VERMILION,
+        "uncentred": OCHRE,
         "diverged": RED,
     },
 )
