@@ -25,6 +25,10 @@ class Family(NamedTuple):
         return getattr(import_module(self.package), "OPTIONS", {})
 
     @property
+    def has_services(self) -> bool:
+        return getattr(import_module(self.package), "HAS_SERVICES", False)
+
+    @property
     def setup_type(self) -> Any:
         return self.part("setup").SETUP
 

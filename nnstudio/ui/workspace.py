@@ -1,8 +1,7 @@
 """What a workspace gives the window."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,6 +52,7 @@ class Workspace:
     take: Mapping[type, Callable[[Studio, Any, QWidget], object]]
     exports: Callable[[Studio], Iterable[FileExport]]
     # Each is made once for a window, as a child of its studio, and works whatever is on screen.
+    # A family that has any sets `HAS_SERVICES`, and is then imported at every launch.
     services: tuple[Callable[[Studio], object], ...] = ()
 
     def open_views(self, project: Project) -> list[type[View]]:
@@ -75,6 +75,18 @@ class Workspace:
         )
 
 
-@cache
-def workspaces() -> dict[str, Workspace]:
-    return {key: family.part("ui.workspace").WORKSPACE for key, family in FAMILIES.items()}
+class _Workspaces(Mapping[str, Workspace]):
+    """Each is imported when it is first wanted, so that a launch waits for just one."""
+
+    def __getitem__(self, key: str) -> Workspace:
+        return FAMILIES[key].part("ui.workspace").WORKSPACE
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(FAMILIES)
+
+    def __len__(self) -> int:
+        return len(FAMILIES)
+
+
+def workspaces() -> Mapping[str, Workspace]:
+    return _Workspaces()

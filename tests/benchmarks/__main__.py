@@ -16,7 +16,9 @@ if len(names) > 1:  # a process each, so that a rival's memory and garbage are n
     for name in names:
         subprocess.run([sys.executable, "-m", "tests.benchmarks", name], check=True)
 else:
-    if names[0] in ("learning", "trainers", "recurrent") and hasattr(os, "sched_setaffinity"):
+    if names[0] in ("learning", "trainers", "competitive", "recurrent") and hasattr(
+        os, "sched_setaffinity"
+    ):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # the races are for one core
     print(f"\n{names[0]}")
     for row in import_module(f"tests.benchmarks.bench_{names[0]}").measure():

@@ -16,7 +16,7 @@ OPERATORS = {
 }  # fmt: skip
 # The words of which a sentence that introduces a symbol has one.
 MEANINGS = {
-    "a": "weights", "b": "bias", "c": "weight", "C": "overlap", "d": "target",
+    "a": "weights", "b": "bias", "c": "weight", "C": "overlap", "d": "target|distance", "r": "radius",
     "E": "energy|error", "f": "activation", "g": "gain", "i": "neuron|pixel", "j": "neuron|output",
     "k": "neurons|years|Output", "m": "overlap", "N": "number of neurons", "p": "capacity",
     "P": "probability", "R": "random number", "t": "tick|time|sweeps|counts", "T": "temperature",

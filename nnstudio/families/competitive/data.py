@@ -12,8 +12,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message, tr
 
-_BLOBS = (-0.9, 0.75), (-0.1, 0.95), (0.8, 0.7), (1, -0.1), (0.6, -0.85), (-0.25, -0.8)
-_BLOBS += (-1, -0.3), (0.05, 0.1)  # type: ignore[assignment]
+_BLOBS = np.array([[-9, 7], [-2, 10], [5, 9], [11, 4], [9, -6], [2, -9], [-6, -9], [-11, -2]]) / 10
 _KM_IN_A_DEGREE = 111.2
 # Latitudes and longitudes, to a tenth of a degree.
 CITIES = {
@@ -31,7 +30,7 @@ CITIES = {
 
 
 def _blobs(count: int, noise: float) -> Dataset:
-    centres = np.array(_BLOBS)[np.arange(count) % len(_BLOBS)]
+    centres = _BLOBS[np.arange(count) % len(_BLOBS)]
     return Dataset(centres + noise * np.random.default_rng(1).normal(size=(count, 2)))
 
 

@@ -190,7 +190,8 @@ def diagnosing(ended: Ended) -> Work[Finding]:
     if not fault:
         return Finding("classified" if setup.classifies else "organised", figures, _remark(ended))
     name, evidence = fault
-    evidence = evidence if name == "diverged" else Joined(evidence, figures)
+    if name != "diverged":
+        evidence = Joined(figures, evidence) if name == "poor-fit" else Joined(evidence, figures)
     trials.exhausted = False
     finding = yield from _with_remedy(name, evidence, remedies.FOR[name](setup), trials)
     slower = finding.remedy if finding.confirmed else None
@@ -266,7 +267,8 @@ def _remark(ended: Ended) -> Message:
     if idle := len(measures.dead):
         return Plural(
             "{n} neuron wins no pattern, as is usual in a map: its neighbours hold it in place.",
-            "{n} neurons win no pattern, as is usual in a map: their neighbours hold them in place.",
+            "{n} neurons win no pattern, as is usual in a map: their neighbours hold them in "
+            "place.",
             idle,
         )
     return Message("Neighbours on the grid have similar weights.")

@@ -20,7 +20,8 @@ def _map(key: str, side: int, layout: str = "rectangular") -> CompetitiveSetup:
 EXAMPLES = {
     "square": Example(Message("A map unfolds"), CompetitiveSetup.default),
     "twisted": Example(
-        Message("A twisted map"), lambda: with_rule(built_in("square"), radius=1, last_radius=0.5)
+        Message("A twisted map"),
+        lambda: with_rule(with_layer(built_in("square"), first="box"), radius=0.7, last_radius=0.5),
     ),
     "chain": Example(
         Message("A chain fills a triangle"),

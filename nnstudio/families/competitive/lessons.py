@@ -7,7 +7,6 @@ import numpy as np
 from nnstudio.core.answers import Condition, Goal, VectorAnswer, choice
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
-from nnstudio.families.competitive.edits import with_rule
 from nnstudio.families.competitive.examples import EXAMPLES
 from nnstudio.families.competitive.prototypes import Prototypes
 from nnstudio.families.competitive.rules import WinnerTakesAll
@@ -15,7 +14,7 @@ from nnstudio.families.competitive.setup import CompetitiveLayer, CompetitiveSet
 from nnstudio.project.lesson import Step
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
-_RATE = Message("η is the learning rate.")
+_RATE = Message("Δw is the change of the weights w for the input x, and η the learning rate.")
 
 
 def _competition() -> Iterator[Step]:
@@ -25,14 +24,15 @@ def _competition() -> Iterator[Step]:
     yield step(
         Message("The winner takes all"),
         Message(
-            "This data has no targets. Each neuron is a point w among the patterns. The one "
-            "nearest to a pattern x is the **winner**, and only it moves."
+            "This data has no targets. A neuron's weights w are a point among the patterns. The "
+            "neuron nearest to the input x is the **winner**, and only it moves."
         ),
         scene(two, "net competitive-step"),
         r"\Delta w = \eta \, (x - w)",
         notes=[_RATE],
         ask=Message(
-            "The neurons are at (0, 1) and (2, 0), and η = 0.5. Where does x = (3, 2) take the winner?"
+            "The neurons are at (0, 1) and (2, 0), and η = 0.5. Where does x = (3, 2) take the "
+            "winner?"
         ),
         answer=Message("Neuron 2 is nearer, and moves half of the way, to (2.5, 1)."),
         play=1,
@@ -45,7 +45,7 @@ def _competition() -> Iterator[Step]:
             "Eight neurons start near the centre of eight clusters. A neuron that never wins "
             "never moves, and is called **dead**."
         ),
-        scene(dead, "net competitive-errors", speed=50),
+        scene(dead, "net", speed=50),
         ask=Message("Will each cluster get a neuron?"),
         answer=Message("No. Some neurons serve two clusters, while others win nothing."),
         play=RUN,
@@ -56,7 +56,7 @@ def _competition() -> Iterator[Step]:
         Message(
             "A **conscience** handicaps the neurons that have won often, so the others win too."
         ),
-        scene(dead, "net competitive-errors", "competitive-rule", 50),
+        scene(dead, "net", "competitive-rule", 50),
         ask=Message("Change the settings so that no neuron is dead, and run."),
         answer=Message("With a conscience, every neuron wins some patterns."),
         expects=Goal((Condition("dead_neurons", "=", 0),), ("data", "layer")),
@@ -64,8 +64,8 @@ def _competition() -> Iterator[Step]:
     yield step(
         Message("k-means"),
         Message(
-            "**k-means** needs no rate. Each epoch moves every neuron to the mean of the patterns "
-            "that it wins. A neuron wins those in its **Voronoi cell**."
+            "**k-means** needs no rate. Each **epoch**, a pass over all the patterns, moves "
+            "every neuron to the mean of those that it wins: those in its **Voronoi cell**."
         ),
         scene(EXAMPLES["k-means"].setup(), "net competitive-step"),
         ask=Message("Does it always find the eight clusters?"),
@@ -95,7 +95,7 @@ def _maps() -> Iterator[Step]:
         Message(
             "Now the radius is small from the start, so distant parts of the net unfold apart."
         ),
-        scene(with_rule(square, radius=1, last_radius=0.5), "net", "competitive-rule", 100),
+        scene(EXAMPLES["twisted"].setup(), "net", "competitive-rule", 100),
         ask=Message("Will the net still lie flat?"),
         answer=Message("No, it folds over itself. Raise the radius to 5, and run again."),
         play=RUN,
@@ -105,7 +105,8 @@ def _maps() -> Iterator[Step]:
         Message("Seeing four dimensions"),
         Message(
             "A flower here has four measurements. The **U-matrix** shows how far each neuron is "
-            "from its neighbours, so a ridge lies between clusters. The map is not told the species."
+            "from its neighbours, so a ridge lies between clusters. The map is not told the "
+            "species."
         ),
         scene(EXAMPLES["iris"].setup(), "map planes", speed=100),
         ask=Message("Which species does the ridge set apart?"),

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers, frozen
+from nnstudio.core.principal_components import principal_components
 from nnstudio.core.scale import Scale, standardising
 from nnstudio.core.work import finished
 from nnstudio.families.competitive.prototypes import Prototypes
@@ -14,7 +15,7 @@ from nnstudio.jit.nearest import Points, spreading_centres
 
 _NEAR = 0.1  # deviations from the mean, within which neurons start near the centre
 _SAMPLE = 3000  # patterns that stand for more
-_POWER_STEPS = 40
+_WIDE = 500  # inputs: with more, fewer patterns must do
 
 
 class Problem:
@@ -60,15 +61,12 @@ class Problem:
 
     @cached_property
     def components(self) -> Floats:
-        """The first two principal axes, as columns. Each has its largest entry positive."""
-        x = self.points.rows[:: 1 + len(self.points.rows) // _SAMPLE] - self.mean
-        x = x / (np.abs(x).max() or 1)
-        axes = np.random.default_rng(0).normal(size=(x.shape[1], min(x.shape[1], 8)))
-        for _ in range(_POWER_STEPS if x.shape[1] > 8 else 1):
-            axes = np.linalg.qr(x.T @ (x @ axes) if x.shape[1] > 8 else axes)[0]
-        along = x @ axes
-        axes = (axes @ np.linalg.eigh(along.T @ along)[1])[:, :-3:-1]
-        return axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(axes.shape[1])])
+        """The first two principal axes, as columns."""
+        rows = self.points.rows
+        sample = rows[:: 1 + len(rows) // (_SAMPLE if rows.shape[1] <= _WIDE else _WIDE)]
+        found = principal_components(sample, centred=True)
+        assert found
+        return np.pad(found.axes[:2], ((0, max(0, 2 - len(found.axes))), (0, 0))).T
 
     def _drawn_weights(self) -> Floats:
         """For LVQ, each neuron is placed among the patterns of its own class."""

@@ -15,6 +15,7 @@ from nnstudio.families.competitive.problem import Problem
 PRINCIPAL = -1  # as `across`
 MOST_POINTS = 10_000
 _MARGIN = 0.06
+_NAMES_MARGIN = 0.11
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class Projection:
         places = np.vstack([self.points, self.of(self.problem.task.network.weights)])
         low, high = places.min(axis=0), places.max(axis=0)
         sizes = high - low
-        room = np.where(sizes > 0, _MARGIN * sizes, _MARGIN * sizes.max() or 1)
+        margin = _NAMES_MARGIN if self.problem.setup.row_names else _MARGIN
+        room = np.where(sizes > 0, margin * sizes, margin * sizes.max() or 1)
         return np.array([low - room, high + room])
 
 

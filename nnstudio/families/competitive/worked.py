@@ -29,7 +29,7 @@ _MOST_MEANS = 3
 def vector(values: Iterable[float]) -> str:
     entries = list(values)
     shown = [number(entry) for entry in entries[:_MOST_ENTRIES]]
-    return f"({', '.join(shown + ['…'] * (len(entries) > _MOST_ENTRIES))})"
+    return f"({',&nbsp;'.join(shown + ['…'] * (len(entries) > _MOST_ENTRIES))})"
 
 
 def formulas(frame: CompetitiveFrame) -> list[str]:
@@ -79,7 +79,10 @@ def _presentation(frame: CompetitiveFrame, pointed: int | None) -> Iterator[str]
 
 
 def _distance(x: Floats, w: Floats, neuron: int) -> str:
-    terms = [f"({number(a)} − {factor(b)})²" for a, b in zip(x[:_MOST_ENTRIES], w, strict=False)]
+    terms = [
+        f"({number(a)}&nbsp;−&nbsp;{factor(b)})²"
+        for a, b in zip(x[:_MOST_ENTRIES], w, strict=False)
+    ]
     if len(x) > _MOST_ENTRIES:
         rest = Plural("(from {n} more term)", "(from {n} more terms)", n=len(x) - 2).translated()
         terms[2:] = [f"{number(((x - w)[2:] ** 2).sum())} {remark(rest)}"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.principal_components import angles, principal_components
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.network import layer_tables
-from nnstudio.families.layered.principal_components import angles, principal_components
 from nnstudio.families.layered.trainers.hebbian import HebbianRule, Sanger, StarRule
 
 _TRAIL = 120  # points

@@ -1,5 +1,6 @@
 """Recurrent networks: the Dynamics workspace."""
 
+HAS_SERVICES = True
 PUBLIC = {
     "network": ["Network"],
     "dynamics": ["Synchronous", "Parallel", "Sequential", "ContinuousTime", "Annealing"],

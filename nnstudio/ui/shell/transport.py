@@ -82,7 +82,7 @@ class Transport(QWidget):
         self.speed = described(QSlider(Qt.Orientation.Horizontal), tr("Speed"), tip)
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(2)
-        self.speed.setFixedWidth(round(100 * theme().scale ** 0.5))
+        self.speed.setFixedWidth(round(80 * theme().scale ** 0.5))
         self.speed.valueChanged.connect(lambda notch: studio.arrange(speed=SPEEDS[notch]))
         self.speed_text, self.clock = label(muted=True), label()
         stretch: dict[QWidget, int] = {self.speed_text: 116, self.clock: 175}
@@ -145,12 +145,12 @@ class Transport(QWidget):
         widget = button(title, tr("Go to the {name} workspace.", name=family.title), switch)
         widget.setCheckable(True)
         widget.setStyleSheet(
-            f"QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 8px }}"
+            f"QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 3px }}"
             f"QToolButton:hover, QToolButton:focus {{ border-color: {colours.accent} }}"
             f"QToolButton:checked {{ background: {colours.paper}; color: {colours.accent};"
             f" border-color: {colours.line} }}"
         )
-        widget.setFont(font(1.05, bold=True))
+        widget.setFont(font(bold=True))
         return widget
 
     def _button(self, action: QAction) -> QToolButton:

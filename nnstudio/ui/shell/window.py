@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QStackedWidget, Q
 from shiboken6 import isValid
 
 from nnstudio.core.messages import Message, tr
+from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 from nnstudio.ui.shell.page import Page
 from nnstudio.ui.shell.run_actions import RunActions
@@ -55,8 +56,8 @@ class Window(QMainWindow):
         self.menus: dict[str, QMenu] = {}
         self._closed = False
         self._features = [kind(self) for kind in features]
-        for workspace in workspaces().values():
-            for service in workspace.services:
+        for key in (key for key, family in FAMILIES.items() if family.has_services):
+            for service in workspaces()[key].services:
                 service(self.studio)
         self.resize(1366, 768)
         self.rebuild()

@@ -1,11 +1,11 @@
 """The errors, the rate and the radius as training goes on."""
 
 import numpy as np
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.symbols import short
+from nnstudio.core.symbols import printed
 from nnstudio.core.table import Table
 from nnstudio.families.competitive.measures import (
     MISTAKES,
@@ -18,7 +18,7 @@ from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import row
+from nnstudio.ui.widgets.controls import column
 from nnstudio.ui.widgets.plot import Plot
 
 _NAMES = {
@@ -31,15 +31,17 @@ _MOST_POINTS = 200
 
 
 class _TwoPlots(View):
-    """Side by side, since they have different units."""
+    """One above the other, since they have different units. The net keeps its whole side."""
 
-    place = Place.LOWER
+    place = Place.EDITOR
     interval = 0.08
 
     def build(self) -> QWidget:
         self.plots = [self.titled(Plot(tr("Epoch"))) for _ in range(2)]
         self._table: Table | None = None
-        return row(*self.plots)
+        for plot in self.plots:
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        return column(*self.plots, spacing=0)
 
     def table(self) -> Table | None:
         return self._table
@@ -83,7 +85,7 @@ class ErrorsView(_TwoPlots):
             curve.setData(drawn[shown], values[shown])
             dot.setData(drawn[shown][-1:], values[shown][-1:])
             if k in known:
-                last = f"{values[-1]:.1f}%" if k else short(values[-1], 3)
+                last = f"{values[-1]:.1f}%" if k else printed(values[-1], 3)
                 keys[k > 0].append((f"{_NAMES[k].translated()} {last}", series_colour(colour)))
         last_epoch = max(5, len(errors) - 1) if isinstance(setup.rule, KMeans) else setup.epochs
         highest = errors[:, QUANTISATION].max(), 100 * np.nanmax(errors[:, 1:], initial=0.01)

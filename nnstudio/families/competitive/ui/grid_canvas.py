@@ -131,14 +131,13 @@ class GridCanvas(QWidget):
     def _paint_labels(self, painter: QPainter, sheet: Sheet, centres: Floats, side: float) -> None:
         behind = sheet.colours
         if sheet.badges is not None:
-            marked, size = sheet.badges > 0, (0.74 if side >= _LEAST_LABELLED else 0.55) * side
-            rim = theme().paper if side >= _LEAST_LABELLED else ""
-            draw_discs(painter, centres[marked], sheet.badges[marked], size / theme().scale, rim)
+            marked, size = sheet.badges > 0, (0.62 if side >= _LEAST_LABELLED else 0.55) * side
+            draw_discs(painter, centres[marked], sheet.badges[marked], size / theme().scale)
             behind = sheet.badges
         if side < _LEAST_LABELLED:
             return
         lettering = font(bold=True)
-        lettering.setPixelSize(int(min(0.34 * side + 2, 14 * theme().scale)))
+        lettering.setPixelSize(int(min(0.3 * side + 2, 14 * theme().scale)))
         painter.setFont(lettering)
         for (x, y), text, colour in zip(
             centres.tolist(), sheet.labels, behind.tolist(), strict=False

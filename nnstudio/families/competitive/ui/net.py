@@ -139,16 +139,7 @@ class NetView(LiveView):
             alike = alike and 0.1 < (high - low)[0] / (high - low)[1] < 10
             self.plot.box.setAspectLocked(bool(alike))
             self.plot.set_range(*projection.box.T)
-        marks = [(tr("the pattern, its winner and those that move"), POSITIVE)] * (
-            not isinstance(frame.setup.rule, KMeans)
-        )
-        if net_painting.dead_neurons(frame, scene):
-            marks = [(tr("ringed neurons win no pattern"), RED)]
-        elif frame.finished:
-            marks = [(tr("neurons"), theme().accent), (tr("patterns"), theme().muted)]
-        self.plot.legend(
-            class_keys(frame.problem.data) or marks or [(tr("patterns"), theme().muted)]
-        )
+        self.plot.legend(_keys(frame, scene))
         self._net.update()
 
     def point(self, target: Hashable) -> None:
@@ -174,6 +165,8 @@ class NetView(LiveView):
             painter.setFont(font(0.85, bold=True))
             pointed = pointed_neuron(self.studio.target, len(self.shown[1].neurons))
             net_painting.paint_net(painter, *self.shown, self.plot.pixels, pointed)
+            painter.setFont(font(0.95))
+            net_painting.paint_names(painter, *self.shown, self.plot.pixels)
 
     def _neuron_at(self, place: Any) -> int | None:
         if place is None or not self.shown:
@@ -228,6 +221,15 @@ class NetView(LiveView):
             problem = projection.problem
             row = projection.moved(problem.scale.undone(problem.mean), _rounded(place, projection))
             self.studio.edit_setup(EDIT, lambda setup: edits.with_point(setup, row), self)
+
+
+def _keys(frame: CompetitiveFrame, scene: NetScene) -> list[tuple[str, str]]:
+    keys = class_keys(frame.problem.data) or [(tr("patterns"), theme().muted)]
+    if net_painting.dead_neurons(frame, scene):
+        return [*keys, (tr("ringed: wins no pattern"), RED)]
+    if frame.finished or len(keys) > 1 or isinstance(frame.setup.rule, KMeans):
+        return keys
+    return [*keys, (tr("this pattern, and the neurons that it moves"), POSITIVE)]
 
 
 def _axes(options: Any, inputs: int) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap, QPolygonF
 
 from nnstudio.core.arrays import Floats
@@ -131,14 +131,22 @@ def paint_data(painter: QPainter, frame: CompetitiveFrame, scene: NetScene, pixe
         colours, opacity = series_colours(data.labels[rows]), min(0.9, opacity + 0.3)
     size = 10 if count <= _MOST_NAMED else 6.5 if count <= 500 else 4.5 if count <= 3000 else 3
     draw_discs(painter, places, _with_opacity(colours, opacity), size)
-    if count <= _MOST_NAMED and (frame.setup.row_names or frame.setup.is_ring):
+
+
+def paint_names(
+    painter: QPainter, frame: CompetitiveFrame, scene: NetScene, pixels: Pixels
+) -> None:
+    """Each on the side of its pattern that faces away from the middle."""
+    places, metrics = pixels(scene.projection.points), painter.fontMetrics()
+    if len(places) > _MOST_NAMED or not (frame.setup.row_names or frame.setup.is_ring):
+        return
+    for row, (x, y) in enumerate(places.tolist()):
+        name = metrics.elidedText(frame.setup.row_name(row), Qt.TextElideMode.ElideRight, 120)
+        box = QRectF(0, 0, metrics.horizontalAdvance(name) + 6, metrics.height())
+        box.moveCenter(QPointF(x, y + 15 * theme().scale * (1 if y > places[:, 1].mean() else -1)))
+        painter.fillRect(box, tinted(theme().paper, 0.75))
         painter.setPen(QColor(theme().ink))
-        for row, (x, y) in enumerate(places.tolist()):
-            name = painter.fontMetrics().elidedText(
-                frame.setup.row_name(row), Qt.TextElideMode.ElideRight, 120
-            )
-            width = painter.fontMetrics().horizontalAdvance(name)
-            painter.drawText(QPointF(x - width / 2, y - 9 * theme().scale), name)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, name)
 
 
 def paint_net(
@@ -155,7 +163,7 @@ def paint_net(
         colours = series_colours(
             np.arange(count) if setup.neuron_labels is None else setup.neuron_labels
         )
-    size = float(np.clip(75 / np.sqrt(count), 3, 9 if setup.is_map else 17))
+    size = float(np.clip(85 / np.sqrt(count), 3, 9 if setup.is_map else 19))
     _paint_cells(painter, scene.cells, colours, pixels)
     touring = bool(scene.measures and scene.measures.is_tour and frame.finished)
     if setup.is_map and not touring:
@@ -166,10 +174,12 @@ def paint_net(
         painter.setPen(stroke(theme().accent, 2.5))
         painter.setBrush(tinted(theme().accent, 0.08))
         painter.drawPolygon(_polygon(stops))
-        size = 5
+        return
     _paint_step(painter, frame, scene, places, pixels, size)
     if holds_colours(setup):
-        colours = _own_colours(frame.own_weights)
+        colours, size = _own_colours(frame.own_weights), max(size, 7)
+    elif setup.is_map and plain:
+        size *= 0.6
     rim = theme().paper if setup.is_map else theme().ink
     draw_discs(painter, places, colours, size, rim if size > 5 else "")
     if not setup.is_map and count <= _MOST_NUMBERED:

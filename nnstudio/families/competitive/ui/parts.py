@@ -57,9 +57,14 @@ def needs_map(project: Project) -> Message | None:
 def present_weights(studio: Studio) -> Floats:
     """In the units of the data: those on screen, unless the run is still behind an edit."""
     setup, snapshot = studio.project.competitive, studio.snapshot
-    if snapshot and snapshot.project.seed == studio.project.seed:
-        if setup.continues(snapshot.frame.setup) and (snapshot.position or not setup.start):
-            return snapshot.frame.own_weights
+    current = snapshot and snapshot.project.seed == studio.project.seed
+    if (
+        snapshot
+        and current
+        and setup.continues(snapshot.frame.setup)
+        and (snapshot.position or not setup.start)
+    ):
+        return snapshot.frame.own_weights
     if setup.start:
         return setup.start.weights
     problem = Problem(setup, studio.project.seed)

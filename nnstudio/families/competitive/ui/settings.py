@@ -14,6 +14,7 @@ from nnstudio.families.competitive.data import BUILT_IN
 from nnstudio.families.competitive.examples import EXAMPLES
 from nnstudio.families.competitive.rules import RULES
 from nnstudio.families.competitive.setup import CompetitiveLayer, CompetitiveSetup, Generated
+from nnstudio.families.competitive.ui.views import show_suited_views
 from nnstudio.families.competitive.words import layer_names
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -108,21 +109,6 @@ class _Task(_Group):
                 studio.inform(notice, control)
             show_suited_views(studio)
         self.follow()
-
-
-def show_suited_views(studio: Studio) -> None:
-    """The views that suited the last task give way to those that suit this one."""
-    from nnstudio.families.competitive.ui.workspace import WORKSPACE
-
-    ours, layout = {view.key for view in WORKSPACE.views}, studio.project.layout
-    if studio.project.lesson is None:
-        studio.arrange(
-            views=tuple(key for key in layout.views if key not in ours),
-            front=tuple(key for key in layout.front if key not in ours),
-            options={
-                key: each for key, each in layout.options.items() if key not in ("net", "map")
-            },
-        )
 
 
 def _regenerated(setup: CompetitiveSetup, name: str, value: Any) -> CompetitiveSetup:

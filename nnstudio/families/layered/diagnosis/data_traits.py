@@ -6,11 +6,11 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.principal_components import PrincipalComponents, principal_components
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.separability import best_plane_misses, separable
 from nnstudio.families.layered.dynamic_neuron import MAX_DELAYS, DynamicNeuron
 from nnstudio.families.layered.least_errors import entropy, has_conflicts, pooled_targets
-from nnstudio.families.layered.principal_components import PrincipalComponents, principal_components
 from nnstudio.families.layered.problems.base import standardising
 from nnstudio.families.layered.task import TrainingTask
 

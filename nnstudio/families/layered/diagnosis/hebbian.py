@@ -7,10 +7,10 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message, Plural
+from nnstudio.core.principal_components import angles
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import HEADLINES, Finding
 from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.principal_components import angles
 from nnstudio.families.layered.remedy import Remedy, lower_rate, new_rate, no_remedy
 from nnstudio.families.layered.trainers.hebbian import Hebb, HebbianRule, Oja, StarRule
 

@@ -9,15 +9,15 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.compression import picture_of, psnr
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message
+from nnstudio.core.principal_components import (
+    PrincipalComponents,
+    principal_components,
+)
 from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
 from nnstudio.families.layered.encoders import Components, Encoder
 from nnstudio.families.layered.layer_objective import predict
 from nnstudio.families.layered.network import LayeredNetwork
-from nnstudio.families.layered.principal_components import (
-    PrincipalComponents,
-    principal_components,
-)
 from nnstudio.families.layered.problems.base import Results, standardising
 from nnstudio.families.layered.problems.table import TableProblem
 from nnstudio.families.layered.scaling import Scale, Scaling
