@@ -7,9 +7,10 @@ import numpy as np
 from nnstudio.core.arrays import Floats, Integers, aligned_zeros
 from nnstudio.core.messages import InputError
 from nnstudio.core.work import Work
-from nnstudio.jit.nearest_kernels import BLOCK, add_to_winners, find_nearest
+from nnstudio.jit.nearest_kernels import BLOCK, add_to_winners, change_winners, find_nearest
 
 _SLICE = 3e7  # multiplications, which take a few milliseconds
+_WORTH_SORTING = 1500  # weights
 
 
 class Nearest(NamedTuple):
@@ -18,6 +19,10 @@ class Nearest(NamedTuple):
     winners: Integers
     squares: Floats  # of the distances to them
     runners_up: Integers | None  # if they were asked for
+
+    @property
+    def mean_distance(self) -> float:
+        return float(np.sqrt(self.squares).sum()) / len(self.squares)
 
 
 class Points:
@@ -46,9 +51,30 @@ class Points:
 
     def means(self, winners: Integers, centres: Floats) -> Floats:
         """Each centre moved to the mean of the points that it wins. One that wins none stays."""
-        sums, hits = np.zeros(centres.shape), np.zeros(len(centres), np.int64)
+        return _divided(*self.sums(winners, len(centres)), centres)
+
+    def sums(self, winners: Integers, count: int) -> tuple[Floats, Integers]:
+        """For each of so many centres: the sum of the points that it wins, and their number."""
+        sums, hits = np.zeros((count, self.rows.shape[1])), np.zeros(count, np.int64)
         add_to_winners(self.rows, _read_only(winners, np.int64), sums, hits)
-        return np.divide(sums, hits[:, None], out=np.array(centres), where=hits[:, None] > 0)
+        return sums, hits
+
+    def searching_again(self, found: Nearest, old: Floats, new: Floats) -> Work[Nearest]:
+        """If few centres have moved, the other centres' points need only try those."""
+        if new.size < _WORTH_SORTING or 3 * (moved := (old != new).any(axis=1)).sum() > len(new):
+            return (yield from self.searching(new))
+        if not moved.any():
+            return found
+        tried, unsure = (yield from self.searching(new[moved])), moved[found.winners]
+        rivals = np.flatnonzero(moved)[tried.winners]
+        tied = (tried.squares == found.squares) & (rivals < found.winners)
+        winners = np.where((tried.squares < found.squares) | tied, rivals, found.winners)
+        squares = np.minimum(tried.squares, found.squares)
+        if unsure.any():
+            winners[unsure], squares[unsure], _ = yield from Points(self.rows[unsure]).searching(
+                new
+            )
+        return Nearest(winners, squares, None)
 
     def _checked(self, centres: Floats) -> Floats:
         if not len(centres) or centres.shape[1] != self.rows.shape[1]:
@@ -70,6 +96,10 @@ def in_blocks(rows: Floats, padding: float = 0.0) -> Floats:
     by_row[:whole] = rows[: whole * BLOCK].reshape(whole, BLOCK, inputs)
     by_row[whole:, :left], by_row[whole:, left:] = rows[whole * BLOCK :], padding
     return blocks
+
+
+def _divided(sums: Floats, hits: Integers, centres: Floats) -> Floats:
+    return np.divide(sums, hits[:, None], out=np.array(centres), where=hits[:, None] > 0)
 
 
 def _read_only(array: np.ndarray, kind: type = np.float64) -> np.ndarray:
@@ -110,10 +140,25 @@ def k_means(rows: Floats, count: int, seed: int = 0, epochs: int = 100) -> Work[
     """So many centres, from a k-means++ start, until none moves. `finished` runs it to its end."""
     points = Points(rows)
     centres = yield from spreading_centres(points, count, np.random.default_rng(seed))
-    for _ in range(epochs):
-        moved = points.means((yield from points.searching(centres)).winners, centres)
-        if np.array_equal(moved, centres):
-            break
-        centres = moved
+    return (yield from averaging(points, centres, epochs)).centres
+
+
+class Averaged(NamedTuple):
+    centres: Floats
+    errors: list[float]  # the mean distance to the winner, at the start and after each epoch
+    settled: bool
+
+
+def averaging(points: Points, centres: Floats, epochs: int) -> Work[Averaged]:
+    """k-means from these centres, up to the first epoch that changes no point's winner."""
+    found = yield from points.searching(centres)
+    errors, settled, earlier = [found.mean_distance], False, found.winners
+    sums, hits = points.sums(earlier, len(centres))
+    while len(errors) <= epochs and not settled:
+        old, centres, earlier = centres, _divided(sums, hits, centres), found.winners
+        found = yield from points.searching_again(found, old, centres)
+        errors.append(found.mean_distance)
+        settled = not change_winners(points.rows, earlier, found.winners, sums, hits)
         yield
-    return centres
+    # Summed afresh, without the rounding that the running sums have gathered.
+    return Averaged(points.means(earlier, centres) if epochs else centres, errors, settled)

@@ -24,7 +24,7 @@ def _compare_pair(
     _context: Any, blocks: Any, block: Any, centres: Any, i: Any, j: Any, found: Any, ranks: Any
 ) -> Any:
     """Let centres i and j challenge those `found` so far. Its rows are the least square, that
-    centre's number and, with two `ranks`, the same for the runner-up. A j below i is ignored."""
+    centre's number and, with two `ranks`, the same for the runner-up. The two may be the same."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         _, block, _, i, j, _, ranks = arguments
@@ -50,28 +50,35 @@ def _compare_pair(
                     gap = x - w
                     squares[v].add_product(gap, gap)
 
-        def challenge(centre: Any, squares: list[Sum], count: int) -> None:
-            for v, square in enumerate(squares):
-                entry = [square.total.value, broadcast(builder.sitofp(centre, real)).value]
-                closer = None
-                for rank in range(count):
-                    places = [
-                        at(best, whole(2 * rank + k), whole(BLOCK), whole(v * LANES))
-                        for k in (0, 1)
-                    ]
-                    held = [Vector.load(builder, place, LANES).value for place in places]
-                    nearer = builder.fcmp_ordered("<", entry[0], held[0])
-                    closer = nearer if closer is None else builder.or_(closer, nearer)
-                    for k, place in enumerate(places):
-                        Vector(builder, builder.select(closer, entry[k], held[k])).store(place)
-                        entry[k] = builder.select(closer, held[k], entry[k])
+        def challenge(entry: list[Any], v: int, count: int) -> None:
+            closer = None
+            for rank in range(count):
+                places = [
+                    at(best, whole(2 * rank + k), whole(BLOCK), whole(v * LANES)) for k in (0, 1)
+                ]
+                held = [Vector.load(builder, place, LANES).value for place in places]
+                nearer = builder.fcmp_ordered("<", entry[0], held[0])
+                closer = nearer if closer is None else builder.or_(closer, nearer)
+                for k, place in enumerate(places):
+                    Vector(builder, builder.select(closer, entry[k], held[k])).store(place)
+                    entry[k] = builder.select(closer, held[k], entry[k])
 
-        with builder.if_else(builder.icmp_signed("==", ranks, whole(1))) as branches:
-            for count, branch in enumerate(branches, 1):
-                with branch:
-                    challenge(i, sums[0], count)
-                    with builder.if_then(builder.icmp_signed(">", j, i), likely=True):
-                        challenge(j, sums[1], count)
+        numbers = [broadcast(builder.sitofp(centre, real)).value for centre in (i, j)]
+        first, second = (
+            [[square.total.value, number] for square in squares]
+            for squares, number in zip(sums, numbers, strict=True)
+        )
+        with builder.if_else(builder.icmp_signed("==", ranks, whole(1))) as (one_rank, two_ranks):
+            with one_rank:  # only the nearer of the pair need challenge
+                for v, (a, b) in enumerate(zip(first, second, strict=True)):
+                    nearer = builder.fcmp_ordered("<", b[0], a[0])
+                    challenge([builder.select(nearer, b[k], a[k]) for k in (0, 1)], v, 1)
+            with two_ranks:
+                for v, entry in enumerate(first):
+                    challenge(entry, v, 2)
+                with builder.if_then(builder.icmp_signed(">", j, i), likely=True):
+                    for v, entry in enumerate(second):
+                        challenge(entry, v, 2)
         return context.get_dummy_value()
 
     whole = types.int64
@@ -103,3 +110,19 @@ def add_to_winners(points: Floats, winners: Integers, sums: Floats, hits: Intege
         hits[winner] += 1
         for j in range(points.shape[1]):
             sums[winner, j] += points[point, j]
+
+
+@lean_kernel
+def change_winners(
+    points: Floats, old: Integers, new: Integers, sums: Floats, hits: Integers
+) -> int:
+    """Move each point whose winner has changed to the other sum. It returns how many there were."""
+    changed = 0
+    for point in range(len(points)):
+        loser, winner = np.uint64(old[point]), np.uint64(new[point])
+        if loser != winner:
+            changed, hits[loser], hits[winner] = changed + 1, hits[loser] - 1, hits[winner] + 1
+            for j in range(points.shape[1]):
+                sums[loser, j] -= points[point, j]
+                sums[winner, j] += points[point, j]
+    return changed

@@ -16,14 +16,13 @@ OPERATORS = {
 }  # fmt: skip
 # The words of which a sentence that introduces a symbol has one.
 MEANINGS = {
-    "a": "weights", "b": "bias", "c": "weight", "C": "overlap", "d": "target|distance", "r": "radius",
-    "E": "energy|error", "f": "activation", "g": "gain", "i": "neuron|pixel", "j": "neuron|output",
+    "a": "weights", "b": "bias", "c": "weight", "C": "overlap", "d": "target|distance", "E": "energy|error", "f": "activation", "g": "gain", "i": "neuron|pixel", "j": "neuron|output",
     "k": "neurons|years|Output", "m": "overlap", "N": "number of neurons", "p": "capacity",
     "P": "probability", "R": "random number", "t": "tick|time|sweeps|counts", "T": "temperature",
     "u": "field|potential|weighted sum", "w": "weight", "W": "matrix", "x": "state|input",
     "X": "matrix", "y": "output|value", "β": "steeply|temperature", "δ": "slope|disturbance",
     "Δ": "change", "η": "rate", "λ": "exponent|eigenvalue", "μ": "pattern|momentum",
-    "ν": "pattern", "ξ": "pixel", "Ξ": "matrix", "τ": "inertia",
+    "ν": "pattern", "ξ": "pixel", "Ξ": "matrix", "τ": "inertia", "r": "radius",
 }  # fmt: skip
 TERMS = (
     "activation", "basin", "bias", "cross-entropy", "cue", "energy", "epoch", "field",

@@ -172,12 +172,12 @@ class _Trials:
         ended = yield from self.run(remedy.setup, self.problem.seed + remedy.later_seed)
         return bool(ended and not ended.fault() and not self.shortfall(ended.measures))
 
-    def mostly(self, setup: CompetitiveSetup, twisted: bool) -> Work[bool]:
+    def mostly(self, setup: CompetitiveSetup, faulty: bool) -> Work[bool]:
         """Whether nearly all of a few other seeds end so."""
         count = 0
         for later in range(1, _OTHER_SEEDS + 1):
             ended = yield from self.run(setup, self.problem.seed + later)
-            count += ended is not None and bool(ended.fault()) == twisted
+            count += bool(ended and bool(ended.fault() or self.shortfall(ended.measures)) == faulty)
         return count >= _OTHER_SEEDS - 1
 
 
@@ -199,8 +199,8 @@ def diagnosing(ended: Ended) -> Work[Finding]:
     if (
         slower
         and slower.key == "slower"
-        and (yield from trials.mostly(setup, twisted=True))
-        and (yield from trials.mostly(slower.setup, twisted=False))
+        and (yield from trials.mostly(setup, faulty=True))
+        and (yield from trials.mostly(slower.setup, faulty=False))
     ):
         return replace(finding, name="shrank-too-fast")
     return finding

@@ -9,7 +9,6 @@ from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.problem import Problem
 from nnstudio.families.competitive.prototypes import Grid
-from nnstudio.families.competitive.training import quantisation_error
 from nnstudio.jit.nearest import Nearest
 
 QUANTISATION, TOPOGRAPHIC, MISTAKES, TEST_MISTAKES = range(4)  # the columns of a run's errors
@@ -34,7 +33,7 @@ class Measures:
 
     @cached_property
     def error(self) -> float:
-        return quantisation_error(self.found)
+        return self.found.mean_distance
 
     @cached_property
     def hits(self) -> Integers:

@@ -128,33 +128,47 @@ def _for_dead_neurons(setup: CompetitiveSetup) -> Iterator[Remedy]:
     yield from _for_poor_fit(setup)
 
 
-def _for_twist(setup: CompetitiveSetup) -> Iterator[Remedy]:
-    (first, last), wide = setup.rule.ends("radius"), suited_radius(setup.grid)
+def _slower(setup: CompetitiveSetup, lengthened: bool) -> Iterator[Remedy]:
+    """Where a wide radius shrinks at least twice as fast as it need."""
+    first, last = setup.rule.ends("radius")
     floor = last if last >= _LEAST_LAST_RADIUS else 0.7
-    epochs = _enough_epochs(setup)
-    if first < _WIDE * wide:
+    epochs = _enough_epochs(setup) if lengthened else setup.epochs
+    wide = first >= _WIDE * suited_radius(setup.grid) and first > floor
+    if wide and np.log(first / last) * epochs >= 2 * np.log(first / floor) * setup.epochs:
         words = Message(
-            "The radius is too small to order the map: start it at {radius:g}.", radius=wide
-        )
-        yield Remedy("wider", words, with_rule(setup, radius=wide, last_radius=last))
-    elif (
-        first > floor and np.log(first / last) * epochs >= 2 * np.log(first / floor) * setup.epochs
-    ):
-        words = Message(
-            "Let the radius shrink more slowly: to {radius:g}, over {epochs} epochs.",
+            "Let the radius shrink more slowly: set the last radius to {radius:g}, and the epochs "
+            "to {epochs}.",
             radius=floor,
             epochs=epochs,
         )
         yield Remedy("slower", words, with_rule(setup, last_radius=floor).replace(epochs=epochs))
+
+
+def _for_twist(setup: CompetitiveSetup) -> Iterator[Remedy]:
+    (first, last), wide = setup.rule.ends("radius"), suited_radius(setup.grid)
+    if first < _WIDE * wide:
+        words = Message(
+            "The radius is too small to order the map: start it at {radius:g}.", radius=wide
+        )
+        rule: Any = setup.rule
+        if rule.last_radius is None:  # or it would stay wide
+            words = Joined(words, Message("Set the last radius to {radius:g}.", radius=last))
+        yield Remedy("wider", words, with_rule(setup, radius=wide, last_radius=last))
+    yield from _slower(setup, lengthened=True)
     yield from _for_poor_fit(setup)
 
 
 def _for_poor_fit(setup: CompetitiveSetup) -> Iterator[Remedy]:
     rule = setup.rule
     if setup.is_map:
+        if max(rule.ends("rate")) > 1:
+            yield _lower_rate(setup)
+        yield from _slower(setup, lengthened=False)
         if rule.ends("radius")[1] > 1:
             words = Message("A wide radius holds the neurons together: lower the last one to 0.7.")
             yield Remedy("narrower", words, with_rule(setup, last_radius=0.7))
+        if _enough_epochs(setup) > setup.epochs:
+            yield _longer(setup, _enough_epochs(setup))
         if (schedule := _usual_schedule(setup)).setup != setup:
             yield schedule
         if setup.is_ring and (ring := as_ring(setup)).neuron_count > setup.neuron_count:

@@ -12,7 +12,7 @@ from nnstudio.core.work import Work
 from nnstudio.families.competitive.prototypes import LAYOUTS, Prototypes
 from nnstudio.families.competitive.rule_kernels import order_epoch, present
 from nnstudio.families.competitive.rules import KMeans, Rule
-from nnstudio.jit.nearest import Nearest, Points, in_blocks
+from nnstudio.jit.nearest import Points, averaging, in_blocks
 from nnstudio.jit.random_kernels import stream_key
 
 SLICE = 2e7  # multiplications, which take a few milliseconds
@@ -121,18 +121,17 @@ class Trained:
     settled: bool = False  # whether k-means has come to rest
 
 
-def quantisation_error(found: Nearest) -> float:
-    return float(np.sqrt(found.squares).sum()) / len(found.squares)
-
-
 def training(task: CompetitiveTask, measured: bool = True) -> Work[Trained]:
     """The whole run, a few milliseconds at a time."""
     if isinstance(task.rule, KMeans):
-        return (yield from _averaging(task))
+        weights, history, settled = yield from averaging(
+            task.points, task.network.weights, task.epochs
+        )
+        return Trained(frozen(weights), np.array(history), len(history) - 1, settled=settled)
     run, count, points = Presenting(task), task.epoch_steps, task.points
     errors = np.empty(task.epochs + 1 if measured else 0)
     if measured:
-        errors[0] = quantisation_error((yield from points.searching(task.network.weights)))
+        errors[0] = (yield from points.searching(task.network.weights)).mean_distance
     stride = max(1, int(SLICE * count / task.epoch_cost))
     while run.step < task.steps and not run.escaped:
         epoch = run.step // count
@@ -141,20 +140,6 @@ def training(task: CompetitiveTask, measured: bool = True) -> Work[Trained]:
         else:
             run.run(min((epoch + 1) * count, run.step + stride))
             if measured and run.step % count == 0:
-                errors[epoch + 1] = quantisation_error((yield from points.searching(run.weights)))
+                errors[epoch + 1] = (yield from points.searching(run.weights)).mean_distance
         yield
     return Trained(run.weights, errors[: run.step // count + 1], run.step, run.escaped)
-
-
-def _averaging(task: CompetitiveTask) -> Work[Trained]:
-    """It ends with the first epoch after which every pattern has the same winner as before."""
-    points, weights, settled = task.points, task.network.weights, False
-    found = yield from points.searching(weights)
-    errors = [quantisation_error(found)]
-    while len(errors) <= task.epochs and not settled:
-        weights, earlier = points.means(found.winners, weights), found.winners
-        found = yield from points.searching(weights)
-        errors.append(quantisation_error(found))
-        settled = bool((found.winners == earlier).all())
-        yield
-    return Trained(frozen(weights), np.array(errors), len(errors) - 1, settled=settled)

@@ -1,9 +1,12 @@
 """Small runs that between them call every kernel of this family."""
 
+import numpy as np
+
 from nnstudio.core.work import finished
 from nnstudio.families.competitive.edits import built_in
 from nnstudio.families.competitive.engine import CompetitiveEngine
 from nnstudio.families.competitive.scene import Projection, drawing_scene
+from nnstudio.jit.nearest import k_means
 
 
 def _runs() -> None:
@@ -13,4 +16,8 @@ def _runs() -> None:
     finished(drawing_scene(frame := engine.frame(), Projection(frame.problem, 0, 1), cells=True))
 
 
-WARM_UPS = (_runs,)
+def _python() -> None:
+    finished(k_means(np.eye(2), 2))
+
+
+WARM_UPS = (_runs, _python)

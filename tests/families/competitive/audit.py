@@ -37,6 +37,16 @@ def situations():
             with_rule(with_layer(iris, first="box"), last_radius=0.01).replace(epochs=1),
             fast,
         ),
+        "plunge": (with_rule(scattered, last_radius=0.001).replace(epochs=1), fast),
+        "large map, hurried": (
+            with_layer(with_rule(few, last_radius=0.01), rows=20, columns=20).replace(epochs=1),
+            fast,
+        ),
+        "large map": (with_layer(square, rows=25, columns=25), {"organised"}),
+        "large map of iris": (with_layer(iris, rows=20, columns=20), {"organised"}),
+        "small map of iris": (with_layer(iris, rows=4, columns=4), {"organised"}),
+        "chain on iris": (with_layer(iris, layout="chain"), {"organised"}),
+        "digits": (built_in("digits"), {"organised"}),
         "slow rate": (with_rule(scattered, rate=1e-4, last_rate=None), {"twisted", "poor-fit"}),
         "wide radius": (with_rule(square, last_radius=None), {"poor-fit"}),
         "hurried chain": (
@@ -45,7 +55,7 @@ def situations():
         ),
         "hat": (with_rule(square, neighbourhood="mexican-hat"), {"diverged"}),
         "rate 3": (with_rule(blobs, rate=3), {"diverged", "dead-neurons", "poor-fit"}),
-        "map at rate 3": (with_rule(square, rate=3), {"diverged"}),
+        "map at rate 3": (with_rule(square, rate=3, last_rate=None), {"diverged", "twisted"}),
         "centre": (EXAMPLES["dead"].setup(), dead),
         "anywhere": (with_layer(blobs, first="box"), dead),
         "conscience": (
@@ -80,9 +90,10 @@ def crossing_links(setup, w):
 
 
 def disorder(setup, w):
-    """The share of neurons whose nearest other neuron is over two steps away on the grid."""
-    gaps = np.linalg.norm(w[:, None] - w, axis=2) + np.diag(np.full(len(w), np.inf))
-    return (setup.grid.distances(np.arange(len(w)), gaps.argmin(axis=1)) > 2.01).mean()
+    """The share of neighbours on the grid that are no closer than the median pair."""
+    gaps, every = np.linalg.norm(w[:, None] - w, axis=2), np.arange(len(w))
+    near = np.isclose(setup.grid.distances(every[:, None], every), 1)
+    return (gaps[near] > np.median(gaps)).mean()
 
 
 def audit(setup, seed):
@@ -98,7 +109,7 @@ def audit(setup, seed):
     if setup.is_map and not setup.is_ring and name != "diverged":
         flat = x.shape[1] == 2
         sign = crossing_links(setup, w) / len(w) if flat else disorder(setup, w)
-        if name in ("twisted", "shrank-too-fast") and not sign:
+        if name == "twisted" and not sign:
             faults.append("no twist")
         if name in GOOD and sign > 0.25:
             faults.append("twist missed")
