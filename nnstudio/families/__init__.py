@@ -9,5 +9,8 @@ FAMILIES = {
         Family("recurrent", Message("Dynamics"), "nnstudio.families.recurrent"),
         Family("learning", Message("Learning"), "nnstudio.families.layered"),
         Family("competitive", Message("Self-organisation"), "nnstudio.families.competitive"),
+        Family(
+            "memories", Message("Dynamics"), "nnstudio.families.recurrent.two_layer", "recurrent"
+        ),
     )
 }

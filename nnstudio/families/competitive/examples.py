@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from nnstudio.core.messages import Message
 from nnstudio.families.competitive.edits import built_in, with_layer, with_rule
-from nnstudio.families.competitive.setup import CompetitiveSetup
+from nnstudio.families.competitive.setup import CompetitiveSetup, Generated
 
 
 class Example(NamedTuple):
@@ -17,12 +17,19 @@ def _map(key: str, side: int, layout: str = "rectangular") -> CompetitiveSetup:
     return with_layer(built_in(key), rows=side, columns=side, layout=layout)
 
 
+def _hurried() -> CompetitiveSetup:
+    source = Generated("square", 100)
+    setup = with_layer(built_in("square"), first="box").replace(source=source, data=source.data())
+    return with_rule(setup, last_radius=0.001).replace(epochs=1)
+
+
 EXAMPLES = {
     "square": Example(Message("A map unfolds"), CompetitiveSetup.default),
     "twisted": Example(
         Message("A twisted map"),
         lambda: with_rule(with_layer(built_in("square"), first="box"), radius=0.7, last_radius=0.5),
     ),
+    "hurried": Example(Message("A radius that shrinks too fast"), _hurried),
     "chain": Example(
         Message("A chain fills a triangle"),
         lambda: with_layer(built_in("triangle"), layout="chain"),

@@ -30,18 +30,34 @@ from nnstudio.families.recurrent.words import weight_table
 
 MOST_STATES = 64
 _MOST_TICKS = 32
+_LARGEST_MATRIX = 64
 
 
 def _weights(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     yield
     prompt = tr("Build the weight matrix from the patterns.")
-    return Question(prompt, MatrixAnswer(setup.network.weights), tuple(weight_table(setup)))
+    weights, size = setup.network.weights, setup.network.size
+    rows = np.column_stack([np.arange(1, size + 1), weights])
+    whole = grid(["i \\ j", *(str(j + 1) for j in range(size))], rows, tr("Weights"))
+    return Question(prompt, MatrixAnswer(weights), tuple(weight_table(setup) or [whole]))
+
+
+def _without_weights(setup: RecurrentSetup) -> RecurrentSetup:
+    size = setup.network.size
+    network = setup.network.replace(weights=np.zeros((size, size)), bias=np.zeros(size))
+    return setup.replace(network=network, memory=setup.memory.replace(weights_from="hand"))
 
 
 def _weights_obstacle(setup: RecurrentSetup) -> Message | None:
     memory = setup.memory
-    by_hebb = memory.weights_from == "patterns" and memory.storage.rule == "hebb"
-    return _step_obstacle(setup) if by_hebb else OTHER_NETWORK
+    if not memory.stored or memory.weights_from == "hand":
+        return OTHER_NETWORK
+    if memory.storage.rule == "hebb" and setup.network.size <= _LARGEST_MATRIX:
+        return None
+    return Message(
+        "Asking for the weights needs Hebb's rule, and at most {limit} neurons.",
+        limit=_LARGEST_MATRIX,
+    )
 
 
 def _step(setup: RecurrentSetup, seed: int) -> Work[Question]:
@@ -115,7 +131,10 @@ def _first_sweep(setup: RecurrentSetup, seed: int) -> Question:
         if network.kind.discrete
         else VectorAnswer(state, labels, setup.start)
     )
-    return Question(prompt, answer, (working,), given, intermediates=tuple(intermediates))
+    entry = tr("Enter the state after the last tick.")
+    return Question(
+        prompt, answer, (working,), given, intermediates=tuple(intermediates), entry=entry
+    )
 
 
 def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
@@ -157,13 +176,15 @@ def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     answer: NumberAnswer | MatrixAnswer
     if by_chance:  # a state has no single successor
         answer = NumberAnswer(np.array(len(attractors)), (tr("Attractors"),))
+        entry = tr("Enter how many attractors there are.")
     else:
+        entry = tr("In each row, enter the state one sweep later.")
         answer = MatrixAnswer(
             np.array([row.following[-1] for row in transitions]),
             tuple(numbered("x", network.size)),
             row_labels=tuple(state_text(network, row.state) for row in transitions),
         )
-    return Question(prompt, answer, (table, grid(headers, attractors)))
+    return Question(prompt, answer, (table, grid(headers, attractors)), entry=entry)
 
 
 def _transitions_obstacle(setup: RecurrentSetup) -> Message | None:
@@ -195,7 +216,11 @@ TOPICS = (
     Topic(
         "weights",
         _weights,
+        Message("Ask for the weight matrix"),
+        Message("The students' projects then come with the patterns, but with zero weights."),
         obstacle=_weights_obstacle,
+        usual=lambda setup: setup.network.size <= PRINTED_NEURONS,
+        without_answer=_without_weights,
         front=("patterns",),
         practice=practice.WEIGHTS,
     ),

@@ -55,6 +55,7 @@ class Window(QMainWindow):
         self.studio = Studio(project, self)
         self.menus: dict[str, QMenu] = {}
         self._closed = False
+        self.feature_kinds = features
         self._features = [kind(self) for kind in features]
         for key in (key for key, family in FAMILIES.items() if family.has_services):
             for service in workspaces()[key].services:

@@ -37,6 +37,7 @@ def situations():
             with_rule(with_layer(iris, first="box"), last_radius=0.01).replace(epochs=1),
             fast,
         ),
+        "far too hurried": (EXAMPLES["hurried"].setup(), {"shrank-too-fast"}),
         "plunge": (with_rule(scattered, last_radius=0.001).replace(epochs=1), fast),
         "large map, hurried": (
             with_layer(with_rule(few, last_radius=0.01), rows=20, columns=20).replace(epochs=1),

@@ -13,7 +13,6 @@ from nnstudio.core.principal_components import (
     PrincipalComponents,
     principal_components,
 )
-from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
 from nnstudio.families.layered.encoders import Components, Encoder
 from nnstudio.families.layered.layer_objective import predict
@@ -55,7 +54,8 @@ class EncodingProblem(TableProblem):
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
         rows = read_rows(self.data, source, reading)
-        headers = [*numbered("code ", self.design.code_size), *self.data.target_labels]
+        codes = (f"code {number + 1}" for number in range(self.design.code_size))
+        headers = [*codes, *self.data.target_labels]
         return Table(headers, np.hstack([self.codes(network, rows), self.outputs(network, rows)]))
 
 

@@ -54,7 +54,12 @@ class RadialTrainer(Trainer, frozen=True):
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
         count = min(100, MOST_RESPONSES // len(data), max(4, round(1.5 * len(data) ** 0.5)))
-        return Radial(count=count), cls(), Stop(None, 1)
+        design = Radial(count=count)
+        if data.inputs.shape[1] == 1:
+            # A bias and much overlap make for huge bumps that cancel, which show little.
+            level = (np.abs(data.targets.mean(axis=0)) < data.targets.std(axis=0) / 2).all()
+            design = design.replace(factor=1.0, biases="off" if level else "trained")
+        return design, cls(), Stop(None, 1)
 
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
         self.check_network(design)
@@ -164,8 +169,8 @@ class LeastSquares(RadialTrainer, frozen=True, tag="least-squares"):
         weights = arithmetic.solved()[: equations.shape[1] - 1]
         yield arithmetic.new_weights(neurons)
         yield tr(
-            "Φ holds the responses: a row for each pattern, and a column for each neuron, with one "
-            "of ones for the bias. The weights solve these equations, of which the first are:"
+            "Φ has a row of responses for each pattern, ending in a 1 for any bias. The weights "
+            "solve a system of equations, whose first lines follow."
         )
         yield self.update_formula()
         used = weights != 0
@@ -176,9 +181,15 @@ class LeastSquares(RadialTrainer, frozen=True, tag="least-squares"):
 class Growing(LeastSquares, frozen=True, tag="growing"):
     """Orthogonal least squares: each epoch adds a neuron on the pattern that lowers E most."""
 
-    label: ClassVar = Message("Least squares, growing")
+    label: ClassVar = Message("Growing (OLS)")
 
     mean_error: Annotated[float, _MEAN_ERROR] = 0.01
+
+    @classmethod
+    def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
+        """Classes are told apart long before the outputs equal their targets."""
+        design, trainer, stop = super().suited(data)
+        return design, trainer.replace(mean_error=0.1) if data.binary else trainer, stop
 
     def suited_design(self, design: Radial) -> Radial:
         count = design.count if design.placement == "grown" else max(design.count, _GROWN)
@@ -285,7 +296,7 @@ class OutputRule(RadialTrainer, frozen=True):
 
 
 class RadialWidrowHoff(OutputRule, frozen=True, tag="radial-widrow-hoff"):
-    label: ClassVar = WidrowHoff.label
+    label: ClassVar = Message("Widrow-Hoff (LMS)")
 
     rate: Annotated[float, RATE] = 0.1
     batch: Annotated[int | None, BATCH] = 1
@@ -293,7 +304,9 @@ class RadialWidrowHoff(OutputRule, frozen=True, tag="radial-widrow-hoff"):
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
-        rate = 0.1 if data.inputs.shape[1] <= 2 else 0.02  # more neurons overlap in more inputs
+        rate = (
+            0.1 if data.inputs.shape[1] == 1 or len(data) < 20 else 0.01
+        )  # more neurons overlap in more inputs
         return super().suited(data)[0], cls(rate), Stop(0.01, suited_epochs(data))
 
     @property
@@ -308,7 +321,7 @@ class RadialWidrowHoff(OutputRule, frozen=True, tag="radial-widrow-hoff"):
 
 
 class RadialPerceptron(OutputRule, frozen=True, tag="radial-perceptron"):
-    label: ClassVar = Message("Perceptron (0/1 output)")
+    label: ClassVar = Message("Perceptron (0/1)")
     outputs: ClassVar = Perceptron.outputs
     counts_mistakes: ClassVar = True
     own_goal: ClassVar = Perceptron.own_goal
@@ -316,6 +329,10 @@ class RadialPerceptron(OutputRule, frozen=True, tag="radial-perceptron"):
 
     rate: Annotated[float, RATE] = 0.3
     shuffle: Annotated[bool, SHUFFLE] = False
+
+    @classmethod
+    def can_learn(cls, data: Any) -> bool:
+        return Perceptron.can_learn(data)
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
