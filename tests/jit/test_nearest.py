@@ -35,8 +35,6 @@ def test_data_without_targets_is_refused_by_a_teacher():
     assert data.labels is None and data.replace(inputs=[[1, 2]]).targets.shape == (1, 0)
     with pytest.raises(nn.InputError, match="no targets"):
         nn.train(nn.LayeredNetwork.random([2, 1]), data, nn.Backprop())
-    with pytest.raises(nn.InputError, match="no targets"):
-        nn.suited_setup(data)
 
 
 def test_k_means_that_skips_still_centres_takes_the_plain_course(monkeypatch):

@@ -11,7 +11,8 @@ from nnstudio.core.compression import picture_of
 from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, look, paste, run_to_the_end, step
 
-CITIES = "A\t0\t0\nF\t30\t20\nB\t10\t0\nH\t10\t20\nC\t20\t0\nJ\t0\t10\nD\t30\t0\nG\t20\t20\nE\t30\t10\nI\t0\t20"
+CITIES = "A 0 0;F 30 20;B 10 0;H 10 20;C 20 0;J 0 10;D 30 0;G 20 20;E 30 10;I 0 20"
+CITIES = CITIES.replace(" ", "\t").replace(";", "\n")
 
 
 @pytest.fixture
