@@ -166,7 +166,7 @@ class Page(QWidget):
             pane.cover((outcome and view.shows_outcome) or (hints and view.hints_outcome))
 
     def _toggle(self, kind: type[View]) -> None:
-        if isinstance(self.panes[kind.place].front, kind):
+        if type(self.panes[kind.place].front) is kind:
             self.close_view(kind.key)
         else:
             self.show_view(kind.key)
