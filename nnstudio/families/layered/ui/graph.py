@@ -105,7 +105,7 @@ class LayersView(LiveView):
         self._layer_controls.setVisible(setup.trainer.backpropagates)
         self.remove_layer.setEnabled(bool(hidden))
         for layer, counter in enumerate(self._counters):
-            counter.setVisible(layer < len(hidden))
+            counter.setVisible(layer < len(hidden) and not is_width(setup, layer))
         for field, count in zip(self.counts, hidden, strict=False):
             field.set_value(count)
         self.hint.setText(tr("The first {count} of a layer are drawn", count=_SHOWN))
