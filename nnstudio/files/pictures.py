@@ -91,7 +91,7 @@ def read_image(file: IO[bytes]) -> Bitmap:
     ink = grey.point([255 * (shade < middle) for shade in range(256)])
     shrink = min(1.0, MAX_PICTURE_SIDE / max(ink.size))
     size = max(1, round(ink.width * shrink)), max(1, round(ink.height * shrink))
-    kept = np.atleast_3d(image.resize(size, Image.Resampling.BOX))
+    kept = np.atleast_3d(np.asarray(image.resize(size, Image.Resampling.BOX)))
     kept = kept[..., :1] if (kept == kept[..., :1]).all() else kept
     cover = np.asarray(ink.resize(size, Image.Resampling.BOX), np.float32) / 255
     return Bitmap(cover, kept, scaled_down)

@@ -132,7 +132,7 @@ class RatioView(_KeptView):
         return tr("PSNR against the compression ratio, with the weights or codebook counted.")
 
 
-COMPARISON_VIEWS = (KeptPicturesView, RatioView)
+COMPARISON_VIEWS: tuple[type[View], ...] = (KeptPicturesView, RatioView)
 
 
 def _original(result: Compression) -> Captioned:

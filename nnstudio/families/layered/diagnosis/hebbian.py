@@ -99,7 +99,7 @@ def _components(case: Case, rule: HebbianRule) -> Finding:
     if found is None or not found.squares[0]:
         return Finding("learning", _error(case))
     count, first_only = len(case.task.data), isinstance(rule, Oja) or len(w) == 1
-    wanted = 1 if first_only else min(len(w), np.count_nonzero(found.squares))
+    wanted = 1 if first_only else min(len(w), int(np.count_nonzero(found.squares)))
     used = w if first_only else w[:wanted]
     turn, lengths = angles(used, found.axes[:wanted]), np.linalg.norm(used, axis=1)
     # Components of almost equal strength are equally good in any order, so their strengths decide.
