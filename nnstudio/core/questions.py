@@ -22,6 +22,7 @@ class Question(Value, frozen=True):
     given: tuple[Block, ...] = ()  # what only this question needs, such as random draws
     tolerance: float = BY_HAND
     intermediates: tuple[Intermediate, ...] = ()
+    entry: str = ""  # what to enter in the window, where the prompt asks for more than that
 
     def accepts(self, response: Any) -> bool:
         return self.answer.accepts(response, self.tolerance)
@@ -50,6 +51,9 @@ class Topic:
     obstacle: Callable[[Any], Message | None] = lambda setup: None  # why it cannot be asked
     front: tuple[str, ...] = ()  # views that a student's file opens on, to cover the answer
     practice: tuple[Practice, ...] = ()
+    usual: Callable[[Any], bool] = lambda setup: True  # whether the lecturer finds it ticked
+    # The setup for a student's file, where the setup itself would hold the answer.
+    without_answer: Callable[[Any], Any] = lambda setup: setup
 
 
 @dataclass(frozen=True)

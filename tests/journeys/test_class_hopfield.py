@@ -78,11 +78,12 @@ def test_the_class(user, tmp_path):
     assert view.status.text() == "All 7 stored patterns are stable."
 
     page = hand_in(user, tmp_path / "hopfield.html")
-    assert len(page.headings) == 7 and len(page.pictures) == 4
+    assert page.headings == ["1. Recall against noise", "2. A spurious state"]
+    assert "Table 2. The transition table" in page.text and "Figure 1. The energy" in page.text
     for row, state in zip(page.table("State"), product([-1, 1], repeat=3), strict=True):
         assert row[0] == signs(state)
         assert " → ".join(map(signs, sweep_by_hand(state))) in row
-    recall = numbers(page.table("Share"))
+    recall = numbers(row[:2] for row in page.table("Share"))
     assert recall[:, 0].tolist() == [0.1, 0.2, 0.3, 0.4, 0.5]
     assert recall[0, 1] > 0.9 and recall[-1, 1] < 0.3
     assert "spurious state: the majority vote" in page.text and "Rule: Hebb" in page.text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.blocks import Description, Words
+from nnstudio.core.blocks import Description, Grid, Words
 from nnstudio.core.grids import drawings, figures, grid
 from nnstudio.core.messages import tr
 from nnstudio.core.symbols import numbered
@@ -14,11 +14,13 @@ from nnstudio.core.words import (
     Facts,
     Tables,
     declared_facts,
+    optional,
     too_many_weights,
 )
 from nnstudio.families.recurrent.conventions import conventions
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential
 from nnstudio.families.recurrent.memory.patterns import stacked
+from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.orders import ORDER
 from nnstudio.families.recurrent.setup import RecurrentSetup
 
@@ -31,7 +33,7 @@ _LISTED_NEURONS = 200
 def describe(setup: RecurrentSetup, seed: int) -> Description:
     return Description(
         tuple(_facts(setup)),
-        (*weight_table(setup), *_pattern_tables(setup), *_start_table(setup)),
+        (*weight_table(setup), *_pattern_tables(setup), *optional(_start_table(setup))),
         tuple(conventions(setup)),
     )
 
@@ -75,9 +77,14 @@ def weight_table(setup: RecurrentSetup) -> Tables:
         if setup.memory.weights_from != "hand":
             return []
         return [too_many_weights()]
+    return [weight_grid(network)]
+
+
+def weight_grid(network: Network) -> Grid:
+    size = network.size
     rows = np.column_stack([np.arange(1, size + 1), network.weights, network.bias])
     headers = ["i \\ j", *(str(j + 1) for j in range(size)), "b"]
-    return [grid(headers, rows, tr("Weights and biases"))]
+    return grid(headers, rows, tr("Weights and biases"))
 
 
 def _pattern_tables(setup: RecurrentSetup) -> Tables:

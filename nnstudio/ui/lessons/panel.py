@@ -1,14 +1,19 @@
 """The present step of a lesson, beside the views."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout
+from PySide6.QtGui import QImage, QPalette, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
+from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import tr
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.ui.lessons.markdown import MarkdownDocument
+from nnstudio.ui.lessons.pictures import decoded
+from nnstudio.ui.lessons.step_answer import StepAnswer
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import POSITIVE, font, theme
 from nnstudio.ui.widgets.controls import button, described, label, polish
 from nnstudio.ui.widgets.dialog import pop_up_menu
@@ -19,6 +24,8 @@ _SIZES = (1.3, 1.2, 1.1, 1.0, 0.9)  # of the type, tried in turn until the text 
 
 class StepText(QTextEdit):
     """The text, the question and, once it is revealed, the answer."""
+
+    laid_out = Signal()
 
     def __init__(self) -> None:
         super().__init__(readOnly=True)
@@ -31,11 +38,19 @@ class StepText(QTextEdit):
         self._parts = ("", "", "")
         self._answered = False
         self._laid_out_for = QSize()
+        self._pictures: dict[str, Picture] = {}
+        self._images: dict[str, QImage] = {}
 
-    def show_step(self, step: Step, answered: bool) -> None:
-        parts = step.text.strip(), step.question.strip(), step.answer.strip()
-        if (parts, answered) != (self._parts, self._answered):
-            self._parts, self._answered = parts, answered
+    def show_step(self, step: Step, answered: bool, pictures: Mapping[str, Picture]) -> None:
+        # The controls for answering hold the answer's place until it is revealed.
+        answer = "" if step.expects and not answered else step.answer.strip()
+        parts = step.text.strip(), step.question.strip(), answer
+        used = {name: each for name, each in pictures.items() if f"({name})" in "".join(parts)}
+        if (parts, answered, used) != (self._parts, self._answered, self._pictures):
+            if used != self._pictures:
+                images = {name: decoded(picture) for name, picture in used.items()}
+                self._images = {name: each for name, each in images.items() if not each.isNull()}
+            self._parts, self._answered, self._pictures = parts, answered, used
             self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -62,6 +77,7 @@ class StepText(QTextEdit):
             earlier.deleteLater()  # PySide would keep it for as long as this widget
         self.setDocument(page)
         self.page = page
+        self.laid_out.emit()
         if self._answered and self._parts[1]:
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
@@ -70,7 +86,7 @@ class StepText(QTextEdit):
             self._lay_out()
 
     def _document(self, size: float, width: int, answered: bool) -> MarkdownDocument:
-        page = MarkdownDocument(font(size), width, self.devicePixelRatioF())
+        page = MarkdownDocument(font(size), width, self.devicePixelRatioF(), self._images)
         text, question, answer = self._parts
         page.add(text)
         if question:
@@ -80,10 +96,36 @@ class StepText(QTextEdit):
         return page
 
 
+class _StepBody(QWidget):
+    """The text may use all the height that the answer's controls leave. They follow its end."""
+
+    def __init__(self, text: StepText, answering: StepAnswer) -> None:
+        super().__init__()
+        self._text, self._answering = text, answering
+        for child in (text, answering):
+            child.setParent(self)
+        self.setMinimumHeight(text.minimumHeight())
+        text.laid_out.connect(self._place_controls)
+        answering.reshaped.connect(self._share_height)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        height = min(self._answering.wanted_height(self.width()), round(0.6 * self.height()))
+        self._answering.resize(self.width(), height)
+        self._text.setGeometry(0, 0, self.width(), self.height() - height)
+        self._place_controls()
+
+    def _place_controls(self) -> None:
+        end = self._text.page.size().height() if self._text.page else 0
+        self._answering.move(0, min(round(end), self._text.height()))
+
+
 class LessonPanel(QFrame):
     step_chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._index = 0
         self.setAutoFillBackground(True)
@@ -94,6 +136,7 @@ class LessonPanel(QFrame):
         for heading in (self.lesson_title, self.title):  # a long word must not widen the panel
             heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.text = described(StepText(), tr("Text of the step"), "")
+        self.answering = StepAnswer(studio)
         self.back = button(
             tr("Previous step"),
             tr("Go to the previous step (Page Up)."),
@@ -126,7 +169,7 @@ class LessonPanel(QFrame):
         layout.addWidget(self.lesson_title)
         layout.addWidget(self.title)
         layout.addSpacing(2)
-        layout.addWidget(self.text, 1)
+        layout.addWidget(_StepBody(self.text, self.answering), 1)
         layout.addLayout(footer)
         polish(self)
 
@@ -137,7 +180,8 @@ class LessonPanel(QFrame):
         step, self._lesson, self._index = lesson.steps[index], lesson, index
         self.lesson_title.setText(lesson.title)
         self.title.setText(step.title)
-        self.text.show_step(step, answered)
+        self.answering.show_step(step, index, answered)
+        self.text.show_step(step, answered, lesson.pictures)
         self.count.setText(f"{index + 1} / {len(lesson.steps)}")
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(lesson.steps))

@@ -45,6 +45,7 @@ WORKSPACE = Workspace(
         *["components"] * ("components" in encoding_views(project)),
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
+        *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
         *["race"] * (len(offered(project.learning)) > 2 and not project.learning.encodes),
         *("error", *["scores"] * bool(project.learning.test_count)),
         *["psnr-ratio"] * ("kept-pictures" in encoding_views(project)),
