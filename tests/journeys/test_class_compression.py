@@ -90,6 +90,7 @@ def test_the_weight_vector_turns_to_the_axis_and_troubles_are_named(user):
     start(user)
     user.choose("Example", "Oja's rule")
     view = look(user, "weight-vectors")
+    assert look(user, "data").table().rows.shape == (200, 2)
     step(user, 3)
     assert "Δw₁₁ = 0.002·" in look(user, "worked-step").text.toPlainText()
     assert view.cloud.angles[0] > 45

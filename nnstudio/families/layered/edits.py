@@ -194,7 +194,7 @@ def _with_own_row(setup: LearningSetup, row: Floats) -> LearningSetup:
 
 def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSetup:
     """A new pattern of the class `label`."""
-    data, outputs = _table(setup), setup.sizes[-1]
+    data, outputs = _table(setup), setup.data.targets.shape[1]
     on = np.arange(outputs) == label if outputs > 1 else [label == 1]
     return add_pattern(setup, inputs, np.where(on, 1.0, data.off))
 
@@ -215,7 +215,7 @@ def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSet
     changes: dict[str, object] = {}
     if inputs != setup.sizes[0]:
         changes.update(inputs=fitted(data.inputs, inputs), input_names=())
-    if outputs != setup.sizes[-1]:
+    if outputs != data.targets.shape[1]:
         changes.update(targets=fitted(data.targets, outputs), target_names=(), classes=())
     return with_edited_data(setup, data.replace(**changes))
 

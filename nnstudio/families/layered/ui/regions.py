@@ -73,7 +73,7 @@ class RegionsView(LiveView):
         for picker, axis in zip((self.across, self.up), _axes(self.options, data), strict=True):
             picker.offer(data.input_labels, axis, least=3)
         actions = {}
-        if setup.sizes[0] == 2 and data.labels is not None:
+        if setup.sizes[0] == 2 and data.labels is not None and not setup.encodes:
             adding = {k: tr("adds {name}", name=name) for k, name in enumerate(data.class_labels)}
             actions = {_NOTHING: tr("does nothing"), **adding, _REMOVE: tr("removes a point")}
         self.click.offer(actions, self.options.click)

@@ -203,8 +203,8 @@ class DataView(View):
     def refresh(self, project: Project) -> None:
         setup = project.learning
         data, entry = setup.data, BUILT_IN.get(setup.source.key if setup.source else "")
-        for name, count in zip(_COLUMNS, (setup.sizes[0], setup.sizes[-1]), strict=True):
-            self.shape.set_shown(name, isinstance(data, Dataset))
+        for name, count in zip(_COLUMNS, (setup.sizes[0], data.targets.shape[1]), strict=True):
+            self.shape.set_shown(name, isinstance(data, Dataset) and count > 0)
             self.shape.set_value(name, count)
         self.credit.setVisible(bool(entry and entry.credit))
         self.credit.setText(entry.credit.translated() if entry and entry.credit else "")
@@ -222,7 +222,7 @@ class DataView(View):
     def _cells(self, data: Dataset | Series) -> Cells:
         rows, names = data.rows(), data.headers
         first_target = len(names) - data.targets.shape[1]
-        limit = 1.6 * float(np.abs(rows[:, first_target:]).max()) or 1.0
+        limit = 1.6 * float(np.abs(rows[:, first_target:]).max(initial=0)) or 1.0
 
         def row_name(row: int) -> str:
             if row in self._parts[1]:
@@ -260,7 +260,7 @@ class DataView(View):
 
     def _set_columns(self, name: str, count: int, _control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
-            counts = {"inputs": setup.sizes[0], "outputs": setup.sizes[-1]}
+            counts = {"inputs": setup.sizes[0], "outputs": setup.data.targets.shape[1]}
             return edits.with_columns(setup, **{**counts, name: _COLUMNS[name].checked(count)})
 
         self._edit(change)
