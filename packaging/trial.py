@@ -19,6 +19,7 @@ from PIL import ImageGrab
 
 USER = "Żółć Студент"
 SAVED = "Zażółć сеть"  # the project that the self-test saves
+REPORTS = "command.pdf", "command.docx", "command.html"
 COMPILING = {"NUMBA_CPU_NAME": "generic"}  # as on a processor too old for a bundle's own kernels
 
 
@@ -86,8 +87,9 @@ def try_linux(results: Path) -> None:
         check(not list(own.glob(".cache/nnstudio/*/*")), "it has nothing to compile")
         project = f"{home}/test/{SAVED}.nnstudio"
         check(output(*as_student("nnstudio", "run", project)).startswith("Solved"), "run prints")
-        run(*as_student("nnstudio", "report", project, "-o", f"{home}/report.pdf"))
-        shutil.copy(own / "report.pdf", results)
+        for report in REPORTS:
+            run(*as_student("nnstudio", "report", project, "-o", f"{home}/{report}"))
+            shutil.copy(own / report, results)
         as_root(*install, "libglib2.0-bin", "shared-mime-info", "desktop-file-utils")
         double_click = as_student("sh", "-c", 'gio open "$0" && sleep 300', project)
         with subprocess.Popen(double_click) as desktop:
@@ -119,7 +121,8 @@ def try_windows(results: Path) -> None:
         check(not list(cache.glob("*/*")), "it has nothing to compile")
         project = profile / f"test/{SAVED}.nnstudio"
         check("Solved" in windows.run(program / "nnstudio.exe", "run", project), "run prints")
-        windows.run(program / "nnstudio.exe", "report", project, "-o", results / "report.pdf")
+        for report in REPORTS:
+            windows.run(program / "nnstudio.exe", "report", project, "-o", results / report)
         windows.start(project)
         check_window_opens(windows.display, results)
         (program / "LICENCES.txt").unlink()

@@ -18,11 +18,12 @@ from nnstudio.core.words import (
     Tables,
     activation_convention,
     declared_facts,
+    optional,
     too_many_weights,
 )
 from nnstudio.families.layered.encoders import LinearLayer
 from nnstudio.families.layered.methods import method_of
-from nnstudio.families.layered.names import is_width, source_names
+from nnstudio.families.layered.names import column_names, is_width, source_names
 from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.setup import LearningSetup
@@ -33,7 +34,10 @@ PRINTED_ROWS = 32
 def describe(setup: LearningSetup, seed: int) -> Description:
     return Description(
         tuple(_facts(setup)),
-        (*_first_weights(setup, seed), *_data_table(setup.data)),
+        (
+            *optional(_first_weights(setup, seed), setup.start is None),
+            *optional(_data_table(setup.data), setup.source is not None),
+        ),
         tuple(_conventions(setup)),
     )
 
@@ -52,6 +56,7 @@ def _facts(setup: LearningSetup) -> Facts:
         facts += declared_facts(setup.source)
     if isinstance(data, Dataset) and data.drawings:
         facts += declared_facts(data.drawings)
+    facts += _import_facts(data) if isinstance(data, Dataset) else []
     if isinstance(data, Dataset) and data.tiling:
         facts += declared_facts(data.tiling)
     facts += design.facts(data)
@@ -70,13 +75,26 @@ def _facts(setup: LearningSetup) -> Facts:
     return [*facts, (tr("First weights"), origin if setup.start is None else tr("as given"))]
 
 
+def _import_facts(data: Dataset) -> Facts:
+    facts = []
+    if data.gaps is not None and len(data.gaps):
+        facts.append((tr("Gaps filled with training means"), str(len(data.gaps))))
+    if data.unused_columns:
+        names = (
+            *data.unused_columns[:MOST_COLUMNS],
+            *["…"] * (len(data.unused_columns) > MOST_COLUMNS),
+        )
+        facts.append((tr("Columns not used"), ", ".join(names)))
+    return facts
+
+
 def layer_grids(setup: LearningSetup, flat: Floats, caption: str) -> Tables:
     """A table for each layer, with a row for each neuron and its bias last."""
     tables: Tables = []
     for layer, table in enumerate(layer_tables(flat, setup.sizes)):
         headers = [
             tr("Neuron"),
-            *source_names(setup, layer),
+            *(source_names if layer else column_names)(setup, layer),
             "σ" if is_width(setup, layer) else "b",
         ]
         title = tr("{table}, layer {layer}", table=caption, layer=layer + 1)
