@@ -90,8 +90,6 @@ def with_trainer(
     old, stop = setup.trainer, method_of(setup).stop_under(setup, kind)
     if type(old) is kind:
         return setup
-    if not kind.can_learn(setup.data):
-        raise InputError("{trainer} cannot learn this data.", trainer=kind.label)
     trainer = next((each for each in earlier if type(each) is kind), None)
     trainer = trainer or method_of(setup).suited(setup.data, kind)[1]
     shared = (set(old.__struct_fields__) & set(kind.__struct_fields__)) - _OF_THE_STEP

@@ -296,7 +296,11 @@ class TrainingSettings(Group):
         self.bound.hide()
 
     def follow(self, setup: LearningSetup) -> None:
-        offered = [kind.key() for kind in method_of(setup).trainers if kind.can_learn(setup.data)]
+        offered = [
+            kind.key()
+            for kind in method_of(setup).trainers
+            if setup.data.binary or not kind.counts_mistakes
+        ]
         self.form.widget.setVisible(len(offered) > 1)
         self.form.controls["trainer"].show_only(offered.__contains__)
         self.form.set_value("trainer", setup.trainer.key())
