@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nnstudio.core.answers import Condition, Goal, NumberAnswer, VectorAnswer, choice
+from nnstudio.core.answers import Condition, Goal, NumberAnswer, VectorAnswer, choice, yes_or_no
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.two_layer import edits
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
@@ -58,6 +58,7 @@ def _bidirectional() -> Iterator[Step]:
         ),
         scene(edits.typed_cue(names, "Itoly"), "two-layers pair-ticks", "cue", speed=1),
         ask=Message("Is only the partner found, or is the cue repaired too?"),
+        expects=choice(Message("Only the partner"), Message("The cue too"), right=1),
         answer=Message("Both: the run ends at Italy ↔ Rome."),
         play=RUN,
     )
@@ -100,6 +101,12 @@ def _hamming() -> Iterator[Step]:
         scene(digits, "memory-patterns against-hopfield"),
         notes=[glossary.HEBB],
         ask=Message("Which network recalls most at 20% noise?"),
+        expects=choice(
+            Message("Hopfield, by Hebb's rule"),
+            Message("Hopfield, by projection"),
+            Message("Hamming"),
+            right=2,
+        ),
         answer=Message(
             "The Hamming network, about nine digits in ten. By Hebb's rule, Hopfield's network "
             "recalls almost none, since the digits are too alike."
@@ -144,6 +151,7 @@ def _boltzmann() -> Iterator[Step]:
         Message("Each point is the mean of several trainings, from different first weights."),
         scene(xor, "memory-patterns hidden-size"),
         ask=Message("Are eight hidden neurons much better than four?"),
+        expects=yes_or_no(False),
         answer=Message("No. Both end below 0.1, where one or two do not."),
     )
 
