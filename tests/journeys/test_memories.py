@@ -53,7 +53,8 @@ def test_a_class_compares_the_memories_and_hands_in_one_report(user, tmp_path):
         assert "stored pair “X ↔ L”" in user.verdict and is_green(user)
         assert user.frame.recall.side == side
         add(user, "two-layers", title=f"From the {side}")
-    add(user, "memory-weights")
+    for key in ("memory-patterns", "pair-pictures", "memory-weights"):
+        assert add(user, key).content
 
     choose(user, "Hamming network")
     assert user.project.memories.patterns.names == ("O", "X")

@@ -66,10 +66,6 @@ class BidirectionalMemory:
         """A row of weights for each neuron of a layer."""
         return self.weights if side == "left" else self.weights.T
 
-    def is_stable(self, pair: int) -> bool:
-        a, b = self.left[pair], self.right[pair]
-        return bool((a * (self.weights @ b) >= 0).all() and (b * (a @ self.weights) >= 0).all())
-
     def recall(self, cue: ArrayLike, side: str = "left") -> PairRecall:
         m, a, b = self.weights, np.ones(self.left.shape[1]), np.ones(self.right.shape[1])
         if rightwards := SIDE.checked(side) == "left":

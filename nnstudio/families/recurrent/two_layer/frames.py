@@ -45,6 +45,14 @@ class PairFrame(MemoryFrame):
         other = self.recall.states("right" if side == "left" else "left")
         return self.memory.incoming(side) @ other[tick] + 0.0
 
+    def abreast(self, tick: int) -> Floats:
+        """Both layers as one picture, with zeros between them and under the shorter."""
+        (rows, left), (other_rows, right) = self.setup.patterns.grid, self.setup.partners.grid
+        picture = np.zeros((max(rows, other_rows), left + 1 + right))
+        picture[:rows, :left] = self.recall.lefts[tick].reshape(rows, left)
+        picture[:other_rows, -right:] = self.recall.rights[tick].reshape(other_rows, right)
+        return picture
+
     def changed(self, tick: int) -> np.ndarray:
         states = self.recall.states(self.recall.updated(tick))
         return np.flatnonzero(states[tick] != states[tick - 1])

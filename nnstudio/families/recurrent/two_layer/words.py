@@ -40,8 +40,8 @@ def pattern_tables(setup: MemorySetup) -> Tables:
     left, right = setup.patterns, setup.partners
     if setup.paired:
         return [
-            *_listed(left, left.names, left.pixels, "a", tr("Left")),
-            *_listed(right, right.names, right.pixels, "b", tr("Right")),
+            *_listed(left, left.names, left.pixels, "a", tr("Left patterns")),
+            *_listed(right, right.names, right.pixels, "b", tr("Right patterns")),
         ]
     return _listed(left, left.names, left.pixels, "v" if setup.trains else "x", tr("Patterns"))
 

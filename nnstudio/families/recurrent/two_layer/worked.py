@@ -39,7 +39,7 @@ def _tick(frame: PairFrame, place: tuple) -> list[str]:
     a, b, m = symbol("a", "i"), symbol("b", "j"), symbol("m", "ij")
     if not tick:
         return [
-            f"{m} = Σ {a} {b} &nbsp;{remark(tr('summed over the pairs'))}",
+            f"{m} = Σ {a} {b} &nbsp;" + remark(tr("summed over the pairs")),
             f"{b} ← sign(Σ<sub>i</sub> {m} {a}), &nbsp;{a} ← sign(Σ<sub>j</sub> {m} {b})",
             energy,
         ]
@@ -75,7 +75,7 @@ def _iteration(frame: HammingFrame, place: tuple) -> list[str]:
         return [counting, remark(symbols), competing]
     if frame.position == 1:
         lines, old = (
-            [f"{remark(tr('The first layer counts the shared pixels.'))}<br>{counting}"],
+            [remark(tr("The first layer counts the shared pixels.")) + f"<br>{counting}"],
             outputs,
         )
     else:

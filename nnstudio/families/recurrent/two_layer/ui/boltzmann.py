@@ -166,6 +166,9 @@ class DreamsView(_SheetView):
             self._dreamt = sources
             self._task.start(lambda: _dreaming(frame, seed))
 
+    def printed_table(self) -> None:
+        """The pictures say it all."""
+
     def suspend(self) -> None:
         self._task.cancel()
         self._dreamt = ()

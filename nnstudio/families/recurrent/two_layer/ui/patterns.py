@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable, Hashable
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.blocks import Content
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
@@ -18,6 +20,7 @@ from nnstudio.families.recurrent.two_layer.ui.settings import SET_CUE
 from nnstudio.files.kinds import Kind
 from nnstudio.project.project import Project
 from nnstudio.ui.letters import letter_pixels, typed_letters
+from nnstudio.ui.printing import tiles_figure
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place
@@ -199,6 +202,15 @@ class PatternsView(MemoryView):
 
     def report_caption(self) -> str:
         return tr("The stored patterns.")
+
+    def report_content(self, size: QSize) -> list[Content]:
+        right = tr("Their partners on the right.")
+        return [
+            figure
+            for editor, caption in zip(self.editors.values(), ("", right), strict=True)
+            if not editor.isHidden() and editor.sheet.tile
+            for figure in tiles_figure(editor.sheet.count, editor.sheet.tile, caption=caption)
+        ]
 
     def table(self) -> Table:
         setup = self.studio.project.memories

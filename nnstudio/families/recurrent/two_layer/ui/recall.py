@@ -104,29 +104,19 @@ class LayersView(MemoryView):
 class FilmView(MemoryView):
     key = "pair-pictures"
     title = Message("Each tick")
-    help = Message("The cue, then the layer that each tick updated.")
+    help = Message("Both layers, side by side, at the start and after each tick.")
     place = Place.LOWER
     networks = ("bidirectional",)
 
     def build(self) -> QWidget:
-        self.sheets = {side: self.titled(PictureSheet()) for side in ("left", "right")}
-        canvas = QWidget()
-        layout = QHBoxLayout(canvas)
-        for sheet in self.sheets.values():
-            layout.addWidget(sheet, 1)
-        return canvas
+        self.sheet = self.titled(PictureSheet())
+        return self.sheet
 
     def draw(self, snapshot: Snapshot) -> None:
         frame: PairFrame = snapshot.frame
-        for (side, sheet), letter in zip(self.sheets.items(), "ab", strict=True):
-            states, grid = frame.recall.states(side), frame.setup.layer(side).grid
-            tiles = [Tile(states[0].reshape(grid), tr("Cue"))] * (side == frame.recall.side)
-            tiles += [
-                Tile(states[k].reshape(grid), f"{letter}, {tr('tick {tick}', tick=k)}")
-                for k in range(1, frame.position + 1)
-                if frame.recall.updated(k) == side
-            ]
-            sheet.show_tiles(len(tiles), tiles.__getitem__)
+        self.sheet.show_tiles(
+            frame.position + 1, lambda k: Tile(frame.abreast(k), tr("tick {tick}", tick=k))
+        )
 
     def report_caption(self) -> str:
         return self.help.translated()
