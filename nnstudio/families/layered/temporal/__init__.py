@@ -1,0 +1,1 @@
+"""Layered networks in time: windows, NARX, Elman, Jordan, and the adaptive linear filter."""
