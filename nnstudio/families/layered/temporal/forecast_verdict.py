@@ -1,0 +1,64 @@
+"""What a forecast is worth: against the baseline, and running free. It reports, and never advises,
+since it may be of the test part."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from nnstudio.core.arrays import Floats
+from nnstudio.core.engine import Verdict
+from nnstudio.core.messages import Joined, Message
+from nnstudio.families.layered.number_text import number_text
+from nnstudio.families.layered.problems.base import Results, root_mean_square
+
+CLEARLY_BETTER = 0.95  # of the baseline's RMSE. Chance alone comes nearer than this
+_FAR_OUT = 2  # times the range of the series, beyond its ends
+
+
+def blows_up(outputs: Floats, values: Floats) -> bool:
+    room = _FAR_OUT * (np.ptp(values) or max(1.0, abs(values.flat[0])))
+    return not ((values.min() - room <= outputs) & (outputs <= values.max() + room)).all()
+
+
+def judged_rows(results: Results) -> np.ndarray:
+    """The test part or, with none, the training part. They have a forecast and a baseline."""
+    rows = results.rows(test=bool(len(results.rows(True))))
+    return rows[(rows >= results.lag) & ~np.isnan(results.problem.baseline()[rows, 0])]
+
+
+def baseline_rmse(results: Results) -> float:
+    return root_mean_square((results.problem.baseline() - results.targets)[judged_rows(results)])
+
+
+def with_forecast(verdict: Verdict, results: Results, ended: bool) -> Verdict:
+    """It stays green only if the baseline is beaten, and the free run keeps near the series."""
+    assert results.free is not None
+    if not len(rows := judged_rows(results)):
+        return verdict
+    baseline, faults = baseline_rmse(results), []
+    error = root_mean_square((results.outputs - results.targets)[rows])
+    told = Message("Repeating the last value gives {rmse}.", rmse=number_text(baseline, 3))
+    verdict = replace(verdict, evidence=Joined(verdict.evidence, told))
+    if not error < baseline:
+        faults.append(Message("The forecast does not beat this baseline."))
+    elif not error < CLEARLY_BETTER * baseline:
+        faults.append(Message("The forecast is hardly better than this baseline."))
+    if blows_up(results.free[rows], results.targets):
+        faults.append(Message("Running free, it blows up: it leaves the series far behind."))
+    green = (verdict.colour or verdict.name) == "solved"
+    if not (faults and (ended or green)):
+        return verdict
+    colour = "plateau" if green else verdict.colour
+    return replace(verdict, advice=Joined(*faults, verdict.advice), colour=colour)
+
+
+def filter_summary(results: Results) -> Message:
+    rows = results.rows(test=bool(len(results.rows(True))))
+    rows = rows[rows >= results.lag]
+    left = root_mean_square((results.targets - results.outputs)[rows])
+    return Message(
+        "The filter's output is taken from the series, whose standard deviation is {before}. The "
+        "rest, d − y, has an RMS of {after}.",
+        before=number_text(float(results.targets[rows].std()), 3),
+        after=number_text(left, 3) if np.isfinite(left) else "∞",
+    )
