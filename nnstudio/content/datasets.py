@@ -125,6 +125,14 @@ def _plant(count: int, noise: float) -> Series:
     return Series(y + _jitter((count,), noise), drive=drive)
 
 
+def _noisy_signal(count: int, noise: float) -> Series:
+    """A slow sine under noise, which reaches it from the input x by way of three echoes."""
+    drive = np.random.default_rng(3).normal(size=count)
+    heard = np.convolve(drive, (1.2, -0.8, 0.5))[:count]
+    signal = np.sin(2 * np.pi * np.arange(1, count + 1) / 40)
+    return Series(signal + heard + _jitter((count,), noise), drive=drive)
+
+
 def _measured(name: str) -> Floats:
     return np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", delimiter=",")
 
@@ -177,6 +185,9 @@ BUILT_IN = {
     ),
     "mackey-glass": BuiltInData(Message("Mackey-Glass"), _mackey_glass, 400, 0.0, series=True),
     "plant": BuiltInData(Message("A plant to identify"), _plant, 400, 0.0, series=True),
+    "noisy-signal": BuiltInData(
+        Message("A signal under noise"), _noisy_signal, 1000, 0.0, series=True
+    ),
 }
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from nnstudio.content.datasets import BUILT_IN, built_in_data, built_in_entry
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
+from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import (
     with_data,
     with_edited_data,
@@ -20,6 +21,7 @@ from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.temporal.designs import TemporalDesign
 from nnstudio.families.layered.trainers import Backprop, DynamicRule, WidrowHoff
 from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
@@ -29,13 +31,14 @@ def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     """Built-in data, with settings that suit it."""
     edited = with_data(setup, built_in_data(key), _origin(key))
     design, preparation, stop = edited.design, edited.preparation, edited.stop
-    if BUILT_IN[key].credit is None:  # generated numbers suit the neurons as they are
+    # Generated numbers suit the neurons as they are. The defaults in time count on scaling.
+    if BUILT_IN[key].credit is None and not isinstance(design, TemporalDesign):
         preparation = preparation.replace(scaled=False)
         if not edited.trainer.counts_mistakes:  # whose table of epochs should stay whole
             stop = stop.replace(epochs=max(2000, stop.epochs or 0))
     if key == "sunspots":
         preparation = preparation.replace(until=1920)
-    elif key == "plant":
+    elif key == "plant" and isinstance(design, Delays):
         design = design.replace(feedback_delays=2, output="tanh")
     elif key == "spirals" and edited.trainer.backpropagates:
         design = design.replace(hidden_sizes=(12, 12))
@@ -180,4 +183,13 @@ READY = {
     "adaline": Ready(Message("Adaline and its largest rate"), adaline, 10),
     "sunspots": Ready(Message("Forecasting sunspots"), partial(built_in, "sunspots"), 30),
     "plant": Ready(Message("Identifying a noisy plant"), noisy_plant, 30),
+    "mackey-glass": Ready(
+        Message("A window network forecasts chaos"), partial(built_in, "mackey-glass", "window"), 10
+    ),
+    "elman": Ready(
+        Message("An Elman network identifies a plant"), partial(built_in, "plant", "elman"), 10
+    ),
+    "noise-cancelling": Ready(
+        Message("Cancelling noise"), partial(built_in, "noisy-signal", "lms"), 3
+    ),
 }

@@ -83,6 +83,11 @@ class Flag(Parameter):
         return bool(value)
 
 
+@dataclass(frozen=True, eq=False)
+class Text(Parameter):
+    """Typed on one line. A subclass checks it, and gives its normal form."""
+
+
 @cache
 def parameters(owner: type) -> dict[str, Parameter]:
     """The parameters declared on a class, by field name, in order."""

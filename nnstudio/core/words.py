@@ -1,6 +1,6 @@
 """What the families' descriptions share. All of it is in the window's language."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import Any
 
 from nnstudio.core.blocks import Grid, Words
@@ -18,7 +18,7 @@ Tables = list[Grid | Words]
 PRINTED_NEURONS = 16
 
 
-def declared_facts(owner: Any, names: Sequence[str] | None = None) -> Facts:
+def declared_facts(owner: Any, names: Collection[str] | None = None) -> Facts:
     """The declared parameters of a value that apply to it."""
     facts = []
     for name, parameter in parameters(type(owner)).items():  # type: ignore[arg-type]
@@ -29,6 +29,8 @@ def declared_facts(owner: Any, names: Sequence[str] | None = None) -> Facts:
             text = parameter.options[value].translated()
         elif isinstance(parameter, Flag):
             text = tr("yes") if value else tr("no")
+        elif isinstance(value, str):
+            text = value or tr("none")
         elif value is None and isinstance(parameter, Number) and parameter.blank:
             text = parameter.blank.translated()
         else:

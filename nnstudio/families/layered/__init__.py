@@ -16,7 +16,9 @@ PUBLIC = {
     "edits": ["suited_setup"],
     "fitting": ["train", "train_setup", "gradient"],
     "layer_objective": ["predict"],
-    "series_objective": ["forecast"],
+    "temporal.networks": ["WindowNetwork", "ElmanNetwork", "JordanNetwork"],
+    "temporal.forecasting": ["forecast"],
+    "trainers.lms": ["LMS"],
     "stochastic": ["firing_frequencies", "stable_rate"],
     "experiments": [
         "delay_experiment",

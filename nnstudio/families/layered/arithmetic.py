@@ -83,6 +83,10 @@ class Arithmetic:
     def carried(self, layer: int, source: int) -> float:
         return 1.0 if source == self.sizes[layer] else self.step.outputs[layer][source]
 
+    def over_time(self, index: int) -> str | None:
+        """A weight's δ x as a sum, if earlier steps of a series add to it."""
+        return None
+
     def listed_weights(self) -> list[int]:
         """From the output backwards, as the deltas came."""
         sizes, chosen = self.sizes, []
@@ -117,6 +121,8 @@ class Arithmetic:
             layer, j, i = weight_place(self.sizes, index)
             name, old = self.weight_name(index), step.weights[index]
             written = product(i, step.deltas[layer][j], self.carried(layer, i))
+            if summed := self.over_time(index):
+                written = f"−{number(step.rate)}·{summed}"
             change = step.share[index]
             if decay and i < self.sizes[layer]:
                 written += f" − {number(step.rate)}·{number(decay)}·{factor(old)}/{step.count}"

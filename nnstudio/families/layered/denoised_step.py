@@ -35,6 +35,8 @@ def denoised_step(step: WorkedStep, network: Learner) -> WorkedStep:
             part[:, :-1][:, outputs[layer] == 0] = 0
         back = tables[layer][:, :-1].T
         arriving = denoised(back @ deltas[layer], sum_scale(back, deltas[layer]))
+    if step.earlier is not None:  # those steps add to it, whatever is zero in this one
+        gradient = denoised(step.gradient, np.abs(step.gradient).max())
     p = step.sensitivities
     if p is not None:
         p = denoised(p, np.abs(p).max())

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, with_entry
-from nnstudio.core.dataset import Data, Dataset
+from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
 from nnstudio.core.values import replace_at, same
@@ -25,7 +25,7 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
-from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
+from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, DynamicRule, Trainer
 
 MAX_PINNED = 6
 _OF_THE_STEP = {"rate", "batch", "momentum", "reduction", "shuffle"}
@@ -44,6 +44,7 @@ def suited_setup(
     """
     if method is None or not method.can_learn(data):
         able = [each for each in METHODS.values() if each.can_learn(data)]
+        able.sort(key=lambda each: -each.rank)
         method = next((each for each in able if trainer_kind in each.trainers), able[0])
     design, trainer, stop = method.suited(
         data, trainer_kind if trainer_kind in method.trainers else None
@@ -87,13 +88,17 @@ def with_trainer(
     return setup.replace(design=setup.design, trainer=trainer.replace(**settings), stop=stop)
 
 
-def _suited_alike(setup: LearningSetup, data: Data, plain: bool) -> LearningSetup:
+def _suited_alike(
+    setup: LearningSetup, data: Data, plain: bool, built_in: bool = False
+) -> LearningSetup:
+    if isinstance(data, Series) and not method_of(setup).can_learn(data):
+        return suited_setup(data, DynamicRule if built_in else None, plain=plain)
     return suited_setup(data, type(setup.trainer), method=method_of(setup), plain=plain)
 
 
 def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
     """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
-    suited = _suited_alike(setup, data, plain=source is not None)
+    suited = _suited_alike(setup, data, plain=source is not None, built_in=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 

@@ -283,9 +283,10 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             return Verdict(finding.name, finding.headline, finding.evidence, finding.advice)
         yield
         finding = with_validation(finding, validation) if validation else finding
-        scores = problem.results(first.at(weights).network).summary()
+        results = problem.results(first.at(weights).network)
         now = Moment(epoch, begun, within_epoch and not kept, ended, bool(kept))
-        return run_verdict(finding, scores, history, now)
+        verdict = run_verdict(finding, problem.summary(results), history, now)
+        return problem.reviewed(verdict, results, ended)
 
     def _validation(self) -> Validation | None:
         if not (self._best and self._problem.validation):

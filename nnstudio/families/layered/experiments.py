@@ -20,7 +20,7 @@ from nnstudio.families.layered.trials import (
     parts_in,
     trial,
 )
-from nnstudio.families.layered.variables import Variable, variable_of
+from nnstudio.families.layered.variables import Variable, variable_of, variables
 from nnstudio.runtime.experiments import Experiment, checked_values
 
 _COLOURS = {"training": 0, "test": 1, "validation": 2}  # as the error curves have them
@@ -47,6 +47,8 @@ def setting_experiment(
     if measure == "forecast":
         colours = []
         series = [Message("One step ahead"), Message("Running free")]
+        if any(getattr(each.design, "steps_ahead", 1) > 1 for each in setups):
+            series[0] = Message("From the true past")
         name = Message("RMSE in the test") if "test" in parts else Message("RMSE in training")
     elif measure in OF_THE_GOAL or parts == ["training"]:
         series = [name]
@@ -109,10 +111,11 @@ def hidden_experiment(
 
 
 def delay_experiment(setup: LearningSetup, delays: ArrayLike | None = None) -> Experiment:
-    """A dynamic neuron's forecast error against its delays, on the test part if there is one."""
+    """The forecast error against the delays or the window, on the test part if there is one."""
     if isinstance(setup, LearningSetup) and not isinstance(setup.data, Series):
         raise InputError("Delays belong to a dynamic neuron. Choose that method, and a series.")
-    return setting_experiment(setup, "delays", delays, "forecast")
+    windowed = isinstance(setup, LearningSetup) and "window" in variables(setup)
+    return setting_experiment(setup, "window" if windowed else "delays", delays, "forecast")
 
 
 def _fixed_parts(measure: str) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ from nnstudio.families.layered.problems.base import Results
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.stop import GOAL, PATIENCE
 from nnstudio.families.layered.task import TrainingTask
+from nnstudio.families.layered.temporal.networks import TemporalNetwork
 from nnstudio.families.layered.trainers import Trainer
 from nnstudio.families.layered.training import Training, in_slices
 
@@ -221,6 +222,8 @@ def gradient(network: Learner, data: Dataset | Series, trainer: Trainer) -> Floa
 def _checked_task(network: Learner, data: Dataset | Series, trainer: Trainer) -> TrainingTask:
     """To a neuron with two states, targets that are on and off mean those."""
     TrainingTask(network, data, trainer).check()
+    if isinstance(network, TemporalNetwork) and isinstance(data, Series):
+        network = network.fed_by(data)
     if (kind := ACTIVATIONS[network.output]).discrete and data.binary:
         data = data.replace(targets=np.where(data.targets == 1, 1.0, kind.low))
     return TrainingTask(network, data, trainer)

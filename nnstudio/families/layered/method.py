@@ -17,6 +17,7 @@ class Method:
     design: type
     trainers: tuple[type[Trainer], ...]
     first_data: str  # built in, for when it cannot learn the present data
+    rank: int = 0  # of those that can learn some new data, the highest is given it
 
     def can_learn(self, data: Data) -> bool:
         return self.trainers[0].can_learn(data)

@@ -5,6 +5,7 @@ from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.method import RADIAL_METHODS
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.temporal.methods import TEMPORAL_METHODS
 from nnstudio.families.layered.trainers import (
     GRADIENT_TRAINERS,
     Backprop,
@@ -21,6 +22,7 @@ METHODS: dict[str, Method] = {
         Method("perceptron", Perceptron.label, Layers, (Perceptron,), "and"),
         *RADIAL_METHODS,
         Method(DynamicRule.key(), DynamicRule.label, Delays, (DynamicRule,), "sunspots"),
+        *TEMPORAL_METHODS,
     )
 }
 

@@ -208,11 +208,14 @@ class Layers(Value, frozen=True, tag="layers"):
         return numbered("y" if layer else "x", self.sizes(data)[layer])
 
     def weight_name(self, data: Any, index: int) -> str:
-        """Such as w₂₁⁽¹⁾: to neuron 2 of layer 1, from its input 1."""
-        sizes = self.sizes(data)
-        layer, neuron, source = weight_place(sizes, index)
-        name = indexed("b", neuron) if source == sizes[layer] else weight_symbol(neuron, source)
-        return name + (layer_mark(layer) if len(sizes) > 2 else "")
+        return layered_weight_name(self.sizes(data), index)
+
+
+def layered_weight_name(sizes: Sequence[int], index: int) -> str:
+    """Such as w₂₁⁽¹⁾: to neuron 2 of layer 1, from its input 1."""
+    layer, neuron, source = weight_place(sizes, index)
+    name = indexed("b", neuron) if source == sizes[layer] else weight_symbol(neuron, source)
+    return name + (layer_mark(layer) if len(sizes) > 2 else "")
 
 
 def layer_mark(layer: int) -> str:

@@ -10,8 +10,9 @@ import numpy as np
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.families.layered.dynamic_neuron import DynamicNeuron
 from nnstudio.families.layered.network import LayeredNetwork
+from nnstudio.families.layered.temporal.networks import TemporalNetwork
 
-Learner = LayeredNetwork | DynamicNeuron
+Learner = LayeredNetwork | DynamicNeuron | TemporalNetwork
 
 # Each use of random numbers has a stream of its own.
 ORDER_STREAM, GROUP_STREAM, DRAW_STREAM, SAMPLE_STREAM, SPLIT_STREAM = range(20, 25)
@@ -31,6 +32,9 @@ class PatternPass:
     draws: Floats | None = None  # R
     group: Integers | None = None  # the output neurons that learn
     sensitivities: Floats | None = None  # p(t), p(t−1), …, of a dynamic neuron
+    # The outputs, and then the deltas, of the steps that the miss is carried back to: a row for
+    # each step, the latest first, with the inputs' and each layer's side by side.
+    earlier: Floats | None = None
 
 
 class Objective(ABC):

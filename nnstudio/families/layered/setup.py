@@ -22,6 +22,7 @@ from nnstudio.families.layered.network import (
 from nnstudio.families.layered.objective import Learner
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
+from nnstudio.families.layered.temporal.designs import AnyTemporalDesign, TemporalDesign
 from nnstudio.families.layered.trainers import (
     AnyTrainer,
     Backprop,
@@ -73,8 +74,9 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Validation"),
             Message(
-                "The part of a table that does not train the weights, but shows when to stop. "
-                "The test part is kept out of that choice too."
+                "The part of the data that does not train the weights, but shows when to stop. "
+                "The test part is kept out of that choice too. In a series it comes just before "
+                "the test."
             ),
             low=0,
             high=0.9,
@@ -113,7 +115,7 @@ class PinnedRun(Value, frozen=True):
             raise InputError("A pinned run needs one error for each of its epochs.")
 
 
-Design = Radial | Layers | Delays
+Design = Radial | Layers | Delays | AnyTemporalDesign
 
 
 class LearningSetup(Value, Setup, frozen=True, tag="learning"):
@@ -141,9 +143,10 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             isinstance(trainer, Trainer)
             and isinstance(design, Design)
             and isinstance(self.data, design.learns)
-            and trainer.learns is design.learns
+            and (trainer.learns is design.learns or isinstance(design, TemporalDesign))
         ):
             raise InputError("A dynamic neuron learns a series, and layers learn a table.")
+        trainer.check_learner(design)
         most = len(self.data) - 1 if isinstance(self.data, Dataset) else 0
         if self.preparation.test_rows not in range(most + 1):
             raise InputError("The test and validation parts must leave some data to train on.")
@@ -213,6 +216,15 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         return self.design.taps(self.data)
 
     @property
+    def unused_settings(self) -> tuple[str, ...]:
+        """Those of the trainer that make no difference to this network."""
+        unused = ["depth"]
+        if isinstance(self.design, TemporalDesign):
+            unused = ["loss", "shuffle" if self.design.has_context else "depth"]
+        own = (name for name in unused if name in self.trainer.__struct_fields__)
+        return *own, *self.trainer.unused_settings(self.sizes[-1])
+
+    @property
     def training_count(self) -> int:
         """How many patterns, or values of a series, move the weights."""
         return len(self.data) - self.test_count - self.validation_count
@@ -233,8 +245,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
 
     @property
     def validation_count(self) -> int:
-        count = self.own_count if isinstance(self.data, Dataset) else 0
-        wanted = round(self.preparation.validation_share * count)
+        wanted = round(self.preparation.validation_share * self.own_count)
         return min(len(self.data) - self.test_count - 1, wanted) if wanted else 0
 
     @property

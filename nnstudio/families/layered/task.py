@@ -13,6 +13,7 @@ from nnstudio.families.layered.objective import Learner, Objective
 from nnstudio.families.layered.trainers import (
     Trainer,
 )
+from nnstudio.families.layered.trainers.base import works_in_time
 from nnstudio.families.layered.training import Training
 
 
@@ -27,13 +28,14 @@ class TrainingTask:
         if not (
             isinstance(network, Learner)
             and isinstance(trainer, Trainer)
-            and isinstance(data, trainer.learns)
+            and (isinstance(data, trainer.learns) or works_in_time(network))
             and isinstance(data, network.learns)
         ):
             raise InputError(
                 "Train a LayeredNetwork on a Dataset with Backprop or WidrowHoff, or a "
-                "DynamicNeuron on a Series with DynamicRule."
+                "DynamicNeuron on a Series with DynamicRule. A network in time learns a Series."
             )
+        trainer.check_learner(network)
         trainer.check_network(network)
         network.check_fit(data)
         trainer.check(len(network.sizes) - 1, network.output, data.targets)
@@ -53,7 +55,10 @@ class TrainingTask:
         """With no more of the data than one pass of that cost can take."""
         if self.cost <= multiplications:
             return self
-        kept, data = max(256, int(len(self.data) * multiplications / self.cost)), self.data
+        kept, data = (
+            max(256 + self.network.lag, int(len(self.data) * multiplications / self.cost)),
+            self.data,
+        )
         return self if kept >= len(data) else replace(self, data=data.sample(kept))
 
     @property

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from nnstudio.core.dataset import Series
 from nnstudio.core.messages import InputError, Message
-from nnstudio.core.parameters import Choice, Flag, Number, Parameter, parameters
+from nnstudio.core.parameters import Choice, Flag, Number, Parameter, Text, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.temporal.designs import AnyTemporalDesign
 from nnstudio.families.layered.trainers import TRAINERS
 from nnstudio.families.layered.trainers.radial import TargetWeights
 from nnstudio.runtime.experiments import each_checked
@@ -25,6 +26,14 @@ from nnstudio.runtime.experiments import each_checked
 _SIZES = "design.hidden_sizes"
 _HIDDEN_NEURONS = Number(
     Message("Hidden neurons"), Message("The size of each hidden layer."), low=1, whole=True
+)
+_LAGS = "design.lags"
+_WINDOW = Number(
+    Message("Window"),
+    Message("How many of the last values the network is given."),
+    low=1,
+    high=1000,
+    whole=True,
 )
 # A setting goes by its field's name and its label, unless those would be unclear in one list.
 _KEYS = {"design.hidden": "activation", "design.feedback_delays": "delays"}
@@ -37,6 +46,10 @@ _LABELS = {
 _USUAL_VALUES: dict[str, Sequence[float]] = {
     "hidden": (1, 2, 3, 4, 6, 8),
     "delays": (1, 2, 3, 4, 6, 9, 12),
+    "window": (1, 2, 4, 7, 10, 14),
+    "length": (1, 2, 3, 4, 6, 8, 16),
+    "steps_ahead": (1, 2, 3, 5, 10),
+    "depth": (1, 2, 4, 8, 16),
     "input_delays": (0, 1, 2, 3, 4, 6),
     "mean_error": (0.1, 0.01, 0.001),
     "count": (2, 4, 6, 8, 12, 16, 24, 32),
@@ -75,6 +88,8 @@ class Variable:
     def applied(self, setup: LearningSetup, value: float) -> LearningSetup:
         if self.path == _SIZES:
             return replace_at(setup, _SIZES, (int(value),) * max(1, len(setup.sizes) - 2))
+        if self.path == _LAGS:
+            return replace_at(setup, _LAGS, f"1-{int(value)}")
         chosen = list(self.options)[int(value)] if self.options else value
         return replace_at(setup, self.path, chosen)
 
@@ -130,10 +145,13 @@ def _spanning(number: Number, present: float) -> list[float]:
 
 
 def _declared(part: str, owner: type) -> Iterator[Variable]:
-    if owner is Layers:
+    if "lags" in parameters(owner):
+        yield Variable("window", _LAGS, _WINDOW)
+    if "hidden_sizes" in owner.__struct_fields__:  # type: ignore[attr-defined]
         yield Variable("hidden", _SIZES, _HIDDEN_NEURONS)
     for name, parameter in parameters(owner).items():
-        yield Variable(_KEYS.get(f"{part}.{name}", name), f"{part}.{name}", parameter)
+        if not isinstance(parameter, Text):
+            yield Variable(_KEYS.get(f"{part}.{name}", name), f"{part}.{name}", parameter)
 
 
 def variables(setup: LearningSetup) -> dict[str, Variable]:
@@ -148,8 +166,7 @@ def variables(setup: LearningSetup) -> dict[str, Variable]:
         "input_delays": not setup.taps,
         "patience": not setup.validation_count,
         "until": not series,
-        "validation_share": series,
-    } | dict.fromkeys(setup.trainer.unused_settings(setup.sizes[-1]), True)
+    } | dict.fromkeys(setup.unused_settings, True)
     owners = {part: getattr(setup, part) for part in ("trainer", "design", "stop", "preparation")}
     return {
         each.key: each
@@ -177,6 +194,13 @@ def all_labels() -> dict[str, Message]:
         ("stop", Stop),
         ("preparation", Preparation),
     ]
+    owners += [("design", design) for design in get_args(AnyTemporalDesign)]
     labels = {each.key: each.label for pair in reversed(owners) for each in _declared(*pair)}
-    keys = ["rate", "hidden", "delays", *(each.key for pair in owners for each in _declared(*pair))]
+    keys = [
+        "rate",
+        "hidden",
+        "delays",
+        "window",
+        *(each.key for pair in owners for each in _declared(*pair)),
+    ]
     return {key: labels[key] for key in keys}

@@ -51,7 +51,9 @@ def _facts(setup: LearningSetup) -> Facts:
     unused = {"spread": setup.start is not None, "input_delays": not setup.taps}
     facts += declared_facts(design, [n for n in design.__struct_fields__ if not unused.get(n)])
     timed, validated = setup.preparation.until is not None, bool(setup.validation_count)
-    facts += declared_facts(setup.trainer)
+    facts += declared_facts(
+        setup.trainer, set(setup.trainer.__struct_fields__) - set(setup.unused_settings)
+    )
     goal = ["goal"] * (not setup.trainer.refits and setup.trainer.own_goal is None)
     facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
     shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]

@@ -20,14 +20,14 @@ from PySide6.QtWidgets import (
 )
 
 from nnstudio.core.messages import Message
-from nnstudio.core.parameters import Choice, Flag, Number, Parameter, parameters
+from nnstudio.core.parameters import Choice, Flag, Number, Parameter, Text, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import DARK, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.notice import notify
-from nnstudio.ui.widgets.number_field import NumberField
+from nnstudio.ui.widgets.number_field import NumberField, TextField
 
 _NOTCHES = 1000
 
@@ -223,6 +223,10 @@ class Form(QObject):
             choice = ChoiceBox(parameter.options)
             choice.activated.connect(lambda: report(choice.currentData()))
             return choice
+        if isinstance(parameter, Text):
+            text = TextField()
+            text.committed.connect(report)
+            return text
         assert isinstance(parameter, Number)
         field = NumberField(parameter.whole, 4 if parameter.whole and parameter.high < 1e4 else 5)
         field.setPlaceholderText(parameter.blank.translated() if parameter.blank else "")

@@ -1,6 +1,7 @@
 """The application's one number field. It reads 0,5 and 0.5, 1/3 and 1e-3."""
 
 import math
+from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
@@ -102,4 +103,27 @@ class NumberField(QLineEdit):
 
     def _show(self) -> None:
         self.setText("" if self._value is None else short(self._value, 6))
+        self.setCursorPosition(0)
+
+
+class TextField(NumberField):
+    """For several numbers on one line, which whoever takes the text reads."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = ""
+
+    def set_value(self, value: Any) -> None:
+        if value != self._text or not self.isModified():
+            self._text = value
+            self._show()
+
+    def _commit(self) -> None:
+        if self.isModified():
+            typed = self.text()
+            self._show()  # until it is accepted
+            self.committed.emit(typed)
+
+    def _show(self) -> None:
+        self.setText(self._text)
         self.setCursorPosition(0)

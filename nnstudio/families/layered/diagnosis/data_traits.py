@@ -12,6 +12,7 @@ from nnstudio.families.layered.dynamic_neuron import MAX_DELAYS, DynamicNeuron
 from nnstudio.families.layered.least_errors import entropy, has_conflicts, pooled_targets
 from nnstudio.families.layered.problems.base import standardising
 from nnstudio.families.layered.task import TrainingTask
+from nnstudio.families.layered.temporal.networks import TemporalNetwork
 
 PASS_BUDGET = 2e7  # multiplications
 OUTLIERS = 0.05  # so small a share of wrong answers shows no fault of the network
@@ -89,6 +90,8 @@ class DataTraits:
         network, data = self.sample.network, self.sample.data
         if isinstance(data, Dataset):
             return _standardised(data.inputs)
+        if isinstance(network, TemporalNetwork):
+            return _standardised(network.windows(data))
         assert isinstance(network, DynamicNeuron)
         return _delayed(data, network.taps, len(network.feedback_weights))
 
@@ -140,12 +143,15 @@ class DataTraits:
         for delays in (own + 1, own + 2, 2 * own + 4):
             if delays > min(MAX_DELAYS, len(data) // 10):
                 break
-            longer = _delayed(data, network.taps, delays)
-            left = misses[-len(longer) :]
-            present = _linear_share(_basis(self._inputs[-len(longer) :]), left)
-            if _linear_share(_basis(longer), left) - present > 0.2:
+            if self.foretells_more(_delayed(data, network.taps, delays), misses):
                 return delays
         return None
+
+    def foretells_more(self, longer: Floats, misses: Floats) -> bool:
+        """Whether a longer window, given for the last of the misses, foretells much of them."""
+        left = misses[-len(longer) :]
+        present = _linear_share(_basis(self._inputs[-len(longer) :]), left)
+        return _linear_share(_basis(longer), left) - present > 0.2
 
     def _two_classes(self) -> tuple[Floats, Floats] | None:
         """Inputs with a constant one, and signs, if each neuron of one layer divides classes."""

@@ -19,6 +19,7 @@ from nnstudio.families.layered.measurements import nearest_minimum, saturated_pa
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
+from nnstudio.families.layered.temporal.remedies import in_time
 
 _NEGLIGIBLE = 2e-3  # of the error of guessing
 _USEFUL_PACE = 3e-5  # the part of E that an epoch removes
@@ -48,7 +49,8 @@ def diagnose(case: Case) -> Work[Finding]:
     remedy = yield from advice.for_finding(case, finding)
     said = yield from remarks(case, finding.name, remedy)
     best = finding.name == "minimum" and not remedy.key and case.fits_well
-    return replace(finding, remedy=remedy, remarks=said, succeeded=best or "noise" in said)
+    finding = replace(finding, remedy=remedy, remarks=said, succeeded=best or "noise" in said)
+    return in_time(case, finding)
 
 
 def _solved(case: Case) -> Finding | None:

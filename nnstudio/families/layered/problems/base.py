@@ -11,6 +11,7 @@ from numpy.random import Generator
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
+from nnstudio.core.engine import Verdict
 from nnstudio.core.messages import Message
 from nnstudio.core.scale import Scale, standardising
 from nnstudio.core.table import Table
@@ -44,7 +45,8 @@ class Problem(ABC, Generic[D]):
     @staticmethod
     def sources(setup: LearningSetup, seed: int) -> tuple[object, ...]:
         """All that a problem depends on."""
-        return setup.data, setup.preparation, setup.design.output, setup.taps, setup.sizes[0], seed
+        design = setup.design if isinstance(setup.data, Series) else setup.design.output
+        return setup.data, setup.preparation, design, setup.sizes[0], seed
 
     @staticmethod
     @abstractmethod
@@ -75,6 +77,14 @@ class Problem(ABC, Generic[D]):
 
     @abstractmethod
     def results(self, network: Any) -> "Results": ...
+
+    def summary(self, results: "Results") -> Message:
+        """The scores in a sentence, for the verdict."""
+        return results.summary()
+
+    def reviewed(self, verdict: Verdict, results: "Results", ended: bool) -> Verdict:
+        """With what the results show of the network's use, which training does not."""
+        return verdict
 
     @abstractmethod
     def baseline(self) -> Floats:
@@ -172,12 +182,13 @@ class Results:
             return "∞" if rmse is None else number_text(rmse * (rmse > rounding), 3)
 
         if self.free is not None:
-            facts = {"step": written(tested), "free": written(tested, free=True)}
+            scores = {"step": written(tested), "free": written(tested, free=True)}
+            ahead = self.problem.ahead_words  # type: ignore[attr-defined]
             if tested:
                 return Message(
-                    "RMSE in the test: {step} one step ahead, {free} running free.", **facts
+                    "RMSE in the test: {step} {ahead}, {free} running free.", ahead=ahead, **scores
                 )
-            return Message("RMSE: {step} one step ahead, {free} running free.", **facts)
+            return Message("RMSE: {step} {ahead}, {free} running free.", ahead=ahead, **scores)
         facts = {"training": written(False), "test": written(True)}
         if tested:
             return Message("RMSE: {training} in training, {test} in the test.", **facts)

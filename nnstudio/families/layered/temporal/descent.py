@@ -30,7 +30,7 @@ class DescentInTime(Training):
 
     def __init__(
         self,
-        objective: TemporalObjective,
+        objective: Any,
         trainer: Any,
         seed: int,
         goal: float | None,

@@ -72,10 +72,7 @@ class TemporalDesign(Value, frozen=True):
         self._blank(data).check_fit(data, training_count)
 
     def facts(self, data: Any) -> Facts:
-        return [
-            (tr("Network"), self.label.translated()),
-            (tr("Layers"), "–".join(map(str, self.sizes(data)))),
-        ]
+        return [(tr("Layers"), "–".join(map(str, self.sizes(data))))]
 
     def input_names(self, data: Any) -> Sequence[str]:
         # Views ask for these for every weight, and only a series' input changes them.

@@ -3,9 +3,9 @@
 from typing import Any
 
 from nnstudio.core.dataset import Data, Series
-from nnstudio.families.layered.defaults import round_rate
+from nnstudio.families.layered.defaults import round_rate, suited_patience
 from nnstudio.families.layered.method import Method
-from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.temporal.designs import Elman, Jordan, LinearFilter, Narx, Window
 from nnstudio.families.layered.temporal.suited import SeriesTraits, series_traits
@@ -29,11 +29,26 @@ class TemporalMethod(Method):
     def describes(self, setup: LearningSetup) -> bool:
         return type(setup.design) is self.design
 
+    def prepared(self, preparation: Preparation, data: Any) -> Preparation:
+        """The defaults count on scaling. A filter has too few weights to need validation."""
+        kept = preparation.validation_share * (self.design is not LinearFilter)
+        return preparation.replace(scaled=True, validation_share=kept)
+
+    def stop_under(self, setup: LearningSetup, trainer: type[Trainer]) -> Stop:
+        """The trainers differ tenfold in the epochs that they need, so the usual number follows."""
+        old, new = (_epochs(kind, len(setup.data)) for kind in (type(setup.trainer), trainer))
+        stop = setup.stop
+        if stop.epochs != old or old == new:
+            return stop
+        longer = stop.replace(epochs=new)
+        usual = stop.patience == suited_patience(stop)
+        return longer.replace(patience=suited_patience(longer)) if usual else longer
+
     def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
         kind = trainer or self.trainers[0]
         if self.design is Window:
             data = data.replace(drive=None)
-        traits, long = series_traits(data), max(1.0, len(data) / 2000)
+        traits = series_traits(data)
         if self.design is LinearFilter:
             taps = min(max(4, traits.input_order), max(1, len(data) // 6))
             rate = round_rate(min(0.02 / taps, 2 / len(data)))
@@ -42,10 +57,9 @@ class TemporalMethod(Method):
         settings: dict[str, Any] = {"decay": round_rate(round(_NOISE_TO_DECAY * traits.noise, 6))}
         if kind is Backprop:
             settings["rate"] = round_rate(min(0.01, 0.05 / design.sizes(data)[0]))
-        elif kind.batch is not None:  # it has that setting
+        elif "batch" in kind.__struct_fields__:
             settings["rate"] = 0.01 if not traits.drifts else 0.003
-        epochs = 100 if kind is LevenbergMarquardt else 1000
-        return design, kind(**settings), Stop(None, int(round_rate(max(30, epochs / long))))
+        return design, kind(**settings), Stop(None, _epochs(kind, len(data)))
 
     def _design(self, traits: SeriesTraits, count: int) -> Any:
         if self.design in (Elman, Jordan):
@@ -57,9 +71,14 @@ class TemporalMethod(Method):
         return design
 
 
+def _epochs(trainer: type[Trainer], count: int) -> int:
+    epochs = 100 if trainer is LevenbergMarquardt else 1000
+    return int(round_rate(max(30, epochs * min(1, 2000 / count))))
+
+
 TEMPORAL_METHODS = (
-    TemporalMethod("window", Window.label, Window, _TRAINERS, "sunspots"),
-    TemporalMethod("narx", Narx.label, Narx, _TRAINERS, "plant"),
+    TemporalMethod("window", Window.label, Window, _TRAINERS, "sunspots", rank=1),
+    TemporalMethod("narx", Narx.label, Narx, _TRAINERS, "plant", rank=2),
     TemporalMethod("elman", Elman.label, Elman, _TRAINERS, "sunspots"),
     TemporalMethod("jordan", Jordan.label, Jordan, _TRAINERS, "sunspots"),
     TemporalMethod("lms", LinearFilter.label, LinearFilter, (LMS,), "noisy-signal"),

@@ -55,6 +55,10 @@ class TemporalNetwork(Value, frozen=True):
         """How many context neurons there are."""
         return self.sizes[self.context_layer] if self.context_layer else 0
 
+    @property
+    def has_context(self) -> bool:
+        return bool(self.context_layer)
+
     def _validate(self) -> None:
         if not isinstance(self.layers, LayeredNetwork):
             raise InputError("Expected a network, made with LayeredNetwork(weights, biases).")

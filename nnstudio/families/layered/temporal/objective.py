@@ -118,7 +118,9 @@ class TemporalObjective(Objective):
         outputs = np.split(row[: ends[-1]].copy(), ends[:-1])
         earlier = None
         if len(deltas) > 1:
-            earlier = np.array([self.tape[index : index + 1 - len(deltas) : -1, : ends[-1]], deltas[1:]])
+            earlier = np.array(
+                [self.tape[index : index + 1 - len(deltas) : -1, : ends[-1]], deltas[1:]]
+            )
         return PatternPass(
             row=t,
             fields=tuple(
@@ -133,15 +135,19 @@ class TemporalObjective(Objective):
 
     def run_forward(self, first: int, end: int) -> None:
         """Put these steps on the tape."""
-        kernels.take_steps(self.net, self.x, self.d, self.tape, first if self.network.context else end - 1, end)
+        kernels.take_steps(
+            self.net, self.x, self.d, self.tape, first if self.network.context else end - 1, end
+        )
 
-    def carried_back(self, index: int, depth: int) -> tuple[Floats, Floats]:
+    def carried_back(
+        self, index: int, depth: int, of_output: bool = False
+    ) -> tuple[Floats, Floats]:
         """The miss of a step on the tape: a row of deltas for each step back, and its gradient."""
         depth = depth if self.network.context else 1
         deltas, gradient = np.zeros((depth + 1, sum(self.sizes))), np.zeros(len(self.w))
         steps = index + 1 - depth, index, index
         taken = kernels.back_through_time(
-            self.net, self.d, self.tape, steps, False, deltas, gradient
+            self.net, self.d, self.tape, steps, of_output, deltas, gradient
         )
         return deltas[:taken], self.learns * gradient
 

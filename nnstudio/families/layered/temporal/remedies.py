@@ -10,8 +10,8 @@ from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.problems.base import root_mean_square
+from nnstudio.families.layered.problems.forecast_verdict import CLEARLY_BETTER, blows_up
 from nnstudio.families.layered.remedy import Remedy
-from nnstudio.families.layered.temporal.forecast_verdict import CLEARLY_BETTER, blows_up
 from nnstudio.families.layered.temporal.lags import lag_text, lags_in
 from nnstudio.families.layered.temporal.networks import TemporalNetwork, WindowNetwork
 from nnstudio.families.layered.temporal.objective import TemporalObjective

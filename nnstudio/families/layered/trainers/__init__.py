@@ -10,6 +10,7 @@ from nnstudio.families.layered.trainers.bfgs import BFGS
 from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGradients
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
+from nnstudio.families.layered.trainers.lms import LMS
 from nnstudio.families.layered.trainers.perceptron import Perceptron
 from nnstudio.families.layered.trainers.radial import (
     Growing,
@@ -34,6 +35,7 @@ AnyTrainer = (
     | WidrowHoff
     | Perceptron
     | DynamicRule
+    | LMS
     | LeastSquares
     | Growing
     | RadialWidrowHoff

@@ -33,7 +33,8 @@ from nnstudio.families.layered.network import (
 )
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers.base import GradientTrainer
+from nnstudio.families.layered.temporal.descent import DescentInTime, remembered_steps
+from nnstudio.families.layered.trainers.base import GradientTrainer, works_in_time
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import BATCH, DECAY, LOSS, RATE, REDUCTION, SHUFFLE
 from nnstudio.families.layered.training import Training
@@ -74,11 +75,14 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         return design, trainer.replace(rate=round_rate(min(rate, 2 / inputs))), stop
 
     def first_state(self, network: LayeredNetwork) -> Arrays:
-        return {"changes": np.zeros(weight_count(network.sizes))} if self.momentum else {}
+        changes = {"changes": np.zeros(weight_count(network.sizes))} if self.momentum else {}
+        return changes | remembered_steps(network)
 
     def training(
         self, network: LayeredNetwork, data: Dataset, seed: int, goal: float | None
     ) -> Training:
+        if works_in_time(network):
+            return DescentInTime(self.objective(network, data), self, seed, goal)
         shuffles = self.shuffle and self.batch is not None
         averages = self.reduction == "mean"
         rule = Rule(self.loss_code, self.rate, self.momentum, averages, shuffles, decay=self.decay)

@@ -1,7 +1,7 @@
 """What a trainer owns: its settings, state, step, formula, worked step and remedies."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self, cast
+from typing import Annotated, Any, ClassVar, Self, cast
 
 import numpy as np
 
@@ -43,6 +43,11 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.temporal.designs import TemporalDesign
+from nnstudio.families.layered.temporal.formulas import conventions_in_time, formulas_in_time
+from nnstudio.families.layered.temporal.networks import TemporalNetwork
+from nnstudio.families.layered.temporal.objective import TemporalObjective
+from nnstudio.families.layered.trainers.settings import DEPTH
 from nnstudio.families.layered.training import Training, WholeBatchTraining
 
 
@@ -72,6 +77,7 @@ class Trainer(Value, frozen=True):
     batch = cast("int | None", None)
     loss = "squared"
     decay = 0.0
+    depth = cast("int | None", None)
 
     @classmethod
     def key(cls) -> str:
@@ -90,9 +96,18 @@ class Trainer(Value, frozen=True):
 
     def for_measured(self, data: Any) -> Self:
         """With what helps it generalise. Few inputs leave less room to fit noise."""
-        if "decay" not in self.__struct_fields__:
+        if "decay" not in self.__struct_fields__ or not isinstance(data, Dataset):
             return self
         return self.replace(decay=0.1 if data.inputs.shape[1] > 2 else 0.01)
+
+    def check_learner(self, learner: Any) -> None:
+        """Refuse a kind of network, or its design, that it cannot train."""
+        if works_in_time(learner):
+            raise InputError(
+                "“{trainer}” cannot train a network in time. Choose backpropagation or "
+                "Levenberg-Marquardt.",
+                trainer=self.label,
+            )
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
@@ -254,11 +269,21 @@ class Trainer(Value, frozen=True):
         return len(network.sizes) == 2 and (network.output == "linear" or self.loss != "squared")
 
 
-class GradientTrainer(Trainer, frozen=True):
+def works_in_time(learner: Any) -> bool:
+    return isinstance(learner, TemporalNetwork | TemporalDesign)
+
+
+class GradientTrainer(Trainer, frozen=True, kw_only=True):
     """One that gets its gradient by backpropagation. It says only what it does with that."""
 
     outputs: ClassVar = OUTPUTS_WITH_SLOPE
     backpropagates: ClassVar = True
+
+    depth: Annotated[int | None, DEPTH] = None
+
+    def check_learner(self, learner: Any) -> None:
+        if works_in_time(learner) and self.loss != "squared":
+            raise InputError("A network in time learns by the squared loss, not by cross-entropy.")
 
     def update_convention(self) -> str:
         raise NotImplementedError
@@ -303,7 +328,9 @@ class GradientTrainer(Trainer, frozen=True):
     def loss_code(self) -> int:
         return layer_kernels.SQUARED if self.loss == "squared" else layer_kernels.CROSS_ENTROPY
 
-    def objective(self, network: LayeredNetwork, data: Dataset) -> Objective:
+    def objective(self, network: Any, data: Any) -> Objective:
+        if works_in_time(network):
+            return TemporalObjective(network, data, self.depth, self.decays(network))
         rule = Rule(self.loss_code, decay=self.decay)
         return LayerObjective(network, data.inputs, data.targets, rule)
 
@@ -317,7 +344,7 @@ class GradientTrainer(Trainer, frozen=True):
             lines.append(
                 tr("A hidden neuron has δ = (Σ δ·w) dy/du, with the weights before the update.")
             )
-        return [*lines, self.update_convention()]
+        return [*lines, *conventions_in_time(network), self.update_convention()]
 
     def phase_names(self, network: LayeredNetwork) -> tuple[str, str, str]:
         return tr("Forward"), tr("Deltas"), tr("Update")
@@ -327,7 +354,7 @@ class GradientTrainer(Trainer, frozen=True):
         last = f"({Y} − {D}) {slope}" if self.loss == "squared" else f"<i>g</i> ({Y} − {D})"
         hidden = f"({SUM('k')}{symbol('δ', 'k')} {symbol('w', 'kj')}) {slope}"
         deltas = f"{DELTA} = {last}{GAP}{remark(tr('hidden:'))} {DELTA} = {hidden}"
-        return FIELD + GAP + OUTPUT, deltas, self.update_formula()
+        return formulas_in_time(network, (FIELD + GAP + OUTPUT, deltas, self.update_formula()))
 
     def worked_deltas(self, arithmetic: Arithmetic) -> Iterator[str]:
         return arithmetic.deltas(self.loss == "squared")

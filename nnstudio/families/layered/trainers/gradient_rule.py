@@ -83,6 +83,8 @@ def _pattern_part(arithmetic: Arithmetic, index: int) -> str:
     layer, j, i = weight_place(arithmetic.sizes, index)
     delta, x = arithmetic.step.deltas[layer][j], arithmetic.carried(layer, i)
     part = arithmetic.step.gradient[index]
+    if summed := arithmetic.over_time(index):
+        return f"{summed} = {result(part)}"
     if not np.isclose(delta * x, part, 1e-6, 0):  # earlier steps of a series add to it
         return result(part)
     return f"{factor(delta)}·{factor(x)} = {result(part)}"

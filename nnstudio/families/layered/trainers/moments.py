@@ -18,6 +18,8 @@ from nnstudio.families.layered.network import LayeredNetwork, Layers
 from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.temporal.descent import DescentInTime, remembered_steps
+from nnstudio.families.layered.trainers.base import works_in_time
 from nnstudio.families.layered.trainers.gradient_rule import GradientRule
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import (
@@ -57,7 +59,8 @@ class MomentRule(GradientRule, frozen=True):
 
     def first_state(self, network: Any) -> Arrays:
         m, v = np.zeros((2, len(network.flat)))
-        return super().first_state(network) | {"m": m, "v": v, "updates": np.zeros(1)}
+        own = {"m": m, "v": v, "updates": np.zeros(1)}
+        return super().first_state(network) | own | remembered_steps(network)
 
     def step(self, objective: Objective, state: Arrays) -> Arrays:
         """On the whole batch, for the networks that have no kernel."""
@@ -68,6 +71,8 @@ class MomentRule(GradientRule, frozen=True):
         return {"weights": w, "m": m, "v": v, "updates": updates, "gradient": gradient}
 
     def training(self, network: Any, data: Any, seed: int, goal: float | None) -> Training:
+        if works_in_time(network):
+            return DescentInTime(self.objective(network, data), self, seed, goal, self.factors)
         if not isinstance(network, LayeredNetwork):
             return super().training(network, data, seed, goal)
         shuffles, averages = self.shuffle and self.batch is not None, self.reduction == "mean"

@@ -73,3 +73,16 @@ DECAY = Number(
     logarithmic=True,
     rare=True,
 )
+
+
+DEPTH = Number(
+    Message("Depth"),
+    Message(
+        "How many steps of time the gradient is carried back through, its own included. Depth 1 "
+        "is Elman's own rule, which treats the context as one more input."
+    ),
+    low=1,
+    high=1e9,
+    whole=True,
+    blank=Message("all"),
+)

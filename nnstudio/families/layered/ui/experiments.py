@@ -24,6 +24,7 @@ _NAMES = {
     "rate": Message("Training against the rate"),
     "hidden": Message("Training against hidden neurons"),
     "delays": Message("Forecast error against delays"),
+    "window": Message("Forecast error against the window"),
 }
 
 
@@ -130,6 +131,8 @@ class TrainingExperimentsView(ExperimentStudy):
                 "kind": kind,
                 "measure": "neurons" if kind == "mean_error" else usual_score(setup),
             }
+        if series and "delays" not in kinds:
+            return {"kind": kind, "measure": "rmse" if kind == "length" else "forecast"}
         measure = "success" if setup.stop.goal else "error"
         # A run that is meant to stop early is not meant to reach its goal.
         return {"kind": kind, "measure": usual_score(setup) if setup.patience else measure}
@@ -147,6 +150,7 @@ class TrainingExperimentsView(ExperimentStudy):
         for_series = options.for_series or options.kind == "delays"
         if options.kind not in _kinds(setup, folded) or for_series != series:
             options = options.replace(kind=suited["kind"], values=())
+            options = options.replace(measure=suited["measure"]) if series else options
         measures = _measures(setup, folded)
         if options.measure not in measures:
             options = options.replace(measure=usual_score(setup) if folded else suited["measure"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
@@ -16,7 +16,7 @@ from nnstudio.content.learning_projects import (
 from nnstudio.core.dataset import Series
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message, Plural, tr
-from nnstudio.core.parameters import Choice, Number, Parameter
+from nnstudio.core.parameters import Choice, Number, Parameter, parameters
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
@@ -27,6 +27,7 @@ from nnstudio.families.layered.radial.ui.settings import changed_design, follow_
 from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.temporal.designs import AnyTemporalDesign
 from nnstudio.families.layered.trainers import TRAINERS
 from nnstudio.families.layered.ui.drawing_dialog import DrawingDialog
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
@@ -142,7 +143,7 @@ class TaskSettings(Group):
         self.forms[Preparation].set_shown("until", series)
         preparation = setup.preparation
         divided = preparation.test_share or preparation.validation_share or preparation.test_rows
-        self.forms[Preparation].set_shown("validation_share", bool(divided) and not series)
+        self.forms[Preparation].set_shown("validation_share", bool(divided))
         self._test_file.setVisible(bool(preparation.test_rows))
         words = Plural(
             "The test part is the {n} row of “{name}”.",
@@ -234,6 +235,9 @@ class NetworkSettings(Group):
         self.column.addWidget(_aligned(self.form))
         self.add("design", Layers)
         self.add("design", Delays)
+        for design in get_args(AnyTemporalDesign):
+            declared = parameters(design)
+            self.add("design", design, names=sorted(declared, key=lambda name: "lags" not in name))
         self.add("design", Radial, partial(changed_design, self.studio))
         self.units = label(scaling_note(), muted=True, wrap=True)
         self.column.addWidget(self.units)
@@ -294,7 +298,7 @@ class TrainingSettings(Group):
         self.form.set_value("trainer", setup.trainer.key())
         form = self.forms[type(setup.trainer)]
         form.show_value(setup.trainer)
-        for name in setup.trainer.unused_settings(setup.sizes[-1]):
+        for name in setup.unused_settings:
             form.set_shown(name, False)
 
     def _choose(self, _name: str, key: str, control: QWidget, _gesture: Hashable) -> None:

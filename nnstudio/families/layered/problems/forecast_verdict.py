@@ -49,7 +49,11 @@ def with_forecast(verdict: Verdict, results: Results, ended: bool) -> Verdict:
     if not (faults and (ended or green)):
         return verdict
     colour = "plateau" if green else verdict.colour
-    return replace(verdict, advice=Joined(*faults, verdict.advice), colour=colour)
+    return replace(
+        verdict,
+        advice=Joined(*faults, *[verdict.advice] * bool(verdict.advice.template)),
+        colour=colour,
+    )
 
 
 def filter_summary(results: Results) -> Message:

@@ -61,4 +61,6 @@ class TemporalProblem(SeriesProblem):
             f"{html.escape(name)}&nbsp;=&nbsp;{number(denoised_entry(value, 1))},"
             for name, value in zip(self._names[:_NAMED], pattern.outputs[0], strict=False)
         ]
-        return " ".join([super().pattern_words(pattern), *given, "…," * (len(self._names) > _NAMED)])
+        return " ".join(
+            [super().pattern_words(pattern), *given, "…," * (len(self._names) > _NAMED)]
+        )
