@@ -1,5 +1,7 @@
 """Networks in time, against plain NumPy and finite differences."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -90,7 +92,7 @@ def test_depth_one_is_elmans_own_rule():
     w = network.flat.copy()
     for _ in range(2):
         h = np.zeros(4)
-        for x, target in zip(d, d[1:], strict=False):
+        for x, target in pairwise(d):
             new, y = elman_step(w, x, h)
             delta = (y - target) * w[24:28] * (1 - new**2)
             w -= 0.05 * np.append(np.outer(delta, [x, *h, 1]), (y - target) * np.append(new, 1))
@@ -187,7 +189,9 @@ def test_the_parts_follow_in_time_and_the_test_has_no_say(method):
     outcome = nn.train_setup(setup)
     problem, fit = outcome.results.problem, outcome.fit
     assert problem.validation_rows.tolist() == list(range(120, 180))
-    misses = (outcome.results.outputs[120:180, 0] - series.values[120:180]) / series.values[:120].std()
+    misses = (outcome.results.outputs[120:180, 0] - series.values[120:180]) / series.values[
+        :120
+    ].std()
     assert fit.validation_errors.min() == pytest.approx(misses @ misses / 2)
     changed = series.replace(values=np.append(series.values[:180], RNG.normal(size=60)))
     other = nn.suited_setup(changed, method=METHODS[method]).replace(preparation=setup.preparation)

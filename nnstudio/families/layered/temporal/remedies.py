@@ -37,7 +37,10 @@ def in_time(case: Case, finding: Finding) -> Finding:
         kept = {key: said for key, said in finding.remarks.items() if key in ("halted", "guessing")}
         return replace(finding, remedy=remedy, remarks=kept, succeeded=False)
     good = not (falling or case.underfits or case.only_guesses)
-    return replace(finding, succeeded=good and (_is_filter(network) or _beats_baseline(case)))
+    if not (good and (_is_filter(network) or _beats_baseline(case))):
+        return replace(finding, succeeded=False)
+    wording = Message("Learnt") if finding.name == "plateau" else finding.wording
+    return replace(finding, succeeded=True, wording=wording)
 
 
 def _is_filter(network: TemporalNetwork) -> bool:

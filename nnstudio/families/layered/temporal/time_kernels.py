@@ -1,7 +1,7 @@
 """A layered network stepped through a series, and backpropagation through time.
 
 `net` is the weights, the settings (NET), the plan and the delays. The plan has a row for the inputs
-and for each layer: its SIZE, the place of its SIGNALS in a row of the tape, and that of its WEIGHTS.
+and for each layer: its SIZE, and where its SIGNALS begin in a row of the tape, and its WEIGHTS.
 
 The tape has a row for each step: every neuron's output, and then every neuron's slope dy/du. Step p
 is at time p + lag and in row p + 1, so that row 0 is the context of zeros that the first one reads.

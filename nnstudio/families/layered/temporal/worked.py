@@ -16,7 +16,7 @@ class ArithmeticInTime(Arithmetic):
     """For a step whose miss is carried back to `earlier` ones."""
 
     def _history(self) -> tuple[list[list[np.ndarray]], list[list[np.ndarray]]]:
-        """The outputs and the deltas, by steps back and then by layer, as `PatternPass` has them."""
+        """The outputs and the deltas, by steps back and then by layer."""
         step, ends = self.step, np.cumsum(self.sizes)[:-1]
         assert step.earlier is not None
         outputs, deltas = ([np.split(row, ends) for row in part] for part in step.earlier)
@@ -38,10 +38,11 @@ class ArithmeticInTime(Arithmetic):
                 for j in self.neurons(layer):
                     y = outputs[back][layer + 1][j]
                     z = self.gain * self.tables[layer][j] @ np.append(outputs[back][layer], 1)
+                    delta = result(deltas[back][layer][j])
                     yield (
                         f"{self.name('δ', layer, j)}(<i>t</i>−{back}) = "
                         f"({weighted_sum(weights[:, j], later)}){gain}"
-                        f"{slope_factor(self.names[layer], z, y)} = {result(deltas[back][layer][j])}"
+                        f"{slope_factor(self.names[layer], z, y)} = {delta}"
                     )
         if (left := len(deltas) - 1 - _WORKED_STEPS) > 0:
             more = Plural("It goes on for {n} more step.", "It goes on for {n} more steps.", left)

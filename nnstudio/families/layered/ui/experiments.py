@@ -121,9 +121,11 @@ class TrainingExperimentsView(ExperimentStudy):
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kinds = _kinds(setup, False)
+        series = isinstance(setup.data, Series)
+        in_time = ("delays", "window", "length", "hidden") * series
         kind = next(
             key
-            for key in ("delays", "mean_error", "width", "rate", "hidden", *kinds)
+            for key in (*in_time, "mean_error", "width", "rate", "hidden", *kinds)
             if key in kinds
         )
         if setup.trainer.refits:

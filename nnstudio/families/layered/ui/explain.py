@@ -11,6 +11,7 @@ from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
 from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import layer_mark
+from nnstudio.families.layered.temporal.worked import ArithmeticInTime
 from nnstudio.families.layered.ui.parts import Frame
 from nnstudio.families.layered.worked_step import DELTAS, FORWARD, PHASES, UPDATE, WorkedStep
 from nnstudio.runtime.player import Snapshot
@@ -56,10 +57,13 @@ class WorkedStepView(Explanation):
             for letter, numbers in values.items():
                 for j, value in enumerate(() if numbers is None else numbers):
                     rows.append([f"{letter}{j + 1}{layer_mark(layer)}", value, None, None])
+        parts, part = step.share, tr("This pattern's change")
+        if not setup.trainer.adds_changes:
+            parts, part = step.gradient, tr("This pattern's part of G")
         for index in range(len(step.weights) if step.phase == UPDATE else 0):
             after = None if step.updated is None else step.updated[index]
-            rows.append([weight_name(setup, index), step.weights[index], step.share[index], after])
-        return Table([tr("Quantity"), tr("Value"), tr("This pattern's change"), tr("After")], rows)
+            rows.append([weight_name(setup, index), step.weights[index], parts[index], after])
+        return Table([tr("Quantity"), tr("Value"), part, tr("After")], rows)
 
 
 def formulas(frame: Frame) -> list[str]:
@@ -72,7 +76,8 @@ def formulas(frame: Frame) -> list[str]:
 def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
     step, trainer = frame.step, frame.setup.trainer
     assert step
-    arithmetic = trainer.arithmetic(step, frame.network, partial(weight_name, frame.setup), target)
+    kind = trainer.arithmetic if step.earlier is None else ArithmeticInTime
+    arithmetic = kind(step, frame.network, partial(weight_name, frame.setup), target)
     for phase, name in enumerate(trainer.phase_names(frame.network)[: step.phase], 1):
         note = _pattern(frame, step) if phase == FORWARD else _batch(step) * (phase == UPDATE)
         yield f'<a name="phase{phase}"><b>{phase}. {name}</b></a> &nbsp;{remark(note)}'

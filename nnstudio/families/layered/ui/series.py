@@ -1,4 +1,4 @@
-"""A dynamic neuron against its series, and its response to an impulse and a step."""
+"""A network against its series, and a dynamic neuron's response to an impulse and a step."""
 
 from typing import Annotated, Any, cast
 
@@ -13,8 +13,11 @@ from nnstudio.core.parameters import Flag, Number
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
+from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.pictures import responses
+from nnstudio.families.layered.problems.forecast_verdict import baseline_rmse
 from nnstudio.families.layered.series_objective import AHEAD
+from nnstudio.families.layered.temporal.designs import LinearFilter
 from nnstudio.families.layered.ui.parts import Frame, LiveView, needs_series
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
@@ -28,8 +31,8 @@ class ForecastView(LiveView):
     key = "forecast"
     title = Message("Forecast")
     help = Message(
-        "One step ahead, the neuron hears the true past. Running free it hears only itself, from "
-        "the start of the series and afresh from the start of the test."
+        "One step ahead, the network is given the true past. Running free it is given only its own "
+        "outputs, afresh from the start of each part of the series."
     )
     interval = 0.1
 
@@ -43,6 +46,10 @@ class ForecastView(LiveView):
             Number(Message("Values"), Message("How many to show."), low=5, high=2000, whole=True),
         ] = 150
         ahead: Annotated[int, AHEAD] = 0
+        baseline: Annotated[
+            bool,
+            Flag(Message("Baseline"), Message("Draws the forecast that repeats the last value.")),
+        ] = False
         residual: Annotated[
             bool,
             Flag(
@@ -57,7 +64,9 @@ class ForecastView(LiveView):
     def build(self) -> QWidget:
         self.plot = plot = self.titled(Plot())
         self.split = plot.curve(theme().ink, 1, dashed=True)
+        self.validated = plot.curve(theme().muted, 1, dashed=True)
         self.series = plot.curve(theme().muted, 4, opacity=0.4)
+        self.baseline = plot.curve(theme().muted, 1, dashed=True)
         self.one_step, self.free = plot.curve(series_colour(0), 1.5), plot.curve(series_colour(1))
         self.ahead = plot.curve(series_colour(2))
         # It has a plot of its own, since it may be far smaller than the series, and lies about 0.
@@ -74,8 +83,12 @@ class ForecastView(LiveView):
     def obstacle(self, project: Project) -> Message | None:
         return needs_series(project)
 
+    def suited_options(self, project: Project) -> dict[str, Any]:
+        return {"residual": isinstance(project.learning.design, LinearFilter)}
+
     def refresh(self, project: Project) -> None:
         assert self.form
+        self.form.set_shown("baseline", project.learning.taps < project.learning.sizes[0])
         self.form.set_shown("ahead", not project.learning.taps)  # later inputs are not known
         self.residual_plot.setVisible(self.options.residual)
 
@@ -84,12 +97,14 @@ class ForecastView(LiveView):
         test, ahead = len(frame.problem.test_rows) > 0, np.empty((0, 2))
         if options.ahead and not frame.setup.taps:
             ahead = frame.problem.ahead(frame.network, options.ahead)
-        return test, [frame.results.rmse(test, free) for free in (False, True)], ahead
+        scores = [frame.results.rmse(test, free) for free in (False, True)]
+        return test, scores, ahead, frame.problem.baseline()[:, 0], baseline_rmse(frame.results)
 
     def show_result(self, frame: Frame, result: Any) -> None:
         data, results, count = frame.setup.data, frame.results, self.options.count
         assert isinstance(data, Series) and results.free is not None
-        split, ahead = frame.setup.training_count, result[2]
+        problem, ahead = frame.problem, result[2]
+        split = len(data) - frame.setup.test_count
         first = min(split - int(_BEFORE_THE_TEST * count), len(data) - count) if result[0] else 0
         if len(ahead):
             first = len(data) - count
@@ -103,34 +118,63 @@ class ForecastView(LiveView):
         running_free = results.free.copy()
         if result[0] and first > 0 and data.drive is None:
             running_free[:split] = np.nan  # begun out of sight, and with no input to keep it going
-        for curve, outputs in ((self.one_step, results.outputs), (self.free, running_free)):
-            y = np.clip(outputs[part, 0], low - room, high + room)
+        drawn = {self.one_step: results.outputs[:, 0], self.free: running_free[:, 0]}
+        for curve, outputs in (drawn | {self.baseline: result[3]}).items():
+            y = np.clip(outputs[part], low - room, high + room)
             known = np.isfinite(y)
             curve.setData(times[known], y[known])
         self.split.setData(np.repeat(data.times[split - 1], 2), [low, high])
         self.split.setVisible(result[0])
+        self.validated.setData(
+            np.repeat(data.times[frame.setup.training_count - 1], 2), [low, high]
+        )
+        self.validated.setVisible(bool(frame.setup.validation_count))
+        # With nothing of the series to feed back, a free run is the same as the other.
+        runs_free = not np.array_equal(results.free, results.outputs, equal_nan=True)
+        with_baseline = self.options.baseline and not problem.filters
+        self.free.setVisible(runs_free)
+        self.baseline.setVisible(with_baseline)
         later = np.vstack([[times[-1], values[-1]], ahead[: len(ahead) * (part.stop >= len(data))]])
         self.ahead.setData(later[:, 0], np.nan_to_num(later[:, 1]).clip(low - room, high + room))
         self.plot.set_range((times[0], later[-1, 0]), (low, high))
         self.plot.label(data.index_name or "t", data.value_name or "y")
         if self.options.residual:
             self._show_residual(times, values - results.outputs[part, 0], later[-1, 0])
-            self.residual_plot.label(data.index_name or "t", tr("Residual"))
-        legend = [(tr("series"), theme().muted), (tr("one step ahead"), series_colour(0))]
-        legend.append((tr("running free"), series_colour(1)))
+            name = tr("Cleaned, d − y") if problem.filters else tr("Residual")
+            self.residual_plot.label(data.index_name or "t", name)
+        name = tr("filter's output y") if problem.filters else problem.ahead_words.translated()
+        legend = [(tr("series"), theme().muted), (name, series_colour(0))]
+        legend += [(tr("running free"), series_colour(1))] * runs_free
+        legend += [(tr("baseline (dashed)"), theme().muted)] * with_baseline
         if len(later) > 1:
             legend.append((tr("after the last sample"), series_colour(2)))
         self.plot.legend(legend)
+        self.scores.setText(self._scores(frame, result))
+
+    def _scores(self, frame: Frame, result: Any) -> str:
         step, free = (short(np.inf if rmse is None else rmse, 3) for rmse in result[1])
-        self.scores.setText(
-            tr(
-                "RMSE of the test, right of the line: {step} one step ahead, {free} running free.",
-                step=step,
-                free=free,
+        facts = {"step": step, "free": free, "ahead": frame.problem.ahead_words}
+        if result[0]:
+            words = tr(
+                "RMSE of the test, right of the line: {step} {ahead}, {free} running free.", **facts
             )
-            if result[0]
-            else tr("RMSE: {step} one step ahead, {free} running free.", step=step, free=free)
-        )
+        else:
+            words = tr("RMSE: {step} {ahead}, {free} running free.", **facts)
+        if frame.problem.filters:
+            return frame.problem.summary(frame.results).translated()
+        if np.isfinite(result[4]):
+            words += " " + tr("Repeating the last value gives {rmse}.", rmse=short(result[4], 3))
+        if frame.setup.validation_count:
+            words += " " + tr("The validation part begins at the paler line.")
+        return words
+
+    def report_caption(self) -> str:
+        if self.shown and self.shown[0].problem.filters:
+            return tr("The series, and the filter's output for it.")
+        return tr("The series and its forecasts.")
+
+    def report_notes(self) -> str:
+        return self.scores.text()
 
     def _show_residual(self, times: Floats, residual: Floats, end: float) -> None:
         known = np.isfinite(residual)
@@ -152,12 +196,16 @@ class ForecastView(LiveView):
         headers = [
             data.index_name or "t",
             data.value_name or "d",
-            tr("one step ahead"),
+            self.shown[0].problem.ahead_words.translated(),
             tr("running free"),
         ]
         if self.options.residual:
             rows = np.column_stack([rows, rows[:, 1] - rows[:, 2]])
             headers.append(tr("Residual d − y"))
+        if self.options.baseline:
+            baseline = np.append(self.shown[1][3], np.full(len(ahead), np.nan))
+            rows = np.column_stack([rows, baseline])
+            headers.append(tr("Baseline"))
         return Table(headers, np.where(np.isfinite(rows), rows, None).tolist())  # type: ignore[call-overload]
 
 
@@ -195,7 +243,9 @@ class ResponseView(LiveView):
         return column(plot, self.poles, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:
-        return needs_series(project)
+        if isinstance(project.learning.design, Delays):
+            return None
+        return Message("This view is for a series. Choose the method Dynamic neuron.")
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
