@@ -30,6 +30,8 @@ from nnstudio.project.project import Project
 def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     """Built-in data, with settings that suit it."""
     edited = with_data(setup, built_in_data(key), _origin(key))
+    if method_of(edited).own_preparation(edited.data):
+        return edited
     design, preparation, stop = edited.design, edited.preparation, edited.stop
     # Generated numbers suit the neurons as they are. The defaults in time count on scaling.
     if BUILT_IN[key].credit is None and not isinstance(design, TemporalDesign):
@@ -157,6 +159,11 @@ def noisy_plant(rule: str = "recurrent") -> LearningSetup:
     return setup.replace(trainer=DynamicRule(0.002, rule=rule))
 
 
+def by_method(key: str, method: str) -> LearningSetup:
+    """Built-in data, with the trainer that this method prefers for it."""
+    return with_suited_method(with_built_in(LearningSetup(), key), METHODS[method])
+
+
 @dataclass(frozen=True)
 class Ready:
     label: Message
@@ -191,5 +198,15 @@ READY = {
     ),
     "noise-cancelling": Ready(
         Message("Cancelling noise"), partial(built_in, "noisy-signal", "lms"), 3
+    ),
+    "autoencoder": Ready(
+        Message("An autoencoder compresses a picture"),
+        partial(by_method, "lighthouse", "autoencoder"),
+    ),
+    "oja": Ready(Message("Oja's rule finds an axis"), partial(by_method, "cloud", "hebbian"), 5),
+    "sanger": Ready(
+        Message("Sanger's rule compresses a picture"),
+        partial(by_method, "lighthouse", "hebbian"),
+        500,
     ),
 }

@@ -32,6 +32,7 @@ class PatternPass:
     draws: Floats | None = None  # R
     group: Integers | None = None  # the output neurons that learn
     sensitivities: Floats | None = None  # p(t), p(t−1), …, of a dynamic neuron
+    hebbian: bool = False  # then no error is passed back, and `deltas` are the outputs
     # The outputs, and then the deltas, of the steps that the miss is carried back to: a row for
     # each step, the latest first, with the inputs' and each layer's side by side.
     earlier: Floats | None = None

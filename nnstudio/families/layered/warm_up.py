@@ -49,4 +49,5 @@ WARM_UPS = (
     _trainers,
     partial(_training, "sunspots"),
     _in_time,
+    partial(_training, "oja"),
 )

@@ -121,6 +121,9 @@ class TrainingExperimentsView(ExperimentStudy):
     def suited_options(self, project: Project) -> dict[str, Any]:
         setup = project.learning
         kinds = _kinds(setup, False)
+        if setup.encodes:
+            size = "hidden" if "hidden" in kinds else "neurons"
+            return {"kind": size, "measure": usual_score(setup), "repeats": 1}
         series = isinstance(setup.data, Series)
         in_time = ("delays", "window", "length", "hidden") * series
         kind = next(

@@ -9,6 +9,7 @@ from nnstudio.families.layered.temporal.designs import TemporalDesign
 from nnstudio.families.layered.temporal.ui.fading import FadingView, has_context
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
+from nnstudio.families.layered.ui.encoding_views import ENCODING_VIEWS, encoding_views
 from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
@@ -25,6 +26,7 @@ TASK_VIEWS: tuple[type[View], ...] = (
     *(AskView, PicturesView, FlippedPixelsView),
     *(FiringView, ForecastView, ResponseView, FadingView, EpochsView),
     *(BumpsView, CirclesView),
+    *ENCODING_VIEWS,
 )
 
 
@@ -33,6 +35,8 @@ def suited_views(project: Project) -> tuple[str, ...]:
     setup = project.learning
     if isinstance(setup.design, TemporalDesign):
         return "forecast", *["fading"] * has_context(project)
+    if views := encoding_views(project):
+        return views
     if not isinstance(setup.data, Dataset):
         return "forecast", "response", "error-surface"
     inputs, classes = setup.sizes[0], setup.data.labels is not None
