@@ -32,6 +32,8 @@ class Grid(Value, frozen=True, tag="grid"):
     rows: tuple[tuple[str, ...], ...]
     caption: str = ""
     drawn: bool = False
+    # Whether a report, whose project holds it anyway, needs it only beside a worked step.
+    optional: bool = False
 
 
 class Picture(Value, frozen=True, tag="picture"):
@@ -62,7 +64,36 @@ class Heading(Value, frozen=True, tag="heading"):
 Content = Words | Working | Grid | Picture
 
 
-Block = Content | Heading
+class Title(Value, frozen=True, tag="title"):
+    text: str
+    course: str = ""
+    facts: tuple[tuple[str, str], ...] = ()  # such as the author
+
+
+class Prose(Value, frozen=True, tag="prose"):
+    """A student's own paragraphs: plain text, with LaTeX between dollar signs."""
+
+    text: str
+
+
+class Figure(Value, frozen=True, tag="figure"):
+    """A picture or a table with its caption, which overrules the content's own."""
+
+    content: Picture | Grid
+    caption: str
+    note: str = ""
+    label: str = ""  # "Figure" or "Table", if it is numbered
+    number: int = 0
+
+
+class Pair(Value, frozen=True, tag="pair"):
+    """Side by side."""
+
+    left: Figure
+    right: Figure
+
+
+Block = Content | Heading | Title | Prose | Figure | Pair
 
 
 class Description(Value, frozen=True):

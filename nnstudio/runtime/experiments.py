@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, checked_array
-from nnstudio.core.messages import InputError, Label, Message, label_text
+from nnstudio.core.messages import InputError, Label, Message, label_text, tr
 from nnstudio.core.parameters import SEED, Number, Parameter
+from nnstudio.core.symbols import printed
 from nnstudio.core.table import Table
 from nnstudio.core.work import Work, finished, quietly
 from nnstudio.jit.random_kernels import stream_key
@@ -203,9 +204,7 @@ class Outcome:
         mean, n = self.mean, self.counts
         with np.errstate(invalid="ignore", divide="ignore", over="ignore"):
             if self.experiment.yes_or_no:
-                extra = _NORMAL**2 / n
-                spread = np.sqrt(extra * mean * (1 - mean) + extra**2 / 4)
-                return np.clip((mean + extra / 2 + side * spread) / (1 + extra), 0, 1)
+                return wilson_end(mean, n, side)
             deviations = self.results - mean[..., None]
             squares = np.sum(deviations**2, axis=2, where=np.isfinite(self.results))
             if self.experiment.folds:
@@ -213,6 +212,21 @@ class Outcome:
             else:
                 half = np.vectorize(student_quantile)(n - 1) * np.sqrt(squares / (n - 1) / n)
         return np.clip(mean + side * half, *self.experiment.bounds)
+
+    def brief_table(self) -> Table:
+        """For a page: each interval in one cell, and no count of the trials."""
+        whole, count = self.table(), len(self.experiment.series)
+        spread = tr("Mean ± deviation") if self.experiment.folds else tr("95% interval")
+
+        def interval(low: Any, high: Any) -> str:
+            return "" if low is None or high is None else f"{printed(low, 3)} … {printed(high, 3)}"
+
+        def brief(row: Sequence[Any], joined: Callable[[Any, Any], str]) -> list[Any]:
+            pairs = ((row[k], joined(row[k + 1], row[k + 2])) for k in range(1, 3 * count, 3))
+            return [row[0], *(cell for pair in pairs for cell in pair), *row[1 + 3 * count : -1]]
+
+        rows = [brief(list(row), interval) for row in whole.rows]
+        return Table(brief(whole.headers, lambda *_: spread), rows)
 
     def table(self) -> Table:
         """A row for each value, in the window's language."""
@@ -258,3 +272,10 @@ def theory_curve(label: Message, values: ArrayLike, formula: Callable[[float], f
     given = checked_values(values)
     x = np.union1d(given, np.linspace(given.min(), given.max(), 160))
     return Theory(label, x, np.array([formula(float(value)) for value in x]))
+
+
+def wilson_end(share: Any, trials: Any, side: int) -> Any:
+    """The lower (-1) or upper (+1) end of Wilson's 95% interval for a share of successes."""
+    extra = _NORMAL**2 / trials
+    spread = np.sqrt(extra * share * (1 - share) + extra**2 / 4)
+    return np.clip((share + extra / 2 + side * spread) / (1 + extra), 0, 1)

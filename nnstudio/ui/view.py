@@ -16,7 +16,7 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.printing import printed_content
+from nnstudio.ui.printing import printed_content, printed_notes
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
@@ -81,6 +81,11 @@ class View(QWidget):
         studio.advanced.connect(self._on_advanced)
         studio.pointed.connect(self._on_pointed)
 
+    @classmethod
+    def offered(cls, project: Project) -> bool:
+        """False for another network's view, which is then neither open nor in the menus."""
+        return True
+
     def build(self) -> QWidget:
         """Make the canvas: the part that is exported as a picture."""
         raise NotImplementedError
@@ -115,7 +120,7 @@ class View(QWidget):
 
     def report_notes(self) -> str:
         """Sentences under the caption: what was found, and how to read it."""
-        return ""
+        return printed_notes(self.canvas)
 
     def report_content(self, size: QSize) -> list[Content]:
         """Its figure, of about this size, its tables and its worked steps."""

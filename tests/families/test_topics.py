@@ -6,6 +6,7 @@ import pytest
 from nnstudio.core.answers import ChoiceAnswer, Goal
 from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
+from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.practice import problem_kinds
 
 KINDS = {str(kind.practice.title): kind for kind in problem_kinds()}
@@ -40,11 +41,13 @@ def test_every_topic_has_its_own_key_and_can_be_asked_or_says_why_not(family):
     topics, setup = FAMILIES[family].part("questions").TOPICS, FAMILIES[family].setup_type.default()
     assert len({topic.key for topic in topics}) == len(topics)
     assert any(topic.practice for topic in topics), "every family has problems to practise"
+    scenes = [step.scene for lesson in LESSONS.values() for step in lesson.steps()]
+    in_lessons = [scene.setup for scene in scenes if scene.workspace == family]
     for topic in topics:
-        if topic.obstacle(setup) is None:
-            check_question(finished(topic.ask(setup, 0)))
-        else:
-            assert topic.practice, f"nothing would test {topic.key}"
+        fitting = [each for each in (setup, *in_lessons) if topic.obstacle(each) is None]
+        assert fitting or topic.practice, f"nothing would test {topic.key}"
+        for each in fitting[:1]:
+            check_question(finished(topic.ask(each, 0)))
 
 
 def test_practice_titles_differ():

@@ -44,7 +44,7 @@ def test_the_class(user, tmp_path):
         user.click("Run")
         user.wait(lambda: user.studio.snapshot.position > 600 or user.studio.snapshot.ending)
         user.studio.playback.pause()
-        add(user, "portrait", title=regime)
+        add(user, "portrait", caption=f"{regime} motion at $g = {gain}$")
     add(user, "bifurcation")
     diagram = look(user, "bifurcation").table()
     for regime in REGIMES.values():
@@ -79,6 +79,6 @@ def test_the_class(user, tmp_path):
     assert firing[:, 1::2].ravel().tolist() == [float(f"{p:.4g}") for p in formula.ravel()]
     assert firing[:, 2::2] == pytest.approx(formula, abs=0.05)
     assert "1 / (1 + exp(−2·1·0.1)) = 0.5498" in page.text
-    delays = numbers(page.table("Delays"))
+    delays = numbers(row[:2] for row in page.table("Delays"))
     assert delays[:, 0].tolist() == [1, 2, 9] and delays[0, 1] > delays[1, 1] > delays[2, 1]
     assert hand_in(user, tmp_path / "neurons.pdf").startswith(b"%PDF")

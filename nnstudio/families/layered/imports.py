@@ -29,6 +29,7 @@ from nnstudio.files.roles import (
 from nnstudio.files.sheet import Reading, is_binary
 from nnstudio.files.source import Source
 from nnstudio.files.targets import TARGET_ROLES, settled_dataset_roles, settled_series_roles
+from nnstudio.files.untargeted_import import read_untargeted, untargeted_summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +113,29 @@ class DatasetImporter(Importer):
         )
 
 
+class OwnTargetImporter(Importer):
+    """For the methods that need no targets, any table or drawn patterns are data."""
+
+    kind = Kind.DATASET
+    only_on_screen = True
+
+    def applies(self) -> bool:
+        return bool(self.setup.encodes)
+
+    def recognises(self, source: Source, reading: Reading) -> bool:
+        return not isinstance(source.part(reading), Bitmap)
+
+    def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Dataset:
+        if not (drawn := drawings_in(sources[0], choices.reading)):
+            return read_untargeted(preview, sources[0], choices)
+        preview.predicts, width = False, drawn.columns
+        shape = (drawn.pixels.shape[1] // width, width) if width else None
+        return Dataset(drawn.pixels, name=sources[0].name, picture_shape=shape)
+
+    def summary(self, result: Dataset) -> Message:
+        return untargeted_summary(result)
+
+
 class SeparateTestImporter(Importer):
     kind = Kind.TEST
     only_on_screen = True
@@ -186,4 +210,11 @@ def _dropped(count: int, choices: Choices) -> list[Message]:
     return [note] if count else []
 
 
-IMPORTERS = (PictureImporter, LayerImporter, DatasetImporter, SeriesImporter, SeparateTestImporter)
+IMPORTERS = (
+    PictureImporter,
+    LayerImporter,
+    OwnTargetImporter,
+    DatasetImporter,
+    SeriesImporter,
+    SeparateTestImporter,
+)

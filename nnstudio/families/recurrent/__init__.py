@@ -1,5 +1,6 @@
 """Recurrent networks: the Dynamics workspace."""
 
+HAS_SERVICES = True
 PUBLIC = {
     "network": ["Network"],
     "dynamics": ["Synchronous", "Parallel", "Sequential", "ContinuousTime", "Annealing"],
@@ -23,6 +24,7 @@ PUBLIC = {
     "analysis.maps": ["regime_map"],
     "analysis.plane": ["phase_plane"],
     "analysis.signatures": ["power_spectrum", "twin_runs"],
+    "analysis.sampled_attractors": ["sample_attractors"],
     "analysis.states": ["state_space"],
 }
 

@@ -32,7 +32,7 @@ def conventions(setup: RecurrentSetup) -> Iterator[str]:
     if setup.memory.stored and setup.memory.weights_from != "hand":
         yield from _storage(setup)
     if setup.memory.stored and network.size > PRINTED_NEURONS:
-        yield tr("In a drawing the neurons go row by row: # is +1, and a dot is the low value.")
+        yield tr("In a drawing the neurons go row by row, and a dark pixel is +1.")
 
 
 def _function(network: Network) -> str:

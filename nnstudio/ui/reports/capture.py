@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import msgspec
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.blocks import HALF_WIDTH, WIDTH, Content, Grid, Picture, Working
 from nnstudio.core.footprint import saved_bytes
 from nnstudio.core.grids import MOST_ROWS, WIDEST_TABLE, denoised_rows, excerpt, figure
-from nnstudio.core.messages import tr
+from nnstudio.core.messages import Joined, tr
 from nnstudio.core.table import Table
 from nnstudio.core.words import declared_facts, verdict_words
 from nnstudio.project.layout import Layout
@@ -31,7 +31,7 @@ from nnstudio.ui.view import Place, View
 _ALL_SCENES = 128_000_000  # bytes
 _LISTED_CHANGES = 12
 _SHORT_TABLE = 24  # rows
-_HEIGHTS = {Place.LOWER: 230, Place.MAIN: 330}  # of a figure as wide as the page
+_HEIGHTS = {Place.LOWER: 250, Place.MAIN: 320}  # of a figure as wide as the page
 _SMALL_HEIGHT = 270
 _LONGEST_WAIT = 3.0  # seconds, for a copy of a view to draw
 
@@ -144,7 +144,9 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
         entry = entry.replace(description=view.description(project))
     facts, options = list(entry.circumstances) * view.follows_run, {}
     if view.options is not None:
-        facts += declared_facts(view.options)
+        chosen = msgspec.structs.asdict(view.options).items()  # what a switch does can be seen
+        named = [name for name, value in chosen if not isinstance(value, bool | None)]
+        facts += declared_facts(view.options, named)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
     layout = Layout(front=(view.key,), options={view.key: options})
     scene = Scene(project.setup, project.seed, layout).at(snapshot.run)
@@ -158,6 +160,8 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
 def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
     """The verdict, and what repeats the run up to this moment."""
     verdict = snapshot.verdict
+    if verdict and project.setup.trains:  # a remedy is for whoever sits at the window
+        verdict = replace(verdict, advice=Joined())
     return Entry(
         title,
         verdict=verdict_words(verdict) if verdict and verdict.name != "pending" else None,

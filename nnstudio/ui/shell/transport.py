@@ -75,14 +75,15 @@ class Transport(QWidget):
         self._line = line = QHBoxLayout(self)
         line.setContentsMargins(8, 5, 8, 5)
         line.setSpacing(4)
-        self.switches = {key: self._switch(family) for key, family in FAMILIES.items()}
+        self._latest: dict[str, str] = {}  # by switch, the workspace that it last stood for
+        self.switches = {key: self._switch(f) for key, f in FAMILIES.items() if not f.under}
         self.buttons = {name: self._button(action) for name, action in actions.items()}
         self._style_run_button(self.buttons["run"])
         tip = tr("From one step a second to as fast as the computer can.")
         self.speed = described(QSlider(Qt.Orientation.Horizontal), tr("Speed"), tip)
         self.speed.setRange(0, len(SPEEDS) - 1)
         self.speed.setPageStep(2)
-        self.speed.setFixedWidth(round(100 * theme().scale ** 0.5))
+        self.speed.setFixedWidth(round(80 * theme().scale ** 0.5))
         self.speed.valueChanged.connect(lambda notch: studio.arrange(speed=SPEEDS[notch]))
         self.speed_text, self.clock = label(muted=True), label()
         stretch: dict[QWidget, int] = {self.speed_text: 116, self.clock: 175}
@@ -136,21 +137,21 @@ class Transport(QWidget):
 
     def _switch(self, family: Family) -> QToolButton:
         def switch() -> None:
-            project = self._studio.project
+            project, key = self._studio.project, self._latest.get(family.key, family.key)
             self._speeds[project.workspace] = project.layout.speed  # ticks are not epochs
-            layout = project.layout.replace(speed=self._speeds.get(family.key, Layout().speed))
-            self._studio.document.show(project.replace(workspace=family.key, layout=layout))
+            layout = project.layout.replace(speed=self._speeds.get(key, Layout().speed))
+            self._studio.document.show(project.replace(workspace=key, layout=layout))
 
         title, colours = family.title.translated(), theme()
         widget = button(title, tr("Go to the {name} workspace.", name=family.title), switch)
         widget.setCheckable(True)
         widget.setStyleSheet(
-            f"QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 8px }}"
+            f"QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 5px 3px }}"
             f"QToolButton:hover, QToolButton:focus {{ border-color: {colours.accent} }}"
             f"QToolButton:checked {{ background: {colours.paper}; color: {colours.accent};"
             f" border-color: {colours.line} }}"
         )
-        widget.setFont(font(1.05, bold=True))
+        widget.setFont(font(bold=True))
         return widget
 
     def _button(self, action: QAction) -> QToolButton:
@@ -179,8 +180,10 @@ class Transport(QWidget):
     def _on_changed(self) -> None:
         project = self._studio.project
         workspace, speed = workspaces()[project.workspace], project.layout.speed
+        checked = FAMILIES[project.workspace].switch
+        self._latest[checked] = project.workspace
         for key, switch in self.switches.items():
-            switch.setChecked(key == project.workspace)
+            switch.setChecked(key == checked)
         for name, text in (("step", workspace.step), ("round", workspace.round)):
             name_action(self._actions[name], text.translated())
         self.speed.blockSignals(True)

@@ -9,15 +9,14 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.compression import picture_of, psnr
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message
-from nnstudio.core.symbols import numbered
+from nnstudio.core.principal_components import (
+    PrincipalComponents,
+    principal_components,
+)
 from nnstudio.core.table import Table
 from nnstudio.families.layered.encoders import Components, Encoder
 from nnstudio.families.layered.layer_objective import predict
 from nnstudio.families.layered.network import LayeredNetwork
-from nnstudio.families.layered.principal_components import (
-    PrincipalComponents,
-    principal_components,
-)
 from nnstudio.families.layered.problems.base import Results, standardising
 from nnstudio.families.layered.problems.table import TableProblem
 from nnstudio.families.layered.scaling import Scale, Scaling
@@ -55,7 +54,8 @@ class EncodingProblem(TableProblem):
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
         rows = read_rows(self.data, source, reading)
-        headers = [*numbered("code ", self.design.code_size), *self.data.target_labels]
+        codes = (f"code {number + 1}" for number in range(self.design.code_size))
+        headers = [*codes, *self.data.target_labels]
         return Table(headers, np.hstack([self.codes(network, rows), self.outputs(network, rows)]))
 
 

@@ -109,7 +109,7 @@ class LayersView(LiveView):
         self._layer_controls.setVisible(setup.trainer.backpropagates)
         self.remove_layer.setEnabled(bool(hidden))
         for layer, counter in enumerate(self._counters):
-            counter.setVisible(layer < len(hidden))
+            counter.setVisible(layer < len(hidden) and not is_width(setup, layer))
         for field, count in zip(self.counts, hidden, strict=False):
             field.set_value(count)
         self.hint.setText(tr("The first {count} of a layer are drawn", count=_SHOWN))
@@ -184,6 +184,9 @@ class LayersView(LiveView):
 
     def point(self, target: Hashable) -> None:
         self.graph.point(target)
+
+    def report_caption(self) -> str:
+        return tr("The network and its weights")
 
     def table(self) -> Table:
         return weights_table(self.studio)

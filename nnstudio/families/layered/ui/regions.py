@@ -36,6 +36,7 @@ _NOTHING, _REMOVE = -1, -2
 class RegionsView(LiveView):
     key = "regions"
     title = Message("Regions")
+    small_figure = True
     help = Message(
         "The network's answer at each point of the plane. Other inputs are at their means."
     )
@@ -72,7 +73,7 @@ class RegionsView(LiveView):
         for picker, axis in zip((self.across, self.up), _axes(self.options, data), strict=True):
             picker.offer(data.input_labels, axis, least=3)
         actions = {}
-        if setup.sizes[0] == 2 and data.labels is not None:
+        if setup.sizes[0] == 2 and data.labels is not None and not setup.encodes:
             adding = {k: tr("adds {name}", name=name) for k, name in enumerate(data.class_labels)}
             actions = {_NOTHING: tr("does nothing"), **adding, _REMOVE: tr("removes a point")}
         self.click.offer(actions, self.options.click)
@@ -137,6 +138,9 @@ class RegionsView(LiveView):
             legend.append((tr("a slice at the other inputs' means"), theme().paper))
         self.plot.legend(legend)
         self.plot.label(*(data.input_labels[axis] for axis in axes))
+
+    def report_caption(self) -> str:
+        return tr("The network's answer at each point of the plane")
 
     def more_keys(self) -> list[tuple[str, str]]:
         return []
