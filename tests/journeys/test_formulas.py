@@ -70,13 +70,13 @@ def test_a_fault_is_marked_in_its_field_and_enter_waits_for_the_cure(user):
     assert user.project.learning.data.rows()[-1] == pytest.approx([3 * np.pi, 1, 9 * np.pi**2 + 1])
 
 
-def test_a_series_brings_the_dynamic_neuron_and_a_truth_table_the_layers(user):
+def test_a_series_brings_a_window_network_and_a_truth_table_the_layers(user):
     start(user)
     dialog = ask(user, "A series")
     fill(user, dialog, {"Formula": "2.5 cos 0.35k", "Length": "150"})
     user.type("Noise", "0.1", dialog)
     setup = user.project.learning
-    assert isinstance(setup.trainer, nn.DynamicRule)
+    assert isinstance(setup.blank_network(), nn.WindowNetwork)
     assert 0.08 < np.std(setup.data.values - 2.5 * np.cos(0.35 * np.arange(1, 151))) < 0.12
     assert ask(user).data == setup.data
 

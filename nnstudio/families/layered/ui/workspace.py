@@ -46,7 +46,9 @@ WORKSPACE = Workspace(
         *("layers", "weights", "data", "worked-step"),
         *suited_views(project),
         *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
-        *["race"] * (len(offered(project.learning)) > 2 and not project.learning.encodes),
+        *["race"]
+        * (len(offered(project.learning)) > 2 and not project.learning.encodes)
+        * isinstance(project.learning.data, Dataset),
         *("error", *["scores"] * bool(project.learning.test_count)),
         *["psnr-ratio"] * ("kept-pictures" in encoding_views(project)),
         *["trainer-steps"] * bool(project.learning.trainer.adapts),
