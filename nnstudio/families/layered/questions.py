@@ -24,6 +24,7 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.diagnosis import headlines
 from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.temporal.questions import STEPS_IN_TIME
 from nnstudio.families.layered.trainers.hebbian import HebbianRule
 from nnstudio.families.layered.words import layer_grids, printable
 from nnstudio.families.layered.worked_step import PHASES, WorkedStep
@@ -175,6 +176,7 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
 TOPICS = (
     step_topic(_first_update, update_obstacle, (*practice.UPDATES, *HEBBIAN_UPDATES)),
     RESPONSES,
+    STEPS_IN_TIME,
     verdict_topic(_verdict),
 )
 FACTS = {

@@ -11,6 +11,7 @@ from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGrad
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
 from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outstar, Sanger
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
+from nnstudio.families.layered.trainers.lms import LMS
 from nnstudio.families.layered.trainers.perceptron import Perceptron
 from nnstudio.families.layered.trainers.radial import (
     Growing,
@@ -35,6 +36,7 @@ AnyTrainer = (
     | WidrowHoff
     | Perceptron
     | DynamicRule
+    | LMS
     | LeastSquares
     | Growing
     | RadialWidrowHoff
