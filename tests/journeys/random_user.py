@@ -264,7 +264,9 @@ class RandomUser:
         self.hands.press(keys)
 
     def _switch_view(self):
-        kinds = [kind for kind in self.window.page.workspace.views if kind.offered(self.project)]
+        kinds = [
+            kind for kind in self.window.page.workspace.views if kind.offered(self.hands.project)
+        ]
         self._did(key := self.random.choice(kinds).key)
         self.window.page.show_view(key)
 
