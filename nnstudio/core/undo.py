@@ -23,6 +23,7 @@ class Version(Generic[P]):
     gesture: Hashable = None
     replaced_bytes: int = 0  # what only the version before it holds
     replaced_runs: frozenset[str] = frozenset()  # by the edit, even if it changed no setting
+    begun_in: str = ""  # the workspace that was on screen before the edit
     # By family: the run as it stood when this version was left, and its size.
     runs: dict[str, tuple[Any, int]] = field(default_factory=dict)
 
@@ -62,10 +63,11 @@ class UndoHistory(Generic[P]):
         label: Message,
         gesture: Hashable = None,
         replaced_runs: frozenset[str] = frozenset(),
+        begun_in: str = "",
     ) -> None:
         del self.versions[self._place + (0 if self.merges(gesture) else 1) :]
         replaced = unshared_bytes(self.versions[-1].project, project)
-        self.versions.append(Version(project, label, gesture, replaced, replaced_runs))
+        self.versions.append(Version(project, label, gesture, replaced, replaced_runs, begun_in))
         while len(self.versions) > FEWEST_STEPS + 1 and (
             len(self.versions) > MOST_STEPS + 1
             or sum(version.replaced_bytes for version in self.versions[1:]) > MOST_BYTES

@@ -82,7 +82,7 @@ class Document(QObject):
         project, replaced = self._sparing_hidden_runs(project), frozenset(runs or ())
         if not self.history.merges(gesture):
             self._keep_runs(self.project.differing_runs(project) | replaced)
-        self.history.record(project, label, gesture, replaced)
+        self.history.record(project, label, gesture, replaced, self.project.workspace)
         self.show(project, runs)
 
     def follow_lesson(self, project: Project, label: Message, runs: Runs) -> None:
@@ -125,10 +125,10 @@ class Document(QObject):
             families = self._leave_for(earlier, undone)
             # It shows the workspace where the undone edit was made. Within one, a choice of
             # network is an edit too.
-            project, made_in = self.history.undo(), undone.project.workspace
-            if FAMILIES[project.workspace].switch != FAMILIES[made_in].switch:
-                project = project.replace(workspace=made_in)
-            self._return_to(project, families)
+            shown = undone.project.workspace
+            if FAMILIES[undone.begun_in].switch == FAMILIES[shown].switch:
+                shown = undone.begun_in
+            self._return_to(self.history.undo().replace(workspace=shown), families)
 
     def redo(self) -> None:
         if later := self.history.later:

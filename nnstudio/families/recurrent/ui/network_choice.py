@@ -55,7 +55,6 @@ class NetworkChoice(ChoiceBox):
         if network == network_of(studio.project):
             return
         studio.playback.pause()
-        studio.document.amend(studio.project)  # so that Undo knows which network was on screen
         project, told = _switched(studio.project, network)
         studio.edit(NETWORK.label, lambda _: project, self)
         if told:
