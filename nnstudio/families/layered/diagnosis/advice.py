@@ -23,6 +23,7 @@ from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
 
 _WORTH_MORE_EPOCHS = 0.03  # the part of E that the last of them have removed
 _CRAWL = 0.25  # the same part, under which another trainer is the quicker way
+_ADAPTING = 1000  # epochs, in which an adaptive rate gets away from any first one
 _SHAKEN = 1.1  # times the least recent E
 
 
@@ -44,6 +45,9 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
         return remedy
     if len(case.errors) == 1 and name == "learning":
         return _go_on(case)
+    if name in ("learning", "plateau") and _still_finding_rate(case):
+        words = Message("The rate is still adapting: allow {epochs} epochs.", epochs=_ADAPTING)
+        return Remedy("go-on", words, {"stop.epochs": _ADAPTING}, rewinds=False)
     # While E falls well, or the run is still going, nothing needs to be changed yet.
     hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
     if hopeful and case.ended and _crawls(case):
@@ -57,8 +61,6 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
             return remedy
     if (case.ended or name != "learning") and (yield from case.traits.needs_hidden_layer()):
         return (yield from hidden_layer(case))
-    if name != "paralysed" and _still_finding_rate(case):
-        return _go_on(case)
     if name == "paralysed":
         return (yield from _after_large_steps(case))
     if name == "learning" and finding.remedy.words.template:
@@ -141,10 +143,12 @@ def _crawls(case: Case) -> bool:
 
 
 def _still_finding_rate(case: Case) -> bool:
-    """An adaptive rate takes some hundreds of epochs to get away from a bad first one."""
-    trainer = case.task.trainer
-    adapts = trainer.rate is not None and not trainer.has_fixed_rate
-    return adapts and len(case.errors) < 400 and case.underfits
+    """Whether a run ended while an adaptive rate had only ever grown, or only ever shrunk."""
+    trainer, changes = case.task.trainer, np.diff(case.errors)
+    if trainer.rate is None or trainer.has_fixed_rate or not case.ended:
+        return False
+    one_way = (changes < 0).all() or not changes.any()
+    return bool(one_way) and case.epoch < _ADAPTING / 2 and case.underfits
 
 
 def _go_on(case: Case) -> Remedy:
