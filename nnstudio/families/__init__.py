@@ -8,6 +8,7 @@ FAMILIES = {
     for family in (
         Family("recurrent", Message("Dynamics"), "nnstudio.families.recurrent"),
         Family("learning", Message("Learning"), "nnstudio.families.layered"),
+        Family("competitive", Message("Self-organisation"), "nnstudio.families.competitive"),
         Family(
             "memories", Message("Dynamics"), "nnstudio.families.recurrent.two_layer", "recurrent"
         ),

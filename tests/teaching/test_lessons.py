@@ -558,6 +558,31 @@ def real_data(iris, outputs, longer, digits):
     assert digits.end()["test_accuracy"] > 0.95
 
 
+@check
+def competition(by_hand, dead, conscience, means):
+    assert by_hand.after.step.winner == 1 and by_hand.step.expects.accepts(by_hand.after.weights[1])
+    for stage in dead.seeded(3):
+        facts = stage.end()
+        assert facts["dead_neurons"] and max(facts["hits"]) >= 100
+        assert not conscience.step.expects.accepts(facts)
+    cured = replace_at(conscience.project, "competitive.rule.conscience", True)
+    assert conscience.step.expects.accepts(finished(engine_of(cured).concluding()))
+    hits = np.array(means.end()["hits"])  # each cluster has 50 patterns
+    assert (hits < 50).sum() >= 2 and hits.max() >= 100
+
+
+@check
+def kohonen(unfolding, twisted, iris, tour):
+    assert unfolding.end()["diagnosis"] == tour.end()["diagnosis"] == "organised"
+    assert twisted.end()["diagnosis"] == "twisted"
+    wider = replace_at(twisted.project, "competitive.rule.radius", 5)
+    assert finished(engine_of(wider).concluding())["diagnosis"] == "organised"
+    iris.end()
+    measures = finished(iris.last.measuring())
+    pairs = {frozenset(pair) for pair in measures.classes[iris.setup.grid.links].tolist()}
+    assert {1, 2} in pairs and {0, 1} not in pairs and {0, 2} not in pairs
+
+
 @pytest.mark.parametrize("key", LESSONS)
 def test_the_text_tells_the_truth(key):
     project = LESSONS[key].project()

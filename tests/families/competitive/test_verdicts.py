@@ -1,0 +1,89 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from nnstudio.cli import main
+from nnstudio.core.work import finished
+from nnstudio.families.competitive.edits import built_in, with_rule
+from nnstudio.families.competitive.engine import CompetitiveEngine
+from nnstudio.families.competitive.experiments import organising_experiment
+from nnstudio.families.competitive.imports import named_rows
+from nnstudio.project.file import save
+from nnstudio.project.project import Project
+from nnstudio.runtime.player import Player
+from tests.families.competitive.audit import audit, situations
+
+SITUATIONS = {k: v for k, v in situations().items() if "large" not in k and k != "digits"}
+
+
+@pytest.mark.parametrize(("setup", "allowed"), SITUATIONS.values(), ids=list(SITUATIONS))
+def test_a_verdict_and_its_remedy_are_true(setup, allowed):
+    name, remedy, faults = audit(setup, 0)
+    assert name in allowed and not faults
+    assert bool(remedy) == (name not in ("organised", "classified"))
+
+
+def test_a_runaway_stops_at_one_step_however_the_run_is_sliced():
+    setup = with_rule(built_in("eight-blobs", "winner-takes-all"), rate=5)
+    whole, stepped = CompetitiveEngine(setup, 0), CompetitiveEngine(setup, 0)
+    whole.advance(10**6)
+    while not stepped.ending():
+        stepped.advance(1)
+    assert whole.checkpoint() == stepped.checkpoint() and whole.checkpoint().fits(setup)
+    assert whole.position < 400 and finished(whole.concluding())["diagnosis"] == "diverged"
+
+
+def test_the_ring_finds_nearly_the_shortest_tour_of_the_cities():
+    setup = built_in("cities").replace(epochs=200)
+    z = setup.data.inputs @ [1, 1j]
+    orders = np.array([(0, *rest, 0) for rest in itertools.permutations(range(1, 10))], np.int8)
+    shortest = abs(z[:, None] - z)[orders[:, :-1], orders[:, 1:]].sum(axis=1).min()
+    facts = finished(CompetitiveEngine(setup, 0).concluding())
+    stops = z[facts["tour"]]
+    assert sorted(facts["tour"]) == list(range(10))
+    assert np.isclose(facts["tour_length"], abs(stops - np.roll(stops, 1)).sum())
+    assert facts["tour_length"] < 1.05 * shortest
+
+
+def test_a_change_may_let_the_run_go_on():
+    setup = built_in("eight-blobs", "winner-takes-all").replace(restarts=False)
+    player = Player(Project().with_setup(setup))
+    player.go_to(450)
+    player.edit(Project().with_setup(with_rule(setup, rate=1)))
+    player.go_to(451)
+    frame = player.engine.frame()
+    assert np.allclose(frame.weights[frame.step.winner], setup.data.inputs[frame.step.row])
+    player.recorded().check("competitive")
+
+
+def test_more_neurons_leave_less_error():
+    outcome = organising_experiment(built_in("square", "k-means"), "neurons", [4, 16]).run(2)
+    # The mean distance from the middle of a square of side s is 0.3826 s.
+    assert np.allclose(outcome.mean[0], [0.3826, 0.1913], rtol=0.06)
+
+
+@pytest.mark.parametrize(
+    ("text", "inputs", "classes", "names"),
+    [
+        ("1 2\n3 5\n4 1", 2, (), ()),
+        ("x,y\n1,0\n3,1\n4,1\n5,0\n7,0", 2, (), ()),
+        ("a,b,class\n1,2,1\n3,5,2\n4,1,1\n2,2,2", 2, ("1", "2"), ()),
+        ("1.5,2,cat\n3,5,dog\n4,1,cat\n2,2,dog", 2, ("cat", "dog"), ()),
+        ("Oslo\t1\t2\nRiga\t3\t5\nKyiv\t4\t1", 2, (), ("Oslo", "Riga", "Kyiv")),
+    ],
+)
+def test_a_table_needs_no_target(text, inputs, classes, names):
+    found = named_rows(text, ".")
+    assert (found.data.inputs.shape[1], found.data.classes, found.names) == (inputs, classes, names)
+
+
+def test_the_command_line_trains_and_answers(tmp_path, capsys):
+    project, trained, rows = (tmp_path / name for name in ("a.nnstudio", "b.nnstudio", "rows.csv"))
+    save(Project().with_setup(built_in("iris", "lvq").replace(scaled=True)), project)
+    rows.write_text("5.0,3.4,1.5,0.2\n7.5,3.0,6.5,2.2\n")
+    assert not main(["run", str(project), "--save", str(trained)])
+    assert capsys.readouterr().out.startswith("Classifies.")
+    assert not main(["predict", str(trained), str(rows)])
+    lines = capsys.readouterr().out.split()
+    assert [line.split(",")[0] for line in lines] == ["class", "setosa", "virginica"]
