@@ -59,7 +59,9 @@ def measure():
         if setup.data.binary:
             yield Row(f"Defaults, {name}: accuracy behind", 100 * (max(theirs) - ours), "pts", 2.5)
         else:
-            yield Row(f"Defaults, {name}: RMSE above", 100 * (ours / min(theirs) - 1), "%", 8)
+            yield Row(
+                f"Defaults, {name}: RMSE above", round(100 * (ours / min(theirs) - 1), 2), "%", 8
+            )
     for formula, low, high, step in FUNCTIONS:
         data = nn.function_data(formula, low, high, step=step)
         errors = [nn.train_setup(nn.suited_setup(data), s).results.rmse(test=True) for s in SEEDS]
