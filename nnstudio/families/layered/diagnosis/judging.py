@@ -24,6 +24,7 @@ from nnstudio.families.layered.measurements import nearest_minimum, saturated_pa
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
+from nnstudio.families.layered.temporal.remedies import in_time
 from nnstudio.families.layered.trainers.hebbian import HebbianRule
 
 _NEGLIGIBLE = 2e-3  # of the error of guessing
@@ -60,12 +61,13 @@ def diagnose(case: Case) -> Work[Finding]:
         return compared
     said = yield from remarks(case, finding.name, remedy)
     best = finding.name == "minimum" and not remedy.key and case.fits_well
-    return replace(
+    finding = replace(
         finding,
         remedy=remedy,
         remarks={**finding.remarks, **said},
         succeeded=best or "noise" in said,
     )
+    return in_time(case, finding)
 
 
 def _solved(case: Case) -> Finding | None:

@@ -1,6 +1,6 @@
 """What each kind of data means to training: its split, scale, defaults, variants and results."""
 
-from typing import Any
+from typing import Any, get_args
 
 from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
@@ -12,13 +12,16 @@ from nnstudio.families.layered.problems.encoding import (
 )
 from nnstudio.families.layered.problems.series import SeriesProblem
 from nnstudio.families.layered.problems.table import TableProblem
+from nnstudio.families.layered.problems.temporal import TemporalProblem
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.temporal.designs import AnyTemporalDesign
 
 _PROBLEMS: dict[type[Data], type[Problem[Any]]] = {Dataset: TableProblem, Series: SeriesProblem}
 _OF_DESIGNS: dict[type, type[Problem[Any]]] = {
     Autoencoder: EncodingProblem,
     Components: ComponentsProblem,
     LinearLayer: StarProblem,
+    **dict.fromkeys(get_args(AnyTemporalDesign), TemporalProblem),
 }
 
 
