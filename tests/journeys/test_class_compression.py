@@ -39,8 +39,18 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     assert sanger.psnr == pytest.approx(short.psnr, abs=0.5)
     assert look(user, "components").sheet.count == look(user, "codes").sheet.count == 12
 
+    user.click("Self-organisation")
+    user.choose("Data", "A picture")
+    user.choose("Method", "Neural gas")
+    user.type("Neurons", 16)
+    run_to_the_end(user)
+    look(user, "codebook")
+    user.click("Keep for comparison")
+    codebook = user.project.compressions[-1]
+    assert codebook.ratio > sanger.ratio and codebook.psnr < sanger.psnr
+
     titles = [each.title for each in look(user, "kept-pictures").pictures.pictures]
-    assert titles[:3] == ["Original", "Autoencoder, 25 neurons", "Autoencoder, 12 neurons"]
+    assert titles[2:] == ["Autoencoder, 12 neurons", "Sanger, 12 neurons", "Neural gas, 16 neurons"]
     add(user, "kept-pictures")
     add(user, "psnr-ratio")
     assert len(hand_in(user, tmp_path / "report.html").pictures) == 2

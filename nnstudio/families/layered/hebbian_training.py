@@ -1,42 +1,29 @@
 """One layer of linear neurons under a Hebbian rule, pattern by pattern."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from nnstudio.core.arrays import Arrays, Floats, Integers, within_limit
+from nnstudio.core.arrays import Arrays, Floats, Integers
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import InputError
-from nnstudio.families.layered.hebbian_kernels import INSTAR, present_patterns
-from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
+from nnstudio.families.layered import hebbian_kernels as kernels
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.objective import ORDER_STREAM, Objective, PatternPass, read_only
 from nnstudio.families.layered.training import Training
+from nnstudio.jit.random_kernels import stream_key
 
 
 class HebbianObjective(Objective):
-    """`error` gives E from the weights, the inputs and the targets. It only watches the rule."""
+    """E only watches the rule, which does not use it."""
 
-    def __init__(
-        self,
-        network: LayeredNetwork,
-        data: Dataset,
-        rule: int,
-        error: Callable[[Floats, Floats, Floats], float],
-    ) -> None:
-        self.w, self.count, self._rule, self._error = (
-            network.weights[0].copy(),
-            len(data),
-            rule,
-            error,
-        )
-        self._inputs = read_only(data.inputs)
-        self._targets = read_only(data.targets if rule >= INSTAR else np.empty((len(data), 0)))
+    def __init__(self, network: LayeredNetwork, data: Dataset, rule: int) -> None:
+        self.w, self.count, self.rule = network.weights[0].copy(), len(data), rule
+        self.inputs, self.targets = self._arrays(data)
 
-    def present(self, rows: Integers, rate: float, into: Floats) -> Floats:
-        present_patterns(self._rule, rate, self.w, into, self._inputs, self._targets, rows)
-        return into
+    def _arrays(self, data: Dataset) -> tuple[Floats, Floats]:
+        targets = data.targets if self.rule >= kernels.INSTAR else np.empty((len(data), 0))
+        return read_only(data.inputs), read_only(targets)
 
     def weights(self) -> Floats:
         return _flat(self.w)
@@ -45,20 +32,20 @@ class HebbianObjective(Objective):
         self.w[:] = flat.reshape(len(self.w), -1)[:, :-1]
 
     def error(self) -> float:
-        with np.errstate(all="ignore"):
-            return self._error(self.w, self._inputs, self._targets)
+        return kernels.total_error(self.rule, self.w, self.inputs, self.targets)
 
     def error_on(self, data: Dataset) -> float:
-        with np.errstate(all="ignore"):
-            return self._error(self.w, data.inputs, data.targets)
+        return kernels.total_error(self.rule, self.w, *self._arrays(data))
 
     def misses(self) -> Floats:
-        y = self._inputs @ self.w.T
-        return y - self._targets if self._targets.size else y @ self.w - self._inputs
+        y = self.inputs @ self.w.T
+        return y - self.targets if self.targets.size else y @ self.w - self.inputs
 
     def gradient(self, rows: Integers | None = None) -> Floats:
         rows = np.arange(self.count) if rows is None else rows
-        return _flat(self.present(rows, -1.0, np.zeros_like(self.w)))
+        into = np.zeros_like(self.w)
+        kernels.present_patterns(self.rule, -1.0, self.w, into, self.inputs, self.targets, rows)
+        return _flat(into)
 
     def jacobian(self) -> Iterator[tuple[Floats, Floats]]:
         raise InputError("A Hebbian rule does not follow the slope of an error.")
@@ -68,9 +55,9 @@ class HebbianObjective(Objective):
         return float(sum(np.linalg.norm(self.gradient(row)) for row in rows))
 
     def pattern(self, index: int) -> PatternPass:
-        x, gradient = self._inputs[index], self.gradient(np.array([index]))
+        x, gradient = self.inputs[index], self.gradient(np.array([index]))
         y = self.w @ x
-        return PatternPass(index, (y,), (x, y), (y,), self._targets[index], gradient, hebbian=True)
+        return PatternPass(index, (y,), (x, y), (y,), self.targets[index], gradient, hebbian=True)
 
 
 class HebbianTraining(Training):
@@ -82,45 +69,39 @@ class HebbianTraining(Training):
         self, objective: HebbianObjective, rate: float, shuffling: int | None, goal: float | None
     ) -> None:
         super().__init__(objective, 1)
-        self._rate, self._shuffling, self._goal = rate, shuffling, -1.0 if goal is None else goal
-        self._safe = objective.weights()
+        self._rate, self._goal = rate, -1.0 if goal is None else goal
+        self._key = -1 if shuffling is None else stream_key(shuffling, ORDER_STREAM)
+        self._safe = objective.w.copy()
         self._order, self._ordered_epoch = np.arange(self.count), -1
 
     def state(self) -> Arrays:
-        return {"weights": self.objective.weights(), "safe": self._safe}
+        return {"weights": self.objective.weights(), "safe": _flat(self._safe)}
 
     def load(self, seen: int, state: Arrays) -> None:
-        self.seen, self._safe = seen, state["safe"]
+        self.seen = seen
+        self.objective.set_weights(state["safe"])
+        self._safe[:] = self.objective.w
         self.objective.set_weights(state["weights"])
 
     def _run(self, until: int, errors: Floats) -> int:
-        objective, first = self.objective, self.epoch
-        while self.seen < until:
-            epoch, place = divmod(self.seen, self.count)
-            rows = self._order_of(epoch)[place : place + until - self.seen]
-            objective.present(rows, self._rate, objective.w)
-            self.seen += len(rows)
-            if self.epoch == epoch:
-                break
-            error = objective.error() if len(errors) else 0.0
-            if not (error <= MAX_MAGNITUDE and within_limit(objective.w)):
-                objective.set_weights(self._safe)
-                return OVERFLOWED
-            self._safe = objective.weights()
-            if len(errors):
-                errors[epoch - first] = error
-                if error < self._goal:
-                    return GOAL_MET
-        return GOING
+        objective, before = self.objective, self.seen
+        self.seen, ending = kernels.train_epochs(
+            *(objective.rule, self._rate, objective.w, self._safe),
+            *(objective.inputs, objective.targets, self._order_of(self.epoch), self._key),
+            *(self.seen, until, errors, self._goal),
+        )
+        if self.seen > before:
+            self._ordered_epoch = (self.seen - 1) // self.count
+        return ending
 
     def pattern(self, presentation: int) -> PatternPass:
         epoch, place = divmod(presentation, self.count)
         return self.objective.pattern(int(self._order_of(epoch)[place]))
 
     def _order_of(self, epoch: int) -> Integers:
-        if self._shuffling is not None and epoch != self._ordered_epoch:
-            rng = np.random.default_rng([self._shuffling, ORDER_STREAM, epoch])
-            self._order, self._ordered_epoch = rng.permutation(self.count), epoch
+        if epoch != self._ordered_epoch:
+            kernels.order_epoch(self._order, self._key, epoch)
+            self._ordered_epoch = epoch
         return self._order
 
 

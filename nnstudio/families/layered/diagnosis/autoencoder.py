@@ -33,7 +33,7 @@ def _principal_error(case: Case) -> tuple[float, int] | None:
 
 def as_good_as_possible(case: Case) -> Finding | None:
     """Linear outputs that hear the code span a flat space, and the components' one is the best."""
-    if not (found := _principal_error(case)) or case.error > (1 + _NEAR) * found[0]:
+    if not (found := _principal_error(case)) or not 0 < case.error <= (1 + _NEAR) * found[0]:
         return None
     (least, size), network = found, case.task.network
     if network.sizes[-2] != size and set(network.activations) != {"linear"}:

@@ -10,6 +10,7 @@ from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.principal_components import angles
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import HEADLINES, Finding
+from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import Remedy, lower_rate, new_rate, no_remedy
 from nnstudio.families.layered.trainers.hebbian import Hebb, HebbianRule, Oja, StarRule
@@ -96,8 +97,12 @@ def _components(case: Case, rule: HebbianRule) -> Finding:
     w, found = _weights(case.task.network), case.traits.principal(centred=False)
     if stuck := _stuck(case):
         return stuck
-    if found is None or not found.squares[0]:
+    if found is None:
         return Finding("learning", _error(case))
+    if not found.squares[0]:
+        return Finding(
+            "plateau", Message("The patterns are all equal, so there is nothing to find.")
+        )
     count, first_only = len(case.task.data), isinstance(rule, Oja) or len(w) == 1
     wanted = 1 if first_only else min(len(w), int(np.count_nonzero(found.squares)))
     used = w if first_only else w[:wanted]
@@ -178,7 +183,8 @@ def _stars(case: Case, rule: StarRule) -> Finding:
     if len(case.errors) == 1 or not strongest:
         return Finding("learning", _error(case), wording=Message("Ready"))
     means = activities.T @ values / np.maximum(totals, 1e-300)[:, None]
-    least = rule.error(rule.means(means), data.inputs, data.targets)
+    best = LayeredNetwork((rule.means(means),))
+    least = rule.objective(best, data).error()
     evidence = Message(
         "E = {error}, and weights at the exact means give {least}.",
         error=number_text(case.errors[-1] * (case.errors[-1] > 1e-12 * totals.sum())),

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
-import numpy as np
-
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.formulas import factor, number, result, symbol, weighted_sum
@@ -51,9 +49,6 @@ class HebbianRule(Trainer, frozen=True):
         """Of the weight from input i to neuron j: as it is worked out, and its value."""
         raise NotImplementedError
 
-    def error(self, w: Floats, inputs: Floats, targets: Floats) -> float:
-        raise NotImplementedError
-
     def rule_words(self) -> list[str]:
         raise NotImplementedError
 
@@ -66,7 +61,7 @@ class HebbianRule(Trainer, frozen=True):
             raise not_one_linear_layer()
 
     def objective(self, network: LayeredNetwork, data: Dataset) -> HebbianObjective:
-        return HebbianObjective(network, data, self.code, self.error)
+        return HebbianObjective(network, data, self.code)
 
     def training(
         self, network: LayeredNetwork, data: Dataset, seed: int, goal: float | None
@@ -124,11 +119,6 @@ class ComponentRule(HebbianRule, frozen=True):
     def check_fit(self, network: LayeredNetwork, data: Dataset) -> None:
         network.check_inputs(data.inputs)
         super().check_fit(network, data)
-
-    def error(self, w: Floats, inputs: Floats, targets: Floats) -> float:
-        misses = inputs @ w.T @ w
-        misses -= inputs
-        return float(np.vdot(misses, misses)) / 2
 
     def conventions(self, network: LayeredNetwork) -> list[str]:
         rebuilt = tr("E = ½ Σ |x − Wᵀy|² shows how well the outputs rebuild the patterns.")
@@ -195,11 +185,6 @@ class StarRule(HebbianRule, frozen=True):
         if self.sides(data.inputs, data.targets)[0].min() < 0:
             raise InputError(self.needs)
         super().check_fit(network, data)
-
-    def error(self, w: Floats, inputs: Floats, targets: Floats) -> float:
-        activities, values = self.sides(inputs, targets)
-        pairs = zip(np.abs(activities.T), self.means(w), strict=True)
-        return float(sum(a[a > 0] @ ((values[a > 0] - m) ** 2).sum(axis=1) for a, m in pairs)) / 2
 
 
 class Instar(StarRule, frozen=True, tag="instar"):
