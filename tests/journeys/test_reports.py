@@ -290,8 +290,9 @@ def test_a_figure_is_the_same_in_the_dark_theme(user, key):
     options = {"training-experiments": {"values": [1, 2], "repeats": 2}}
     user.open(xor().replace(layout=Layout(options=options)))
     light = add(user, key).content[0]
+    page = user.window.page
     user.menu("view", "Dark")
-    user.settle()
+    user.wait(lambda: user.window.page is not page and user.window.page.isVisible())
     dark = add(user, key).content[0]
     pixels = [np.asarray(Image.open(io.BytesIO(p.png.tobytes())), float) for p in (light, dark)]
     assert theme().paper == DARK.paper and np.abs(pixels[0] - pixels[1]).mean() < 1

@@ -12,6 +12,7 @@ _SIZES = (9.5, 8.5, 7.5, 6.5)  # of type
 _NUMBER = re.compile(r"[−+-]?[\d.]+(e[−+-]?\d+|×10⁻?[⁰¹²³⁴-⁹]+|/\d+)?%?|–|\?|−?∞")
 _NARROW = re.compile(r"[ .,:;iljtfr()₀-₉⁰¹²³⁴-⁹⁽⁾]")
 _WIDE = re.compile(r"[%→←…mwMWА-ЯЮюжшщ\u3000-\uffff]")
+_PADDING = 0.35, 0.2, 0.55  # ems beside a cell: the least in usual and in small type, and the most
 _WRAPPED = 18  # ems: the width from which words are wrapped
 _FOLDED_FROM = 20  # rows
 _FOLD_GAP = 14  # points
@@ -58,18 +59,19 @@ def _widths(column: Column) -> tuple[float, float]:
 def _fitted(columns: Sequence[Column], room: float, sizes: Sequence[float]) -> Part | None:
     least, most = zip(*map(_widths, columns), strict=True)
     for size in sizes:
-        for padding in (0.55 * size, 0.3 * size if size > 7 else 0.17 * size):
-            spare = (room - 2 * padding * len(columns)) / size - sum(least)
-            if spare >= 0:
-                share = min(1.0, spare / (sum(most) - sum(least) or 1))
-                ems = [low + share * (high - low) for low, high in zip(least, most, strict=True)]
-                wraps = any(
-                    "\n" in cell or (len(cell) > 8 and _ems(cell) > em + 0.01)
-                    for column, em in zip(columns, ems, strict=True)
-                    for cell in column[1:]
-                )
-                widths = [em * size + 2 * padding for em in ems]
-                return Part(columns, widths, size, padding, any(c[0] for c in columns), wraps)
+        gaps = (room / size - sum(least)) / (2 * len(columns))
+        if gaps < (_PADDING[0] if size > 8 else _PADDING[1]):
+            continue
+        padding = min(gaps, _PADDING[2])
+        share = min(1.0, 2 * len(columns) * (gaps - padding) / (sum(most) - sum(least) or 1))
+        ems = [low + share * (high - low) for low, high in zip(least, most, strict=True)]
+        wraps = any(
+            "\n" in cell or (len(cell) > 8 and _ems(cell) > em + 0.01)
+            for column, em in zip(columns, ems, strict=True)
+            for cell in column[1:]
+        )
+        widths = [(em + 2 * padding) * size for em in ems]
+        return Part(columns, widths, size, padding * size, any(c[0] for c in columns), wraps)
     return None
 
 

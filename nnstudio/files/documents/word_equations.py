@@ -6,6 +6,7 @@ from nnstudio.files.documents.equations import NOTHING, Node, plain
 
 _LONGEST = 56  # characters in one inline equation: LibreOffice cannot wrap within one
 _BREAKS = set("=+−→⇒")
+_LITERAL = set("|‖←→%#&()[]{}")  # alone, LibreOffice would take them for broken expressions
 _STYLES = {"letter": ("i", "bi")}
 
 
@@ -28,16 +29,34 @@ def equation_pieces(node: Node) -> list[str | Node]:
     return [*pieces, Node("row", "", tuple(held))]
 
 
+def _bracketed(parts: tuple[Node, ...]) -> list[Node]:
+    """Pairs of brackets as one thing, to which a power after them belongs."""
+    nodes: list[Node] = []
+    opened: list[int] = []
+    for part in parts:
+        end = part.parts[0] if part.kind == "scripts" else part
+        if opened and (ends := nodes[opened[-1]].text + end.text) in ("()", "[]", "{}"):
+            start = opened.pop()
+            group = Node("brackets", ends, tuple(nodes[start + 1 :]))
+            nodes[start:] = [
+                group if end is part else part._replace(parts=(group, *part.parts[1:]))
+            ]
+        else:
+            opened += [len(nodes)] * (part.kind == "sign" and part.text in ("(", "[", "{"))
+            nodes.append(part)
+    return nodes
+
+
 def omml(node: Node, bold: bool = False) -> str:
     def part(tag: str, *nodes: Node) -> str:
-        return f"<m:{tag}>{''.join(omml(each, bold) for each in nodes)}</m:{tag}>"
+        return f"<m:{tag}>{''.join(omml(each, bold) for each in _bracketed(nodes))}</m:{tag}>"
 
     def setting(name: str, value: str) -> str:
         return f"<m:{name} m:val={quoteattr(value.strip())}/>"
 
     match node:
         case ("row" | "bold", _, parts):
-            return "".join(omml(each, bold or node.kind == "bold") for each in parts)
+            return "".join(omml(each, bold or node.kind == "bold") for each in _bracketed(parts))
         case ("scripts", _, (base, below, above)):
             scripts = {"sub": below, "sup": above}
             used = {name: each for name, each in scripts.items() if each != NOTHING}
@@ -65,7 +84,7 @@ def omml(node: Node, bold: bool = False) -> str:
         case ("matrix", _, rows):
             lines = ("".join(part("e", cell) for cell in row.parts) for row in rows)
             return f"<m:m>{''.join(f'<m:mr>{line}</m:mr>' for line in lines)}</m:m>"
-    literal = node.kind in ("words", "gap") or node.text in ("|", "←", "→", "%", "#", "&")
+    literal = node.kind in ("words", "gap") or node.text in _LITERAL
     style = "<m:nor/>" if literal else setting("sty", _STYLES.get(node.kind, ("p", "b"))[bold])
     text = "\u2002" if node.kind == "gap" else escape(node.text)
     return (

@@ -103,12 +103,15 @@ class ReviewDialog(Dialog):
             heading.addWidget(label(field.accessibleName(), muted=True), 0, place)
             heading.addWidget(field, 1, place)
             heading.setColumnStretch(place, share)
+        heading.setHorizontalSpacing(8)
         heading.setVerticalSpacing(1)
         self._names = QFormLayout()
         self._names.addRow(tr("Title"), row(self.title, self.headed, self._restore, stretch=0))
         self._names.addRow(tr("Caption"), self.caption)
         listing, item = QVBoxLayout(), QVBoxLayout()
         tools = text, QWidget(), self._up, self._down, self._bin, self._back
+        for layout in (self._names, listing, item):
+            layout.setSpacing(6)
         listing.addWidget(row(*tools, stretch=1))
         listing.addWidget(self.items)
         item.addLayout(self._names)

@@ -187,7 +187,7 @@ class PatternsView(View):
         return tr("The patterns")
 
     def report_notes(self) -> str:
-        return self.status.text() if self.list.patterns else ""
+        return ""
 
     def report_content(self, size: QSize) -> list[Content]:
         setup = self.studio.project.recurrent

@@ -2,11 +2,13 @@
 
 from collections.abc import Hashable
 
+import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import with_entry
 from nnstudio.core.blocks import Content
+from nnstudio.core.grids import drawings
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent import edits
@@ -104,6 +106,9 @@ class StatesView(View):
 
     def report_content(self, size: QSize) -> list[Content]:
         tiles = self._sweeps()
+        if tiles and self.studio.project.recurrent.network.kind.two_state:  # as patterns are drawn
+            pixels = np.array([tile.pixels.ravel() for tile in tiles])
+            return [*drawings([t.caption for t in tiles], pixels, tiles[0].pixels.shape[1], "")]
         return tiles_figure(len(tiles), tiles.__getitem__) or super().report_content(size)
 
     def _sweeps(self) -> list[Tile]:
