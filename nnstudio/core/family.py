@@ -17,6 +17,10 @@ class Family(NamedTuple):
     package: str
     under: str = ""  # the family whose switch it shares, and whose settings lead to it
 
+    @property
+    def switch(self) -> str:
+        return self.under or self.key
+
     def part(self, module: str) -> Any:
         return import_module(f"{self.package}.{module}")
 
@@ -24,6 +28,10 @@ class Family(NamedTuple):
     def options(self) -> dict[str, dict[str, Any]]:
         """Those of `nnstudio run` that are its own, if it has any."""
         return getattr(import_module(self.package), "OPTIONS", {})
+
+    @property
+    def has_services(self) -> bool:
+        return getattr(import_module(self.package), "HAS_SERVICES", False)
 
     @property
     def setup_type(self) -> Any:

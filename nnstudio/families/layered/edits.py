@@ -90,8 +90,6 @@ def with_trainer(
     old, stop = setup.trainer, method_of(setup).stop_under(setup, kind)
     if type(old) is kind:
         return setup
-    if not kind.can_learn(setup.data):
-        raise InputError("{trainer} cannot learn this data.", trainer=kind.label)
     trainer = next((each for each in earlier if type(each) is kind), None)
     trainer = trainer or method_of(setup).suited(setup.data, kind)[1]
     shared = (set(old.__struct_fields__) & set(kind.__struct_fields__)) - _OF_THE_STEP
@@ -194,7 +192,7 @@ def _with_own_row(setup: LearningSetup, row: Floats) -> LearningSetup:
 
 def add_point(setup: LearningSetup, inputs: ArrayLike, label: int) -> LearningSetup:
     """A new pattern of the class `label`."""
-    data, outputs = _table(setup), setup.sizes[-1]
+    data, outputs = _table(setup), setup.data.targets.shape[1]
     on = np.arange(outputs) == label if outputs > 1 else [label == 1]
     return add_pattern(setup, inputs, np.where(on, 1.0, data.off))
 
@@ -215,7 +213,7 @@ def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSet
     changes: dict[str, object] = {}
     if inputs != setup.sizes[0]:
         changes.update(inputs=fitted(data.inputs, inputs), input_names=())
-    if outputs != setup.sizes[-1]:
+    if outputs != data.targets.shape[1]:
         changes.update(targets=fitted(data.targets, outputs), target_names=(), classes=())
     return with_edited_data(setup, data.replace(**changes))
 
