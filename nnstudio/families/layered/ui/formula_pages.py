@@ -191,10 +191,19 @@ class SeriesPage(FormulaPage):
     def fill(self) -> None:
         self.add_number("length", LENGTH, "200", 2)
         self.add_number("noise", NOISE, "0", 2, side=1)
+        tip = tr("An input x that drives the series, or the noise that a filter is to cancel.")
+        drive = self.field("drive", tr("Input x"), tip, "")
+        drive.setPlaceholderText(tr("none"))
+        self.grid.addWidget(label(tr("Input x")), 3, 0)
+        self.grid.addWidget(drive, 3, 1, 1, 3)
 
     def make(self, seed: int) -> Data:
         length, noise = self.number("length", LENGTH), self.optional_number("noise", NOISE)
-        return formula_data.series_data(self.formula.text(), length, noise=noise or 0, seed=seed)
+        series = formula_data.series_data(self.formula.text(), length, noise=noise or 0, seed=seed)
+        if not (drive := self.fields["drive"].text().strip()):
+            return series
+        with self.blaming("drive"):
+            return series.replace(drive=formula_data.series_data(drive, length).values)
 
     def summary(self, data: Data) -> Message:
         return Plural("A series of {n} value.", "A series of {n} values.", len(data))
