@@ -129,7 +129,7 @@ class _Layout:
             if isinstance(part, Picture | Grid):
                 words = f"{caption} {_sentence(part.caption)}".strip()
                 if first:
-                    words = part.caption or tr("The numbers behind {figure}.", figure=first)
+                    words = part.caption or _sequel(part, first)
                 blocks.append(self._numbered(part, words, "" if first else note))
                 first = first or self._latest
             elif isinstance(part, Working) and not blocks and entry.caption:
@@ -158,7 +158,9 @@ class _Layout:
             by_item.setdefault(item, []).append(sentence)
         paragraphs = [
             Words(
-                " ".join(sentences), tr("From {item} on:", item=item) if place else "", small=True
+                " ".join(sentences),
+                tr("First used for {item}:", item=item) if place else "",
+                small=True,
             )
             for place, (item, sentences) in enumerate(by_item.items())
         ]
@@ -173,6 +175,12 @@ def _needed_tables(entry: Entry) -> list[Grid | Words]:
         for table in _merged(entry.description.tables)
         if (table.lead if isinstance(table, Words) else worked or not table.optional)
     ]
+
+
+def _sequel(content: Picture | Grid, first: str) -> str:
+    if _is_table(content):
+        return tr("The numbers that go with {item}.", item=first)
+    return tr("{item}, continued.", item=first)
 
 
 def _key(grid: Grid) -> object:

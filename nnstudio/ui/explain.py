@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.core.messages import Message
+from nnstudio.core.messages import Message, tr
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.worked_text import WorkedText
 
@@ -24,3 +24,6 @@ class Explanation(View):
     def point(self, target: Hashable) -> None:
         if snapshot := self.studio.snapshot:
             self.draw(snapshot)
+
+    def report_caption(self) -> str:
+        return tr("One step, worked out")

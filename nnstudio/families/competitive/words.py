@@ -6,7 +6,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Grid, Words
 from nnstudio.core.grids import MOST_COLUMNS, grid
 from nnstudio.core.messages import tr
-from nnstudio.core.words import PRINTED_NEURONS, Facts, declared_facts, too_many_weights
+from nnstudio.core.words import PRINTED_NEURONS, Facts, declared_facts, optional, too_many_weights
 from nnstudio.families.competitive.data import BUILT_IN
 from nnstudio.families.competitive.problem import Problem
 from nnstudio.families.competitive.rules import KMeans
@@ -29,7 +29,11 @@ def describe(setup: CompetitiveSetup, seed: int) -> Description:
         first = weight_grid(
             setup, setup.start.weights if setup.start else weights, tr("First weights")
         )
-    return Description(tuple(_facts(setup)), (first, data_grid(setup)), tuple(conventions(setup)))
+    tables = (
+        *optional([first], setup.start is None),
+        *optional([data_grid(setup)], bool(setup.source)),
+    )
+    return Description(tuple(_facts(setup)), tables, tuple(conventions(setup)))
 
 
 def printable(setup: CompetitiveSetup) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.formulas import factor, number, remark, result, symbol
+from nnstudio.core.formulas import advice, factor, number, remark, result, symbol
 from nnstudio.core.messages import Plural, tr
 from nnstudio.core.noise import denoised
 from nnstudio.families.competitive.frame import CompetitiveFrame
@@ -46,7 +46,7 @@ def worked_paragraphs(
     """`means` is the `Nearest` of the weights before a step of k-means."""
     scaled = [remark(tr("The numbers are those of the scaled inputs."))] * frame.setup.scaled
     if frame.step is None:
-        return [*formulas(frame), remark(tr("Press the right arrow key for one step."))]
+        return [*formulas(frame), advice(tr("Press the right arrow key for one step."))]
     steps = _presentation(frame, pointed) if frame.presents else _averaging(frame, pointed, means)
     return [*steps, *scaled, *map(remark, formulas(frame)[1:])]
 

@@ -30,7 +30,7 @@ from nnstudio.ui.view import Place, View
 
 _ALL_SCENES = 128_000_000  # bytes
 _LISTED_CHANGES = 12
-_SHORT_TABLE = 24  # rows
+_SHORT_TABLE = 16  # rows
 _HEIGHTS = {Place.LOWER: 250, Place.MAIN: 320}  # of a figure as wide as the page
 _SMALL_HEIGHT = 270
 _LONGEST_WAIT = 3.0  # seconds, for a copy of a view to draw
@@ -83,7 +83,9 @@ def capture(view: View, snapshot: Snapshot, small: bool | None = None) -> Captur
     }
     usual = frozenset(part for part, suited in suits.items() if suited)
     bare = _bare_entry(view, snapshot)
-    bare = bare.replace(caption=view.report_caption(), notes=view.report_notes(), headed=False)
+    caption = view.report_caption()
+    notes = view.report_notes().removeprefix(caption.rstrip(".") + ".").strip()  # said once
+    bare = bare.replace(caption=caption, notes=notes, headed=False)
     return Capture(bare, shown, numbers, usual)
 
 
