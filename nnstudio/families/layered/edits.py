@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, with_entry
-from nnstudio.core.dataset import Data, Dataset
+from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
 from nnstudio.core.values import replace_at, same
@@ -26,7 +26,7 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
-from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, Trainer
+from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, DynamicRule, Trainer
 
 MAX_PINNED = 6
 _OF_THE_STEP = {"rate", "batch", "momentum", "reduction", "shuffle"}
@@ -48,6 +48,7 @@ def suited_setup(
     """
     if method is None or not method.can_learn(data):
         able = [each for each in METHODS.values() if each.can_learn(data)]
+        able.sort(key=lambda each: -each.rank)
         method = next((each for each in able if trainer_kind in each.trainers), able[0])
     free = trainer_kind is None and method is METHODS["backprop"]
     own = own_defaults(data, exact) if free and isinstance(data, Dataset) else None
@@ -105,6 +106,8 @@ def _suited_alike(
 ) -> LearningSetup:
     """By the same method. Between built-in data sets the trainer stays too, if it can."""
     method = method_of(setup)
+    if isinstance(data, Series) and not method.can_learn(data):
+        return suited_setup(data, DynamicRule if built_in else None, plain=plain)
     kind: type[Trainer] | None = type(setup.trainer)
     if method is METHODS["backprop"] and not (built_in and setup.source):
         kind = method.trainers[0] if built_in else None

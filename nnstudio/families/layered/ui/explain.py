@@ -11,6 +11,7 @@ from nnstudio.core.table import Table
 from nnstudio.families.layered.arithmetic import vector_text
 from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import layer_mark
+from nnstudio.families.layered.temporal.worked import ArithmeticInTime
 from nnstudio.families.layered.ui.parts import Frame
 from nnstudio.families.layered.worked_step import DELTAS, FORWARD, PHASES, UPDATE, WorkedStep
 from nnstudio.runtime.player import Snapshot
@@ -80,7 +81,8 @@ def formulas(frame: Frame) -> list[str]:
 def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:
     step, trainer = frame.step, frame.setup.trainer
     assert step
-    arithmetic = trainer.arithmetic(step, frame.network, partial(weight_name, frame.setup), target)
+    kind = trainer.arithmetic if step.earlier is None else ArithmeticInTime
+    arithmetic = kind(step, frame.network, partial(weight_name, frame.setup), target)
     for phase, name in enumerate(trainer.phase_names(frame.network)[: step.phase], 1):
         note = _pattern(frame, step) if phase == FORWARD else _batch(step) * (phase == UPDATE)
         yield f'<a name="phase{phase}"><b>{phase}. {name}</b></a> &nbsp;{remark(note)}'

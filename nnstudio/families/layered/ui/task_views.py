@@ -5,6 +5,8 @@ from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.ui.views import BumpsView, CirclesView
+from nnstudio.families.layered.temporal.designs import TemporalDesign
+from nnstudio.families.layered.temporal.ui.fading import FadingView, has_context
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
 from nnstudio.families.layered.ui.encoding_views import ENCODING_VIEWS, encoding_views
@@ -22,7 +24,7 @@ from nnstudio.ui.view import View
 TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
     *(AskView, PicturesView, FlippedPixelsView),
-    *(FiringView, ForecastView, ResponseView, EpochsView),
+    *(FiringView, ForecastView, ResponseView, FadingView, EpochsView),
     *(BumpsView, CirclesView),
     *ENCODING_VIEWS,
 )
@@ -31,6 +33,8 @@ TASK_VIEWS: tuple[type[View], ...] = (
 def suited_views(project: Project) -> tuple[str, ...]:
     """Those that suit the data, the most telling first."""
     setup = project.learning
+    if isinstance(setup.design, TemporalDesign):
+        return "forecast", *["fading"] * has_context(project)
     if views := encoding_views(project):
         return views
     if not isinstance(setup.data, Dataset):
