@@ -9,15 +9,16 @@ from nnstudio.teaching.gallery import LESSONS
 GREEK = {
     "beta": "β", "delta": "δ", "Delta": "Δ", "eta": "η", "lambda": "λ", "mu": "μ", "nu": "ν",
     "sigma": "σ", "varphi": "φ",
-    "tau": "τ", "xi": "ξ", "Xi": "Ξ",
+    "varepsilon": "ε", "tau": "τ", "xi": "ξ", "Xi": "Ξ",
 }  # fmt: skip
 OPERATORS = {
     "approx", "frac", "leftarrow", "ln", "ne", "partial", "propto", "quad", "Rightarrow", "sin",
-    "sum", "tanh", "top",
+    "sum", "tanh", "top", "langle", "rangle",
 }  # fmt: skip
 # The words of which a sentence that introduces a symbol has one.
 MEANINGS = {
-    "a": "weights", "b": "bias", "c": "weight|centre", "C": "overlap", "d": "target|distance",
+    "a": "weights|layer", "b": "bias|layer", "c": "weight|centre",
+    "C": "overlap", "d": "target|distance",
     "E": "energy|error", "f": "activation", "g": "gain", "i": "neuron|pixel", "j": "neuron|output",
     "k": "neurons|years|Output", "m": "overlap", "N": "number of neurons", "p": "capacity",
     "P": "probability", "R": "random number", "t": "tick|time|sweeps|counts", "T": "temperature",
@@ -25,7 +26,7 @@ MEANINGS = {
     "X": "matrix", "y": "output|value", "β": "steeply|temperature", "δ": "slope|disturbance",
     "Δ": "change", "η": "rate", "λ": "exponent|eigenvalue", "μ": "pattern|momentum",
     "ν": "pattern", "ξ": "pixel", "Ξ": "matrix", "τ": "inertia", "σ": "width", "φ": "response",
-    "r": "radius",
+    "r": "radius", "M": "matrix", "ε": "inhibition", "h": "hidden", "v": "visible",
 }  # fmt: skip
 TERMS = (
     "activation", "basin", "bias", "cross-entropy", "cue", "energy", "epoch", "field",
@@ -97,7 +98,10 @@ def test_a_letter_means_one_thing_in_a_lesson(key):
     assert len(meanings("E", read)) <= 1 and len(meanings("λ", read)) <= 1
     used = {"E"}.union(*map(symbols, steps))
     for step in steps:
-        if not step.scene.setup.trains:
+        if step.scene.workspace == "memories":
+            setup = step.scene.setup
+            assert not used & {*setup.patterns.names, *setup.partners.names}
+        elif not step.scene.setup.trains:
             assert not used & {pattern.name for pattern in step.scene.setup.memory.patterns}
 
 

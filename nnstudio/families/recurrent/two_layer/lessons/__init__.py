@@ -23,10 +23,12 @@ def _bidirectional() -> Iterator[Step]:
         Message("Pairs become a matrix"),
         Message(
             "A **bidirectional memory** links a left layer a with a right layer b. It stores "
-            "101010 ↔ 1100 and 111000 ↔ 1010, with each 0 read as −1. The cue is 101010."
+            "101010 ↔ 1100 and 111000 ↔ 1010, with each 0 read as −1. The start, or "
+            "**cue**, is 101010."
         ),
         scene(small, "memory-weights two-layers memory-explain", speed=1),
-        r"M = \sum a\,b^{T}, \quad b = \operatorname{sign}(M^{T} a)",
+        r"M = \sum a\,b^{\top}, \quad b = \operatorname{sign}(M^{\top} a)",
+        notes=[Message("The matrix M holds the weights, summed over the pairs.")],
         ask=Message("What is the weighted sum of the first neuron on the right?"),
         answer=Message("8: four weights of the first column add 2 each. So that neuron is +1."),
         expects=NumberAnswer(8),
@@ -44,7 +46,8 @@ def _bidirectional() -> Iterator[Step]:
             "cue",
             speed=1,
         ),
-        r"E = -a^{T} M b",
+        r"E = -a^{\top} M b",
+        notes=[glossary.ENERGY],
         ask=Message("Which letter appears on the left?"),
         answer=Message("T, the partner of H. It then repairs the H."),
         expects=choice("A", "T", "X", right=1),
@@ -72,11 +75,13 @@ def _hamming() -> Iterator[Step]:
         Message("Count, then compete"),
         Message(
             "A **Hamming network** has a neuron for each pattern. It counts the pixels that the "
-            "cue shares with it: here 5, 4, 1 and 3. Then, in **MAXNET**, each neuron holds the "
+            "input, or **cue**, "
+            "shares with it: here 5, 4, 1 and 3. Then, in **MAXNET**, each neuron holds the "
             "others down, with ε = 1/4."
         ),
         scene(small, views, speed=1, position=1),
-        r"y_i \leftarrow \max(0,\; y_i - \varepsilon \sum_{k \ne i} y_k)",
+        r"y_i \leftarrow \operatorname{max}(0,\; y_i - \varepsilon \sum_{j \ne i} y_j)",
+        notes=[Message("y is a neuron's output, and ε is the strength of the inhibition.")],
         ask=Message("What are the outputs after one iteration?"),
         answer=Message("3, 1.75, 0 and 0.5. The order stays, and the weakest drop out first."),
         expects=VectorAnswer([3, 1.75, 0, 0.5]),
@@ -117,8 +122,16 @@ def _boltzmann() -> Iterator[Step]:
             "rows of XOR. The **divergence** is 0 when the machine's probabilities are the data's."
         ),
         scene(xor, f"{views} memory-explain", speed=3000),
-        r"\Delta w = \eta\,(\langle h v \rangle_{data} - \langle h v \rangle_{model})",
-        notes=[glossary.XOR, glossary.RATE],
+        r"\Delta w = \eta\,(\langle h v \rangle_{\operatorname{data}}"
+        r" - \langle h v \rangle_{\operatorname{model}})",
+        notes=[
+            Message(
+                "Δw is the change of the weight w between a visible neuron v, which is a pixel, "
+                "and a **hidden** neuron h, which is not. The brackets are averages."
+            ),
+            glossary.XOR,
+            glossary.RATE,
+        ],
         ask=Message("What probability should the state 011 reach?"),
         answer=Message(
             "0.25, like the other three patterns. The samples are random, so the machine's four "
