@@ -34,10 +34,20 @@ def _trainers() -> None:
     nn.Adam().step(nn.Adam().objective(network, data), state)
 
 
+def _in_time() -> None:
+    network, series = nn.ElmanNetwork.random([1, 2, 1]), nn.Series([0, 1, 0, 1])
+    for trainer in (nn.LevenbergMarquardt(), nn.Backprop()):
+        nn.train(network, series, trainer, epochs=1)
+    training = nn.Backprop().training(network, series, 0, None)
+    training.pattern(1)
+    training.objective.gradient()
+
+
 WARM_UPS = (
     partial(_training, "xor"),
     _pictures,
     _trainers,
     partial(_training, "sunspots"),
+    _in_time,
     partial(_training, "oja"),
 )
