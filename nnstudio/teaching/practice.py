@@ -61,9 +61,11 @@ class ProblemKind(NamedTuple):
 
 
 def problem_kinds() -> list[ProblemKind]:
+    """Families that share a workspace's title come together."""
+    titles = [family.title for family in FAMILIES.values()]
     return [
         ProblemKind(family, topic, practice)
-        for family in FAMILIES.values()
+        for family in sorted(FAMILIES.values(), key=lambda family: titles.index(family.title))
         for topic in family.part("questions").TOPICS
         for practice in topic.practice
     ]

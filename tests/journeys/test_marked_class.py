@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import nnstudio as nn
 from nnstudio.cli import main
+from nnstudio.teaching.checking import right_cells
+from nnstudio.teaching.variants import Variants
 from nnstudio.ui.answers.feature import Answers
 from nnstudio.ui.answers.marks_dialog import MarksDialog
 from nnstudio.ui.files.autosave import recovery_folder
@@ -16,7 +18,7 @@ from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.reports.variants_dialog import VariantsDialog
 from tests.journeys.answering import enter
 from tests.journeys.dialogs import pick, shown
-from tests.teaching.hand_ins import PATTERNS, by_hand, hebb_project
+from tests.teaching.hand_ins import PATTERNS, by_hand, hebb_project, made
 
 # What each student gets wrong: the matrix (w), the sweep (s) or the ending (v). ? is left blank.
 FAULTS = ["", "w", "", "s", "v", "ws", "", "?", "w", "wsv", "", "s"]
@@ -122,3 +124,12 @@ def test_answers_are_undone_recovered_and_outlast_a_rebuilt_window(user, tmp_pat
     user.type("Seed", 9)
     user.click("Reset the settings")
     assert user.project.seed == kept.seed and user.project.assignment.student == "Student 1"
+
+
+def test_a_large_matrix_is_pasted(user):
+    key, (student,) = made(hebb_project(), Variants(1, "own"))
+    user.open(student)
+    table = key.answer_key.variants[0].questions[2].answer
+    assert table.values.shape == (64, 6)
+    enter(user, user.window.feature(Answers).panel.forms[2], right_cells(table))
+    assert user.project.assignment.questions[2].response.cells == right_cells(table)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 from nnstudio.core.grids import exact
 from nnstudio.core.messages import InputError, tr
 from nnstudio.core.numbers import number_or_none
-from nnstudio.core.symbols import numbered
 from nnstudio.core.table import check_fit
 from nnstudio.files.pasting import parse_pasted
 from nnstudio.project.assignment import Blank
@@ -186,10 +185,8 @@ class NumberSheet(AnswerField):
         table.setFixedHeight(round(220 * theme().scale))
         self._fill([""] * blank.size)
         table.itemChanged.connect(self.edited)
-        paste = table.addAction(tr("Paste"))
-        paste.setShortcut(QKeySequence.StandardKey.Paste)
-        paste.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        paste.triggered.connect(self._paste_here)
+        table.addAction(tr("Paste")).triggered.connect(self._paste_here)
+        table.installEventFilter(self)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.rows.addWidget(table)
 
@@ -200,6 +197,15 @@ class NumberSheet(AnswerField):
     def mark(self, cell: int | None) -> None:
         if cell is not None:
             self.table.setCurrentCell(*divmod(cell, self._width))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Takes the paste key before the window can, which would import the numbers."""
+        if not (isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)):
+            return False
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            self._paste_here()
+        return True
 
     def _paste_here(self) -> None:
         index = max(0, self.table.currentRow() * self._width + self.table.currentColumn())
@@ -230,7 +236,7 @@ class StateButtons(AnswerField):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(1 if blank.columns else 3)
         side = round(theme().scale * (min(24, 200 / columns) if blank.columns else 32))
-        names = blank.labels or numbered("x", blank.size)
+        names = blank.labels or _counted(blank.size)
         for index, each in enumerate(self.buttons):
             each.setFixedSize(side, side)
             each.setFont(font(bold=True))

@@ -67,7 +67,7 @@ class PracticeDialog(Dialog):
         self.list.currentItemChanged.connect(self._choose)
         items = []
         for index, kind in enumerate(self.kinds):
-            if not index or kind.family != self.kinds[index - 1].family:
+            if not index or kind.family.title != self.kinds[index - 1].family.title:
                 heading = QListWidgetItem(kind.family.title.translated(), self.list)
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
                 heading.setFont(font(bold=True))

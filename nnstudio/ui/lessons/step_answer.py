@@ -49,6 +49,7 @@ class StepAnswer(QWidget):
 
     def wanted_height(self, width: int) -> int:
         shown = self.form if not self._area.isHidden() else self.praise
+        width -= self._area.verticalScrollBar().sizeHint().width()  # or one could never go away
         return 0 if self.isHidden() or not shown else shown.heightForWidth(width) + 2
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
