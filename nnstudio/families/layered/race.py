@@ -166,10 +166,15 @@ class _Recorder:
         return training.epoch + 1 + training.epoch // 40
 
 
+def counts_answers(setup: LearningSetup) -> bool:
+    """Whether its scores are shares of wrong answers, and not RMSE."""
+    return usual_score(setup) == "accuracy"
+
+
 def _run(setup: LearningSetup, seed: int) -> Work[tuple[RaceCurve, Finish]]:
     recorder = _Recorder()
     outcome = yield from recorder.timed(training_setup(setup, seed, 1, recorder.look))
-    fit, measure = outcome.fit, usual_score(setup)
+    fit, measure = outcome.fit, "accuracy" if counts_answers(setup) else "rmse"
     epochs, seconds = np.array(recorder.moments).T
     errors = fit.errors[np.minimum(epochs.astype(int), len(fit.errors) - 1)]
     with np.errstate(all="ignore"):

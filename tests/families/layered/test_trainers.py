@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import approx_fprime, least_squares, minimize
 
 import nnstudio as nn
-from nnstudio.content.learning_projects import built_in, curve_recipe, xor_recipe
+from nnstudio.content.learning_projects import built_in, curve_recipe, with_method, xor_recipe
 from nnstudio.core.work import finished
 from nnstudio.families.layered import training
 from nnstudio.families.layered.edits import with_data, with_hidden, with_remedy, with_trainer
@@ -315,6 +315,14 @@ def test_a_race_gives_each_trainers_own_run():
         )
         assert race.medians()[key].epochs == np.median([fit.epochs for fit in fits])
         assert (np.diff(curve.seconds) >= 0).all() and curve.seconds[-1] > 0
+
+
+@pytest.mark.parametrize("method", ["autoencoder", "elman"])
+def test_a_race_of_another_method_scores_by_rmse(method):
+    setup = with_method(built_in("iris"), method).replace(stop=Stop(None, 4))
+    race = nn.race(setup, ["rprop", "bfgs"], seeds=1)
+    for key, each in race.setups.items():
+        assert race.medians()[key].scores[0] == pytest.approx(nn.train_setup(each).results.rmse())
 
 
 def test_a_race_leaves_out_a_trainer_that_cannot_apply_and_says_why():

@@ -20,6 +20,7 @@ from nnstudio.families.layered.race import (
     SEEDS,
     Race,
     chosen_of,
+    counts_answers,
     offered,
     race_surface,
     racing,
@@ -185,7 +186,7 @@ class RaceView(Study):
                 "Medians over {n} seeds, each of which draws new first weights.",
                 n=len(result.finishes),
             ).translated()
-            if self._basis.data.binary:
+            if counts_answers(self._basis):
                 return f"{seeds} {tr('The errors are the shares of wrong answers.')}"
             return f"{seeds} {tr('The errors are RMSE.')}"
         if self.options.shown != "paths":
@@ -273,7 +274,7 @@ class RaceView(Study):
         def error(value: float) -> str:
             if not math.isfinite(value):
                 return "∞"
-            return f"{value:.1%}" if self._basis.data.binary else number_text(value, 2)
+            return f"{value:.1%}" if counts_answers(self._basis) else number_text(value, 2)
 
         return headers, [
             [
