@@ -17,6 +17,8 @@ from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
 from nnstudio.families.layered.history import TEST
 from nnstudio.families.layered.pictures import responses
+from nnstudio.families.layered.problems.forecast_verdict import baseline_rmse
+from nnstudio.families.layered.temporal.fading import fading
 from nnstudio.families.layered.weight_cloud import weight_cloud
 from nnstudio.families.recurrent.edits import set_neurons
 from nnstudio.families.recurrent.memory.patterns import stacked
@@ -393,6 +395,17 @@ def feedback(echo, sunspots, delays, forced, recurrent):
     for stage in (forced, recurrent):
         first, second = stage.end()["weights"][0][0][1:]
         stage.says(f"{'about' if stage is forced else 'near'} {first:.1f} and {second:.1f}")
+
+
+@check
+def in_time(one, nine, elman, back):
+    outcomes = [nn.train_setup(stage.setup) for stage in (one, nine, elman)]
+    narrow, wide, remembering = (each.results.rmse(test=True) for each in outcomes)
+    assert narrow > baseline_rmse(outcomes[0].results) / 2
+    assert nine.setup.sizes[0] == 9 and max(wide, remembering) < 0.75 * narrow
+    trained = nn.train_setup(back.setup)
+    found = finished(fading(trained.fit.network, trained.results.problem.training, 20))
+    assert found.shares[1, -1] < 0.1
 
 
 @check

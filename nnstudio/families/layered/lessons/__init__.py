@@ -1,10 +1,17 @@
 """The lessons on networks that are trained, by chapter."""
 
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.lessons import backpropagation, encoding, neurons, radial, trainers
+from nnstudio.families.layered.lessons import (
+    backpropagation,
+    encoding,
+    neurons,
+    radial,
+    temporal,
+    trainers,
+)
 
 CHAPTERS = {
-    Message("Stochastic and dynamic neurons"): neurons.LESSONS,
+    Message("Stochastic and dynamic neurons"): (*neurons.LESSONS, *temporal.LESSONS),
     Message("The backpropagation method"): (*backpropagation.LESSONS, *trainers.LESSONS),
     Message("Radial networks"): radial.LESSONS,
     Message("Principal components and compression"): encoding.LESSONS,

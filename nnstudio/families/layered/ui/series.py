@@ -170,8 +170,8 @@ class ForecastView(LiveView):
 
     def report_caption(self) -> str:
         if self.shown and self.shown[0].problem.filters:
-            return tr("The series, and the filter's output for it.")
-        return tr("The series and its forecasts.")
+            return tr("The series, and the filter's output for it")
+        return tr("The series and its forecast")
 
     def report_notes(self) -> str:
         return self.scores.text()
@@ -183,9 +183,6 @@ class ForecastView(LiveView):
         self.residual.setData(times[known], shown)
         self.zero.setData([times[0], end], [0, 0])
         self.residual_plot.set_range((times[0], end), (-reach, reach))
-
-    def report_caption(self) -> str:
-        return tr("The series and its forecast")
 
     def table(self) -> Table | None:
         if not self.shown:

@@ -70,7 +70,7 @@ class FadingView(LiveView):
         ticks = [(k, f"10{raised(k)}" if k else "1") for k in range(low, high + 1) if k % step == 0]
         self.plot.getAxis("left").setTicks([ticks])
         self.plot.set_range((0.5, depths[-1] + 0.5), (low - 0.2, high + 0.2))
-        cut = depth is not None and depth < depths[-1]
+        cut = depth is not None and depth < len(depths)
         self.cut.setData([(depth or 0) + 0.5] * 2, [low - 0.2, high + 0.2])
         self.cut.setVisible(cut)
         legend = [(tr("median over the series, with its quartiles"), series_colour(0))]
@@ -78,7 +78,7 @@ class FadingView(LiveView):
         self.words.setText(self.report_notes())
 
     def report_caption(self) -> str:
-        return tr("The gradient against the depth to which it is carried back in time.")
+        return tr("The gradient against the depth to which it is carried back in time")
 
     def report_notes(self) -> str:
         if not self.shown:
