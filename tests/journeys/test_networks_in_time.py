@@ -28,15 +28,12 @@ def test_a_typed_series_is_forecast_by_windows_and_by_an_elman_network(user):
     user.settle()
     later = [row[3] for row in forecast.table().rows[200:]]
     assert later == pytest.approx(two_waves(np.arange(201, 231)), abs=0.05)
-    user.screenshot("/tmp/work-temporal/a.png")
 
     experiments = user.view("training-experiments")
     user.type("Values", "2 4 7 14", experiments)
     user.type("Seeds", 5, experiments)
     user.settle()
     rows = experiments.table().rows
-    print(experiments.table().headers, rows[:8])
-    user.screenshot("/tmp/work-temporal/b.png")
     errors = {row[0]: row[1] for row in rows}
     assert list(errors) == [2, 4, 7, 14] and errors[2] > 10 * errors[7]
 
@@ -56,8 +53,6 @@ def test_a_step_is_worked_back_through_the_context(user):
     fading, explain = user.view("fading"), user.view("worked-step")
     step(user, 12)
     text = explain.text.toPlainText()
-    print(text)
-    user.screenshot("/tmp/work-temporal/c.png")
     assert "to t − 2:" in text and "to t − 3:" not in text
     shares = [row[1] for row in fading.table().rows]
     assert shares[0] == 1 and shares[10] < 0.01 and fading.cut.isVisible()
@@ -69,12 +64,10 @@ def test_a_filter_cancels_typed_noise(user):
     fill(user, dialog, {"Formula": "sin 0.1k + 2 cos(1.3k + 1)", "Input x": "sin 1.3k"})
     user.type("Length", 600, dialog)
     user.settle()
-    user.screenshot("/tmp/work-temporal/e.png")
     user.choose("Method", "Adaptive linear filter")
     run(user)
     forecast = user.view("forecast")
     user.settle()
-    user.screenshot("/tmp/work-temporal/d.png")
     cleaned = [row[-1] for row in forecast.table().rows[20:]]
     assert forecast.residual_plot.isVisible()
     assert cleaned == pytest.approx(np.sin(0.1 * np.arange(21, 601)), abs=0.15)

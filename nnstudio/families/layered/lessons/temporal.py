@@ -38,8 +38,9 @@ def _in_time() -> Iterator[Step]:
     yield step(
         Message("A memory of its own"),
         Message(
-            "An **Elman network** is given one value, and its **context**: a copy of its own "
-            "hidden outputs from the step before. It too gains at least a quarter."
+            "An **Elman network** is given one value, and its **context**: the outputs that its "
+            "inner, **hidden** neurons gave a step before. Its error "
+            "falls by over a quarter too."
         ),
         scene(elman, "layers forecast", speed=60),
         play=RUN,

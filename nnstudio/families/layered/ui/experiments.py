@@ -142,7 +142,8 @@ class TrainingExperimentsView(ExperimentStudy):
                 "measure": "neurons" if kind == "mean_error" else usual_score(setup),
             }
         if series and "delays" not in kinds:
-            return {"kind": kind, "measure": "rmse" if kind == "length" else "forecast"}
+            measure = "rmse" if kind == "length" else "forecast"
+            return {"kind": kind, "measure": measure, "repeats": 5}
         measure = "success" if setup.stop.goal else "error"
         # A run that is meant to stop early is not meant to reach its goal.
         return {"kind": kind, "measure": usual_score(setup) if setup.patience else measure}
