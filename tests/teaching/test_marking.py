@@ -15,7 +15,8 @@ from nnstudio.project.assignment import Response
 from nnstudio.project.file import write_project
 from nnstudio.teaching import goals
 from nnstudio.teaching.marking import handed_in, marking
-from nnstudio.teaching.variants import Variants
+from nnstudio.teaching.practice import problem_kinds
+from nnstudio.teaching.variants import Variants, variable_parts
 from tests.teaching.hand_ins import PATTERNS, answered, hebb_project, made
 
 
@@ -208,3 +209,14 @@ def test_weights_that_are_asked_for_are_kept_by_the_key_alone():
     key, (student,) = made(hebb_project(), Variants(1, "own", left_out=("table",), goal=goal))
     assert student.assignment.questions[-1].blank.goal.kept == ("network.activation",)
     assert key.answer_key.variants[0].questions[-1].answer == goal
+
+
+@pytest.mark.parametrize("kind", problem_kinds(), ids=lambda kind: str(kind.practice.title))
+def test_variants_of_every_kind_of_network_are_saved_answered_and_marked(kind, tmp_path):
+    project = nn.Project().with_setup(finished(kind.drawing(0)).setup)
+    key, (student,) = made(project, Variants(1, variable_parts(project)[0]))
+    nn.save(key, tmp_path / "key.nnstudio")
+    marks = marked(
+        nn.load(tmp_path / "key.nnstudio"), tmp_path, {"a.nnstudio": packed(answered(student, key))}
+    )
+    assert marks.works[0].total == len(student.assignment.questions) > 0
