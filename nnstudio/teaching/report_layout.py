@@ -92,6 +92,8 @@ class _Layout:
         earlier, self._facts = self._facts, dict(entry.description.facts)
         self._facts[tr("Seed")] = str(entry.seed)
         changed = tuple(fact for fact in self._facts.items() if earlier.get(fact[0]) != fact[1])
+        if gone := [name for name in earlier if name not in self._facts]:
+            changed += ((tr("No longer used"), ", ".join(gone)),)
         # Where many have come or gone, a list of changes would leave the reader guessing.
         anew = 3 * len(earlier.keys() ^ self._facts.keys()) > len(self._facts)
         return tuple(self._facts.items()) if anew else changed
@@ -100,7 +102,7 @@ class _Layout:
         if entry.is_text:
             return []
         facts = self._changes(entry)
-        lead = tr("Settings") if len(facts) == len(self._facts) else tr("Changed settings")
+        lead = tr("Settings") if dict(facts) == self._facts else tr("Changed settings")
         earlier, self._tables = self._tables, _needed_tables(entry)
         shown: list[Block] = []
         for table in self._tables * tables:

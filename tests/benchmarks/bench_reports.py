@@ -40,7 +40,7 @@ def distinct(entry, number, vectors):
         if not isinstance(part, Picture):
             return part
         png, pdf = (
-            np.append(a, [32] * number) if a is not None else a for a in (part.png, part.pdf)
+            np.append(a, np.full(number, 32)) if a is not None else a for a in (part.png, part.pdf)
         )
         return part.replace(png=png, pdf=pdf if vectors else None)
 

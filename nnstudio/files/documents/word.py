@@ -36,7 +36,7 @@ from nnstudio.files.documents.word_styles import empty_document
 
 _KEEP, _FREE = "<w:keepNext/>", '<w:keepNext w:val="0"/>'
 _EMU = 9525  # in a pixel
-_KEPT_WHOLE = 36  # rows
+_KEPT_WHOLE = 24  # rows
 _NAMESPACES = nsdecls("w", "m", "r", "wp", "a", "pic")
 
 

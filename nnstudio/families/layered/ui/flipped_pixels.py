@@ -108,6 +108,10 @@ class FlippedPixelsView(LiveView):
     def report_caption(self) -> str:
         return tr("Accuracy against the number of flipped pixels")
 
+    def printed_table(self) -> Table | None:
+        """With the worst and the best trial, for which the screen has no room."""
+        return self.table()
+
     def table(self) -> Table | None:
         headers = tr("Flipped pixels"), tr("Accuracy, %"), tr("Worst trial, %"), tr("Best trial, %")
         return self.shown and Table(headers, _summary(self.shown[1]))

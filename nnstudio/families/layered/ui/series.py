@@ -184,9 +184,6 @@ class ForecastView(LiveView):
         self.zero.setData([times[0], end], [0, 0])
         self.residual_plot.set_range((times[0], end), (-reach, reach))
 
-    def report_caption(self) -> str:
-        return tr("The series and its forecast")
-
     def table(self) -> Table | None:
         if not self.shown:
             return None
