@@ -170,8 +170,8 @@ class ForecastView(LiveView):
 
     def report_caption(self) -> str:
         if self.shown and self.shown[0].problem.filters:
-            return tr("The series, and the filter's output for it.")
-        return tr("The series and its forecasts.")
+            return tr("The series, and the filter's output for it")
+        return tr("The series and its forecast")
 
     def report_notes(self) -> str:
         return self.scores.text()
