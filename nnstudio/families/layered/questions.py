@@ -48,6 +48,10 @@ def first_batch(setup: LearningSetup, seed: int) -> Work[list[WorkedStep]]:
 
 def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
     if not (steps := (yield from first_batch(setup, seed))):
+        if setup.trainer.counts_mistakes:
+            raise InputError(
+                "The first weights make no mistake, so there is no update to work out."
+            )
         raise InputError("The numbers overflow in the first update. Lower the rate or the gain.")
     before, after = steps[0].weights, steps[-1].updated
     assert after is not None

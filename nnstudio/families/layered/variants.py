@@ -59,8 +59,10 @@ def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> 
 
 def is_idle(setup: LearningSetup, seed: int) -> Work[bool]:
     """Whether the update that a student works out changes no weight."""
-    if update_obstacle(setup) is not None or not (steps := (yield from first_batch(setup, seed))):
+    if update_obstacle(setup) is not None:
         return False
+    if not (steps := (yield from first_batch(setup, seed))):
+        return setup.trainer.counts_mistakes  # a perceptron that makes no mistake takes no step
     return np.array_equal(steps[0].weights, cast(Floats, steps[-1].updated))
 
 
