@@ -81,11 +81,12 @@ class _Layout:
 
     def _can_stand_together(self, first: Entry, second: Entry) -> bool:
         tables = [table for table in _needed_tables(second) if table not in self._tables]
-        return not (second.headed or tables) and all(
-            len(each.content) == 1
-            and isinstance(each.content[0], Picture)
-            and _is_small(*each.content)
-            for each in (first, second)
+        parts = (*first.content, *second.content)
+        small = all(isinstance(part, Picture) and _is_small(part) for part in parts)
+        return (
+            small
+            and len(first.content) == len(second.content) == 1
+            and not (second.headed or tables)
         )
 
     def _changes(self, entry: Entry) -> tuple[tuple[str, str], ...]:
@@ -94,6 +95,8 @@ class _Layout:
         changed = tuple(fact for fact in self._facts.items() if earlier.get(fact[0]) != fact[1])
         if gone := [name for name in earlier if name not in self._facts]:
             changed += ((tr("No longer used"), ", ".join(gone)),)
+        if changed:  # another run may well end in the same words
+            self._verdict = None
         # Where many have come or gone, a list of changes would leave the reader guessing.
         anew = 3 * len(earlier.keys() ^ self._facts.keys()) > len(self._facts)
         return tuple(self._facts.items()) if anew else changed
@@ -143,7 +146,8 @@ class _Layout:
         if first:
             return blocks
         rest = " ".join(filter(None, (entry.notes, facts)))
-        return blocks + [verdict] * bool(verdict) + [Words(rest, small=True)] * bool(rest)  # type: ignore[operator]
+        blocks += [verdict] if verdict else []
+        return [*blocks, Words(rest, small=True)] if rest else blocks
 
     def _numbered(self, content: Picture | Grid, caption: str, note: str = "") -> Figure:
         label = tr("Table") if _is_table(content) else tr("Figure")
@@ -202,7 +206,7 @@ def _merged(parts: Iterable[Any]) -> list[Any]:
     """Drawings come in rows, of which only the first has a caption."""
     merged: list[Any] = []
     for part in parts:
-        last = merged[-1] if merged else None
+        last: Any = merged[-1] if merged else None
         if (
             all(isinstance(p, Grid) and p.drawn and p.rows for p in (last, part))
             and not part.caption

@@ -12,7 +12,7 @@
 
 #let formula(node) = {
   let (kind, content, parts) = node
-  if kind in ("letter", "sign") { return [#symbol(content)] }
+  if kind in ("letter", "sign") and content != "" { return [#symbol(content)] }
   if kind == "function" { return math.op(content) }
   if kind in ("number", "words") { return math.upright(content) }
   if kind == "gap" { return h(0.5em) }
