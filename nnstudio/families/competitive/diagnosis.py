@@ -209,6 +209,7 @@ def diagnosing(ended: Ended) -> Work[Finding]:
 def _with_remedy(
     name: str, evidence: Message, candidates: Iterator[Remedy], trials: _Trials
 ) -> Work[Finding]:
+    advice: Message
     for remedy in candidates:
         if (yield from trials.cured(remedy)):
             advice = Joined(remedy.words, Message("That worked in a trial run."))

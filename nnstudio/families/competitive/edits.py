@@ -49,7 +49,7 @@ def suited(data: Dataset, method: str = "kohonen", **fields: Any) -> Competitive
         side = min(10, math.isqrt(most), max(2, math.isqrt(count)))
         layer = fields.pop("layer", CompetitiveLayer(rows=side, columns=side))
         setup = CompetitiveSetup(data, rule, layer, epochs, **fields)
-        return setup.replace(rule=Kohonen(radius=(suited_radius(setup.grid), 0.7)))
+        return setup.replace(rule=Kohonen(radius=suited_radius(setup.grid), last_radius=0.7))
     neurons, first = _CLUSTERS.get(source.key if source else "", 8), "spread"
     if kind is LVQ:
         check_classes(data)

@@ -121,7 +121,7 @@ def organising_experiment(
 ) -> Experiment:
     """Each trial draws its own first weights. A run that diverges gives no result."""
     for key, known in ((setting, VARIABLES), (measure, MEASURES)):
-        offered = [name for name, each in known.items() if each.applies(setup)]  # type: ignore[attr-defined]
+        offered = [name for name, each in known.items() if each.applies(setup)]
         if key not in offered:
             raise InputError(
                 "{name}: {value!r:.40} is not one of {options}.",

@@ -84,7 +84,7 @@ class AskView(TextView):
         self._asked = rows
         names = self._names.__getitem__
         self.cells.show_cells(
-            Cells(*rows.shape, lambda i, j: rows[i, j], column_name=names, digits=5)
+            Cells(len(rows), rows.shape[1], lambda i, j: rows[i, j], column_name=names, digits=5)
         )
         if snapshot := self.studio.snapshot:
             self.draw(snapshot)

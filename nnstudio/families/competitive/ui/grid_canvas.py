@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.core.arrays import Floats
+from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.symbols import short
 from nnstudio.families.competitive.prototypes import Grid
 from nnstudio.families.competitive.ui.net_painting import draw_discs
@@ -16,12 +17,12 @@ from nnstudio.families.competitive.ui.parts import Colours, channels_of, packed
 from nnstudio.ui.theme import DARK, POSITIVE, font, ink_on, theme
 from nnstudio.ui.widgets.chart import stroke
 from nnstudio.ui.widgets.painting import image_of, pointed_pen
+from nnstudio.ui.widgets.plot import pixel_ratio
 
 _HEXAGON = np.array([[0, 2], [1, 1], [1, -1], [0, -2], [-1, -1], [-1, 1]]) * (0.5, 12**-0.5)
 _SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 _GAP = 8
-_LEAST_HEXAGON = 9  # pixels across: a smaller cell is drawn as a brick
-_MOST_HEXAGONS = 700
+_MOST_HEXAGONS = 150  # that are painted one by one
 _LEAST_LABELLED = 13
 
 
@@ -35,6 +36,22 @@ def shades(shares: Floats) -> Colours:
     )
     ramp = channels_of(*stops).T
     return packed(np.stack([np.interp(shares, np.linspace(0, 1, 4), each) for each in ramp], -1))
+
+
+@lru_cache(4)
+def _hexagon_pixels(rows: int, columns: int, side: float) -> Integers:
+    """The neuron whose hexagon holds each pixel, or −1. `side` is a hexagon's width in pixels."""
+    step, top = 0.75**0.5, 3**-0.5
+    width, height = columns + 0.5 * (rows > 1), (rows - 1) * step + 2 * top
+    x, y = ((np.arange(n := int(side * each) + 1) + 0.5) * each / n for each in (width, height))
+    x, y, best, owners = x[None] - 0.5, y[:, None] - top, np.inf, np.array(-1)
+    for row in (np.floor(y / step), np.floor(y / step) + 1):
+        column = (x - row % 2 / 2).round()
+        squares = (x - row % 2 / 2 - column) ** 2 + (y - row * step) ** 2
+        inside = (row >= 0) & (row < rows) & (column >= 0) & (column < columns)
+        owners = np.where(squares < best, np.where(inside, row * columns + column, -1), owners)
+        best = squares
+    return owners.astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,10 +126,10 @@ class GridCanvas(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if self.grid.layout != "hexagonal":
             painter.drawImage(box, image_of(colours))
-        elif cell[0] < _LEAST_HEXAGON or len(centres) * len(self.sheets) > _MOST_HEXAGONS:
-            bricks = np.pad(colours.repeat(2, axis=1), ((0, 0), (0, 1)))
-            bricks[1::2] = np.roll(bricks[1::2], 1, axis=1)
-            painter.drawImage(box, image_of(bricks))
+        elif len(centres) * len(self.sheets) > _MOST_HEXAGONS:
+            zoom = pixel_ratio(painter) * painter.worldTransform().m11()
+            owners = _hexagon_pixels(self.grid.rows, self.grid.columns, float(cell[0] * zoom))
+            painter.drawImage(box, image_of(np.append(sheet.colours, np.uint32(0))[owners]))
         else:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

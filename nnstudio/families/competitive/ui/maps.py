@@ -195,7 +195,7 @@ class PlanesView(View):
         sheets = [shaded(weights[:, j], names[j]) for j in pages[page]]
         self.cells.show_sheets(frame.setup.grid, sheets, _winner(frame))
 
-    point = MapView.point  # type: ignore[assignment]
+    point = MapView.point
 
     def table(self) -> Table:
         return weights_table(self.studio)

@@ -186,7 +186,7 @@ class NetView(LiveView):
         )
         return self.shown[1].projection if shown == present else None
 
-    def _on_press(self, place: Floats, deleting: bool) -> None:
+    def _on_press(self, place: Any, deleting: bool) -> None:
         if (projection := self._projection()) is None:
             return
         neuron, near = self._neuron_at(place), self.plot.nearest(projection.points, place, _REACH)

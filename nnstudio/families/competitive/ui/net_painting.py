@@ -28,8 +28,9 @@ Pixels = Callable[[Floats], Floats]
 # The corners of a map. Orange is kept for the winner.
 _CORNERS = "#1450c8", "#00a6a0", "#a43bd0", "#e5488a"
 _DARK_CORNERS = "#4d9cff", "#2fe0c8", "#c58bff", "#ff7fb2"
-_SHADES = 5  # along each side, since each colour is painted in one call
-_MOST_FILLED = 400  # cells
+_SHADES = 8  # along each side of a map
+_LINK_SHADES = 3  # fewer, since each colour of lines takes a call
+_MOST_FILLED = 100  # cells
 _MOST_WIDE = 500  # links: a wider line than one pixel is many times slower
 _MOST_NUMBERED = 20
 _MOST_NAMED = 40
@@ -49,20 +50,22 @@ class LiveLayer(WholeViewItem):
         self._paint(painter)
 
 
-def grid_colours(grid: Grid) -> Colours:
+def grid_colours(grid: Grid, shades: int = _SHADES) -> Colours:
     """By each neuron's place on the grid, so that a fold shows as colours out of order."""
     corners = channels_of(*(_DARK_CORNERS if theme().paper == DARK.paper else _CORNERS))
-    return _grid_colours(grid.rows, grid.columns, grid.layout, corners.tobytes())
+    return _grid_colours(grid.rows, grid.columns, grid.layout, corners.tobytes(), shades)
 
 
 @lru_cache(4)
-def _grid_colours(rows: int, columns: int, layout: str, corners: bytes) -> Colours:
+def _grid_colours(rows: int, columns: int, layout: str, corners: bytes, shades: int) -> Colours:
     a, b, c, d = np.frombuffer(corners).reshape(4, 3)
     if min(rows, columns) == 1:
         stops = np.array([b, a, c, d, *[b] * (layout == "ring")])
-        along = (np.linspace(0, 1, rows * columns) * 24).round() / 24 * (len(stops) - 1)
+        along = (
+            (np.linspace(0, 1, rows * columns) * shades**2).round() / shades**2 * (len(stops) - 1)
+        )
         return packed(np.column_stack([np.interp(along, range(len(stops)), k) for k in stops.T]))
-    v, u = (np.linspace(0, _SHADES - 1, n).round() / (_SHADES - 1) for n in (rows, columns))
+    v, u = ((np.arange(n) * shades // n + 0.5) / shades for n in (rows, columns))
     v, u = v[:, None, None], u[None, :, None]
     return packed((1 - v) * ((1 - u) * a + u * b) + v * ((1 - u) * c + u * d)).ravel()
 
@@ -75,45 +78,58 @@ def _disc(painter: QPainter, x: float, y: float, size: float, colour: int, rim: 
     painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
 
 
-@lru_cache(1024)
-def _stamp(size: float, colour: int, rim: int) -> QPixmap:
+@lru_cache(32)
+def _stamps(size: float, colours: tuple[int, ...], rim: int) -> QPixmap:
+    """A disc of each colour, in a row of squares."""
     side = int(1.15 * size) + 3
-    stamp = QPixmap(side, side)
-    stamp.fill(Qt.GlobalColor.transparent)
-    with QPainter(stamp) as painter:
+    stamps = QPixmap(side * len(colours), side)
+    stamps.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamps) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        _disc(painter, side / 2, side / 2, size, colour, rim)
-    return stamp
+        for k, colour in enumerate(colours):
+            _disc(painter, (k + 0.5) * side, side / 2, size, colour, rim)
+    return stamps
 
 
 def draw_discs(
-    painter: QPainter, places: Floats, colours: Colours | int, size: float, rim: str = ""
+    painter: QPainter,
+    places: Floats,
+    colours: Colours | int,
+    size: float,
+    rim: str = "",
+    palette: Colours | None = None,
 ) -> None:
-    """On screen, each colour is drawn once and then stamped."""
-    seen = (np.abs(places) < 1e5).all(axis=1)
-    places, each = places[seen], np.broadcast_to(colours, len(seen))[seen]
+    """On screen they are stamped in one call. A sorted `palette` of all the colours that there can
+    be saves making new stamps as the colours in use change."""
+    seen = np.flatnonzero(np.maximum(abs(places[:, 0]), abs(places[:, 1])) < 1e5)
+    places, each = places[seen], np.broadcast_to(colours, len(places))[seen]
     size, edge = round(size * theme().scale, 1), QColor(rim).rgba() if rim else 0
     enlarged = abs(painter.worldTransform().m11() - 1) > 1e-6
     if enlarged or painter.paintEngine().type() != QPaintEngine.Type.Raster:
         for (x, y), colour in zip(places.tolist(), each.tolist(), strict=True):
             _disc(painter, x, y, size, colour, edge)
-        return
-    ratio, fragments = (
-        pixel_ratio(painter),
-        pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10),
-    )
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for colour in np.unique(each).tolist():
-        own, stamp = places[each == colour], _stamp(size * ratio, colour, edge)
-        fragments.resize(len(own))
-        fragments.ndarray()[:, :2] = own
-        fragments.ndarray()[:, 2:] = 0, 0, stamp.width(), stamp.width(), 1 / ratio, 1 / ratio, 0, 1
-        painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    elif len(places):
+        ratio, palette = pixel_ratio(painter), np.unique(each) if palette is None else palette
+        stamps = _stamps(size * ratio, tuple(palette.tolist()), edge)
+        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(places))
+        table, side = fragments.ndarray(), stamps.height()
+        table[:, :2], table[:, 2] = places, side * np.searchsorted(palette, each)
+        table[:, 3:] = 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawPixmapFragments(*fragments.drawargs(), stamps)  # type: ignore[call-arg]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _with_opacity(colours: Colours, opacity: float) -> Colours:
     return colours & np.uint32(0xFFFFFF) | np.uint32(round(255 * opacity) << 24)
+
+
+_ALL_OWN = np.sort(packed(np.indices((5, 5, 5)).reshape(3, -1).T / 4))
+_GLOWS = np.array(
+    [[(20 * k << 24) | int(each[1:], 16) for k in range(1, 9)] for each in (NEGATIVE, POSITIVE)],
+    np.uint32,
+)
 
 
 def _own_colours(rows: Floats) -> Colours:
@@ -156,9 +172,9 @@ def paint_net(
     places = np.clip(pixels(scene.neurons), -1e5, 1e5)
     if setup.is_map:
         plain = frame.problem.data.labels is not None or holds_colours(setup)
-        colours = links = (
-            packed(channels_of(theme().ink)).repeat(count) if plain else grid_colours(setup.grid)
-        )
+        colours = links = packed(channels_of(theme().ink)).repeat(count)
+        if not plain:
+            colours, links = grid_colours(setup.grid), grid_colours(setup.grid, _LINK_SHADES)
     else:
         colours = series_colours(
             np.arange(count) if setup.neuron_labels is None else setup.neuron_labels
@@ -181,7 +197,8 @@ def paint_net(
     elif setup.is_map and plain:
         size *= 0.6
     rim = theme().paper if setup.is_map else theme().ink
-    draw_discs(painter, places, colours, size, rim if size > 5 else "")
+    palette = _ALL_OWN if holds_colours(setup) else None
+    draw_discs(painter, places, colours, size, rim if size > 5 else "", palette)
     if not setup.is_map and count <= _MOST_NUMBERED:
         painter.setPen(QColor("white"))
         for k, (x, y) in enumerate(places.tolist()):
@@ -192,7 +209,7 @@ def paint_net(
     rings = [(k, stroke(RED, 2)) for k in dead_neurons(frame, scene)[:200]]
     if scene.pattern is not None and frame.step:
         rings.append((frame.step.winner, stroke(POSITIVE, 2.5)))
-    for neuron, pen in rings + [(pointed, pointed_pen(2.5))] * (pointed is not None):  # type: ignore[list-item]
+    for neuron, pen in rings + [(pointed, pointed_pen(2.5))] * (pointed is not None):
         painter.setPen(pen)
         radius = (size / 2 + 4) * theme().scale
         painter.drawEllipse(QPointF(*places[neuron]), radius, radius)
@@ -214,9 +231,10 @@ def _paint_cells(painter: QPainter, cells: list[Floats], colours: Colours, pixel
     if len(cells) <= _MOST_FILLED:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for end, size, colour in zip(ends.tolist(), sizes.tolist(), colours.tolist(), strict=True):
-            painter.setBrush(tinted(QColor.fromRgba(colour), 0.13))
-            painter.drawConvexPolygon(_polygon(corners[end - size : end]))
+        points, tints = _polygon(corners).toList(), _with_opacity(colours, 0.13).tolist()
+        for end, size, tint in zip(ends.tolist(), sizes.tolist(), tints, strict=True):
+            painter.setBrush(QColor.fromRgba(tint))
+            painter.drawConvexPolygon(points[end - size : end])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     following = np.arange(1, len(corners) + 1)
     following[(ends - 1)[sizes > 0]] = (ends - sizes)[sizes > 0]
@@ -259,11 +277,8 @@ def _paint_step(
     if scene.pattern is not None:
         h = frame.step.pulls / frame.scheduled("rate")
         near = np.abs(h) > _FAINT
-        opacities = ((np.abs(h[near]) * 8).round().clip(1, 8) * 20).astype(np.uint32)
-        glows = packed(channels_of(NEGATIVE, POSITIVE))[(h[near] > 0).astype(int)]
-        draw_discs(
-            painter, places[near], glows & np.uint32(0xFFFFFF) | opacities << 24, 1.9 * size + 2
-        )
+        glows = _GLOWS[(h[near] > 0).astype(int), (np.abs(h[near]) * 7).round().astype(int)]
+        draw_discs(painter, places[near], glows, 1.9 * size + 2, palette=np.sort(_GLOWS.ravel()))
     if not frame.setup.is_map:
         moves = np.stack([pixels(scene.before), places], axis=1)
         moved = np.abs(moves[:, 0] - moves[:, 1]).sum(axis=1) > 2

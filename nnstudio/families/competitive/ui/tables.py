@@ -64,7 +64,8 @@ class PrototypesView(View):
         labels, names, limit = setup.neuron_labels, setup.data.class_labels, np.abs(weights).max()
         self.cells.show_cells(
             Cells(
-                *weights.shape,
+                len(weights),
+                weights.shape[1],
                 value=lambda i, j: weights[i, j],
                 limit=lambda i, j: 1.6 * limit,
                 row_name=lambda i: (
@@ -135,7 +136,8 @@ class PatternsView(View):
             )
             self.cells.show_cells(
                 Cells(
-                    *rows.shape,
+                    len(rows),
+                    len(names),
                     value=lambda i, j: rows[i, j],
                     row_name=lambda row: setup.row_name(row)[:20],
                     column_name=names.__getitem__,

@@ -17,8 +17,9 @@ from nnstudio.families.competitive.ui.tables import (
 from nnstudio.project.project import Project
 from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.view import View
 
-VIEWS = (
+VIEWS: tuple[type[View], ...] = (
     *(MapView, TourView, PrototypePicturesView, ClassesView, ErrorsView, ScheduleView),
     *(PrototypesView, PatternsView, StepView),
     *(NetView, PlanesView, CodebookView, AskView, OrganisingExperimentsView),
