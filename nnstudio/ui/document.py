@@ -82,7 +82,7 @@ class Document(QObject):
         project, replaced = self._sparing_hidden_runs(project), frozenset(runs or ())
         if not self.history.merges(gesture):
             self._keep_runs(self.project.differing_runs(project) | replaced)
-        self.history.record(project, label, gesture, replaced)
+        self.history.record(project, label, gesture, replaced, self.project.workspace)
         self.show(project, runs)
 
     def follow_lesson(self, project: Project, label: Message, runs: Runs) -> None:
@@ -123,10 +123,12 @@ class Document(QObject):
         undone = self.history.present
         if earlier := self.history.earlier:
             families = self._leave_for(earlier, undone)
-            # It shows the workspace where the undone edit was made.
-            self._return_to(
-                self.history.undo().replace(workspace=undone.project.workspace), families
-            )
+            # It shows the workspace where the undone edit was made. Within one, a choice of
+            # network is an edit too.
+            shown = undone.project.workspace
+            if FAMILIES[undone.begun_in].switch == FAMILIES[shown].switch:
+                shown = undone.begun_in
+            self._return_to(self.history.undo().replace(workspace=shown), families)
 
     def redo(self) -> None:
         if later := self.history.later:

@@ -53,7 +53,8 @@ def test_a_class_compares_the_memories_and_hands_in_one_report(user, tmp_path):
         assert "stored pair “X ↔ L”" in user.verdict and is_green(user)
         assert user.frame.recall.side == side
         add(user, "two-layers", title=f"From the {side}")
-    add(user, "memory-weights")
+    for key in ("memory-patterns", "pair-pictures", "memory-weights"):
+        assert add(user, key).content
 
     choose(user, "Hamming network")
     assert user.project.memories.patterns.names == ("O", "X")
@@ -115,6 +116,12 @@ def test_patterns_follow_the_choice_and_each_network_shows_only_its_own_views(us
     assert [pattern.name for pattern in user.project.recurrent.memory.stored] == list("ATXO")
     user.press("Ctrl+Z")
     assert user.project.recurrent == hopfield
+    assert user.control("Network").currentText() == "Hamming network"
+    for _ in range(3):
+        user.press("Ctrl+Z")
+    assert user.project.workspace == "memories" and user.project.memories.paired
+    user.press("Ctrl+Z")
+    assert user.project.workspace == "recurrent" and user.project.recurrent == hopfield
 
 
 def test_names_are_recalled_from_a_misspelling_and_a_drawn_cue_may_end_badly(user):

@@ -1,6 +1,7 @@
 """The network as a graph: its layers to edit, and each step of learning shown in it."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,10 +15,13 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.families.layered import edits
+from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.names import column_names, is_width
 from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
 from nnstudio.families.layered.pictures import neuron_maps
 from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.temporal.designs import TemporalDesign
+from nnstudio.families.layered.temporal.ui.wiring import TimeWiring
 from nnstudio.families.layered.ui.asked_rows import asked_rows
 from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Neuron, present_weights, set_weights
@@ -133,7 +137,10 @@ class LayersView(LiveView):
         if stepping or (asked and asked.frame.setup.sizes != setup.sizes):
             asked = None
         maps = None if asked else maps
-        places = _places(setup, self.graph.width() / max(1, self.graph.height() - 60))
+        in_time = isinstance(setup.design, TemporalDesign)
+        width = self.graph.width() - 100 * theme().scale * in_time
+        places = _places(setup, width / max(1, self.graph.height() - 60))
+        wiring = TimeWiring.of(frame.network, list(places)) if in_time else None
         names = [column_names(setup, column) for column in range(len(setup.sizes))]
         nodes, above = [], {}
         for (column, j), (x, y) in places.items():
@@ -148,11 +155,16 @@ class LayersView(LiveView):
                     outlines = [active_pen(2)] if stepping and j in step.group else []
             if column and maps is not None and not stepping:
                 picture = image_of(theme().colours(np.nan_to_num(maps[column - 1][j][::-1])))
-            if len(name) > 4 or "(" in name:
+            if wiring and not column:
+                name = ""  # the wiring names it
+            elif len(name) > 4 or "(" in name:
                 above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
             nodes.append(Node((column, j), x, y, name, value, outlines, picture))
         self.graph.notes = _notes(frame, places, above, stepping)
         self.graph.margins = QMarginsF(34 if self.graph.notes.feedback else 8, 8, 8, 8)
+        if wiring:
+            self.graph.notes = replace(self.graph.notes, wiring=wiring)
+            self.graph.margins = wiring.margins()
         self.graph.show_scene(GraphScene(nodes, _edges(frame, places)))
         if not stepping:
             self.graph.motion.stop()
@@ -245,7 +257,7 @@ Places = dict[Neuron, tuple[float, float]]
 
 
 def _places(setup: LearningSetup, aspect: float) -> Places:
-    if not isinstance(setup.data, Dataset):
+    if isinstance(setup.design, Delays):
         return _delay_places(setup)
     counts = [min(size, _SHOWN) for size in setup.sizes]
     pitch = 1.45 if max(counts) <= _NOTED else 1.0
@@ -279,8 +291,8 @@ def _edges(frame: Frame, places: Places) -> list[Edge]:
     for layer, table in enumerate(indices):
         sources, targets = columns[layer], columns[layer + 1]
         at = 0.5 if len(targets) == 1 else 0.7 if len(targets) >= len(sources) else 0.3
-        crowded = not isinstance(frame.setup.data, Dataset) and len(sources) > 5
-        group = layer if isinstance(frame.setup.data, Dataset) else None
+        crowded = isinstance(frame.setup.design, Delays) and len(sources) > 5
+        group = None if isinstance(frame.setup.design, Delays) else layer
         for j in targets:
             for i in sources:
                 index, along = int(table[j, i]), 0.2 + 0.22 * (i % 2) if crowded else at
@@ -294,7 +306,7 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
     setup, step = frame.setup, frame.step
     sizes = setup.sizes
     below: dict[Neuron, str] = {}
-    layered = isinstance(setup.data, Dataset)
+    layered = not isinstance(setup.design, Delays)
     if layered and max(sizes) > _NOTED:
         roomy = max(sizes) <= 8
         return Notes(

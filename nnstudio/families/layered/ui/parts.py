@@ -45,7 +45,7 @@ def validation_colour() -> str:
 def needs_table(project: Project) -> Message | None:
     if isinstance(project.learning.data, Dataset):
         return None
-    return Message("This view is for layered networks. For a dynamic neuron, open Forecast.")
+    return Message("This view is for a table of patterns. For a series, open Forecast.")
 
 
 def needs_weighted_sums(project: Project) -> Message | None:
@@ -57,7 +57,7 @@ def needs_weighted_sums(project: Project) -> Message | None:
 def needs_series(project: Project) -> Message | None:
     if needs_table(project):
         return None
-    return Message("This view is for a series. Choose the method Dynamic neuron.")
+    return Message("This view is for a series. Choose one under “Data”.")
 
 
 def thinned(rows: np.ndarray) -> np.ndarray:
