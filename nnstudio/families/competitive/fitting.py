@@ -21,6 +21,7 @@ from nnstudio.families.competitive.setup import (
     CompetitiveLayer,
     CompetitiveSetup,
     check_classes,
+    check_magnitudes,
     check_work,
 )
 from nnstudio.families.competitive.training import CompetitiveTask, Trained, training
@@ -82,6 +83,7 @@ def train(
         raise InputError("Competitive neurons learn from a Dataset, by a competitive rule.")
     network.check_inputs(data.inputs)
     check_work(len(data), *network.weights.shape)
+    check_magnitudes(data, network)
     labels = None
     if isinstance(trainer, KMeans):
         check_centre_count(len(network), len(data))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nnstudio.core.messages import InputError, Joined, Message
+from nnstudio.core.messages import InputError, Joined, Message, Plural
 from nnstudio.families.competitive.edits import (
     as_ring,
     suited_epochs,
@@ -117,9 +117,10 @@ def _for_dead_neurons(setup: CompetitiveSetup) -> Iterator[Remedy]:
     rule, inputs = setup.rule, setup.data.inputs
     distinct = len(np.unique(inputs[:: 1 + len(inputs) // 20_000], axis=0))
     if distinct < setup.neuron_count and len(inputs) < 20_000:
-        words = Message(
-            "The data has only {count} different patterns. Use as many neurons, and k-means++.",
-            count=distinct,
+        words = Plural(
+            "The data has only {n} distinct pattern. Use as many neurons, and k-means++.",
+            "The data has only {n} distinct patterns. Use as many neurons, and k-means++.",
+            distinct,
         )
         yield Remedy("fewer", words, with_layer(setup, neurons=distinct, first="spread"))
     if isinstance(rule, WinnerTakesAll) and not rule.conscience:

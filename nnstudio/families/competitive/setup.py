@@ -19,6 +19,7 @@ from nnstudio.families.competitive.rules import LVQ, AnyRule, KMeans, Kohonen
 
 MAX_EPOCHS = 20_000
 MAX_EPOCH_WORK = 10**10  # patterns × neurons × inputs
+_LARGEST = 1e90
 EPOCHS = Number(
     Message("Epochs"),
     Message("How often each pattern is presented. The rate and the radius fall over this time."),
@@ -129,6 +130,7 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
             raise InputError("Competitive neurons learn from a Dataset, by a competitive rule.")
         count, inputs = self.neuron_count, self.data.inputs.shape[1]
         check_work(len(self.data), count, inputs)
+        check_magnitudes(self.data, self.start)
         if len(self.row_names) not in (0, len(self.data)):
             raise InputError(
                 "Expected {count} names, but got {given}.",
@@ -246,6 +248,12 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
 def check_classes(data: Dataset) -> None:
     if data.labels is None:
         raise InputError("LVQ learns classes, but this data has none.")
+
+
+def check_magnitudes(data: Dataset, network: Prototypes | None) -> None:
+    """So that a neuron which runs away can be told from the data."""
+    if max(*map(abs, data.input_span), np.abs(network.weights).max() if network else 0) > _LARGEST:
+        raise InputError("Inputs and weights must lie within ±{limit:g}.", limit=_LARGEST)
 
 
 def check_work(patterns: int, neurons: int, inputs: int) -> None:

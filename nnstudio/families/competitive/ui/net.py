@@ -74,7 +74,7 @@ class NetView(LiveView):
         "Each neuron is drawn where its weights are. Drag a neuron or a pattern. Double-click to "
         "add a pattern, and Shift-click to delete one."
     )
-    interval = 0.0
+    interval = 0.025
     always_reported = True
 
     class Options(Value, frozen=True):
