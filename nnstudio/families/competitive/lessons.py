@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nnstudio.core.answers import Condition, Goal, VectorAnswer, choice
+from nnstudio.core.answers import Condition, Goal, NumberAnswer, VectorAnswer, choice
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.competitive.examples import EXAMPLES
@@ -125,6 +125,42 @@ def _maps() -> Iterator[Step]:
     )
 
 
+def _codebooks() -> Iterator[Step]:
+    yield step(
+        Message("Neural gas"),
+        Message(
+            "In a **neural gas** there is no grid. The neurons are ranked by their distance from "
+            "the pattern, and the nearer ones move more. So they spread over data of any shape."
+        ),
+        scene(EXAMPLES["gas"].setup(), "net", speed=50),
+        play=RUN,
+    )
+    yield step(
+        Message("A codebook"),
+        Message(
+            "This picture is cut into 1,024 blocks of 8 × 8 pixels. The 64 neurons are a "
+            "**codebook**: each block is stored as the number of its winner."
+        ),
+        scene(EXAMPLES["codebook"].setup(), "prototype-pictures codebook", speed=100),
+        ask=Message("How many bits does one block take, without the codebook?"),
+        answer=Message("6 in place of 512. With the codebook counted, the ratio is 13.5."),
+        play=RUN,
+        expects=NumberAnswer(6),
+    )
+    yield step(
+        Message("Neurons with classes"),
+        Message(
+            "**LVQ**, or learning vector quantisation, uses a teacher. Each neuron has a class, "
+            "and a pattern gets the class of its winner."
+        ),
+        scene(EXAMPLES["lvq"].setup(), "lvq-classes net", speed=100),
+        ask=Message("Which way should a winner of the wrong class move?"),
+        answer=Message("Away from the pattern, so that a neuron of the right class can win it."),
+        play=RUN,
+        expects=choice(Message("Towards the pattern"), Message("Away from it"), right=1),
+    )
+
+
 CHAPTERS = {
     Message("Learning without a teacher"): (
         BuiltInLesson(
@@ -139,6 +175,13 @@ CHAPTERS = {
             Message("Kohonen maps"),
             Message("A net that unfolds over the data, its U-matrix, and a tour of cities."),
             _maps,
+            (0, "net"),
+        ),
+        BuiltInLesson(
+            "codebooks",
+            Message("Codebooks and classes"),
+            Message("Neural gas compresses a picture, and LVQ classifies."),
+            _codebooks,
             (0, "net"),
         ),
     ),
