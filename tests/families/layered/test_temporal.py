@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import nnstudio as nn
+from nnstudio.cli import main
 from nnstudio.content.formula_data import series_data
 from nnstudio.content.learning_projects import built_in, with_method
 from nnstudio.core.work import finished
@@ -248,3 +249,17 @@ def test_the_filter_finds_the_echoes_and_leaves_the_signal():
     assert weights[:4] == pytest.approx([1.2, -0.8, 0.5, 0], abs=0.08) and green
     cleaned = (frame.results.targets - frame.results.outputs)[10:, 0]
     assert np.std(cleaned - np.sin(2 * np.pi * np.arange(11, 1001) / 40)) < 0.1
+
+
+def test_a_saved_elman_network_answers_another_stretch(tmp_path):
+    setup = built_in("plant", "elman")
+    paths = [str(tmp_path / name) for name in ("a.nnstudio", "b.nnstudio", "rows.csv", "out.csv")]
+    nn.save(nn.Project(learning=setup, workspace="learning"), paths[0])
+    rows = setup.data.rows()[:60]
+    np.savetxt(paths[2], rows, delimiter=",", header="t,x,d", comments="")
+    assert main(["run", paths[0], "--save", paths[1]]) == 0
+    assert main(["predict", paths[1], paths[2], "-o", paths[3]]) == 0
+    np.savetxt(paths[2], rows[:, [0, 2]], delimiter=",", header="t,d", comments="")
+    assert main(["predict", paths[1], paths[2]]) != 0
+    answers = np.loadtxt(paths[3], delimiter=",", skiprows=1)
+    assert answers[:, 1] == pytest.approx(nn.train_setup(setup).results.outputs[:60, 0], abs=1e-5)

@@ -12,7 +12,7 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.engine import Verdict
-from nnstudio.core.messages import Message
+from nnstudio.core.messages import Message, Plural
 from nnstudio.core.scale import Scale, standardising
 from nnstudio.core.table import Table
 from nnstudio.families.layered.number_text import number_text
@@ -37,6 +37,7 @@ class Problem(ABC, Generic[D]):
     training_rows: Integers
     validation_rows: Integers = np.arange(0)
     test_rows: Integers
+    steps_ahead = 1  # of a series' forecast
     input_scale = target_scale = Scale()
 
     @abstractmethod
@@ -187,16 +188,31 @@ class Results:
 
         if self.free is not None:
             scores = {"step": written(tested), "free": written(tested, free=True)}
-            ahead = self.problem.ahead_words  # type: ignore[attr-defined]
-            if tested:
-                return Message(
-                    "RMSE in the test: {step} {ahead}, {free} running free.", ahead=ahead, **scores
-                )
-            return Message("RMSE: {step} {ahead}, {free} running free.", ahead=ahead, **scores)
+            return forecast_scores(scores, tested, self.problem.steps_ahead)
         facts = {"training": written(False), "test": written(True)}
         if tested:
             return Message("RMSE: {training} in training, {test} in the test.", **facts)
         return Message("RMSE: {training}.", **facts)
+
+
+def forecast_scores(rmse: dict[str, str], tested: bool, steps_ahead: int) -> Message:
+    if steps_ahead == 1:
+        if tested:
+            return Message("RMSE in the test: {step} one step ahead, {free} running free.", **rmse)
+        return Message("RMSE: {step} one step ahead, {free} running free.", **rmse)
+    if tested:
+        return Plural(
+            "RMSE in the test: {step} for {n} step ahead, {free} running free.",
+            "RMSE in the test: {step} for {n} steps ahead, {free} running free.",
+            steps_ahead,
+            **rmse,
+        )
+    return Plural(
+        "RMSE: {step} for {n} step ahead, {free} running free.",
+        "RMSE: {step} for {n} steps ahead, {free} running free.",
+        steps_ahead,
+        **rmse,
+    )
 
 
 def root_mean_square(values: Floats) -> float:

@@ -61,8 +61,8 @@ def filter_summary(results: Results) -> Message:
     rows = rows[rows >= results.lag]
     left = root_mean_square((results.targets - results.outputs)[rows])
     return Message(
-        "The filter's output is taken from the series, whose standard deviation is {before}. The "
-        "rest, d − y, has an RMS of {after}.",
+        "The series has a standard deviation of {before}. Less the filter's output, its root mean "
+        "square is {after}.",
         before=number_text(float(results.targets[rows].std()), 3),
         after=number_text(left, 3) if np.isfinite(left) else "∞",
     )

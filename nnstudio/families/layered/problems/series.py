@@ -10,7 +10,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Series
 from nnstudio.core.engine import Verdict
 from nnstudio.core.formulas import number
-from nnstudio.core.messages import Message, Plural, tr
+from nnstudio.core.messages import InputError, Message, Plural, tr
 from nnstudio.core.table import Table
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT, VALIDATION_SHARE
 from nnstudio.families.layered.objective import PatternPass
@@ -37,8 +37,6 @@ _ENOUGH_TO_VALIDATE = 200  # values. In a shorter series, the latest are too pre
 
 class SeriesProblem(Problem[Series]):
     """Training comes first in time, then any validation, and then any test."""
-
-    steps_ahead = 1
 
     def __init__(self, setup: LearningSetup, seed: int) -> None:
         data = self.data = cast(Series, setup.data)
@@ -134,6 +132,10 @@ class SeriesProblem(Problem[Series]):
                 roles = [Role.IGNORE if each == role else each for each in roles]
                 roles[named_columns(sheet, [name])[0]] = role
         series = series_from(sheet, roles)
+        if not network.taps:  # or a network with a context would take it for its own
+            series = series.replace(drive=None)
+        elif series.drive is None:
+            raise InputError("The network needs an input x, but the series has none.")
         network.check_fit(series)
         scaled = self.scaled(series, slice(None))
         outputs = [

@@ -52,8 +52,7 @@ class TemporalProblem(SeriesProblem):
         if self.steps_ahead == 1:
             return super().baseline_words()
         return Message(
-            "These are {ahead}. The baseline repeats the last value known by then.",
-            ahead=self.ahead_words,
+            "These are several steps ahead. The baseline repeats the last value known by then."
         )
 
     def pattern_words(self, pattern: PatternPass) -> str:

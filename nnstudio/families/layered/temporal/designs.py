@@ -58,8 +58,11 @@ class TemporalDesign(Value, frozen=True):
         raise NotImplementedError
 
     def network(self, data: Any, flat: Floats) -> TemporalNetwork:
-        settings = self.hidden, self.output, self.gain, self.bias_mode
-        return self.around(LayeredNetwork(*unflattened(flat, self.sizes(data)), *settings), data)
+        weights, biases = unflattened(flat, self.sizes(data))
+        layers = LayeredNetwork(
+            weights, biases, self.hidden, self.output, self.gain, self.bias_mode
+        )
+        return self.around(layers, data)
 
     def _blank(self, data: Any) -> TemporalNetwork:
         return self.network(data, np.zeros(weight_count(check_sizes(self.sizes(data)))))

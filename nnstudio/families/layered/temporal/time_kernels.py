@@ -122,7 +122,7 @@ def back_through_time(
     d: Floats,
     tape: Floats,
     steps: tuple[int, int, int],
-    of_output: bool,
+    of_output: bool | np.bool_,  # a literal True or False would compile it once more
     deltas: Floats,
     gradient: Floats,
 ) -> int:

@@ -15,6 +15,7 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.pictures import responses
+from nnstudio.families.layered.problems.base import forecast_scores
 from nnstudio.families.layered.problems.forecast_verdict import baseline_rmse
 from nnstudio.families.layered.series_objective import AHEAD
 from nnstudio.families.layered.temporal.designs import LinearFilter
@@ -128,7 +129,9 @@ class ForecastView(LiveView):
         self.validated.setData(
             np.repeat(data.times[frame.setup.training_count - 1], 2), [low, high]
         )
-        self.validated.setVisible(bool(frame.setup.validation_count))
+        self.validated.setVisible(
+            bool(frame.setup.validation_count) and first < frame.setup.training_count < part.stop
+        )
         # With nothing of the series to feed back, a free run is the same as the other.
         runs_free = not np.array_equal(results.free, results.outputs, equal_nan=True)
         with_baseline = self.options.baseline and not problem.filters
@@ -153,18 +156,19 @@ class ForecastView(LiveView):
 
     def _scores(self, frame: Frame, result: Any) -> str:
         step, free = (short(np.inf if rmse is None else rmse, 3) for rmse in result[1])
-        facts = {"step": step, "free": free, "ahead": frame.problem.ahead_words}
-        if result[0]:
+        facts, ahead = {"step": step, "free": free}, frame.problem.steps_ahead
+        if result[0] and ahead == 1:
             words = tr(
-                "RMSE of the test, right of the line: {step} {ahead}, {free} running free.", **facts
+                "RMSE of the test, right of the line: {step} one step ahead, {free} running free.",
+                **facts,
             )
         else:
-            words = tr("RMSE: {step} {ahead}, {free} running free.", **facts)
+            words = forecast_scores(facts, result[0], ahead).translated()
         if frame.problem.filters:
             return frame.problem.summary(frame.results).translated()
         if np.isfinite(result[4]):
             words += " " + tr("Repeating the last value gives {rmse}.", rmse=short(result[4], 3))
-        if frame.setup.validation_count:
+        if self.validated.isVisible():
             words += " " + tr("The validation part begins at the paler line.")
         return words
 
