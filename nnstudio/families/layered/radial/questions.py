@@ -54,7 +54,7 @@ def _answer(setup: LearningSetup, seed: int) -> Work[Question]:
         ),
         VectorAnswer(
             np.append(responses[present], sums),
-            (*(indexed("φ", k) for k in present), *numbered("u", outputs)),
+            (*(indexed("φ", int(k)) for k in present), *numbered("u", outputs)),
         ),
         (
             grid(
