@@ -69,7 +69,8 @@ def test_formulas_are_typeset_and_are_word_s_own(tmp_path):
     assert "∑" in pages(tmp_path / "a.pdf")[0] and "𝑢" in pages(tmp_path / "a.pdf")[0]
     body = docx.Document(tmp_path / "a.docx").element.body
     assert len(body.xpath(".//m:oMathPara")) == len(LATEX) and body.xpath(".//m:f/m:den")
-    assert "".join(body.xpath("./w:p/m:oMath//m:t/text()")) == "u1=2⋅(−0.5)=−1"
+    assert "".join(body.xpath("./w:p/m:oMath//m:t/text()")) == "u1=2⋅−0.5=−1"
+    assert body.xpath("./w:p/m:oMath/m:d[m:dPr/m:begChr/@m:val='(']//m:t/text()") == ["−", "0.5"]
 
 
 @pytest.mark.parametrize("text", ["$5 or $6", r"$\nosuch{x}$", r"$\frac{1$", r"$\def\a{\a}\a$"])
