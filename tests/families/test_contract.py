@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, with_method
+from nnstudio.core.compression import Compression, picture_data
 from nnstudio.core.formulas import result
 from nnstudio.core.values import same
 from nnstudio.core.work import finished
@@ -49,6 +50,10 @@ SETUPS = {
     **{name: setup for key in FAMILIES for name, setup in lesson_setups(key).items()},
     **{f"by {key}": setup for key, setup in METHODS.items()},
 }
+
+
+_BLACK = picture_data([[0, 0], [0, 0]], 2)
+KEPT = (Compression.of("grey", 1, 2.0, _BLACK, _BLACK.inputs + 0.5),)
 
 
 def each(setups):
@@ -190,7 +195,7 @@ def test_every_listed_view_draws_for_one_of_the_lessons(user, family):
     learnt = stored(store_again(SETUPS["recall"], rule="widrow-hoff"))
     for setup in (learnt, *reversed(SETUPS.values())):  # for those that no lesson opens
         if left and setup.family == family:
-            user.open(project_of(setup))
+            user.open(project_of(setup).replace(compressions=KEPT))
             user.studio.playback.seek(120)
             drawn = user.views_that_draw(left)
             left = [kind for kind in left if kind.key not in drawn]

@@ -117,7 +117,7 @@ def _for_dead_neurons(setup: CompetitiveSetup) -> Iterator[Remedy]:
     rule, inputs = setup.rule, setup.data.inputs
     distinct = len(np.unique(inputs[:: 1 + len(inputs) // 20_000], axis=0))
     if distinct < setup.neuron_count and len(inputs) < 20_000:
-        words = Plural(
+        words: Message = Plural(
             "The data has only {n} distinct pattern. Use as many neurons, and k-means++.",
             "The data has only {n} distinct patterns. Use as many neurons, and k-means++.",
             distinct,

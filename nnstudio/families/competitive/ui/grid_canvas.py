@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.symbols import short
 from nnstudio.families.competitive.prototypes import Grid
-from nnstudio.families.competitive.ui.net_painting import draw_discs
 from nnstudio.families.competitive.ui.parts import Colours, channels_of, packed
 from nnstudio.ui.theme import DARK, POSITIVE, font, ink_on, theme
 from nnstudio.ui.widgets.chart import stroke
+from nnstudio.ui.widgets.discs import draw_discs
 from nnstudio.ui.widgets.painting import image_of, pointed_pen
 from nnstudio.ui.widgets.plot import pixel_ratio
 
