@@ -24,7 +24,15 @@ def wide():
 
 
 def measure():
-    for key in ("xor", "spirals", "digits", "stochastic-and", "sunspots"):
+    for key in (
+        "xor",
+        "spirals",
+        "digits",
+        "stochastic-and",
+        "sunspots",
+        "elman",
+        "noise-cancelling",
+    ):
         with window_on(endless(READY[key].setup())) as window:
             yield from frame_rows(key, window)
     with window_on(endless(wide())) as window:

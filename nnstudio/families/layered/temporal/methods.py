@@ -17,7 +17,7 @@ from nnstudio.families.layered.trainers import (
     Trainer,
 )
 
-_TRAINERS = tuple(dict.fromkeys((LevenbergMarquardt, *GRADIENT_TRAINERS)))
+_TRAINERS = tuple(sorted(GRADIENT_TRAINERS, key=lambda kind: kind is not LevenbergMarquardt))
 _NOISE_TO_DECAY = 10  # the decay that says a weight is about 0.3, for a unit of noise
 
 

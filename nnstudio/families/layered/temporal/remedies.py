@@ -1,6 +1,7 @@
 """What a diagnosis adds for a network in time, from the training part alone."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -79,7 +80,11 @@ def _more_lags(case: Case, network: TemporalNetwork) -> Remedy | None:
         if lags[-1] + network.steps_ahead > len(data) // 6:
             break
         inputs = network.sizes[0] + len(lags) - len(own)
-        settings = {"lags": network.lags, "input_lags": network.input_lags, name: lags}
+        settings: dict[str, Any] = {
+            "lags": network.lags,
+            "input_lags": network.input_lags,
+            name: lags,
+        }
         longer = WindowNetwork.random([inputs, 1], steps_ahead=network.steps_ahead, **settings)
         if not case.traits.foretells_more(longer.windows(data), case.misses):
             continue

@@ -48,7 +48,8 @@ def _best_order(given: Floats, more: Floats, targets: Floats) -> tuple[int, floa
     """By Akaike's criterion, how many of the columns of `more` to add; and the variance left."""
     count, first = len(targets), 1 + given.shape[1]
     # The last column of R holds what each further column explains of the targets.
-    r = np.linalg.qr(np.column_stack([np.ones(count), given, more, targets]), mode="r")[:, -1]
+    columns = np.column_stack([np.ones(count), given, more, targets])
+    r = np.asarray(np.linalg.qr(columns, mode="r"))[:, -1]
     left = np.append(np.cumsum(r[::-1] ** 2)[::-1], np.zeros(first + more.shape[1] + 1))
     used = first + np.arange(more.shape[1] + 1)
     variance = np.maximum(left[used] / np.maximum(count - used, 1), 1e-14)
