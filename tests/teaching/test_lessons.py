@@ -588,7 +588,8 @@ def competition(by_hand, dead, conscience, means):
 def codebooks(gas, picture, classes):
     assert gas.end()["dead_neurons"] == 0 and classes.end()["test_accuracy"] > 0.9
     (blocks, pixels), neurons = picture.setup.data.inputs.shape, picture.setup.neuron_count
-    assert picture.step.expects.accepts(bits := np.log2(neurons))
+    bits = np.log2(neurons)
+    assert picture.step.expects.accepts(bits)
     ratio = 8 * blocks * pixels / (blocks * bits + 8 * neurons * pixels)
     picture.says(f"{blocks:,} blocks", f"{neurons} neurons", f"of {8 * pixels}", f"{ratio:.1f}")
 
