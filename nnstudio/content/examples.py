@@ -1,9 +1,11 @@
-"""The opening example, and letters to store."""
+"""The opening example, the network of four regimes, and letters to store."""
 
 import numpy as np
 
 from nnstudio.families.recurrent.dynamics import Parallel
+from nnstudio.families.recurrent.memory.edits import add_patterns, cue, store_again, with_noise
 from nnstudio.families.recurrent.memory.patterns import Pattern
+from nnstudio.families.recurrent.memory.storage import stored
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.layout import Layout
@@ -32,6 +34,14 @@ def letters(names: str = _NAMES) -> list[Pattern]:
         Pattern(name, np.array([mark == "#" for mark in drawing]))
         for name, drawing in zip(names, drawings, strict=True)
     ]
+
+
+def noisy_letter() -> Project:
+    """Three letters stored by Hebb's rule, and a T with a quarter of its pixels flipped."""
+    setup = add_patterns(RecurrentSetup.default(), letters("ATX"), columns=10)
+    setup = stored(store_again(setup, rule="hebb"))
+    damaged = with_noise(setup.memory.patterns[1].pixels, 25, np.random.default_rng(1))
+    return Project(cue(setup, damaged), layout=Layout(speed=50))
 
 
 def four_regimes() -> Project:

@@ -43,6 +43,11 @@ class Setup:
         """Whether a run under `earlier` can go on under this setup."""
         raise NotImplementedError
 
+    @classmethod
+    def empty(cls) -> "Setup":
+        """What File > New gives."""
+        return cls.default()
+
     def following_seed(self) -> Self:
         """Without whatever would keep a new seed from giving another run."""
         return self

@@ -1,9 +1,18 @@
 """What a kind of network is to the rest of the application."""
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from nnstudio.core.messages import Message
+
+
+class ReadyNetwork(NamedTuple):
+    """An entry of the Networks menu."""
+
+    name: Message  # as the textbooks have it
+    setup: Callable[[Any], Any]  # from the family's present setup, whose own data it may keep
+    speed: float | None = 30.0
 
 
 class Family(NamedTuple):

@@ -17,6 +17,7 @@ from nnstudio.project.project import Project
 from nnstudio.project.scene import Scene
 from nnstudio.teaching.lesson_edits import with_lesson
 
+TOUR_KEY = "tour"
 RUN = None  # as a step's `play`
 # Spaces at which a line must not break: around "=", in "d − y", and between the numbers of a state.
 _TIGHT = re.compile(r" (?=[=≈<>×])|(?<=[=≈<>×]) |(?<=\d,) (?=[+−]\d)| (?=− [a-z])|(?<=−) (?=[a-z])")

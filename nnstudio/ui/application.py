@@ -16,6 +16,7 @@ from nnstudio.ui.startup.memory import share_one_heap
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from nnstudio.project.project import Project
     from nnstudio.ui.shell.window import Window
 
 # Idle BLAS threads spin, and would take the cores that the window and the simulation need.
@@ -56,7 +57,6 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
-    from nnstudio.content.examples import four_regimes
     from nnstudio.runtime.player import Player
     from nnstudio.ui.assembly import new_window
     from nnstudio.ui.files.file_menu import FileMenu
@@ -70,7 +70,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     apply_saved_language()
     apply_saved_theme()
     favour_the_window()
-    window = new_window(four_regimes())
+    window = new_window(opening_project(file is None))
     window.add_feature(CompileProgress(window, compilers))
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() < window.height() + _TITLE_BAR:
@@ -84,6 +84,20 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     application.file_requested.connect(window.feature(FileMenu).open)
     begin_session(window, file)
     return window
+
+
+def opening_project(may_tour: bool = True) -> "Project":
+    """The very first launch opens the tour."""
+    from PySide6.QtCore import QSettings
+
+    from nnstudio.content.examples import noisy_letter
+
+    if not may_tour or QSettings().value("toured", False, bool):
+        return noisy_letter()
+    from nnstudio.content.lessons.tour import TOUR
+
+    QSettings().setValue("toured", True)
+    return TOUR.project()
 
 
 def favour_the_window() -> None:

@@ -9,6 +9,7 @@ from nnstudio.ui.lessons.feature import Lessons
 from nnstudio.ui.presentation import Presentation
 from nnstudio.ui.reports.feature import Reports
 from nnstudio.ui.shell.edit_menu import EditMenu
+from nnstudio.ui.shell.networks_menu import ExperimentsMenu, NetworksMenu
 from nnstudio.ui.shell.view_menu import ViewMenu
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.startup.about import About
@@ -17,6 +18,8 @@ FEATURES: tuple[type[Feature], ...] = (
     FileMenu,
     EditMenu,
     ViewMenu,
+    NetworksMenu,
+    ExperimentsMenu,
     LanguageMenu,
     Lessons,
     Presentation,

@@ -71,6 +71,10 @@ class ExperimentStudy(Study):
             changes.setdefault("values", ())
         super().set_options(**changes)
 
+    @classmethod
+    def experiments(cls) -> dict[Message, dict[str, Any]]:
+        return {Message("Vary a setting over many seeds"): {}}
+
     def picture(self) -> QWidget:
         self.plot = Chart()
         self.curves = self.plot.layer(self._paint)

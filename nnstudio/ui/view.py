@@ -90,6 +90,11 @@ class View(QWidget):
         """Make the canvas: the part that is exported as a picture."""
         raise NotImplementedError
 
+    @classmethod
+    def experiments(cls) -> dict[Message, dict[str, Any]]:
+        """Its entries in the Experiments menu, each with the options that it sets."""
+        return {}
+
     def suited_options(self, project: Project) -> dict[str, Any]:
         """What suits this project better than the defaults, until the user sets an option."""
         return {}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from nnstudio.content import learning_projects as recipes
+from nnstudio.content.lessons.tour import TOUR
 from nnstudio.core.answers import Intermediate, NumberAnswer, choice, yes_or_no
 from nnstudio.core.messages import Message
 from nnstudio.families.recurrent.dynamics import Synchronous
@@ -86,6 +87,7 @@ def _stochastic() -> Iterator[Step]:
 
 
 CHAPTERS = {
+    Message("Dynamics"): (TOUR,),
     Message("Stochastic and dynamic neurons"): (
         BuiltInLesson(
             "stochastic",

@@ -68,6 +68,10 @@ class RecurrentSetup(Value, Setup, frozen=True, tag="recurrent"):
     def default(cls) -> "RecurrentSetup":
         return cls(Network([[0, -1, -3], [-1, 0, 2], [-3, 2, 0]]), np.array([1, 1, -1]))
 
+    @classmethod
+    def empty(cls) -> "RecurrentSetup":
+        return cls(Network(np.zeros((2, 2))), np.ones(2))
+
     @property
     def run_inputs(self) -> tuple[Any, ...]:
         stored = tuple(pattern.pixels for pattern in self.memory.stored)

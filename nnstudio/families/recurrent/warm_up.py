@@ -3,7 +3,7 @@
 from functools import partial
 
 import nnstudio as nn
-from nnstudio.content.examples import four_regimes
+from nnstudio.content.examples import noisy_letter
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
 from nnstudio.families.recurrent.simulation.energy import energy_of, outputs_of
 
@@ -12,7 +12,7 @@ _SWAP, _START = [[0, 1], [1, 0]], [1, -1]
 
 def _opening_example() -> None:
     """The window asks for the ticks meanwhile, so this begins with what they will need last."""
-    setup = four_regimes().recurrent
+    setup = noisy_letter().recurrent
     energy_of(setup.network, outputs_of(setup.network, setup.start[None]))
     run = DiscreteRun(setup.network, setup.start, setup.dynamics)
     run.advance(1)
@@ -42,6 +42,7 @@ def _map(dynamics: object) -> None:
 WARM_UPS = (
     _opening_example,
     partial(_dynamics, "sign", nn.Synchronous()),
+    partial(_dynamics, "tanh", nn.Synchronous()),
     partial(_dynamics, "tanh", nn.ContinuousTime()),
     _states,
     partial(_map, nn.Synchronous()),

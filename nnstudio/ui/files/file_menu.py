@@ -58,7 +58,7 @@ class FileMenu(Feature):
         add, menu = partial(self.window.add_action, "file"), self.window.menus["file"]
         add(
             tr("New"),
-            lambda: self.replace(Project(workspace=self.studio.project.workspace)),
+            lambda: self.replace(Project().with_setup(self.studio.project.setup.empty())),
             _KEYS.New,
         )
         add(tr("Open…"), self.choose, _KEYS.Open)

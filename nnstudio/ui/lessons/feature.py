@@ -2,6 +2,7 @@
 
 from nnstudio.core.answers import Goal
 from nnstudio.core.messages import Message, tr
+from nnstudio.project.layout import Layout
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project
 from nnstudio.teaching import lesson_edits as edits
@@ -53,6 +54,9 @@ class Lessons(Feature):
                 self.panel = LessonPanel(self.studio)
                 self.panel.answering.solved.connect(self._on_solved)
                 self.panel.step_chosen.connect(self.go_to)
+                self.panel.lessons_wanted.connect(self.show_gallery)
+                self.panel.own_file_wanted.connect(self._import_after_tour)
+                self.panel.end_wanted.connect(self._end_tour)
             self.panel.show_step(lesson, index, answered)
         self.window.page.set_guide(self.panel if lesson else None)
         if self.editing and not self.editor:
@@ -198,6 +202,19 @@ class Lessons(Feature):
         self.follow()
         if step := edits.present_step(self.studio.project):
             self._play(step)
+
+    def _end_tour(self) -> None:
+        """The tour's networks are nobody's work, so closing it leaves nothing to save."""
+        document, project = self.studio.document, self.studio.project
+        plain = project.replace(lesson=None, layout=Layout(speed=project.layout.speed))
+        if document.modified:
+            document.commit(plain, Message("Remove the lesson"))
+        else:
+            document.open(plain)
+
+    def _import_after_tour(self) -> None:
+        self._end_tour()
+        self.window.feature(FileMenu).choose_import()
 
     def _drop(self) -> None:
         def change(project: Project) -> Project:

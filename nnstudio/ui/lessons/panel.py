@@ -5,17 +5,26 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage, QPalette, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QSizePolicy,
+    QTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import tr
 from nnstudio.project.lesson import Lesson, Step
+from nnstudio.teaching.lesson_writing import TOUR_KEY
 from nnstudio.ui.lessons.markdown import MarkdownDocument
 from nnstudio.ui.lessons.pictures import decoded
 from nnstudio.ui.lessons.step_answer import StepAnswer
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import POSITIVE, font, theme
-from nnstudio.ui.widgets.controls import button, described, label, polish
+from nnstudio.ui.widgets.controls import button, column, described, label, polish
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.plot import tinted
 
@@ -124,6 +133,9 @@ class _StepBody(QWidget):
 
 class LessonPanel(QFrame):
     step_chosen = Signal(int)
+    lessons_wanted = Signal()
+    own_file_wanted = Signal()
+    end_wanted = Signal()
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -157,6 +169,21 @@ class LessonPanel(QFrame):
             tr("Put the network and the views as this step wants them."),
             lambda: self.step_chosen.emit(self._index),
         )
+        self._after_tour = column(
+            *(
+                described(QPushButton(text), text, tip)
+                for text, tip in [
+                    (tr("Choose a lesson…"), tr("Open the gallery of lessons.")),
+                    (tr("Use my own file…"), tr("Import a table, a matrix or a picture.")),
+                    (tr("Close the tour"), tr("Show all the settings and views.")),
+                ]
+            ),
+            spacing=6,
+        )
+        signals = self.lessons_wanted, self.own_file_wanted, self.end_wanted
+        for choice, signal in zip(self._after_tour.findChildren(QPushButton), signals, strict=True):
+            choice.setFont(font(1.2))
+            choice.clicked.connect(signal)
         footer = QHBoxLayout()
         footer.setSpacing(0)
         footer.addWidget(self.scene)
@@ -170,6 +197,7 @@ class LessonPanel(QFrame):
         layout.addWidget(self.title)
         layout.addSpacing(2)
         layout.addWidget(_StepBody(self.text, self.answering), 1)
+        layout.addWidget(self._after_tour)
         layout.addLayout(footer)
         polish(self)
 
@@ -185,6 +213,7 @@ class LessonPanel(QFrame):
         self.count.setText(f"{index + 1} / {len(lesson.steps)}")
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(lesson.steps))
+        self._after_tour.setVisible(lesson.built_in == TOUR_KEY and not self.next.isEnabled())
         self.scene.setEnabled(step.scene is not None)
 
     def _list_steps(self) -> None:

@@ -151,7 +151,9 @@ class Window(QMainWindow):
             "file": tr("&File"),
             "edit": tr("&Edit"),
             "view": tr("&View"),
+            "networks": tr("&Networks"),
             "run": tr("&Run"),
+            "experiments": tr("E&xperiments"),
             "lessons": tr("&Lessons"),
             "help": tr("&Help"),
         }

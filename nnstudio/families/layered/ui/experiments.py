@@ -92,6 +92,13 @@ class TrainingExperimentsView(ExperimentStudy):
     _basis: LearningSetup
     _loaded: tuple[Any, ...] = ()
 
+    @classmethod
+    def experiments(cls) -> dict[Message, dict[str, Any]]:
+        return {
+            Message("Vary a setting over many seeds"): {"cross_validated": False},
+            Message("Cross-validation"): {"cross_validated": True},
+        }
+
     @property
     def name(self) -> str:
         kind, setting = self.options.kind, _LABELS[self.options.kind].translated()

@@ -114,6 +114,10 @@ class RaceView(Study):
             return None
         return Message("This method has no trainers to race. Choose the method Backpropagation.")
 
+    @classmethod
+    def experiments(cls) -> dict[Message, dict[str, Any]]:
+        return {Message("Race the trainers"): {}}
+
     def sources(self, project: Project) -> tuple[Any, ...]:
         setup, options = project.learning.replace(pinned=()), self.options
         if self._taken and self._taken[0] == setup:  # a click on a row leaves the race as it is

@@ -2,6 +2,7 @@
 
 from nnstudio.core.messages import InputError, Joined, Message
 from nnstudio.families.recurrent.two_layer import edits
+from nnstudio.families.recurrent.two_layer.catalogue import SPEEDS
 from nnstudio.families.recurrent.two_layer.setup import NETWORK, NETWORKS
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -10,7 +11,7 @@ from nnstudio.ui.widgets.form import ChoiceBox
 from nnstudio.ui.workspace import Section
 
 _OPTIONS = {"hopfield": Message("Hopfield network"), **NETWORKS}
-_SPEEDS = {"hopfield": 30, "bidirectional": 2, "hamming": 5, "boltzmann": 3000}
+_SPEEDS = {"hopfield": 30, **SPEEDS}
 
 
 def network_of(project: Project) -> str:

@@ -33,6 +33,10 @@ class ExperimentOptions(Value, frozen=True):
 class _MemoryExperiment(MemoryView, ExperimentStudy):
     Options = ExperimentOptions
 
+    @classmethod
+    def experiments(cls) -> dict[Message, dict[str, Any]]:
+        return {cls.title: {}}
+
     @property
     def name(self) -> str:
         return self.title.translated()

@@ -69,6 +69,10 @@ class ExperimentsView(ExperimentStudy, NetworkStudy):
     def name(self) -> str:
         return _NAMES[self.options.kind].translated()
 
+    @classmethod
+    def experiments(cls) -> dict[Message, dict[str, Any]]:
+        return {name: {"kind": kind} for kind, name in _NAMES.items()}
+
     def origin(self) -> str:
         if self.options.kind in _RANDOM:
             return tr("Each seed makes its own random network.")

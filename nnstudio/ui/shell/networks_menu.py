@@ -1,0 +1,67 @@
+"""The Networks menu, which has every network by its textbook name, and the Experiments menu."""
+
+from functools import partial
+from typing import Any
+
+from nnstudio.core.family import Family, ReadyNetwork
+from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.families import FAMILIES
+from nnstudio.ui.shell.window import Feature
+from nnstudio.ui.theme import font
+
+
+class NetworksMenu(Feature):
+    def populate(self) -> None:
+        self.window.menus["networks"].aboutToShow.connect(self._list)
+
+    def _list(self) -> None:
+        """Only now, since it imports every family."""
+        menu = self.window.menus["networks"]
+        menu.clear()
+        for workspace in (family for family in FAMILIES.values() if not family.under):
+            menu.addSeparator()
+            heading = menu.addAction(workspace.title.translated())
+            heading.setEnabled(False)
+            heading.setFont(font(bold=True))
+            for family in (each for each in FAMILIES.values() if each.switch == workspace.key):
+                for network in family.part("catalogue").NETWORKS:
+                    menu.addAction(network.name.translated(), partial(self._open, family, network))
+
+    def _open(self, family: Family, network: ReadyNetwork) -> None:
+        studio, project = self.studio, self.studio.project
+        earlier = project.setup_of(family.key)
+        try:
+            setup = network.setup(earlier)
+        except InputError as error:
+            studio.complain(error.message)
+            return
+        theirs = {view.key for view in family.part("ui.workspace").WORKSPACE.views}
+        options = {key: each for key, each in project.layout.options.items() if key not in theirs}
+        layout = project.layout.replace(
+            views=(), front=(), controls=(), options=options, speed=network.speed
+        )
+        studio.playback.pause()
+        edited = project.with_setup(setup, layout=layout)
+        studio.document.commit(edited, network.name, runs={family.key: None})
+        if earlier not in (setup, earlier.default()):
+            studio.inform(Message("Edit > Undo brings back the network that was here before."))
+
+
+class ExperimentsMenu(Feature):
+    def populate(self) -> None:
+        self.window.menus["experiments"].aboutToShow.connect(self._list)
+
+    def _list(self) -> None:
+        menu = self.window.menus["experiments"]
+        menu.clear()
+        for kind in self.window.page.workspace.views:
+            for name, options in kind.experiments().items():
+                if kind.offered(self.studio.project):
+                    menu.addAction(name.translated(), partial(self._show, kind.key, options))
+        if menu.isEmpty():
+            menu.addAction(tr("This network has no experiment.")).setEnabled(False)
+
+    def _show(self, key: str, options: dict[str, Any]) -> None:
+        view = self.window.page.show_view(key)
+        if any(getattr(view.options, name) != value for name, value in options.items()):
+            view.set_options(**options, values=())
