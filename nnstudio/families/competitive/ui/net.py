@@ -74,7 +74,7 @@ class NetView(LiveView):
         "Each neuron is drawn where its weights are. Drag a neuron or a pattern. Double-click to "
         "add a pattern, and Shift-click to delete one."
     )
-    interval = 0.0
+    interval = 0.025
     always_reported = True
 
     class Options(Value, frozen=True):
@@ -186,7 +186,7 @@ class NetView(LiveView):
         )
         return self.shown[1].projection if shown == present else None
 
-    def _on_press(self, place: Floats, deleting: bool) -> None:
+    def _on_press(self, place: Any, deleting: bool) -> None:
         if (projection := self._projection()) is None:
             return
         neuron, near = self._neuron_at(place), self.plot.nearest(projection.points, place, _REACH)
