@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from nnstudio.content.manual import manual_pages
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -24,3 +26,8 @@ def test_python_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_help_lists_every_page():
+    listed = {page.path for page in manual_pages()}
+    assert listed == set(next(iter(listed)).parent.glob("*.md"))
