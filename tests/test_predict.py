@@ -76,7 +76,7 @@ def test_text_columns_are_coded_as_in_training(ask, tmp_path):
     header, *answers = ask(setup, "area,town\n50,kraków\n50,Łódź\n")
     assert header == ["price"]
     assert [float(row[0]) for row in answers] == pytest.approx([450, 250], rel=0.05)
-    assert "“Gdańsk”, which the network has not met" in ask(setup, "area,town\n50,Gdańsk\n")
+    assert "“Gdańsk”, which is not in the training data" in ask(setup, "area,town\n50,Gdańsk\n")
 
 
 def test_a_series_is_forecast(ask):

@@ -177,7 +177,7 @@ BUILT_IN = {
     "parity-4": BuiltInData(Message("Parity of 4 bits"), partial(_logic, 4, lambda ones: ones % 2)),
     "encoder-4": BuiltInData(Message("Encoder of 4"), partial(_encoder, 4)),
     "encoder-8": BuiltInData(Message("Encoder of 8"), partial(_encoder, 8)),
-    "three-to-one": BuiltInData(Message("Three +1 to one −1"), _noisy_labels),
+    "three-to-one": BuiltInData(Message("Three +1s and one −1"), _noisy_labels),
     "blobs": BuiltInData(Message("Two blobs"), _blobs, 200, 0.3),
     "three-blobs": BuiltInData(Message("Three blobs"), partial(_blobs, classes=3), 240, 0.25),
     "moons": BuiltInData(Message("Moons"), partial(_two_classes, place=_moon), 200, 0.1),

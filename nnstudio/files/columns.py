@@ -110,13 +110,14 @@ def coded_names(
     for text in dict.fromkeys(texts):
         if text == UNKNOWN_NAME and spelling(text) not in number:
             raise InputError(
-                "{place} is a gap, and the network has met none in that column. Fill it in, or "
-                "delete the row.",
+                "{place} is empty, and the training data had no gaps in that column. Fill it in, "
+                "or delete the row.",
                 place=sheet.place(texts.index(text), column),
             )
         if spelling(text) not in number:
             raise InputError(
-                "{place} is “{text:.40}”, which the network has not met. It knows {known:.200}.",
+                "{place} is “{text:.40}”, which is not in the training data. The known values are "
+                "{known:.200}.",
                 place=sheet.place(texts.index(text), column),
                 text=text,
                 known=", ".join(categories),

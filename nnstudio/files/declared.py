@@ -50,7 +50,7 @@ def _rows(text: str) -> tuple[list[str], list[int]]:
 def _check_announced(said: int, count: float) -> None:
     if said != count:
         raise InputError(
-            "The file announces {said:.12} rows, but holds {count}.",
+            "The file says that it has {said:.12} rows, but holds {count}.",
             said=str(said),
             count=int(count),
         )

@@ -116,7 +116,7 @@ def _literals(text: str) -> dict[str, Text]:
         table, position = _bracketed(text, opening.start("bracket"))
         if opening["function"] and not _KEEPS_NUMBERS.fullmatch(opening["function"]):
             raise InputError(
-                "The function {name} is not worked out. Give the numbers themselves.",
+                "The function {name} cannot be calculated here. Give the numbers themselves.",
                 name=opening["function"],
             )
         closing = _CLOSING.match(text, position)
@@ -163,7 +163,7 @@ def _check_statements(script: str, names: set[str], last: bool = False) -> None:
 
 def _not_worked_out(statement: str) -> InputError:
     return InputError(
-        "“{text:.40}” is not worked out. Give the numbers themselves.",
+        "“{text:.40}” cannot be calculated here. Give the numbers themselves.",
         text=" ".join(statement.split()),
     )
 
@@ -294,7 +294,7 @@ def _octave(text: str) -> dict[str, Text]:
             rows = [f"{'0 ' * i}{row}{' 0' * (len(rows) - 1 - i)}" for i, row in enumerate(rows)]
         elif facts.get("rows", str(len(rows))) != str(len(rows)):
             raise InputError(
-                "The file announces {said:.12} rows, but holds {count}.",
+                "The file says that it has {said:.12} rows, but holds {count}.",
                 said=facts["rows"],
                 count=len(rows),
             )
@@ -381,7 +381,7 @@ def _side_by_side(runs: list[list[tuple[int, str]]], factor: float, indexed: boo
     if len(runs) > 2 or (len(runs) == 2 and len(runs[0]) != len(runs[1])):
         runs = runs if re.match(r"\s*[-\d]", runs[0][-1][1]) or indexed else runs[1:]  # a title
     if len({len(run) for run in runs}) > 1:
-        raise InputError("The runs of columns have different numbers of rows.")
+        raise InputError("The blocks of columns have different numbers of rows.")
     lines = []
     for first, *others in zip(*runs, strict=True):
         rest = [re.sub(r"^\S+", "", line) if indexed else line for _, line in others]

@@ -146,7 +146,7 @@ def _opened(file: IO[bytes]) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
     except ZIP_FAULTS:
-        raise InputError("This is no zip file, or it is damaged.") from None
+        raise InputError("This is not a zip file, or it is damaged.") from None
 
 
 def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:

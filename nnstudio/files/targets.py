@@ -115,7 +115,7 @@ def _doubt(sheet: Sheet, roles: list[Role]) -> Message | None:
     if len(sheet) > 5 and names_rows(sheet, last) and not is_binary(sheet.numbers[:200, others]):
         return Message("The last column seems to name the rows.")
     if not any(sheet.headers) and any(map(_SEVERAL_OUTPUTS.search, sheet.comments)):
-        return Message("The file's comment speaks of several outputs.")
+        return Message("The file's comment mentions several outputs.")
     if sheet.set_apart:
         return Message(
             "A tab sets the last {count} columns apart, so they may all be targets.",

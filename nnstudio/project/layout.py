@@ -26,7 +26,7 @@ class Layout(Value, frozen=True):
             Message("From one step a second to as fast as the computer can."),
             low=1,
             high=1e9,
-            blank=Message("flat out"),
+            blank=Message("fastest"),
         ),
     ] = 30.0
     step: int = 0  # of the lesson

@@ -36,12 +36,12 @@ class Step(Value, frozen=True):
             Message("Steps to play"),
             Message(
                 "How far the run goes once the answer is revealed or, with no question, once the "
-                "scene is set. Leave it empty to let it run."
+                "step opens. Leave it empty for no limit."
             ),
             low=0,
             high=1e9,
             whole=True,
-            blank=Message("run on"),
+            blank=Message("no limit"),
         ),
     ] = 0
     expects: Answer | None = None  # with none, the answer is only revealed

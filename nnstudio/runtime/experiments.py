@@ -28,7 +28,7 @@ REPEATS = Number(
 )
 FOLDS = Number(
     Message("Folds"),
-    Message("The rows are divided into so many folds. Each is held out of training in turn."),
+    Message("The rows are divided into this many folds. Each is held out of training in turn."),
     low=2,
     high=1000,
     whole=True,
@@ -216,7 +216,7 @@ class Outcome:
     def brief_table(self) -> Table:
         """For a page: each interval in one cell, and no count of the trials."""
         whole, count = self.table(), len(self.experiment.series)
-        spread = tr("Mean ± deviation") if self.experiment.folds else tr("95% interval")
+        spread = tr("Mean ± standard deviation") if self.experiment.folds else tr("95% interval")
 
         def interval(low: Any, high: Any) -> str:
             return "" if low is None or high is None else f"{printed(low, 3)} … {printed(high, 3)}"

@@ -69,7 +69,7 @@ def read_working(text: str) -> tuple[Intermediate, ...]:
         name, _, value = line.rpartition("=")
         if not name.strip() or len(found) == MOST_INTERMEDIATES:
             raise InputError(
-                "Write at most {limit} results on the way, each as its name, = and its numbers.",
+                "Write at most {limit} intermediate results, each as its name, = and its numbers.",
                 limit=MOST_INTERMEDIATES,
             )
         numbers = _numbers(value)

@@ -155,7 +155,7 @@ def _mistake(answer: Numbers, given: Floats, wrong: int, tolerance: float) -> Me
 
 def beside_the_key(question: Question, response: Response) -> list[Block]:
     """A response and the right answer, for the lecturer."""
-    answer, theirs, key = question.answer, tr("Answered"), tr("Right answer")
+    answer, theirs, key = question.answer, tr("Student's answer"), tr("Right answer")
     if isinstance(answer, ChoiceAnswer):
         words = dict(answer.options)
         return [
@@ -177,4 +177,10 @@ def beside_the_key(question: Question, response: Response) -> list[Block]:
         for given, value, differs in zip(typed, right, wrong, strict=True)
     ]
     table = tuple(tuple(cells[k : k + width]) for k in range(0, len(cells), width))
-    return [Grid(names, table, tr("An arrow leads to the right entry.") if wrong.any() else "")]
+    return [
+        Grid(
+            names,
+            table,
+            tr("An arrow points from each wrong entry to the right one.") if wrong.any() else "",
+        )
+    ]

@@ -83,7 +83,8 @@ def load_key(path: Path) -> AnswerKey:
     if path.suffix.lower() == ".nnstudio" and (key := load(path).answer_key):
         return key
     raise InputError(
-        "“{name}” is no key file. That is the .nnstudio file beside the printed answer key.",
+        "“{name}” is not a key file. The key file is the .nnstudio file beside the printed answer "
+        "key.",
         name=path.name,
     )
 

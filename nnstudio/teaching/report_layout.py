@@ -94,7 +94,7 @@ class _Layout:
         self._facts[tr("Seed")] = str(entry.seed)
         changed = tuple(fact for fact in self._facts.items() if earlier.get(fact[0]) != fact[1])
         if gone := [name for name in earlier if name not in self._facts]:
-            changed += ((tr("No longer used"), ", ".join(gone)),)
+            changed += ((tr("Settings that no longer apply"), ", ".join(gone)),)
         if changed:  # another run may well end in the same words
             self._verdict = None
         # Where many have come or gone, a list of changes would leave the reader guessing.

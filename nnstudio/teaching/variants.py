@@ -48,7 +48,7 @@ class Variants(Value, frozen=True):
     starts: Annotated[
         bool,
         Flag(
-            Message("And in the start"),
+            Message("Vary the start too"),
             Message("With stored patterns, a start is one of them with some pixels flipped."),
             applies=lambda plan: plan.varied != "start",
         ),
@@ -151,8 +151,9 @@ class _Drawer:
         if not judged and not idle:
             raise InputError(
                 Plural(
-                    "Only {n} variant was found. Let more differ.",
-                    "Only {n} different variants were found. Ask for fewer, or let more differ.",
+                    "Only {n} variant was found. Let the variants differ in more ways.",
+                    "Only {n} different variants were found. Ask for fewer, or let them differ in "
+                    "more ways.",
                     n=len(self.made),
                 )
             )

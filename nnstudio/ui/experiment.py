@@ -196,7 +196,7 @@ class ExperimentStudy(Study):
     def _on_click(self, x: float, y: float) -> None:
         if point := self._point_at((x, y)):
             edit = self.edit_for(self.result, point[0], float(self.result.values[point[1]]))
-            self.load(Message("Load from the picture"), edit)
+            self.load(Message("Use the settings of this point"), edit)
 
     def _on_hover(self, place: Any) -> None:
         if (point := self._point_at(place)) is None:

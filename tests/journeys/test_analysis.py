@@ -91,7 +91,7 @@ def test_an_edit_during_a_computation_drops_the_old_networks_result(user):
 def test_a_view_that_was_hidden_during_an_edit_does_not_show_the_old_result(user):
     view = opened(user, "attractors", project_of(THREE, [1, 1, 1], nn.Synchronous()))
     user.view("states")
-    user.choose("On a tie", "Go up")
+    user.choose("On a tie", "Take the higher state")
     view.task.start = lambda work: None  # holds the new result back
     view.window().page.show_view("attractors")
     assert view.grid.model().rowCount() == 0
@@ -99,8 +99,8 @@ def test_a_view_that_was_hidden_during_an_edit_does_not_show_the_old_result(user
 
 def test_the_maps_axes_follow_the_locks(user):
     view = opened(user, "regime-map", cells=6)
-    user.choose("Up", "Weight", view)
-    user.type("Up: j", 3, view)
+    user.choose("Vertical", "Weight", view)
+    user.type("Vertical: j", 3, view)
     user.choose("Colour", "Exponent", view)
     user.settle()
     user.click_plot(view.plot, 1, 4)
@@ -108,9 +108,9 @@ def test_the_maps_axes_follow_the_locks(user):
     weights = user.project.recurrent.network.weights
     assert weights[0, 2] == weights[2, 0] == view.result.y.values[5]
     assert "Largest" in view.legend.text()
-    user.type("Up: j", 1, view)
-    assert "Self-links are locked" in view.reason.text()
-    user.choose("Up", "Gain", view)
+    user.type("Vertical: j", 1, view)
+    assert "Turn off “No self-links”" in view.reason.text()
+    user.choose("Vertical", "Gain", view)
     assert "same parameter" in view.reason.text()
 
 
@@ -189,7 +189,7 @@ def test_a_larger_networks_plane_names_its_slice(user):
 def test_comparing_dynamics_and_taking_one(user):
     view = opened(user, "compare", project_of(THREE, [1, 1, 1], nn.Sequential()))
     assert [column.verdict.text() for column in view.columns[::2]] == ["Period 2", "Stationary"]
-    assert view.columns[0].cycling.text() == "Cycling: 1, 2, 3"
+    assert view.columns[0].cycling.text() == "Cycling neurons: 1, 2, 3."
     user.click_plot(view.columns[0].states, 2, 2)
     paused(user)
     assert user.project.recurrent.dynamics == nn.Synchronous()
@@ -280,7 +280,7 @@ def test_experiments_give_up_the_choices_that_do_not_suit_another_task(user):
     assert view.options.kind == "delays" and view.result.values.tolist() == [1, 2, 3, 4, 6, 9, 12]
     kinds = user.control("Vary", within=view).model()
     assert [kinds.item(k).isEnabled() for k in range(3)] == [True, False, True]
-    user.choose("Vary", "Rate", view)
+    user.choose("Vary", "Learning rate", view)
     user.settle()
     assert (view.options.kind, view.options.measure) == ("rate", "error") and view.result
 

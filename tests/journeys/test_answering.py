@@ -59,7 +59,7 @@ def test_a_state_is_clicked_and_a_choice_is_picked(user):
     assert "“Yes” is not right" in form.outcome.text() and "Never" not in text(user)
     user.click("Reveal")
     assert "Never" in text(user) and not panel(user).answering.isVisible()
-    user.click("Set the scene")
+    user.click("Set up this step")
     assert panel(user).answering.form.field.cells() == ("",)
 
 
@@ -88,7 +88,7 @@ def test_a_lecturer_writes_checked_questions_and_adds_a_picture(user, tmp_path):
     (tmp_path / "a [net].jpg").write_text("no longer a picture")
     user.click("Add a picture…")
     pick(user, tmp_path / "a [net].jpg")
-    user.wait(lambda: "is no PNG" in user.notice)
+    user.wait(lambda: "is not a PNG" in user.notice)
 
     user.click("The checked answer")
     dialog = shown(user, AnswerEditor)

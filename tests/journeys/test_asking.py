@@ -116,7 +116,7 @@ def test_a_text_column_is_a_choice(user, tmp_path):
         user.settle()
         assert float(ask.bars.bars[0].number) == pytest.approx(price, abs=4)
     paste(user, ask, "age,kind\n3,huge")
-    assert "“huge”, which the network has not met" in user.notice
+    assert "“huge”, which is not in the training data" in user.notice
     export(user, tmp_path / "network.py", "The network as a NumPy function")
     prices = runpy.run_path(str(tmp_path / "network.py"))["answer"]([[3, "small"], [3, "big"]])
     assert prices[:, 0] == pytest.approx([3.5, 103.5], abs=4)

@@ -32,7 +32,7 @@ def test_the_class(user, tmp_path):
     user.choose("Hidden", "Logistic")
     user.choose("Loss", "Squared")
     user.click("Shuffle each epoch")
-    user.type("Rate", 2)
+    user.type("Learning rate", 2)
     hidden, output = (table for _, table in look(user, "weights").layers)
     paste(user, "0,5\t-0,4\t0,1\n-0,6\t0,7\t0,2", hidden)
     paste(user, "0,8\t0,9\t-0,3", output)
@@ -49,7 +49,7 @@ def test_the_class(user, tmp_path):
     user.choose("Example", "XOR at too large a rate")
     ends(user, "Unstable")
     user.click("Pin this run")
-    user.type("Rate", 2)
+    user.type("Learning rate", 2)
     user.click("Rewind")
     ends(user, "Solved")
     user.click("Pin this run")
@@ -98,7 +98,7 @@ def test_the_class(user, tmp_path):
         0.8 - 2 * delta * h[0],
     ):
         assert re.search(rf"[=→]\s{round(value, 4)}", page.text)
-    rates, success = numbers(row[:2] for row in page.table("Rate")).T
+    rates, success = numbers(row[:2] for row in page.table("Learning rate")).T
     assert rates.tolist() == [0.02, 2, 300] and success[1] > 0.5 > max(success[::2])
     counts = numbers(row[1:] for row in page.table("setosa"))
     assert np.trace(counts) / counts.sum() == pytest.approx(1, abs=0.1)

@@ -306,7 +306,7 @@ def test_the_dark_theme_keeps_the_project_and_the_run(user):
     user.menu("view", "Dark theme")
     user.wait(lambda: user.window.palette().window().color().lightness() < 60)
     user.settle()
-    assert user.window.transport.clock.text() == "sweep 0 + tick 1"
+    assert user.window.transport.clock.text() == "sweep 1, tick 1"
 
 
 def test_every_control_has_a_name_and_a_tooltip(user):

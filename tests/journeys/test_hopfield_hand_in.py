@@ -44,7 +44,7 @@ def test_sampled_attractors_lead_to_a_spurious_state_that_is_not_green(user):
     user.type("Random starts", 300)
     user.settle()
     names = [view.sheet.tile(k).caption.split("\n")[0] for k in range(view.sheet.count)]
-    assert {"A", "T", "X", "Negative of A", "Spurious"} <= set(names)
+    assert {"A", "T", "X", "Inverse of A", "Spurious"} <= set(names)
     assert sum(row[1] for row in view.table().rows) == 300
     user.click_at(view.sheet, view.sheet.tile_box(names.index("Spurious")).center())
     user.settle()

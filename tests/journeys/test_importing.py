@@ -71,11 +71,14 @@ def test_a_matrix_is_previewed_imported_and_undone(user):
 
 @pytest.mark.parametrize(
     ("choice", "weights", "locked"),
-    [("Lift the lock", [[0, 1], [3, 0]], False), ("Average the mirrors", [[0, 2], [2, 0]], True)],
+    [
+        ("Keep them as they are", [[0, 1], [3, 0]], False),
+        ("Average each pair", [[0, 2], [2, 0]], True),
+    ],
 )
 def test_an_asymmetric_matrix_is_asked_about(user, choice, weights, locked):
     finish(user, paste(user, "[0 1; 3 0]"))
-    assert "row 1, column 2 is 1, but its mirror is 3" in answer(user, choice)
+    assert "row 1, column 2 is 1, but row 2, column 1 is 3" in answer(user, choice)
     setup = user.project.recurrent
     assert (setup.network.weights.tolist(), setup.symmetric) == (weights, locked)
 
@@ -258,7 +261,7 @@ def test_the_alphabet_starts_from_the_language_and_can_be_changed(user, tmp_path
     dialog.reject()
     dialog = start_import(user, tmp_path / "a.csv")
     for alphabet, name in (("Western", "äëèíà"), ("Cyrillic", "длина")):
-        user.choose("Alphabet", alphabet, dialog)
+        user.choose("Encoding", alphabet, dialog)
         assert can_import(user, dialog)
         assert dialog.target.column.itemText(0) == name
 

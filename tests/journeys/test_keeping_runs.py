@@ -42,7 +42,7 @@ def trained(user):
     """XOR, solved by raising the rate after 100 epochs."""
     user.open(READY["slow"].project())
     go(user, 1200)
-    user.type("Rate", 2)
+    user.type("Learning rate", 2)
     run_to_the_end(user)
     assert user.verdict.startswith("Solved") and user.studio.snapshot.marks == (1200,)
     return standing(user)
@@ -120,7 +120,7 @@ GESTURES = {
     "example": lambda user: user.choose("Example", "XOR, solved"),
     "dice": lambda user: user.click("New seed"),
     "biases": lambda user: user.choose("Biases", "Off"),
-    "an earlier change": lambda user: (go(user, 300), user.type("Rate", 1), go(user, 0)),
+    "an earlier change": lambda user: (go(user, 300), user.type("Learning rate", 1), go(user, 0)),
 }
 
 
@@ -201,7 +201,7 @@ def test_importing_the_same_table_again_starts_afresh(user, tmp_path):
         user.click("Import", start_import(user, tmp_path / "own.csv"))
         assert standing(user)[0] == 0
         go(user, 90)
-        user.type("Rate", 0.01)
+        user.type("Learning rate", 0.01)
 
 
 def test_a_method_comes_back_with_its_run(user, trained):
@@ -217,7 +217,7 @@ def test_a_method_comes_back_with_its_run(user, trained):
 def test_bring_back_shows_the_items_very_result_and_can_be_undone(user, trained, tmp_path):
     add(user, "error")
     user.press("Home")
-    user.type("Rate", 0.5)
+    user.type("Learning rate", 0.5)
     go(user, 360)
     later = standing(user)
     save(user, tmp_path / "lab.nnstudio")

@@ -76,7 +76,7 @@ def test_a_typed_network_is_stepped_through_by_hand(user):
     user.type("Neurons in layer 1", 2)
     for name, option in [("Hidden", "Logistic"), ("Loss", "Squared"), ("Biases", "Frozen")]:
         user.choose(name, option)
-    user.type("Rate", "0,5")
+    user.type("Learning rate", "0,5")
     layers = shown(user, "weights").layers
     paste_into(user, layers[0][1], "[.15 .2 .35; .25 .3 0]")
     type_into(user, layers[0][1], 1, 2, "0.35")
@@ -128,7 +128,7 @@ def test_a_slow_run_is_cured_on_the_way_and_compared(user):
     run(user)
     assert "Slow" in user.verdict and "raise the rate" in user.verdict
     user.click("Pin this run")
-    user.type("Rate", 2)
+    user.type("Learning rate", 2)
     user.type("Last epoch", 9000)
     user.settle()
     run(user)
@@ -156,12 +156,12 @@ def test_a_click_on_the_surface_trains_from_there(user):
 def test_points_are_clicked_onto_the_plane(user):
     start(user)
     plot = shown(user, "regions").plot
-    user.choose("A click", "adds 1")
+    user.choose("Edit points", "Add to class 1")
     user.settle()
     user.click_plot(plot, 0.5, 0.7)
     data = user.project.learning.data
     assert [*data.inputs[-1], *data.targets[-1]] == pytest.approx([0.5, 0.7, 1], abs=0.02)
-    user.choose("A click", "removes")
+    user.choose("Edit points", "Remove")
     user.settle()
     user.click_plot(plot, 0.45, 0.65)
     assert user.project.learning.data == nn.LearningSetup().data
@@ -199,7 +199,10 @@ def test_adaline_shows_the_bound_for_its_batch(user):
     assert "under 0.667 is sure" in settings.bound.text()
     user.type("Batch", 4)
     user.settle()
-    assert "exactly when the rate is under 0.314. This rate is not." in settings.bound.text()
+    assert (
+        "exactly when the rate is under 0.314. This rate is not under that limit."
+        in settings.bound.text()
+    )
     run(user)
     assert "Diverged" in user.verdict and np.isfinite(user.frame.weights).all()
 

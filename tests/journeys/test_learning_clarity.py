@@ -32,7 +32,7 @@ def test_a_cure_at_the_last_epoch_starts_again_beside_the_failed_run(user):
     run(user)
     user.choose("Loss", "Cross-entropy")
     user.settle()
-    assert "Run starts again with these settings" in user.window.verdict.advice.text()
+    assert "Run starts training again with these settings" in user.window.verdict.advice.text()
     run(user)
     assert legend(user) == [
         "this run (Loss: Cross-entropy)",
@@ -61,7 +61,7 @@ def test_all_nine_updates_are_in_sight(user):
     text = shown(user, "worked-step").text
     assert text.toPlainText().count("→") == 9
     assert text.verticalScrollBar().value() == text.verticalScrollBar().maximum()
-    assert "Ready" not in user.verdict and "Let it run" not in user.verdict
+    assert "Ready" not in user.verdict and "Keep training" not in user.verdict
 
 
 @pytest.mark.parametrize(("key", "count"), [("xor", 6), ("by-hand", 8), (None, 5)])

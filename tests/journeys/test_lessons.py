@@ -72,7 +72,7 @@ def test_a_student_predicts_reveals_and_goes_on(user):
 def test_a_scene_does_not_lose_the_students_changes(user):
     begin(user, "four-regimes")
     user.type("Gain", "0,77")
-    user.click("Set the scene")
+    user.click("Set up this step")
     assert user.project.recurrent.network.gain == 0.3
     user.click("Next step")
     user.studio.playback.pause()
@@ -127,7 +127,7 @@ def test_the_energy_plot_keeps_the_guarantee_back_until_reveal(user):
     user.settle()
     assert list(user.view("energy").table().headers[1:]) == ["E"]
     user.press("F8")
-    user.wait(lambda: list(user.view("energy").table().headers[1:]) == ["E: never rises"])
+    user.wait(lambda: list(user.view("energy").table().headers[1:]) == ["E never rises"])
 
 
 def test_the_raster_shows_the_start_of_a_lone_neuron(user):

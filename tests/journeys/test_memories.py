@@ -104,7 +104,7 @@ def test_patterns_follow_the_choice_and_each_network_shows_only_its_own_views(us
     menu = QMenu(user.window)
     user.window.page.list_views(menu)
     titles = {action.text() for action in menu.actions()}
-    assert "Layers" in titles and not titles & {"Bifurcation", "MAXNET", "Dreams"}
+    assert "Layers" in titles and not titles & {"Bifurcation", "MAXNET", "Generated states"}
     user.click("Learning")
     user.click("Dynamics")
     assert user.project.workspace == "memories"

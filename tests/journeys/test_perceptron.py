@@ -26,7 +26,7 @@ def test_a_boolean_function_from_zero_weights(user, tmp_path):
     user.type("Formula", "(x1 or x2) and x3 and not x4", dialog)
     user.settle()
     user.choose("Method", "Perceptron")
-    user.type("Rate", 0.3)
+    user.type("Learning rate", 0.3)
     for foreign in ("Goal", "Gain", "Batch", "Momentum", "Hidden size"):
         with pytest.raises(LookupError):
             user.control(foreign)

@@ -74,7 +74,7 @@ def test_items_are_reordered_commented_removed_and_brought_back(user):
     user.press("Right")
     for key in ("explain", "states", "energy"):
         add(user, key)
-    user.choose("On a tie", "Go up")
+    user.choose("On a tie", "Take the higher state")
     dialog = review(user)
     QTest.keyClicks(dialog.author, "Group 3")
     user.click("Move down", dialog)
@@ -96,7 +96,7 @@ def test_a_change_on_the_way_is_reported(user):
     user.open(xor(0.02))
     user.click("Run")
     user.settle()
-    user.type("Rate", 2)
+    user.type("Learning rate", 2)
     user.type("Last epoch", 9000)
     user.settle()
     user.click("Run")
@@ -159,7 +159,7 @@ def test_lessons_follow_each_other_unasked_while_only_the_report_is_unsaved(user
         user.settle()
     user.type("Seed", 7)
     lessons.open("xor")
-    assert "report comes along" in shown(user, QMessageBox).text()
+    assert "report will be kept" in shown(user, QMessageBox).text()
     answer(user, "Do not save")
     user.settle()
     assert titles(user) == ["Graph"]
@@ -179,7 +179,7 @@ def test_an_experiment_is_named_and_says_where_its_weights_come_from(user, tmp_p
     assert "First weights: drawn anew for each seed" in page.text
     for untrue in ("as given", "0.123", "layer 1", "Weights and biases"):
         assert untrue not in page.text
-    assert re.fullmatch(r"0\.\d{3} … (1|0\.\d{3})", page.table("Rate")[1][2])
+    assert re.fullmatch(r"0\.\d{3} … (1|0\.\d{3})", page.table("Learning rate")[1][2])
 
 
 def test_a_table_keeps_its_caption(user):

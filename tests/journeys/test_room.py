@@ -17,13 +17,13 @@ def settings_on_show(user):
 def test_rare_settings_unfold_and_fold_again(user):
     user.open(READY["iris"].project())
     few = settings_on_show(user)
-    assert {"Method", "Data", "Rate", "Hidden size"} <= few
+    assert {"Method", "Data", "Learning rate", "Hidden size"} <= few
     assert not user.window.page.settings.verticalScrollBar().maximum()
     user.click("Training: more settings")
     assert settings_on_show(user) - few == {"Batch", "Loss", "Decay"}
     user.type("Batch", "8")
     assert user.project.learning.trainer.batch == 8
-    assert settings_on_show(user) - few == {"Batch", "Changes", "Loss", "Decay"}
+    assert settings_on_show(user) - few == {"Batch", "Batch update", "Loss", "Decay"}
     user.click("Training: more settings")
     assert settings_on_show(user) == few
 

@@ -154,7 +154,7 @@ def test_sweeps_keep_counting_when_the_schedule_changes_under_a_run():
     player.edit(replace_at(project, "recurrent.dynamics", nn.Sequential()))
     go(player, 47)
     frame = go(player, 46)
-    assert str(player.snapshot().clock) == "sweep 42 + tick 1"
+    assert str(player.snapshot().clock) == "sweep 43, tick 1"
     assert frame.active.tolist() == [0]
     assert (np.diff(frame.trace.times) > 0).all()
 

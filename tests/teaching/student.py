@@ -176,7 +176,7 @@ class Learning(Sheet):
                 "Δw = η (d − y) p": self._dynamic,
             }
             for change, part in zip(changes, self.pick(rules)(tables, x, more), strict=True):
-                change += float(number(self.facts["Rate"])) * part
+                change += float(number(self.facts["Learning rate"])) * part
         batch = {"adds up its patterns' changes": 1, "mean of its patterns'": len(shown.rows)}
         share = self.pick(batch) if len(shown.rows) > 1 else 1
         for change in changes:
@@ -189,7 +189,7 @@ class Learning(Sheet):
         """y and dy/du."""
         f, gain = self.function(f"{label}: "), float(self.gain)
         slope = (f(gain * (u + 1e-7)) - f(gain * (u - 1e-7))) / 2e-7
-        if self.says("At a corner its slope counts as 0"):
+        if self.says("has a corner, its slope counts as 0"):
             slope[abs(f(gain * (u + 1e-7)) + f(gain * (u - 1e-7)) - 2 * f(gain * u)) > 1e-9] = 0
         return f(gain * u), slope
 

@@ -201,7 +201,7 @@ def test_names_stay_text_in_the_csv(lab, tmp_path, capsys):
     assert [row[0] for row in rows[1:3]] == ["'=1+1", 'a,"b" c']
     assert len({len(row) for row in rows}) == 1
     assert main(["mark", str(tmp_path / "in" / "0.nnstudio"), str(tmp_path / "in")]) == 2
-    assert "no key file" in capsys.readouterr().err
+    assert "not a key file" in capsys.readouterr().err
 
 
 def test_weights_that_are_asked_for_are_kept_by_the_key_alone():

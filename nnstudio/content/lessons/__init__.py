@@ -22,8 +22,8 @@ def _stochastic() -> Iterator[Step]:
     yield step(
         Message("A neuron that throws dice"),
         Message(
-            "In a **stochastic** neuron the field sets only the probability P of the output +1. "
-            "The neuron draws a random number R between 0 and 1, and gives +1 if P > R."
+            "In a **stochastic** neuron the weighted sum u sets only the probability P of the "
+            "output +1. The neuron draws a random number R between 0 and 1, and gives +1 if P > R."
         ),
         scene(lone, "graph explain raster", speed=10),
         chance,
@@ -40,15 +40,18 @@ def _stochastic() -> Iterator[Step]:
         scene(recipes.stochastic_and(), "firing"),
         chance,
         notes=[
-            Message("The bottom line is about training this neuron, which this lesson does not do.")
+            Message(
+                "The line at the bottom of the window is about training this neuron, which this "
+                "lesson does not do."
+            )
         ],
         ask=Message("What does the neuron become as β grows?"),
         expects=choice(
             Message("A sign neuron"), Message("A fair coin"), Message("A linear neuron"), right=0
         ),
         answer=Message(
-            "One that always takes the sign of its field, and a fair coin. So 1/β acts as a "
-            "**temperature**."
+            "A sign neuron, which always takes the sign of its weighted sum. As β falls to 0, it "
+            "becomes a fair coin. So 1/β acts as a **temperature**."
         ),
     )
     weights = [[0, 1, -0.5], [1, 0, 0.5], [-0.5, 0.5, 0]]

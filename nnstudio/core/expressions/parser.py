@@ -112,7 +112,7 @@ class Parser:
         elif self.next.kind == "number":
             message = Message("An operation is missing before “{sign}”.", sign=sign)
         else:
-            message = Message("“{sign}” cannot stand at this place.", sign=sign)
+            message = Message("“{sign}” cannot be used here.", sign=sign)
         return FormulaError(message, self.next.span)
 
     def missing(self) -> FormulaError:

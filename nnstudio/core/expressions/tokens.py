@@ -68,7 +68,7 @@ def tokens(text: str, at: int, spellings: Mapping[str, str], split: Splitter) ->
         elif match := _WORD.match(text, at):
             found = list(_names(match, spellings, split))
         else:
-            unknown = Message("The sign “{sign}” cannot be used in this formula.", sign=text[at])
+            unknown = Message("The symbol “{sign}” cannot be used in this formula.", sign=text[at])
             raise FormulaError(unknown, (at, at + 1))
         yield from found
         at = found[-1].span[1]

@@ -105,7 +105,7 @@ def _twist(measures: Measures) -> Message | None:
     if not measures.grid.is_line:
         if (share := measures.folded_share) <= _FOLDED:
             return None
-        return Message("The net folds over itself: {share:.0%} of it lies face down.", share=share)
+        return Message("The map folds over itself: {share:.0%} of it is turned over.", share=share)
     if not (count := measures.crossings):
         return None
     if measures.is_tour:
@@ -162,11 +162,15 @@ class _Trials:
             own, other = (each.accuracy(False) or 0.0 for each in (measures, usual))
             if own >= other - _FEWER_RIGHT:
                 return None
-            return Message("Usual settings get {share:.0%} right in training.", share=other)
+            return Message(
+                "The usual settings get {share:.0%} of the training patterns right.", share=other
+            )
         limit = (_WORSE_MAP if setup.is_map else _WORSE) * usual.error
         if measures.error <= max(limit, usual.error + _NEGLIGIBLE * self.problem.spread):
             return None
-        return Message("As many neurons can reach an error of {error:.3g}.", error=usual.error)
+        return Message(
+            "The same number of neurons can reach an error of {error:.3g}.", error=usual.error
+        )
 
     def cured(self, remedy: Remedy) -> Work[bool]:
         ended = yield from self.run(remedy.setup, self.problem.seed + remedy.later_seed)
@@ -218,9 +222,13 @@ def _with_remedy(
             advice = Joined(remedy.words, Message("The run is too long to try that in advance."))
             return Finding(name, evidence, advice, remedy)
     if name == "twisted":
-        advice = Message("No usual cure worked in trial runs. This grid may not suit the data.")
+        advice = Message(
+            "None of the usual remedies worked in trial runs. This grid may not suit the data."
+        )
     else:
-        advice = Message("No usual cure worked in trial runs. Try another number of neurons.")
+        advice = Message(
+            "None of the usual remedies worked in trial runs. Try another number of neurons."
+        )
     return Finding(name, evidence, advice)
 
 

@@ -131,7 +131,7 @@ class CompetitiveEngine(Engine[CompetitiveSetup, CompetitiveCheckpoint]):
     def _interim_verdict(self) -> Verdict:
         error = error_words(float(self._state.errors[-1, QUANTISATION]), None)
         if self.ending():
-            return Verdict("pending", Message("Judging…"), error, Joined())
+            return Verdict("pending", Message("Checking the result…"), error, Joined())
         if not self.position:
             advice = Message("Press Run, or step with the right arrow key.")
             return Verdict("ready", Message("Ready"), error, advice)

@@ -65,8 +65,8 @@ VARIABLES = {
         _counts,
     ),
     "radius": _rule_variable("radius", Message("Radius"), (0.5, 1, 2, 3, 5, 10)),
-    "last_radius": _rule_variable("last_radius", Message("Last radius"), (0.1, 0.3, 0.7, 1, 2)),
-    "rate": _rule_variable("rate", Message("Rate"), (0.01, 0.03, 0.1, 0.3, 0.5, 1)),
+    "last_radius": _rule_variable("last_radius", Message("Final radius"), (0.1, 0.3, 0.7, 1, 2)),
+    "rate": _rule_variable("rate", Message("Learning rate"), (0.01, 0.03, 0.1, 0.3, 0.5, 1)),
     "side": Variable(
         Message("Rows and columns"),
         lambda setup: setup.has_rows,

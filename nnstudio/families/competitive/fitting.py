@@ -90,7 +90,7 @@ def train(
     elif isinstance(trainer, LVQ):
         check_classes(data)
         if network.labels is None:
-            raise InputError("LVQ needs a class for each neuron: give Prototypes its labels.")
+            raise InputError("LVQ needs a class for each neuron: pass `labels` to Prototypes.")
         if network.labels.max() >= len(data.class_labels):
             raise InputError("A neuron has a class that the data does not have.")
         labels = data.labels

@@ -70,7 +70,8 @@ def _competition() -> Iterator[Step]:
         scene(EXAMPLES["k-means"].setup(), "net competitive-step"),
         ask=Message("Does it always find the eight clusters?"),
         answer=Message(
-            "No. Here it comes to rest with two neurons in one cluster. The start decides."
+            "No. Here it comes to rest with two neurons in one cluster. The result depends on the "
+            "first weights."
         ),
         play=RUN,
         expects=choice(Message("Yes"), Message("No"), right=1),
@@ -83,7 +84,7 @@ def _maps() -> Iterator[Step]:
         Message("A map unfolds"),
         Message(
             "In a **Kohonen map** the neurons have places on a grid, and the winner's neighbours "
-            "there move with it. So the net spreads over the data, and stays in order."
+            "there move with it. So the map spreads over the data, and stays in order."
         ),
         scene(square, "net schedule-curves"),
         r"\Delta w = \eta \, e^{-d^2 / 2r^2} (x - w)",
@@ -93,10 +94,10 @@ def _maps() -> Iterator[Step]:
     yield step(
         Message("A twisted map"),
         Message(
-            "Now the radius is small from the start, so distant parts of the net unfold apart."
+            "Now the radius is small from the start, so distant parts of the map unfold apart."
         ),
         scene(EXAMPLES["twisted"].setup(), "net", "competitive-rule", 100),
-        ask=Message("Will the net still lie flat?"),
+        ask=Message("Will the map still lie flat?"),
         answer=Message("No, it folds over itself. Raise the radius to 5, and run again."),
         play=RUN,
         expects=choice(Message("Yes"), Message("No"), right=1),
@@ -142,8 +143,11 @@ def _codebooks() -> Iterator[Step]:
             "**codebook**: each block is stored as the number of its winner."
         ),
         scene(EXAMPLES["codebook"].setup(), "prototype-pictures codebook", speed=100),
-        ask=Message("How many bits does one block take, without the codebook?"),
-        answer=Message("6 in place of 512. With the codebook counted, the ratio is 13.5."),
+        ask=Message("How many bits does one block take, not counting the codebook?"),
+        answer=Message(
+            "It takes 6 bits in place of 512. With the codebook counted, the compression ratio is "
+            "13.5."
+        ),
         play=RUN,
         expects=NumberAnswer(6),
     )
@@ -173,7 +177,7 @@ CHAPTERS = {
         BuiltInLesson(
             "kohonen",
             Message("Kohonen maps"),
-            Message("A net that unfolds over the data, its U-matrix, and a tour of cities."),
+            Message("A map that unfolds over the data, its U-matrix, and a tour of cities."),
             _maps,
             (0, "net"),
         ),

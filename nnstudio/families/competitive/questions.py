@@ -45,7 +45,7 @@ def _first_step(setup: CompetitiveSetup, seed: int) -> Work[Question]:
     yield
     frame, names = engine.frame(), setup.data.input_labels
     if (step := frame.step) is None:
-        raise InputError("A neuron runs away at the first step. Lower the rate.")
+        raise InputError("A neuron's weights diverge at the first step. Lower the rate.")
     after, rows = denoised(frame.weights, np.abs(step.before)), frame.problem.points.rows
     if frame.presents:
         prompt = tr(

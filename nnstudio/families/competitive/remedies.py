@@ -74,7 +74,7 @@ def _lower_rate(setup: CompetitiveSetup) -> Remedy:
     first = min(0.5 if setup.is_map else 0.1, float(f"{max(setup.rule.ends('rate')) / 3:.1g}"))
     first = max(first, 1e-8)
     words = Message(
-        "Set the rate to {rate:g} and the last rate to {last:g}.", rate=first, last=first / 10
+        "Set the rate to {rate:g} and the final rate to {last:g}.", rate=first, last=first / 10
     )
     return Remedy("rate", words, with_rule(setup, rate=first, last_rate=first / 10))
 
@@ -137,8 +137,8 @@ def _slower(setup: CompetitiveSetup, lengthened: bool) -> Iterator[Remedy]:
     wide = first >= _WIDE * suited_radius(setup.grid) and first > floor
     if wide and np.log(first / last) * epochs >= 2 * np.log(first / floor) * setup.epochs:
         words = Message(
-            "Let the radius shrink more slowly: set the last radius to {radius:g}, and the epochs "
-            "to {epochs}.",
+            "Let the radius shrink more slowly: set the final radius to {radius:g}, and the "
+            "epochs to {epochs}.",
             radius=floor,
             epochs=epochs,
         )
@@ -153,7 +153,7 @@ def _for_twist(setup: CompetitiveSetup) -> Iterator[Remedy]:
         )
         rule: Any = setup.rule
         if rule.last_radius is None:  # or it would stay wide
-            words = Joined(words, Message("Set the last radius to {radius:g}.", radius=last))
+            words = Joined(words, Message("Set the final radius to {radius:g}.", radius=last))
         yield Remedy("wider", words, with_rule(setup, radius=wide, last_radius=last))
     yield from _slower(setup, lengthened=True)
     yield from _for_poor_fit(setup)
@@ -166,7 +166,9 @@ def _for_poor_fit(setup: CompetitiveSetup) -> Iterator[Remedy]:
             yield _lower_rate(setup)
         yield from _slower(setup, lengthened=False)
         if rule.ends("radius")[1] > 1:
-            words = Message("A wide radius holds the neurons together: lower the last one to 0.7.")
+            words = Message(
+                "A wide radius holds the neurons together: lower the final radius to 0.7."
+            )
             yield Remedy("narrower", words, with_rule(setup, last_radius=0.7))
         if _enough_epochs(setup) > setup.epochs:
             yield _longer(setup, _enough_epochs(setup))
@@ -178,7 +180,7 @@ def _for_poor_fit(setup: CompetitiveSetup) -> Iterator[Remedy]:
         yield from _other_seeds(setup)
         return
     if isinstance(rule, NeuralGas) and rule.ends("radius")[1] > 0.1:
-        words = Message("A wide radius holds the neurons together: lower the last one to 0.1.")
+        words = Message("A wide radius holds the neurons together: lower the final radius to 0.1.")
         yield Remedy("narrower", words, with_rule(setup, last_radius=0.1))
     starts = list(_other_start(setup, "patterns" if setup.classifies else "spread"))
     yield from starts

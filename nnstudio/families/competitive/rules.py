@@ -17,7 +17,7 @@ _RADII: dict[str, Any] = {"low": 1e-3, "high": 1e4, "slider": (0.05, 30), "logar
 Rate = Annotated[
     float,
     Number(
-        Message("Rate"),
+        Message("Learning rate"),
         Message("The share of the way to the pattern that the winner moves, at the first step."),
         symbol="η",
         **_RATES,
@@ -26,7 +26,7 @@ Rate = Annotated[
 LastRate = Annotated[
     float | None,
     Number(
-        Message("Last rate"),
+        Message("Final rate"),
         Message("The rate falls to this by the last step. Leave it empty for a constant rate."),
         blank=Message("same"),
         rare=True,
@@ -45,7 +45,7 @@ Radius = Annotated[
 LastRadius = Annotated[
     float | None,
     Number(
-        Message("Last radius"),
+        Message("Final radius"),
         Message("The radius shrinks to this by the last step. Leave it empty for a constant one."),
         blank=Message("same"),
         **_RADII,

@@ -65,8 +65,12 @@ class CompetitiveLayer(Value, frozen=True):
             options={**LAYOUTS, "chain": Message("Chain")},
         ),
     ] = "rectangular"
-    rows: Annotated[int, Number(Message("Rows"), Message("Of the grid."), **_COUNT)] = 10
-    columns: Annotated[int, Number(Message("Columns"), Message("Of the grid."), **_COUNT)] = 10
+    rows: Annotated[
+        int, Number(Message("Rows"), Message("The size of the grid of neurons."), **_COUNT)
+    ] = 10
+    columns: Annotated[
+        int, Number(Message("Columns"), Message("The size of the grid of neurons."), **_COUNT)
+    ] = 10
     neurons: Annotated[
         int, Number(Message("Neurons"), Message("How many neurons compete."), **_COUNT)
     ] = 8
@@ -101,7 +105,10 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
         bool,
         Flag(
             Message("Scale the inputs"),
-            Message("Gives each input a mean of 0 and a deviation of 1, so that all count alike."),
+            Message(
+                "Gives each input a mean of 0 and a standard deviation of 1, so that all count "
+                "alike."
+            ),
             rare=True,
         ),
     ] = False

@@ -26,10 +26,12 @@ def variable_parts(setup: CompetitiveSetup) -> tuple[str, ...]:
 
 def check(setup: CompetitiveSetup, plan: Variants) -> None:
     if plan.varied not in variable_parts(setup):
-        raise InputError("Here the start is the first weights: vary those.")
+        raise InputError("For this network, vary the first weights instead of the start.")
     if max(setup.data.size, setup.neuron_count * setup.data.inputs.shape[1]) > MAX_NUMBERS:
         raise InputError(
-            "Variants have at most {limit} weights, and as many numbers of data.", limit=MAX_NUMBERS
+            "A variant can have at most {limit} weights, and at most that many numbers in its "
+            "data.",
+            limit=MAX_NUMBERS,
         )
 
 

@@ -28,7 +28,7 @@ MAX_DELAYS = 100
 
 _ACTIVATION = Choice(
     Message("Activation"),
-    Message("The function f that turns a neuron's field into its output."),
+    Message("The function f that turns a neuron's weighted sum into its output."),
     options=labels(*DIFFERENTIABLE),
 )
 _BIAS = Number(Message("Bias"), Message("Bias"), low=-MAX_MAGNITUDE, high=MAX_MAGNITUDE)
@@ -103,7 +103,7 @@ class Delays(Value, frozen=True, tag="delays"):
         int,
         Number(
             Message("Feedback delays"),
-            Message("How many of its own earlier outputs the neuron hears."),
+            Message("How many of its own earlier outputs the neuron takes as inputs."),
             low=0,
             high=MAX_DELAYS,
             whole=True,
@@ -114,7 +114,7 @@ class Delays(Value, frozen=True, tag="delays"):
         int,
         Number(
             Message("Input delays"),
-            Message("How many earlier inputs the neuron hears, besides the present one."),
+            Message("How many earlier inputs the neuron takes, besides the present one."),
             low=0,
             high=MAX_DELAYS,
             whole=True,

@@ -260,9 +260,11 @@ def with_weights(setup: LearningSetup, present: Floats, changes: dict[int, float
 def check_typed(setup: LearningSetup, index: int) -> None:
     """Refuse to set a weight that training would not start from."""
     if isinstance(setup.design, Radial) and index < weight_count(setup.sizes[:2]):
-        raise InputError("Move the centres in the view Centres, and set the width in the settings.")
+        raise InputError("Move the centres in the Centres view, and set the width in the settings.")
     if setup.trainer.refits:
-        raise InputError("This trainer works the weights out. To type them, choose Widrow-Hoff.")
+        raise InputError(
+            "This trainer calculates the weights directly. To type them, choose Widrow-Hoff."
+        )
 
 
 def with_network(setup: LearningSetup, network: LayeredNetwork) -> LearningSetup:

@@ -102,7 +102,7 @@ _NEURONS = Number(
 )
 _CENTRED = Flag(
     Message("Centre the data"),
-    Message("Subtracts the mean. Otherwise the weights are drawn towards the mean."),
+    Message("Subtracts the mean. Otherwise the weights are pulled towards the mean."),
 )
 
 

@@ -48,7 +48,7 @@ def setting_experiment(
         colours = []
         series = [Message("One step ahead"), Message("Running free")]
         if any(getattr(each.design, "steps_ahead", 1) > 1 for each in setups):
-            series[0] = Message("From the true past")
+            series[0] = Message("Using the true past values")
         name = Message("RMSE in the test") if "test" in parts else Message("RMSE in training")
     elif measure in OF_THE_GOAL or parts == ["training"]:
         series = [name]
@@ -75,7 +75,7 @@ def varied(
 def axis(variable: Variable, values: np.ndarray) -> dict[str, Any]:
     """What an `Experiment` needs to name and to place the values."""
     return {
-        "setting": Message("Rate η") if variable.key == "rate" else variable.label,
+        "setting": Message("Learning rate η") if variable.key == "rate" else variable.label,
         "options": variable.options,
         "logarithmic": variable.logarithmic and bool(values.max() > 0 <= values.min()),
     }

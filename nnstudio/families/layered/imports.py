@@ -95,7 +95,9 @@ class DatasetImporter(Importer):
             if data.gaps is not None:
                 preview.notes.append(_filled(len(data.gaps)))
             if any(holds_names(sheet, column) for column in inputs):
-                preview.notes.append(Message("A gap among names counts as one more name."))
+                preview.notes.append(
+                    Message("An empty cell in a column of names counts as one more name.")
+                )
         if SeparateTestImporter(self.setup).applies() and has_input_names(self.setup.data, sheet):
             preview.notes.append(
                 Message("To keep your present data and test on these rows, choose “Test part”.")

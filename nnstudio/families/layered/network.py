@@ -55,8 +55,8 @@ BIAS_MODE = Choice(
 SPREAD = Number(
     Message("Initial range"),
     Message(
-        "The first weights are drawn between minus and plus this. Left empty, it shrinks with "
-        "the number of a neuron's inputs."
+        "The first weights are drawn at random between minus this number and plus it. If it is "
+        "empty, a neuron with more inputs gets a smaller range."
     ),
     low=0,
     high=1e6,

@@ -67,8 +67,9 @@ def _adaline_rule(setup: LearningSetup, seed: int) -> Sequence[Block]:
 
 def _gradient_rule(setup: LearningSetup, seed: int) -> Sequence[Block]:
     rule = tr(
-        "Each neuron gives y = 1 / (1 + exp(−u)), where u = Σ w·x + b. The output has "
-        "δ = (y − d) y (1 − y), and each weight changes by Δw = −η δ x, where x is what it carries."
+        "Each neuron gives y = 1 / (1 + exp(−u)), where u = Σ w·x + b. The output has δ = (y − d) "
+        "y (1 − y), and each weight changes by Δw = −η δ x, where x is the input that it "
+        "multiplies."
     )
     if len(setup.sizes) > 2:
         rule += " " + tr(

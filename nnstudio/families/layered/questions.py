@@ -108,7 +108,7 @@ def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate
 
 def update_obstacle(setup: LearningSetup) -> Message | None:
     if isinstance(setup.design, Radial):
-        return Message("A radial network is asked for its responses, and not for an update.")
+        return Message("For a radial network, ask for its responses instead of an update.")
     batch = min(setup.trainer.batch or setup.training_count, setup.training_count)
     if printable(setup.sizes) and batch <= _MOST_PRESENTED:
         return None

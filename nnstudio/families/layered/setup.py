@@ -42,8 +42,8 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Test share"),
             Message(
-                "The part of the data kept back for testing: drawn by the seed from a table, "
-                "and the end of a series."
+                "The share of the data kept back for testing: drawn by the seed from a table, and "
+                "the end of a series."
             ),
             low=0,
             high=0.9,
@@ -57,7 +57,7 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Train up to"),
             Message("The last time, such as a year, that training sees. The rest is the test."),
-            blank=Message("by share"),
+            blank=Message("use the test share"),
             rare=True,
         ),
     ] = None
@@ -77,7 +77,7 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Validation"),
             Message(
-                "The part of the data that does not train the weights, but shows when to stop. "
+                "The share of the data that does not train the weights, but shows when to stop. "
                 "The test part is kept out of that choice too. In a series it comes just before "
                 "the test."
             ),

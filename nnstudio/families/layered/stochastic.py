@@ -15,7 +15,7 @@ from nnstudio.jit.random_kernels import stream_key
 
 DRAWS = Number(
     Message("Draws"),
-    Message("How many times the neuron's output is drawn at each field."),
+    Message("How many times the neuron's output is drawn at each weighted sum."),
     low=1,
     high=1_000_000,
     whole=True,
@@ -42,7 +42,7 @@ def firing_frequencies(
     fields: ArrayLike, betas: ArrayLike = (0.5, 1, 2), draws: int = 1000, seed: int = 0
 ) -> Firing:
     """Draw a stochastic neuron's output again and again at each field u and each beta."""
-    u = checked_array(fields, Message("Fields"), 1).copy()
+    u = checked_array(fields, Message("Weighted sums u"), 1).copy()
     gains = checked_array(np.atleast_1d(betas), Message("Gain"), 1)
     draws, seed = DRAWS.checked(draws), SEED.checked(seed)
     counts = np.empty((len(gains), len(u)))

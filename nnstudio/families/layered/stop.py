@@ -13,7 +13,7 @@ _USUAL_EPOCHS = 5000
 
 EPOCHS = Number(
     Message("Last epoch"),
-    Message("Training stops after so many passes through the data."),
+    Message("Training stops after this many passes through the data."),
     low=0,
     high=1e9,
     whole=True,
@@ -32,8 +32,8 @@ GOAL = Number(
 PATIENCE = Number(
     Message("Patience"),
     Message(
-        "Early stopping: training ends after so many epochs with no new least validation error, "
-        "and the weights of the least one are kept."
+        "Early stopping: training ends when the validation error has not improved for this many "
+        "epochs, and the best weights are kept."
     ),
     low=1,
     high=1e9,

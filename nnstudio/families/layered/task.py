@@ -33,7 +33,8 @@ class TrainingTask:
         ):
             raise InputError(
                 "Train a LayeredNetwork on a Dataset with Backprop or WidrowHoff, or a "
-                "DynamicNeuron on a Series with DynamicRule. A network in time learns a Series."
+                "DynamicNeuron on a Series with DynamicRule. A time-series network learns a "
+                "Series."
             )
         trainer.check_learner(network)
         trainer.check_network(network)

@@ -28,13 +28,16 @@ def run_verdict(
     elif not now.ended or (now.keeps_best and not stopped):
         evidence = Message("After epoch {epoch}: {facts}", epoch=now.epoch, facts=evidence)
     if now.moved and scores.template:
-        scores = Message("Now: {facts}", facts=scores)
+        scores = Message("With the latest weights: {facts}", facts=scores)
     headline, notes, learning = finding.headline, [finding.advice], finding.name == "learning"
     goes_on = finding.remedy.key == "go-on"
     if now.ended and finding.name != "solved" and not stopped:
         headline = Message("Last epoch") if learning else headline
         if untried:
-            again = Message("Run starts again with these settings. To go on, raise “Last epoch”.")
+            again = Message(
+                "Pressing Run starts training again with these settings. To go on, raise “Last "
+                "epoch”."
+            )
             notes = [again] if goes_on else [*notes, again]
         elif finding.remedy.key not in ("", "stop-early") and not finding.remedy.rewinds:
             notes.append(Message("To go on, raise “Last epoch”."))

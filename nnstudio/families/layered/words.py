@@ -136,7 +136,7 @@ def _function(activation: str) -> str:
         return tr("A sign neuron gives +1 if u ≥ 0, and −1 if u < 0.")
     text = f"{ACTIVATIONS[activation].label.translated()}: {activation_convention(activation)}."
     if activation in ("relu", "saturating"):
-        text += " " + tr("At a corner its slope counts as 0.")
+        text += " " + tr("Where the activation has a corner, its slope counts as 0.")
     return text
 
 

@@ -55,9 +55,9 @@ def _schedule(setup: RecurrentSetup) -> str:
         case Parallel():
             return tr("Each tick updates the next block, and a sweep is one pass through them.")
         case Sequential(order="cyclic"):
-            return tr("A sweep updates the neurons one at a tick, in the order of their numbers.")
+            return tr("A sweep updates the neurons one at a time, in the order of their numbers.")
         case Sequential(order="shuffled"):
-            return tr("A sweep updates the neurons one at a tick, in a new random order.")
+            return tr("A sweep updates the neurons one at a time, in a new random order.")
         case Sequential(order="random"):
             return tr(
                 "Each tick updates one neuron, chosen at random. A sweep has as many ticks as "
@@ -65,7 +65,7 @@ def _schedule(setup: RecurrentSetup) -> str:
             )
         case Sequential(order="by-output"):
             return tr(
-                "A sweep updates the neurons one at a tick, from the largest output to the "
+                "A sweep updates the neurons one at a time, from the largest output to the "
                 "smallest as they are when it begins. Among equals the lowest number goes first."
             )
         case Sequential(order="greedy"):
@@ -74,7 +74,7 @@ def _schedule(setup: RecurrentSetup) -> str:
                 "the one with the largest |u|, and then the lowest number. A sweep has as many "
                 "ticks as there are neurons."
             )
-    return tr("A sweep updates the listed neurons one at a tick, in the given order.")
+    return tr("A sweep updates the listed neurons one at a time, in the given order.")
 
 
 def _response(setup: RecurrentSetup) -> Iterator[str]:

@@ -31,7 +31,7 @@ class Parallel(Value, frozen=True, tag="parallel"):
         float | None,
         Number(
             Message("Share"),
-            Message("The part of the neurons, chosen at random, that updates at each tick."),
+            Message("The share of the neurons, chosen at random, that updates at each tick."),
             positive=True,
             high=1,
             slider=(0.01, 1),

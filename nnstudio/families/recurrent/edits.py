@@ -85,7 +85,7 @@ def set_weights(setup: RecurrentSetup, entries: Mapping[tuple[int, int], float])
         for (i, j), weight in entries.items():
             if entries.get((j, i), weight) != weight:
                 raise InputError(
-                    "The weights between neurons {i} and {j} differ, and symmetry is locked.",
+                    "The weights between neurons {i} and {j} differ, but “Symmetric” is turned on.",
                     i=i + 1,
                     j=j + 1,
                 )

@@ -44,7 +44,7 @@ class Fill(Value, frozen=True):
         float,
         Number(
             Message("Strength"),
-            Message("The weight of a link, or the typical field that random links give."),
+            Message("The weight of a link, or the typical weighted sum that random links give."),
             low=-1e6,
             high=1e6,
             applies=lambda fill: fill.shape not in ("whole", "none"),

@@ -15,8 +15,8 @@ from nnstudio.core.values import ConvertingValue
 
 TIES = {
     "keep": Message("Keep the state"),
-    "up": Message("Go up"),
-    "down": Message("Go down"),
+    "up": Message("Take the higher state"),
+    "down": Message("Take the lower state"),
 }
 SMALLEST_INERTIA = 1e-4
 
@@ -39,7 +39,7 @@ class Network(ConvertingValue):
         str,
         Choice(
             Message("Activation"),
-            Message("The function f that turns a neuron's field into its output."),
+            Message("The function f that turns a neuron's weighted sum into its output."),
             options=labels(*(name for name, kind in ACTIVATIONS.items() if kind.recurrent)),
         ),
     ]
@@ -72,7 +72,7 @@ class Network(ConvertingValue):
         str,
         Choice(
             Message("On a tie"),
-            Message("What a neuron does when its field lies exactly between two states."),
+            Message("What a neuron does when its weighted sum lies exactly between two states."),
             options=TIES,
             applies=lambda network: network.kind.has_ties,
         ),

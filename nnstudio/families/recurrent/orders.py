@@ -23,6 +23,6 @@ ORDERS = {
 }
 ORDER = Choice(
     Message("Order"),
-    Message("Which neuron takes the next tick."),
+    Message("The order in which the neurons update."),
     options={name: order.label for name, order in ORDERS.items()},
 )

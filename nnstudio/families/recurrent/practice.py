@@ -101,7 +101,7 @@ STEPS = (
     Practice(Message("Hopfield: a sequential sweep"), _sequential, _with_start),
     Practice(Message("Hopfield: a synchronous step"), _synchronous, _with_start),
     Practice(Message("Stochastic neurons: a sweep"), _stochastic, _with_start),
-    Practice(Message("Continuous time: the first rates"), _continuous, _with_start),
+    Practice(Message("Continuous time: du/dt at the start"), _continuous, _with_start),
 )
 TABLES = (Practice(Message("Hopfield: the transition table"), _any_ending, _network),)
 VERDICTS = (Practice(Message("Hopfield: how the run ends"), _any_ending, _with_start),)

@@ -76,7 +76,7 @@ def _first_rates(setup: RecurrentSetup, seed: int) -> Question:
     rates = np.array([frame.rate(i) for i in range(setup.network.size)])
     rows = zip(range(1, len(rates) + 1), frame.state, frame.outputs, rates, strict=True)
     return Question(
-        tr("Work out each neuron's output y and its rate du/dt at the start."),
+        tr("Work out each neuron's output y and the derivative du/dt at the start."),
         VectorAnswer(rates, tuple(f"d{u}/dt" for u in numbered("u", len(rates)))),
         (grid([tr("Neuron"), "u", "y", "du/dt"], rows),),
         intermediates=(Intermediate(tr("Outputs y"), VectorAnswer(frame.outputs)),),

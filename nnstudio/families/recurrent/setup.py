@@ -35,8 +35,8 @@ class RecurrentSetup(Value, Setup, frozen=True, tag="recurrent"):
         Flag(
             Message("Symmetric"),
             Message(
-                "Editing a weight sets its mirror too. "
-                "Closing this lock averages each weight with its mirror."
+                "Keeps the weights equal in both directions. Turning this on replaces each such "
+                "pair by its mean."
             ),
         ),
     ] = True
@@ -52,9 +52,9 @@ class RecurrentSetup(Value, Setup, frozen=True, tag="recurrent"):
         self._set("start", checked_start(self.network, self.start, self.dynamics))
         size, matrix = self.network.size, self.network.matrix
         if self.symmetric and not matrix.symmetric:
-            raise InputError("The symmetry lock is on, but the weights are not symmetric.")
+            raise InputError("“Symmetric” is turned on, but the weights are not symmetric.")
         if self.no_self_links and matrix.diagonal.any():
-            raise InputError("Self-links are locked at zero. Lift the lock to set one.")
+            raise InputError("Turn off “No self-links” to set a self-link.")
         if any(len(pattern.pixels) != size for pattern in self.memory.patterns):
             raise InputError("Each pattern needs one pixel for each neuron.")
         if self.columns is not None and not 1 <= self.columns <= size:
@@ -88,7 +88,7 @@ class RecurrentSetup(Value, Setup, frozen=True, tag="recurrent"):
         if self.continuous:
             return Message("time {time:.2f}", time=rounds + steps / STEPS_IN_A_TIME_UNIT)
         if steps:
-            return Message("sweep {sweeps} + tick {ticks}", sweeps=rounds, ticks=steps)
+            return Message("sweep {sweeps}, tick {ticks}", sweeps=rounds + 1, ticks=steps)
         return Message("sweep {sweeps}", sweeps=rounds)
 
     @property

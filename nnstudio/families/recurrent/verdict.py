@@ -31,13 +31,13 @@ def verdict_of(
         evidence = Message("The weights are being built from the patterns.")
         return Verdict("pending", Message("Storing"), evidence, Joined())
     if limit is None:
-        evidence = Message("The run is being followed to its limit state.")
+        evidence = Message("The run is being simulated to find how it ends.")
         return Verdict("pending", Message("Working it out"), evidence, advice)
     evidence = Joined(*_evidence(setup, limit))
     if limit.regime == Regime.UNDECIDED and guarantee.outcome == "stationary":
-        evidence = Joined(Message("The run is still creeping towards rest."), evidence)
+        evidence = Joined(Message("The run is still slowly approaching rest."), evidence)
     elif limit.regime == Regime.UNDECIDED and guarantee.outcome == "period-2":
-        creeping = Message("The run is still creeping towards rest or a cycle of period 2.")
+        creeping = Message("The run is still slowly approaching rest or a cycle of period 2.")
         evidence = Joined(creeping, evidence)
     elif limit.regime == Regime.UNDECIDED and limit.shrinking:
         creeping = Message("The oscillation is still shrinking, so the run may yet come to rest.")
@@ -88,7 +88,7 @@ def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     if limit.regime == Regime.CHAOTIC:
         return [
             Message(
-                "The largest Lyapunov exponent is {exponent}, so nearby starts fly apart.",
+                "The largest Lyapunov exponent is {exponent}, so nearby starts move apart quickly.",
                 exponent=exponent,
             )
         ]
@@ -100,9 +100,11 @@ def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     # A cycle in continuous time always has one zero exponent, which noise may lift.
     exact = limit.regime == Regime.STATIONARY or (limit.period and not setup.continuous)
     if exact and largest > NEUTRAL:
-        sentences.append(Message("It is unstable: the least disturbance leads away."))
+        sentences.append(
+            Message("It is unstable: the smallest disturbance moves the network away from it.")
+        )
     if not math.isnan(largest):
-        sentences.append(Message("Largest Lyapunov exponent {exponent}.", exponent=exponent))
+        sentences.append(Message("The largest Lyapunov exponent is {exponent}.", exponent=exponent))
     return sentences
 
 
@@ -123,13 +125,13 @@ def _rest(setup: RecurrentSetup, limit: Limit) -> list[Message]:
 
 def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     if setup.continuous:
-        sentences = [Message("Period {period:.4g} time units.", period=limit.period)]
+        sentences = [Message("The period is {period:.4g} time units.", period=limit.period)]
     else:
         period, transient = int(limit.period or 0), int(limit.transient or 0)
-        sentences = [Plural("Period {n} sweep.", "Period {n} sweeps.", n=period)]
+        sentences = [Plural("The period is {n} sweep.", "The period is {n} sweeps.", n=period)]
         if transient:
             sentences.append(
-                Plural("It sets in after {n} sweep.", "It sets in after {n} sweeps.", n=transient)
+                Plural("It begins after {n} sweep.", "It begins after {n} sweeps.", n=transient)
             )
     count, size = len(limit.cycling), setup.network.size
     if count == size:
@@ -142,7 +144,7 @@ def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:
 
 def _doubt(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     if setup.continuous:
-        return [Message("Nothing was proved by time {time:.0f}.", time=limit.examined)]
+        return [Message("No regime could be identified by time {time:.0f}.", time=limit.examined)]
     if is_random(setup.dynamics, setup.network.size):
         return [
             Message(
@@ -150,4 +152,4 @@ def _doubt(setup: RecurrentSetup, limit: Limit) -> list[Message]:
                 sweep=limit.examined,
             )
         ]
-    return [Message("No cycle closed by sweep {sweep}.", sweep=limit.examined)]
+    return [Message("No cycle was found by sweep {sweep}.", sweep=limit.examined)]

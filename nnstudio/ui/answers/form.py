@@ -55,7 +55,7 @@ class AnswerForm(QWidget):
         elif question.solution:
             tip = tr("See whether your answer is right (Enter).")
             self.buttons.add(button(tr("Check"), tip, self.check))
-        tip = tr("Type the results on the way, to find the first one that is wrong.")
+        tip = tr("Type your intermediate results, to find the first one that is wrong.")
         self._unfold = button(tr("Add my working"), tip, self._open_working)
         self.buttons.add(self._unfold)
         layout = QVBoxLayout(self)

@@ -91,7 +91,7 @@ class GoalEditor(QWidget):
         names = {path: words.translated() for path, words in goal_parts(family).items()}
         kept = goal.kept if goal else tuple(names)[:1]
         self._parts, self._ticks = Bar(margin=0), dict[str, QCheckBox]()
-        self._parts.add(label(tr("Must stay:")))
+        self._parts.add(label(tr("Must not change:")))
         for path in dict.fromkeys([*names, *kept]):
             name = names.get(path, path)
             tick = self._ticks[path] = QCheckBox(name)

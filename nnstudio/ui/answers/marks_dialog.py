@@ -118,7 +118,7 @@ class MarksDialog(Dialog):
         self._open.setEnabled(False)
         self._save.setEnabled(marks is not None)
         remarks = marks.remarks if marks else ()
-        self.tabs.setTabText(2, tr("Files to look at: {count}", count=len(remarks)))
+        self.tabs.setTabText(2, tr("Files to check: {count}", count=len(remarks)))
         self.tabs.setTabVisible(2, bool(remarks))
         self.details.setWidget(page_of(paragraph(self.table.toolTip(), small=True)))
         if marks:

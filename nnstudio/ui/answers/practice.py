@@ -47,7 +47,7 @@ class PracticeDialog(Dialog):
             self._reveal,
             self._open,
             QWidget(),
-            button(tr("Next problem"), tr("Draw other numbers."), self.draw),
+            button(tr("Next problem"), tr("Get another problem of this kind."), self.draw),
             button(tr("Close"), tr("Go back to the project."), self.reject),
             stretch=2,
         )

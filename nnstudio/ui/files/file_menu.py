@@ -281,7 +281,7 @@ class FileMenu(Feature):
         ask(
             self.window,
             tr("Save the changes to “{name}”?", name=path.stem if path else tr("Untitled")),
-            tr("Your report comes along. If you do not save the other changes, they will be lost.")
+            tr("Your report will be kept. If you do not save the other changes, they will be lost.")
             if report_stays
             else tr("If you do not save them, they will be lost."),
             {tr("Save"): lambda: self.save(then), tr("Do not save"): then},

@@ -183,7 +183,11 @@ class GridBar(Bar):
         self.offered.setPlaceholderText(tr("Choose a grid"))
         self.offered.activated.connect(self._choose_offered)
         self.sides = [
-            described(QSpinBox(minimum=1, maximum=MAX_NEURONS), name, tr("Of the patterns' grid."))
+            described(
+                QSpinBox(minimum=1, maximum=MAX_NEURONS),
+                name,
+                tr("The size of the patterns' grid."),
+            )
             for name in (tr("Rows"), tr("Columns"))
         ]
         for side, box in enumerate(self.sides):

@@ -204,7 +204,7 @@ class ImportDialog(Dialog):
         headers = {True: tr("In the first row"), False: tr("None")}
         add("header", tr("Column names"), tr("Whether the table has a header."), found | headers)
         pages = {page: name.translated() for page, name in _CODE_PAGES.items()}
-        add("encoding", tr("Alphabet"), tr("Change this if the names look garbled."), pages)
+        add("encoding", tr("Encoding"), tr("Change this if the names look garbled."), pages)
         for field in ("part", "encoding"):
             self._settings[field][0].hide()
         return bar

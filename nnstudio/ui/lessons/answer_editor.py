@@ -28,7 +28,7 @@ _ADVICE = {
     "state": Message("Type each neuron's output, such as 1 -1 1 or 0 1 1."),
     "matrix": Message("Type or paste the matrix, a row to a line."),
     "choice": Message("Type an option on each line, with * before the right one."),
-    "goal": Message("The student changes the settings until the run ends so."),
+    "goal": Message("The student changes the settings until the run meets these conditions."),
 }
 
 
@@ -52,10 +52,10 @@ class AnswerEditor(Dialog):
         self.answer = described(QPlainTextEdit(tabChangesFocus=True), tr("Right answer"), "")
         self.answer.setPlainText(answer_text.written(step.expects))
         self.goal = GoalEditor(family, step.expects if isinstance(step.expects, Goal) else None)
-        tip = tr("Results on the way, if any: one to a line, such as u = 0.3775")
+        tip = tr("Intermediate results, if any: one to a line, such as u = 0.3775")
         self._working_advice = label(tip, muted=True, wrap=True)
         self.working = described(
-            QPlainTextEdit(tabChangesFocus=True), tr("Results on the way"), tip
+            QPlainTextEdit(tabChangesFocus=True), tr("Intermediate results"), tip
         )
         self.working.setPlainText(answer_text.written_working(step.intermediates))
         keep = button(tr("Keep this answer"), tr("Students are checked against it."), self._keep)

@@ -128,7 +128,7 @@ class Lessons(Feature):
             self._begin()
             return
         self.studio.playback.pause()
-        runs, label = {scene.workspace: scene.run}, Message("Set the scene")
+        runs, label = {scene.workspace: scene.run}, Message("Set up this step")
         if edits.loses_work(earlier, scene):
             document.commit(project, label, runs=runs)
         else:

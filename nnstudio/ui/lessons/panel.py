@@ -165,8 +165,8 @@ class LessonPanel(QFrame):
             "chevron-right",
         )
         self.scene = button(
-            tr("Set the scene"),
-            tr("Put the network and the views as this step wants them."),
+            tr("Set up this step"),
+            tr("Restore the network and the views that this step describes."),
             lambda: self.step_chosen.emit(self._index),
         )
         self._after_tour = column(

@@ -26,7 +26,7 @@ def read_picture(path: Path) -> Picture:
         or (image := reader.read()).isNull()
     ):
         raise InputError(
-            "“{name}” is no PNG, JPEG or GIF picture of at most {limit} million pixels.",
+            "“{name}” is not a PNG, JPEG or GIF picture of at most {limit} million pixels.",
             name=path.name,
             limit=MAX_IMAGE_PIXELS // 10**6,
         )

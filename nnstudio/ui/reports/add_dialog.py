@@ -97,7 +97,9 @@ class AddDialog(Dialog):
     def accept(self) -> None:
         if not self._complete and not self._wanted:
             self._wanted = True
-            self._status.setText(tr("It will be added when it is complete. Or press Add again."))
+            self._status.setText(
+                tr("It will be added when it is complete. To add it now, press Add again.")
+            )
             return
         if not self._complete:
             self._take()

@@ -167,7 +167,7 @@ def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
     return Entry(
         title,
         verdict=verdict_words(verdict) if verdict and verdict.name != "pending" else None,
-        circumstances=((tr("Moment"), snapshot.clock.translated()), *_changes(snapshot)),
+        circumstances=((tr("Point in the run"), snapshot.clock.translated()), *_changes(snapshot)),
         seed=project.seed,
         description=describe(project.setup, project.seed),
     )

@@ -120,7 +120,7 @@ class Reports(Feature):
 
         def carry_over() -> None:
             if self.studio.edit(Message("Keep the report"), lambda p: p.replace(report=report)):
-                self.studio.inform(Message("Your report has come along."))
+                self.studio.inform(Message("Your report was copied into this project."))
 
         if report.entries and takes_the_report(document.project, document.path):
             QTimer.singleShot(0, self, carry_over)

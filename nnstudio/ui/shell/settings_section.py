@@ -47,5 +47,5 @@ class SettingsSection(QWidget):
             if form.widget is self._content or form.widget.isVisibleTo(self._content):
                 rare += [form.parameters[name].label.translated() for name in form.rare_names()]
         self.more.setVisible(bool(rare))
-        self.more.setText(tr("Fewer") if self.unfolded else tr("More…"))
+        self.more.setText(tr("Show fewer") if self.unfolded else tr("More…"))
         self.more.setToolTip(", ".join(rare))

@@ -190,7 +190,7 @@ class Transport(QWidget):
         self.speed.setValue(sum(speed is None or s < speed for s in SPEEDS if s is not None))
         self.speed.blockSignals(False)
         self.speed_text.setText(
-            (workspace.speed(speed) if speed else Message("flat out")).translated()
+            (workspace.speed(speed) if speed else Message("fastest")).translated()
         )
 
     def _on_advanced(self) -> None:

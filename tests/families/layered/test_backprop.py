@@ -181,7 +181,7 @@ def trained(sizes=(2, 2, 1), output="logistic", data=XOR, trainer=None, **settin
         (lambda: nn.LayeredNetwork.random([4000, 4000, 1]), "limit"),
         (lambda: nn.LayeredNetwork.random([2, 2, 1], hidden="sign"), "not one of"),
         (lambda: nn.Dataset([[1], [2]], [1]), "2 rows of inputs"),
-        (lambda: nn.Backprop(rate=-1), "Rate"),
+        (lambda: nn.Backprop(rate=-1), "Learning rate"),
         (lambda: nn.Backprop(batch="some"), "Batch"),
         (lambda: trained((3, 1)), "3 inputs"),
         (lambda: trained((2, 2)), "2 outputs"),

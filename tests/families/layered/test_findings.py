@@ -89,7 +89,7 @@ def test_the_best_line_through_a_curve_is_not_good_news():
 
 def test_a_local_minimum_promises_no_lower_one():
     finding = fit(READY["local-minimum"].setup()).finding
-    assert str(finding.advice) == "Other first weights may or may not lead lower."
+    assert str(finding.advice) == "Other first weights may or may not give a lower E."
     assert not finding.succeeded
 
 
@@ -102,7 +102,7 @@ def test_recovered_weights_get_no_remedy_and_each_forecast_is_named():
     step, free = (
         np.sqrt(np.mean((y - results.targets)[750:] ** 2)) for y in (results.outputs, results.free)
     )
-    assert f"test: {step:.3g} one step ahead, {free:.3g} running free." in str(end.evidence)
+    assert f"test is {step:.3g} one step ahead, {free:.3g} running free." in str(end.evidence)
 
 
 @pytest.mark.parametrize("epochs", [1000, 10_000])

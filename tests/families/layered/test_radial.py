@@ -171,7 +171,7 @@ def test_what_cannot_be_done_is_refused_with_its_cause():
         "Width must be": lambda: nn.fit_radial(WAVE, 3, 0),
         "does not train radial": lambda: nn.train(network, WAVE, nn.Backprop()),
         "two classes": lambda: setup_of(Radial("rarer"), LeastSquares()),
-        "works the weights out": lambda: with_weights(radial, np.zeros(17), {16: 1}),
+        "calculates the weights directly": lambda: with_weights(radial, np.zeros(17), {16: 1}),
         "for radial networks": lambda: replace_at(built_in("xor"), "trainer", LeastSquares()),
     }.items():
         with pytest.raises(nn.InputError, match=words):

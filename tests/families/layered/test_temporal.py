@@ -224,7 +224,9 @@ def test_a_free_run_that_blows_up_is_not_green():
         start=np.append(weights, 0),
     )
     _, verdict, green = concluded(setup.replace(stop=setup.stop.replace(goal=0.01)))
-    assert verdict.name == "solved" and not green and "blows up" in str(verdict.advice)
+    assert (
+        verdict.name == "solved" and not green and "diverges from the series" in str(verdict.advice)
+    )
 
 
 @pytest.mark.parametrize(

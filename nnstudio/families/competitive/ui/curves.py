@@ -105,7 +105,7 @@ class ErrorsView(_TwoPlots):
 class ScheduleView(_TwoPlots):
     key = "schedule-curves"
     title = Message("Rate and radius")
-    help = Message("The rate and the radius over the whole run. The dots mark the present.")
+    help = Message("The rate and the radius over the whole run. The dots mark the current step.")
 
     def build(self) -> QWidget:
         canvas = super().build()
@@ -125,7 +125,7 @@ class ScheduleView(_TwoPlots):
         steps, count = frame.problem.task.steps, setup.epoch_steps
         times = np.unique(np.linspace(0, steps - 1, 41).round())
         columns: dict[str, Floats] = {tr("Epoch"): times / count}
-        titles = {"rate": tr("Rate"), "radius": tr("Radius")}
+        titles = {"rate": tr("Learning rate"), "radius": tr("Radius")}
         for k, (name, title) in enumerate(titles.items()):
             plot, (curve, dot), now = self.plots[k], self._marks[k], frame.scheduled(name)
             plot.setVisible(hasattr(setup.rule, name))

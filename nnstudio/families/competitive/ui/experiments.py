@@ -22,7 +22,7 @@ def _offered(known: dict[str, Any], project: Project) -> list[str]:
 class OrganisingExperimentsView(ExperimentStudy):
     key = "competitive-experiments"
     title = Message("Experiments")
-    help = Message("Train against any setting, over many seeds.")
+    help = Message("Vary any setting, and train with many seeds.")
 
     class Options(Value, frozen=True):
         kind: Annotated[

@@ -141,7 +141,9 @@ class MapView(LiveView):
             )
         if holds_colours(self.studio.project.competitive):
             return tr("Each neuron's weights, as red, green and blue.")
-        return tr("Each place on the grid has its own colour, which the net among the data shows.")
+        return tr(
+            "Each place on the grid has its own colour, which its neuron also has among the data."
+        )
 
     def point(self, target: Hashable) -> None:
         self.cells.pointed = pointed_neuron(target, len(self.cells.grid.places))

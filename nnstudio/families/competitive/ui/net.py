@@ -90,8 +90,10 @@ class NetView(LiveView):
         self._data = plot.layer(self._paint_data)
         self._net = net_painting.LiveLayer(self._paint_net)
         plot.addItem(self._net, ignoreBounds=True)
-        self._across = Picker(self, "across", tr("Across"), tr("What the horizontal axis shows."))
-        self._up = Picker(self, "up", tr("Up"), tr("What the vertical axis shows."))
+        self._across = Picker(
+            self, "across", tr("Horizontal"), tr("What the horizontal axis shows.")
+        )
+        self._up = Picker(self, "up", tr("Vertical"), tr("What the vertical axis shows."))
         plot.hovered.connect(self._on_hover)
         plot.pressed.connect(self._on_press)
         plot.dragged.connect(self._on_drag)
@@ -226,7 +228,7 @@ class NetView(LiveView):
 def _keys(frame: CompetitiveFrame, scene: NetScene) -> list[tuple[str, str]]:
     keys = class_keys(frame.problem.data) or [(tr("patterns"), theme().muted)]
     if net_painting.dead_neurons(frame, scene):
-        return [*keys, (tr("ringed: wins no pattern"), RED)]
+        return [*keys, (tr("a ringed neuron wins no pattern"), RED)]
     if frame.finished or len(keys) > 1 or isinstance(frame.setup.rule, KMeans):
         return keys
     return [*keys, (tr("this pattern, and the neurons that it moves"), POSITIVE)]

@@ -38,7 +38,10 @@ def as_good_as_possible(case: Case) -> Finding | None:
     (least, size), network = found, case.task.network
     if network.sizes[-2] != size and set(network.activations) != {"linear"}:
         return None
-    words = Message("No weights of this network do better than those. A longer code loses less.")
+    words = Message(
+        "No weights of this network do better than the principal components. A longer code loses "
+        "less."
+    )
     return Finding(
         "minimum",
         principal_error_words(case.error, least, size),

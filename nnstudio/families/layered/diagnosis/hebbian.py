@@ -162,11 +162,11 @@ def _uncentred(case: Case, w: Floats) -> Finding | None:
     if angles(w[None], heard.axes[:1])[0] > _ALIGNED or off < 2 * _ALIGNED:
         return None
     evidence = Message(
-        "The data's mean is not zero, and has drawn the weight vector {angle:.0f}° away from the "
+        "The data's mean is not zero, and has pulled the weight vector {angle:.0f}° away from the "
         "first principal axis.",
         angle=off,
     )
-    remedy = Remedy("centre", Message("Tick “Centre the data”."), {"design.centred": True})
+    remedy = Remedy("centre", Message("Turn on “Centre the data”."), {"design.centred": True})
     return Finding("uncentred", evidence, remedy, wording=HEBBIAN_HEADLINES["uncentred"])
 
 

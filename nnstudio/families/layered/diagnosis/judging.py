@@ -136,7 +136,8 @@ def _unsolved(case: Case) -> Work[Finding]:
         return Finding("slow", falling, faster) if faster else Finding("learning", falling)
     if task.network.output == "stochastic" and task.trainer.rate and _seldom_wrong(case):
         evidence = Message(
-            "E = {error}. Wrong draws, which alone change the weights, have become rare.",
+            "E = {error}. The weights change only when the random output is wrong, and that has "
+            "become rare.",
             error=error,
         )
         return Finding("learning", evidence)
@@ -308,6 +309,6 @@ def _sign_neurons(case: Case) -> Work[Finding]:
     if (task.trainer.rate or 0) * len(errors) * case.error / 2 < 0.1 * size:
         return Finding("slow", evidence, advice.rate_that_moves(size))
     if task.network.bias_mode == "trained" and (yield from case.traits.separable()):
-        sure = Message("The classes are linearly separable, so this rule will find a border.")
+        sure = Message("The classes are linearly separable, so this rule will find a boundary.")
         return Finding("learning", evidence, no_remedy(sure))
     return Finding("plateau", evidence)

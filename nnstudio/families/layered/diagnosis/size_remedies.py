@@ -20,7 +20,7 @@ def larger_model(case: Case, diagnosis: str) -> Work[Remedy | None]:
     suited = not case.task.trainer.unsuited_remedy(network)
     if suited and (delays := case.traits.better_delays(case.misses)):
         words = Message(
-            "Earlier values foretell part of the error: raise “Feedback delays” to {delays}.",
+            "Earlier values predict part of the error: raise “Feedback delays” to {delays}.",
             delays=delays,
         )
         return Remedy("more-delays", words, {"design.feedback_delays": delays})

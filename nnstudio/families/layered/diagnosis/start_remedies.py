@@ -89,7 +89,7 @@ def bad_start(case: Case) -> Work[Remedy | None]:
         return None  # a larger network comes first, and gets a usual start
     assert isinstance(data, Dataset)
     drawn, afresh, size = _drawn(first), _AFRESH, _first_size(first)
-    redraw = Message("Draw new ones, with “Initial range” left empty.")
+    redraw = Message("Draw new first weights, with “Initial range” left empty.")
     if len(first.sizes) > 2 and len(first.weights[0]) > 1 and not np.ptp(first.weights[0], 0).any():
         cause = Message("The hidden neurons began with equal weights, so they learn alike.")
         remedy = Remedy("unequal-weights", Joined(cause, redraw), afresh)

@@ -92,7 +92,9 @@ def _ended(finding: Finding, validation: Validation) -> Finding:
     remarks = {"kept": Message("The weights of that epoch are kept.")}
     guessing = validation.guessing_error
     if guesses := guessing is not None and best.validation_error > 0.9 * guessing:
-        remarks["guessing"] = Message("On the validation part they do little better than guessing.")
+        remarks["guessing"] = Message(
+            "On the validation part the answers are little better than guessing."
+        )
     # A fault of the training itself is not cured by stopping.
     if finding.name in ("unstable", "paralysed", "slow"):
         remarks[finding.name] = finding.evidence

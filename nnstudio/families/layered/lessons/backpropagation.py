@@ -33,8 +33,8 @@ def _by_hand() -> Iterator[Step]:
         r"u_j = \sum_i w_{ji}\, y_i + b_j, \quad y_j = \frac{1}{1 + e^{-u_j}}",
         notes=[
             Message(
-                "Neuron j has the weighted sum, or **field**, u, the **bias** b and the output y. "
-                "{w} is its weight from input or neuron i.",
+                "Neuron j has the **weighted sum** u, the **bias** b and the output y. {w} is its "
+                "weight from input or neuron i.",
                 w="$w_{ji}$",
             ),
             glossary.HIDDEN,
@@ -48,8 +48,8 @@ def _by_hand() -> Iterator[Step]:
     yield step(
         Message("The output's delta"),
         Message(
-            "A neuron's δ is the slope of the error with respect to its field. The targets are "
-            "0.01 and 0.99."
+            "A neuron's δ is the slope of the error with respect to its weighted sum. The targets "
+            "are 0.01 and 0.99."
         ),
         scene(setup, views, speed=1, position=1),
         r"\delta_j = (y_j - d_j)\, y_j (1 - y_j)",
@@ -104,8 +104,8 @@ def _xor() -> Iterator[Step]:
         notes=[glossary.OUTPUT_AND_TARGET, glossary.ERROR],
         ask=Message("What will it answer after training?"),
         expects=choice(
-            Message("All four rightly"),
-            Message("Three of the four rightly"),
+            Message("All four correctly"),
+            Message("Three of the four correctly"),
             Message("0.5 to everything"),
             right=2,
         ),
@@ -229,7 +229,7 @@ def _paralysis() -> Iterator[Step]:
         Message("Start small"),
         Message(
             "The rate is as it was at first, and the factor of 20 is gone. The neurons start on "
-            "the steep part of the curve, and XOR is learned. The outputs end near 0 and 1 here "
+            "the steep part of the curve, and XOR is learnt. The outputs end near 0 and 1 here "
             "too, but now they match the targets."
         ),
         scene(recipes.xor_recipe(), views, speed=60),
@@ -310,7 +310,7 @@ def _hidden_layers() -> Iterator[Step]:
     yield step(
         Message("Two spirals"),
         Message(
-            "Two hidden layers of 12 neurons bend many lines into one winding border. "
+            "Two hidden layers of 12 neurons bend many lines into one winding boundary. "
             "Backpropagation trains them too, but here the error E is the cross-entropy."
         ),
         scene(recipes.spirals(), "regions error", speed=100),

@@ -16,7 +16,7 @@ from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _ACROSS = np.array([-0.2, 0.6, 0])  # first weights, 78° from the cloud's axis
-_PSNR = Message("**PSNR** compares two pictures, in decibels (dB). Higher is closer.")
+_PSNR = glossary.PSNR
 
 
 def _hebbian() -> Iterator[Step]:
@@ -29,7 +29,7 @@ def _hebbian() -> Iterator[Step]:
         source=None,
     )
     yield step(
-        Message("Learning with no teacher"),
+        Message("Learning without a teacher"),
         Message(
             "Under **Hebb's rule** a weight w grows when its input x and the neuron's output y "
             "agree. The weights are drawn as an arrow among the patterns."
@@ -61,8 +61,8 @@ def _hebbian() -> Iterator[Step]:
     yield step(
         Message("The first principal component"),
         Message(
-            "Under Oja's rule the arrow ends on the principal axis, with length 1. Then untick "
-            "“Centre the data”, and see the data's mean draw the arrow away."
+            "Under Oja's rule the arrow ends on the principal axis, with length 1. Then turn off "
+            "“Centre the data”, and see the data's mean pull the arrow away."
         ),
         scene(cloud, "weight-vectors", "network", speed=6),
         play=RUN,

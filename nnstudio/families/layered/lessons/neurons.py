@@ -52,8 +52,8 @@ def _widrow_hoff() -> Iterator[Step]:
     yield step(
         Message("Learning AND"),
         Message(
-            "Only a wrong draw changes the weights. They grow until wrong draws are rare, and a "
-            "line separates the two classes."
+            "The weights change only when the random output is wrong. They grow until that is "
+            "rare, and a line separates the two classes."
         ),
         scene(gate, "layers regions error", speed=200, seed=_WRONG_DRAW),
         notes=[
@@ -141,14 +141,17 @@ def _feedback() -> Iterator[Step]:
         notes=[
             Message("{c} is the weight of the value k years before.", c="$c_k$"),
             glossary.BIAS,
-            Message("**RMSE** is the root of the mean squared error."),
+            glossary.RMSE,
             glossary.EPOCH,
         ],
         ask=Message("After training, how much worse is the free run on the later years?"),
         expects=choice(
             Message("Hardly worse"), Message("About 3 times"), Message("About 30 times"), right=1
         ),
-        answer=Message("Its error is about three times as large, since mistakes feed on mistakes."),
+        answer=Message(
+            "Its error is about three times as large, since each forecast is built on earlier "
+            "mistakes."
+        ),
         play=RUN,
     )
     yield step(

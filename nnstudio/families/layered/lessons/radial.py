@@ -14,6 +14,7 @@ from nnstudio.families.layered.separate_test import SeparateTest, with_separate_
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trainers.radial import Growing, LeastSquares
 from nnstudio.project.lesson import Step
+from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _FORMULA = "sin(2x)"
@@ -59,7 +60,7 @@ def _steps() -> Iterator[Step]:
             "neurons are narrow, and the test points lie halfway between their centres."
         ),
         scene(tested.replace(design=Radial("every", width=0.02)), "bumps scores", "network"),
-        notes=[Message("**RMSE** is the typical size of a miss.")],
+        notes=[glossary.RMSE],
         ask=Message("How will the network do on the test points?"),
         answer=Message(
             "Between the centres the neurons hardly respond, so the test RMSE is 0.65. Widen them "

@@ -63,7 +63,7 @@ def _in_time() -> Iterator[Step]:
 LESSONS = (
     BuiltInLesson(
         "in-time",
-        Message("Networks in time"),
+        Message("Networks for time series"),
         Message("Forecasting with a window, and with a context."),
         _in_time,
         (1, "forecast"),

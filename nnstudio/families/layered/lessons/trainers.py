@@ -61,7 +61,7 @@ def _better_trainers() -> Iterator[Step]:
         Message("A rate that adapts"),
         Message(
             "Now the rate starts at 0.02, at which plain descent does not learn XOR in 3,000 "
-            "epochs. It grows by 5% whenever E falls, and XOR is learned in under 200."
+            "epochs. It grows by 5% whenever E falls, and XOR is learnt in under 200."
         ),
         scene(
             recipes.xor_recipe().replace(trainer=AdaptiveRate(0.02)),
@@ -94,7 +94,7 @@ def _better_trainers() -> Iterator[Step]:
     yield step(
         Message("Many starts"),
         Message(
-            "The cure for local minima is other first weights. No trainer here succeeds from "
+            "To escape a local minimum, try other first weights. No trainer here succeeds from "
             "every start, but a quick one can afford many. So compare trainers over many seeds."
         ),
         _race(curve, f"backprop momentum {_BY_CURVATURE}", shown="table", seeds=20),
@@ -105,7 +105,7 @@ LESSONS = (
     BuiltInLesson(
         "better-trainers",
         Message("Better trainers"),
-        Message("Races against a bad rate, paralysis and a local minimum."),
+        Message("Trainers compared on a bad rate, paralysis and a local minimum."),
         _better_trainers,
         (0, "race"),
     ),

@@ -173,9 +173,9 @@ class Results:
         training, test = self.accuracy(), self.accuracy(test=True)
         if training is not None:
             if test is None:
-                return Message("Right answers: {training:.1%}.", training=training)
+                return Message("{training:.1%} of the answers are right.", training=training)
             return Message(
-                "Right answers: {training:.1%} in training, {test:.1%} in the test.",
+                "The answers are {training:.1%} right in training, and {test:.1%} in the test.",
                 training=training,
                 test=test,
             )
@@ -191,25 +191,27 @@ class Results:
             return forecast_scores(scores, tested, self.problem.steps_ahead)
         facts = {"training": written(False), "test": written(True)}
         if tested:
-            return Message("RMSE: {training} in training, {test} in the test.", **facts)
-        return Message("RMSE: {training}.", **facts)
+            return Message("RMSE is {training} in training, {test} in the test.", **facts)
+        return Message("RMSE is {training}.", **facts)
 
 
 def forecast_scores(rmse: dict[str, str], tested: bool, steps_ahead: int) -> Message:
     if steps_ahead == 1:
         if tested:
-            return Message("RMSE in the test: {step} one step ahead, {free} running free.", **rmse)
-        return Message("RMSE: {step} one step ahead, {free} running free.", **rmse)
+            return Message(
+                "RMSE in the test is {step} one step ahead, {free} running free.", **rmse
+            )
+        return Message("RMSE is {step} one step ahead, {free} running free.", **rmse)
     if tested:
         return Plural(
-            "RMSE in the test: {step} for {n} step ahead, {free} running free.",
-            "RMSE in the test: {step} for {n} steps ahead, {free} running free.",
+            "RMSE in the test is {step} for {n} step ahead, {free} running free.",
+            "RMSE in the test is {step} for {n} steps ahead, {free} running free.",
             steps_ahead,
             **rmse,
         )
     return Plural(
-        "RMSE: {step} for {n} step ahead, {free} running free.",
-        "RMSE: {step} for {n} steps ahead, {free} running free.",
+        "RMSE is {step} for {n} step ahead, {free} running free.",
+        "RMSE is {step} for {n} steps ahead, {free} running free.",
         steps_ahead,
         **rmse,
     )

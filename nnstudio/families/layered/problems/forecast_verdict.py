@@ -44,7 +44,7 @@ def with_forecast(verdict: Verdict, results: Results, ended: bool) -> Verdict:
     elif not error < CLEARLY_BETTER * baseline:
         faults.append(Message("The forecast is hardly better than this baseline."))
     if blows_up(results.free[rows], results.targets):
-        faults.append(Message("Running free, it blows up: it leaves the series far behind."))
+        faults.append(Message("Running free, the forecast diverges from the series."))
     green = (verdict.colour or verdict.name) == "solved"
     if not (faults and (ended or green)):
         return verdict
@@ -61,8 +61,8 @@ def filter_summary(results: Results) -> Message:
     rows = rows[rows >= results.lag]
     left = root_mean_square((results.targets - results.outputs)[rows])
     return Message(
-        "The series has a standard deviation of {before}. Less the filter's output, its root mean "
-        "square is {after}.",
+        "The series has a standard deviation of {before}. After the filter's output is "
+        "subtracted, its root mean square is {after}.",
         before=number_text(float(results.targets[rows].std()), 3),
         after=number_text(left, 3) if np.isfinite(left) else "∞",
     )

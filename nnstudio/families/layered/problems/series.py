@@ -109,7 +109,7 @@ class SeriesProblem(Problem[Series]):
         return verdict if self.filters else with_forecast(verdict, results, ended)
 
     def baseline_words(self) -> Message:
-        return Message("These are one step ahead. The baseline repeats the last value.")
+        return Message("These scores are for one step ahead. The baseline repeats the last value.")
 
     def _forecast(self, neuron: Any, free: bool) -> Floats:
         parts = [part for part in (self.training, self.validation, self.test) if part is not None]

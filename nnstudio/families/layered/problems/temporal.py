@@ -52,7 +52,8 @@ class TemporalProblem(SeriesProblem):
         if self.steps_ahead == 1:
             return super().baseline_words()
         return Message(
-            "These are several steps ahead. The baseline repeats the last value known by then."
+            "These scores are for several steps ahead. The baseline repeats the last value known "
+            "by then."
         )
 
     def pattern_words(self, pattern: PatternPass) -> str:

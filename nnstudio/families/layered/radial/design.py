@@ -28,12 +28,15 @@ MOST_RESPONSES = 20_000_000  # rows of data times neurons
 
 PLACEMENT = Choice(
     Message("Centres"),
-    Message("Where the radial neurons sit. Drag a centre in Bumps or Circles to move it."),
+    Message(
+        "Where the radial neurons sit. Drag a centre in the Bumps or Receptive fields view to "
+        "move it."
+    ),
     options={
         "k-means": Message("By competition (k-means)"),
         "random": Message("On random patterns"),
         "every": Message("On every pattern"),
-        "rarer": Message("On the rarer output"),
+        "rarer": Message("On the rarer class"),
         "grown": Message("Grown one at a time"),
         "typed": Message("Typed or dragged"),
     },
@@ -61,10 +64,11 @@ WIDTH = Number(
     blank=Message("auto"),
 )
 FACTOR = Number(
-    Message("Overlap"),
+    Message("Width factor"),
     Message(
-        "With no width given, it is this number times a centre's distance to its two nearest "
-        "neighbours. Centres that are grown, or on every pattern, share the median."
+        "If “Width” is empty, each width is this number times the centre's distance to its two "
+        "nearest neighbours. Centres that are grown, or on every pattern, all use the median "
+        "width."
     ),
     low=1e-3,
     high=1e3,
@@ -124,7 +128,7 @@ class Radial(Value, frozen=True, tag="radial"):
             neurons = len(self.centres)
         elif self.placement == "rarer":
             if data.labels is None or data.targets.shape[1] > 1 or not np.ptp(data.labels):
-                raise InputError("Centres on the rarer output need one target with two classes.")
+                raise InputError("Centres on the rarer class need one target with two classes.")
             neurons = min(training_count, int((data.targets == placing.rarer_output(data)).sum()))
         return self if neurons == self.neurons else self.replace(neurons=neurons)
 

@@ -90,7 +90,9 @@ def _solved(case: Case) -> Work[Finding]:
             evidence = Message("E = 0: every output equals its target.")
         remarks = {}
         if network.neurons >= len(data) and not (case.traits.exhaustive or averages):
-            remarks["exact"] = Message("The network passes through every pattern, noise and all.")
+            remarks["exact"] = Message(
+                "The network passes through every pattern, including its noise."
+            )
         return Finding("solved", evidence, remarks=remarks, succeeded=True)
     evidence = Message(
         "E = {error}. No other weights do better with these neurons.", error=number_text(case.error)

@@ -23,7 +23,7 @@ def forecast(
     With `ahead`, it gives only that many values after the last, each from those before it.
     """
     if not (isinstance(network, TemporalNetwork | DynamicNeuron) and isinstance(series, Series)):
-        raise InputError("A forecast needs a DynamicNeuron or a network in time, and a Series.")
+        raise InputError("A forecast needs a DynamicNeuron or a time-series network, and a Series.")
     if isinstance(network, DynamicNeuron):
         return series_objective.forecast(network, series, free, ahead=ahead)
     objective, free_from = TemporalObjective(network, series), 0 if free else None

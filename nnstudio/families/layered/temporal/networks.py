@@ -63,7 +63,10 @@ class TemporalNetwork(Value, frozen=True):
         if not isinstance(self.layers, LayeredNetwork):
             raise InputError("Expected a network, made with LayeredNetwork(weights, biases).")
         if self.sizes[-1] != 1 or self.output not in DIFFERENTIABLE:
-            raise InputError("A network in time has one output neuron, which must have a slope.")
+            raise InputError(
+                "A time-series network has one output neuron, whose activation must have a "
+                "derivative."
+            )
 
     @property
     def sizes(self) -> tuple[int, ...]:

@@ -48,10 +48,11 @@ def _first_outputs(setup: LearningSetup, seed: int) -> Work[Question]:
 
 def _obstacle(setup: LearningSetup) -> Message | None:
     if not isinstance(setup.design, TemporalDesign):
-        return Message("Only a network in time is stepped through a series.")
+        return Message("Only a time-series network can be stepped through a series.")
     if max(setup.sizes[1:]) > _MOST_NEURONS or setup.sizes[0] > 2 * _MOST_NEURONS:
         return Message(
-            "Steps in time by hand need layers of at most {neurons} neurons, and {inputs} inputs.",
+            "Working through a series by hand needs layers of at most {neurons} neurons, and at "
+            "most {inputs} inputs.",
             neurons=_MOST_NEURONS,
             inputs=2 * _MOST_NEURONS,
         )

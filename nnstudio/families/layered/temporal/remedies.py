@@ -64,7 +64,8 @@ def _full_depth(case: Case, network: TemporalNetwork) -> Remedy | None:
     if trainer.halt is None and not (case.underfits and left_out > np.linalg.norm(cut)):
         return None
     words = Message(
-        "Cut off at this depth, the gradient is not that of E: leave “Depth” empty, and rewind."
+        "The gradient is cut off at this depth, so it is not the true gradient of E: leave "
+        "“Depth” empty, and rewind."
     )
     return Remedy("full-depth", words, {"trainer.depth": None})
 
@@ -90,14 +91,14 @@ def _more_lags(case: Case, network: TemporalNetwork) -> Remedy | None:
             continue
         if not of_input:
             words = Message(
-                "Other earlier values foretell part of the error: set “Lags” to {lags}.",
+                "Other earlier values predict part of the error: set “Lags” to {lags}.",
                 lags=lag_text(lags),
             )
             return Remedy("more-lags", words, {"design.lags": lag_text(lags)})
         if case.task.trainer.backpropagates:  # it is not the filter, whose setting is its taps
             return None
         words = Message(
-            "Earlier inputs foretell part of what is left: raise “Taps” to {taps}.", taps=len(lags)
+            "Earlier inputs predict part of the error: raise “Taps” to {taps}.", taps=len(lags)
         )
         return Remedy("more-taps", words, {"design.length": len(lags)})
     return None

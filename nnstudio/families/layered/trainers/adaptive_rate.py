@@ -26,7 +26,7 @@ _GROWTH, _CUT, _TOLERATED = 1.05, 0.7, 1.04
 
 class AdaptiveRate(GradientRule, frozen=True, tag="adaptive-rate"):
     label: ClassVar = Message("Adaptive rate")
-    adapts: ClassVar = Message("Rate η")
+    adapts: ClassVar = Message("Learning rate η")
 
     rate: Annotated[
         float,

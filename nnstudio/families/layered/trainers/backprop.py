@@ -51,7 +51,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
         float,
         Number(
             Message("Momentum"),
-            Message("The part μ of the previous change that is added to each new one."),
+            Message("The share μ of the previous change that is added to each new one."),
             symbol="μ",
             low=0,
             high=1,

@@ -104,7 +104,7 @@ class Trainer(Value, frozen=True):
         """Refuse a kind of network, or its design, that it cannot train."""
         if works_in_time(learner):
             raise InputError(
-                "“{trainer}” cannot train a network in time. Choose backpropagation or "
+                "“{trainer}” cannot train a time-series network. Choose backpropagation or "
                 "Levenberg-Marquardt.",
                 trainer=self.label,
             )
@@ -290,7 +290,9 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
 
     def check_learner(self, learner: Any) -> None:
         if works_in_time(learner) and self.loss != "squared":
-            raise InputError("A network in time learns by the squared loss, not by cross-entropy.")
+            raise InputError(
+                "A time-series network learns by the squared loss, not by cross-entropy."
+            )
 
     def update_convention(self) -> str:
         raise NotImplementedError
@@ -307,7 +309,7 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
     def check(self, layers: int, output: str, targets: Floats) -> None:
         if output not in OUTPUTS_WITH_SLOPE:
             raise InputError(
-                "Sign and stochastic neurons have no slope: train them with Widrow-Hoff."
+                "Sign and stochastic neurons have no derivative: train them with Widrow-Hoff."
             )
         if self.loss == "squared":
             if output == "softmax":

@@ -38,7 +38,7 @@ _EQUATIONS = 3  # that are written out
 _W = symbol("w", "jk")
 _MEAN_ERROR = Number(
     Message("Mean error"),
-    Message("Neurons are added until the mean size of a miss in training is under this."),
+    Message("Neurons are added until the mean absolute error in training is under this."),
     low=0,
     high=1e12,
     slider=(1e-4, 1),

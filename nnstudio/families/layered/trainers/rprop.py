@@ -50,7 +50,7 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
     def update_convention(self) -> str:
         return tr(
             "Δw = −s sign(G). Each weight's step size s is 0.01 at first. Where G keeps its sign, "
-            "s is multiplied by 1.2, up to 50. Where the sign turns, s is halved, down to "
+            "s is multiplied by 1.2, up to 50. Where the sign changes, s is halved, down to "
             "0.000001, and G counts as 0."
         )
 
@@ -74,7 +74,7 @@ class Rprop(GradientRule, frozen=True, tag="rprop"):
                 if size > _LEAST
                 else f"max({precise_factor(old)}/2, {number(_LEAST)})"
             )
-            yield tr("the sign has turned")
+            yield tr("the sign has changed")
             yield f"<i>s</i> = {cut} = {precise(size)}"
         product = f"−{precise_factor(size)}·{precise_factor(sign)}"
         yield f"Δ<i>w</i> = {product} = {change_of(before, after, index)}"

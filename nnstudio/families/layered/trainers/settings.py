@@ -14,7 +14,7 @@ class _BatchSize(Number):
 
 
 RATE = Number(
-    Message("Rate"),
+    Message("Learning rate"),
     Message("The learning rate η: how far each update moves the weights."),
     symbol="η",
     low=0,
@@ -26,7 +26,9 @@ RATE = Number(
 
 BATCH = _BatchSize(
     Message("Batch"),
-    Message("The patterns that make one update: 1 is online learning, and empty is all of them."),
+    Message(
+        "How many patterns make one update: 1 is online learning. Leave it empty to use them all."
+    ),
     low=1,
     high=1e9,
     whole=True,
@@ -44,9 +46,9 @@ SHUFFLE = Flag(
 
 
 REDUCTION = Choice(
-    Message("Changes"),
+    Message("Batch update"),
     Message("Whether a batch adds its patterns' changes or averages them."),
-    options={"sum": Message("Summed"), "mean": Message("Averaged")},
+    options={"sum": Message("Sum of changes"), "mean": Message("Mean of changes")},
     applies=lambda trainer: trainer.batch != 1,
     rare=True,
 )

@@ -58,7 +58,7 @@ class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
         float,
         Number(
             Message("Group share"),
-            Message("The part of the neurons, chosen at random, that learns from each pattern."),
+            Message("The share of the neurons, chosen at random, that learns from each pattern."),
             positive=True,
             high=1,
             slider=(0.01, 1),
@@ -95,7 +95,7 @@ class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
             )
         else:
             text = tr("With this batch, a rate under {limit} is sure to be stable.", limit=limit)
-        return text if self.rate < bound else f"{text} {tr('This rate is not.')}"
+        return text if self.rate < bound else f"{text} {tr('This rate is not under that limit.')}"
 
     def _stable_rate(self, network: LayeredNetwork, data: Dataset) -> tuple[float, bool]:
         bound, exact = stable_rate(data.inputs, self.batch, network.bias_mode == "trained")

@@ -69,11 +69,11 @@ class FitView(_TargetPlot):
         input: int = 0
         output: int = 0
         adds: Annotated[
-            bool, Flag(Message("A click adds a point"), Message("Draw your own data to fit."))
+            bool, Flag(Message("Click to add points"), Message("Draw your own data to fit."))
         ] = False
 
     def build(self) -> QWidget:
-        self.input = Picker(self, "input", tr("Input"), tr("The input along the bottom."))
+        self.input = Picker(self, "input", tr("Input"), tr("What the horizontal axis shows."))
         plot = super().build()
         self.plot.clicked.connect(self._on_click)
         return plot
@@ -155,7 +155,7 @@ class OutputsView(_TargetPlot):
         self.plot.getAxis("bottom").setTicks(few)
         if by_pattern:
             self.curve.setData([], [])
-            self.place_points(frame, x, y, [(tr("ring: target"), theme().muted)])
+            self.place_points(frame, x, y, [(tr("rings mark the targets"), theme().muted)])
             self.plot.set_range(x=(0.5 - len(d) / 50, 0.5 + len(d) * 1.02))
             self.plot.label(tr("Pattern"), tr("Outputs, side by side") if together else name)
         else:
@@ -189,7 +189,7 @@ def _side_by_side(data: Dataset) -> bool:
 class ConfusionView(LiveView):
     key = "confusion"
     title = Message("Confusion")
-    help = Message("How many patterns of each class got each answer.")
+    help = Message("How many patterns of each class get each answer.")
     interval = 0.2
 
     class Options(Value, frozen=True):

@@ -33,7 +33,10 @@ class CodesView(LiveView):
 
     def build(self) -> QWidget:
         tip = tr("The neuron whose output is plotted.")
-        self.pickers = Picker(self, "across", tr("Across"), tip), Picker(self, "up", tr("Up"), tip)
+        self.pickers = (
+            Picker(self, "across", tr("Horizontal"), tip),
+            Picker(self, "up", tr("Vertical"), tip),
+        )
         self.plot, self.sheet = self.titled(Plot()), self.titled(PictureSheet())
         self.dots, self.caption = ClassDots(self.plot), label(wrap=True)
         self.caption.setMargin(6)
@@ -86,7 +89,7 @@ class CodesView(LiveView):
 
 class ComponentsView(PicturesView):
     key = "components"
-    title = Message("Components")
+    title = Message("Features")
     help = Message("The weights of each neuron of the first layer, as a picture.")
     place = Place.EDITOR
 

@@ -47,7 +47,8 @@ class ErrorView(View):
     title = Message("Error")
     help = Message(
         "The error after each epoch. The other parts' errors are scaled to the number of training "
-        "patterns. Upright lines mark changes of the settings, and the level one is the goal."
+        "patterns. Vertical lines mark changes of the settings, and the horizontal line is the "
+        "goal."
     )
     place = Place.LOWER
     interval = 0.04

@@ -33,8 +33,8 @@ class SurfaceView(LiveView):
     title = Message("Surface")
     small_figure = True
     help = Message(
-        "E over two weights, the others as they are now, and the path that those two took. "
-        "Click to train again from that point."
+        "The error E as two weights vary and the others stay as they are, with the path that "
+        "those two took. Click to train again from that point."
     )
     interval = 0.2
 
@@ -55,8 +55,10 @@ class SurfaceView(LiveView):
         self.start, self.halo = plot.dots(theme().ink, 6), plot.dots(theme().ink, 13)
         self.now = plot.dots(theme().paper, 9)
         plot.clicked.connect(self._restart_at)
-        self.across = Picker(self, "across", tr("Across"), tr("The weight along the bottom."))
-        self.up = Picker(self, "up", tr("Up"), tr("The weight along the side."))
+        self.across = Picker(
+            self, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")
+        )
+        self.up = Picker(self, "up", tr("Vertical"), tr("The weight on the vertical axis."))
         return plot
 
     def obstacle(self, project: Project) -> Message | None:
@@ -90,7 +92,9 @@ class SurfaceView(LiveView):
         low, high = (f"E = {short(e, 3)}" for e in (surface.errors.min(), surface.errors.max()))
         legend = [(low, NEGATIVE), (high, POSITIVE), (tr("path"), theme().ink)]
         if surface.patterns < len(frame.problem.training):
-            legend.append((tr("from {count} patterns", count=surface.patterns), theme().muted))
+            legend.append(
+                (tr("estimated from {count} patterns", count=surface.patterns), theme().muted)
+            )
         self.plot.legend(legend)
 
     def report_caption(self) -> str:

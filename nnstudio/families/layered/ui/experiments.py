@@ -87,7 +87,7 @@ def _measures(setup: LearningSetup, cross_validated: bool) -> list[str]:
 class TrainingExperimentsView(ExperimentStudy):
     key = "training-experiments"
     title = Message("Experiments")
-    help = Message("Train against any setting, over many seeds or by cross-validation.")
+    help = Message("Vary any setting, and train with many seeds or by cross-validation.")
     Options = TrainingOptions
     _basis: LearningSetup
     _loaded: tuple[Any, ...] = ()

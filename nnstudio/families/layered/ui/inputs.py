@@ -37,7 +37,7 @@ def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
     ask(
         window,
         tr("The data is scaled before the network sees it. Do these weights include the scaling?"),
-        tr("Those from File > Export do. Those that the Weights view shows do not."),
+        tr("Weights from File > Export include it. Those in the Weights view do not."),
         {
             tr("They include it"): lambda: take(scaling.scaled_table(weights.table, layer)),
             tr("They are for scaled data"): lambda: take(weights.table),

@@ -82,7 +82,7 @@ class OperatingPointsView(LiveView):
         shares = [
             (f"{names[j]} {found.saturated[j]:.0%}", series_colour(j % _TOGETHER)) for j in neurons
         ]
-        self.plot.legend([(tr("Saturated:"), theme().paper), *shares])
+        self.plot.legend([(tr("Share saturated:"), theme().paper), *shares])
 
     def point(self, target: Hashable) -> None:
         if self.shown:
@@ -119,7 +119,7 @@ class FiringView(LiveView):
         third: Annotated[float | None, _other_beta(Message("Third β"))] = 2.0
 
     def build(self) -> QWidget:
-        self.plot = plot = Plot(tr("Field u"), tr("Share of +1"))
+        self.plot = plot = Plot(tr("Weighted sum u"), tr("Share of +1"))
         self.curves = [plot.curve(series_colour(k), 1.5 if k else 3) for k in range(3)]
         self.points = [plot.dots(series_colour(k), 7 if k else 9) for k in range(3)]
         self.patterns = plot.curve(theme().ink, 2)
@@ -153,7 +153,7 @@ class FiringView(LiveView):
             np.repeat(fields, 2), np.tile([-0.08, -0.03], len(fields)), connect="pairs"
         )
         betas = [(f"β = {short(beta)}", series_colour(k)) for k, beta in enumerate(firing.betas)]
-        self.plot.legend([*betas, (tr("marks below: each pattern's u"), theme().ink)])
+        self.plot.legend([*betas, (tr("the marks below show each pattern's u"), theme().ink)])
 
     def report_caption(self) -> str:
         return tr(

@@ -51,7 +51,7 @@ def needs_table(project: Project) -> Message | None:
 def needs_weighted_sums(project: Project) -> Message | None:
     if not isinstance(project.learning.design, Radial):
         return None
-    return Message("This view does not apply to radial neurons. Open Bumps or Circles.")
+    return Message("This view does not apply to radial neurons. Open Bumps or Receptive fields.")
 
 
 def needs_series(project: Project) -> Message | None:

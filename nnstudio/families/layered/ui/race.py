@@ -97,8 +97,10 @@ class RaceView(Study):
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.chooser.setMenu(self.menu)
         self.bar.add(self.chooser)
-        self.across = Picker(self, "across", tr("Across"), tr("The weight along the bottom."))
-        self.up = Picker(self, "up", tr("Up"), tr("The weight along the side."))
+        self.across = Picker(
+            self, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")
+        )
+        self.up = Picker(self, "up", tr("Vertical"), tr("The weight on the vertical axis."))
         self._mapping = BackgroundTask(self)
         self._mapping.finished.connect(self._show_surface)
         self._mapped: tuple[Any, ...] = ()

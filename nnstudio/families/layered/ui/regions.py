@@ -57,9 +57,13 @@ class RegionsView(LiveView):
         self.image, self.lines = plot.image(), plot.curve(theme().ink, 1.5, opacity=0.7)
         self.rims = plot.dots(theme().paper), plot.dots(theme().ink)
         self.points = [plot.dots(theme().ink) for _ in range(_COLOURS)]
-        self.across = Picker(self, "across", tr("Across"), tr("The input along the bottom."))
-        self.up = Picker(self, "up", tr("Up"), tr("The input along the side."))
-        self.click = Picker(self, "click", tr("A click"), tr("Draw your own data on the plane."))
+        self.across = Picker(
+            self, "across", tr("Horizontal"), tr("What the horizontal axis shows.")
+        )
+        self.up = Picker(self, "up", tr("Vertical"), tr("What the vertical axis shows."))
+        self.click = Picker(
+            self, "click", tr("Edit points"), tr("Draw your own data on the plane.")
+        )
         self._placed: tuple[Any, ...] = ()
         return plot
 
@@ -74,8 +78,10 @@ class RegionsView(LiveView):
             picker.offer(data.input_labels, axis, least=3)
         actions = {}
         if setup.sizes[0] == 2 and data.labels is not None and not setup.encodes:
-            adding = {k: tr("adds {name}", name=name) for k, name in enumerate(data.class_labels)}
-            actions = {_NOTHING: tr("does nothing"), **adding, _REMOVE: tr("removes a point")}
+            adding = {
+                k: tr("Add to class {name}", name=name) for k, name in enumerate(data.class_labels)
+            }
+            actions = {_NOTHING: tr("Off"), **adding, _REMOVE: tr("Remove a point")}
         self.click.offer(actions, self.options.click)
         assert self.form
         self.form.set_shown("lines", len(setup.sizes) > 2 and setup.trainer.backpropagates)
@@ -131,11 +137,11 @@ class RegionsView(LiveView):
             dots.setData(*points[rows[groups[rows] == k]].T)
         legend += self.more_keys()
         if len(parts[1]):
-            legend.append((tr("rimmed: test"), theme().ink))
+            legend.append((tr("test points have an outline"), theme().ink))
         if frame.setup.design.output == "stochastic" and len(colours) == 2:
-            legend.append((tr("shade: P, which is ½ on the line"), theme().paper))
+            legend.append((tr("the shade shows P, which is ½ on the line"), theme().paper))
         elif data.inputs.shape[1] > 2:
-            legend.append((tr("a slice at the other inputs' means"), theme().paper))
+            legend.append((tr("the other inputs are at their means"), theme().paper))
         self.plot.legend(legend)
         self.plot.label(*(data.input_labels[axis] for axis in axes))
 

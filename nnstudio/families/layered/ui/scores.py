@@ -19,9 +19,10 @@ class ScoresView(LiveView):
     key = "scores"
     title = Message("Scores")
     help = Message(
-        "RMSE is the root mean square miss, and MAE the mean size of a miss. R² is the share of "
-        "the targets' variance that is explained. A class's precision is the share of right ones "
-        "among the answers that name it, and its recall the share of its patterns that are found."
+        "RMSE is the root of the mean squared error, and MAE is the mean absolute error. R² is "
+        "the share of the targets' variance that is explained. A class's precision is the share "
+        "of right ones among the answers that name it, and its recall the share of its patterns "
+        "that are found."
     )
     place = Place.LOWER
     interval = 0.25

@@ -32,8 +32,8 @@ class ForecastView(LiveView):
     key = "forecast"
     title = Message("Forecast")
     help = Message(
-        "One step ahead, the network is given the true past. Running free it is given only its own "
-        "outputs, afresh from the start of each part of the series."
+        "One step ahead, the network is given the true past. Running free it is given only its "
+        "own outputs, starting again from the start of each part of the series."
     )
     interval = 0.1
 
@@ -44,7 +44,13 @@ class ForecastView(LiveView):
         ] = None
         count: Annotated[
             int,
-            Number(Message("Values"), Message("How many to show."), low=5, high=2000, whole=True),
+            Number(
+                Message("Values"),
+                Message("How many time steps to show."),
+                low=5,
+                high=2000,
+                whole=True,
+            ),
         ] = 150
         ahead: Annotated[int, AHEAD] = 0
         baseline: Annotated[
@@ -56,7 +62,7 @@ class ForecastView(LiveView):
             Flag(
                 Message("Residual"),
                 Message(
-                    "Draws d − y: the series less its prediction one step ahead. Where a filter "
+                    "Draws d − y: the series minus its prediction one step ahead. Where a filter "
                     "cancels noise, this is the cleaned signal."
                 ),
             ),
@@ -159,7 +165,8 @@ class ForecastView(LiveView):
         facts, ahead = {"step": step, "free": free}, frame.problem.steps_ahead
         if result[0] and ahead == 1:
             words = tr(
-                "RMSE of the test, right of the line: {step} one step ahead, {free} running free.",
+                "The test part is to the right of the line. Its RMSE is {step} one step ahead, "
+                "{free} running free.",
                 **facts,
             )
         else:
@@ -223,12 +230,18 @@ class ResponseView(LiveView):
     class Options(Value, frozen=True):
         length: Annotated[
             int,
-            Number(Message("Steps"), Message("How many to show."), low=5, high=2000, whole=True),
+            Number(
+                Message("Time steps"),
+                Message("How many time steps to show."),
+                low=5,
+                high=2000,
+                whole=True,
+            ),
         ] = 50
         height: Annotated[
             float,
             Number(
-                Message("Height"),
+                Message("Amplitude"),
                 Message("The size of the impulse and the step."),
                 low=-1e6,
                 high=1e6,
@@ -267,10 +280,14 @@ class ResponseView(LiveView):
         self.plot.fit(y=[0, *found.impulse, *found.step])
         radius = short(found.radius, 3)
         self.poles.setText(
-            tr("The largest pole has size {radius}: small echoes die away.", radius=radius)
+            tr(
+                "The largest pole has magnitude {radius}, so small responses die away.",
+                radius=radius,
+            )
             if found.radius < 1
             else tr(
-                "The largest pole has size {radius}: small echoes do not die away.", radius=radius
+                "The largest pole has magnitude {radius}, so small responses do not die away.",
+                radius=radius,
             )
         )
 

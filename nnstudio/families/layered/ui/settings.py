@@ -208,9 +208,9 @@ class TaskSettings(Group):
     def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
         example = READY[self._example[0]].setup() if self._example[0] in READY else new
         if old.source is None and old.data not in (new.data, example.data):
-            notice = Message("Your own data has left the project. Edit > Undo brings it back.")
+            notice = Message("Your own data was replaced. Edit > Undo brings it back.")
         elif old.start is not None and not any(same(old.start, s.start) for s in (new, example)):
-            notice = Message("Your weights have left the project. Edit > Undo brings them back.")
+            notice = Message("Your weights were replaced. Edit > Undo brings them back.")
         else:
             return
         self.studio.inform(notice, control)
@@ -224,7 +224,10 @@ def _regenerated(project: Project, name: str, value: Any) -> Project:
 
 _NEURONS = Number(
     Message("Hidden size"),
-    Message("The neurons in each hidden layer. Above the Graph, layers are sized one by one."),
+    Message(
+        "The number of neurons in each hidden layer. To size each layer separately, use the Graph "
+        "view."
+    ),
     low=0,
     high=MAX_NEURONS,
     whole=True,
@@ -324,7 +327,8 @@ class TrainingSettings(Group):
         )
         if edited and (new := studio.project.learning.trainer).loss != old.trainer.loss:
             notice = Message(
-                "{trainer} needs the squared loss, so E is now that.", trainer=new.label
+                "{trainer} needs the squared loss, so the loss was changed to it.",
+                trainer=new.label,
             )
             studio.inform(notice, control)
         self._on_changed()

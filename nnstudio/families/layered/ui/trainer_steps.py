@@ -22,7 +22,7 @@ from nnstudio.ui.widgets.plot import Plot
 
 class StepsView(LiveView):
     key = "trainer-steps"
-    title = Message("Steps")
+    title = Message("Step sizes")
     help = Message(
         "What the trainer adapts, after each epoch. Beside it is the last epoch: the steps that "
         "were tried, or each weight's own value."
@@ -104,7 +104,7 @@ class StepsView(LiveView):
         top = min(float(np.nanmax(errors)), search.start + 6 * fall)
         warp = (lambda x: x) if along else logarithm
         within = search.tried[:, 1] <= top
-        self.last.legend(keys + [(tr("higher still"), theme().muted)] * (not within.all()))
+        self.last.legend(keys + [(tr("above the plot"), theme().muted)] * (not within.all()))
         drawn = {self.tried: search.tried[within], self.beyond: search.tried[~within]}
         for dots, rows in (*drawn.items(), (self.taken, search.taken)):
             dots.setData(warp(rows[:, 0]), np.fmin(rows[:, 1], top))

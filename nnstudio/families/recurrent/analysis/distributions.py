@@ -52,7 +52,7 @@ def _counted_states(network: Network) -> int:
 def _states_and_fields(network: Network) -> tuple[Floats, Floats]:
     count = _counted_states(network)
     if not network.matrix.symmetric:
-        raise InputError("The laws of Gibbs and Peretto need symmetric weights.")
+        raise InputError("The Gibbs and Peretto distributions need symmetric weights.")
     states = states_of(network, np.arange(count))
     return states, states @ network.weights.T + network.bias
 

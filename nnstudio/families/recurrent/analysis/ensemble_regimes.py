@@ -37,9 +37,14 @@ _AFFORDABLE = 3e11  # of MAX_WORK's kind, for a further round
 _SETTLING, _BOUNDED, _ESCAPED = -5, 3, 40  # logs of growth; the last takes a rounding error to 1
 
 _TRANSIENT = Number(
-    Message("Transient"), Message("How long a run is left before it is judged."), low=0, high=1e9
+    Message("Transient"),
+    Message("How long a run goes on before its regime is measured."),
+    low=0,
+    high=1e9,
 )
-_DURATION = Number(Message("Duration"), Message("How long a run is judged."), low=1, high=1e9)
+_DURATION = Number(
+    Message("Duration"), Message("For how long the regime of a run is measured."), low=1, high=1e9
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,8 +80,8 @@ def checked_blocks(network: Network, dynamics: Dynamics) -> Blocks:
     blocks = () if isinstance(dynamics, ContinuousTime) else fixed_blocks(dynamics, network.size)
     if blocks is None:
         raise InputError(
-            "A state's next move must be fixed: choose continuous time, synchronous dynamics, "
-            "blocks or the cyclic order."
+            "Each state must have just one next state: choose continuous time, synchronous "
+            "dynamics, blocks or the cyclic order."
         )
     return blocks
 

@@ -30,7 +30,11 @@ from nnstudio.families.recurrent.simulation.limit_state import Regime
 
 UNKNOWN = -1  # in `basins`
 _RESOLUTION = Number(
-    Message("Resolution"), Message("The cells along each side."), low=2, high=512, whole=True
+    Message("Resolution"),
+    Message("The number of cells along each side."),
+    low=2,
+    high=512,
+    whole=True,
 )
 _ARROWS, _CURVE_GRID, _LEVELS, _ORBIT = 17, 101, 12, 300
 _MOST_DESTINATIONS = 64

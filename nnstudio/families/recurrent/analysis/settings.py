@@ -26,7 +26,7 @@ DURATION = Number(
     whole=True,
 )
 GAP = Number(
-    Message("Gap"),
+    Message("Initial distance"),
     Message("How far apart the two runs start. A discrete neuron moves by one state instead."),
     low=1e-15,
     high=0.5,

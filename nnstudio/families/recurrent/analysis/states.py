@@ -60,7 +60,11 @@ class Attractor:
     @property
     def label(self) -> Message:
         if self.regime == Regime.UNDECIDED:
-            return Plural("Wanders in {n} state", "Wanders among {n} states", n=len(self.states))
+            return Plural(
+                "Moves at random in {n} state",
+                "Moves at random among {n} states",
+                n=len(self.states),
+            )
         return fate_label(self.regime, len(self.states))
 
 

@@ -54,7 +54,7 @@ def _recall() -> Iterator[Step]:
         Message("A noisy cue"),
         Message(
             "The start, or **cue**, is a stored letter with 25 of its 100 pixels flipped. The "
-            "**overlap** m measures how like a pattern the state is."
+            "**overlap** m measures how similar the state is to a pattern."
         ),
         scene(_noisy(setup, 25, 1), _VIEWS, speed=30),  # not A, which Patterns shows enlarged
         r"m^{\mu} = \frac{1}{N} \sum_i \xi_i^{\mu} x_i",
@@ -185,8 +185,8 @@ def _capacity() -> Iterator[Step]:
     yield step(
         Message("Letters are not random"),
         Message(
-            "That capacity is for random patterns, which hardly overlap. K and L share 76 of their "
-            "100 pixels, so each disturbs the other's fields."
+            "That capacity is for random patterns, which hardly overlap. K and L share 76 of "
+            "their 100 pixels, so each disturbs the other's weighted sums."
         ),
         scene(six, "patterns correlations", speed=50),
         r"u_i \approx \xi_i^{\nu} + \sum_{\mu \ne \nu} C_{\mu\nu}\, \xi_i^{\mu}",

@@ -41,7 +41,7 @@ def _four_regimes() -> Iterator[Step]:
     )
     yield step(
         Message("Gain 0.5"),
-        Message("The **Lyapunov exponent** λ says how fast a small disturbance grows."),
+        glossary.LYAPUNOV,
         at(0.5),
         r"|\delta x(t)| \approx |\delta x(0)|\, e^{\lambda t}",
         notes=[Message("δx(t) is the disturbance after t sweeps."), glossary.SWEEP],
@@ -214,7 +214,7 @@ def _asymmetry() -> Iterator[Step]:
         Message("Another activation"),
         Message(
             "These weights are symmetric, and the neurons update in turn. But the **activation**, "
-            "which turns a field into a state, is a sine."
+            "which turns a weighted sum into a state, is a sine."
         ),
         scene(waves, "graph portrait traces", "neurons", 30),
         r"x_i \leftarrow \sin(3 u_i)",
@@ -223,7 +223,7 @@ def _asymmetry() -> Iterator[Step]:
         expects=yes_or_no(False),
         answer=Message(
             "No, this run is chaotic. Symmetry alone is not enough: the activation must also be "
-            "**monotone**, never falling as the field rises."
+            "**monotone**, never falling as the weighted sum rises."
         ),
         play=RUN,
     )

@@ -59,7 +59,7 @@ def _temperature() -> Iterator[Step]:
     )
     glass = set_neurons(random_network(100), activation="stochastic", gain=20)
     yield step(
-        Message("A sudden frost"),
+        Message("Sudden cooling"),
         Message(
             "Random weights give an energy with many valleys. At β = 20 there is almost no noise, "
             "so the network soon sticks in one of them. In this run it is at E ≈ −63."
@@ -72,7 +72,7 @@ def _temperature() -> Iterator[Step]:
         Message("The same network and start, but β rises from 0.5 to 20 over 300 sweeps."),
         scene(glass.replace(annealing=Annealing(300, 0.5)), "states energy", "annealing", 3000),
         notes=[Message("**Annealing** is slow cooling."), glossary.SWEEP],
-        ask=Message("Does its energy end higher or lower than after the sudden frost?"),
+        ask=Message("Does its energy end higher or lower than after sudden cooling?"),
         expects=choice(Message("Higher"), Message("Lower"), right=1),
         answer=Message(
             "Lower, in most runs: while warm, the network can climb out of shallow valleys. The "

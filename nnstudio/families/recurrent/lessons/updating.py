@@ -40,14 +40,14 @@ def _by_hand() -> Iterator[Step]:
         Message("A neuron weighs its inputs"),
         Message(
             "Each neuron is +1 or −1. It adds up the others' states, each times a weight, and "
-            "takes the sign of that sum, its **field**. The start is (+1, +1, −1)."
+            "takes the sign of that **weighted sum**. The start is (+1, +1, −1)."
         ),
         scene(setup, views, speed=1),
         rule,
         notes=[
             glossary.STATE,
             glossary.WEIGHT,
-            Message("{u} is the field of neuron i.", u="$u_i$"),
+            Message("{u} is the weighted sum of neuron i.", u="$u_i$"),
         ],
         ask=Message("Neuron 1 updates first. What is its weighted sum?"),
         expects=NumberAnswer(2, ("u₁",)),
@@ -83,7 +83,7 @@ def _by_hand() -> Iterator[Step]:
         intermediates=[Intermediate("u₃", NumberAnswer(-5))],
         answer=Message(
             "u₃ = −3·1 + 2·(−1) = −5, so it stays at −1. Every neuron now has the sign of its "
-            "field, so nothing changes any more: (+1, −1, −1) is a **fixed point**."
+            "weighted sum, so nothing changes any more: (+1, −1, −1) is a **fixed point**."
         ),
         play=1,
     )
@@ -185,7 +185,8 @@ def _settling() -> Iterator[Step]:
         Message("A flip lowers the energy"),
         Message(
             "These neurons update one at a time. The weights are symmetric, and no neuron is "
-            "linked to itself. A neuron flips only to the sign of its field, so the energy falls."
+            "linked to itself. A neuron flips only to the sign of its weighted sum, so the energy "
+            "falls."
         ),
         scene(_three(1, 1, -1), "graph explain energy", speed=1, position=1),
         r"\Delta E = {-}u_i \, \Delta x_i",
@@ -196,7 +197,9 @@ def _settling() -> Iterator[Step]:
             Message("Δ means a change."),
             glossary.SYMMETRIC,
         ],
-        ask=Message("E is 0. Neuron 2 is at +1, and its field is −3. What is E after it updates?"),
+        ask=Message(
+            "E is 0. Neuron 2 is at +1, and its weighted sum is −3. What is E after it updates?"
+        ),
         expects=NumberAnswer(-6, ("E",)),
         intermediates=[Intermediate("Δx", NumberAnswer(-2))],
         answer=Message("It flips, so Δx = −2, and E falls to −6."),
@@ -305,10 +308,10 @@ def _ties() -> Iterator[Step]:
     keep = RecurrentSetup(Network(weights), np.array([1, 1, 1, -1]), Synchronous())
     up = set_neurons(keep, tie="up")
     yield step(
-        Message("A field of zero"),
+        Message("A weighted sum of zero"),
         Message(
-            "A **tie** is a field of exactly zero, and courses differ on what follows. Here the "
-            "neuron **keeps** its state. All four update together, from (+1, +1, +1, −1)."
+            "A **tie** is a weighted sum of exactly zero, and courses differ on what follows. "
+            "Here the neuron **keeps** its state. All four update together, from (+1, +1, +1, −1)."
         ),
         scene(keep, "graph matrix explain", speed=1),
         r"u_i = 0 \;\Rightarrow\; x_i \leftarrow x_i",
@@ -340,7 +343,7 @@ def _ties() -> Iterator[Step]:
             "before you compare your answer with a book's."
         ),
         scene(up, "graph state-graph attractors", "neurons", 1),
-        notes=[Message("A **two-cycle** is a pair of states that lead to each other.")],
+        notes=[glossary.TWO_CYCLE],
         ask=Message("How many cycles are there when a tie gives +1?"),
         expects=NumberAnswer(1),
         answer=Message("One, and 7 of the 16 starts end in it."),
@@ -351,7 +354,7 @@ LESSONS = (
     BuiltInLesson(
         "by-hand",
         Message("One step by hand"),
-        Message("Fields, signs and fixed points in a network of three neurons."),
+        Message("Weighted sums, signs and fixed points in a network of three neurons."),
         _by_hand,
         (1, "graph"),
     ),
@@ -379,7 +382,7 @@ LESSONS = (
     BuiltInLesson(
         "ties",
         Message("Ties"),
-        Message("What a field of zero does depends on the convention."),
+        Message("What a weighted sum of zero does depends on the convention."),
         _ties,
         (2, "state-graph"),
     ),

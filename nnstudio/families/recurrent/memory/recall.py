@@ -83,7 +83,7 @@ def stored_as(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) ->
 def state_name(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> str:
     place, sign = stored_as(network, outputs, stored)
     if sign < 0:
-        return tr("Negative of {name}", name=stored[place].name)
+        return tr("Inverse of {name}", name=stored[place].name)
     return stored[place].name if sign else tr("Spurious")
 
 
@@ -104,7 +104,7 @@ def recognised(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -
     name, sign = stored[best].name, np.sign(agreement[best])
     wrong = int(np.count_nonzero(picture != sign * patterns[best]))
     if not picture.any():
-        return Message("Every neuron is halfway, so no pattern is recalled.")
+        return Message("Every neuron is halfway between on and off, so no pattern is recalled.")
     if not wrong:
         if sign > 0:
             return Message("It is the stored pattern “{name}”.", name=name)

@@ -69,7 +69,7 @@ def _none(reason: Message) -> Guarantee:
 
 def _stationary(reason: Message) -> Guarantee:
     message = Message(
-        "Guaranteed ({reason}): the energy never rises, and the run ends stationary.", reason=reason
+        "Guaranteed ({reason}): the energy never rises, and the run comes to rest.", reason=reason
     )
     return Guarantee(message, "stationary", "energy")
 
@@ -85,13 +85,17 @@ def _distribution(network: Network, dynamics: Dynamics) -> Guarantee:
     ):
         broken = Message("neuron {i} never updates", i=min(idle) + 1)
     if not broken:
-        message = Message("Guaranteed: states are visited by the Gibbs law, P ∝ exp(−βE).")
+        message = Message("Guaranteed: the states follow the Gibbs distribution, P ∝ exp(−βE).")
         return Guarantee(message, "gibbs")
     if _synchronous(network, dynamics):
-        message = Message("Guaranteed: states are visited by Peretto's law, not by Gibbs's.")
+        message = Message(
+            "Guaranteed: the states follow the Peretto distribution, not the Gibbs distribution."
+        )
         return Guarantee(message, "peretto")
     return Guarantee(
-        Message("Neither Gibbs's law nor Peretto's is guaranteed: {reason}.", reason=broken)
+        Message(
+            "Neither the Gibbs nor the Peretto distribution is guaranteed: {reason}.", reason=broken
+        )
     )
 
 

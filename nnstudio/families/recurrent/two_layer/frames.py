@@ -69,7 +69,7 @@ class PairFrame(MemoryFrame):
                 return text
             wrong = (layer.pixels != state).sum(axis=1)
             name = layer.names[wrong.argmin()]
-            return tr("{name}, {count} wrong", name=name, count=int(wrong.min()))
+            return tr("{name}, wrong pixels: {count}", name=name, count=int(wrong.min()))
 
         layers = {"left": tr("Left"), "right": tr("Right")}
         rows = [

@@ -13,7 +13,7 @@ from nnstudio.families.recurrent.two_layer.patterns import checked_cue, checked_
 
 INHIBITION = Number(
     Message("Inhibition"),
-    Message("How strongly each MAXNET neuron holds the others down. There are p patterns."),
+    Message("How strongly each MAXNET neuron inhibits the others. There are p patterns."),
     symbol="ε",
     low=0.001,
     high=1,

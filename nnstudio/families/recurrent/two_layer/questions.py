@@ -70,7 +70,8 @@ def _step_obstacle(setup: MemorySetup) -> Message | None:
         sizes += [setup.patterns.size, setup.hidden if setup.trains else setup.partners.size]
     if max(sizes) > PRINTED_NEURONS:
         return Message(
-            "A worked step needs at most {limit} patterns, and as few neurons in a layer.",
+            "A worked step needs at most {limit} patterns, and at most that many neurons in a "
+            "layer.",
             limit=PRINTED_NEURONS,
         )
     return setup.problem
@@ -194,7 +195,7 @@ TOPICS = (
         _step_obstacle,
         (
             Practice(
-                Message("Bidirectional memory: there and back"),
+                Message("Bidirectional memory: two ticks"),
                 lambda rng: _small("bidirectional", 2, 5, rng),
                 _stated,
             ),

@@ -22,7 +22,7 @@ def check(setup: MemorySetup, plan: Variants) -> None:
     if problem := setup.problem:
         raise InputError(problem)
     if plan.varied not in variable_parts(setup):
-        raise InputError("This network's variants cannot differ in that.")
+        raise InputError("The variants of this network cannot differ in that way.")
 
 
 def variant(setup: MemorySetup, plan: Variants, seed: int, rng: Generator) -> MemorySetup:

@@ -23,7 +23,7 @@ TRAINING_HEADLINES = {
     "unstable": Message("Unstable"),
     "unfinished": Message("Still learning"),
     "stalled": Message("Stalled"),
-    "unmeasured": Message("Trained"),
+    "unmeasured": Message("Training ended"),
 }
 _HEADLINES = {
     **RECALL_HEADLINES,
@@ -107,7 +107,7 @@ def _pair_remedy(frame: PairFrame, wanted: int) -> Message:
 
 def hamming_verdict(frame: HammingFrame) -> Verdict:
     setup, winners = frame.setup, frame.winners
-    guarantee = Message("MAXNET always leaves the patterns that are nearest to the cue.")
+    guarantee = Message("MAXNET always ends with the patterns that are nearest to the cue.")
     if not frame.position:
         first = Message("The first step counts the pixels that the cue shares with each pattern.")
         return verdict("ready", first, guarantee)
@@ -129,7 +129,10 @@ def hamming_verdict(frame: HammingFrame) -> Verdict:
             shared=shared,
             size=size,
         )
-        remedy = Message("MAXNET cannot part equals. Change a cue's pixel in which they differ.")
+        remedy = Message(
+            "MAXNET cannot choose between equal counts. Change a pixel of the cue in which those "
+            "patterns differ."
+        )
         if not np.ptp(setup.patterns.pixels[winners], axis=0).any():
             remedy = Message("They are copies of one pattern. Delete all but one.")
         return verdict("tie", Joined(took, tie), remedy)
@@ -178,7 +181,9 @@ def training_verdict(frame: BoltzmannFrame) -> Verdict:
         share=float(np.exp(machine.log_probabilities(frame.states)).sum()),
     )
     scale = Message(
-        "Equal distributions have divergence 0. Under {goal:g} counts as learnt.", goal=LEARNT
+        "Equal distributions have divergence 0. The data counts as learnt when it is under "
+        "{goal:g}.",
+        goal=LEARNT,
     )
     epoch, least = frame.curve[frame.curve[:, 1].argmin()]
     remedies = {
@@ -191,7 +196,7 @@ def training_verdict(frame: BoltzmannFrame) -> Verdict:
         if epoch < frame.position
         else Message("The divergence jumps up and down. Lower the learning rate."),
         "unfinished": Message(
-            "It has not had long enough. Allow more epochs, or raise the learning rate."
+            "Training has been too short. Allow more epochs, or raise the learning rate."
         ),
         "stalled": Message("The divergence has stopped falling. Add hidden neurons."),
     }

@@ -108,8 +108,8 @@ def conventions(setup: MemorySetup) -> list[str]:
     if not setup.start:
         sentences.append(
             tr(
-                "The seed draws the first weights, normal with deviation {deviation:g}. The first "
-                "biases are zero.",
+                "The seed draws the first weights, from a normal distribution with standard "
+                "deviation {deviation:g}. The first biases are zero.",
                 deviation=FIRST_DEVIATION,
             )
         )

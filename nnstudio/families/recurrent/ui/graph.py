@@ -36,9 +36,8 @@ class GraphView(View):
 
     def build(self) -> QWidget:
         tip = tr(
-            "Click a neuron to set its start, and drag it to move it.\n"
-            "Drag from its rim to another neuron to link them.\n"
-            "Drag a weight up or down, or click it to type.\n"
+            "Click a neuron to set its start, and drag it to move it.\nDrag from its edge to "
+            "another neuron to link them.\nDrag a weight up or down, or click it to type.\n"
             "Double-click to add a neuron; right-click to delete. The wheel zooms."
         )
         self.graph = graph = described(GraphEditor(), tr("Graph"), tip)
@@ -70,7 +69,9 @@ class GraphView(View):
         self._stack.setCurrentWidget(self.graph if small else self.grid)
         self.arrange_button.setVisible(small)
         self._hint.setText(
-            tr("Drag from a rim to link") if small else tr("Too many links to draw: see Matrix")
+            tr("Drag from a neuron's edge to link it")
+            if small
+            else tr("Too many links to draw: see Matrix")
         )
         if not small:
             return

@@ -57,31 +57,31 @@ def take_matrix(
         if not (setup.no_self_links and matrix.diagonal.any()):
             take(symmetric=symmetric)
             return
-        question = tr("These weights have self-links, and the diagonal is locked at zero.")
+        question = tr("These weights have self-links, but “No self-links” is turned on.")
         _ask(
             source,
             question,
-            tr("Zero the diagonal"),
+            tr("Set the diagonal to zero"),
             lambda obey: take(symmetric=symmetric, no_self_links=obey),
         )
 
     if setup.symmetric and matrix.asymmetry:
         i, j = sorted(matrix.asymmetry)
         question = tr(
-            "These weights are not symmetric: row {i}, column {j} is {one:g}, but its mirror is "
-            "{other:g}. The symmetry lock is on.",
+            "These weights are not symmetric: row {i}, column {j} is {one:g}, but row {j}, column "
+            "{i} is {other:g}. “Symmetric” is turned on.",
             i=i + 1,
             j=j + 1,
             one=matrix[i, j],
             other=matrix[j, i],
         )
-        _ask(source, question, tr("Average the mirrors"), check_diagonal)
+        _ask(source, question, tr("Average each pair"), check_diagonal)
     else:
         check_diagonal(False)
 
 
 def _ask(parent: QWidget, question: str, obeying: str, then: Callable[[bool], None]) -> None:
-    answers = {tr("Lift the lock"): lambda: then(False), obeying: lambda: then(True)}
+    answers = {tr("Keep them as they are"): lambda: then(False), obeying: lambda: then(True)}
     ask(parent.window(), question, "", answers)
 
 

@@ -52,8 +52,8 @@ class PortraitOptions(Value, frozen=True):
             options={"neurons": Message("Neurons"), "principal": Message("Principal components")},
         ),
     ] = "neurons"
-    across: Annotated[int, _axis(Message("Across"))] = 1
-    up: Annotated[int, _axis(Message("Up"))] = 2
+    across: Annotated[int, _axis(Message("Horizontal"))] = 1
+    up: Annotated[int, _axis(Message("Vertical"))] = 2
 
 
 class PortraitView(View):
@@ -81,7 +81,7 @@ class PortraitView(View):
     def obstacle(self, project: Project) -> Message | None:
         size = project.recurrent.network.size
         if size < 2:
-            return Message("A portrait needs two neurons. Add another in the graph.")
+            return Message("A phase portrait needs two neurons. Add another in the graph.")
         if self.options.axes == "neurons" and max(self.options.across, self.options.up) > size:
             return Message("Choose neurons from 1 to {size} for the axes.", size=size)
         if self.options.axes == "neurons" and self.options.across == self.options.up:

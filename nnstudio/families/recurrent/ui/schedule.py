@@ -92,8 +92,8 @@ class ScheduleView(View):
             )
         if fixed_blocks(setup.dynamics, setup.network.size) is None:
             return Message(
-                "This dynamics has no fixed schedule. Choose Parallel with blocks, "
-                "or Sequential in a cyclic order, to paint one."
+                "These dynamics have no fixed schedule. Choose Parallel with blocks, or "
+                "Sequential in a cyclic order, to paint one."
             )
         return None
 

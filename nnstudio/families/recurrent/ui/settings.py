@@ -37,7 +37,12 @@ _DYNAMICS: dict[str, Parameter] = {
     "kind": Choice(
         Message("Updating"),
         Message("All neurons at once, in groups, one at a time, or continuously."),
-        options={name: kind.label for name, kind in _KINDS.items()},
+        options={
+            **{name: kind.label for name, kind in _KINDS.items()},
+            "Synchronous": Message("Synchronous (all at once)"),
+            "Parallel": Message("Parallel (in groups)"),
+            "Sequential": Message("Sequential (asynchronous, one at a time)"),
+        },
     ),
     "order": Choice(
         ORDER.label, ORDER.help, options={**ORDER.options, "given": Message("As in the schedule")}

@@ -258,7 +258,7 @@ class EnergyView(TimePlot):
         if not network.kind.monotone:
             return Message("This activation is not monotone, so there is no energy. Try tanh.")
         if not has_energy(network):
-            return Message("Only symmetric weights have an energy. Close the symmetry lock.")
+            return Message("Only symmetric weights have an energy. Turn on “Symmetric”.")
         return None
 
     def quantity(self, frame: RecurrentFrame) -> str:
@@ -266,8 +266,8 @@ class EnergyView(TimePlot):
 
     def measure(self, frame: RecurrentFrame, trace: Trajectory) -> tuple[Sequence[str], Floats]:
         descends = frame.guarantee.descends
-        names = [tr("E: never rises") if descends == "energy" else tr("E: can rise here")]
-        names.append(tr("pair energy: never rises"))
+        names = [tr("E never rises") if descends == "energy" else tr("E can rise here")]
+        names.append(tr("the pair energy never rises"))
         if self.studio.prediction.veiled:  # the guarantee is a part of the hidden verdict
             names = ["E", tr("pair energy")]
         names = names[: 2 if descends == "pair-energy" else 1]
@@ -282,7 +282,10 @@ class EnergyView(TimePlot):
 class OverlapView(TimePlot):
     key = "overlap"
     title = Message("Overlap")
-    help = Message("How like each stored pattern the state is: 1 on it, −1 on its inverse.")
+    help = Message(
+        "How similar the state is to each stored pattern: 1 if they are equal, and −1 for its "
+        "inverse."
+    )
     hints_outcome = True
 
     _stored: tuple[Pattern, ...] = ()

@@ -94,7 +94,7 @@ def test_a_contour_of_a_bowl_is_a_circle():
     ("net", "dynamics", "neurons", "cause"),
     [
         (HOPFIELD.replace(activation="sign"), nn.Synchronous(), (0, 1), "continuous activation"),
-        (HOPFIELD, nn.Sequential("random"), (0, 1), "must be fixed"),
+        (HOPFIELD, nn.Sequential("random"), (0, 1), "just one next state"),
         (HOPFIELD, FLOW, (1, 1), "two different neurons"),
         (HOPFIELD, FLOW, (0, 2), "indices are 0 to 1"),
         (nn.Network(np.eye(33), activation="tanh"), FLOW, (0, 1), "at most 32"),

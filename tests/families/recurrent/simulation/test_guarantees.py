@@ -105,4 +105,6 @@ def test_a_schedule_is_judged_by_what_it_does(activation, dynamics, outcome):
 
 def test_a_law_that_is_not_guaranteed_is_not_said_to_fail():
     net = nn.Network([[1, 1], [1, 0]], activation="stochastic")
-    assert "Peretto's is guaranteed: neuron 1" in str(nn.guarantee(net, nn.Sequential()).message)
+    assert "Peretto distribution is guaranteed: neuron 1" in str(
+        nn.guarantee(net, nn.Sequential()).message
+    )

@@ -119,7 +119,7 @@ class BumpsView(FitView):
 
 class CirclesView(RegionsView):
     key = "circles"
-    title = Message("Circles")
+    title = Message("Receptive fields")
     help = Message(
         "The network's answer at each point of the plane, with a ring at the distance σ from each "
         "centre. Drag a centre to move it."

@@ -30,7 +30,7 @@ class FadingView(LiveView):
     key = "fading"
     title = Message("Gradient in time")
     help = Message(
-        "The length of the first layer's δ as it is carried back through the context, as a part "
+        "The length of the first layer's δ as it is carried back through the context, as a share "
         "of its length at the time of the error."
     )
     interval = 0.15
@@ -39,11 +39,17 @@ class FadingView(LiveView):
     class Options(Value, frozen=True):
         length: Annotated[
             int,
-            Number(Message("Steps"), Message("How many to show."), low=2, high=200, whole=True),
+            Number(
+                Message("Time steps"),
+                Message("How many time steps to show."),
+                low=2,
+                high=200,
+                whole=True,
+            ),
         ] = 20
 
     def build(self) -> QWidget:
-        self.plot = plot = self.titled(Plot(tr("Depth"), tr("Part of the gradient")))
+        self.plot = plot = self.titled(Plot(tr("Depth"), tr("Share of the gradient")))
         self.cut = plot.curve(theme().ink, 1, dashed=True)
         self.quartiles = [plot.curve(series_colour(0), 1, opacity=0.35) for _ in range(2)]
         self.median, self.dots = plot.curve(series_colour(0)), plot.dots(series_colour(0), 6)

@@ -76,9 +76,8 @@ def _hamming() -> Iterator[Step]:
         Message("Count, then compete"),
         Message(
             "A **Hamming network** has a neuron for each pattern. It counts the pixels that the "
-            "input, or **cue**, "
-            "shares with it: here 5, 4, 1 and 3. Then, in **MAXNET**, each neuron holds the "
-            "others down, with ε = 1/4."
+            "input, or **cue**, shares with it: here 5, 4, 1 and 3. Then, in **MAXNET**, each "
+            "neuron inhibits the others, with ε = 1/4."
         ),
         scene(small, views, speed=1, position=1),
         r"y_i \leftarrow \operatorname{max}(0,\; y_i - \varepsilon \sum_{j \ne i} y_j)",
@@ -93,7 +92,7 @@ def _hamming() -> Iterator[Step]:
         Message("This cue is equally near to two patterns."),
         scene(edits.typed_cue(small, "111010"), views, "cue", speed=2),
         ask=Message("How many neurons stay above zero?"),
-        answer=Message("Two. Equal outputs fall equally, so MAXNET can never part them."),
+        answer=Message("Two. Equal outputs fall equally, so MAXNET can never choose between them."),
         expects=NumberAnswer(2),
         play=RUN,
     )
@@ -190,7 +189,7 @@ CHAPTERS = {
         BuiltInLesson(
             "boltzmann",
             Message("Boltzmann machine"),
-            Message("Teach stochastic neurons a distribution, and see what they dream."),
+            Message("Teach stochastic neurons a distribution, and see what they generate."),
             _boltzmann,
             (0, "distribution"),
         ),

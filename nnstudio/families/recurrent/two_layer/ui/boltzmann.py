@@ -53,7 +53,9 @@ class DistributionView(BoltzmannView):
         setup = project.memories
         if is_exact(setup.patterns.size, setup.hidden):
             return super().obstacle(project)
-        advice = Message("Use at most {count} hidden neurons, or see Dreams.", count=EXACT_HIDDEN)
+        advice = Message(
+            "Use at most {count} hidden neurons, or open Generated states.", count=EXACT_HIDDEN
+        )
         return Joined(not_exact(), advice)
 
     def draw(self, snapshot: Snapshot) -> None:
@@ -149,7 +151,7 @@ class HiddenWeightsView(_SheetView):
 
 class DreamsView(_SheetView):
     key = "dreams"
-    title = Message("Dreams")
+    title = Message("Generated states")
     help = Message("The states that the machine reaches by itself, from random starts.")
     interval = 0.3
 
@@ -178,8 +180,8 @@ class DreamsView(_SheetView):
         places = [layer.place_of(dream) for dream in dreams]
         names = [tr("new") if k is None else layer.names[k] for k in places]
         note = tr(
-            "Each is a random start after {steps} Gibbs steps. Patterns of the data: {known} of "
-            "{count}.",
+            "Each is a random start after {steps} Gibbs steps. {known} of the {count} are "
+            "patterns of the data.",
             steps=DREAM_STEPS,
             known=len(places) - places.count(None),
             count=len(places),

@@ -58,7 +58,10 @@ class ComparisonView(_MemoryExperiment):
     def origin(self) -> str:
         setup, same = self.studio.project.memories, tr("All the networks get the same noisy cues.")
         if setup.paired:
-            own = tr("The pair must be right on both sides; Hopfield stores only the cue's side.")
+            own = tr(
+                "Both sides of the pair must be correct. The Hopfield networks store only the "
+                "cue's side."
+            )
         elif setup.trains:
             own = tr("The machine is trained once, and its neurons take their likelier outputs.")
         else:

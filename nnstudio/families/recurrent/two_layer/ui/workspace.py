@@ -56,7 +56,7 @@ WORKSPACE = Workspace(
     views=_VIEWS,
     default_views=_default_views,
     step=Message("One step"),
-    round=Message("One round"),
+    round=Message("One iteration"),
     speed=lambda speed: Plural("{n} step/s", "{n} steps/s", n=round(speed)),
     verdict_colours=_COLOURS,
     take={LayerPatterns: _take_patterns},

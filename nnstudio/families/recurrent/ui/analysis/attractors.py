@@ -69,9 +69,7 @@ class AttractorsView(TableStudy):
         names: dict[int, str] = {}
         for pattern in patterns:
             negative, itself = (from_bipolar(network, side * pattern.pixels) for side in (-1, 1))
-            names.setdefault(
-                code_of(network, negative), tr("Negative of {name}", name=pattern.name)
-            )
+            names.setdefault(code_of(network, negative), tr("Inverse of {name}", name=pattern.name))
             names[code_of(network, itself)] = pattern.name
         listed = space.attractors[:_LISTED]
         whole, brief = (_attractor_table(space, listed, names, most) for most in SPELT_OUT)
@@ -120,7 +118,13 @@ class AttractorsView(TableStudy):
         if isinstance(result, Listing):
             return result.table
         setup = self.studio.project.recurrent
-        headers = [tr("Attractor"), tr("Starts"), tr("Share"), tr("Lower end"), tr("Upper end")]
+        headers = [
+            tr("Attractor"),
+            tr("Starts"),
+            tr("Share"),
+            tr("95% interval from"),
+            tr("95% interval to"),
+        ]
         rows: list[Any] = [
             [_name(setup, each), each.count, each.share, *each.interval, *each.state.tolist()]
             for each in result.attractors[:_LISTED]
@@ -140,7 +144,9 @@ class AttractorsView(TableStudy):
         if len(space.attractors) > _LISTED:
             sentences.append(tr("The {count} largest basins are listed.", count=_LISTED))
         if space.random:
-            sentences.append(tr("Basins are expected sizes, if each tick picks afresh at random."))
+            sentences.append(
+                tr("The basin sizes are averages, if each tick chooses its neurons at random.")
+            )
         return sentences
 
     def draw(self, snapshot: Snapshot) -> None:
@@ -196,6 +202,10 @@ def _sample_words(setup: RecurrentSetup, sample: AttractorSample) -> Message:
         share = sum(
             each.share for each in resting if stored_as(setup.network, each.state, stored)[1]
         )
-        sentences.append(Message("{share:.0%} end at a pattern or its negative.", share=share))
+        sentences.append(
+            Message(
+                "{share:.0%} of the starts end at a stored pattern or its inverse.", share=share
+            )
+        )
         sentences.append(storage_words(setup.memory))
     return Joined(*sentences)

@@ -149,7 +149,7 @@ class ParameterStudy(NetworkStudy):
             if span.parameter == "gain" and not setup.network.kind.has_gain:
                 return Message("The gain does not affect these neurons. Vary a weight or a bias.")
             if span.parameter == "weight" and span.i == span.j and setup.no_self_links:
-                return Message("Self-links are locked at zero. Lift the lock to vary one.")
+                return Message("Turn off “No self-links” to vary a self-link.")
         try:
             VariedNetwork.over(setup.network, [span.axis([1]) for span in spans])
         except InputError as error:
@@ -186,7 +186,7 @@ class ParameterStudy(NetworkStudy):
         setup = self.studio.project.recurrent
         if self.spans(change(setup)) != (spans := self.spans(setup)):  # the picture is to stay
             self._set_ranges([(span.low, span.high) for span in spans])
-        self.load(Message("Load from the picture"), change)
+        self.load(Message("Use the settings of this point"), change)
 
     def _set_ranges(self, ranges: Sequence[Sequence[float | None]]) -> None:
         changes: dict[str, float | None] = {}

@@ -44,7 +44,9 @@ class BifurcationOptions(Value, frozen=True):
 class BifurcationView(ParameterStudy):
     key = "bifurcation"
     title = Message("Bifurcation")
-    help = Message("The limit states, regime and largest exponent as one parameter varies.")
+    help = Message(
+        "The limit states, regime and largest Lyapunov exponent as one parameter varies."
+    )
     Options = BifurcationOptions
     sides = ("x",)
 

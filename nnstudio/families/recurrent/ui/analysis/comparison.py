@@ -40,7 +40,10 @@ class ComparisonOptions(Value, frozen=True):
         int | None,
         replace(
             BLOCK_SIZE,
-            help=Message("Of the parallel run. Left empty: the project's own blocks, or halves."),
+            help=Message(
+                "The block size of the parallel run. If it is empty, the project's own blocks are "
+                "used, or else two halves."
+            ),
             blank=Message("auto"),
         ),
     ] = None
@@ -123,7 +126,7 @@ def _cycling_text(run: Contender, size: int) -> str:
     if not len(neurons):
         return tr("No neuron cycles")
     if len(neurons) <= _NAMED:
-        return tr("Cycling: {neurons}", neurons=", ".join(str(i + 1) for i in neurons))
+        return tr("Cycling neurons: {neurons}.", neurons=", ".join(str(i + 1) for i in neurons))
     return Plural(
         "{n} neuron of {size} cycles", "{n} neurons of {size} cycle", n=len(neurons), size=size
     ).translated()
@@ -133,7 +136,7 @@ class ComparisonView(NetworkStudy):
     key = "compare"
     title = Message("Compare dynamics")
     help = Message("Synchronous, parallel and sequential runs from the same start.")
-    hint = Message("Click a run to make it the live one; point at it for its guarantee.")
+    hint = Message("Click a run to make it the current one. Point at it to see its guarantee.")
     Options = ComparisonOptions
     _size: int
     _schedules: dict[type, Any]
@@ -209,7 +212,7 @@ class ComparisonView(NetworkStudy):
             for run in runs
             if run.limit
         ]
-        return Table([*headers, tr("Last energy"), tr("Guarantee")], rows)
+        return Table([*headers, tr("Final energy"), tr("Guarantee")], rows)
 
     def _on_click(self, place: int, *_where: float) -> None:
         if self.result is not None:

@@ -26,7 +26,7 @@ from nnstudio.ui.printing import tiles_figure
 from nnstudio.ui.widgets.controls import described, label
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 
-_NAMES = Message("Synchronous (all at once)."), Message("Asynchronous (one at a time).")
+_NAMES = Message("Synchronous (all at once)"), Message("Sequential (asynchronous, one at a time)")
 
 
 class FilmstripOptions(Value, frozen=True):
@@ -43,7 +43,7 @@ class FilmstripView(NetworkStudy):
     key = "filmstrip"
     title = Message("Filmstrip")
     help = Message("The cue, each iteration and the result, synchronously and asynchronously.")
-    hint = Message("Click a row to make its run the live one.")
+    hint = Message("Click a row to make its run the current one.")
     Options = FilmstripOptions
     compute = staticmethod(filming)
     _sequential = Sequential()

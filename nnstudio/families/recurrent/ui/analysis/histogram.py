@@ -34,7 +34,10 @@ class HistogramOptions(Value, frozen=True):
         int | None,
         replace(
             SWEEPS,
-            help=Message("How many sweeps to count. Left empty, the count follows the live run."),
+            help=Message(
+                "How many sweeps to count. If it is empty, the sweeps of the current run are "
+                "counted."
+            ),
             blank=Message("as the run goes"),
         ),
     ] = None
@@ -56,7 +59,9 @@ def _counting(tally: Any, sweeps: int) -> Computation:
 class HistogramView(NetworkStudy):
     key = "histogram"
     title = Message("State histogram")
-    help = Message("How often stochastic neurons visit each state, against the exact laws.")
+    help = Message(
+        "How often stochastic neurons visit each state, against the exact distributions."
+    )
     Options = HistogramOptions
 
     @staticmethod
@@ -135,7 +140,11 @@ class HistogramView(NetworkStudy):
         if histogram.laws:
             gaps = {name: histogram.distance(name) for name in _LAWS}
             sentences.append(
-                tr("Off Gibbs by {gibbs:.1%}, and off Peretto by {peretto:.1%}.", **gaps)
+                tr(
+                    "The counts differ from the Gibbs distribution by {gibbs:.1%}, and from the "
+                    "Peretto distribution by {peretto:.1%}.",
+                    **gaps,
+                )
             )
         return sentences
 

@@ -34,9 +34,9 @@ _AXIS = Message("The neuron shown along this axis.")
 
 
 class PlaneOptions(Value, frozen=True):
-    across: Annotated[int, neuron_number(Message("Across"), _AXIS)] = 1
-    up: Annotated[int, neuron_number(Message("Up"), _AXIS)] = 2
-    arrows: Annotated[bool, Flag(Message("Field"), Message("Which way each state moves."))] = True
+    across: Annotated[int, neuron_number(Message("Horizontal"), _AXIS)] = 1
+    up: Annotated[int, neuron_number(Message("Vertical"), _AXIS)] = 2
+    arrows: Annotated[bool, Flag(Message("Arrows"), Message("Which way each state moves."))] = True
     nullclines: Annotated[
         bool, Flag(Message("Nullclines"), Message("Where one of the neurons would not change."))
     ] = True
@@ -51,7 +51,9 @@ class PlaneOptions(Value, frozen=True):
 class PhasePlaneView(NetworkStudy):
     key = "phase-plane"
     title = Message("Phase plane")
-    help = Message("The field, nullclines, energy, equilibria and basins of two neurons.")
+    help = Message(
+        "The direction of motion, nullclines, energy, equilibria and basins of two neurons."
+    )
     hint = Message("Click to start a run.")
     Options = PlaneOptions
 
@@ -117,7 +119,7 @@ class PhasePlaneView(NetworkStudy):
             values = ", ".join(held + ["…"] * (len(others) > _NAMED))
             sentences = [
                 tr("The slice through the start, where {values}.", values=values),
-                tr("Equilibria and attractors are projected on to it."),
+                tr("Equilibria and attractors are projected onto it."),
             ]
         self.summarise(" ".join(sentences))
 

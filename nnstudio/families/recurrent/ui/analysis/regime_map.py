@@ -30,12 +30,12 @@ _AXIS_PARTS = ("", "_i", "_j", "_from", "_to")
 
 
 class MapOptions(Value, frozen=True):
-    x: Annotated[str, axes.parameter_choice(Message("Across"))] = "gain"
+    x: Annotated[str, axes.parameter_choice(Message("Horizontal"))] = "gain"
     x_i: Annotated[int, axes.row_number("x")] = 1
     x_j: Annotated[int, axes.column_number("x")] = 2
     x_from: Annotated[float | None, axes.FROM] = None
     x_to: Annotated[float | None, axes.TO] = None
-    y: Annotated[str, axes.parameter_choice(Message("Up"))] = "bias"
+    y: Annotated[str, axes.parameter_choice(Message("Vertical"))] = "bias"
     y_i: Annotated[int, axes.row_number("y")] = 1
     y_j: Annotated[int, axes.column_number("y")] = 2
     y_from: Annotated[float | None, axes.FROM] = None
@@ -52,7 +52,10 @@ class MapOptions(Value, frozen=True):
         int | None,
         Number(
             Message("Cells"),
-            Message("The cells along each side. Left empty, it suits the network."),
+            Message(
+                "The number of cells along each side. If it is empty, it is chosen to suit the "
+                "network."
+            ),
             low=2,
             high=512,
             whole=True,
@@ -117,11 +120,15 @@ class RegimeMapView(ParameterStudy):
         self.plot.label(chart.x.label.translated(), chart.y.label.translated())
         self.frame_axes(self.shown_spans)
         if chart.progress < 1 and self.task.busy:
-            self.summarise(tr("Sharpening…"))
+            self.summarise(tr("Adding detail…"))
         else:
             share = np.mean(chart.codes == UNDECIDED)
             self.summarise(
-                tr("Each cell runs from the start; {share:.1%} are undecided.", share=share)
+                tr(
+                    "Each cell is a run from the same start, and {share:.1%} of them are "
+                    "undecided.",
+                    share=share,
+                )
             )
 
     def follow(self, project: Project) -> None:

@@ -94,7 +94,11 @@ class SpectrumView(_RunStudy):
 
 class TwinOptions(Value, frozen=True):
     neuron: Annotated[
-        int, neuron_number(Message("Neuron"), Message("The neuron that is nudged, and drawn."))
+        int,
+        neuron_number(
+            Message("Neuron"),
+            Message("The neuron whose start is shifted, and whose state is drawn."),
+        ),
     ] = 1
     gap: Annotated[float, GAP] = 1e-9
     duration: Annotated[int, replace(DURATION, high=5000)] = 120
@@ -103,7 +107,9 @@ class TwinOptions(Value, frozen=True):
 class TwinsView(_RunStudy):
     key = "twins"
     title = Message("Twin runs")
-    help = Message("Two runs that start a hair apart: they merge, keep their distance, or part.")
+    help = Message(
+        "Two runs that start very close together. They merge, keep their distance, or move apart."
+    )
     Options = TwinOptions
 
     @staticmethod
@@ -150,7 +156,7 @@ class TwinsView(_RunStudy):
             plot.set_range(x=(0, twins.times[-1]))
         self.plot.label("", indexed(self.studio.project.recurrent.state_letter, i))
         self.below.label(self._time(), tr("Distance"))
-        names = tr("From the start"), tr("From a hair away")
+        names = tr("From the start"), tr("From a nearby start")
         self.legend.show_keys([("━", _TWINS[k][0], name) for k, name in enumerate(names)])
         sentences = [
             tr(
@@ -162,7 +168,8 @@ class TwinsView(_RunStudy):
         if rate is not None:
             sentences.append(
                 tr(
-                    "Its logarithm has the slope {rate}, a rough value of the largest exponent.",
+                    "Its logarithm has the slope {rate}, a rough value of the largest Lyapunov "
+                    "exponent.",
                     rate=exponent_text(rate),
                 )
             )
@@ -174,7 +181,7 @@ class TwinsView(_RunStudy):
     def tabulate(self, twins: Twins) -> Table:
         i = self.options.neuron - 1
         return Table(
-            [self._time(), tr("From the start"), tr("From a hair away"), tr("Distance")],
+            [self._time(), tr("From the start"), tr("From a nearby start"), tr("Distance")],
             np.column_stack([twins.times, twins.first[:, i], twins.second[:, i], twins.distance]),
         )
 

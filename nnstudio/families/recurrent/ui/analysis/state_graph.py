@@ -57,11 +57,11 @@ class StateGraphView(StateSpaceStudy):
         self.places = np.column_stack([graph.x, graph.y])
         margin = 0.09 * (np.ptp(graph.y) or 10)
         self.plot.set_range((-0.01, 1.01), (graph.y.min() - margin, graph.y.max() + margin))
-        self.plot.label("", tr("Moves to an attractor") if space.energy is None else tr("Energy"))
+        self.plot.label("", tr("Steps to an attractor") if space.energy is None else tr("Energy"))
         keys = [("●", theme().ink, tr("Attractor")), ("○", theme().ink, tr("State in its basin"))]
         if space.random:
             keys += [
-                ("○", theme().muted, tr("Chance decides")),
+                ("○", theme().muted, tr("Depends on chance")),
                 ("→", theme().muted, tr("Possible tick")),
             ]
         else:

@@ -96,7 +96,9 @@ class TableStudy(StateSpaceStudy):
 class TransitionsView(TableStudy):
     key = "transitions"
     title = Message("Transition table")
-    help = Message("Each state of a small network, with its fields, its next state and its energy.")
+    help = Message(
+        "Each state of a small network, with its weighted sums, its next state and its energy."
+    )
     coloured = -1
 
     @staticmethod
