@@ -6,6 +6,7 @@ from scipy.stats import kendalltau
 
 import nnstudio as nn
 from nnstudio.core.values import replace_at
+from nnstudio.families.layered.first_network import first_network
 from tests.audit.reference import RANGES, reference
 
 
@@ -151,7 +152,7 @@ def large_inputs(run):
 
 
 def starts_saturated(run):
-    first = run.setup.first_network(run.seed)
+    first = first_network(run.setup, run.seed)
     outputs = reference(first, run.problem.training, run.setup.trainer).passed(first.flat)[1][1:]
     ends = zip(first.activations, outputs, strict=True)
     return any(

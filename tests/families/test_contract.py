@@ -14,6 +14,7 @@ from nnstudio.core.values import same
 from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
 from nnstudio.families.layered.edits import with_trainer
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.methods import METHODS as ALL_METHODS
 from nnstudio.families.layered.trainers import GRADIENT_TRAINERS, Trainer
 from nnstudio.families.layered.ui.explain import formulas, worked_paragraphs
@@ -151,7 +152,7 @@ def test_each_trainer_has_a_formula_and_a_worked_step_of_its_own():
 def test_the_numbers_of_a_worked_step_are_the_runs(setup):
     frame = first_update(setup)
     step, paragraphs = frame.step, list(worked_paragraphs(frame, None))
-    assert same(step.weights, setup.first_network(5).flat)
+    assert same(step.weights, first_network(setup, 5).flat)
     assert same(step.updated, frame.weights)
     assert result(step.fields[-1][0]) in "".join(paragraphs)
     last = -2 if setup.design.bias_mode == "off" else -1  # of the weights that learn

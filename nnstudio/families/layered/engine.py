@@ -11,9 +11,11 @@ from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.values import same
 from nnstudio.core.work import Work
 from nnstudio.families.layered.checkpoint import LearningCheckpoint, Progress
-from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
+from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding
 from nnstudio.families.layered.diagnosis.validation import Validation, guessing_on, with_validation
 from nnstudio.families.layered.early_stopping import BestEpoch, validation_error
+from nnstudio.families.layered.findings import finding_for
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.history import VALIDATION, Others, TrainingHistory
 from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
@@ -52,7 +54,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         if not same(self._sources, Problem.sources(setup, seed)):
             self._problem, self._sources = problem_of(setup, seed), Problem.sources(setup, seed)
         self._setup = setup
-        self._task = TrainingTask(setup.first_network(seed), self._problem.training, setup.trainer)
+        self._task = TrainingTask(first_network(setup, seed), self._problem.training, setup.trainer)
         self._traits = DataTraits(self._task)
         self._training = self._task.training(seed, setup.stop.goal)
         self._spare = self._task.training(seed)  # for the worked step
@@ -296,7 +298,7 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
                 epoch,
                 halted,
             )
-            self._found = history, (yield from diagnose(case))
+            self._found = history, (yield from finding_for(case))
         finding = self._found[1]
         if overflow:
             return Verdict(finding.name, finding.headline, finding.evidence, finding.advice)

@@ -15,9 +15,11 @@ from nnstudio.core.limits import MAX_MAGNITUDE, MAX_RECORDED_NUMBERS
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Number
 from nnstudio.core.work import Work, finished
-from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding, diagnose
+from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding
 from nnstudio.families.layered.diagnosis.validation import Validation, guessing_on, with_validation
 from nnstudio.families.layered.early_stopping import Validator
+from nnstudio.families.layered.findings import finding_for
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Learner
@@ -91,7 +93,7 @@ class Fit:
             self.halted,
         )
         with np.errstate(all="ignore"):
-            finding = finished(diagnose(case))
+            finding = finished(finding_for(case))
         return with_validation(finding, self._validation) if self._validation else finding
 
     @property
@@ -244,7 +246,7 @@ def training_setup(
     setup: LearningSetup, seed: int, every: int, look: Look | None = None
 ) -> Work[TrainingOutcome]:
     problem, stop = problem_of(setup, SEED.checked(seed)), setup.stop
-    task = _checked_task(setup.first_network(seed), problem.training, setup.trainer)
+    task = _checked_task(first_network(setup, seed), problem.training, setup.trainer)
     limits = stop.last_epoch, every, stop.goal
     fit = yield from fitting(task, *limits, seed, problem.validation, setup.patience, look)
     return TrainingOutcome(fit, problem.results(fit.network))

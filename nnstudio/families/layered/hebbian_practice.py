@@ -12,6 +12,7 @@ from nnstudio.core.grids import exact
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.questions import Practice
 from nnstudio.families.layered.encoders import Components
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.hebbian import Hebb, HebbianRule, Oja, Sanger
@@ -33,7 +34,7 @@ def _stated(setup: LearningSetup, seed: int) -> Sequence[Block]:
         "Each neuron gives y = Σ w·x, and its bias stays 0. The learning rate is η = {rate}.",
         rate=exact(rule.rate),
     )
-    weights = layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
+    weights = layer_grids(setup, first_network(setup, seed).flat, tr("First weights"))
     return Words(" ".join([given, *rule.rule_words()])), *weights
 
 

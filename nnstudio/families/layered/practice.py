@@ -10,6 +10,7 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.grids import exact
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.questions import Practice
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.network import Layers, weight_count
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trainers import Backprop, Perceptron, WidrowHoff
@@ -48,7 +49,7 @@ def _stated(setup: LearningSetup, seed: int, rule: str) -> Sequence[Block]:
         "A bias b is the weight of a constant input 1. The learning rate is η = {rate}.",
         rate=exact(setup.trainer.rate),
     )
-    weights = layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
+    weights = layer_grids(setup, first_network(setup, seed).flat, tr("First weights"))
     return Words(f"{rule} {shared}"), *weights
 
 

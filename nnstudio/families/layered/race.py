@@ -14,6 +14,7 @@ from nnstudio.core.parameters import SEED, Choice, Number
 from nnstudio.core.work import Result, Work, finished
 from nnstudio.families.layered.defaults import round_rate
 from nnstudio.families.layered.edits import with_trainer
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.fitting import training_setup
 from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.pictures import Surface, error_surface
@@ -239,7 +240,7 @@ def race_surface(result: Race, pair: tuple[int, int]) -> Work[Surface]:
     """E over two weights, under all the paths. The others are as the lowest curve left them."""
     setup, end = result.setups[result.lowest], result.curves[result.lowest].path[-1]
     data = problem_of(setup, result.seed).training
-    task = TrainingTask(setup.first_network(result.seed), data, setup.trainer).at(end)
+    task = TrainingTask(first_network(setup, result.seed), data, setup.trainer).at(end)
     # A run that has flown away would shrink the others to a point.
     paths = [curve.path for curve in result.curves.values() if curve.errors[-1] <= curve.errors[0]]
     first = result.curves[result.lowest].path[0]

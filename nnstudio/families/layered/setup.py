@@ -18,10 +18,8 @@ from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.encoders import Autoencoder, Components, Encoder, LinearLayer
 from nnstudio.families.layered.network import (
     Layers,
-    random_weights,
     weight_count,
 )
-from nnstudio.families.layered.objective import Learner
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 from nnstudio.families.layered.temporal.designs import AnyTemporalDesign, TemporalDesign
@@ -279,16 +277,6 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         return (
             kind.discrete or cast(Dataset, self.examples).off < kind.low or self.preparation.scaled
         )
-
-    def first_network(self, seed: int) -> Learner:
-        if isinstance(self.design, Radial):  # its centres are placed in the split, scaled data
-            from nnstudio.families.layered.radial.first_network import first_network
-
-            return first_network(self, seed)
-        flat = self.start
-        if flat is None:
-            flat = random_weights(self.sizes, self.design.spread, seed)
-        return self.design.network(self.data, flat)
 
     def blank_network(self) -> Any:
         """With zero weights, and of the kind that the trainer takes."""

@@ -10,6 +10,7 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.work import Work
 from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.layer_objective import pass_cost
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
@@ -43,7 +44,7 @@ def check(setup: LearningSetup, plan: Variants) -> None:
 
 def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> LearningSetup:
     setup = setup.replace(pinned=())
-    weights = setup.first_network(seed).flat
+    weights = first_network(setup, seed).flat
     if plan.varied == "weights":
         return setup.replace(
             start=similar_numbers(weights if weights.any() else weights + 0.5, rng)

@@ -22,6 +22,7 @@ from nnstudio.core.words import (
     too_many_weights,
 )
 from nnstudio.families.layered.encoders import LinearLayer
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.names import column_names, is_width, source_names
 from nnstudio.families.layered.network import layer_tables
@@ -113,7 +114,7 @@ def _first_weights(setup: LearningSetup, seed: int) -> Tables:
     if setup.trainer.refits:  # it starts from no weights
         return []
     if printable(setup.sizes):
-        return layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
+        return layer_grids(setup, first_network(setup, seed).flat, tr("First weights"))
     if setup.start is None:
         return []
     return [too_many_weights()]

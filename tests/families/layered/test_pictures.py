@@ -6,12 +6,13 @@ from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.core.work import finished
 from nnstudio.families.layered import pictures
 from nnstudio.families.layered.edits import with_network
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.task import TrainingTask
 
 
 def task_of(setup):
-    return TrainingTask(setup.first_network(0), problem_of(setup, 0).training, setup.trainer)
+    return TrainingTask(first_network(setup, 0), problem_of(setup, 0).training, setup.trainer)
 
 
 def test_the_plane_and_its_lines_are_in_the_users_units():

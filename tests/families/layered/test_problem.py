@@ -7,6 +7,7 @@ from nnstudio.content.learning_projects import READY, built_in, spirals, with_me
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered import edits
 from nnstudio.families.layered.edits import suited_setup
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.methods import METHODS
 from nnstudio.families.layered.problems import problem_of
 
@@ -75,7 +76,7 @@ def test_the_confusion_matrix_has_true_classes_in_rows():
     setup = edits.with_network(
         built_in("and"), nn.LayeredNetwork([[[0, 0]]], [5], output="logistic")
     )
-    results = problem_of(setup, 0).results(setup.first_network(0))
+    results = problem_of(setup, 0).results(first_network(setup, 0))
     assert results.confusion().tolist() == [[0, 3], [0, 1]] and results.accuracy() == 0.25
 
 
@@ -104,7 +105,7 @@ def test_the_loss_and_the_output_follow_each_other():
 
 def test_typed_weights_outlive_a_new_neuron():
     setup = READY["xor"].setup()
-    wider = edits.with_hidden(setup, [3]).first_network(0)
+    wider = first_network(edits.with_hidden(setup, [3]), 0)
     assert wider.weights[0][:2].tolist() == [[0.5, -0.4], [-0.6, 0.7]]
     assert wider.weights[1][0, :2].tolist() == [0.8, 0.9] and wider.biases[1] == [-0.3]
     assert edits.with_hidden(setup, [2, 2]).start is None

@@ -12,6 +12,7 @@ from nnstudio.core.work import finished
 from nnstudio.families.layered import training
 from nnstudio.families.layered.edits import with_data, with_hidden, with_remedy, with_trainer
 from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import GRADIENT_TRAINERS
 from nnstudio.families.layered.trainers.line_search import trials_in
@@ -120,7 +121,7 @@ def test_levenberg_marquardt_follows_its_rule():
 @pytest.mark.parametrize("kind", SEARCHING)
 def test_they_end_at_the_minimum_that_scipy_finds(kind):
     setup = curve_recipe()
-    first, reference = setup.first_network(0), model(setup.first_network(0), setup.data)
+    first, reference = first_network(setup, 0), model(first_network(setup, 0), setup.data)
     near = nn.train(first, setup.data, setup.trainer, 3000).network
     found = least_squares(lambda w: (reference.outputs(w) - reference.d).ravel(), near.flat)
     fit = nn.train(near, setup.data, kind(), 2000)
@@ -178,7 +179,7 @@ def test_a_trainer_that_cannot_apply_names_one_that_can():
         with pytest.raises(nn.InputError, match=r"at most 2000 weights.* has 2401.* or Adam"):
             with_trainer(wide, kind)
         with pytest.raises(nn.InputError, match="at most 2000 weights"):
-            nn.train(wide.first_network(0), wide.data, kind())
+            nn.train(first_network(wide, 0), wide.data, kind())
     with pytest.raises(nn.InputError, match=r"softmax.*BFGS"):
         with_trainer(built_in("iris"), nn.LevenbergMarquardt)
     with pytest.raises(nn.InputError, match=r"squared loss.*BFGS"):
@@ -311,7 +312,7 @@ def test_a_race_gives_each_trainers_own_run():
         fits, curve = [nn.train_setup(each, seed).fit for seed in (4, 5, 6)], race.curves[key]
         assert np.array_equal(curve.errors, fits[0].errors[curve.epochs.astype(int)])
         assert np.array_equal(
-            curve.path[[0, -1]], [setup.first_network(4).flat, fits[0].network.flat]
+            curve.path[[0, -1]], [first_network(setup, 4).flat, fits[0].network.flat]
         )
         assert race.medians()[key].epochs == np.median([fit.epochs for fit in fits])
         assert (np.diff(curve.seconds) >= 0).all() and curve.seconds[-1] > 0

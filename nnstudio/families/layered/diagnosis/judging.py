@@ -39,8 +39,6 @@ _AT_REST, _HOVERING = 1e-3, 0.04
 def diagnose(case: Case) -> Work[Finding]:
     if isinstance(case.task.trainer, HebbianRule):
         return by_hebbian_rule(case, case.task.trainer)
-    if own := case.task.trainer.own_diagnosis(case):
-        return (yield from own)
     if case.overflow is not None:
         evidence = Message(
             "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",

@@ -46,7 +46,7 @@ def headlines(trainer: Trainer) -> dict[str, Message]:
     return usual | {"minimum": _FITTED} | _FAULTS
 
 
-def diagnosing(case: Case) -> Work[Finding]:
+def diagnose_radial(case: Case) -> Work[Finding]:
     trainer = case.task.trainer
     if isinstance(trainer, OutputRule):
         return (yield from _learnt(case, trainer))

@@ -16,7 +16,7 @@ _FOR_SPACING = 50  # centres at most, whose spacing gives a growing network its 
 _latest: list[tuple[tuple[Any, ...], Floats]] = []  # so that a new width repeats no k-means
 
 
-def first_network(setup: LearningSetup, seed: int) -> RadialNetwork:
+def placed_network(setup: LearningSetup, seed: int) -> RadialNetwork:
     design, blank = cast(Radial, setup.design), setup.blank_network()
     network: RadialNetwork = blank if setup.start is None else blank.with_flat(setup.start)
     placed = _remembered_centres(setup, seed)

@@ -13,6 +13,7 @@ from nnstudio.core.grids import figures, grid
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.questions import Practice, Question, Topic
 from nnstudio.core.work import Work
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.setup import LearningSetup
@@ -27,7 +28,7 @@ _MOST_NEURONS = 4  # of a layer
 
 def _first_outputs(setup: LearningSetup, seed: int) -> Work[Question]:
     series, network = problem_of(setup, seed).training, setup.blank_network()
-    objective = TemporalObjective(network.with_flat(setup.first_network(seed).flat), series)
+    objective = TemporalObjective(network.with_flat(first_network(setup, seed).flat), series)
     steps = [objective.pattern(k) for k in range(min(_STEPS, objective.count))]
     yield
     names, given = setup.design.input_names(setup.data), network.sizes[0] - network.context
@@ -71,7 +72,7 @@ def _stated(setup: LearningSetup, seed: int) -> Sequence[Block]:
         "Each hidden neuron gives h = tanh u, and the output neuron gives y = u, where u is the "
         "weighted sum with the bias b. Before t = 1, all outputs are 0."
     )
-    return Words(rule), *layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
+    return Words(rule), *layer_grids(setup, first_network(setup, seed).flat, tr("First weights"))
 
 
 STEPS_IN_TIME = Topic(

@@ -217,10 +217,6 @@ class Trainer(Value, frozen=True):
     def has_fixed_rate(self) -> bool:
         return self.rate is not None
 
-    def own_diagnosis(self, case: Any) -> Work[Any] | None:
-        """A `Finding` for the `Case`, where the diagnosis of descent does not apply."""
-        return None
-
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         """`safe_rate` is what the curvature at the first weights allows, if it bounds the rate."""
         raise NotImplementedError

@@ -85,11 +85,6 @@ class RadialTrainer(Trainer, frozen=True):
     def training(self, network: Any, data: Dataset, seed: int, goal: float | None) -> Training:
         return Solving(self.objective(network, data), self.step, self.first_state(network))
 
-    def own_diagnosis(self, case: Any) -> Work[Any]:
-        from nnstudio.families.layered.radial.diagnosis import diagnosing  # which needs trainers
-
-        return diagnosing(case)
-
     def rule_words(self) -> list[str]:
         raise NotImplementedError
 

@@ -8,6 +8,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered.edits import check_typed, with_data
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.network import layer_tables, weight_count
 from nnstudio.families.layered.problems import problem_of
@@ -29,7 +30,7 @@ def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:
 def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
     """A file of numbers cannot say whether the scaling is worked into them, so the user does."""
     setup, seed, layer = studio.project.learning, studio.project.seed, weights.layer
-    scaling = problem_of(setup, seed).scaling(setup.first_network(seed))
+    scaling = problem_of(setup, seed).scaling(first_network(setup, seed))
     take = partial(_set_layer, studio, layer)
     if not scaling.touches(layer):
         take(weights.table)

@@ -9,6 +9,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.edits import with_weights
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.frame import LearningFrame as Frame
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.project.project import Project
@@ -75,7 +76,7 @@ def present_weights(studio: Studio) -> Floats:
         shown = snapshot.frame.setup
         if shown.start is setup.start and shown.sizes == setup.sizes:
             return snapshot.frame.weights
-    return setup.first_network(project.seed).flat
+    return first_network(setup, project.seed).flat
 
 
 def set_weights(

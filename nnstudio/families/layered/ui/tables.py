@@ -14,6 +14,7 @@ from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Number
 from nnstudio.core.table import Table, check_fit
 from nnstudio.families.layered import edits
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.names import column_names, is_width, layer_names
 from nnstudio.families.layered.network import layer_tables, weight_count, weight_index
 from nnstudio.families.layered.problems import problem_of
@@ -41,7 +42,7 @@ _EDIT = Message("Edit the data")
 def weights_table(studio: Studio) -> Table:
     """A row for each neuron: its bias, then its weights. Any scaling goes before and after."""
     setup, seed, weights = studio.project.learning, studio.project.seed, present_weights(studio)
-    scaling = problem_of(setup, seed).scaling(setup.first_network(seed))
+    scaling = problem_of(setup, seed).scaling(first_network(setup, seed))
     rows: list[list[float | str | None]] = [
         [layer + 1, j + 1, row[-1], *row[:-1]]
         for layer, table in enumerate(layer_tables(weights, setup.sizes))
