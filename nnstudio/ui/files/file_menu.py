@@ -58,7 +58,7 @@ class FileMenu(Feature):
         add, menu = partial(self.window.add_action, "file"), self.window.menus["file"]
         add(
             tr("New"),
-            lambda: self.replace(Project().with_setup(self.studio.project.setup.empty())),
+            lambda: self.replace(_new_project(self.studio.project)),
             _KEYS.New,
         )
         add(tr("Open…"), self.choose, _KEYS.Open)
@@ -302,9 +302,13 @@ class FileMenu(Feature):
             menu.addAction(tr("No recent projects")).setEnabled(False)
 
 
+def _new_project(like: Project) -> Project:
+    return Project().with_setup(like.setup.empty())
+
+
 def takes_the_report(project: Project, path: Path | None) -> bool:
     """Whether the report comes along into a project: a lesson, but not a file or a new one."""
-    return not (path or project.report.entries or project == Project(workspace=project.workspace))
+    return not (path or project.report.entries or project == _new_project(project))
 
 
 def _filter(name: str, patterns: str) -> str:
