@@ -62,11 +62,16 @@ def test_settings_count_from_one_and_are_printed_once():
     project = replace_at(Project(), "recurrent.dynamics", Parallel(((0, 1), (2,))))
     other = replace_at(project, "recurrent.network.tie", "up")
     assert dict(describe(project.setup, project.seed).facts)["Blocks"] == "{1, 2}, {3}"
-    assert changes(project.setup, other.setup, 0) == "On a tie Keep the state → Go up"
+    assert (
+        changes(project.setup, other.setup, 0) == "On a tie Keep the state → Take the higher state"
+    )
     entries = [
         Entry("x", description=describe(each.setup, 0)) for each in (project, other, project)
     ]
     text = Reader(html_page(report_blocks(Report(entries=entries)))).text
-    assert text.count("Neurons:\xa03") == 1 and "Changed settings. On a tie:\xa0Go up." in text
+    assert (
+        text.count("Neurons:\xa03") == 1
+        and "Changed settings. On a tie:\xa0Take the higher state." in text
+    )
     assert text.count("i \\ j") == text.count("Neurons are numbered from 1") == 1
     assert "it keeps its output" in text and "a tie, it gives 1" in text
