@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from nnstudio.core.blocks import Block, Description, Heading, Words
+from nnstudio.core.blocks import Block, Description, Heading, Prose, Words
 from nnstudio.core.engine import Setup
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.questions import Question, Topic
@@ -92,7 +92,7 @@ def exercise_sheets(exercises: list[Exercise], title: str, task: str) -> list[Bl
     for number, exercise in enumerate(exercises, 1):
         heading = tr("{title}: variant {number}", title=title, number=number)
         blocks.append(Heading(heading, 1, together=True))
-        blocks += [Words(task.strip())] if task.strip() else []
+        blocks += [Prose(task.strip())] if task.strip() else []
         blocks += [*exercise.given(), Heading(tr("To do"), 3), *exercise.asked()]
         blocks.append(conventions_block(exercise.description).replace(small=False))
     return blocks

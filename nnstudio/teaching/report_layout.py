@@ -58,7 +58,7 @@ class _Layout:
         self._conventions: dict[str, str] = {}  # each, and the item that first follows it
         self._latest = ""  # the name of the latest figure or table
         self._printed: dict[object, str] = {}
-        self._items = {_key(c) for e in entries for c in e.content if isinstance(c, Grid)}
+        self._items = {_key(c) for e in entries for c in _merged(e.content) if isinstance(c, Grid)}
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
@@ -125,7 +125,8 @@ class _Layout:
             return []
         verdict = entry.verdict if entry.verdict != self._verdict else None
         self._verdict = entry.verdict or self._verdict
-        facts = _facts_sentence((*changed, *entry.circumstances))
+        unsaid = (f for f in entry.circumstances if len(f[1]) < 6 or f[1] not in entry.caption)
+        facts = _facts_sentence((*changed, *unsaid))
         said = f"{verdict.lead} {verdict.text}" if verdict else ""
         note = " ".join(filter(None, (entry.notes, said, facts)))
         caption, first = _sentence(entry.caption or entry.title), ""
@@ -134,7 +135,7 @@ class _Layout:
             if isinstance(part, Picture | Grid):
                 words = f"{caption} {_sentence(part.caption)}".strip()
                 if first:
-                    words = part.caption or _sequel(part, first)
+                    words = part.caption or _sequel(part, first) or caption
                 blocks.append(self._numbered(part, words, "" if first else note))
                 first = first or self._latest
             elif isinstance(part, Working) and not blocks and entry.caption:
@@ -186,7 +187,7 @@ def _needed_tables(entry: Entry) -> list[Grid | Words]:
 def _sequel(content: Picture | Grid, first: str) -> str:
     if _is_table(content):
         return tr("The numbers that go with {item}.", item=first)
-    return tr("{item}, continued.", item=first)
+    return tr("{item}, continued.", item=first) * first.startswith(tr("Figure"))
 
 
 def _key(grid: Grid) -> object:

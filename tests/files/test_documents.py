@@ -57,7 +57,7 @@ def test_users_text_stays_text(tmp_path, suffix):
     entry = Entry(MARKUP, content, MARKUP, caption=MARKUP, notes=MARKUP)
     report = Report(MARKUP, MARKUP, (entry,), course=MARKUP)
     write_document(report_blocks(report), path := tmp_path / f"a{suffix}")
-    assert re.sub(r"[\s\u200b]", "", text_of(path)).count(MARKUP) == 10
+    assert re.sub(r"\s", "", text_of(path)).count(MARKUP) == 11
 
 
 def test_formulas_are_typeset_and_are_word_s_own(tmp_path):
@@ -71,6 +71,34 @@ def test_formulas_are_typeset_and_are_word_s_own(tmp_path):
     assert len(body.xpath(".//m:oMathPara")) == len(LATEX) and body.xpath(".//m:f/m:den")
     assert "".join(body.xpath("./w:p/m:oMath//m:t/text()")) == "u1=2⋅−0.5=−1"
     assert body.xpath("./w:p/m:oMath/m:d[m:dPr/m:begChr/@m:val='(']//m:t/text()") == ["−", "0.5"]
+
+
+def test_control_characters_and_long_words_and_formulas_stay_on_the_page(tmp_path):
+    word, terms = "Abcdefghij" * 16, "+".join(f"w_{{{k}}} x_{{{k}}}" for k in range(30))
+    blocks = [Heading(word), Prose(f"one\ttwo\a\x1b three\n- item\n\n$$({terms})$$")]
+    write_document(blocks, tmp_path / "a.pdf")
+    lines = pages(tmp_path / "a.pdf")[0].splitlines()
+    assert "one two three" in lines and 0 < max(line.count("bcd") for line in lines) < 8
+    assert 0 < max(line.count("+") for line in lines) < 15
+    write_document(blocks, tmp_path / "a.docx")
+    _, listed, formula = docx.Document(tmp_path / "a.docx").paragraphs
+    assert (listed.text, listed.alignment.name) == ("one two three\n- item", "LEFT")
+    assert len(formula._p.xpath("m:oMath")) > 3
+
+
+def test_aligned_equations_named_functions_and_sums_are_read(tmp_path):
+    text = r"$$\begin{aligned} c &= \arg\min_k d_k \\ u &= \sum_j w_j x_j + b \end{aligned}$$"
+    ((formula,),) = prose_lines(text)
+    assert [plain(row) for row in formula.node.parts] == ["c=argminkdk", "u=∑jwjxj+b"]
+    write_document([Prose(text)], tmp_path / "a.docx")
+    body = docx.Document(tmp_path / "a.docx").element.body
+    assert "".join(body.xpath(".//m:eqArr//m:nary/m:e//m:t/text()")) == "wjxj"
+
+
+def test_one_wide_column_does_not_split_a_table_into_many_parts():
+    headers = ["name", "x" * 30, *map(str, range(60))]
+    parts = fitted_parts(grid(headers, np.full((14, 62), -1)))
+    assert len(parts) == 2 and [c[0] for part in parts for c in part.columns[1:]] == headers[1:]
 
 
 @pytest.mark.parametrize("text", ["$5 or $6", r"$\nosuch{x}$", r"$\frac{1$", r"$\def\a{\a}\a$"])

@@ -298,6 +298,12 @@ def test_a_figure_is_the_same_in_the_dark_theme(user, key):
     assert theme().paper == DARK.paper and np.abs(pixels[0] - pixels[1]).mean() < 1
 
 
+def test_a_filmstrip_names_its_rows_and_leaves_out_the_pixels_numbers(user):
+    user.open(nn.Project().with_setup(next(LESSONS["recall"].steps()).scene.setup))
+    first, second = add(user, "filmstrip").content
+    assert first.caption.startswith("Synchronous") and second.caption.startswith("Sequential")
+
+
 def test_scores_print_as_on_the_screen_and_a_worked_step_without_its_hint(user):
     user.open(READY["iris"].project())
     (scores,) = add(user, "scores").content

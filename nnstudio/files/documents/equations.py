@@ -20,6 +20,8 @@ _BOUNDLESS = re.compile(
 _GROUPING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
 _ACCENTS = {"^": "\u0302", "~": "\u0303", "¯": "\u0304", "―": "\u0305", "˙": "\u0307"}
 _ACCENTS |= {"¨": "\u0308", "→": "\u20d7"}
+_ALIGNED = re.compile(r"(\\(?:begin|end))\{(?:aligned|align|eqnarray\*?)\}")
+_NAMED = re.compile(r"\\(arg|sgn|sign|softmax|tg|th)(?![a-zA-Z])")
 _OPENING, _CLOSING = "([{⟨|‖", ")]}⟩|‖"
 
 
@@ -29,7 +31,8 @@ class Node(NamedTuple):
     letter, number, sign, function, words, gap: `text`. row, bold: any `parts`.
     scripts, limits: a base, what is below it and what is above. fraction: two parts.
     root: a radicand and a degree. accent: a base, and the mark in `text`.
-    brackets: any parts, and the two brackets in `text`, a space for none. matrix: rows of cells.
+    brackets: any parts, and the two brackets in `text`, a space for none. matrix: rows of cells,
+    with the text "&" if they are the two sides of equations.
     """
 
     kind: str
@@ -49,6 +52,15 @@ def is_bounded(latex: str) -> bool:
     return not (
         len(latex) > _LONGEST or _BOUNDLESS.search(latex) or max(depths, default=0) > _DEEPEST
     )
+
+
+def convertible(latex: str) -> str:
+    """With other spellings for the usual LaTeX that the converter does not know."""
+    latex = re.sub(r"\\arg\s*\\(min|max)(?![a-zA-Z])", r"\\operatorname{arg\1}", latex)
+    latex = _NAMED.sub(r"\\operatorname{\1}", _ALIGNED.sub(r"\1{align*}", latex))
+    if "\\\\" in latex and "\\begin" not in latex and "\\substack" not in latex:
+        return rf"\begin{{align*}}{latex}\end{{align*}}"
+    return latex
 
 
 def from_latex(latex: str) -> Node | None:
@@ -89,7 +101,8 @@ def _node(element: Element, depth: int) -> Node:
         case "mtable", _:
             width = max(len(line.parts) for line in parts)
             lines = (line.parts + (NOTHING,) * (width - len(line.parts)) for line in parts)
-            return Node("matrix", "", tuple(Node("row", "", line) for line in lines))
+            aligned = width == 2 and element[0][0].get("columnalign") == "right"
+            return Node("matrix", "&" * aligned, tuple(Node("row", "", line) for line in lines))
         case "mtr", _:
             return Node("row", "", parts)
     if len(element) > 1 and element[0].get("fence") == "true":

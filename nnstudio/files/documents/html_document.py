@@ -48,8 +48,11 @@ _BROWSER_STYLE = f"""
 body {{ max-width: {WIDTH}px; margin: 32px auto; padding: 0 16px; line-height: 1.4 }}
 img {{ max-width: 100%; height: auto }}
 table {{ display: block; overflow-x: auto; width: fit-content; max-width: 100%; margin: 4px auto }}
-p {{ overflow-wrap: anywhere }}
+p, h1, h2, h3 {{ overflow-wrap: anywhere }}
 math {{ font-size: 115% }}
+math[display="block"] {{ overflow-x: auto; padding: 2px 0 }}
+.aligned mtd {{ text-align: left; padding: 2px 0 }}
+.aligned mtd:first-child {{ text-align: right; text-align: -webkit-right }}
 .figure {{ margin: 16px 0 }}
 .pair {{ display: flex; flex-wrap: wrap; gap: 0 16px; justify-content: center }}
 .pair > div {{ flex: 0 1 {HALF_WIDTH}px }}
@@ -197,7 +200,8 @@ def _mathml(node: Node) -> str:
             return f"<mrow>{left}{inner}{right}</mrow>"
         case "matrix":
             rows = ("".join(f"<mtd>{_mathml(c)}</mtd>" for c in row.parts) for row in node.parts)
-            return f"<mtable>{''.join(f'<mtr>{row}</mtr>' for row in rows)}</mtable>"
+            opening = '<mtable class="aligned">' if node.text else "<mtable>"
+            return f"{opening}{''.join(f'<mtr>{row}</mtr>' for row in rows)}</mtable>"
         case "sign":
             return f'<mo stretchy="false">{text}</mo>'
     tag = _TOKENS.get(node.kind, "mtext")

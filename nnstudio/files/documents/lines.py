@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from itertools import groupby
 from typing import NamedTuple
 
-from nnstudio.files.documents.equations import FORMULA, NOTHING, Node, from_latex, row
+from nnstudio.files.documents.equations import FORMULA, NOTHING, Node, convertible, from_latex, row
 
 _PROSE_TOKEN = re.compile(rf"\\\$|{FORMULA}", re.DOTALL)
 _FUNCTIONS = {"exp", "ln", "log", "sin", "cos", "tanh", "cosh", "arctan", "sign", "max", "min"}
@@ -43,7 +43,7 @@ def prose_lines(text: str) -> list[Line]:
         lines.append([])
         done = 0
         for token in _PROSE_TOKEN.finditer(paragraph):
-            latex = (token["display"] or token["inline"] or "").strip()
+            latex = convertible((token["display"] or token["inline"] or "").strip())
             if not latex or (node := from_latex(latex)) is None:
                 continue
             before, done = paragraph[done : token.start()], token.end()

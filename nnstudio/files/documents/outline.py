@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from nnstudio.core.blocks import Block, Figure, Heading, Title
 from nnstudio.files.documents.lines import Formula, Line, Text, prose_lines
 
-_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_BLANK = re.compile("\r(?!\n)|[\t\x0b\x0c\x85\u2028\u2029]")
+_UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def title_of(blocks: Sequence[Block]) -> str:
@@ -36,5 +37,5 @@ def caption_line(figure: Figure) -> Line:
 
 
 def printable(text: str) -> str:
-    """Without the control characters that XML and UTF-8 cannot hold."""
-    return _UNPRINTABLE.sub("", text)
+    """Without control characters. Those that part words, such as a tab, become spaces."""
+    return _UNPRINTABLE.sub("", _BLANK.sub(" ", text))

@@ -16,6 +16,10 @@
   if kind == "function" { return math.op(content) }
   if kind in ("number", "words") { return math.upright(content) }
   if kind == "gap" { return h(0.5em) }
+  if kind == "matrix" and content == "&" {
+    let lines = parts.map(row => (row.at(2).map(formula).join($&$.body),))
+    return math.mat(delim: none, row-gap: 0.5em, ..lines.map(line => line.map(math.display)))
+  }
   if kind == "matrix" { return math.mat(delim: none, ..parts.map(row => row.at(2).map(formula))) }
   let inner = parts.map(formula)
   let optional(k) = if parts.at(k) != ("row", "", ()) { inner.at(k) }
@@ -32,9 +36,20 @@
   } else { inner.sum(default: []) }
 }
 
+// Only a formula within a paragraph is broken into lines.
+#let displayed(body) = layout(room => {
+  let whole = math.equation(body, block: true)
+  if measure(whole).width <= room.width { whole } else {
+    set par(justify: false)
+    block(width: 100%, align(center, math.equation(math.display(body))))
+  }
+})
+
 #let runs(line) = for run in line {
   if type(run) == str { run }
-  else if "formula" in run { math.equation(formula(run.formula), block: run.display) }
+  else if "formula" in run {
+    if run.display { displayed(formula(run.formula)) } else { math.equation(formula(run.formula)) }
+  }
   else {
     let body = if run.script == "sub" { sub(run.text) }
       else if run.script == "sup" { super(run.text) } else { run.text }
@@ -73,7 +88,7 @@
   else {
     it.drawings.map(each => box(inset: (x: 4pt), grid(
       align: center, row-gutter: 4pt, picture(each), text(size: 9.5pt, each.name),
-    ))).join(sym.zws)
+    ))).join()
   }
 })
 
@@ -96,7 +111,7 @@
     align(center, {
       if it.course != "" { block(below: 1em, text(size: 12pt, it.course)) }
       block(text(size: 20pt, weight: "bold", it.text))
-      block(above: 1.2em, it.facts.join(h(1.5em)))
+      block(above: 1.2em, it.facts.map(box).join(h(1.5em, weak: true)))
     })
     block(below: 1.4em, line(length: 100%, stroke: 0.5pt))
   } else if it.kind == "heading" {
@@ -107,7 +122,7 @@
     set text(size: 9.5pt) if it.small
     block(sticky: it.lead != "", par(if it.lead != "" { strong(it.lead) + " " } + it.text))
   } else if it.kind == "prose" {
-    set par(justify: true)
+    set par(justify: true, spacing: 1.1em)
     for line in it.lines { runs(line) + parbreak() }
   } else if it.kind == "working" {
     set text(size: 10pt)
@@ -138,4 +153,6 @@
   } else { block(width: 100%, shown(it)) }
 }
 
+// As a character, a place to break a long word would end up in the text that is searched or copied.
+#show: body => if data.breaks { show "\u{200b}": box(); body } else { body }
 #for it in data.blocks { item(it) }

@@ -1,6 +1,7 @@
 """A document as PDF. Typst gets the blocks as data, so that no text is ever read as markup."""
 
 import json
+import re
 from collections.abc import Generator, Sequence
 from typing import Any
 
@@ -30,6 +31,7 @@ from nnstudio.files.documents.typesetting import typesetting
 Plain = dict[str, Any]
 _CELLS_APART = 120  # a larger table is set a column at a time
 _KEPT_WHOLE = 330  # points: a taller table may run on to the next page
+_LONG_WORD = re.compile("[!-~\xa1-\u02ff\u0370-\u052f]{31,}")  # in Latin, Greek or Cyrillic
 
 
 def pdf_document(blocks: Sequence[Block], language: str) -> Generator[float | None, None, bytes]:
@@ -48,8 +50,11 @@ def _pages(blocks: Sequence[Block], language: str, vectors: bool) -> Generator[f
         items = [source.block(block) for block in section]
         laid += [{"kind": "together", "blocks": items}] if together else items
         yield 0.3 * done / len(parts)
-    document = {"title": title_of(blocks), "language": language, "blocks": laid}
-    text = printable(json.dumps(document, ensure_ascii=False))
+    laid = _settable(laid)
+    breaks = "\u200b" in json.dumps(laid, ensure_ascii=False)
+    title = printable(title_of(blocks))
+    document = {"title": title, "language": language, "blocks": laid, "breaks": breaks}
+    text = json.dumps(document, ensure_ascii=False)
     source.files["document.json"] = text.encode()
     # Typst's own fonts have Latin, Greek, Cyrillic and mathematics.
     return (yield from typesetting(source.files, system_fonts=max(text) > "\u2bff"))
@@ -126,11 +131,11 @@ def _part(part: Part) -> Plain:
     bodies = [column[1:] for column in part.columns]
     rows = len(bodies[0])
     if part.wraps or rows * len(bodies) <= _CELLS_APART:
-        cells = [_breakable(cell) for row in zip(*bodies, strict=True) for cell in row]
+        cells = [cell for row in zip(*bodies, strict=True) for cell in row]
     else:
         cells = ["\n".join(cell.replace(" ", "\xa0") or "\xa0" for cell in body) for body in bodies]
     return {
-        "headers": [_breakable(column[0]) for column in part.columns] * part.headed,
+        "headers": [column[0] for column in part.columns] * part.headed,
         "cells": cells,
         "widths": part.widths,
         "numeric": part.numeric,
@@ -140,8 +145,15 @@ def _part(part: Part) -> Plain:
     }
 
 
-def _breakable(text: str) -> str:
-    """A word that is wider than any column must not run into the next."""
-    if len(text) <= 30:
-        return text
-    return " ".join("\u200b".join(word) if len(word) > 30 else word for word in text.split(" "))
+def _settable(value: Any) -> Any:
+    """With every string printable, and no word too long for its line or column."""
+    if isinstance(value, str):
+        return _LONG_WORD.sub(_breakable, printable(value))
+    if isinstance(value, dict):
+        return {key: _settable(each) for key, each in value.items()}
+    return list(map(_settable, value)) if isinstance(value, list | tuple) else value
+
+
+def _breakable(word: re.Match[str]) -> str:
+    """Typst breaks a web address itself, and leaves it fit to be copied."""
+    return word[0] if "://" in word[0] else "\u200b".join(word[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from nnstudio.core.blocks import WIDTH, Grid
 
@@ -14,7 +14,7 @@ _NARROW = re.compile(r"[ .,:;iljtfr()₀-₉⁰¹²³⁴-⁹⁽⁾]")
 _WIDE = re.compile(r"[%→←…mwMWА-ЯЮюжшщ\u3000-\uffff]")
 _PADDING = 0.35, 0.2, 0.55  # ems beside a cell: the least in usual and in small type, and the most
 _WRAPPED = 18  # ems: the width from which words are wrapped
-_FOLDED_FROM = 20  # rows
+_FOLDED_FROM = 14  # rows
 _FOLD_GAP = 14  # points
 
 Column = Sequence[str]  # its header first
@@ -51,7 +51,7 @@ def _ems(text: str) -> float:
 def _widths(column: Column) -> tuple[float, float]:
     """In ems: the least that keeps numbers and words whole, and what keeps its header on a line."""
     body = max(map(_ems, set(column[1:])), default=0)
-    word = max(map(_ems, column[0].split()), default=0)
+    word = max(map(_ems, column[0].split() if len(column[0]) > 5 else column[:1]), default=0)
     least = min(max(body, 1.08 * word, 0.6), _WRAPPED)
     return least, max(least, min(1.08 * _ems(column[0]), _WRAPPED), min(body, 2.5 * _WRAPPED))
 
@@ -89,11 +89,23 @@ def fitted_parts(grid: Grid, room: float = TEXT_WIDTH) -> list[Part]:
     if len(grid.rows) < 12 and (turned := _fitted(list(zip(*columns, strict=True)), room, _SIZES)):
         return [_folded(turned, room)]
     size, (names, *rest) = _SIZES[-2], columns
-    needs = [_widths(column)[0] * size + 0.6 * size for column in columns]
-    each = max(1, int((room - needs[0]) // max(needs[1:], default=room)))
-    each = -(-len(rest) // -(-len(rest) // each)) if rest else 1  # parts of equal width
-    groups = ([names, *rest[k : k + each]] for k in range(0, len(rest), each))
+    first, *needs = (_widths(column)[0] * size + 0.6 * size for column in columns)
+    fewest = len(_starts(needs, room - first))
+    tried = (_starts(needs, (room - first) * (share / 20)) for share in range(10, 21))
+    starts = next(each for each in tried if len(each) == fewest)  # parts of about equal width
+    groups = ([names, *rest[start:end]] for start, end in pairwise([*starts, len(rest)]))
     return [part for group in groups if (part := _fitted(group, room, _SIZES[-2:]))]
+
+
+def _starts(widths: Sequence[float], room: float) -> list[int]:
+    """The first column of each part, if each takes as many as it has room for."""
+    starts, used = [0], 0.0
+    for place, width in enumerate(widths):
+        if used and used + width > room:
+            starts.append(place)
+            used = 0.0
+        used += width
+    return starts
 
 
 def _folded(part: Part, room: float) -> Part:

@@ -82,7 +82,7 @@ class _Writer:
                 style = "SmallPrint" if block.small else "Normal"
                 return _paragraph(style, runs + _run(Text(block.text)), bool(block.lead))
             case Prose():
-                return "".join(_paragraph("BodyText", _runs(x)) for x in prose_lines(block.text))
+                return "".join(map(_prose, prose_lines(block.text)))
             case Working():
                 lines = (line for each in block.paragraphs for line in worked_lines(each))
                 return "".join(_paragraph("WorkedStep", _runs(line)) for line in lines)
@@ -142,6 +142,15 @@ def _paragraph(style: str, runs: str, keep: bool = False, more: str = "") -> str
     return f"<w:p><w:pPr>{settings}</w:pPr>{runs}</w:p>"
 
 
+def _prose(line: Line) -> str:
+    """Word would stretch a justified line that ends in a break, such as an item of a list."""
+    runs = _runs(line)
+    side = '<w:jc w:val="left"/>' * ("<w:br/>" in runs)
+    if isinstance(line[0], Formula) and line[0].display:
+        side = '<w:jc w:val="center"/>'
+    return _paragraph("BodyText", runs, more=side)
+
+
 def _run(run: Text, more: str = "") -> str:
     style = "<w:b/>" * run.bold + "<w:i/>" * run.italic + '<w:color w:val="505050"/>' * run.muted
     if run.script:
@@ -157,11 +166,12 @@ def _runs(line: Line) -> str:
     def written(run: Text | Formula) -> str:
         if isinstance(run, Text):
             return _run(run)
-        if run.display:
+        pieces = equation_pieces(run.node)
+        if run.display and len(pieces) <= 3:  # more than that is wider than the page
             return f"<m:oMathPara><m:oMath>{omml(run.node)}</m:oMath></m:oMathPara>"
         return "".join(
             _run(Text(piece)) if isinstance(piece, str) else f"<m:oMath>{omml(piece)}</m:oMath>"
-            for piece in equation_pieces(run.node)
+            for piece in pieces
         )
 
     # Word centres an equation that is alone in its paragraph.
@@ -214,7 +224,8 @@ def _table(part: Part) -> str:
     style = '<w:tblStyle w:val="ReportTable"/>'
     lines = [_opening(part.widths, style, _margins(0.75 * part.padding) + look)]
     for place, row in enumerate(rows):
-        keep = place < (len(rows) - 1 if len(rows) <= _KEPT_WHOLE else 2)
+        after = len(rows) - 1 - place
+        keep = after > 0 and (len(rows) <= _KEPT_WHOLE or place < 3 or after < 4)
         header = "<w:tblHeader/>" * (part.headed and not place)
         cells = (
             f"<w:tc>{_paragraph(style, _run(Text(cell), size), keep, mark)}</w:tc>"

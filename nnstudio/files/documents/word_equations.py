@@ -1,5 +1,6 @@
 """Formulas as Word's own equations, which a student can edit."""
 
+from itertools import takewhile
 from xml.sax.saxutils import escape, quoteattr
 
 from nnstudio.files.documents.equations import NOTHING, Node, plain
@@ -7,6 +8,7 @@ from nnstudio.files.documents.equations import NOTHING, Node, plain
 _LONGEST = 56  # characters in one inline equation: LibreOffice cannot wrap within one
 _BREAKS = set("=+−→⇒")
 _LITERAL = set("|‖←→%#&()[]{}")  # alone, LibreOffice would take them for broken expressions
+_LARGE = set("∑∏∫")
 _STYLES = {"letter": ("i", "bi")}
 
 
@@ -20,7 +22,8 @@ def equation_pieces(node: Node) -> list[str | Node]:
     for part in node.parts:
         depth += (part.text == "(") - (part.text == ")")
         follows_value = held and (held[-1].kind not in ("sign", "gap") or held[-1].text == ")")
-        if part.text in _BREAKS and follows_value and not depth and length > _LONGEST // 2:
+        due = length > (_LONGEST * 3 // 4 if depth else _LONGEST // 2)
+        if part.text in _BREAKS and follows_value and due:
             pieces += [Node("row", "", tuple(held)), f" {part.text} "]
             held, length = [], 0
         else:
@@ -47,16 +50,37 @@ def _bracketed(parts: tuple[Node, ...]) -> list[Node]:
     return nodes
 
 
+def _summed(nodes: list[Node]) -> list[Node]:
+    """In Word a sum, a product or an integral holds its term."""
+    for place in reversed(range(len(nodes))):
+        node = nodes[place]
+        sign, *limits = (
+            node.parts if node.kind in ("scripts", "limits") else (node, NOTHING, NOTHING)
+        )
+        if sign.kind == "sign" and sign.text in _LARGE:
+            term = list(takewhile(lambda each: each.text not in _BREAKS, nodes[place + 1 :]))
+            if term and term[0].kind != "sign":
+                whole = Node("sum", sign.text, (*limits, Node("row", "", tuple(term))))
+                nodes[place : place + 1 + len(term)] = [whole]
+    return nodes
+
+
 def omml(node: Node, bold: bool = False) -> str:
     def part(tag: str, *nodes: Node) -> str:
-        return f"<m:{tag}>{''.join(omml(each, bold) for each in _bracketed(nodes))}</m:{tag}>"
+        return f"<m:{tag}>{omml(Node('row', '', nodes), bold)}</m:{tag}>"
 
     def setting(name: str, value: str) -> str:
         return f"<m:{name} m:val={quoteattr(value.strip())}/>"
 
     match node:
         case ("row" | "bold", _, parts):
-            return "".join(omml(each, bold or node.kind == "bold") for each in _bracketed(parts))
+            grouped = _summed(_bracketed(parts))
+            return "".join(omml(each, bold or node.kind == "bold") for each in grouped)
+        case ("sum", sign, (below, above, term)):
+            hidden = setting("subHide", "1") * (below == NOTHING)
+            hidden += setting("supHide", "1") * (above == NOTHING)
+            inner = part("sub", below) + part("sup", above) + part("e", term)
+            return f"<m:nary><m:naryPr>{setting('chr', sign)}{hidden}</m:naryPr>{inner}</m:nary>"
         case ("scripts", _, (base, below, above)):
             scripts = {"sub": below, "sup": above}
             used = {name: each for name, each in scripts.items() if each != NOTHING}
@@ -81,10 +105,13 @@ def omml(node: Node, bold: bool = False) -> str:
         case ("brackets", ends, parts):
             both = setting("begChr", ends[0]) + setting("endChr", ends[1])
             return f"<m:d><m:dPr>{both}</m:dPr>{part('e', *parts)}</m:d>"
+        case ("matrix", "&", rows):
+            lines = (part("e", *row.parts) for row in rows)
+            return f"<m:eqArr>{''.join(lines)}</m:eqArr>"
         case ("matrix", _, rows):
             lines = ("".join(part("e", cell) for cell in row.parts) for row in rows)
             return f"<m:m>{''.join(f'<m:mr>{line}</m:mr>' for line in lines)}</m:m>"
-    literal = node.kind in ("words", "gap") or node.text in _LITERAL
+    literal = node.kind in ("words", "gap", "function") or node.text in _LITERAL
     style = "<m:nor/>" if literal else setting("sty", _STYLES.get(node.kind, ("p", "b"))[bold])
     text = "\u2002" if node.kind == "gap" else escape(node.text)
     return (

@@ -34,11 +34,9 @@ class Legend(QLabel):
 
     def show_keys(self, keys: Sequence[Key]) -> None:
         def text(symbol: str, colour: str, meaning: str) -> str:
-            words = (
-                html.escape(with_short_names(meaning))
-                .replace(" ", "&nbsp;")
-                .replace("-", "&#8209;")
-            )
+            words = html.escape(with_short_names(meaning)).replace("-", "&#8209;")
+            if len(meaning) <= 32:  # a longer one may not fit a line, and would break in a word
+                words = words.replace(" ", "&nbsp;")
             mark = f'<span style="color:{colour}">{symbol}</span>'
             return f"{mark}&nbsp;{words}&nbsp;&nbsp; " if meaning else mark
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Content
+from nnstudio.core.grids import drawings
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.symbols import numbered
 from nnstudio.core.table import Table
@@ -20,7 +21,6 @@ from nnstudio.families.recurrent.two_layer.ui.settings import SET_CUE
 from nnstudio.files.kinds import Kind
 from nnstudio.project.project import Project
 from nnstudio.ui.letters import letter_pixels, typed_letters
-from nnstudio.ui.printing import tiles_figure
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place
@@ -204,12 +204,14 @@ class PatternsView(MemoryView):
         return tr("The stored patterns.")
 
     def report_content(self, size: QSize) -> list[Content]:
-        right = tr("Their partners on the right.")
+        """Drawn as among the settings, which then leave them out."""
+        setup = self.studio.project.memories
+        layers = [(setup.patterns, "")]
+        layers += [(setup.partners, tr("Their partners on the right."))] * setup.paired
         return [
-            figure
-            for editor, caption in zip(self.editors.values(), ("", right), strict=True)
-            if not editor.isHidden() and editor.sheet.tile
-            for figure in tiles_figure(editor.sheet.count, editor.sheet.tile, caption=caption)
+            drawn
+            for layer, caption in layers
+            for drawn in drawings(layer.names, layer.pixels, layer.grid[1], caption)
         ]
 
     def table(self) -> Table:

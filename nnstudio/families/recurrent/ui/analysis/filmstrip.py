@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from nnstudio.core.blocks import Content, Words
-from nnstudio.core.messages import Joined, Message, tr
+from nnstudio.core.blocks import Content
+from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Flag
 from nnstudio.core.symbols import indexed
 from nnstudio.core.table import Table
@@ -82,9 +82,8 @@ class FilmstripView(NetworkStudy):
         setup = self.studio.project.recurrent
         rows = [self._tiles(setup, strip) for strip in strips]
         for place, tiles in enumerate(rows):
-            self.headings[place].setText(
-                Joined(_NAMES[place], _end(setup, strips[place])).translated()
-            )
+            name, end = _NAMES[place].translated(), _end(setup, strips[place]).translated()
+            self.headings[place].setText(f"{name}. {end}")
             self.sheets[place].show_tiles(len(tiles), tiles.__getitem__, max(map(len, rows)))
         self.summarise(storage_words(setup.memory).translated() if setup.memory.stored else "")
 
@@ -98,7 +97,7 @@ class FilmstripView(NetworkStudy):
         content: list[Content] = []
         for heading, sheet in zip(self.headings, self.sheets, strict=True):
             if sheet.tile:
-                content += [Words(heading.text()), *tiles_figure(sheet.count, sheet.tile)]
+                content += tiles_figure(sheet.count, sheet.tile, caption=heading.text())
         return content
 
     def tabulate(self, strips: list[Filmstrip]) -> Table:
