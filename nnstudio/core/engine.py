@@ -97,6 +97,8 @@ class Verdict:
     evidence: Message
     advice: Message  # the guarantee that applies, or a remedy
     colour: str | None = None  # the key of another colour, where the name's would mislead
+    forecast: bool = False  # whether the run has still to get there
+    on_screen: "Verdict | None" = None  # where the window words it more simply than a report
 
 
 class Ending(Enum):

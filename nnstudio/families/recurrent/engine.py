@@ -15,7 +15,7 @@ from nnstudio.families.recurrent.recorders import recorder_type
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.guarantees import guarantee
 from nnstudio.families.recurrent.simulation.limit_state import Limit, Regime
-from nnstudio.families.recurrent.verdict import verdict_of
+from nnstudio.families.recurrent.verdict import as_forecast, verdict_of
 
 _TRACE_NUMBERS = 200_000
 _ROUNDS_OF_A_CYCLE = 20
@@ -46,12 +46,13 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
         self._origin = self._recorder.saved()
         self._limit: Limit | None = None
         self._search: Work[Limit] | None = self._recorder.search()
-        self._verdict = self._worded()
-        self._rest = math.inf
+        self._word_verdict()
+        self._rest, self._arrival = math.inf, 0
 
-    def _worded(self) -> Verdict:
+    def _word_verdict(self) -> None:
         from_start = not self._origin["position"][0]
-        return verdict_of(self._setup, self._limit, self._guarantee, from_start)
+        self._verdict = verdict_of(self._setup, self._limit, self._guarantee, from_start)
+        self._forecast = as_forecast(self._verdict)
 
     def advance(self, steps: int) -> None:
         if self.position < self._rest:
@@ -107,7 +108,7 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
     def notice(self, setup: RecurrentSetup) -> None:
         renamed, self._setup = setup.memory is not self._setup.memory, setup
         if renamed:
-            self._verdict = self._worded()
+            self._word_verdict()
 
     def frame(self) -> RecurrentFrame:
         setup, trace = self._setup, self._trace
@@ -118,7 +119,7 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
         return RecurrentFrame(setup, trace, tick, weights, self._guarantee, self._limit)
 
     def verdict(self) -> Verdict:
-        return self._verdict
+        return self._forecast if self.position < self._arrival else self._verdict
 
     def ending(self) -> Ending | None:
         return Ending.RESTING if self.position >= self._rest else None
@@ -130,7 +131,9 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
             next(self._search)
         except StopIteration as end:
             self._search, self._limit = None, end.value
-            self._verdict = self._worded()
+            self._word_verdict()
+            if end.value.regime in (Regime.STATIONARY, Regime.PERIODIC) and end.value.transient:
+                self._arrival = self._position_of(end.value.transient)
             if end.value.regime == Regime.STATIONARY and end.value.transient is not None:
                 # One more sweep shows that nothing changes.
                 self._rest = self._position_of(end.value.transient + 1)

@@ -57,8 +57,27 @@ def verdict_of(
         advice = Joined(rounding, advice)
     verdict = Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, advice)
     if limit.regime == Regime.STATIONARY and setup.memory.stored:
-        return _as_recall(verdict, setup, limit, from_start)
-    return verdict
+        verdict = _as_recall(verdict, setup, limit, from_start)
+    if limit.regime in (Regime.CHAOTIC, Regime.QUASI_PERIODIC) or math.isnan(_largest(limit)):
+        return verdict
+    exponent = Message(
+        "Largest Lyapunov exponent {exponent}.", exponent=exponent_text(_largest(limit))
+    )
+    return replace(verdict, evidence=Joined(verdict.evidence, exponent), on_screen=verdict)
+
+
+def as_forecast(verdict: Verdict) -> Verdict:
+    """For a run that has not yet come to its rest or its cycle."""
+    plain = verdict.on_screen or verdict
+    headline = Message("Will settle") if plain.name == Regime.STATIONARY else Message("Will cycle")
+    evidence = Message("Forecast: {outcome}", outcome=plain.evidence)
+    return replace(
+        verdict, on_screen=replace(plain, headline=headline, evidence=evidence, forecast=True)
+    )
+
+
+def _largest(limit: Limit) -> float:
+    return math.nan if limit.lyapunov is None else float(limit.lyapunov[0])
 
 
 def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start: bool) -> Verdict:
@@ -81,15 +100,14 @@ def _two_sided(setup: RecurrentSetup) -> Network:
 
 
 def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
-    largest = math.nan if limit.lyapunov is None else float(limit.lyapunov[0])
-    exponent = exponent_text(largest)
+    largest = _largest(limit)
     if limit.regime == Regime.FLUCTUATING:
         return [Message("Stochastic neurons have a distribution of states, and no limit state.")]
     if limit.regime == Regime.CHAOTIC:
         return [
             Message(
                 "The largest Lyapunov exponent is {exponent}, so nearby starts fly apart.",
-                exponent=exponent,
+                exponent=exponent_text(largest),
             )
         ]
     if limit.regime == Regime.QUASI_PERIODIC:
@@ -101,8 +119,6 @@ def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
     exact = limit.regime == Regime.STATIONARY or (limit.period and not setup.continuous)
     if exact and largest > NEUTRAL:
         sentences.append(Message("It is unstable: the least disturbance leads away."))
-    if not math.isnan(largest):
-        sentences.append(Message("Largest Lyapunov exponent {exponent}.", exponent=exponent))
     return sentences
 
 

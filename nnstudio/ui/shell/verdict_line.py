@@ -1,5 +1,7 @@
 """The outcome in a sentence, with its evidence and the guarantee or remedy."""
 
+from html import escape
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -17,7 +19,7 @@ class VerdictLine(QWidget):
         super().__init__()
         self._studio = studio
         self._shown: Verdict | None = None
-        self._colour = ""
+        self._style = ""
         self.headline = label()
         self.evidence, self.advice = label(wrap=True), label(muted=True, wrap=True)
         self.headline.setFont(font(1.2, bold=True))
@@ -64,6 +66,10 @@ class VerdictLine(QWidget):
         if verdict is self._shown or (hidden and verdict == self._shown):
             return
         self._shown = verdict
+        self.evidence.setToolTip("")
+        if verdict and verdict.on_screen:
+            self.evidence.setToolTip(f"<p>{escape(verdict.evidence.translated())}</p>")
+            verdict = verdict.on_screen
         self.reveal.setVisible(hidden)
         self.headline.setVisible(not hidden)
         for name in ("headline", "evidence", "advice"):
@@ -72,8 +78,9 @@ class VerdictLine(QWidget):
         colour = (
             colours.get(verdict.colour or verdict.name, UNDECIDED) if verdict else "transparent"
         )
-        if colour != self._colour:
-            self._colour = colour
-            self.headline.setStyleSheet(
-                f"background: {colour}; color: white; border-radius: 6px; padding: 0 10px"
-            )
+        style = f"background: {colour}; color: white; padding: 0 10px"
+        if verdict and verdict.forecast:
+            style = f"border: 2px dashed {colour}; padding: 0 8px"
+        if style != self._style:
+            self._style = style
+            self.headline.setStyleSheet(f"{style}; border-radius: 6px")

@@ -20,7 +20,7 @@ from nnstudio.families.recurrent.analysis.ensemble_regimes import (
     Regimes,
     fixed_budget,
 )
-from nnstudio.families.recurrent.analysis.equilibria import finding_equilibria
+from nnstudio.families.recurrent.analysis.equilibria import following_equilibria
 from nnstudio.families.recurrent.analysis.maps import checked_family
 from nnstudio.families.recurrent.analysis.notation import PERIODIC, STATIONARY, UNDECIDED
 from nnstudio.families.recurrent.dynamics import (
@@ -35,7 +35,7 @@ from nnstudio.families.recurrent.network import Network
 MAX_VALUES = 20_000
 MOST_NEURONS_FOR_EQUILIBRIA = 8
 _POINTS = 240
-_EQUILIBRIUM_VALUES, _GUESSES = 120, 120
+_EQUILIBRIUM_VALUES = 120
 _OTHER_STARTS = Number(
     Message("Other starts"),
     Message("How many more starts are tried, to find attractors that coexist."),
@@ -149,8 +149,9 @@ def _unstable_equilibria(
     network, points = networks.network, []
     fixed = isinstance(dynamics, ContinuousTime) or fixed_blocks(dynamics, network.size)
     if fixed and not network.kind.discrete and network.size <= MOST_NEURONS_FOR_EQUILIBRIA:
-        for cell in range(0, len(networks), math.ceil(len(networks) / _EQUILIBRIUM_VALUES)):
-            found = yield from finding_equilibria(networks.member(cell), dynamics, start, _GUESSES)
+        cells = range(0, len(networks), math.ceil(len(networks) / _EQUILIBRIUM_VALUES))
+        branches = yield from following_equilibria(map(networks.member, cells), dynamics, start)
+        for cell, found in zip(cells, branches, strict=True):
             repelling = (each for each in found if not each.stable and each.kind != "marginal")
             points += [(axis.values[cell], each.state[neuron]) for each in repelling]
     return np.reshape(points, (-1, 2))

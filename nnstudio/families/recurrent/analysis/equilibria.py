@@ -1,7 +1,9 @@
 """The states at which a network of continuous neurons can rest, and their stability."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +25,7 @@ from nnstudio.families.recurrent.network import Network
 
 MAX_EQUILIBRIUM_NEURONS = 32
 _GUESSES, _ITERATIONS = 600, 80
+_FRESH_GUESSES, _FEW_ITERATIONS, _MOST_FOLLOWED = 40, 12, 100  # along a branch
 _MARGINAL = 1e-6
 _MOST_CORNERS = 6  # neurons whose two sides are tried in every combination
 
@@ -96,42 +99,88 @@ def outputs_and_slopes(network: Network, fields: Floats) -> tuple[Floats, Floats
 
 
 def finding_equilibria(
-    network: Network, dynamics: Dynamics, start: ArrayLike | None = None, guesses: int = _GUESSES
+    network: Network, dynamics: Dynamics, start: ArrayLike | None = None
 ) -> Work[list[Equilibrium]]:
     """`equilibria`, a few milliseconds at a time."""
-    blocks = checked_blocks(network, dynamics)
-    state = checked_start(network, 0.0 if start is None else start, dynamics)
-    moving = np.unique(np.concatenate(blocks)) if blocks else np.arange(network.size)
-    idle = np.setdiff1d(np.arange(network.size), moving)
-    weights = network.weights[moving]
-    part = network.replace(
-        weights=weights[:, moving],
-        bias=network.bias[moving] + weights[:, idle] @ state[idle],
-        tau=network.tau[moving],
-    )
-    ticks = [np.searchsorted(moving, block) for block in blocks]
-    found = []
-    for fields in (yield from _equilibrium_fields(part, guesses)):
-        outputs, slopes = outputs_and_slopes(part, fields)
-        if part.activation == "saturating":
-            slopes = _least_stable_slopes(part, ticks, fields, slopes)
-        whole = state.copy()
-        whole[moving] = outputs if blocks else fields
-        found.append(Equilibrium(whole, *_stability(part, ticks, slopes)))
-    return found
+    part = _MovingPart.of(network, dynamics, start)
+    guesses = _random_fields(part.network, _GUESSES, np.random.default_rng(0))
+    return part.equilibria((yield from _solved(part.network, guesses, _ITERATIONS)))
 
 
-def _equilibrium_fields(network: Network, guesses: int) -> Work[Floats]:
-    """The solutions of u = W f(g u) + b, sorted."""
-    size, weights, kind = network.size, network.weights, network.kind
-    reach = np.abs(weights).sum(axis=1) + np.abs(network.bias) + 1e-9
-    rng, shape = np.random.default_rng(0), (guesses, size)
-    fields = rng.uniform(kind.low, kind.high, shape) @ weights.T + network.bias
+def following_equilibria(
+    networks: Iterable[Network], dynamics: Dynamics, start: ArrayLike
+) -> Work[list[list[Equilibrium]]]:
+    """For each of a row of networks that differ little.
+
+    Each one's solutions are its neighbours' guesses, so a branch that is met once is found whole.
+    """
+    rng, parts, found = np.random.default_rng(0), [], []
+    known: list[Floats] = []  # g u, which changes less than u does
+    for network in networks:
+        parts.append(part := _MovingPart.of(network, dynamics, start))
+        guesses = _random_fields(part.network, _FRESH_GUESSES, rng)
+        near = [each[:_MOST_FOLLOWED] / network.gain for each in known[-1:]]
+        guesses = np.vstack([*near, guesses])
+        known.append(network.gain * (yield from _solved(part.network, guesses, _FEW_ITERATIONS)))
+    later = known[-1]
+    for part, own in zip(parts[::-1], known[::-1], strict=True):
+        # Without biases, the negative of an equilibrium is often another.
+        guesses = np.vstack([later[:_MOST_FOLLOWED], own, -own]) / part.network.gain
+        fields = yield from _solved(part.network, guesses, _FEW_ITERATIONS)
+        later = part.network.gain * fields
+        found.append(part.equilibria(fields))
+        yield
+    return found[::-1]
+
+
+class _MovingPart(NamedTuple):
+    """The neurons that update. The others' outputs are in their biases."""
+
+    network: Network
+    ticks: list[np.ndarray]
+    neurons: np.ndarray
+    start: Floats  # of the whole network
+
+    @classmethod
+    def of(cls, network: Network, dynamics: Dynamics, start: ArrayLike | None) -> "_MovingPart":
+        blocks = checked_blocks(network, dynamics)
+        state = checked_start(network, 0.0 if start is None else start, dynamics)
+        moving = np.unique(np.concatenate(blocks)) if blocks else np.arange(network.size)
+        if len(moving) < network.size:
+            idle, weights = np.setdiff1d(np.arange(network.size), moving), network.weights[moving]
+            network = network.replace(
+                weights=weights[:, moving],
+                bias=network.bias[moving] + weights[:, idle] @ state[idle],
+                tau=network.tau[moving],
+            )
+        return cls(network, [np.searchsorted(moving, block) for block in blocks], moving, state)
+
+    def equilibria(self, solutions: Floats) -> list[Equilibrium]:
+        network, ticks = self.network, self.ticks
+        outputs, slopes = outputs_and_slopes(network, solutions)
+        if network.activation == "saturating":
+            for fields, row in zip(solutions, slopes, strict=True):
+                row[:] = _least_stable_slopes(network, ticks, fields, row)
+        states = np.tile(self.start, (len(solutions), 1))
+        states[:, self.neurons] = outputs if ticks else solutions
+        return list(map(Equilibrium, states, *_stability(network, ticks, slopes)))
+
+
+def _random_fields(network: Network, count: int, rng: np.random.Generator) -> Floats:
+    kind, shape = network.kind, (count, network.size)
+    fields = rng.uniform(kind.low, kind.high, shape) @ network.weights.T + network.bias
     # Unstable points hide where f is steep, which at a high gain few such guesses would reach.
-    steep = rng.random(shape) < np.linspace(-0.3, 1.1, guesses)[:, None]
+    steep = rng.random(shape) < np.linspace(-0.3, 1.1, count)[:, None]
     fields[steep] = rng.normal(size=steep.sum()) / network.gain
+    return fields
+
+
+def _solved(network: Network, fields: Floats, iterations: int) -> Work[Floats]:
+    """The solutions of u = W f(g u) + b that these guesses lead to, sorted."""
+    size, weights = network.size, network.weights
+    reach = np.abs(weights).sum(axis=1) + np.abs(network.bias) + 1e-9
     solutions = [np.empty((0, size))]
-    for _ in range(_ITERATIONS):
+    for _ in range(iterations):
         outputs, slopes = outputs_and_slopes(network, fields)
         excess = outputs @ weights.T + network.bias - fields
         # The tiny addition keeps the matrix invertible at a bifurcation.
@@ -146,12 +195,13 @@ def _equilibrium_fields(network: Network, guesses: int) -> Work[Floats]:
         if not len(fields := fields[~solved]):
             break
         yield
-    left, distinct = np.concatenate(solutions), []
+    found = np.concatenate(solutions)
     near = np.minimum(1e-4 * reach, 1e-2 / network.gain)
-    while len(left):
-        distinct.append(np.where(np.abs(left[0]) < 1e-12 * reach, 0.0, left[0]))
-        left = left[(np.abs(left - left[0]) > near).any(axis=1)]
-    return np.array(sorted(distinct, key=lambda fields: fields.round(6).tolist()))
+    alike = np.tri(len(found), k=-1, dtype=bool)
+    for column, distance in zip(found.T, near, strict=True):
+        alike &= np.abs(column[:, None] - column) <= distance
+    found = np.where(np.abs(found) < 1e-12 * reach, 0.0, found)[~alike.any(axis=1)]
+    return found[np.lexsort(found.round(6).T[::-1])]
 
 
 def _least_stable_slopes(
@@ -180,25 +230,32 @@ def _least_stable_slopes(
 
 
 def _jacobian(network: Network, ticks: list[np.ndarray], slopes: Floats) -> Floats:
-    jacobian = np.eye(network.size)
+    """One, or one for each row of slopes."""
+    jacobian = np.tile(np.eye(network.size), (*slopes.shape[:-1], 1, 1))
     for active in ticks:
-        jacobian[active] = slopes[active, None] * (network.weights[active] @ jacobian)
+        jacobian[..., active, :] = slopes[..., active, None] * (network.weights[active] @ jacobian)
     if not ticks:
-        jacobian = (network.weights * slopes - jacobian) / network.tau[:, None]
+        jacobian = (network.weights * slopes[..., None, :] - jacobian) / network.tau[:, None]
     return np.nan_to_num(jacobian)
 
 
 def _stability(
     network: Network, ticks: list[np.ndarray], slopes: Floats
-) -> tuple[NDArray[np.complex128], str]:
+) -> tuple[NDArray[np.complex128], list[str]]:
+    """The eigenvalues and the kind, for each row of slopes."""
     found = np.linalg.eigvals(_jacobian(network, ticks, slopes))
-    scale = np.abs(found).max()
+    scale = np.abs(found).max(axis=1, keepdims=True)
     eigenvalues = denoised(found.real, scale) + 1j * denoised(found.imag, scale)
     growth = np.abs(eigenvalues) - 1 if ticks else eigenvalues.real * network.tau.max()
-    eigenvalues = eigenvalues[np.lexsort((-eigenvalues.imag, -growth.round(9)))]
-    shape = "focus" if abs(eigenvalues[0].imag) > 1e-7 * abs(eigenvalues[0]) else "node"
-    if growth.max() < -_MARGINAL:
-        return eigenvalues, f"stable-{shape}"
-    if growth.max() <= _MARGINAL:
-        return eigenvalues, "marginal"
-    return eigenvalues, "saddle" if growth.min() < -_MARGINAL else f"unstable-{shape}"
+    order = np.lexsort((-eigenvalues.imag, -growth.round(9)))
+    eigenvalues = np.take_along_axis(eigenvalues, order, axis=1)
+    return eigenvalues, list(map(_kind, eigenvalues[:, 0], growth.min(axis=1), growth.max(axis=1)))
+
+
+def _kind(leading: complex, slowest: float, fastest: float) -> str:
+    shape = "focus" if abs(leading.imag) > 1e-7 * abs(leading) else "node"
+    if fastest < -_MARGINAL:
+        return f"stable-{shape}"
+    if fastest <= _MARGINAL:
+        return "marginal"
+    return "saddle" if slowest < -_MARGINAL else f"unstable-{shape}"

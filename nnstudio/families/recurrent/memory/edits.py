@@ -8,6 +8,7 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError
 from nnstudio.core.pixels import stretch_sources
+from nnstudio.core.values import same
 from nnstudio.families.recurrent.dynamics import Sequential
 from nnstudio.families.recurrent.edits import blank, from_bipolar, set_neurons, set_start
 from nnstudio.families.recurrent.memory.patterns import Pattern
@@ -28,6 +29,8 @@ def add_patterns(
 def change_pattern(setup: RecurrentSetup, index: int, **changes: Any) -> RecurrentSetup:
     patterns = list(setup.memory.patterns)
     patterns[index] = patterns[index].replace(**changes)
+    if "pixels" in changes and same(cue(setup, setup.memory.patterns[index].pixels), setup):
+        setup = cue(setup, patterns[index].pixels)  # a clean cue follows its pattern's drawing
     if "stored" not in changes and not ("pixels" in changes and patterns[index].stored):
         return setup.replace(memory=setup.memory.replace(patterns=patterns))
     return _with_patterns(setup, patterns)

@@ -18,7 +18,7 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import same
 from nnstudio.families.recurrent.memory import edits
 from nnstudio.families.recurrent.memory.patterns import RULES, Pattern, Storage
-from nnstudio.families.recurrent.memory.recall import Stability, stability
+from nnstudio.families.recurrent.memory.recall import Stability, nearest_pattern, stability
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.ui.inputs import take_patterns
 from nnstudio.families.recurrent.ui.pattern_list import PatternList
@@ -167,6 +167,8 @@ class PatternsView(View):
         chosen = count if len(patterns) > count else min(max(self._index, 0), len(patterns) - 1)
         self.list.show_patterns(patterns, setup.grid)
         if len(patterns) != count:
+            if not count:  # Add noise then spoils the pattern that is being recalled
+                chosen = nearest_pattern(setup)
             self.list.setCurrentIndex(self.list.model().index(chosen, 0))
         for field, side in zip(self.sides, self._grid(), strict=True):
             field.set_value(side)

@@ -45,7 +45,9 @@ def _default_views(project: Project) -> tuple[str, ...]:
     else:
         main = ["portrait", "phase-plane" if setup.continuous else "states", "bifurcation"]
         main += [] if setup.continuous else ["regime-map"]
-    return ("graph", "matrix", "patterns", "schedule", "explain", *main, *lower)
+    editors = ["graph", "matrix", "schedule"]
+    editors.insert(0 if setup.memory.patterns else 2, "patterns")
+    return (*editors, "explain", *main, *lower)
 
 
 def _take_patterns(studio: Studio, found: PatternSet, _window: QWidget) -> None:
