@@ -216,10 +216,12 @@ def tiles_figure(
         return []
     metrics, (rows, columns) = QFontMetrics(font()), tiles[0].pixels.shape
     line, longer = metrics.height(), max(rows, columns)
-    named = min(max(metrics.horizontalAdvance(each.caption) for each in tiles) + 2, HALF_WIDTH // 2)
+    captions = [each.caption.split("\n") for each in tiles]
+    widest = max(metrics.horizontalAdvance(text) for texts in captions for text in texts)
+    named, below = min(widest + 2, HALF_WIDTH // 2), line * max(map(len, captions))
     for side in range(min(max(80, 4 * longer), HALF_WIDTH - _GAP), 27, -2):
         wide, tall = (max(1, side * n // longer) for n in (columns, rows))
-        cell = QSize(max(wide, named) + _GAP, tall + line + _GAP)
+        cell = QSize(max(wide, named) + _GAP, tall + below + _GAP)
         lines = -(-len(tiles) // max(1, width // cell.width()))
         if lines * cell.height() <= _TILES_HEIGHT and (lines == 1 or side <= max(64, longer // 2)):
             break
@@ -233,9 +235,10 @@ def tiles_figure(
             box = QRect(left + (cell.width() - wide) // 2, top, wide, tall)
             painter.drawImage(box, image_of(theme().colours(each.pixels, each.limit)))
             painter.setPen(QColor(theme().ink))
-            name = metrics.elidedText(each.caption, Qt.TextElideMode.ElideMiddle, cell.width())
-            below = QRect(left, top + tall + 2, cell.width(), line)
-            painter.drawText(below, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, name)
+            for place, text in enumerate(captions[index]):
+                name = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, cell.width())
+                box = QRect(left, top + tall + 2 + place * line, cell.width(), line)
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
 
     figure = figure_of(paint, QSize(width, lines * cell.height()), caption)
     note = tr("These are the first {shown} of {count} pictures.", shown=len(tiles), count=count)

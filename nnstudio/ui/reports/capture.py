@@ -30,7 +30,7 @@ from nnstudio.ui.view import Place, View
 
 _ALL_SCENES = 128_000_000  # bytes
 _LISTED_CHANGES = 12
-_SHORT_TABLE = 16  # rows
+_SHORT_TABLE = 16  # rows, and columns
 _HEIGHTS = {Place.LOWER: 250, Place.MAIN: 320}  # of a figure as wide as the page
 _SMALL_HEIGHT = 270
 _LONGEST_WAIT = 3.0  # seconds, for a copy of a view to draw
@@ -73,7 +73,7 @@ def capture(view: View, snapshot: Snapshot, small: bool | None = None) -> Captur
         shown = tuple(printable.report_content(size))
     kinds = set(map(type, shown))
     own_table = type(view).printed_table is not View.printed_table
-    short = table is not None and table.headers and 1 < rows <= _SHORT_TABLE
+    short = table and table.headers and rows > 1 and max(rows, len(table.headers)) <= _SHORT_TABLE
     beside_figure = short and view.place == Place.MAIN and not view.small_figure
     untrained = snapshot.project.setup.trains and not snapshot.position
     suits = {

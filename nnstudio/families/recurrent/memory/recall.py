@@ -80,6 +80,13 @@ def stored_as(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) ->
     return 0, 0
 
 
+def nearest_pattern(setup: RecurrentSetup) -> int:
+    """The place in the list of the one that is most like the start."""
+    network = setup.network.replace(activation="tanh") if setup.continuous else setup.network
+    patterns = stacked(setup.memory.patterns, network.size)
+    return int((patterns @ picture_of(network, setup.start)).argmax())
+
+
 def state_name(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> str:
     place, sign = stored_as(network, outputs, stored)
     if sign < 0:
@@ -112,7 +119,7 @@ def recognised(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -
     three, signs = closest[:3], np.sign(agreement[closest[:3]])
     if len(three) == 3 and np.array_equal(np.sign(signs @ patterns[three]), picture):
         terms = (
-            f"{'+' if s > 0 else '−'}{stored[k].name}" for k, s in zip(three, signs, strict=True)
+            f"{'+' if s > 0 else '−'}“{stored[k].name}”" for k, s in zip(three, signs, strict=True)
         )
         return Message(
             "It is a spurious state: the majority vote of three patterns ({terms}).",

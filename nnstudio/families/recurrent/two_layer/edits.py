@@ -181,12 +181,22 @@ def with_network(setup: MemorySetup, network: str, own: LayerPatterns | None = N
     own_partners = all(partners != each.partners for each in examples().values())
     if is_example and not (setup.paired and own_partners and partners.count == len(names)):
         return with_example(setup, FIRST[network])
+    if setup.trains and setup.patterns.size > _SMALLEST_PICTURE:
+        return _tuned_for_pictures(setup)
     if not setup.paired or example_of(setup) or (own_partners and partners.form != "names"):
         return setup
     # A pattern that has no partner yet is paired with its own name.
     kept = partners.names[: len(names)] if own_partners else ()
     added = [name[:_LONGEST_PARTNER] for name in names[len(kept) :]]
     return setup.replace(partners=LayerPatterns.spelt([*kept, *added]))
+
+
+def _tuned_for_pictures(setup: MemorySetup) -> MemorySetup:
+    """XOR's settings fail on pictures. Those that the user chose stay."""
+    xor, digits = examples()["xor"], examples()["digits"]
+    if (setup.hidden, setup.trainer.rate) != (xor.hidden, xor.rate):
+        return setup
+    return set_option(set_option(setup, "hidden", digits.hidden), "rate", digits.rate)
 
 
 def from_hopfield(hopfield: RecurrentSetup) -> LayerPatterns | None:

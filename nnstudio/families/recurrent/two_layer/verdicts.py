@@ -39,14 +39,20 @@ def verdict(name: str, evidence: Message, *advice: Message) -> Verdict:
     return Verdict(name, _HEADLINES[name], evidence, Joined(*advice))
 
 
-def _source(setup: MemorySetup) -> int | None:
-    return setup.cue.pattern if setup.cue.drawn is None else None
+def _wanted(setup: MemorySetup) -> int:
+    """The pattern that the cue was made from, or else the one that it is most like."""
+    drawn = setup.cue.drawn
+    return setup.cue.pattern if drawn is None else int((setup.cued.pixels @ drawn).argmax())
 
 
 def _mistaken(setup: MemorySetup, found: int) -> list[Message]:
     """A copy of the cue's own pattern, under another name, is no mistake."""
-    source, layers = _source(setup), (setup.patterns, setup.partners)[: 1 + setup.paired]
-    if source is None or all(np.array_equal(*each.pixels[[source, found]]) for each in layers):
+    source, layers = _wanted(setup), (setup.patterns, setup.partners)[: 1 + setup.paired]
+    if setup.cue.drawn is not None:
+        own, best = setup.cued.pixels[[found, source]] @ setup.cue.drawn
+        nearer = Message("The cue was nearer to “{name}”.", name=setup.cued.names[source])
+        return [nearer] if own < best else []
+    if all(np.array_equal(*each.pixels[[source, found]]) for each in layers):
         return []
     return [Message("But the cue was made from “{name}”.", name=setup.cued.names[source])]
 
@@ -81,10 +87,7 @@ def pair_verdict(frame: PairFrame) -> Verdict:
                 name=setup.name_of(nearest),
             ),
         )
-    source = _source(setup)
-    return verdict(
-        name, Joined(rest, found), _pair_remedy(frame, nearest if source is None else source)
-    )
+    return verdict(name, Joined(rest, found), _pair_remedy(frame, _wanted(setup)))
 
 
 def _pair_remedy(frame: PairFrame, wanted: int) -> Message:

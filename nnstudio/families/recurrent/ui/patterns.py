@@ -167,7 +167,7 @@ class PatternsView(View):
         chosen = count if len(patterns) > count else min(max(self._index, 0), len(patterns) - 1)
         self.list.show_patterns(patterns, setup.grid)
         if len(patterns) != count:
-            if not count:  # Add noise then spoils the pattern that is being recalled
+            if patterns and not count:  # Add noise then spoils the pattern that is being recalled
                 chosen = nearest_pattern(setup)
             self.list.setCurrentIndex(self.list.model().index(chosen, 0))
         for field, side in zip(self.sides, self._grid(), strict=True):

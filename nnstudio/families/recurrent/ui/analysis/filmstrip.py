@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from nnstudio.core.blocks import Content, Words
+from nnstudio.core.blocks import Content
 from nnstudio.core.messages import Joined, Message, tr
 from nnstudio.core.parameters import Flag
 from nnstudio.core.symbols import indexed
@@ -94,11 +94,14 @@ class FilmstripView(NetworkStudy):
     def report_caption(self) -> str:
         return tr("Recall from one cue, picture by picture")
 
+    def report_notes(self) -> str:
+        return self.caption.text()
+
     def report_content(self, size: QSize) -> list[Content]:
         content: list[Content] = []
         for heading, sheet in zip(self.headings, self.sheets, strict=True):
             if sheet.tile:
-                content += [Words(heading.text()), *tiles_figure(sheet.count, sheet.tile)]
+                content += tiles_figure(sheet.count, sheet.tile, caption=heading.text())
         return content
 
     def tabulate(self, strips: list[Filmstrip]) -> Table:
