@@ -65,7 +65,7 @@ def test_a_state_is_clicked_and_a_choice_is_picked(user):
 
 def test_a_goal_is_reached_by_changing_what_may_change(user):
     form = at(user, "two-cycles", 4)
-    assert "Stationary" in user.verdict
+    assert "at rest" in user.verdict.lower()
     user.click("Try these settings")
     user.settle()
     assert "do not reach the goal" in form.outcome.text()

@@ -66,7 +66,7 @@ def test_the_assignment(user, tmp_path):
     page = hand_in(user, tmp_path / "digits.html")
     (matrix,) = (table for table in page.tables if len(table) == 36)
     assert np.array_equal(numbers(row[1:36] for row in matrix[1:]), W)
-    assert len(page.pictures) == 2
+    assert len(page.pictures) == 3 + 2
     pdf = PdfReader(BytesIO(hand_in(user, tmp_path / "digits.pdf")))
     printed = " ".join(" ".join(each.extract_text() for each in pdf.pages).split())
     for words in ("Synchronous (all at once)", "Asynchronous (one at a time)", "rule: Hebb"):

@@ -25,9 +25,9 @@ def test_dragging_the_gain_gives_four_verdicts_with_their_portraits(user):
     user.press("Space")
     portrait = user.view("portrait")
     for gain, verdict, distinct_points in [
-        (0.3, "Stationary", range(1, 2)),
+        (0.3, ("Will settle", "Stationary"), range(1, 2)),
         (0.5, "Quasi-periodic", range(1000, 9999)),
-        (0.9, "Periodic. Period 6 sweeps", range(6, 7)),
+        (0.9, ("Will cycle. Forecast: Period 6 sweeps", "Periodic. Period 6 sweeps"), range(6, 7)),
         (1.2, "Chaotic", range(1000, 9999)),
     ]:
         user.slide("Gain", gain)
@@ -252,7 +252,8 @@ def test_painting_the_schedule_and_choosing_each_dynamics(user):
     assert user.project.recurrent.dynamics == nn.Sequential("greedy")
     user.choose("Updating", "Continuous time")
     user.settle()
-    assert user.verdict.startswith("Stationary")
+    assert user.verdict.startswith("Will settle") and "Lyapunov" not in user.verdict
+    assert "Lyapunov exponent" in user.window.verdict.evidence.toolTip()
     assert "du1/dt" in user.view("explain").text.toPlainText()
 
 

@@ -45,11 +45,11 @@ def write(user, name, words):
 def test_a_student_predicts_reveals_and_goes_on(user):
     begin(user, "by-hand")
     assert "What is its weighted sum" in text(user) and "stays at +1" not in text(user)
-    assert "Stationary" not in user.verdict and user.frame.limit is None
+    assert "at rest" not in user.verdict.lower() and user.frame.limit is None
     assert not user.window.page.settings.isVisible()
     user.click("Reveal")
     user.settle()
-    assert "stays at +1" in text(user) and "Stationary" in user.verdict
+    assert "stays at +1" in text(user) and "at rest" in user.verdict.lower()
     assert user.studio.snapshot.position == 1
 
     for expected in ([1, 1, -1], [1, -1, -1]):

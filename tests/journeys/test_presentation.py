@@ -144,7 +144,7 @@ def test_the_pair_energy_is_drawn_from_the_first_tick(user):
 def test_predict_first_holds_back_each_step_and_the_verdict(user):
     user.open(Project())
     user.click("Predict first")
-    assert "Stationary" not in user.verdict and user.frame.limit is None
+    assert "at rest" not in user.verdict.lower() and user.frame.limit is None
     for neuron in (1, 2):
         user.press("Right")
         user.settle()
@@ -154,9 +154,9 @@ def test_predict_first_holds_back_each_step_and_the_verdict(user):
     user.click("Reveal")
     user.settle()
     assert user.view("states").grid.values.tolist() == [1, -1, -1]
-    assert "Stationary" not in user.verdict
+    assert "at rest" not in user.verdict.lower()
     user.press("F8")
-    assert "Stationary" in user.verdict
+    assert "at rest" in user.verdict.lower()
 
     user.type("Seed", "5")
     user.click("Run")
@@ -169,7 +169,7 @@ def test_predict_first_holds_back_each_step_and_the_verdict(user):
     user.settle()
     assert "hidden" in user.verdict
     user.click("Predict first")
-    assert "Stationary" in user.verdict
+    assert "at rest" in user.verdict.lower()
 
 
 def test_predict_first_holds_back_a_phase_of_training(user):
@@ -201,9 +201,9 @@ def test_a_students_file_opens_with_the_verdict_hidden(user, tmp_path):
     user.settle()
     assert not attractors.isVisible()
     user.click("Reveal")
-    user.wait(lambda: "Stationary" in user.verdict and attractors.isVisible())
+    user.wait(lambda: "at rest" in user.verdict.lower() and attractors.isVisible())
 
     user.open(Project())
-    user.wait(lambda: "Stationary" in user.verdict)
+    user.wait(lambda: "at rest" in user.verdict.lower())
     user.press("F7")
     assert user.project.layout.predict_first and not user.studio.document.modified

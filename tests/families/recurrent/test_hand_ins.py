@@ -52,6 +52,13 @@ def test_a_pitchfork_has_both_prongs_and_its_unstable_middle(dynamics):
     assert diagram.unstable.tolist() == [[2, 0]]
 
 
+def test_unstable_branches_have_no_gaps_at_high_gain():
+    switches = nn.Network(np.kron(np.eye(3), PAIR.weights), activation="tanh")
+    gains = nn.Gain(np.linspace(2, 60, 30))
+    diagram = nn.bifurcation(switches, np.full(6, 0.5), nn.Sequential(), gains, other_starts=0)
+    assert np.unique(diagram.unstable[:, 0], return_counts=True)[1].tolist() == [3**3 - 2**3] * 30
+
+
 def test_a_trail_reaches_a_slowly_approached_rest():
     network = PAIR.replace(gain=1.02)
     path = finished(trail(network, np.array([0.01, 0.0]), nn.ContinuousTime()))

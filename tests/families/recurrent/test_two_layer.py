@@ -161,6 +161,24 @@ def test_undoing_what_the_verdict_blames_cures_the_training(changes, outcome, ad
     assert ending(setup_of("boltzmann"))["outcome"] == "solved"
 
 
+def test_a_drawn_cue_is_recalled_only_at_the_pair_that_it_is_nearest_to():
+    setup, rng, outcomes = setup_of("bidirectional"), np.random.default_rng(0), set()
+    for cue in rng.choice([-1.0, 1.0], (100, 35)):
+        facts, shared = ending(edits.drawn_cue(setup, cue)), setup.patterns.pixels @ cue
+        if facts["pair"] is not None:
+            nearest = shared[facts["pair"]] == shared.max()
+            assert facts["outcome"] == ("recalled" if nearest else "mistaken")
+            outcomes.add(facts["outcome"])
+    assert len(outcomes) == 2
+
+
+def test_own_pictures_reach_the_boltzmann_machine_with_settings_that_suit_them():
+    own = edits.keeping(setup_of("hamming").patterns, [1, 2, 4, 7])
+    setup = edits.with_network(MemorySetup.default(), "boltzmann", own)
+    machine = setup.trainer.training(setup.first_machine(0), own.pixels, setup.epochs, 0)
+    assert finished(machine).divergence(own.pixels) < 2  # XOR's settings leave over 10
+
+
 def test_training_goes_on_under_a_new_rate_and_a_checkpoint_must_fit():
     setup = setup_of("boltzmann")
     player = Player(nn.Project().with_setup(setup))
