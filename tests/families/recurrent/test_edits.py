@@ -115,7 +115,7 @@ def test_states_are_named():
 
     assert name(o) == "It is the stored pattern “O”."
     assert name(-t) == "It is the inverse of the stored pattern “T”."
-    assert all(term in name(np.sign(a - o + t)) for term in ("spurious", "+A", "−O", "+T"))
+    assert all(term in name(np.sign(a - o + t)) for term in ("spurious", "+“A”", "−“O”", "+“T”"))
     assert name(a * np.where(np.arange(100) < 2, -1, 1)).endswith("2 pixels away from “A”.")
 
 

@@ -13,6 +13,7 @@ from nnstudio.core.formulas import result
 from nnstudio.core.work import finished
 from nnstudio.families.recurrent.two_layer import edits
 from nnstudio.families.recurrent.two_layer.engine import MemoryEngine
+from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.setup import NETWORKS, MemorySetup
 from nnstudio.families.recurrent.two_layer.variants import random_layer
 from nnstudio.families.recurrent.two_layer.worked import paragraphs
@@ -162,8 +163,10 @@ def test_undoing_what_the_verdict_blames_cures_the_training(changes, outcome, ad
 
 
 def test_a_drawn_cue_is_recalled_only_at_the_pair_that_it_is_nearest_to():
-    setup, rng, outcomes = setup_of("bidirectional"), np.random.default_rng(0), set()
-    for cue in rng.choice([-1.0, 1.0], (100, 35)):
+    left, right = ["111000", "000111", "111111"], ["1101", "1001", "1011"]
+    left, right, outcomes = LayerPatterns.of_rows(left), LayerPatterns.of_rows(right), set()
+    setup = setup_of("bidirectional").replace(patterns=left, partners=right)
+    for cue in states(6):
         facts, shared = ending(edits.drawn_cue(setup, cue)), setup.patterns.pixels @ cue
         if facts["pair"] is not None:
             nearest = shared[facts["pair"]] == shared.max()
