@@ -63,7 +63,7 @@ def _origin(key: str, count: int | None = None, noise: float | None = None) -> D
 
 
 def with_method(
-    setup: LearningSetup, method: str, earlier: Sequence[LearningSetup] = ()
+    setup: LearningSetup, method: str, earlier: Sequence[LearningSetup] = (), seed: int = 0
 ) -> LearningSetup:
     """Another kind of learning, on the latest data that it can learn from.
 
@@ -79,7 +79,7 @@ def with_method(
         setup = with_built_in(setup, kind.first_data)
         if method_of(setup) is kind:
             return setup
-    return with_suited_method(setup, kind)
+    return with_suited_method(setup, kind, seed)
 
 
 def built_in(key: str, method: str = "backprop") -> LearningSetup:

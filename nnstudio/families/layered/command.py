@@ -21,7 +21,8 @@ def setup_from(path: Path, options: Namespace) -> LearningSetup:
     target = None if options.target is None else _columns(sheet, options.target)
     classes = None if options.classes is None else options.classes == "yes"
     roles = settled_dataset_roles(sheet, target=target, classes=classes)
-    return suited_setup(dataset_from(sheet, roles, source.name, options.missing))
+    data = dataset_from(sheet, roles, source.name, options.missing)
+    return suited_setup(data, seed=options.seed or 0)
 
 
 def overridden(setup: LearningSetup, options: Namespace, seed: int, bare: bool) -> LearningSetup:

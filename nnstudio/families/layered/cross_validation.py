@@ -81,7 +81,8 @@ def fold_setup(setup: LearningSetup, seed: int, folds: int, fold: int) -> Learni
 
     So its scaling, its filling of gaps and its validation part come from the other folds alone.
     """
-    order, _ = split_off_test(setup, seed)  # class by class, so each fold has its share of each
+    # Class by class, so each fold has its share of each.
+    order, _ = split_off_test(setup.data, setup.preparation, seed)
     held_out = np.sort(order[fold::folds])
     rows = np.append(np.setdiff1d(order, held_out), held_out)
     return setup.replace(

@@ -53,8 +53,10 @@ def classes_interleave(data: Dataset) -> bool:
     x, labels = data.inputs[rows], data.labels[rows]
     x = (x - x.min(axis=0)) / (np.ptp(x, axis=0) + 1e-300)
     distances = ((x[:, None] - x) ** 2).sum(axis=2)
-    np.fill_diagonal(distances, np.inf)
+    distances[distances == 0] = np.inf  # a repeated point is not its own neighbour
     counts = np.zeros((4, 4, labels.max() + 1))
     np.add.at(counts, (*(3.999 * x).astype(int).T, labels), 1)
-    by_neighbour = (labels[distances.argmin(axis=1)] == labels).mean()
-    return bool(by_neighbour > counts.max(axis=2).sum() / len(x) + 0.1)
+    agrees, by_part = labels[distances.argmin(axis=1)] == labels, counts.max(axis=2).sum() / len(x)
+    # Where points are sparse, the next winding is nearer than the next point of the same one.
+    crowded = agrees[np.argsort(distances.min(axis=1))[: len(x) // 2]]
+    return bool(agrees.mean() > by_part + 0.1 or (crowded.mean() > 0.93 and by_part < 0.72))

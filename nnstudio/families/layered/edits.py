@@ -1,6 +1,7 @@
 """Edits of the Learning workspace: pure functions from one setup to the next."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.table import check_fit
 from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
+from nnstudio.families.layered.judged_data import stand_in, without_test
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import (
@@ -24,11 +26,12 @@ from nnstudio.families.layered.own_defaults import own_defaults
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
-from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun
+from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun, Preparation
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, DynamicRule, Trainer
 
 MAX_PINNED = 6
+_ALL_ROWS = Preparation()  # for built-in data, whose settings are the same for every seed
 _OF_THE_STEP = {"rate", "batch", "momentum", "reduction", "shuffle"}
 
 
@@ -39,24 +42,30 @@ def suited_setup(
     method: Method | None = None,
     plain: bool = False,
     exact: bool = False,
+    seed: int = 0,
+    split: Preparation | None = None,
 ) -> LearningSetup:
     """Settings that learn this data at the first try, by this method and trainer if they can.
 
     With no trainer named, a table of measurements or of a function gets the one that suits it.
     Unless they are to be `plain`, measured data gets validation, early stopping and weight decay.
-    `exact` says that the targets are known to have no noise.
+    `exact` says that the targets are known to have no noise. No setting depends on the rows that
+    the `seed` draws for the test, in the usual split or the given one.
     """
     if method is None or not method.can_learn(data):
         able = [each for each in METHODS.values() if each.can_learn(data)]
         able.sort(key=lambda each: -each.rank)
         method = next((each for each in able if trainer_kind in each.trainers), able[0])
     free = trainer_kind is None and method is METHODS["backprop"]
-    own = own_defaults(data, exact) if free and isinstance(data, Dataset) else None
+    known = data if method.own_preparation(data) else without_test(data, split, seed)
+    judged, own = stand_in(data, known), None
+    if free and isinstance(judged, Dataset) and isinstance(known, Dataset):
+        own = own_defaults(judged, known, exact)
     design, trainer, stop = own or method.suited(
-        data, trainer_kind if trainer_kind in method.trainers else None
+        judged, trainer_kind if trainer_kind in method.trainers else None
     )
     preparation = method.own_preparation(data) or method.prepared(
-        problem_type(data).suited_preparation(data), data
+        problem_type(data).suited_preparation(judged), data
     )
     if plain:
         preparation = preparation.replace(validation_share=0.0)
@@ -67,10 +76,11 @@ def suited_setup(
     return LearningSetup(data, design, trainer, None, preparation, stop, None)
 
 
-def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
+def with_suited_method(setup: LearningSetup, method: Method, seed: int = 0) -> LearningSetup:
     """Another method on the same data, with settings that suit it."""
     kind = method.trainers[0] if setup.source and not method.own_preparation(setup.data) else None
-    suited = suited_setup(setup.data, kind, method=method, plain=setup.patience is None)
+    plain, split = setup.patience is None, _ALL_ROWS if setup.source else setup.preparation
+    suited = suited_setup(setup.data, kind, method=method, plain=plain, seed=seed, split=split)
     preparation = method.prepared(setup.preparation, setup.data)
     if setup.source is None and isinstance(setup.design, Radial):  # it may have left scaling out
         preparation = preparation.replace(scaled=suited.preparation.scaled)
@@ -81,18 +91,25 @@ def with_suited_method(setup: LearningSetup, method: Method) -> LearningSetup:
 
 
 def with_trainer(
-    setup: LearningSetup, kind: type[Trainer], earlier: Sequence[Trainer] = ()
+    setup: LearningSetup, kind: type[Trainer], earlier: Sequence[Trainer] = (), seed: int = 0
 ) -> LearningSetup:
     """The same network, first weights and data under another trainer of the same method.
 
     Its own settings are those of the first such trainer in `earlier`, or else suit the data.
     The settings that say what is minimised stay, if the new trainer can take them.
     """
-    old, stop = setup.trainer, method_of(setup).stop_under(setup, kind)
+    old, method = setup.trainer, method_of(setup)
     if type(old) is kind:
         return setup
+    if kind not in method.trainers:
+        raise InputError("This rule does not train this kind of network.")
+    stop, data = method.stop_under(setup, kind), setup.data
+    if not (setup.source or setup.encodes):
+        data = stand_in(data, without_test(data, setup.preparation, seed))
     trainer = next((each for each in earlier if type(each) is kind), None)
-    trainer = trainer or method_of(setup).suited(setup.data, kind)[1]
+    trainer = trainer or method.suited(data, kind)[1]
+    if type(trainer) is not kind:  # it cannot learn this data
+        raise InputError("This rule does not train this kind of network.")
     shared = (set(old.__struct_fields__) & set(kind.__struct_fields__)) - _OF_THE_STEP
     settings = {name: getattr(old, name) for name in shared}
     if old.loss not in kind.losses:
@@ -102,7 +119,7 @@ def with_trainer(
 
 
 def _suited_alike(
-    setup: LearningSetup, data: Data, plain: bool, built_in: bool = False
+    setup: LearningSetup, data: Data, plain: bool, seed: int, built_in: bool = False
 ) -> LearningSetup:
     """By the same method. Between built-in data sets the trainer stays too, if it can."""
     method = method_of(setup)
@@ -113,19 +130,25 @@ def _suited_alike(
         kind = method.trainers[0] if built_in else None
     if setup.encodes or not data.targets.size:  # there the data decides which trainer is best
         kind = None
+    split = _ALL_ROWS if built_in else None
+    suited = partial(suited_setup, data, method=method, plain=plain, seed=seed, split=split)
     try:
-        return suited_setup(data, kind, method=method, plain=plain, exact=plain)
+        return suited(kind, exact=plain)
     except InputError:  # too many weights for it, perhaps
-        return suited_setup(data, method.trainers[0], method=method, plain=plain)
+        return suited(method.trainers[0])
 
 
-def with_data(setup: LearningSetup, data: Data, source: DataOrigin | None = None) -> LearningSetup:
+def with_data(
+    setup: LearningSetup, data: Data, source: DataOrigin | None = None, seed: int = 0
+) -> LearningSetup:
     """Other data, with settings that suit it. Built-in data stays plain, as in the textbook."""
-    suited = _suited_alike(setup, data, plain=source is not None, built_in=source is not None)
+    suited = _suited_alike(setup, data, source is not None, seed, built_in=source is not None)
     return suited.replace(source=source, restarts=setup.restarts)
 
 
-def with_formula_data(setup: LearningSetup, data: Data, plain: bool = True) -> LearningSetup:
+def with_formula_data(
+    setup: LearningSetup, data: Data, plain: bool = True, seed: int = 0
+) -> LearningSetup:
     """A corrected truth table keeps the settings that were typed for the last one."""
     old = setup.data
     if (
@@ -135,7 +158,7 @@ def with_formula_data(setup: LearningSetup, data: Data, plain: bool = True) -> L
         and same(old.rows()[:, :-1], data.rows()[:, :-1])
     ):
         return with_edited_data(setup, data)
-    return _suited_alike(setup, data, plain).replace(restarts=setup.restarts)
+    return _suited_alike(setup, data, plain, seed).replace(restarts=setup.restarts)
 
 
 def with_edited_data(

@@ -18,29 +18,31 @@ from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import Adam, LevenbergMarquardt, Trainer
 
 _FEWEST_ROWS = 13  # a shorter table is an exercise, to be worked by plain descent
-_FEW_INPUTS, _MOST_CURVE_ROWS = 3, 20_000
+FEW_INPUTS, _MOST_CURVE_ROWS = 3, 20_000
 _QUIET = 0.1  # the noise's share of the targets' variance, up to which the curve itself is the task
 _EXACT = 1e-4  # a share that is only the error of measuring it
 _BENT = 5  # times the noise: what a plane must miss, for the data to be a curve
 _STRAIGHT = 1.1  # times what a cubic misses: a plane that misses less is as good
 _PROBES = 64
+_LONG_TAIL = 2.5  # skewness
 
 
-def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | None:
-    """None where plain descent's own settings serve. `exact` data is known to have no noise."""
+def own_defaults(data: Dataset, known: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | None:
+    """None where plain descent's own settings serve. `exact` data is known to have no noise.
+
+    Noise and shape are judged from the `known` rows.
+    """
     rows, inputs, outputs = len(data), data.inputs.shape[1], data.targets.shape[1]
     if rows < _FEWEST_ROWS or classes_interleave(data):
         return None
     if data.binary and rows <= 256 and np.isin(data.inputs, (-1, 0, 1)).all():
         return None  # a truth table or a set of patterns, to be learnt by heart
-    if not data.binary and max(inputs, outputs) <= _FEW_INPUTS and rows <= _MOST_CURVE_ROWS:
-        noise = 0.0 if exact else noise_share(data)
-        plane = _missed_by_polynomial(data, 1)
+    if not data.binary and max(inputs, outputs) <= FEW_INPUTS and rows <= _MOST_CURVE_ROWS:
+        noise = 0.0 if exact else noise_share(known)
+        plane = _missed_by_polynomial(known, 1)
         if noise < _EXACT or (noise < _QUIET and _BENT * noise < plane):
             return _for_curve(rows, noise)
-        if plane < _STRAIGHT * _missed_by_polynomial(
-            data, 3
-        ):  # hidden neurons would fit only noise
+        if plane < _STRAIGHT * _missed_by_polynomial(known, 3):  # a hidden layer would fit noise
             return Layers((), output="linear"), LevenbergMarquardt(), Stop(0.001, 100)
     if data.binary and rows < ENOUGH_TO_VALIDATE and inputs <= 2:
         return None
@@ -50,6 +52,8 @@ def own_defaults(data: Dataset, exact: bool) -> tuple[Layers, Trainer, Stop] | N
     if rows < ENOUGH_TO_VALIDATE and not data.binary:  # nothing else will stop it in time
         trainer = trainer.replace(decay=round_rate(min(0.3 * inputs, 3)))
     design = design.replace(hidden_sizes=(32 if rows >= ENOUGH_TO_VALIDATE else 8,))
+    if not data.binary and _skewness(known.targets) > _LONG_TAIL:
+        design = design.replace(hidden="relu")  # tanh levels off short of the few large values
     return design, trainer, stop.replace(epochs=min(1000, 2 * suited_epochs(data)))
 
 
@@ -57,6 +61,10 @@ def _for_curve(rows: int, noise: float) -> tuple[Layers, Trainer, Stop]:
     design = Layers((30 if rows >= ENOUGH_TO_VALIDATE else 12,), output="linear")
     trainer = LevenbergMarquardt(decay=round_rate(0.1 * noise) if noise >= _EXACT else 0.0)
     return design, trainer, Stop(0.001, 1000 if rows <= 2000 else 300)
+
+
+def _skewness(values: Floats) -> float:
+    return float(np.abs((standardising(values).applied(values) ** 3).mean(axis=0)).max())
 
 
 def _terms(x: Floats, degree: int) -> Floats:

@@ -92,6 +92,9 @@ class Preparation(Value, frozen=True):
         if self.test_share + self.validation_share > 0.95:
             raise InputError("The test and validation parts must leave some data to train on.")
 
+    def test_count(self, rows: int) -> int:
+        return self.test_rows or min(rows - 1, round(self.test_share * rows))
+
 
 class DataOrigin(Value, frozen=True):
     """Which built-in data the setup holds, so that it can be made again with other settings."""
@@ -252,12 +255,10 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
 
     @property
     def test_count(self) -> int:
-        if self.preparation.test_rows:
-            return self.preparation.test_rows
         count, until = len(self.data), self.preparation.until
         if isinstance(self.data, Series) and until is not None:
             return count - int(np.searchsorted(self.data.times, until, side="right"))
-        return min(count - 1, round(self.preparation.test_share * count))
+        return self.preparation.test_count(count)
 
     @property
     def validation_count(self) -> int:

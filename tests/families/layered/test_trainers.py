@@ -10,12 +10,23 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, curve_recipe, with_method, xor_recipe
 from nnstudio.core.work import finished
 from nnstudio.families.layered import training
-from nnstudio.families.layered.edits import with_data, with_hidden, with_remedy, with_trainer
+from nnstudio.families.layered.edits import (
+    with_data,
+    with_hidden,
+    with_remedy,
+    with_suited_method,
+    with_trainer,
+)
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.first_network import first_network
+from nnstudio.families.layered.methods import METHODS
+from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.problems import problem_of
+from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers import GRADIENT_TRAINERS
+from nnstudio.families.layered.trainers import GRADIENT_TRAINERS, TRAINERS
 from nnstudio.families.layered.trainers.line_search import trials_in
+from nnstudio.families.layered.trainers.normal_equations import adding_products, solving
 from nnstudio.families.layered.ui.explain import worked_paragraphs
 from nnstudio.runtime.player import Player
 from tests.audit.reference import Layered
@@ -332,3 +343,85 @@ def test_a_race_leaves_out_a_trainer_that_cannot_apply_and_says_why():
     assert list(race.curves) == ["bfgs"] and "softmax" in str(race.refused["levenberg-marquardt"])
     with pytest.raises(nn.InputError, match="is not one of"):
         nn.race(setup, ["newton"])
+
+
+@pytest.mark.parametrize("seed", [0, 3])
+def test_defaults_do_not_depend_on_the_test_rows(seed):
+    x = np.linspace(0, 6, 160)
+    setup = with_data(built_in("xor"), nn.Dataset(x, np.sin(2 * x)), seed=seed)
+    test, d = problem_of(setup, seed).test_rows, np.sin(2 * x)
+    d[test] = np.random.default_rng(0).normal(30, 5, len(test))
+    spoilt = with_data(built_in("xor"), nn.Dataset(x, d), seed=seed)
+    assert spoilt.replace(data=setup.data) == setup
+    radial = [with_suited_method(each, METHODS["radial"], seed) for each in (setup, spoilt)]
+    assert radial[0].design == radial[1].design
+
+
+def test_defaults_do_not_depend_on_a_test_file():
+    x = np.linspace(0, 6, 100)
+    setup = nn.suited_setup(nn.Dataset(x, np.sin(2 * x)))
+    noise = np.random.default_rng(0).uniform(0, 6, (300, 2))
+    tested = with_separate_test(setup, SeparateTest(noise, "noise"))
+    assert with_suited_method(tested, METHODS["backprop"]).trainer == nn.LevenbergMarquardt()
+
+
+def test_long_tailed_targets_get_neurons_that_do_not_level_off():
+    x = np.random.default_rng(0).normal(size=(300, 5))
+    hidden = [nn.suited_setup(nn.Dataset(x, d)).design.hidden for d in (x[:, 0], 4 ** x[:, 0])]
+    assert hidden == ["tanh", "relu"]
+
+
+@pytest.mark.parametrize("key", METHODS)
+def test_every_trainer_is_taken_or_refused_by_every_method(key):
+    setup = with_suited_method(built_in(METHODS[key].first_data), METHODS[key])
+    for kind in TRAINERS.values():
+        try:
+            assert type(with_trainer(setup, kind).trainer) is kind
+        except nn.InputError as error:
+            offered = kind in METHODS[key].trainers and not kind.counts_mistakes
+            assert not offered or "at most 2000 weights" in str(error)
+
+
+@pytest.mark.parametrize("size", [7, 500])
+def test_normal_equations_in_bands_are_solved_as_a_whole(size):
+    rng = np.random.default_rng(0)
+    jacobian, right, matrix = rng.normal(size=(300, size)), rng.normal(size=size), np.eye(size)
+    finished(adding_products(matrix, jacobian))
+    expected = np.linalg.solve(jacobian.T @ jacobian + np.eye(size), right)
+    assert np.allclose(finished(solving(matrix, right)), expected)
+    assert np.isnan(finished(solving(np.ones((size, size)), right))).all()
+
+
+def test_a_large_bfgs_follows_the_formula_and_saves_one_matrix():
+    setup = with_hidden(nn.suited_setup(CURVE, nn.BFGS, plain=True), [100])
+    player = Player(nn.Project(workspace="learning").with_setup(setup))
+    inverse, last = np.eye(301), {}
+    for epoch in range(1, 14):
+        player.go_to(epoch * player.engine.pace)
+        state = player.engine.frame().state
+        if epoch > 1:
+            z = state["gradient"] - last["gradient"]
+            s = last["length"] * last["direction"]
+            left = np.eye(301) - np.outer(s, z) / (s @ z)
+            inverse = left @ inverse @ left.T + np.outer(s, s) / (s @ z)
+        assert np.allclose(state["direction"], -inverse @ state["gradient"])
+        last = state
+    present = player.recorded().present
+    assert present.progress.state["inverse"] is present.before_update.state["inverse"]
+
+
+def test_an_adaptive_rate_that_creeps_up_is_unstable():
+    data = nn.Dataset([[10.0], [-10.0]], [1.0, -1.0])  # the curvature is 200
+    design, trainer = Layers((), output="linear"), nn.AdaptiveRate(2.01 / 200)
+    setup = nn.LearningSetup(data, design, trainer, stop=Stop(0.001, 200), source=None)
+    fit = nn.train_setup(setup).fit
+    assert fit.diagnosis == "unstable" and fit.errors[-1] > 10 * fit.errors[0]
+    assert nn.train_setup(with_remedy(setup, fit.finding.remedy)).fit.diagnosis == "solved"
+
+
+def test_huge_targets_are_sent_to_be_scaled():
+    x = np.linspace(-1, 1, 30)
+    design = Layers((4,), output="linear")
+    setup = nn.LearningSetup(nn.Dataset(x, 1e6 * x), design, nn.Rprop(), stop=Stop(0.01, 200))
+    remedy = nn.train_setup(setup).fit.finding.remedy
+    assert nn.train_setup(with_remedy(setup, remedy)).results.rmse() < 0.05e6

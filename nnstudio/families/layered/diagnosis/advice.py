@@ -14,6 +14,7 @@ from nnstudio.families.layered.diagnosis.size_remedies import hidden_layer, larg
 from nnstudio.families.layered.diagnosis.start_remedies import (
     bad_start,
     large_inputs,
+    large_numbers,
     unreachable_targets,
 )
 from nnstudio.families.layered.diagnosis.trainer_remedies import better_trainer
@@ -50,6 +51,8 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
         return Remedy("go-on", words, {"stop.epochs": _ADAPTING}, rewinds=False)
     # While E falls well, or the run is still going, nothing needs to be changed yet.
     hopeful = name == "learning" and (not case.ended or case.fall_of_error > _WORTH_MORE_EPOCHS)
+    if hopeful and case.ended and case.underfits and (remedy := (yield from large_numbers(case))):
+        return remedy
     if hopeful and case.ended and _crawls(case):
         return (yield from bad_start(case)) or better_trainer(case) or _go_on(case)
     if case.underfits and not hopeful:
@@ -79,6 +82,9 @@ def _chosen(case: Case, finding: Finding) -> Work[Remedy]:
 def for_instability(case: Case) -> Work[Remedy]:
     if remedy := (yield from large_inputs(case)):
         return remedy
+    if case.creeps_up:
+        words = Message("Each rise is under 4%, so the rate is never cut. Choose Rprop.")
+        return Remedy("better-trainer", words, {"trainer": "rprop"})
     trainer = case.task.trainer
     if case.overflow is None and np.median(case.window) < 0.8 * case.guessing:
         # What has been learnt between the jumps is worth keeping.
@@ -144,8 +150,8 @@ def _crawls(case: Case) -> bool:
 
 def _still_finding_rate(case: Case) -> bool:
     """Whether a run ended while an adaptive rate had only ever grown, or only ever shrunk."""
-    trainer, changes = case.task.trainer, np.diff(case.errors)
-    if trainer.rate is None or trainer.has_fixed_rate or not case.ended:
+    changes = np.diff(case.errors)
+    if not case.adapts_rate or not case.ended:
         return False
     one_way = (changes < 0).all() or not changes.any()
     return bool(one_way) and case.epoch < _ADAPTING / 2 and case.underfits

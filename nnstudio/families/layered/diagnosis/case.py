@@ -79,6 +79,20 @@ class Case:
         return self.halted or bool(still and not self.task.trainer.adds_changes)
 
     @property
+    def adapts_rate(self) -> bool:
+        return self.task.trainer.rate is not None and not self.task.trainer.has_fixed_rate
+
+    @property
+    def creeps_up(self) -> bool:
+        """Whether an adaptive rate is left just too large, by rises too small to cut it."""
+        last = self.errors[-21:]
+        if not self.adapts_rate or len(last) < 21 or (np.diff(last) <= 0).any():
+            return False
+        # A decay may rightly raise E, but not above that of guessing.
+        limit = self.task.guessing_error if self.task.trainer.decay else 1.1 * self.errors.min()
+        return bool(last[-1] > limit)
+
+    @property
     def falls_clearly(self) -> bool:
         return self._trend[0] > self._trend[1]
 

@@ -139,7 +139,7 @@ def _unsolved(case: Case) -> Work[Finding]:
             error=error,
         )
         return Finding("learning", evidence)
-    if len(case.errors) <= 20 and unclear and (fall < 0 or not task.is_exact):
+    if len(case.errors) <= 20 and unclear and (fall < 0 or not task.is_exact or case.adapts_rate):
         evidence = Message("E = {error}; it is too early to see a trend.", error=error)
         return Finding("learning", evidence)
     steady = not unclear or task.trainer.rate == 0
@@ -166,8 +166,18 @@ def _seldom_wrong(case: Case) -> bool:
     return case.all_right and np.abs(case.misses).max() < 0.5
 
 
+def _risen(before: float, error: float) -> Message:
+    return Message(
+        "E has risen from {before} to {error}.",
+        before=number_text(before),
+        error=number_text(error),
+    )
+
+
 def _unstable(case: Case) -> Finding | None:
     task, window = case.task, case.window + case.traits.least_error
+    if case.creeps_up:
+        return Finding("unstable", _risen(case.errors.min(), case.error))
     if not task.trainer.has_fixed_rate:
         return None  # it sizes its own steps, and rises of E are how it learns their size
     last = window[-max(1, len(window) // 4) :]
@@ -185,11 +195,7 @@ def _unstable(case: Case) -> Finding | None:
     elif (smooth and jumps == len(rises) > 0) or window[-1] > 3 * max(
         window[0], task.guessing_error
     ):
-        evidence = Message(
-            "E has risen from {before} to {error}.",
-            before=number_text(window[0]),
-            error=number_text(window[-1]),
-        )
+        evidence = _risen(window[0], window[-1])
     else:
         return None
     if task.trainer.chance_explains_jumps(task.network, task.data):

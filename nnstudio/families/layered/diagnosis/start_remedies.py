@@ -19,6 +19,7 @@ from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.task import TrainingTask
 
 _SMALL, _LARGE = 0.15, 2.5  # first weights, against the usual ones
+_LARGE_TARGET = 100  # the steps towards such targets saturate a hidden layer
 _AFRESH = {"design.spread": None, "start": None}
 
 
@@ -51,6 +52,19 @@ def large_inputs(case: Case) -> Work[Remedy | None]:
     return (yield from _scaling(case, "scale-inputs", cause))
 
 
+def large_numbers(case: Case) -> Work[Remedy | None]:
+    if remedy := (yield from large_inputs(case)):
+        return remedy
+    first, sizes = case.first, np.abs(case.traits.sample.targets)
+    hidden = isinstance(first, LayeredNetwork) and len(first.sizes) > 2
+    if not hidden or np.median(sizes) <= _LARGE_TARGET:
+        return None
+    cause = Message(
+        "The targets are too large: some reach {size}.", size=number_text(sizes.max(), 3)
+    )
+    return (yield from _scaling(case, "scale-targets", cause))
+
+
 def _scaling(case: Case, key: str, cause: Message) -> Work[Remedy]:
     task = case.sample
     data, output = task.data, task.network.output
@@ -79,7 +93,7 @@ def _scaling(case: Case, key: str, cause: Message) -> Work[Remedy]:
 
 def bad_start(case: Case) -> Work[Remedy | None]:
     first, data = case.first, case.traits.sample.data
-    if remedy := (yield from large_inputs(case)):
+    if remedy := (yield from large_numbers(case)):
         return remedy
     if not isinstance(first, LayeredNetwork) or not case.task.trainer.backpropagates:
         return None

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, Integers
-from nnstudio.core.dataset import Dataset
+from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.table import Table
@@ -45,7 +45,7 @@ _SAMPLE = 0.8
 class TableProblem(Problem[Dataset]):
     def __init__(self, setup: LearningSetup, seed: int) -> None:
         data = cast(Dataset, setup.examples)
-        others, self.test_rows = split_off_test(setup, seed)
+        others, self.test_rows = split_off_test(setup.data, setup.preparation, seed)
         rest, self.validation_rows = _split(others, setup.validation_count)
         self.training_rows = np.sort(rest)
         self.data = data.filled_from(self.training_rows)
@@ -170,14 +170,15 @@ class TableProblem(Problem[Dataset]):
         return f"{row} <i>x</i> = {vector_text(pattern.outputs[0])},"
 
 
-def split_off_test(setup: LearningSetup, seed: int) -> tuple[Integers, Integers]:
+def split_off_test(data: Data, preparation: Preparation, seed: int) -> tuple[Integers, Integers]:
     """The other rows in a random order, class by class, and the test rows."""
-    order = np.random.default_rng([seed, SPLIT_STREAM]).permutation(setup.own_count)
-    if (labels := setup.data.labels) is not None:
+    own = len(data) - preparation.test_rows
+    order = np.random.default_rng([seed, SPLIT_STREAM]).permutation(own)
+    if (labels := data.labels) is not None:
         order = order[np.argsort(labels[order], kind="stable")]
-    if setup.preparation.test_rows:
-        return order, np.arange(setup.own_count, len(setup.data))
-    return _split(order, setup.test_count)
+    if preparation.test_rows:
+        return order, np.arange(own, len(data))
+    return _split(order, preparation.test_count(own))
 
 
 def _split(order: Integers, count: int) -> tuple[Integers, Integers]:

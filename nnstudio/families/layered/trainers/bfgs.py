@@ -24,24 +24,24 @@ class BFGS(LineSearchRule, frozen=True, tag="bfgs"):
     decay: Annotated[float, DECAY] = 0.0
 
     def first_state(self, network: Any) -> Arrays:
-        own = {"inverse": np.eye(len(network.flat)), "restarted": np.zeros(1)}
+        own = _identity(len(network.flat)) | {"restarted": np.zeros(1)}
         return super().first_state(network) | own
 
     def step(self, objective: Objective, state: Arrays) -> Work[Arrays]:
         error, gradient = objective.penalised_error(state["weights"]), objective.gradient()
-        inverse, proposal = state["inverse"], None
+        proposal = None
         if state["length"][0]:
-            direction = -(inverse @ gradient)
+            direction = -_times(state, gradient)
             # Newton's step has α = 1. While H is poor, the last fall of E is a better guide.
             length = 2.02 * (error - state["trials"][0, 1]) / (gradient @ direction)
             proposal = direction, float(length if 0 < length < 1 else 1)
         changed, search, served = yield from self.searched(
             objective, state, (error, gradient), proposal
         )
-        inverse = inverse if served else np.eye(len(gradient))
+        estimate = state if served else _identity(len(gradient))
         step, turn = changed["weights"] - state["weights"], search.gradient - gradient
         restarted = np.array([float(not served)])
-        return changed | {"inverse": _updated(inverse, step, turn), "restarted": restarted}
+        return changed | _updated(estimate, step, turn) | {"restarted": restarted}
 
     def update_convention(self) -> str:
         return tr(
@@ -66,17 +66,34 @@ class BFGS(LineSearchRule, frozen=True, tag="bfgs"):
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
         terms = SLOPE
         if not after["restarted"][0]:
-            terms = f"({weighted_sum(before['inverse'][index], after['gradient'])})"
+            s, a = before["pending"]
+            row = before["inverse"][index] + s[:, index] @ a + a[:, index] @ s
+            terms = f"({weighted_sum(row, after['gradient'])})"
         yield f"<i>p</i> = −{terms} = {precise(after['direction'][index])}"
         yield from super().worked_weight(before, after, index)
 
 
-def _updated(inverse: Floats, s: Floats, z: Floats) -> Floats:
+def _identity(size: int) -> Arrays:
+    """H is `inverse` plus s aᵀ + a sᵀ for each pair of rows in `pending`.
+
+    A large `inverse` so changes seldom, and a run's saved moments share one.
+    """
+    return {"inverse": np.eye(size), "pending": np.zeros((2, 1 + size // 64, size))}
+
+
+def _times(estimate: Arrays, vector: Floats) -> Floats:
+    s, a = estimate["pending"]
+    return estimate["inverse"] @ vector + (a @ vector) @ s + (s @ vector) @ a
+
+
+def _updated(estimate: Arrays, s: Floats, z: Floats) -> Arrays:
     """The formula multiplied out, as H + s aᵀ + a sᵀ. Without upward curvature H stays."""
-    if not s @ z > 1e-10 * np.linalg.norm(s) * np.linalg.norm(z):
-        return inverse
-    rho, hz = 1 / (s @ z), inverse @ z
-    a = rho * ((1 + rho * (z @ hz)) / 2 * s - hz)
-    updated = np.array([s, a]).T @ np.array([a, s])
-    updated += inverse
-    return updated
+    inverse, pending = estimate["inverse"], estimate["pending"].copy()
+    if s @ z > 1e-10 * np.linalg.norm(s) * np.linalg.norm(z):
+        rho, hz = 1 / (s @ z), _times(estimate, z)
+        free = pending[0].any(axis=1).argmin()
+        pending[:, free] = s, rho * ((1 + rho * (z @ hz)) / 2 * s - hz)
+        if free == pending.shape[1] - 1:
+            added = np.vstack(pending).T @ np.vstack(pending[::-1])
+            inverse, pending = np.add(added, inverse, out=added), np.zeros(pending.shape)
+    return {"inverse": inverse, "pending": pending}

@@ -17,6 +17,7 @@ from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers.gradient_rule import SLOPE, GradientRule, change_of
 from nnstudio.families.layered.trainers.line_search import trial_table, trials_in
+from nnstudio.families.layered.trainers.normal_equations import adding_products, solving
 from nnstudio.families.layered.trainers.settings import DECAY, LOSS
 from nnstudio.families.layered.training import HALTED_FLAG
 
@@ -62,16 +63,16 @@ class LevenbergMarquardt(GradientRule, frozen=True, tag="levenberg-marquardt"):
     def step(self, objective: Objective, state: Arrays) -> Work[Arrays]:
         weights, decays = state["weights"], objective.decays
         error = objective.penalised_error(weights)
+        yield
         curvature, gradient = np.zeros((len(weights),) * 2), decays * weights
         for misses, jacobian in objective.jacobian():
-            curvature += jacobian.T @ jacobian
             gradient += misses @ jacobian
-            yield
+            yield from adding_products(curvature, jacobian)
         diagonal = curvature.diagonal() + decays
         trials, first = [(0.0, error, 0.0)], int(max(_LEAST, min(_MOST, state["power"][0])))
         for power in range(first, _MOST + 1):
             curvature.ravel()[:: len(weights) + 1] = diagonal + 10.0**power
-            moved = weights - _solved(curvature, gradient)
+            moved = weights - (yield from solving(curvature, gradient))
             yield
             new_error = objective.penalised_error(moved) if within_limit(moved) else np.inf
             trials.append((10.0**power, new_error, 0.0))
@@ -117,11 +118,3 @@ class LevenbergMarquardt(GradientRule, frozen=True, tag="levenberg-marquardt"):
 
     def worked_weight(self, before: Arrays, after: Arrays, index: int) -> Iterator[str]:
         yield f"Δ<i>w</i> = {change_of(before, after, index)}"
-
-
-def _solved(matrix: Floats, right: Floats) -> np.ndarray:
-    """NaN for a singular system, which then counts as a failed step."""
-    try:
-        return np.linalg.solve(matrix, right)
-    except np.linalg.LinAlgError:
-        return np.full(len(right), np.nan)

@@ -69,7 +69,7 @@ class FormulaDialog(Dialog):
         super().accept()
 
         def change(setup: LearningSetup) -> LearningSetup:
-            setup = with_formula_data(setup, data, plain)
+            setup = with_formula_data(setup, data, plain, self._studio.project.seed)
             if test is None:
                 return setup
             return with_separate_test(setup, SeparateTest(test, tr("halfway between the points")))

@@ -20,7 +20,8 @@ from nnstudio.ui.studio import Studio
 
 
 def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
-    studio.edit_afresh(Message("Import data"), lambda _: with_data(studio.project.learning, data))
+    setup, seed = studio.project.learning, studio.project.seed
+    studio.edit_afresh(Message("Import data"), lambda _: with_data(setup, data, seed=seed))
 
 
 def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:

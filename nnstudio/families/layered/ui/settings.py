@@ -170,7 +170,7 @@ class TaskSettings(Group):
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
             if name == "method":
-                chosen = with_method(setup, key, self._left())
+                chosen = with_method(setup, key, self._left(), self.studio.project.seed)
             else:
                 chosen = READY[key].setup() if name == "example" else with_built_in(setup, key)
             return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
@@ -323,7 +323,9 @@ class TrainingSettings(Group):
         setups = (version.project.learning for version in versions)
         earlier = [s.trainer for s in setups if s.data is old.data and s.design == old.design]
         edited = studio.edit_setup(
-            _TRAINER.label, lambda setup: with_trainer(setup, TRAINERS[key], earlier), control
+            _TRAINER.label,
+            lambda setup: with_trainer(setup, TRAINERS[key], earlier, studio.project.seed),
+            control,
         )
         if edited and (new := studio.project.learning.trainer).loss != old.trainer.loss:
             notice = Message(
