@@ -40,8 +40,8 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Test share"),
             Message(
-                "The part of the data kept back for testing: drawn by the seed from a table, "
-                "and the end of a series."
+                "The share of the data kept back for testing: drawn by the seed from a table, and "
+                "the end of a series."
             ),
             low=0,
             high=0.9,
@@ -55,7 +55,7 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Train up to"),
             Message("The last time, such as a year, that training sees. The rest is the test."),
-            blank=Message("by share"),
+            blank=Message("use the test share"),
             rare=True,
         ),
     ] = None
@@ -75,7 +75,7 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Validation"),
             Message(
-                "The part of the data that does not train the weights, but shows when to stop. "
+                "The share of the data that does not train the weights, but shows when to stop. "
                 "The test part is kept out of that choice too. In a series it comes just before "
                 "the test."
             ),
@@ -91,6 +91,9 @@ class Preparation(Value, frozen=True):
     def _validate(self) -> None:
         if self.test_share + self.validation_share > 0.95:
             raise InputError("The test and validation parts must leave some data to train on.")
+
+    def test_count(self, rows: int) -> int:
+        return self.test_rows or min(rows - 1, round(self.test_share * rows))
 
 
 class DataOrigin(Value, frozen=True):
@@ -252,12 +255,10 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
 
     @property
     def test_count(self) -> int:
-        if self.preparation.test_rows:
-            return self.preparation.test_rows
         count, until = len(self.data), self.preparation.until
         if isinstance(self.data, Series) and until is not None:
             return count - int(np.searchsorted(self.data.times, until, side="right"))
-        return min(count - 1, round(self.preparation.test_share * count))
+        return self.preparation.test_count(count)
 
     @property
     def validation_count(self) -> int:

@@ -20,7 +20,8 @@ from nnstudio.ui.studio import Studio
 
 
 def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
-    studio.edit_afresh(Message("Import data"), lambda _: with_data(studio.project.learning, data))
+    setup, seed = studio.project.learning, studio.project.seed
+    studio.edit_afresh(Message("Import data"), lambda _: with_data(setup, data, seed=seed))
 
 
 def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:
@@ -38,7 +39,7 @@ def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
     ask(
         window,
         tr("The data is scaled before the network sees it. Do these weights include the scaling?"),
-        tr("Those from File > Export do. Those that the Weights view shows do not."),
+        tr("Weights from File > Export include it. Those in the Weights view do not."),
         {
             tr("They include it"): lambda: take(scaling.scaled_table(weights.table, layer)),
             tr("They are for scaled data"): lambda: take(weights.table),
