@@ -138,6 +138,10 @@ def is_dated(sheet: Sheet, column: int) -> bool:
     return 2 * sum(any(form.fullmatch(text) for form in forms) for text in texts) > len(texts)
 
 
+def is_time(sheet: Sheet, column: int) -> bool:
+    return bool(_TIME.fullmatch(sheet.header(column))) or is_dated(sheet, column)
+
+
 def _ordered(values: Floats) -> bool:
     with np.errstate(all="ignore"):
         steps = np.diff(values)

@@ -1,5 +1,6 @@
 """The base of every panel: editors, plots and Explain."""
 
+import sys
 import time
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
@@ -167,7 +168,10 @@ class View(QWidget):
         self.studio.arrange(options={**self.studio.project.layout.options, self.key: saved})
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._on_changed()
+        try:
+            self._on_changed()
+        except Exception as error:  # left to pass through Qt's tab switch, it can end the process
+            sys.excepthook(type(error), error, error.__traceback__)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._refreshed = None

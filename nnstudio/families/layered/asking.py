@@ -12,21 +12,30 @@ from nnstudio.core.table import Table
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.layer_objective import inspecting
 
+_SHOWN_CODE = 8  # numbers
+
 
 @dataclass(frozen=True, eq=False)
 class Answers:
     """`rows` and `outputs` are in the user's units. The rest is of the chosen row."""
 
     frame: LearningFrame
+    data: Dataset  # which names the inputs and the outputs
     rows: Floats
     chosen: int
     outputs: Floats
     classes: Integers
     signal: tuple[Floats, ...]  # what the first layer hears, and then each layer's outputs
 
-    @property
-    def data(self) -> Dataset:
-        return self.frame.problem.data
+    def input_ranges(self) -> tuple[Floats, Floats]:
+        """Of the training part."""
+        return self.frame.problem.input_ranges
+
+    def meaning(self) -> Message:
+        """Of the bars."""
+        if self.data.labels is not None and self.gives_probabilities:
+            return Message("Probability of each class")
+        return Message("Outputs")
 
     @property
     def gives_probabilities(self) -> bool:
@@ -37,6 +46,8 @@ class Answers:
         return int(self.classes[row])
 
     def table(self) -> Table:
+        if self.data.labels is None:
+            return Table(self.data.target_labels, self.outputs)
         return self.frame.problem.answer_table(self.outputs, self.classes)
 
     def headline(self) -> Message:
@@ -67,7 +78,7 @@ class Answers:
     def caution(self) -> Message:
         if not self.frame.position and self.frame.setup.start is None:
             return Message("Training has not begun, so this comes from the first weights.")
-        (low, high), row = self.frame.problem.input_ranges, self.rows[self.chosen]
+        (low, high), row = self.input_ranges(), self.rows[self.chosen]
         outside = np.flatnonzero((row < low) | (row > high))
         if not len(outside):
             return Joined()
@@ -79,9 +90,33 @@ class Answers:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class CodedAnswers(Answers):
+    """The outputs are reconstructions."""
+
+    codes: Floats
+
+    def headline(self) -> Message:
+        code = self.codes[self.chosen]
+        if not np.isfinite(code).all():
+            return super().headline()
+        numbers = [short(value, 3) for value in code[:_SHOWN_CODE].tolist()]
+        numbers += ["…"] * (len(code) > _SHOWN_CODE)
+        return Message("The code is ({code}).", code=", ".join(numbers))
+
+    def meaning(self) -> Message:
+        return Message("Reconstruction")
+
+    def table(self) -> Table:
+        return self.frame.problem.code_table(self.codes, self.outputs)
+
+
 def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> Answers:
     problem, network = frame.problem, frame.layers
     heard = problem.input_scale.applied(rows[chosen : chosen + 1])
     signal = tuple(layer[0] for layer in inspecting(network, heard).signals().outputs)
     outputs = problem.outputs(network, rows)
-    return Answers(frame, rows, chosen, outputs, problem.classes(network, rows, outputs), signal)
+    found = problem.data, rows, chosen, outputs, problem.classes(network, rows, outputs), signal
+    if frame.setup.encodes:
+        return CodedAnswers(frame, *found, problem.codes(network, rows))
+    return Answers(frame, *found)

@@ -61,6 +61,14 @@ class DynamicNeuron(Value, frozen=True):
         return len(self.input_weights)
 
     @property
+    def input_delays(self) -> tuple[int, ...]:
+        return tuple(range(self.taps))
+
+    @property
+    def value_delays(self) -> tuple[int, ...]:
+        return tuple(range(1, len(self.feedback_weights) + 1))
+
+    @property
     def lag(self) -> int:
         """The longest delay: so many values of a series come before the first prediction."""
         return max(self.taps - 1, len(self.feedback_weights))

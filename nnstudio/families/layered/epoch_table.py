@@ -45,7 +45,7 @@ def epoch_table(frame: LearningFrame, checkpoint: LearningCheckpoint) -> Work[Ep
 
 def _outputs(frame: LearningFrame, path: Floats) -> Work[Floats | None]:
     task = frame.task
-    if not isinstance(task.data, Dataset) or task.targets.size > MOST_OUTPUTS:
+    if not isinstance(task.data, Dataset) or len(task.data) * task.network.sizes[-1] > MOST_OUTPUTS:
         return None
     probe, outputs = cast(LayerObjective, task.objective()), []
     for weights in path:

@@ -37,6 +37,10 @@ class HebbianObjective(Objective):
     def error_on(self, data: Dataset) -> float:
         return kernels.total_error(self.rule, self.w, *self._arrays(data))
 
+    def last_layer(self, _signal: str) -> Floats:
+        """Linear neurons' outputs are their weighted sums."""
+        return self.inputs @ self.w.T
+
     def misses(self) -> Floats:
         y = self.inputs @ self.w.T
         return y - self.targets if self.targets.size else y @ self.w - self.inputs

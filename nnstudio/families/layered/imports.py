@@ -1,7 +1,7 @@
 """Files that become the data to learn from, or one layer's weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +13,7 @@ from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.files.datasets import dataset_from, examples_sheet, series_from, series_sheet
 from nnstudio.files.gaps import DROP, FILL
 from nnstudio.files.imports import Choices, Importer, ImportPreview
-from nnstudio.files.kinds import Kind
+from nnstudio.files.kinds import Kind, likely_kind
 from nnstudio.files.matching import has_input_names, match
 from nnstudio.files.patterns import drawings_in
 from nnstudio.files.picture_import import PictureImporter
@@ -23,10 +23,11 @@ from nnstudio.files.roles import (
     dataset_roles,
     holds_class_codes,
     holds_names,
+    is_time,
     offered_roles,
     series_roles,
 )
-from nnstudio.files.sheet import Reading, is_binary
+from nnstudio.files.sheet import Reading, Sheet, is_binary
 from nnstudio.files.source import Source
 from nnstudio.files.targets import TARGET_ROLES, settled_dataset_roles, settled_series_roles
 from nnstudio.files.untargeted_import import read_untargeted, untargeted_summary
@@ -175,8 +176,20 @@ class SeparateTestImporter(Importer):
 class SeriesImporter(Importer):
     kind = Kind.SERIES
 
+    def recognises(self, source: Source, reading: Reading) -> bool:
+        """While a series is being learnt, named times beside two columns of numbers are another."""
+        if not isinstance(self.setup.data, Series) or likely_kind(source, reading) != Kind.DATASET:
+            return False
+        sheet = series_sheet(source, reading)
+        return bool(_input_and_values(sheet))
+
     def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Series:
         sheet = series_sheet(sources[0], choices.reading)
+        if self.setup.taps and choices.roles is None and (pair := _input_and_values(sheet)):
+            roles = series_roles(sheet)
+            drive, values = pair[::-1] if choices.target == pair[0] else pair
+            roles[drive], roles[values] = Role.INPUT, Role.TARGET
+            choices = replace(choices, roles=tuple(roles))
         undecided = [Role.IGNORE if role == Role.TARGET else role for role in series_roles(sheet)]
         preview.choose_roles(sheet, undecided, choices)
         preview.describe_target(settled_series_roles(sheet, choices.roles, choices.target), choices)
@@ -188,6 +201,16 @@ class SeriesImporter(Importer):
 
     def summary(self, result: Series) -> Message:
         return Plural("A series of {n} value.", "A series of {n} values.", len(result))
+
+
+def _input_and_values(sheet: Sheet) -> list[int]:
+    """Those two columns of a record of a system in time. None of any other table."""
+    roles = series_roles(sheet)
+    if sheet.width != 3 or Role.INDEX not in roles or not is_time(sheet, roles.index(Role.INDEX)):
+        return []
+    pair = [column for column, role in enumerate(roles) if role != Role.INDEX]
+    pair.sort(key=lambda column: roles[column] != Role.INPUT)
+    return [] if any(map(sheet.is_text, pair)) else pair
 
 
 def _filled(count: int) -> Message:

@@ -176,3 +176,13 @@ def test_what_cannot_be_done_is_refused_with_its_cause():
     }.items():
         with pytest.raises(nn.InputError, match=words):
             attempt()
+
+
+def test_a_goal_that_is_met_only_at_the_patterns_is_not_solved():
+    square = nn.function_data("sign(sin 2x)", 0, 6.2, step=0.1)
+    setup = setup_of(Radial("grown", 100, 0.02), Growing(mean_error=0.1), square)
+    finding = nn.train_setup(setup).fit.finding
+    assert finding.name == "too-narrow" and not finding.succeeded
+    mended = nn.train_setup(with_remedy(setup, finding.remedy)).fit
+    misses = nn.predict(mended.network, BETWEEN) - np.sign(np.sin(2 * BETWEEN))
+    assert mended.diagnosis == "solved" and np.abs(misses).mean() < 0.2

@@ -54,9 +54,11 @@ class EncodingProblem(TableProblem):
 
     def answers(self, network: LayeredNetwork, source: Source, reading: Reading) -> Table:
         rows = read_rows(self.data, source, reading)
-        codes = (f"code {number + 1}" for number in range(self.design.code_size))
-        headers = [*codes, *self.data.target_labels]
-        return Table(headers, np.hstack([self.codes(network, rows), self.outputs(network, rows)]))
+        return self.code_table(self.codes(network, rows), self.outputs(network, rows))
+
+    def code_table(self, codes: Floats, outputs: Floats) -> Table:
+        names = (f"code {number + 1}" for number in range(self.design.code_size))
+        return Table([*names, *self.data.target_labels], np.hstack([codes, outputs]))
 
 
 class ComponentsProblem(EncodingProblem):

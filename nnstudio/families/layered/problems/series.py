@@ -122,8 +122,8 @@ class SeriesProblem(Problem[Series]):
         times = self.data.rows(len(self.data) + count)[len(self.data) :, 0]
         return np.column_stack([times, self.target_scale.undone(values)])
 
-    def answers(self, network: Any, source: Source, reading: Reading) -> Table:
-        """The file is another stretch of the series, whose first values start the neuron."""
+    def other_stretch(self, network: Any, source: Source, reading: Reading) -> Series:
+        """A file's series, with an input only if the network takes one."""
         sheet, data = source.sheet(reading).upright(), self.data
         roles = list(series_roles(sheet))
         names = {Role.TARGET: data.value_name, Role.INPUT: data.drive_name * bool(network.taps)}
@@ -136,6 +136,11 @@ class SeriesProblem(Problem[Series]):
             series = series.replace(drive=None)
         elif series.drive is None:
             raise InputError("The network needs an input x, but the series has none.")
+        return series
+
+    def answers(self, network: Any, source: Source, reading: Reading) -> Table:
+        """The file is another stretch of the series, whose first values start the neuron."""
+        series = self.other_stretch(network, source, reading)
         network.check_fit(series)
         scaled = self.scaled(series, slice(None))
         outputs = [

@@ -15,7 +15,7 @@ from nnstudio.families.layered.radial import solving
 from nnstudio.families.layered.radial.design import MOST_RESPONSES
 from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.radial.objective import heard
-from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, WidthTrials
+from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, WidthTrials, halfway
 from nnstudio.families.layered.remedy import Remedy, no_remedy
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers.base import Trainer
@@ -56,8 +56,30 @@ def diagnosing(case: Case) -> Work[Finding]:
     if len(case.errors) == 1:
         return Finding("learning", _error(case), wording=Message("Ready"))
     if isinstance(trainer, Growing):
-        return (yield from _grown(case, trainer))
-    return (yield from _solved(case))
+        finding = yield from _grown(case, trainer)
+    else:
+        finding = yield from _solved(case)
+    return (finding.succeeded and _fails_between(case)) or finding
+
+
+def _fails_between(case: Case) -> Finding | None:
+    """A low E says nothing of the space between the patterns."""
+    network, data = _parts(case)
+    if case.traits.exhaustive or network.normalised or not network.neurons:
+        return None
+    between, width = halfway(network, data), _trials(case).width
+    variance, at_patterns = case.guessing / len(data), case.error / len(data)
+    narrow = width < between.spacing / 2 < np.inf
+    wide = width > 1.5 * between.spacing and between.error > variance
+    if not (narrow or wide) or between.error <= max(0.1 * variance, 2 * at_patterns):
+        return None
+    evidence = Message(
+        "E = {error}, but halfway between neighbouring patterns the outputs are far from their "
+        "targets.",
+        error=number_text(case.error),
+    )
+    remedy = _new_width(float(f"{between.spacing:.2g}"))
+    return _fault("too-narrow" if narrow else "too-wide", evidence, remedy, cause=_cause(narrow))
 
 
 def _parts(case: Case) -> tuple[RadialNetwork, Dataset]:

@@ -7,10 +7,12 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.noise import denoised
 from nnstudio.core.work import finished
 from nnstudio.families.layered.radial.network import LEAST_WIDTH, squared_distances
-from nnstudio.jit.nearest import k_means
+from nnstudio.jit.nearest import Points, averaging, k_means
 
 _NEIGHBOURS = 2
 _CLUSTERED = 5e6  # multiplications for one epoch of k-means, which takes a sample beyond that
+_SPREAD = 5e7  # the same, beyond which it starts from random patterns and not by k-means++
+_AVERAGED = 2e9  # multiplications for all its epochs
 _EPOCHS = 30
 _CENTRE_STREAM = 25
 _BLOCK = 256  # centres
@@ -31,7 +33,11 @@ def clustered_centres(inputs: Floats, count: int, seed: int) -> Floats:
         inputs = inputs[
             np.random.default_rng([seed, _CENTRE_STREAM]).permutation(len(inputs))[:kept]
         ]
-    means = finished(k_means(inputs, count, seed, _EPOCHS))
+    if (work := count * inputs.size) <= _SPREAD:
+        means = finished(k_means(inputs, count, seed, _EPOCHS))
+    else:  # this cannot be cancelled, so it must be brief
+        epochs, first = min(_EPOCHS, 1 + int(_AVERAGED / work)), random_centres(inputs, count, seed)
+        means = finished(averaging(Points(inputs), first, epochs)).centres
     centres = denoised(means, np.abs(means).max(axis=0))
     return centres[np.lexsort(centres.T[::-1])]
 

@@ -16,6 +16,7 @@ ILL_CONDITIONED = 1e10  # at which ten of a number's sixteen digits are lost
 _FACTORS = [2.0 ** (sign * power) for power in range(1, 8) for sign in (1, -1)]
 _NEURONS, _ROWS = 200, 2000  # of one trial
 _REGROWN_ROWS = 130
+_MULTIPLICATIONS = 2_000_000  # to find some patterns' neighbours
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,23 @@ class Trial:
     error: float
     condition: float
     neurons: int | None = None  # with which a network that was grown afresh met its goal
+
+
+@dataclass(frozen=True)
+class Halfway:
+    spacing: float  # the median distance from a pattern to its nearest neighbour
+    error: float  # E for one point halfway to it, against the mean of their targets
+
+
+def halfway(network: RadialNetwork, data: Dataset) -> Halfway:
+    count = min(len(data), _NEURONS, max(10, _MULTIPLICATIONS // data.inputs.size))
+    rows = np.linspace(0, len(data) - 1, count).astype(int)
+    squares = squared_distances(data.inputs[rows], data.inputs)
+    squares[squares == 0] = np.inf
+    nearest = squares.argmin(axis=1)
+    points = Dataset(*((part[rows] + part[nearest]) / 2 for part in (data.inputs, data.targets)))
+    error = (solving.misses_of(network, points) ** 2).sum() / (2 * count)
+    return Halfway(float(np.sqrt(np.median(squares.min(axis=1)))), float(error))
 
 
 class WidthTrials:

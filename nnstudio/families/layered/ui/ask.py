@@ -5,32 +5,38 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Content
-from nnstudio.core.dataset import Dataset
+from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.core.messages import InputError, Joined, Message, tr
 from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
+from nnstudio.core.values import same
 from nnstudio.families.layered.asking import Answers, answers_of
 from nnstudio.families.layered.problems.table import read_rows
+from nnstudio.families.layered.temporal.asking import (
+    asked_columns,
+    first_rows,
+    read_stretch,
+    series_answers,
+)
 from nnstudio.families.layered.ui.asked_rows import Lazy, asked_rows, listed
 from nnstudio.families.layered.ui.parts import (
     Frame,
     LiveView,
     class_colours,
-    needs_table,
     table_of,
 )
 from nnstudio.families.layered.ui.picture_shape import picture_shape
 from nnstudio.files.columns import InputColumn
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source, open_source, text_source
-from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.files.asking import choose_files
 from nnstudio.ui.printing import tiles_figure
@@ -41,6 +47,7 @@ from nnstudio.ui.widgets.controls import button, column, described, label, polis
 from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.picture_sheet import Tile
+from nnstudio.ui.widgets.pixel_grid import PixelGrid
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.widgets.text_table import TextTable
 
@@ -59,6 +66,7 @@ class AskView(LiveView):
         self.inputs: Form | None = None
         self.pad: DrawingPad | None = None
         self._formed: Dataset | None = None
+        self._followed: tuple[Any, ...] = ()
         self._shape: tuple[int, int] | None = None
         self._reading = BackgroundTask(self)
         self._reading.finished.connect(self._take)
@@ -72,10 +80,13 @@ class AskView(LiveView):
         self._area = QScrollArea(widgetResizable=True)
         self._area.setFrameShape(QScrollArea.Shape.NoFrame)
         self._area.viewport().setAutoFillBackground(False)
-        self.answer, self.meaning = label(bold=True, wrap=True), label(muted=True)
+        self.answer, self.meaning = label(bold=True, wrap=True), label(muted=True, wrap=True)
         self.bars, self.caution = Bars(), label(wrap=True)
-        answer = column(self.answer, self.meaning, self.bars, self.caution, spacing=2)
-        answer.layout().setStretchFactor(self.bars, 1)  # type: ignore[union-attr]
+        self.rebuilt = described(PixelGrid(), tr("Reconstruction"), tr("Reconstruction"))
+        self.rebuilt.hide()
+        answer = column(self.answer, self.meaning, self.bars, self.rebuilt, self.caution, spacing=2)
+        for each in (self.bars, self.rebuilt):
+            answer.layout().setStretchFactor(each, 1)  # type: ignore[union-attr]
         sides = QHBoxLayout(chosen_row := QWidget())
         sides.setContentsMargins(8, 2, 8, 2)
         sides.setSpacing(14)
@@ -88,13 +99,23 @@ class AskView(LiveView):
             canvas.layout().setStretchFactor(part, 1)  # type: ignore[union-attr]
         return canvas
 
-    def obstacle(self, project: Project) -> Message | None:
-        return needs_table(project)
+    def _follow(self, frame: Frame) -> Dataset:
+        setup = frame.setup
+        if not isinstance(setup.data, Series):
+            sources: tuple[Any, ...] = (setup.data, setup.encodes)
+            if not same(sources, self._followed):
+                data = table_of(frame)
+                first = data.inputs.std(axis=1).argmax() if data.tiling else 0  # not a blank block
+                self.asked.follow(data, data.inputs[first : first + 1])
+        elif not same(sources := (setup.data, setup.design), self._followed):
+            self.asked.follow(asked_columns(frame), first_rows(frame))
+        self._followed = sources
+        assert self.asked.data
+        return self.asked.data
 
     def draw(self, snapshot: Snapshot) -> None:
-        data = table_of(snapshot.frame)
-        self.asked.follow(data)
-        shape = picture_shape(self.studio.project, data)
+        data = self._follow(snapshot.frame)
+        shape = picture_shape(self.studio.project, snapshot.frame.setup.data)
         if data is not self._formed or shape != self._shape:
             self._formed, self._shape = data, shape
             self._build_inputs(data)
@@ -110,30 +131,40 @@ class AskView(LiveView):
         self.asked.show_answers(None)
 
     def computing_options(self) -> Any:
-        return self.asked.rows, self.asked.chosen
+        return self.asked.data, self.asked.rows, self.asked.chosen
 
     @staticmethod
-    def compute(frame: Frame, options: Any) -> Answers:
-        answers = answers_of(frame, *options)
-        _ = frame.problem.input_ranges  # worked out here, off the window's thread
-        return answers
+    def compute(frame: Frame, options: Any) -> tuple[Dataset, Answers, Message]:
+        if isinstance(frame.setup.data, Series):
+            answers = series_answers(frame, *options)
+        else:
+            answers = answers_of(frame, *options[1:])
+        return options[0], answers, answers.caution()
 
-    def show_result(self, frame: Frame, answers: Answers) -> None:
+    def show_result(self, frame: Frame, result: tuple[Dataset, Answers, Message]) -> None:
+        asked, answers, caution = result
         data = answers.data
-        if frame.setup.data is not self.asked.data:
+        if asked is not self.asked.data:
             return
+        rebuilds = bool(self._shape and frame.setup.encodes)
+        self.bars.setVisible(not rebuilds)
+        self.rebuilt.setVisible(rebuilds)
+        if rebuilds and self.pad:
+            pixels = np.nan_to_num(answers.outputs[answers.chosen]).clip(*data.input_span)
+            self.rebuilt.show_values(pixels, self.pad.columns, data.input_span)
         classes, bars = data.labels is not None, answers.bars()
         colours = class_colours(data) if classes else [series_colour(0)] * len(bars)
         self.answer.setText(answers.headline().translated())
-        probable = classes and answers.gives_probabilities
-        self.meaning.setText(tr("Probability of each class") if probable else tr("Outputs"))
+        self.meaning.setText(answers.meaning().translated())
         pairs = zip(bars, colours[-len(bars) :], strict=True)
         self.bars.show_bars([NamedBar(*bar, colour) for bar, colour in pairs])
-        self.caution.setText(answers.caution().translated())
+        self.caution.setText(caution.translated())
         self.rows.setVisible(len(answers.rows) > 1)
         marks = Lazy(len(answers.rows), lambda row: colours[classes and answers.class_of(row)])
         columns = () if self.pad else self.asked.columns  # a list of pixels tells nothing
         self.rows.show_rows(*listed(answers, columns), marks, coloured=1)
+        if answers.chosen != self.rows.contents.marked:
+            self.rows.scrollTo(self.rows.model().index(answers.chosen, 0))
         self.rows.mark(answers.chosen)
         self.asked.show_answers(answers)
 
@@ -147,7 +178,8 @@ class AskView(LiveView):
         """Drawings are shown above their answers. Other rows are in the table."""
         if not (self.shown and (shape := self._shape)):
             return []
-        answers, limit = self.shown[1], max(map(abs, self.shown[1].data.input_span))
+        answers = self.shown[1][1]
+        limit = max(map(abs, answers.data.input_span))
         names = answers.data.class_labels if answers.data.labels is not None else None
 
         def tile(row: int) -> Tile:
@@ -157,7 +189,7 @@ class AskView(LiveView):
         return tiles_figure(len(answers.rows), tile, size.width())
 
     def table(self) -> Table | None:
-        return self.shown[1].table() if self.shown else None
+        return self.shown[1][1].table() if self.shown else None
 
     def printed_table(self) -> Table | None:
         """On paper an answer needs its row beside it."""
@@ -168,7 +200,7 @@ class AskView(LiveView):
         rows = [
             [number, *(each.value(row) for each in columns), *answer]
             for number, (row, answer) in enumerate(
-                zip(self.shown[1].rows, table.rows, strict=True), 1
+                zip(self.shown[1][1].rows, table.rows, strict=True), 1
             )
         ]
         return Table(["", *(each.name for each in columns), *table.headers], rows)
@@ -232,14 +264,18 @@ class AskView(LiveView):
     def _read(self, *sources: Callable[[], Source]) -> None:
         assert self.studio.snapshot
         frame = self.studio.snapshot.frame
-        data, filled = frame.setup.data, frame.problem.data  # gaps take the training part's means
-        self._reading.call(
-            lambda: (data, [read_rows(filled, each(), Reading()) for each in sources])
-        )
+        data, in_time = self.asked.data, isinstance(frame.setup.data, Series)
 
-    def _take(self, read: tuple[Dataset, list[Floats]]) -> None:
+        def rows(source: Source) -> Floats:
+            if in_time:
+                return read_stretch(frame, source)
+            return read_rows(frame.problem.data, source, Reading())  # with its means for gaps
+
+        self._reading.call(lambda: (data, [rows(each()) for each in sources], in_time))
+
+    def _take(self, read: tuple[Dataset, list[Floats], bool]) -> None:
         for rows in read[1] if read[0] is self.asked.data else ():
-            self.asked.add(rows)
+            self.asked.add(rows, afresh=read[2])
         self._answer_again()
 
     def _answer_again(self) -> None:

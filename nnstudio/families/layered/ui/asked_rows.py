@@ -30,24 +30,24 @@ class AskedRows(QObject):
         self.columns: list[InputColumn] = []
         self.rows, self.chosen = np.empty((0, 0)), 0
         self.answers: Answers | None = None  # while they are on screen
-        self._given = False
+        self._example, self._given = self.rows, False
 
-    def follow(self, data: Dataset) -> None:
-        """The user's rows stay for as long as the data has the same inputs."""
+    def follow(self, data: Dataset, example: Floats) -> None:
+        """The user's rows take the example's place for as long as the data has the same inputs."""
         if data is not self.data:
             same = self.data is not None and self.data.input_labels == data.input_labels
-            self.data, self.columns = data, input_columns(data)
+            self.data, self.columns, self._example = data, input_columns(data), example
             if not (same and self._given):
                 self.clear()
 
     def clear(self) -> None:
-        assert self.data
-        self.rows, self.chosen, self._given = self.data.inputs[:1], 0, False
+        self.rows, self.chosen, self._given = self._example, len(self._example) - 1, False
 
-    def add(self, rows: Floats) -> None:
-        """They take the place of the example row, and follow any of the user's own."""
-        kept = self.rows if self._given else self.rows[:0]
-        self.rows, self.chosen, self._given = np.vstack([kept, rows]), len(kept), True
+    def add(self, rows: Floats, afresh: bool = False) -> None:
+        """They take the place of the example, and follow any of the user's own unless `afresh`."""
+        kept = self.rows if self._given and not afresh else self.rows[:0]
+        self.rows, self._given = np.vstack([kept, rows]), True
+        self.chosen = len(self.rows) - 1 if afresh else len(kept)
 
     def repeat(self) -> None:
         self._given = True

@@ -241,7 +241,8 @@ def _settings(frame: Frame) -> str:
     parts.append("-".join(map(str, setup.sizes)))
     if setup.start is not None:
         parts.append(f"|w| ≤ {short(float(np.abs(setup.start).max()), 3)}")
-    facts = [(tr("Seed"), str(frame.seed)), *declared_facts(setup.trainer)]
+    used = set(setup.trainer.__struct_fields__) - set(setup.unused_settings)
+    facts = [(tr("Seed"), str(frame.seed)), *declared_facts(setup.trainer, used)]
     facts += declared_facts(setup.design) + declared_facts(setup.preparation)
     parts += [f"{name}: {value}" for name, value in facts if name != RATE.label.translated()]
     return ", ".join(parts)

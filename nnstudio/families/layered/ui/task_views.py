@@ -34,11 +34,11 @@ def suited_views(project: Project) -> tuple[str, ...]:
     """Those that suit the data, the most telling first."""
     setup = project.learning
     if isinstance(setup.design, TemporalDesign):
-        return "forecast", *["fading"] * has_context(project)
+        return "forecast", *["fading"] * has_context(project), "ask"
     if views := encoding_views(project):
         return views
     if not isinstance(setup.data, Dataset):
-        return "forecast", "response", "error-surface"
+        return "forecast", "response", "ask", "error-surface"
     inputs, classes = setup.sizes[0], setup.data.labels is not None
     if picture_shape(project):
         answers = ["pictures", *(["confusion", "flipped-pixels"] if classes else ["outputs"])]
