@@ -110,8 +110,8 @@ def coded_names(
     for text in dict.fromkeys(texts):
         if text == UNKNOWN_NAME and spelling(text) not in number:
             raise InputError(
-                "{place} is empty, and the training data had no gaps in that column. Fill it in, "
-                "or delete the row.",
+                "{place} has no value, and the training data had no gaps in that column. Fill it "
+                "in, or delete the row.",
                 place=sheet.place(texts.index(text), column),
             )
         if spelling(text) not in number:

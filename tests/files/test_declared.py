@@ -48,7 +48,7 @@ def test_a_target_declared_numeric_stays_numbers(tmp_path):
         (ARFF + "{0 1.5}", "sparse"),
         (ARFF.partition("@data")[0], "lacks"),
         (ARFF + "1,2", "Row 14 has 2 numbers"),
-        ("3 2 1\n0 0\n0\n0 1\n1\n", "announces 3 rows, but holds 2"),
+        ("3 2 1\n0 0\n0\n0 1\n1\n", "says that it has 3 rows, but holds 2"),
     ],
 )
 def test_a_broken_declaration_is_named(tmp_path, content, cause):

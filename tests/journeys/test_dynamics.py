@@ -27,7 +27,7 @@ def test_dragging_the_gain_gives_four_verdicts_with_their_portraits(user):
     for gain, verdict, distinct_points in [
         (0.3, "Stationary", range(1, 2)),
         (0.5, "Quasi-periodic", range(1000, 9999)),
-        (0.9, "Periodic. Period 6 sweeps", range(6, 7)),
+        (0.9, "Periodic. The period is 6 sweeps", range(6, 7)),
         (1.2, "Chaotic", range(1000, 9999)),
     ]:
         user.slide("Gain", gain)

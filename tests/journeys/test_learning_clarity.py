@@ -61,7 +61,7 @@ def test_all_nine_updates_are_in_sight(user):
     text = shown(user, "worked-step").text
     assert text.toPlainText().count("→") == 9
     assert text.verticalScrollBar().value() == text.verticalScrollBar().maximum()
-    assert "Ready" not in user.verdict and "Keep training" not in user.verdict
+    assert "Ready" not in user.verdict and "More training is needed" not in user.verdict
 
 
 @pytest.mark.parametrize(("key", "count"), [("xor", 6), ("by-hand", 8), (None, 5)])

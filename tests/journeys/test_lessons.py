@@ -169,7 +169,7 @@ def test_a_lecturer_writes_a_lesson_and_hands_it_out(user, tmp_path):
     assert "weights" not in user.project.layout.controls != ()
     user.click("Reveal")
     user.settle()
-    assert "Six." in text(user) and "Period 6" in user.verdict
+    assert "Six." in text(user) and "period is 6" in user.verdict
     assert user.studio.snapshot.position == 12
 
 

@@ -107,10 +107,10 @@ class ChoiceBox(QComboBox):
         self.initStyleOption(option)
         field = QStyle.SubControl.SC_ComboBoxEditField
         room = self.style().subControlRect(controls.CC_ComboBox, option, field, self).width()
-        elided = self.fontMetrics().elidedText(
-            option.currentText, Qt.TextElideMode.ElideRight, room
-        )
-        option.currentText = elided
+        text = option.currentText
+        if self.fontMetrics().horizontalAdvance(text) > room:  # the open list has the remark
+            text = text.partition(" (")[0]
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
         with QPainter(self) as painter:
             painter.setPen(self.palette().color(QPalette.ColorRole.Text))
             self.style().drawComplexControl(controls.CC_ComboBox, option, painter, self)

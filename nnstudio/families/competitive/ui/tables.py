@@ -229,7 +229,9 @@ class TourView(TextView):
         legs, totals = measures.legs.tolist(), measures.legs.cumsum().tolist()
         rows = list(zip(names, names[1:] + names[:1], legs, totals, strict=True))
         words = Message("The tour's length is {length:.5g}.", length=totals[-1])
-        return Table([tr("From"), tr("To"), tr("Distance"), tr("Total so far")], rows), words
+        return Table(
+            [tr("From point"), tr("To point"), tr("Distance"), tr("Total so far")], rows
+        ), words
 
 
 class ClassesView(TextView):

@@ -152,7 +152,7 @@ def _still_finding_rate(case: Case) -> bool:
 
 
 def _go_on(case: Case) -> Remedy:
-    words = Message("Train for more epochs.") if case.ended else Message("Keep training.")
+    words = Message("Train for more epochs.") if case.ended else Message("More training is needed.")
     return Remedy("go-on", words, rewinds=False)
 
 

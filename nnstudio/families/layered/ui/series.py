@@ -33,7 +33,7 @@ class ForecastView(LiveView):
     title = Message("Forecast")
     help = Message(
         "One step ahead, the network is given the true past. Running free it is given only its "
-        "own outputs, starting again from the start of each part of the series."
+        "own outputs, beginning anew with each part of the series."
     )
     interval = 0.1
 

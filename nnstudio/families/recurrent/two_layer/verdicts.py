@@ -181,8 +181,7 @@ def training_verdict(frame: BoltzmannFrame) -> Verdict:
         share=float(np.exp(machine.log_probabilities(frame.states)).sum()),
     )
     scale = Message(
-        "Equal distributions have divergence 0. The data counts as learnt when it is under "
-        "{goal:g}.",
+        "Equal distributions have divergence 0, and a divergence under {goal:g} counts as learnt.",
         goal=LEARNT,
     )
     epoch, least = frame.curve[frame.curve[:, 1].argmin()]
