@@ -22,6 +22,7 @@ from nnstudio.core.words import (
     too_many_weights,
 )
 from nnstudio.families.layered.encoders import LinearLayer
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.names import column_names, is_width, source_names
 from nnstudio.families.layered.network import layer_tables
@@ -113,7 +114,7 @@ def _first_weights(setup: LearningSetup, seed: int) -> Tables:
     if setup.trainer.refits:  # it starts from no weights
         return []
     if printable(setup.sizes):
-        return layer_grids(setup, setup.first_network(seed).flat, tr("First weights"))
+        return layer_grids(setup, first_network(setup, seed).flat, tr("First weights"))
     if setup.start is None:
         return []
     return [too_many_weights()]
@@ -136,7 +137,7 @@ def _function(activation: str) -> str:
         return tr("A sign neuron gives +1 if u ≥ 0, and −1 if u < 0.")
     text = f"{ACTIVATIONS[activation].label.translated()}: {activation_convention(activation)}."
     if activation in ("relu", "saturating"):
-        text += " " + tr("At a corner its slope counts as 0.")
+        text += " " + tr("Where the activation has a corner, its slope counts as 0.")
     return text
 
 

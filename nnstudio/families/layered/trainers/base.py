@@ -104,7 +104,7 @@ class Trainer(Value, frozen=True):
         """Refuse a kind of network, or its design, that it cannot train."""
         if works_in_time(learner):
             raise InputError(
-                "“{trainer}” cannot train a network in time. Choose backpropagation or "
+                "“{trainer}” cannot train a time-series network. Choose backpropagation or "
                 "Levenberg-Marquardt.",
                 trainer=self.label,
             )
@@ -217,10 +217,6 @@ class Trainer(Value, frozen=True):
     def has_fixed_rate(self) -> bool:
         return self.rate is not None
 
-    def own_diagnosis(self, case: Any) -> Work[Any] | None:
-        """A `Finding` for the `Case`, where the diagnosis of descent does not apply."""
-        return None
-
     def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
         """`safe_rate` is what the curvature at the first weights allows, if it bounds the rate."""
         raise NotImplementedError
@@ -290,7 +286,9 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
 
     def check_learner(self, learner: Any) -> None:
         if works_in_time(learner) and self.loss != "squared":
-            raise InputError("A network in time learns by the squared loss, not by cross-entropy.")
+            raise InputError(
+                "A time-series network learns by the squared loss, not by cross-entropy."
+            )
 
     def update_convention(self) -> str:
         raise NotImplementedError
@@ -307,7 +305,7 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
     def check(self, layers: int, output: str, targets: Floats) -> None:
         if output not in OUTPUTS_WITH_SLOPE:
             raise InputError(
-                "Sign and stochastic neurons have no slope: train them with Widrow-Hoff."
+                "Sign and stochastic neurons have no derivative: train them with Widrow-Hoff."
             )
         if self.loss == "squared":
             if output == "softmax":

@@ -38,7 +38,7 @@ _EQUATIONS = 3  # that are written out
 _W = symbol("w", "jk")
 _MEAN_ERROR = Number(
     Message("Mean error"),
-    Message("Neurons are added until the mean size of a miss in training is under this."),
+    Message("Neurons are added until the mean absolute error in training is under this."),
     low=0,
     high=1e12,
     slider=(1e-4, 1),
@@ -84,11 +84,6 @@ class RadialTrainer(Trainer, frozen=True):
 
     def training(self, network: Any, data: Dataset, seed: int, goal: float | None) -> Training:
         return Solving(self.objective(network, data), self.step, self.first_state(network))
-
-    def own_diagnosis(self, case: Any) -> Work[Any]:
-        from nnstudio.families.layered.radial.diagnosis import diagnosing  # which needs trainers
-
-        return diagnosing(case)
 
     def rule_words(self) -> list[str]:
         raise NotImplementedError

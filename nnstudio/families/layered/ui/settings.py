@@ -170,7 +170,7 @@ class TaskSettings(Group):
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
             if name == "method":
-                chosen = with_method(setup, key, self._left())
+                chosen = with_method(setup, key, self._left(), self.studio.project.seed)
             else:
                 chosen = READY[key].setup() if name == "example" else with_built_in(setup, key)
             return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
@@ -208,9 +208,9 @@ class TaskSettings(Group):
     def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
         example = READY[self._example[0]].setup() if self._example[0] in READY else new
         if old.source is None and old.data not in (new.data, example.data):
-            notice = Message("Your own data has left the project. Edit > Undo brings it back.")
+            notice = Message("Your own data was replaced. Edit > Undo brings it back.")
         elif old.start is not None and not any(same(old.start, s.start) for s in (new, example)):
-            notice = Message("Your weights have left the project. Edit > Undo brings them back.")
+            notice = Message("Your weights were replaced. Edit > Undo brings them back.")
         else:
             return
         self.studio.inform(notice, control)
@@ -224,7 +224,10 @@ def _regenerated(project: Project, name: str, value: Any) -> Project:
 
 _NEURONS = Number(
     Message("Hidden size"),
-    Message("The neurons in each hidden layer. Above the Graph, layers are sized one by one."),
+    Message(
+        "The number of neurons in each hidden layer. To size each layer separately, use the Graph "
+        "view."
+    ),
     low=0,
     high=MAX_NEURONS,
     whole=True,
@@ -320,11 +323,14 @@ class TrainingSettings(Group):
         setups = (version.project.learning for version in versions)
         earlier = [s.trainer for s in setups if s.data is old.data and s.design == old.design]
         edited = studio.edit_setup(
-            _TRAINER.label, lambda setup: with_trainer(setup, TRAINERS[key], earlier), control
+            _TRAINER.label,
+            lambda setup: with_trainer(setup, TRAINERS[key], earlier, studio.project.seed),
+            control,
         )
         if edited and (new := studio.project.learning.trainer).loss != old.trainer.loss:
             notice = Message(
-                "{trainer} needs the squared loss, so E is now that.", trainer=new.label
+                "{trainer} needs the squared loss, so the loss was changed to it.",
+                trainer=new.label,
             )
             studio.inform(notice, control)
         self._on_changed()
