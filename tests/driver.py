@@ -75,6 +75,9 @@ class Driver:
         else:
             self.menu("view", "Views", title)
         QApplication.processEvents()
+        if pane.front.key != key:  # it shares the tab
+            self.click("Phase plane", pane.front)
+            QApplication.processEvents()
         return pane.views[key]
 
     def views_that_draw(self, kinds):

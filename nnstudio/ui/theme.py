@@ -85,6 +85,15 @@ def font(relative: float = 1.0, bold: bool = False) -> QFont:
     return chosen
 
 
+def control_scale() -> float:
+    """Tabs and settings are for the presenter, so they grow less than what the class reads."""
+    return max(1.0, 0.78 * _current.scale)
+
+
+def control_font(bold: bool = False) -> QFont:
+    return font(control_scale() / _current.scale, bold)
+
+
 def fixed_font(relative: float = 1.0) -> QFont:
     chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
     chosen.setPointSizeF(font(relative).pointSizeF())

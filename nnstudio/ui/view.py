@@ -19,6 +19,7 @@ from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.printing import printed_content, printed_notes
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import control_font
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
@@ -37,6 +38,8 @@ class View(QWidget):
     title: ClassVar[Message]
     help: ClassVar[Message]
     place: ClassVar[Place] = Place.MAIN
+    # The key of a view that it takes turns with, under that one's tab and menu entry.
+    shares_tab: ClassVar[str] = ""
     # A Value whose declared parameters make a form above the canvas, saved with the project.
     Options: ClassVar[type[Value] | None] = None
     interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
@@ -55,6 +58,8 @@ class View(QWidget):
         self._workspace = studio.project.workspace
         self.options: Any = self._saved_options()
         self.bar = Bar()  # above the canvas: `self.bar.add(widget)`
+        self.bar.setFont(control_font())
+        self.begin_bar()
         self.form = Form(self.Options, bar=self.bar) if self.Options else None
         if self.form:
             self.form.edited.connect(self._on_option)
@@ -85,6 +90,13 @@ class View(QWidget):
     def offered(cls, project: Project) -> bool:
         """False for another network's view, which is then neither open nor in the menus."""
         return True
+
+    @classmethod
+    def tab(cls) -> str:
+        return cls.shares_tab or cls.key
+
+    def begin_bar(self) -> None:
+        """Add what stands before the options."""
 
     def build(self) -> QWidget:
         """Make the canvas: the part that is exported as a picture."""

@@ -54,13 +54,16 @@ class Workspace:
     # Each is made once for a window, as a child of its studio, and works whatever is on screen.
     # A family that has any sets `HAS_SERVICES`, and is then imported at every launch.
     services: tuple[Callable[[Studio], object], ...] = ()
+    main_share: int = 58  # of the height, in percent, above the lower pane
 
     def open_views(self, project: Project) -> list[type[View]]:
         by_key = {view.key: view for view in self.views if view.offered(project)}
         chosen = [key for key in project.layout.views if key in by_key]
         fronted = [key for key in project.layout.front if key in by_key]
-        keys = dict.fromkeys([*(chosen or self.default_views(project)), *fronted])
-        return [by_key[key] for key in keys]
+        keys = [*(chosen or self.default_views(project)), *reversed(fronted)]
+        tabs = {by_key[key].tab(): by_key[key] for key in keys}  # the latest to be shown stays
+        order = [*(chosen or self.default_views(project)), *fronted]
+        return [tabs[tab] for tab in dict.fromkeys(by_key[key].tab() for key in order)]
 
     def showing(self, project: Project, key: str) -> Layout:
         """The layout with this view open and in front."""
@@ -69,9 +72,11 @@ class Workspace:
 
     def without(self, project: Project, key: str) -> Layout:
         keys = [*project.layout.views, *(view.key for view in self.open_views(project))]
+        tab = next(view.tab() for view in self.views if view.key == key)
+        closed = {view.key for view in self.views if view.tab() == tab}
         return project.layout.replace(
-            views=tuple(other for other in dict.fromkeys(keys) if other != key),
-            front=tuple(other for other in project.layout.front if other != key),
+            views=tuple(other for other in dict.fromkeys(keys) if other not in closed),
+            front=tuple(other for other in project.layout.front if other not in closed),
         )
 
 

@@ -1,8 +1,8 @@
 """The built-in lessons, as cards with thumbnails."""
 
-from PySide6.QtCore import QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import tr
 from nnstudio.teaching.gallery import CHAPTERS, thumbnail_path
@@ -15,6 +15,8 @@ from nnstudio.ui.widgets.dialog import Dialog
 
 THUMBNAIL = QSize(146, 92)  # on screen; the files are twice as fine
 _MARGIN = 4
+_CARD_WIDTH, _SHRINK = 128, 0.8  # at which all the chapters are in sight on a projector
+_SHARED_ROW = 7  # cards: short chapters stand side by side
 
 
 class Card(QAbstractButton):
@@ -25,11 +27,11 @@ class Card(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._picture = QPixmap(thumbnail_path(lesson.key))
-        self._frame = QRect(_MARGIN, _MARGIN, 0, 0)
-        self._frame.setSize(THUMBNAIL * theme().scale)
+        self._width, size = round(_CARD_WIDTH * theme().scale), THUMBNAIL * _SHRINK * theme().scale
+        self._frame = QRect(QPoint(_MARGIN + (self._width - size.width()) // 2, _MARGIN), size)
 
     def sizeHint(self) -> QSize:
-        width = self._frame.width()
+        width = self._width
         caption = self.fontMetrics().boundingRect(
             0, 0, width, 1000, Qt.TextFlag.TextWordWrap, self.text()
         )
@@ -67,14 +69,19 @@ class Gallery(Dialog):
         self._loading = BackgroundTask(self)
         content = QWidget()
         chapters = QVBoxLayout(content)
-        chapters.setSpacing(8)
+        chapters.setSpacing(4)
+        chapters.setContentsMargins(9, 4, 9, 0)
+        in_row = _SHARED_ROW
         for title, lessons in CHAPTERS.items():
             heading, cards = label(title.translated()), Bar(margin=0)
-            heading.setFont(font(1.2, bold=True))
+            heading.setFont(font(1.1, bold=True))
             for lesson in lessons:
                 cards.add(card := Card(lesson))
                 card.clicked.connect(lambda _=False, key=lesson.key: self._choose(key))
-            chapters.addWidget(column(heading, cards))
+            if (in_row := in_row + len(lessons)) > _SHARED_ROW:
+                chapters.addLayout(line := QHBoxLayout())
+                in_row = len(lessons)
+            line.addWidget(column(heading, cards, spacing=2), len(lessons) + 1)
         chapters.addStretch()
         area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QScrollArea.Shape.NoFrame)

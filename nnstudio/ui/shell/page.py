@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
 from nnstudio.project.layout import Layout
+from nnstudio.ui.shell.explain_fit import ExplainFit
 from nnstudio.ui.shell.pane import Pane
 from nnstudio.ui.shell.settings_column import SettingsColumn
 from nnstudio.ui.studio import Studio
@@ -17,9 +18,9 @@ from nnstudio.ui.workspace import Workspace
 
 VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
-# The first pane's share of the left side and of the right, in percent.
-_STACKED, _ABREAST = (64, 64), (55, 55)
-_PROJECTED = (50, 56)  # in a lesson's large type, Explain and the time plots need more
+# The first pane's share of a side, in percent.
+_EDITOR, _ABREAST = 64, 55
+_PROJECTED = 50  # in a lesson's large type, Explain needs more
 
 
 class Page(QWidget):
@@ -33,7 +34,7 @@ class Page(QWidget):
         self._guide: QWidget | None = None
         self._presenting, self._settings_wanted = False, True
         self._hidden = False, False  # the outcome, and hints of it
-        self._shares = _STACKED
+        self._shares = 0, 0
         self._margin = QWidget()
         self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._column = QVBoxLayout(self._margin)
@@ -45,6 +46,7 @@ class Page(QWidget):
             _split(Qt.Orientation.Vertical, {self.panes[upper]: 64, self.panes[lower]: 36})
             for upper, lower in [(Place.EDITOR, Place.EXPLAIN), (Place.MAIN, Place.LOWER)]
         ]
+        self._explain_fit = ExplainFit(self._sides[0], self.panes[Place.EXPLAIN])
         layout = QHBoxLayout(self)
         layout.setContentsMargins(6, 0, 6, 0)
         layout.setSpacing(0)
@@ -76,11 +78,13 @@ class Page(QWidget):
         for side in self._sides:
             side.setOrientation(Qt.Orientation.Horizontal if alone else Qt.Orientation.Vertical)
         projected = self._presenting and project.lesson is not None
-        shares = _ABREAST if alone else _PROJECTED if projected else _STACKED
+        stacked = _PROJECTED if projected else _EDITOR, self.workspace.main_share
+        shares = (_ABREAST, _ABREAST) if alone else stacked
         if shares != self._shares:
             self._shares = shares
             for side, share in zip(self._sides, shares, strict=True):
                 side.setSizes([100 * share, 100 * (100 - share)])
+        self._explain_fit.follow()
         self._cover()
         self._fit_margin()
 
@@ -134,7 +138,9 @@ class Page(QWidget):
     def list_views(self, menu: QMenu, place: Place | None = None) -> None:
         """An entry for each view, which opens it or closes it."""
         shown = self.workspace.open_views(self._studio.project)
-        offered = [kind for kind in self.workspace.views if kind.offered(self._studio.project)]
+        project = self._studio.project
+        tabs = {k.key: k for k in self.workspace.views if k.offered(project) and not k.shares_tab}
+        offered = (tabs | {kind.tab(): kind for kind in shown}).values()
         for each in [place] if place else Place:
             menu.addSeparator()
             for kind in (kind for kind in offered if kind.place == each):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
 from nnstudio.core.messages import tr
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import font, theme
+from nnstudio.ui.theme import control_font, font, theme
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import button, label
 
@@ -28,6 +28,9 @@ class Pane(QFrame):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.tabs = QTabBar(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.tabs.setAccessibleName(tr("Views"))
+        self.tabs.setFont(control_font())
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setMinimumWidth(1)
         self.tabs.setStyleSheet(
             f"QTabBar::tab {{ padding: 5px 8px; color: {theme().muted}; border: none;"
             " border-bottom: 2px solid transparent }"
@@ -38,6 +41,7 @@ class Pane(QFrame):
         self.more = button(
             tr("More views"), tr("Open or close views."), self.views_wanted.emit, "plus"
         )
+        self.more.setFont(control_font())
         self.actions_button = button(
             tr("This view"),
             tr("Export this view, and more."),
@@ -103,3 +107,29 @@ class Pane(QFrame):
             self.tabs.setCurrentIndex(keys.index(key))
             self._stack.setCurrentWidget(self.views[key])
         self.tabs.blockSignals(False)
+        self._fit_tabs()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
+        """Tabs that do not fit wait in the menu, whose button counts them."""
+        tabs, metrics, front = self.tabs, self.tabs.fontMetrics(), self.tabs.currentIndex()
+        widths = [metrics.horizontalAdvance(tabs.tabText(k)) + 18 for k in range(tabs.count())]
+        room = self.width() - 3 * self.enlarge.sizeHint().width() - 4
+        if sum(widths) > room:
+            room -= metrics.horizontalAdvance("00")
+        shown = list(range(len(widths)))
+        while len(shown) > 1 and sum(widths[k] for k in shown) > room:
+            shown.pop(-2 if shown[-1] == front else -1)
+        tabs.blockSignals(True)
+        for index in range(len(widths)):
+            if tabs.isTabVisible(index) != (index in shown):
+                tabs.setTabVisible(index, index in shown)
+                tabs.setIconSize(tabs.iconSize())  # Qt lays the tabs out again only on such a call
+        tabs.blockSignals(False)
+        left_out, styles = len(widths) - len(shown), Qt.ToolButtonStyle
+        self.more.setText(f"+{left_out}" if left_out else self.more.accessibleName())
+        self.more.setToolButtonStyle(
+            styles.ToolButtonTextOnly if left_out else styles.ToolButtonIconOnly
+        )

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 from nnstudio.project.layout import NO_CONTROLS
 from nnstudio.ui.shell.settings_section import SettingsSection
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_font, control_scale
 from nnstudio.ui.widgets.controls import column, polish
 from nnstudio.ui.workspace import Section, Workspace
 
@@ -15,6 +15,7 @@ class SettingsColumn(QScrollArea):
     def __init__(self, studio: Studio, workspace: Workspace) -> None:
         super().__init__()
         self._studio = studio
+        self.setFont(control_font())
         self.sections: dict[Section, QWidget] = {
             section: SettingsSection(studio, section) for section in workspace.sections
         }
@@ -47,7 +48,7 @@ class SettingsColumn(QScrollArea):
     def sizeHint(self) -> QSize:
         content, bar = self._content, self.verticalScrollBar()
         needed = content.minimumSizeHint().width() + bar.sizeHint().width()
-        return QSize(max(round(260 * theme().scale), needed), content.sizeHint().height())
+        return QSize(max(round(260 * control_scale()), needed), content.sizeHint().height())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnstudio.core.messages import tr
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_font, theme
 from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.workspace import Section
@@ -25,7 +25,10 @@ class SettingsSection(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addWidget(row(label(title, bold=True), self.more, stretch=0))
+        heading = label(title)
+        heading.setFont(control_font(bold=True))
+        self.more.setFont(control_font())
+        layout.addWidget(row(heading, self.more, stretch=0))
         layout.addWidget(self._content)
         studio.changed.connect(self._follow)  # after its forms, which it counts
         self._follow()

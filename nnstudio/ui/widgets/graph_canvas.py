@@ -32,6 +32,7 @@ from nnstudio.ui.widgets.painting import legend_height, paint_legend, pointed_pe
 _LABELLED_UP_TO = 21  # edges, at the fitted zoom
 _LABEL_GAP = 5
 _SMOOTH_UP_TO = 300
+_CROWD = 70  # edges
 
 
 class GraphCanvas(QWidget):
@@ -191,7 +192,13 @@ class GraphCanvas(QWidget):
         """Whatever changes from frame to frame, below the neurons."""
         if self.pointed is None:
             return
-        for edge, path in self.edge_paths():
+        edges = self.edge_paths()
+        if len(edges) > _CROWD:  # a neuron's own links stand out from the others
+            own = [(e, path) for e, path in edges if self.pointed in (e.source, e.target)]
+            largest = max([1e-6, *(abs(edge.weight) for edge, _ in own)])
+            for edge, path in own:
+                paint_edge(painter, edge, path, abs(edge.weight) / largest, 4 * theme().scale)
+        for edge, path in edges:
             if edge.key == self.pointed:
                 painter.strokePath(path, pointed_pen())
                 paint_weight(painter, edge.weight, path.pointAtPercent(edge.label_at), True)
@@ -211,8 +218,12 @@ class GraphCanvas(QWidget):
         edges = self.edge_paths()
         largest = max([1e-6, *(abs(edge.weight) for edge, _ in edges)])
         wide = 1 if len(edges) > _SMOOTH_UP_TO else min(6 * theme().scale, 1 + self.radius / 5)
+        crowded, strongest = len(edges) > _CROWD, dict[Hashable, float]()
+        for edge, _ in edges if crowded else ():  # in each layer, or a whole layer could fade
+            strongest[edge.group] = max(strongest.get(edge.group, 1e-6), abs(edge.weight))
         for edge, path in edges:
-            paint_edge(painter, edge, path, abs(edge.weight) / largest, wide)
+            share = abs(edge.weight) / strongest.get(edge.group, largest)
+            paint_edge(painter, edge, path, share, wide, crowded)
         # In a presentation, labels of the ordinary size are better than none.
         fits = {size: self._clear_labels(size) for size in dict.fromkeys([1.0, 1 / theme().scale])}
         size, self.labelled = max(fits.items(), key=lambda fit: len(fit[1]))

@@ -66,11 +66,21 @@ def edge_path(start: QPointF, end: QPointF, bend: float, radius: float) -> QPain
 
 
 def paint_edge(
-    painter: QPainter, edge: Edge, path: QPainterPath, share: float, wide: float
+    painter: QPainter,
+    edge: Edge,
+    path: QPainterPath,
+    share: float,
+    wide: float,
+    crowded: bool = False,
 ) -> None:
-    """`share` is its size beside the largest weight, and `wide` that weight's width."""
+    """`share` is its size beside the largest weight, and `wide` that weight's width.
+
+    In a crowd the weak links fade, so that the strong ones can be followed.
+    """
     colour = QColor(POSITIVE if edge.weight > 0 else NEGATIVE if edge.weight else theme().muted)
-    colour.setAlphaF(0.3 + 0.6 * share)
+    share = share**2 if crowded else share
+    faintest = 0.07 if crowded else 0.3
+    colour.setAlphaF(faintest + (0.9 - faintest) * share)
     width = 1 + (wide - 1) * share
     painter.strokePath(path, QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
     if edge.arrow:

@@ -18,7 +18,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -80,6 +80,8 @@ class NumberTable(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+            header.setBackgroundRole(QPalette.ColorRole.Base)
+            header.viewport().setBackgroundRole(QPalette.ColorRole.Base)
             header.setHighlightSections(False)  # it would ask about every cell of a selection
 
     def show_cells(self, cells: Cells) -> None:

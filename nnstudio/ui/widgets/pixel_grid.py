@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.symbols import short
+from nnstudio.core.symbols import indexed, short
 from nnstudio.ui.theme import font, ink_on, theme
 from nnstudio.ui.widgets.painting import image_of, legend_height, paint_legend, pointed_pen
 
@@ -35,6 +35,7 @@ class PixelGrid(QWidget):
         self.columns, self.span = 1, (-1.0, 1.0)
         self.marks: Sequence[tuple[str, QPen, Sequence[int] | np.ndarray]] = ()
         self.pointed: int | None = None
+        self.letter = "x"  # of a numbered cell's name
         self.titles = ("", "")  # of the columns and the rows, which are then numbered
         self._numbered, self._legend = numbered, legend
         self._last: int | None = None
@@ -118,8 +119,10 @@ class PixelGrid(QWidget):
         for cell, value in enumerate(self.values):
             box = self.cell_box(cell)
             painter.setPen(ink_on(theme().colour(value, limit)))
-            painter.setFont(font(0.9))
-            painter.drawText(box.adjusted(9, 7, 0, 0), Qt.AlignmentFlag.AlignLeft, str(cell + 1))
+            painter.setFont(font(1.1))
+            painter.drawText(
+                box.adjusted(9, 7, 0, 0), Qt.AlignmentFlag.AlignLeft, indexed(self.letter, cell)
+            )
             painter.setFont(font(1.35, bold=True))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, short(round(value, 2)))
 
@@ -155,12 +158,14 @@ class PixelGrid(QWidget):
             dots[rows[rows < self.rows], 1, columns[rows < self.rows], 1] = pen.color().rgba()
             painter.drawImage(self._frame(), image_of(dots.reshape(3 * self.rows, -1)))
             return
-        width = min(pen.widthF(), max(1.0, side / 7))
+        width = min(pen.widthF(), max(1.0, side / 7) * theme().scale, max(1.0, side / 4))
         inset = (
             width / 2
             + (side >= 7)
             + (3 if pen.style() != Qt.PenStyle.SolidLine else 0) * (side > 24)
         )
+        if len(cells) == 1 and width < pen.widthF():  # a lone small cell is framed from outside
+            width, inset = pen.widthF(), -pen.widthF() / 2
         painter.setPen(QPen(pen.color(), width, pen.style(), j=Qt.PenJoinStyle.MiterJoin))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         frame, count = self._frame(), len(self.values)

@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QGraphicsTextItem
 
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.shortening import with_short_names
@@ -18,6 +19,7 @@ _SHORT_TICK = 4  # characters
 _MOST_ROUND_CAPS = 300
 _LEAST_SHRINK = 0.7
 _LONGEST_KEY = 120  # characters: a pinned run's key lists its settings
+_SIDE_SHARE = 0.4  # of the width, at most, for a legend beside the plot
 _CUT_KEY = 24  # the width of a longer one, in heights of a line
 
 
@@ -83,7 +85,7 @@ class Plot(pg.PlotWidget):
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoomable, zoomable)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(4, 10, 14, 4)
+        self.plotItem.layout.setContentsMargins(4, 10, 14, 2)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(120, 80)
         for side in ("bottom", "left"):
@@ -99,6 +101,9 @@ class Plot(pg.PlotWidget):
         self._labels: dict[str, str] = {}
         self._ranges: dict[str, tuple[float, float]] = {}
         self._entries: list[tuple[str, str]] = []
+        self.side_legend = QGraphicsTextItem(self.plotItem)
+        self.side_legend.setFont(font(0.9))
+        self.side_legend.setDefaultTextColor(QColor(theme().ink))
         self.label(x, y)
         self.scene().sigMouseClicked.connect(self._on_click)
 
@@ -132,15 +137,9 @@ class Plot(pg.PlotWidget):
         return image
 
     def legend(self, entries: Sequence[tuple[str, str]]) -> None:
-        """Names and their colours, in a line above the plot."""
+        """Names and their colours, in a line above the plot, or in a column beside it."""
         if list(entries) != self._entries:
             self._entries = list(entries)
-            names = (
-                f'<span style="color:{colour}">●</span>&nbsp;{_key_text(name)}'
-                for name, colour in entries
-            )
-            size = f"{font(0.95).pointSizeF()}pt"
-            self.setTitle("&nbsp;&nbsp; ".join(names) or None, color=theme().ink, size=size)
             self._wrap_legend()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -151,16 +150,47 @@ class Plot(pg.PlotWidget):
     def _wrap_legend(self) -> None:
         """On one line, a long legend would push the plot out of its pane."""
         title, room = self.plotItem.titleLabel, self.width() - self.getAxis("left").width() - 24
+        names = [_key(colour, _key_text(name)) for name, colour in self._entries]
+        size = f"{font(0.95).pointSizeF()}pt"
+        self.setTitle("&nbsp;&nbsp; ".join(names) or None, color=theme().ink, size=size)
+        title.item.document().setDocumentMargin(1)
         title.item.setTextWidth(-1)
-        if title.item.boundingRect().width() > room:
+        wraps = bool(names) and title.item.boundingRect().width() > room
+        if wraps:
             title.item.setTextWidth(max(room, 40))
-        height = title.item.boundingRect().height() if self._entries else 0
+        # A low, wide plot can better spare some of its width.
+        beside = self._list_beside() if wraps and self.width() > 1.9 * self.height() else 0
+        self.side_legend.setVisible(bool(beside))
+        if beside:
+            title.setText("")
+            title.item.setTextWidth(-1)
+            title.hide()
+        height = title.item.boundingRect().height() if names and not beside else 0
+        self.plotItem.layout.setContentsMargins(4, 3 if height else 10, 14 + beside, 2)
         title.setMaximumHeight(height)
         self.plotItem.layout.setRowFixedHeight(0, height)
         title.updateMin()
         title.resizeEvent(None)
         self.plotItem.layout.activate()
         self.plotItem.setGeometry(QRectF(self.rect()))
+
+    def _list_beside(self) -> float:
+        """Fill the legend's column, and give its width, or 0 if it is too tall."""
+        legend, widest = self.side_legend, _SIDE_SHARE * self.width()
+        legend.setTextWidth(-1)
+        for cut in (False, True):
+            metrics, rows = QFontMetrics(legend.font()), []
+            for name, colour in self._entries:
+                text = _whole_parts(name, metrics, widest - 20) if cut else with_short_names(name)
+                rows.append(f"<tr><td>{_key(colour, '')}</td><td>{html.escape(text)}</td></tr>")
+            legend.setHtml(f'<table cellspacing="0">{"".join(rows)}</table>')
+            legend.setTextWidth(widest)
+            width = legend.document().idealWidth()
+            if legend.boundingRect().height() <= self.height() and width <= widest + 1:
+                legend.setToolTip("<br>".join(html.escape(name) for name, _ in self._entries))
+                legend.setPos(self.width() - width - 2, 2)
+                return width
+        return 0
 
     def set_range(self, x: Sequence[float] | None = None, y: Sequence[float] | None = None) -> None:
         """Costs nothing when the range is as it was."""
@@ -286,10 +316,25 @@ def _elided(text: str, metrics: QFontMetrics, width: float) -> str:
     return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
 
 
+def _key(colour: str, text: str) -> str:
+    return f'<span style="color:{colour}">●</span>&nbsp;{text}'
+
+
+def _whole_parts(name: str, metrics: QFontMetrics, width: float) -> str:
+    """As many words as fit."""
+    words = name.split(" ")
+    for count in range(len(words), 0, -1):
+        text = " ".join(words[:count]).rstrip(",:") + "…" * (count < len(words))
+        if metrics.horizontalAdvance(text) <= width:
+            return text
+    return _elided(name, metrics, width)
+
+
 def _key_text(name: str) -> str:
     """On one line, and short enough to leave the plot its room."""
     metrics = QFontMetrics(font(0.95))
     text = with_short_names(name)
     if len(name) > _LONGEST_KEY:
-        text = _elided(name, metrics, _CUT_KEY * metrics.height())
-    return html.escape(text).replace(" ", "&nbsp;").replace("…", "…\N{WORD JOINER}")
+        text = _whole_parts(text, metrics, _CUT_KEY * metrics.height())
+    unbroken = html.escape(text).replace(" ", "&nbsp;")
+    return unbroken.replace("…", "…\N{WORD JOINER}").replace("-", "-\N{WORD JOINER}")

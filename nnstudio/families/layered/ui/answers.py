@@ -26,11 +26,13 @@ from nnstudio.families.layered.ui.parts import (
 )
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
+from nnstudio.ui.widgets.confusion_table import ConfusionTable
 from nnstudio.ui.widgets.controls import column, described, label
-from nnstudio.ui.widgets.number_table import Cells, NumberTable
 from nnstudio.ui.widgets.plot import Plot
 
 _MOST_CLASSES = 200
+_MOST_STRIPS = 30
+_GOLDEN = 0.618034  # its multiples spread evenly, whatever the order of the classes
 
 
 class _TargetPlot(LiveView):
@@ -131,7 +133,10 @@ class OutputsView(_TargetPlot):
 
     def refresh(self, project: Project) -> None:
         data = table_of(project)
-        self.output.offer(() if _side_by_side(data) else data.target_labels, self.options.output)
+        self.output.offer(
+            () if _side_by_side(data) or _by_class(data) else data.target_labels,
+            self.options.output,
+        )
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
@@ -139,6 +144,9 @@ class OutputsView(_TargetPlot):
 
     def show_result(self, frame: Frame, outputs: Any) -> None:
         data = table_of(frame)
+        if _by_class(data):
+            self._show_classes(frame, outputs)
+            return
         output = within(self.options.output, outputs.shape[1])
         together = _side_by_side(data)
         chosen = slice(None) if together else slice(output, output + 1)
@@ -164,6 +172,26 @@ class OutputsView(_TargetPlot):
             self.plot.fit(x=d)
             self.plot.label(tr("Target"), name)
 
+    def _show_classes(self, frame: Frame, outputs: Any) -> None:
+        """A strip for each class, in which a pattern stands as high as its own class's output."""
+        data = table_of(frame)
+        labels, names, rows = data.labels, data.class_labels, np.arange(len(data))
+        assert labels is not None
+        single = outputs.shape[1] == 1
+        x = labels + 0.7 * (rows * _GOLDEN % 1 - 0.5)
+        y = outputs[rows, 0 if single else labels]
+        wrong = thinned(rows[frame.results.answers != labels])
+        for dots in (self.rings, self.holes):
+            dots.setData(x[wrong], y[wrong])
+        self.curve.setData([], [])
+        self.place_points(frame, x, y, [(tr("ring: wrong answer"), theme().muted)])
+        metrics, room = self.fontMetrics(), int(self.plot.box.width()) // len(names)
+        ticks = [metrics.elidedText(n, Qt.TextElideMode.ElideRight, max(room, 24)) for n in names]
+        self.plot.getAxis("bottom").setTicks([list(enumerate(ticks))])
+        self.plot.set_range(x=(-0.5, len(names) - 0.5))
+        self.plot.fit(y=[data.targets.min(), data.targets.max(), y.min(), y.max()])
+        self.plot.label(tr("True class"), tr("Output") if single else tr("Output for that class"))
+
     def report_caption(self) -> str:
         return tr("Each pattern's output against its target")
 
@@ -181,6 +209,11 @@ class OutputsView(_TargetPlot):
         )
 
 
+def _by_class(data: Dataset) -> bool:
+    many = len(data) > 16 and not _side_by_side(data)
+    return many and data.labels is not None and len(data.class_labels) <= _MOST_STRIPS
+
+
 def _side_by_side(data: Dataset) -> bool:
     """Whether there are several outputs, and few enough patterns to show them all at once."""
     return data.targets.shape[1] > 1 and data.targets.size <= 64 and (data.binary or len(data) < 5)
@@ -196,7 +229,7 @@ class ConfusionView(LiveView):
         part: int = 0
 
     def build(self) -> QWidget:
-        self.cells = described(NumberTable(), self.title.translated(), self.help.translated())
+        self.cells = described(ConfusionTable(), self.title.translated(), self.help.translated())
         self.part = Picker(self, "part", tr("Patterns"), tr("Which part of the data to count."))
         self.caption = label(wrap=True)
         self.caption.setMargin(6)
@@ -227,11 +260,7 @@ class ConfusionView(LiveView):
         return part, frame.results.confusion_of(parts[part])
 
     def show_result(self, frame: Frame, result: Any) -> None:
-        (part, counts), metrics = result, self.cells.fontMetrics()
-        names = [
-            metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 6 * metrics.height())
-            for name in table_of(frame).class_labels
-        ]
+        part, counts = result
         facts = {"right": np.trace(counts), "count": counts.sum()}
         facts["share"] = facts["right"] / facts["count"]
         score = (
@@ -240,19 +269,7 @@ class ConfusionView(LiveView):
             tr("Validation: {right} of {count} right ({share:.1%}).", **facts),
         )[part]
         self.caption.setText(f"{score} {tr('Rows are true classes, and columns are answers.')}")
-        largest = float(counts.max())
-        self.cells.show_cells(
-            Cells(
-                len(counts),
-                len(counts),
-                value=lambda i, j: counts[i, j],
-                # Right answers are blue. Mistakes are orange, and even one shows.
-                limit=lambda i, j: -largest if i == j else counts[i, j] + 2.0,
-                row_name=names.__getitem__,
-                column_name=names.__getitem__,
-                locked=lambda i, j: True,
-            )
-        )
+        self.cells.show_counts(counts, table_of(frame).class_labels)
 
     def report_caption(self) -> str:
         return tr("The confusion matrix")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPoint, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.dataset import Dataset
@@ -29,7 +29,7 @@ from nnstudio.families.layered.ui.tables import weights_table
 from nnstudio.families.layered.worked_step import DELTAS, FORWARD, UPDATE
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import font, theme
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import button, described, label, row
 from nnstudio.ui.widgets.dialog import pop_up_menu
@@ -138,10 +138,12 @@ class LayersView(LiveView):
             asked = None
         maps = None if asked else maps
         in_time = isinstance(setup.design, TemporalDesign)
-        width = self.graph.width() - 100 * theme().scale * in_time
+        names = [column_names(setup, column) for column in range(len(setup.sizes))]
+        beside = {} if in_time else self._names_beside(setup, names)
+        left, right = (self._room_for(beside, column) for column in (0, len(names) - 1))
+        width = self.graph.width() - (100 * in_time + left + right) * theme().scale
         places = _places(setup, width / max(1, self.graph.height() - 60))
         wiring = TimeWiring.of(frame.network, list(places)) if in_time else None
-        names = [column_names(setup, column) for column in range(len(setup.sizes))]
         nodes, above = [], {}
         for (column, j), (x, y) in places.items():
             name, value, picture, outlines = names[column][j], None, None, []
@@ -155,13 +157,15 @@ class LayersView(LiveView):
                     outlines = [active_pen(2)] if stepping and j in step.group else []
             if column and maps is not None and not stepping:
                 picture = image_of(theme().colours(np.nan_to_num(maps[column - 1][j][::-1])))
-            if wiring and not column:
-                name = ""  # the wiring names it
+            if (wiring and not column) or (column, j) in beside:
+                name = ""  # it is named outside
             elif len(name) > 4 or "(" in name:
                 above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
             nodes.append(Node((column, j), x, y, name, value, outlines, picture))
-        self.graph.notes = _notes(frame, places, above, stepping)
-        self.graph.margins = QMarginsF(34 if self.graph.notes.feedback else 8, 8, 8, 8)
+        self.graph.notes = replace(_notes(frame, places, above, stepping), beside=beside)
+        self.graph.margins = QMarginsF(
+            34 if self.graph.notes.feedback else 8 + left, 8, 8 + right, 8
+        )
         if wiring:
             self.graph.notes = replace(self.graph.notes, wiring=wiring)
             self.graph.margins = wiring.margins()
@@ -171,6 +175,28 @@ class LayersView(LiveView):
         elif step and self._animated != (frame.problem, frame.position):
             self._animated = frame.problem, frame.position
             self.graph.send(step.phase, len(step.fields), _signals(frame, self.graph.scene.edges))
+
+    def _names_beside(
+        self, setup: LearningSetup, names: Sequence[Sequence[str]]
+    ) -> dict[Neuron, str]:
+        """The data's own names, where the neurons stand too close for a name above each."""
+        if isinstance(setup.design, Delays) or max(setup.sizes) <= _NOTED:
+            return {}
+        metrics, widest = QFontMetrics(font(0.9)), self.graph.width() // 4
+        return {
+            (column, j): metrics.elidedText(name, Qt.TextElideMode.ElideRight, widest)
+            for column in (0, len(names) - 1)
+            if any(len(name) > 3 for name in names[column][:_SHOWN])
+            for j, name in enumerate(names[column][:_SHOWN])
+        }
+
+    @staticmethod
+    def _room_for(beside: dict[Neuron, str], column: int) -> float:
+        metrics = QFontMetrics(font(0.9))
+        widths = [
+            metrics.horizontalAdvance(name) for key, name in beside.items() if key[0] == column
+        ]
+        return max(widths, default=0) / theme().scale
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_again()
@@ -308,10 +334,7 @@ def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: boo
     below: dict[Neuron, str] = {}
     layered = not isinstance(setup.design, Delays)
     if layered and max(sizes) > _NOTED:
-        roomy = max(sizes) <= 8
-        return Notes(
-            {key: name for key, name in above.items() if roomy and sizes[key[0]] <= _NOTED}
-        )
+        return Notes()
     biases = [table[:, -1] for table in layer_tables(frame.weights, sizes)]
     for column, j in (key for key in places if key[0]):
         if step and stepping and step.phase >= DELTAS and setup.trainer.backpropagates:

@@ -25,6 +25,7 @@ class Notes:
     delay_lines: Sequence[Sequence[Neuron]] = ()
     feedback: tuple[Neuron, Neuron] | None = None  # from the neuron to its first delay
     wiring: TimeWiring | None = None
+    beside: dict[Neuron, str] = field(default_factory=dict)  # left of inputs, right of outputs
 
 
 class LayerGraph(GraphEditor):
@@ -85,6 +86,11 @@ class LayerGraph(GraphEditor):
         metrics, placed = QFontMetrics(font(0.9)), list[tuple[str, QRectF, str]]()
         reach = self.radius + 0.6 * metrics.height()
         sides = (self.notes.above, -1, theme().ink), (self.notes.below, 1, theme().muted)
+        for key, text in self.notes.beside.items():
+            box = metrics.boundingRect(text).toRectF().adjusted(-2, 1, 2, -1)
+            aside = self.radius + 3 + box.width() / 2
+            box.moveCenter(self.centre_of(key) + QPointF(aside if key[0] else -aside, 0))
+            placed.append((text, box, theme().ink))
         for notes, side, colour in sides:
             for key, text in notes.items():
                 box = metrics.boundingRect(text).toRectF().adjusted(-2, 1, 2, -1)

@@ -77,6 +77,7 @@ class ForecastView(LiveView):
         self.scores = label(wrap=True)
         self.scores.setMargin(6)
         canvas = column(plot, self.residual_plot, self.scores, spacing=0)
+        self.scores.hide()  # on screen the verdict line has these figures
         for each, share in ((plot, 5), (self.residual_plot, 4)):
             cast(QVBoxLayout, canvas.layout()).setStretchFactor(each, share)
         return canvas

@@ -61,6 +61,7 @@ WORKSPACE = Workspace(
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
     take={Dataset: take_data, Series: take_data, SeparateTest: take_test, LayerWeights: take_layer},
     exports=network_exports,
+    main_share=53,
     verdict_colours={
         "solved": GREEN,
         "learning": BLUE,

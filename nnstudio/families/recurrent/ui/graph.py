@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import Message, tr
+from nnstudio.core.symbols import indexed
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent import edits
 from nnstudio.families.recurrent.frame import RecurrentFrame
@@ -104,8 +105,16 @@ class GraphView(View):
         outputs = frame.outputs if frame else setup.start
         marks = [(tr("just updated"), active_pen(), frame.active if frame else ())]
         marks.append((tr("cycling"), cycling_pen(), frame.cycling if frame else ()))
+        letter = "y" if setup.continuous else "x"
         nodes = [
-            Node(i, x, y, str(i + 1), float(outputs[i]), [p for _, p, among in marks if i in among])
+            Node(
+                i,
+                x,
+                y,
+                indexed(letter, i),
+                float(outputs[i]),
+                [p for _, p, among in marks if i in among],
+            )
             for i, (x, y) in enumerate(positions_of(setup).tolist())
         ]
         legend = [(name, pen) for name, pen, among in marks if len(among)]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QListView,
     QStyle,
@@ -50,6 +50,19 @@ class PatternList(QListView):
         if resized:
             self._model.endResetModel()
         self.viewport().update()
+
+    def card_size(self) -> QSize:
+        """The largest at which all the cards are in sight, or else the smallest."""
+        unit, room = theme().scale, self.width() - self.verticalScrollBar().sizeHint().width() - 2
+        for side in range(round(130 * unit), round(58 * unit), -2):
+            size = QSize(side, side + round(26 * unit))
+            if (room // side) * (self.height() // size.height()) >= len(self.patterns):
+                return size
+        return QSize(58, 76) * unit
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.scheduleDelayedItemsLayout()
 
     def selected(self) -> list[int]:
         return sorted(index.row() for index in self.selectedIndexes())
@@ -99,7 +112,7 @@ class _PatternDelegate(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(62, 78) * theme().scale
+        return self._view.card_size()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, row, card = self._view, index.row(), option.rect.adjusted(1, 1, -2, -2)

@@ -26,7 +26,7 @@ from nnstudio.files.kinds import Kind
 from nnstudio.project.project import Project
 from nnstudio.ui.letters import letter_pixels, typed_letters
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_font, control_scale
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, row
 from nnstudio.ui.widgets.form import Settings
@@ -63,8 +63,9 @@ class PatternsView(View):
         layout.setContentsMargins(4, 2, 4, 2)
         layout.setSpacing(0)
         layout.addLayout(self._build_list(), 1)
-        layout.addWidget(self._build_storage())
-        layout.addWidget(self._build_cues())
+        for controls in (self._build_storage(), self._build_cues()):
+            controls.setFont(control_font())
+            layout.addWidget(controls)
         return canvas
 
     def _build_sources(self) -> None:
@@ -75,7 +76,7 @@ class PatternsView(View):
             QLineEdit(), tr("Letters"), tr("Type letters and press Enter to add them.")
         )
         self.letters.setPlaceholderText(tr("Type letters"))
-        self.letters.setFixedWidth(round(112 * theme().scale))
+        self.letters.setFixedWidth(round(96 * control_scale()))
         self.letters.returnPressed.connect(self._add_letters)
         self.import_button = button(tr("Import…"), tr("Add patterns from a file."), self._import)
         self.sides = [self._number(_SIDE, self._resize) for _ in range(2)]
@@ -105,7 +106,7 @@ class PatternsView(View):
         )
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = QHBoxLayout()
-        for widget, share in ((self.list, 66), (self._chosen, 34), (self._empty, 1)):
+        for widget, share in ((self.list, 52), (self._chosen, 48), (self._empty, 1)):
             layout.addWidget(widget, share)
         return layout
 

@@ -20,6 +20,7 @@ from nnstudio.families.recurrent.analysis.projection import (
 from nnstudio.families.recurrent.edits import set_start
 from nnstudio.families.recurrent.frame import RecurrentFrame
 from nnstudio.families.recurrent.ui.colours import regime_colour
+from nnstudio.families.recurrent.ui.plane_switch import PORTRAIT, TITLE, add_plane_switch
 from nnstudio.families.recurrent.ui.states import SET_START
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
@@ -57,11 +58,14 @@ class PortraitOptions(Value, frozen=True):
 
 
 class PortraitView(View):
-    key = "portrait"
-    title = Message("Phase portrait")
+    key = PORTRAIT
+    title = TITLE
     small_figure = True
     help = Message("The path of the state. Click anywhere to start a trajectory there.")
     Options = PortraitOptions
+
+    def begin_bar(self) -> None:
+        add_plane_switch(self)
 
     def build(self) -> QWidget:
         self.plot = plot = self.titled(Plot())

@@ -65,6 +65,7 @@ class StateGrid(PixelGrid):
                 frame.active if len(frame.active) < len(frame.state) else (),
             ),
         ]
+        self.letter = "y" if setup.continuous else "x"
         self.show_values(frame.outputs, setup.grid[1], (setup.network.kind.low, 1))
 
     def _press(self, i: int) -> None:

@@ -30,12 +30,17 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import OCHRE
 from nnstudio.ui.workspace import FileExport, Workspace, matrix_export
 
+_SMALL = 32  # neurons
+
 
 def _default_views(project: Project) -> tuple[str, ...]:
     """Beside the live views, those of the whole behaviour that suit this network."""
     setup = project.recurrent
     size, lower = setup.network.size, ["traces", "raster", "energy"]
+    editors = ["graph", "matrix", "patterns", "schedule"]
     if setup.memory.patterns:
+        if size > _SMALL:  # its graph would only repeat States, and traces show few of its neurons
+            editors, lower = ["patterns", "matrix", "graph", "schedule"], ["energy", "raster"]
         film = ["filmstrip"] * (not setup.continuous)
         main, lower = ["states", *film, "experiments", "correlations"], [*lower, "overlap"]
     elif setup.network.activation == "stochastic":
@@ -43,9 +48,10 @@ def _default_views(project: Project) -> tuple[str, ...]:
     elif setup.network.kind.discrete:
         main = ["states", "compare", *(["transitions", "state-graph"] if size <= 6 else [])]
     else:
-        main = ["portrait", "phase-plane" if setup.continuous else "states", "bifurcation"]
-        main += [] if setup.continuous else ["regime-map"]
-    return ("graph", "matrix", "patterns", "schedule", "explain", *main, *lower)
+        main = ["portrait", "states", "bifurcation", "regime-map"]
+        if setup.continuous:
+            main = ["phase-plane" if size == 2 else "portrait", "bifurcation"]
+    return (*editors, "explain", *main, *lower)
 
 
 def _take_patterns(studio: Studio, found: PatternSet, _window: QWidget) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 
 import numpy as np
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
@@ -22,7 +22,7 @@ from nnstudio.project.project import Project
 from nnstudio.ui.letters import letter_pixels, typed_letters
 from nnstudio.ui.printing import tiles_figure
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_font, control_scale
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, row
 from nnstudio.ui.widgets.drawing_pad import DrawingPad
@@ -48,8 +48,12 @@ class LayerEditor(QWidget):
         remove = button(
             tr("Delete"), tr("Delete the chosen pattern."), self._remove, "delete-outline"
         )
-        self._editor = column(self.pad, row(self.name, remove, stretch=0), spacing=0)
-        self._editor.setFixedWidth(round(140 * theme().scale))
+        self.name.setFixedWidth(round(60 * control_scale()))
+        naming = column(self.name, remove)
+        naming.setFont(control_font())
+        self._editor = row(self.pad, naming, stretch=0)
+        self._editor.layout().setAlignment(naming, Qt.AlignmentFlag.AlignVCenter)  # type: ignore[union-attr]
+        self._editor.setFixedWidth(round(190 * control_scale()))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 0, 4, 2)
         layout.setSpacing(0)
@@ -61,10 +65,10 @@ class LayerEditor(QWidget):
         self.form.activated.connect(self._set_form)
         tip = tr("Type letters, names or rows such as 0110, and press Enter to add them.")
         self.typed = described(QLineEdit(), tr("New patterns"), tip)
-        self.typed.setFixedWidth(round(96 * theme().scale))
+        self.typed.setFixedWidth(round(84 * control_scale()))
         self.typed.returnPressed.connect(self._add_typed)
         self.grid = described(QLineEdit(), tr("Grid"), tr("The rows and columns of a picture."))
-        self.grid.setFixedWidth(round(54 * theme().scale))
+        self.grid.setFixedWidth(round(54 * control_scale()))
         self.grid.editingFinished.connect(self._resize)
         tip = tr("Add an empty pattern to draw on.")
         self.blank = button(tr("Draw"), tip, lambda: self._edit(_ADD, edits.with_blank))
@@ -72,6 +76,7 @@ class LayerEditor(QWidget):
         load = button(tr("Import…"), tip, self._import)
         clear = button(tr("Clear"), tr("Delete all the patterns of this list."), self._clear)
         bar = Bar(margin=3)
+        bar.setFont(control_font())
         bar.add(self.heading, self.form, self.grid, self.typed, row(self.blank, load, clear))
         return bar
 

@@ -20,6 +20,13 @@ from nnstudio.families.recurrent.dynamics import Dynamics, fixed_blocks
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy, neuron_number
 from nnstudio.families.recurrent.ui.analysis.trails import Trails
+from nnstudio.families.recurrent.ui.plane_switch import (
+    PLANE,
+    PLANE_HELP,
+    PORTRAIT,
+    TITLE,
+    add_plane_switch,
+)
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.study import Computation
@@ -49,9 +56,10 @@ class PlaneOptions(Value, frozen=True):
 
 
 class PhasePlaneView(NetworkStudy):
-    key = "phase-plane"
-    title = Message("Phase plane")
-    help = Message("The field, nullclines, energy, equilibria and basins of two neurons.")
+    key = PLANE
+    shares_tab = PORTRAIT
+    title = TITLE
+    help = PLANE_HELP
     hint = Message("Click to start a run.")
     Options = PlaneOptions
 
@@ -78,10 +86,14 @@ class PhasePlaneView(NetworkStudy):
             return Message("A phase plane needs two neurons. Add another in the graph.")
         return super().obstacle(project)
 
+    def begin_bar(self) -> None:
+        add_plane_switch(self)
+
     def picture(self) -> QWidget:
         self.plot = plot = Chart()
         self.image, self.curves = plot.image(), plot.layer(self._paint)
         self.path, self.visited = plot.curve(theme().ink, 1.8), plot.dots(theme().ink, 4.5)
+        self.labels = plot.layer(self._paint_eigenvalues)  # above the run, which passes behind
         self.now = [plot.dots(theme().paper, 13), plot.dots(theme().accent, 10)]
         plot.clicked.connect(self._on_click)
         plot.hovered.connect(self._on_hover)
@@ -89,6 +101,8 @@ class PhasePlaneView(NetworkStudy):
         self.trails = Trails(self)
         self.trails.changed.connect(self.curves.repaint)
         self._options: Any = None
+        self._run, self._crossed = np.empty((0, 2)), 0
+        self.label_boxes: list[QRectF] = []
         return plot
 
     def clear(self) -> None:
@@ -96,6 +110,7 @@ class PhasePlaneView(NetworkStudy):
         self.trails.clear()
         self.image.clear()
         self.curves.repaint()
+        self.labels.repaint()
         self._show_run(np.empty((0, 2)), True)
 
     def present(self, plane: PhasePlane) -> None:
@@ -127,6 +142,7 @@ class PhasePlaneView(NetworkStudy):
         plane, options, ink = self.result, self.options, theme().ink
         self._options = options
         self.curves.repaint()
+        self.labels.repaint()
         self._show_basins()
         keys = [("●", ink, tr("Stable")), ("◐", ink, tr("Saddle")), ("○", ink, tr("Unstable"))]
         if any(point.kind == "marginal" for point in plane.equilibria):
@@ -176,6 +192,9 @@ class PhasePlaneView(NetworkStudy):
     def _show_run(self, points: Floats, continuous: bool) -> None:
         self.path.setData(*(points if continuous else points[-3:]).T)
         self.visited.setData(*points[: 1 if continuous else None].T)
+        self._run = points
+        if sum(map(self._crosses, self.label_boxes)) > self._crossed:
+            self.labels.repaint()
         for dot in self.now:
             dot.setData(*points[-1:].T)
 
@@ -247,17 +266,40 @@ class PhasePlaneView(NetworkStudy):
         if point.kind == "saddle":
             painter.setBrush(QColor(theme().ink))
             painter.drawPie(disc, 90 * 16, 180 * 16)
-        if len(plane.equilibria) > _LABELLED:
+
+    def _paint_eigenvalues(self, painter: QPainter) -> None:
+        """Each at the corner of its equilibrium that is in the plot and clear of the run."""
+        plane, self.label_boxes = self._plane, list[QRectF]()
+        if plane is None or len(plane.equilibria) > _LABELLED:
             return
-        text, room = f"λ = {_eigenvalues(point, 2, 2)}", self.plot.box.sceneBoundingRect()
-        box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-3, 0, 3, 0)
-        box.moveTopLeft(centre + QPointF(radius, radius))
-        if box.right() > room.right():
-            box.moveRight(centre.x() - radius)
-        if box.bottom() > room.bottom():
-            box.moveBottom(centre.y() - radius)
-        painter.fillRect(box, tinted(theme().paper, 0.85))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        room, gap = self.plot.box.sceneBoundingRect(), 6 * theme().scale
+        for point in plane.equilibria:
+            x, y = self.plot.pixels(point.state[list(plane.neurons)])
+            text = f"λ = {_eigenvalues(point, 2, 2)}"
+            size = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-3, 0, 3, 0).size()
+            corners = [
+                QRectF(QPointF(left, top), size)
+                for top in (y + gap, y - gap - size.height())
+                for left in (x + gap, x - gap - size.width())
+            ]
+            box = min(
+                corners,
+                key=lambda box: (
+                    not room.contains(box),
+                    any(map(box.intersects, self.label_boxes)),
+                    self._crosses(box),
+                ),
+            )
+            self.label_boxes.append(box)
+            painter.fillRect(box, tinted(theme().paper, 0.92))
+            painter.setPen(QColor(theme().ink))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        self._crossed = sum(map(self._crosses, self.label_boxes))
+
+    def _crosses(self, box: QRectF) -> bool:
+        x, y = self.plot.pixels(self._run).T
+        across = (x > box.left() - 3) & (x < box.right() + 3)
+        return bool((across & (y > box.top() - 3) & (y < box.bottom() + 3)).any())
 
     def _equilibrium_at(self, place: Any) -> Equilibrium | None:
         plane = self.result
