@@ -63,10 +63,15 @@ class CompetitiveLayer(Value, frozen=True):
             Message("Grid"),
             Message("Which neurons are neighbours. A ring is a chain whose ends are joined."),
             options={**LAYOUTS, "chain": Message("Chain")},
+            rare=True,
         ),
     ] = "rectangular"
-    rows: Annotated[int, Number(Message("Rows"), Message("Of the grid."), **_COUNT)] = 10
-    columns: Annotated[int, Number(Message("Columns"), Message("Of the grid."), **_COUNT)] = 10
+    rows: Annotated[
+        int, Number(Message("Rows"), Message("The size of the grid of neurons."), **_COUNT)
+    ] = 10
+    columns: Annotated[
+        int, Number(Message("Columns"), Message("The size of the grid of neurons."), **_COUNT)
+    ] = 10
     neurons: Annotated[
         int, Number(Message("Neurons"), Message("How many neurons compete."), **_COUNT)
     ] = 8
@@ -83,6 +88,7 @@ class CompetitiveLayer(Value, frozen=True):
                 "patterns": Message("On patterns"),
                 "spread": Message("k-means++"),
             },
+            rare=True,
         ),
     ] = "centre"
 
@@ -101,7 +107,10 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
         bool,
         Flag(
             Message("Scale the inputs"),
-            Message("Gives each input a mean of 0 and a deviation of 1, so that all count alike."),
+            Message(
+                "Gives each input a mean of 0 and a standard deviation of 1, so that all count "
+                "alike."
+            ),
             rare=True,
         ),
     ] = False

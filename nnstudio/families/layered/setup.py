@@ -18,10 +18,8 @@ from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.encoders import Autoencoder, Components, Encoder, LinearLayer
 from nnstudio.families.layered.network import (
     Layers,
-    random_weights,
     weight_count,
 )
-from nnstudio.families.layered.objective import Learner
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
 from nnstudio.families.layered.temporal.designs import AnyTemporalDesign, TemporalDesign
@@ -42,8 +40,8 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Test share"),
             Message(
-                "The part of the data kept back for testing: drawn by the seed from a table, "
-                "and the end of a series."
+                "The share of the data kept back for testing: drawn by the seed from a table, and "
+                "the end of a series."
             ),
             low=0,
             high=0.9,
@@ -57,7 +55,7 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Train up to"),
             Message("The last time, such as a year, that training sees. The rest is the test."),
-            blank=Message("by share"),
+            blank=Message("use the test share"),
             rare=True,
         ),
     ] = None
@@ -77,7 +75,7 @@ class Preparation(Value, frozen=True):
         Number(
             Message("Validation"),
             Message(
-                "The part of the data that does not train the weights, but shows when to stop. "
+                "The share of the data that does not train the weights, but shows when to stop. "
                 "The test part is kept out of that choice too. In a series it comes just before "
                 "the test."
             ),
@@ -279,16 +277,6 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         return (
             kind.discrete or cast(Dataset, self.examples).off < kind.low or self.preparation.scaled
         )
-
-    def first_network(self, seed: int) -> Learner:
-        if isinstance(self.design, Radial):  # its centres are placed in the split, scaled data
-            from nnstudio.families.layered.radial.first_network import first_network
-
-            return first_network(self, seed)
-        flat = self.start
-        if flat is None:
-            flat = random_weights(self.sizes, self.design.spread, seed)
-        return self.design.network(self.data, flat)
 
     def blank_network(self) -> Any:
         """With zero weights, and of the kind that the trainer takes."""

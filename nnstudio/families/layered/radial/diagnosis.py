@@ -46,7 +46,7 @@ def headlines(trainer: Trainer) -> dict[str, Message]:
     return usual | {"minimum": _FITTED} | _FAULTS
 
 
-def diagnosing(case: Case) -> Work[Finding]:
+def diagnose_radial(case: Case) -> Work[Finding]:
     trainer = case.task.trainer
     if isinstance(trainer, OutputRule):
         return (yield from _learnt(case, trainer))
@@ -90,7 +90,9 @@ def _solved(case: Case) -> Work[Finding]:
             evidence = Message("E = 0: every output equals its target.")
         remarks = {}
         if network.neurons >= len(data) and not (case.traits.exhaustive or averages):
-            remarks["exact"] = Message("The network passes through every pattern, noise and all.")
+            remarks["exact"] = Message(
+                "The network passes through every pattern, including its noise."
+            )
         return Finding("solved", evidence, remarks=remarks, succeeded=True)
     evidence = Message(
         "E = {error}. No other weights do better with these neurons.", error=number_text(case.error)

@@ -39,7 +39,7 @@ from nnstudio.project.project import Project
 from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_scale
 from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
@@ -208,9 +208,9 @@ class TaskSettings(Group):
     def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
         example = READY[self._example[0]].setup() if self._example[0] in READY else new
         if old.source is None and old.data not in (new.data, example.data):
-            notice = Message("Your own data has left the project. Edit > Undo brings it back.")
+            notice = Message("Your own data was replaced. Edit > Undo brings it back.")
         elif old.start is not None and not any(same(old.start, s.start) for s in (new, example)):
-            notice = Message("Your weights have left the project. Edit > Undo brings them back.")
+            notice = Message("Your weights were replaced. Edit > Undo brings them back.")
         else:
             return
         self.studio.inform(notice, control)
@@ -224,7 +224,10 @@ def _regenerated(project: Project, name: str, value: Any) -> Project:
 
 _NEURONS = Number(
     Message("Hidden size"),
-    Message("The neurons in each hidden layer. Above the Graph, layers are sized one by one."),
+    Message(
+        "The number of neurons in each hidden layer. To size each layer separately, use the Graph "
+        "view."
+    ),
     low=0,
     high=MAX_NEURONS,
     whole=True,
@@ -324,7 +327,8 @@ class TrainingSettings(Group):
         )
         if edited and (new := studio.project.learning.trainer).loss != old.trainer.loss:
             notice = Message(
-                "{trainer} needs the squared loss, so E is now that.", trainer=new.label
+                "{trainer} needs the squared loss, so the loss was changed to it.",
+                trainer=new.label,
             )
             studio.inform(notice, control)
         self._on_changed()
@@ -351,7 +355,7 @@ def _aligned(form: Form) -> QWidget:
     """Its controls start where those of the forms around it do."""
     grid = form.widget.layout()
     assert isinstance(grid, QGridLayout)
-    grid.setColumnMinimumWidth(0, round(84 * theme().scale))
+    grid.setColumnMinimumWidth(0, round(84 * control_scale()))
     return form.widget
 
 

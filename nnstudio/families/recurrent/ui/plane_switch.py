@@ -9,7 +9,9 @@ from nnstudio.ui.widgets.form import Form
 
 PORTRAIT, PLANE = "portrait", "phase-plane"
 TITLE = Message("Phase portrait")
-PLANE_HELP = Message("The field, nullclines, energy, equilibria and basins of two neurons.")
+PLANE_HELP = Message(
+    "The direction of motion, nullclines, energy, equilibria and basins of two neurons."
+)
 
 
 def add_plane_switch(view: View) -> None:

@@ -41,9 +41,9 @@ _AXIS = Message("The neuron shown along this axis.")
 
 
 class PlaneOptions(Value, frozen=True):
-    across: Annotated[int, neuron_number(Message("Across"), _AXIS)] = 1
-    up: Annotated[int, neuron_number(Message("Up"), _AXIS)] = 2
-    arrows: Annotated[bool, Flag(Message("Field"), Message("Which way each state moves."))] = True
+    across: Annotated[int, neuron_number(Message("Horizontal"), _AXIS)] = 1
+    up: Annotated[int, neuron_number(Message("Vertical"), _AXIS)] = 2
+    arrows: Annotated[bool, Flag(Message("Arrows"), Message("Which way each state moves."))] = True
     nullclines: Annotated[
         bool, Flag(Message("Nullclines"), Message("Where one of the neurons would not change."))
     ] = True
@@ -132,7 +132,7 @@ class PhasePlaneView(NetworkStudy):
             values = ", ".join(held + ["…"] * (len(others) > _NAMED))
             sentences = [
                 tr("The slice through the start, where {values}.", values=values),
-                tr("Equilibria and attractors are projected on to it."),
+                tr("Equilibria and attractors are projected onto it."),
             ]
         self.summarise(" ".join(sentences))
 
