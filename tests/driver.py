@@ -71,7 +71,7 @@ class Driver:
         pane, title = self.window.page.panes[kind.place], kind.title.translated()
         titles = [pane.tabs.tabText(k) for k in range(pane.tabs.count())]
         if title in titles and pane.isVisible():
-            pane.tabs.setCurrentIndex(titles.index(title))
+            self.click_at(pane.tabs, pane.tabs.tabRect(titles.index(title)).center())
         else:
             self.menu("view", "Views", title)
         QApplication.processEvents()

@@ -30,6 +30,7 @@ class ExperimentStudy(Study):
     """Its options have `kind`, `repeats` and `values`; no values means the experiment's own."""
 
     hint = Message("Click a point to run such a trial.")
+    needs_height = True
 
     @property
     def name(self) -> str:

@@ -40,6 +40,7 @@ class View(QWidget):
     place: ClassVar[Place] = Place.MAIN
     # The key of a view that it takes turns with, under that one's tab and menu entry.
     shares_tab: ClassVar[str] = ""
+    needs_height: ClassVar[bool] = False  # see `tall`
     # A Value whose declared parameters make a form above the canvas, saved with the project.
     Options: ClassVar[type[Value] | None] = None
     interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
@@ -94,6 +95,10 @@ class View(QWidget):
     @classmethod
     def tab(cls) -> str:
         return cls.shares_tab or cls.key
+
+    def tall(self, project: Project) -> bool:
+        """Whether, as the main view, it needs the lower pane's height too."""
+        return self.needs_height
 
     def begin_bar(self) -> None:
         """Add what stands before the options."""

@@ -37,7 +37,7 @@ class Exports(QObject):
             earlier.deleteLater()
         menu.clear()
         for pane in self._window.page.panes.values():
-            if pane.front and pane.isVisible():
+            if pane.front and pane.isVisible() and not pane.folded:
                 self.list_for_view(menu.addMenu(pane.front.title.translated()), pane.front)
         menu.addSeparator()
         for export in self._window.page.workspace.exports(self._studio):

@@ -98,7 +98,7 @@ class Reports(Feature):
         """The main one first."""
         panes = self.window.page.panes
         ordered = (panes[place] for place in dict.fromkeys([Place.MAIN, *Place]))
-        return [pane.front for pane in ordered if pane.front and pane.isVisible()]
+        return [p.front for p in ordered if p.front and p.isVisible() and not p.folded]
 
     def _meant_view(self) -> View | None:
         """The one under the pointer, or else the one with the focus, or else the main one."""

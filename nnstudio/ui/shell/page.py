@@ -80,6 +80,9 @@ class Page(QWidget):
         projected = self._presenting and project.lesson is not None
         stacked = _PROJECTED if projected else _EDITOR, self.workspace.main_share
         shares = (_ABREAST, _ABREAST) if alone else stacked
+        if (folded := not alone and self._main_needs_height()) != self.panes[Place.LOWER].folded:
+            self.panes[Place.LOWER].fold(folded)
+            self._sides[1].setSizes([100 * shares[1], 100 * (100 - shares[1])])
         if shares != self._shares:
             self._shares = shares
             for side, share in zip(self._sides, shares, strict=True):
@@ -150,6 +153,16 @@ class Page(QWidget):
                 action.setToolTip(kind.help.translated())
         menu.setToolTipsVisible(True)
 
+    def _main_needs_height(self) -> bool:
+        """A tall view folds the pane under it, unless that was chosen later, or by a lesson."""
+        project, main = self._studio.project, self.panes[Place.MAIN].front
+        lower = self.panes[Place.LOWER].front
+        if not (main and lower and main.tall(project)) or project.lesson:
+            return False
+        return (
+            next((k for k in project.layout.front if k in (main.key, lower.key)), "") != lower.key
+        )
+
     def _fit_margin(self) -> None:
         guided, settings = (
             self._guide is not None,
@@ -172,7 +185,8 @@ class Page(QWidget):
             pane.cover((outcome and view.shows_outcome) or (hints and view.hints_outcome))
 
     def _toggle(self, kind: type[View]) -> None:
-        if type(self.panes[kind.place].front) is kind:
+        pane = self.panes[kind.place]
+        if type(pane.front) is kind and not pane.folded:
             self.close_view(kind.key)
         else:
             self.show_view(kind.key)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
 
@@ -11,6 +11,8 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import control_font, font, theme
 from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import button, label
+
+_LEAST = QSize(160, 110)
 
 
 class Pane(QFrame):
@@ -22,7 +24,9 @@ class Pane(QFrame):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
-        self._kinds: Sequence[type[View]] = ()
+        self._titles: dict[type[View], str] = {}  # of the open views
+        self._kinds: Sequence[type[View]] = ()  # those whose tabs fit
+        self.folded = False
         self.views: dict[str, View] = {}
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
@@ -38,6 +42,7 @@ class Pane(QFrame):
             f"QTabBar::tab:hover, QTabBar::tab:focus {{ color: {theme().accent} }}"
         )
         self.tabs.currentChanged.connect(lambda index: self.chosen.emit(self._kinds[index].key))
+        self.tabs.tabBarClicked.connect(self._on_clicked)
         self.more = button(
             tr("More views"), tr("Open or close views."), self.views_wanted.emit, "plus"
         )
@@ -71,42 +76,37 @@ class Pane(QFrame):
         layout.addLayout(header)
         layout.addWidget(self._stack, 1)
         layout.addWidget(self.curtain, 1)
-        self.setMinimumSize(160, 110)
+        self.setMinimumSize(_LEAST)
 
     @property
     def front(self) -> View | None:
         view = self._stack.currentWidget()
-        return view if isinstance(view, View) and self._kinds else None
+        return view if isinstance(view, View) and self._titles else None
 
     def cover(self, covered: bool) -> None:
-        self._stack.setVisible(not covered)
-        self.curtain.setVisible(covered)
+        self._stack.setVisible(not (covered or self.folded))
+        self.curtain.setVisible(covered and not self.folded)
+
+    def fold(self, folded: bool) -> None:
+        """Keep only the height of the tabs. Call `cover` next."""
+        self.folded, header = folded, self.enlarge.sizeHint().height() + 4
+        self.setMinimumHeight(header if folded else _LEAST.height())
+        self.setMaximumHeight(header if folded else 10**6)
 
     def show_views(
         self, kinds: Sequence[type[View]], front: Sequence[str], marks: Sequence[str] = ()
     ) -> None:
         """`marks` are the keys that enlarge the views, shown on their tabs."""
-        self.tabs.blockSignals(True)
-        if kinds != self._kinds:
-            self._kinds = kinds
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for kind in kinds:
-                index = self.tabs.addTab("")
-                self.tabs.setTabToolTip(index, kind.help.translated())
-        for index, kind in enumerate(kinds):
-            title = " ".join([*marks[index : index + 1], kind.title.translated()])
-            if self.tabs.tabText(index) != title:
-                self.tabs.setTabText(index, title)
-        keys = [kind.key for kind in kinds]
-        if keys:
-            key = next((key for key in front if key in keys), keys[0])
+        self._titles = {
+            kind: " ".join([*marks[index : index + 1], kind.title.translated()])
+            for index, kind in enumerate(kinds)
+        }
+        by_key = {kind.key: kind for kind in kinds}
+        if key := next((key for key in (*front, *by_key) if key in by_key), None):
             if key not in self.views:
-                self.views[key] = kinds[keys.index(key)](self._studio)
+                self.views[key] = by_key[key](self._studio)
                 self._stack.addWidget(self.views[key])
-            self.tabs.setCurrentIndex(keys.index(key))
             self._stack.setCurrentWidget(self.views[key])
-        self.tabs.blockSignals(False)
         self._fit_tabs()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -114,22 +114,34 @@ class Pane(QFrame):
 
     def _fit_tabs(self) -> None:
         """Tabs that do not fit wait in the menu, whose button counts them."""
-        tabs, metrics, front = self.tabs, self.tabs.fontMetrics(), self.tabs.currentIndex()
-        widths = [metrics.horizontalAdvance(tabs.tabText(k)) + 18 for k in range(tabs.count())]
+        tabs, metrics, front = self.tabs, self.tabs.fontMetrics(), type(self.front)
+        widths = {kind: metrics.horizontalAdvance(t) + 18 for kind, t in self._titles.items()}
         room = self.width() - 3 * self.enlarge.sizeHint().width() - 4
-        if sum(widths) > room:
+        if sum(widths.values()) > room:
             room -= metrics.horizontalAdvance("00")
-        shown = list(range(len(widths)))
-        while len(shown) > 1 and sum(widths[k] for k in shown) > room:
-            shown.pop(-2 if shown[-1] == front else -1)
+        shown = list(widths)
+        while len(shown) > 1 and sum(map(widths.__getitem__, shown)) > room:
+            shown.pop(-2 if shown[-1] is front else -1)
         tabs.blockSignals(True)
-        for index in range(len(widths)):
-            if tabs.isTabVisible(index) != (index in shown):
-                tabs.setTabVisible(index, index in shown)
-                tabs.setIconSize(tabs.iconSize())  # Qt lays the tabs out again only on such a call
+        if shown != self._kinds:
+            self._kinds = shown
+            while tabs.count():
+                tabs.removeTab(0)
+            for kind in shown:
+                tabs.setTabToolTip(tabs.addTab(""), kind.help.translated())
+        for index, kind in enumerate(shown):
+            if tabs.tabText(index) != self._titles[kind]:
+                tabs.setTabText(index, self._titles[kind])
+            if kind is front:
+                tabs.setCurrentIndex(index)
         tabs.blockSignals(False)
         left_out, styles = len(widths) - len(shown), Qt.ToolButtonStyle
         self.more.setText(f"+{left_out}" if left_out else self.more.accessibleName())
         self.more.setToolButtonStyle(
             styles.ToolButtonTextOnly if left_out else styles.ToolButtonIconOnly
         )
+
+    def _on_clicked(self, index: int) -> None:
+        """A click on the tab in front opens a folded pane, or gives a tall view its room again."""
+        if index >= 0 and index == self.tabs.currentIndex():
+            self.chosen.emit(self._kinds[index].key)

@@ -18,7 +18,7 @@ from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import column
+from nnstudio.ui.widgets.controls import row
 from nnstudio.ui.widgets.plot import Plot
 
 _NAMES = {
@@ -31,7 +31,7 @@ _MOST_POINTS = 200
 
 
 class _TwoPlots(View):
-    """One above the other, since they have different units. The net keeps its whole side."""
+    """Side by side, since they have different units. The net keeps its whole side."""
 
     place = Place.EDITOR
     interval = 0.08
@@ -41,7 +41,7 @@ class _TwoPlots(View):
         self._table: Table | None = None
         for plot in self.plots:
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        return column(*self.plots, spacing=0)
+        return row(*self.plots)
 
     def table(self) -> Table | None:
         return self._table

@@ -60,6 +60,7 @@ _RATE = Number(
 
 class RaceView(Study):
     key = "race"
+    needs_height = True
     title = Message("Race")
     help = Message(
         "Runs several trainers from the same first weights. The trainer that is chosen in the "

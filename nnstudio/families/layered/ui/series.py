@@ -94,6 +94,9 @@ class ForecastView(LiveView):
     def suited_options(self, project: Project) -> dict[str, Any]:
         return {"residual": isinstance(project.learning.design, LinearFilter)}
 
+    def tall(self, project: Project) -> bool:
+        return self._saved_options().residual
+
     def refresh(self, project: Project) -> None:
         assert self.form
         self.form.set_shown("baseline", project.learning.taps < project.learning.sizes[0])

@@ -43,6 +43,7 @@ class BifurcationOptions(Value, frozen=True):
 
 class BifurcationView(ParameterStudy):
     key = "bifurcation"
+    needs_height = True
     title = Message("Bifurcation")
     help = Message(
         "The limit states, regime and largest Lyapunov exponent as one parameter varies."

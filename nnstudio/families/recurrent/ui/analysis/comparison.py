@@ -134,6 +134,7 @@ def _cycling_text(run: Contender, size: int) -> str:
 
 class ComparisonView(NetworkStudy):
     key = "compare"
+    needs_height = True
     title = Message("Compare dynamics")
     help = Message("Synchronous, parallel and sequential runs from the same start.")
     hint = Message("Click a run to make it the current one. Point at it to see its guarantee.")

@@ -106,6 +106,7 @@ class TwinOptions(Value, frozen=True):
 
 class TwinsView(_RunStudy):
     key = "twins"
+    needs_height = True
     title = Message("Twin runs")
     help = Message(
         "Two runs that start very close together. They merge, keep their distance, or move apart."
