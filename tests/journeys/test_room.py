@@ -51,7 +51,7 @@ def test_the_error_curve_keeps_its_height_beside_six_pinned_runs(user):
     error = user.view("error")
     for rate in range(1, 7):
         user.type("Learning rate", rate / 100)
-        user.click("One epoch")
+        user.press("Shift+Right")
         user.settle()
         user.click("Pin this run")
     user.settle()
