@@ -77,11 +77,12 @@ class NumberTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setFrameShape(QTableView.Shape.NoFrame)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        palette = self.palette()  # or a header runs on in grey past its last name
+        palette.setColor(QPalette.ColorRole.Window, QColor(theme().paper))
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
-            header.setBackgroundRole(QPalette.ColorRole.Base)
-            header.viewport().setBackgroundRole(QPalette.ColorRole.Base)
+            header.setPalette(palette)
             header.setHighlightSections(False)  # it would ask about every cell of a selection
 
     def show_cells(self, cells: Cells) -> None:

@@ -41,7 +41,7 @@ class _TargetPlot(LiveView):
     def build(self) -> QWidget:
         self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
         self.curve = plot.curve(theme().ink)
-        self.rings, self.holes = plot.dots(theme().muted, 12), plot.dots(theme().paper, 10)
+        self.rings, self.holes = plot.dots(theme().muted, 14), plot.dots(theme().paper, 11)
         self._colours = series_colour(0), validation_colour(), series_colour(1)
         self.points = [plot.dots(colour, 8, 0.85) for colour in self._colours]
         self.output = Picker(self, "output", tr("Output"), tr("Which output to show."))

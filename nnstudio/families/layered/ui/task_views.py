@@ -21,6 +21,8 @@ from nnstudio.families.layered.ui.series import ForecastView, ResponseView
 from nnstudio.project.project import Project
 from nnstudio.ui.view import View
 
+_FEW_WEIGHTS = 30  # among more, a slice through two says little about the error's surface
+
 TASK_VIEWS: tuple[type[View], ...] = (
     *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
     *(AskView, PicturesView, FlippedPixelsView),
@@ -60,4 +62,5 @@ def suited_views(project: Project) -> tuple[str, ...]:
     if setup.trainer.counts_mistakes:
         return (*answers, "epochs", "ask") if inputs == 2 else ("epochs", *answers, "ask")
     inside = "firing" if setup.design.output == "stochastic" else "operating-points"
-    return *answers, "ask", inside, "error-surface"
+    small = weight_count(setup.sizes) <= _FEW_WEIGHTS
+    return *answers, "ask", inside, *["error-surface"] * small

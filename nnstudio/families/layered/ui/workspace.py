@@ -41,9 +41,10 @@ WORKSPACE = Workspace(
         *COMPARISON_VIEWS,
     ),
     default_views=lambda project: (
-        *["centres"] * isinstance(project.learning.design, Radial),
         *["components"] * ("components" in encoding_views(project)),
-        *("layers", "weights", "data", "worked-step"),
+        "layers",
+        *["centres"] * isinstance(project.learning.design, Radial),
+        *("weights", "data", "worked-step"),
         *suited_views(project),
         *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
         *["race"]

@@ -72,7 +72,7 @@ class _Column(QWidget):
             layout.addWidget(text)
         self.outcome.setViewportMargins(round(48 * theme().scale) * first, 0, 0, 0)
         layout.addWidget(self.outcome, 7)
-        for plot, share in ((self.states, 4), (self.energy, 7)):
+        for plot, share in ((self.states, 5), (self.energy, 7)):
             plot.setMinimumSize(50, 40)
             plot.plotItem.layout.setContentsMargins(2, 6, 8, 6)
             plot.getAxis("left").setStyle(showValues=first)
