@@ -23,6 +23,7 @@ from nnstudio.core.numbers import parse_number
 from nnstudio.project.assignment import MOST_INTERMEDIATES
 
 _BETWEEN = re.compile(r",?[\s;&]+")  # a comma with no space after it is a decimal mark
+_COMMAS_SEPARATE = re.compile(r",[-−+]|,\d+[,.]\d|\.\d+,\d")  # unless no number is written so
 
 
 def written(answer: Answer | None) -> str:
@@ -79,7 +80,10 @@ def read_working(text: str) -> tuple[Intermediate, ...]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in _BETWEEN.split(re.sub(r"[][()]", " ", text)) if word]
+    text = re.sub(r"[][()]", " ", text)
+    if _COMMAS_SEPARATE.search(text):
+        text = text.replace(",", " ")
+    return [word for word in _BETWEEN.split(text) if word]
 
 
 def _numbers(text: str) -> list[float]:

@@ -22,7 +22,10 @@ def student_project(
     questions = tuple(_posed(question, exercise, self_check) for question in exercise.questions)
     sheet = (*exercise.given(), conventions_block(exercise.description).replace(small=False))
     if setup != exercise.project.setup:
-        task += "\n\n" + tr("What you are to work out is set to zero in this project's network.")
+        task += "\n\n" + tr(
+            "What you are to work out is set to zero in this project's network. Fill it in there "
+            "before you run the network."
+        )
     assignment = Assignment(
         _code(exercise, number), title, number, setup, seed, questions, task.strip(), sheet
     )

@@ -139,6 +139,10 @@ def _mistake(answer: Numbers, given: Floats, wrong: int, tolerance: float) -> Me
         return Message("Only the diagonal is wrong.")
     if (np.abs(given - answer.values) <= _NEARLY * answer.allowed(tolerance)).all():
         return Message("That is close, but not close enough. Keep four decimals as you work.")
+    if _has_common_factor(answer, given - before, tolerance):
+        if answer.before is None:
+            return Message("All the numbers are off by the same factor.")
+        return Message("All the changes are off by the same factor.")
     if given.size == 1:
         return Message("That is not right.")
     if given.ndim == 2:
@@ -151,6 +155,17 @@ def _mistake(answer: Numbers, given: Floats, wrong: int, tolerance: float) -> Me
     if answer.labels:
         return Message("The first wrong entry is {name}.", name=answer.labels[wrong])
     return Message("The first wrong entry is number {place}.", place=wrong + 1)
+
+
+def _has_common_factor(answer: Numbers, given: Floats, tolerance: float) -> bool:
+    """As when the rate, or a division by N, is forgotten. `given` is less any values before."""
+    before = 0 if answer.before is None else answer.before
+    right = answer.values - before
+    if isinstance(answer, StateAnswer) or np.count_nonzero(right) < 2 or not np.any(given):
+        return False
+    with np.errstate(all="ignore"):
+        scaled = given * (right * right).sum() / (given * right).sum()
+    return answer.accepts(before + scaled, tolerance)
 
 
 def beside_the_key(question: Question, response: Response) -> list[Block]:
@@ -176,5 +191,8 @@ def beside_the_key(question: Question, response: Response) -> list[Block]:
         f"{given} → {value}".strip() if differs else given
         for given, value, differs in zip(typed, right, wrong, strict=True)
     ]
-    table = tuple(tuple(cells[k : k + width]) for k in range(0, len(cells), width))
-    return [Grid(names, table, tr("An arrow leads to the right entry.") if wrong.any() else "")]
+    assert isinstance(answer, MatrixAnswer)
+    rows = answer.row_labels or tuple(str(k + 1) for k in range(len(answer.values)))
+    table = tuple((name, *cells[k * width : (k + 1) * width]) for k, name in enumerate(rows))
+    caption = tr("An arrow leads to the right entry.") if wrong.any() else ""
+    return [Grid(("", *names), table, caption)]

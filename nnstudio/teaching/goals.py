@@ -53,7 +53,10 @@ def reaching(goal: Goal, given: Setup, setup: Setup, seed: int) -> Work[tuple[Ju
         if changed := changed_parts(goal, model, ready):
             part = _part(changed[0], family).translated().lower()
             return Message("This had to stay unchanged: {part}.", part=part)
-        return (yield from engine_type(ready, seed).concluding())
+        engine = engine_type(ready, seed)
+        if run := getattr(FAMILIES[family].part("questions"), "goal_run", None):
+            return (yield from run(engine, [each.fact for each in goal.conditions]))
+        return (yield from engine.concluding())
 
     deadline = time.thread_time() + LONGEST_RUN
     with closing(running()) as work:

@@ -171,7 +171,7 @@ def _without_repeats(
         file = work.submission
         student = file.sender or (work.student.casefold(), work.variant)
         original = originals.setdefault(work.digest, work)
-        copy = Message("It is an exact copy of “{name}”.", name=original.submission.name)
+        copy = Message("It is identical to “{name}”.", name=original.submission.name)
         if original is not work and not (file.sender and student not in kept):
             remarks.append((file, copy))
         elif student in kept:
@@ -181,6 +181,7 @@ def _without_repeats(
             )
         else:
             kept[student] = work
-            if original is not work:  # two students: which of them did the work is not known
+            # Of two students, it is not known which did the work. Blank files are alike anyway.
+            if original is not work and any(response.begun for response in work.responses):
                 remarks.append((file, Joined(copy, Message("Both are marked."))))
     return list(kept.values()), remarks

@@ -18,7 +18,7 @@ from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.reports.variants_dialog import VariantsDialog
 from tests.journeys.answering import enter
 from tests.journeys.dialogs import pick, shown
-from tests.teaching.hand_ins import PATTERNS, by_hand, hebb_project, made
+from tests.teaching.hand_ins import PATTERNS, by_hand, ending_by_hand, hebb_project, made
 
 # What each student gets wrong: the matrix (w), the sweep (s) or the ending (v). ? is left blank.
 FAULTS = ["", "w", "", "s", "v", "ws", "", "?", "w", "wsv", "", "s"]
@@ -42,6 +42,9 @@ def answer_variant(user, faults):
     weights, state = by_hand(setup)
     assert all(p.pixels.tolist() == PATTERNS[p.name] for p in setup.memory.stored)
     assert not setup.network.weights.any() and "hidden" in user.verdict
+    patterns = user.view("patterns")
+    user.settle()
+    assert patterns.list.unstable is None and "weights are zero" in patterns.status.text()
     if "w" in faults:
         np.fill_diagonal(weights, len(setup.memory.stored))
     enter(user, forms[0], [str(w) for w in weights.flat])
@@ -49,7 +52,7 @@ def answer_variant(user, faults):
         enter(
             user, forms[1], ["1" if x > 0 else "−1" for x in (-state if "s" in faults else state)]
         )
-        enter(user, forms[2], ["periodic" if "v" in faults else "stationary"])
+        enter(user, forms[2], ["periodic" if "v" in faults else ending_by_hand(setup)])
     assert all(form.outcome.isHidden() for form in forms)
 
 
@@ -88,7 +91,9 @@ def test_twelve_variants_are_set_answered_and_marked(user, tmp_path):
     user.click("Open their project", dialog)
     user.settle()
     (theirs,) = user.window.feature(Answers).students_windows
-    assert theirs.feature(Answers).panel.forms[2].field.cells() == ("stationary",)
+    assert theirs.feature(Answers).panel.forms[2].field.cells() == (
+        ending_by_hand(theirs.studio.project.recurrent),
+    )
     assert theirs.studio.document.path is None and theirs.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert user.project is mine and user.studio.document.modified
@@ -130,6 +135,6 @@ def test_a_large_matrix_is_pasted(user):
     key, (student,) = made(hebb_project(), Variants(1, "own"))
     user.open(student)
     table = key.answer_key.variants[0].questions[2].answer
-    assert table.values.shape == (64, 6)
+    assert table.values.shape == (64, 7)
     enter(user, user.window.feature(Answers).panel.forms[2], right_cells(table))
     assert user.project.assignment.questions[2].response.cells == right_cells(table)

@@ -35,6 +35,16 @@ def by_hand(setup):
     return weights, state
 
 
+def ending_by_hand(setup):
+    """The key of the option that says where the run comes to rest."""
+    for _ in range(10):
+        setup = setup.replace(start=by_hand(setup)[1])
+    overlaps = [pattern.pixels @ setup.start / len(setup.start) for pattern in setup.memory.stored]
+    if 1 in overlaps:
+        return f"pattern-{overlaps.index(1)}"
+    return "inverse" if -1 in overlaps else "spurious"
+
+
 def made(project, plan):
     """The key's project, and the students'."""
     exercises = finished(making_exercises(project, plan))

@@ -33,6 +33,8 @@ UPDATE = VectorAnswer([0.7, 0.1462], before=[0.5, 0.15])
         (UPDATE, "0.7 0.154", "entry is number 2"),
         (UPDATE, "0.7 0.15", "not close enough"),
         (UPDATE, "0.7", "missing"),
+        (UPDATE, "0.9 0.1424", "changes are off by the same factor"),
+        (MatrixAnswer([[0, 1 / 35], [-3 / 35, 0]]), "0 1 -3 0", "numbers are off by the same"),
         (MatrixAnswer([[0, 1], [2, 0]]), "0 1 3 1", "row 2, column 1"),
     ],
 )
@@ -54,12 +56,54 @@ def test_backpropagation_worked_to_four_decimals_passes_and_a_forgotten_slope_is
             y = (1 / (1 + np.exp(-v))).round(4)
             delta = ((y - setup.data.targets[0, 0]) * y * (1 - y)).round(4)
             inner = (delta * second[:2] * (1 if forgetful else h[:2] * (1 - h[:2]))).round(4)
-            new = setup.start - np.append(np.outer(inner, x), delta * h)
+            new = setup.start - 2 * np.append(np.outer(inner, x), delta * h)
             working = [u, h[:2], [v], [y], [delta], inner]
             cells = tuple(tuple(f"{value:.4f}" for value in each) for each in (new, *working))
             judgement = judged(problem.question, Response(cells[0], cells[1:]))
             assert judgement.right != forgetful
             assert judgement.intermediate == (5 if forgetful else None)
+        inner = delta * new[6:8] * h[:2] * (1 - h[:2])  # sent back through the new weights
+        hasty = setup.start - 2 * np.append(np.outer(inner, x), delta * h)
+        assert not problem.question.accepts(hasty)
+
+
+def problems(title, count):
+    (kind,) = (k for k in problem_kinds() if title in str(k.practice.title))
+    return [finished(kind.drawing(number)) for number in range(count)]
+
+
+def test_neural_gas_says_how_a_tie_is_ranked():
+    tied = 0
+    for problem in problems("Neural gas", 20):
+        x, weights = problem.setup.data.inputs[0], problem.setup.start.weights
+        squares = ((x - weights) ** 2).sum(axis=1)
+        if "the first counts as nearer" in problem.question.prompt:
+            squares, tied = squares + np.arange(3) / 10, tied + 1
+        nearer = (squares < squares[:, None]).sum(axis=1, keepdims=True)
+        assert problem.question.accepts(weights + 0.5 * np.exp(-nearer) * (x - weights))
+    assert tied
+
+
+def test_the_guarantee_follows_from_the_weights_and_the_updating():
+    found = set()
+    for problem in problems("guarantee", 30):
+        w, together = problem.setup.network.weights, "at once" in problem.statement[0].text
+        right = "period-2" if together else "none" if w.diagonal().min() < 0 else "stationary"
+        right = right if (w == w.T).all() else "none"
+        assert problem.question.accepts(right)
+        found.add(right)
+    assert len(found) == 3
+
+
+def test_basins_are_marked_with_the_transition_table():
+    for problem in problems("transition table", 10):
+        answer = problem.question.answer
+        moves = (answer.values[:, :3] > 0) @ [4, 2, 1]
+        ends = np.arange(8)
+        for _ in range(8):
+            ends = moves[ends]
+        ends = np.minimum(ends, moves[ends])  # a period is at most 2
+        assert answer.values[:, 3].tolist() == np.bincount(ends)[ends].tolist()
 
 
 @pytest.mark.parametrize(
@@ -72,7 +116,7 @@ def test_an_authors_answer_reads_back_as_typed(kind, text):
 
 @pytest.mark.parametrize(
     ("kind", "text"),
-    [("matrix", ""), ("vector", "1,2,3"), ("state", "1 2"), ("choice", "a\nb"), ("choice", "* a")],
+    [("matrix", ""), ("vector", "1,2,x"), ("state", "1 2"), ("choice", "a\nb"), ("choice", "* a")],
 )
 def test_an_authors_slip_is_refused(kind, text):
     with pytest.raises(InputError):
@@ -84,3 +128,8 @@ def test_a_built_in_question_is_checked(key):
     for step in LESSONS[key].steps():
         assert step.asks == (step.expects is not None), step.title
         assert not step.intermediates or isinstance(step.expects, Numbers)
+
+
+def test_an_author_may_part_numbers_with_commas_that_cannot_be_decimal_marks():
+    for text, numbers in (("1,-1,1", [1, -1, 1]), ("0.5,1", [0.5, 1]), ("0,5, -1,5", [0.5, -1.5])):
+        assert answer_text.read("vector", text).values.tolist() == numbers

@@ -61,7 +61,7 @@ def test_three_neurons_have_eight_starts_and_no_more():
     with pytest.raises(InputError, match="no stored patterns"):
         list(variants(Project(), Variants(2, "patterns")))
     with pytest.raises(InputError, match="at least one thing"):
-        made(Project(), left_out=("step", "table", "verdict"))
+        made(Project(), left_out=("step", "table", "verdict", "guarantee"))
 
 
 def test_the_transition_table_follows_from_the_printed_weights():

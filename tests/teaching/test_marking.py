@@ -10,6 +10,7 @@ import nnstudio as nn
 from nnstudio.cli import main
 from nnstudio.core.answers import Condition, Goal
 from nnstudio.core.work import finished
+from nnstudio.families import FAMILIES
 from nnstudio.files import submissions
 from nnstudio.project.assignment import Response
 from nnstudio.project.file import write_project
@@ -22,7 +23,7 @@ from tests.teaching.hand_ins import PATTERNS, answered, hebb_project, made
 
 @pytest.fixture(scope="module")
 def lab():
-    return made(hebb_project(), Variants(4, "own", left_out=("table",)))
+    return made(hebb_project(), Variants(4, "own", left_out=("table", "guarantee")))
 
 
 def packed(project):
@@ -66,7 +67,7 @@ def test_a_students_file_holds_nothing_of_the_key(lab):
 
 
 def test_a_key_made_again_or_for_more_students_fits_the_earlier_files(lab, tmp_path):
-    larger, _ = made(hebb_project(), Variants(6, "own", left_out=("table",)))
+    larger, _ = made(hebb_project(), Variants(6, "own", left_out=("table", "guarantee")))
     marks = marked(larger, tmp_path, {"a.nnstudio": packed(answered(lab[1][3], lab[0]))})
     assert [(work.variant, work.total) for work in marks.works] == [(4, 3)]
 
@@ -119,7 +120,7 @@ def test_every_file_is_marked_or_listed_with_its_cause(lab, tmp_path):
         "B_12_assignsubmission_file_/report.pdf": "not an NN Studio project",
         "D_14_assignsubmission_file_v.nnstudio.zip": "Both are marked",
         "a draft.nnstudio": "“final.nnstudio” is marked instead",
-        "final2.nnstudio": "exact copy of “final.nnstudio”",
+        "final2.nnstudio": "identical to “final.nnstudio”",
         "cut.nnstudio": "damaged",
         "empty.nnstudio": "not an NN Studio project",
         "deep.zip/b.zip/c.zip": "at most 3 deep",
@@ -156,7 +157,7 @@ def test_zips_past_the_limits_are_refused_before_they_are_unpacked(lab, tmp_path
 def test_goals_are_run_again_from_the_students_settings(tmp_path):
     goal = Goal([Condition("period", "=", 2)], ["network.weights"])
     key, (student,) = made(
-        nn.Project(), Variants(1, left_out=("step", "table", "verdict"), goal=goal)
+        nn.Project(), Variants(1, left_out=("step", "table", "verdict", "guarantee"), goal=goal)
     )
     given = student.recurrent
     swapping = given.replace(dynamics=nn.Synchronous())
@@ -190,6 +191,22 @@ def test_a_goal_that_needs_no_work_is_refused_and_an_endless_run_is_stopped(monk
     assert not judgement.right and "stopped" in str(judgement.words)
 
 
+def test_a_goals_quick_run_gives_the_facts_of_a_full_one():
+    engine_type = FAMILIES["learning"].engine_type
+    for setup in (nn.LearningSetup(), nn.LearningSetup(trainer=nn.Backprop(rate=30))):
+        full = finished(engine_type(setup, 3).concluding())
+        solved = Goal([Condition("diagnosis", "=", full.pop("diagnosis"))])
+        assert finished(engine_type(setup, 3).measuring()) == full
+        assert finished(goals.reaching(solved, setup, setup, 3))[0].right
+
+
+def test_two_untouched_files_are_not_called_copies(lab, tmp_path):
+    key, students = lab
+    names = [f"Student {k}_{k}_assignsubmission_file/a.nnstudio" for k in (1, 2)]
+    marks = marked(key, tmp_path, dict.fromkeys(names, packed(students[0])))
+    assert len(marks.works) == 2 and not marks.remarks
+
+
 def test_names_stay_text_in_the_csv(lab, tmp_path, capsys):
     key, students = lab
     nn.save(key, tmp_path / "key.nnstudio")
@@ -206,7 +223,9 @@ def test_names_stay_text_in_the_csv(lab, tmp_path, capsys):
 
 def test_weights_that_are_asked_for_are_kept_by_the_key_alone():
     goal = Goal([Condition("period", "=", 2)], ["network.weights", "network.activation"])
-    key, (student,) = made(hebb_project(), Variants(1, "own", left_out=("table",), goal=goal))
+    key, (student,) = made(
+        hebb_project(), Variants(1, "own", left_out=("table", "guarantee"), goal=goal)
+    )
     assert student.assignment.questions[-1].blank.goal.kept == ("network.activation",)
     assert key.answer_key.variants[0].questions[-1].answer == goal
 

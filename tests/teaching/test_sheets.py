@@ -36,6 +36,7 @@ RANDOM = [nn.Parallel(share=0.5), nn.Sequential("shuffled"), nn.Sequential("rand
 def handed_out(setup, count=3, **plan):
     """Each sheet's blocks, with the questions of its key."""
     project = Project(workspace=setup.family).with_setup(setup)
+    plan = {"left_out": ("guarantee",), **plan}
     exercises = finished(making_exercises(project, Variants(count, **plan)))
     for block in answer_key(exercises, "", Variants()):
         if isinstance(block, Grid):  # a chance can truly be that small
@@ -53,8 +54,9 @@ def check_whole_key(blocks, questions):
     for question in built:
         assert np.array_equal(cells(question.working[0]), sheet.table)
     assert step.answer.accepts(sheet.sweep(sheet.start), 1e-12)
-    assert table.answer.accepts(list(sheet.transitions().values()), 1e-12)
     basins = Counter(sheet.fate(state)[1] for state in sheet.transitions())
+    rows = [[*to, basins[sheet.fate(x)[1]]] for x, to in sheet.transitions().items()]
+    assert table.answer.accepts(rows, 1e-12)
     assert sorted(int(row[3]) for row in table.working[1].rows) == sorted(basins.values())
     for row, x in zip(table.working[0].rows, sheet.transitions(), strict=True):
         fields = (sheet.weights @ x + sheet.bias).astype(float)
@@ -62,7 +64,7 @@ def check_whole_key(blocks, questions):
     if len(sheet.fate(sheet.start)[1]) > 1:
         assert verdict.accepts("periodic")
     elif "Blocks" not in sheet.facts:  # which may flip a neuron and flip it back
-        assert verdict.accepts("stationary")
+        assert re.fullmatch(r"stationary|pattern-\d|inverse|spurious", verdict.answer.right)
 
 
 @pytest.mark.parametrize("dynamics", FIXED, ids=repr)

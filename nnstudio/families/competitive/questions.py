@@ -60,6 +60,8 @@ def _first_step(setup: CompetitiveSetup, seed: int) -> Work[Question]:
             np.linalg.norm(rows[step.row] - step.before, axis=1),
             None,
         )
+        if isinstance(setup.rule, NeuralGas) and len(np.unique(values.round(9))) < len(values):
+            prompt += " " + tr("Of two neurons that tie, the first counts as nearer.")
         heading = tr("Neuron")
     else:
         prompt = tr("Find each pattern's winner, and then the weights after one epoch of k-means.")

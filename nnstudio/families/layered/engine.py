@@ -326,15 +326,27 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
         return self._setup.stop.last_epoch * self.pace
 
     def concluding(self) -> Work[dict[str, Any]]:
+        yield from self._finishing()
+        while self.judge():
+            yield
+        assert self._verdict
+        return {"diagnosis": self._verdict.name, **self._facts()}
+
+    def measuring(self) -> Work[dict[str, Any]]:
+        """The facts but for the diagnosis. It is quicker, as no curve is kept for one."""
+        self._history = self._history.replace(stride=2**52, path_stride=2**52)
+        yield from self._finishing()
+        return self._facts()
+
+    def _finishing(self) -> Work[None]:
         def go_to(patterns: int) -> bool:
             self.advance(PHASES * patterns - self.position)
             return not self.ending()
 
         yield from in_slices(self._training, self._setup.stop.last_epoch, self._task.cost, go_to)
         self._judge_afresh()
-        while self.judge():
-            yield
-        assert self._verdict
+
+    def _facts(self) -> dict[str, Any]:
         with np.errstate(all="ignore"):
             frame = self.frame()
             results = frame.results
@@ -348,7 +360,6 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             }
         (weights, biases), kept = unflattened(frame.weights, self._setup.sizes), self._kept()
         return {
-            "diagnosis": self._verdict.name,
             "epochs": self._epoch,
             "error": float(kept.training_error if kept else self._history.recent[-1]),
             **({"best_epoch": self._best.epoch} if self._best else {}),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
+from nnstudio.core.answers import BY_HAND
 from nnstudio.core.blocks import Block, Words
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.grids import exact
@@ -39,7 +40,16 @@ def _delta_rule(rng: Generator) -> LearningSetup:
 
 
 def _backpropagation(rng: Generator) -> LearningSetup:
-    return one_pattern(rng, Layers((2,), "logistic"), Backprop(rate=1), rng.choice([0, 1]))
+    """Drawn so that sending δ back through the new weights, the usual slip, is not passed."""
+    while True:
+        setup = one_pattern(rng, Layers((2,), "logistic"), Backprop(rate=2), rng.choice([0, 1]))
+        assert setup.start is not None
+        x, target = np.append(setup.data.inputs[0], 1), setup.data.targets[0, 0]
+        hidden = 1 / (1 + np.exp(-setup.start[:6].reshape(2, 3) @ x))
+        y = 1 / (1 + np.exp(-setup.start[6:] @ np.append(hidden, 1)))
+        step = 2 * (y - target) * y * (1 - y)
+        if step**2 * (hidden**2 * (1 - hidden)).max() * np.abs(x).max() > 1.5 * BY_HAND:
+            return setup
 
 
 def _stated(setup: LearningSetup, seed: int, rule: str) -> Sequence[Block]:
@@ -72,8 +82,8 @@ def _gradient_rule(setup: LearningSetup, seed: int) -> Sequence[Block]:
     )
     if len(setup.sizes) > 2:
         rule += " " + tr(
-            "A hidden neuron has δ = y (1 − y) w δ′, where w leads to the output and δ′ is the "
-            "output's."
+            "A hidden neuron has δ = y (1 − y) w δ′, where w is its old weight to the output, and "
+            "δ′ is the output's."
         )
     return _stated(setup, seed, rule)
 

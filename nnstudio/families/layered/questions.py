@@ -1,6 +1,7 @@
 """What can be asked of training, answered by the engine that the window runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -175,6 +176,10 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
         ),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
+
+
+def goal_run(engine: LearningEngine, facts: Collection[str]) -> Work[dict[str, Any]]:
+    return engine.concluding() if "diagnosis" in facts else engine.measuring()
 
 
 TOPICS = (

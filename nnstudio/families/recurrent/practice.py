@@ -36,6 +36,15 @@ def _any_ending(rng: Generator) -> RecurrentSetup:
     return _synchronous(rng, 3) if rng.random() < 0.7 else _sequential(rng, 3)
 
 
+def _any_guarantee(rng: Generator) -> RecurrentSetup:
+    setup = (_synchronous if rng.random() < 0.5 else _sequential)(rng, 3)
+    weights = setup.network.weights.copy()
+    if rng.random() < 0.5:  # a self-link, or a pair that is no longer symmetric
+        weights[tuple(rng.integers(3, size=2))] += rng.choice([-1, 1])
+    network = setup.network.replace(weights=weights)
+    return setup.replace(network=network, symmetric=False, no_self_links=False)
+
+
 def _stochastic(rng: Generator) -> RecurrentSetup:
     setup = _sequential(rng, 3)
     return setup.replace(
@@ -105,3 +114,4 @@ STEPS = (
 )
 TABLES = (Practice(Message("Hopfield: the transition table"), _any_ending, _network),)
 VERDICTS = (Practice(Message("Hopfield: how the run ends"), _any_ending, _with_start),)
+GUARANTEES = (Practice(Message("Hopfield: the guarantee"), _any_guarantee, _network),)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnstudio.core.answers import (
+    ChoiceAnswer,
     Intermediate,
     MatrixAnswer,
     NumberAnswer,
@@ -23,14 +24,17 @@ from nnstudio.families.recurrent.analysis.state_kernels import CHANCE
 from nnstudio.families.recurrent.analysis.states import exploring
 from nnstudio.families.recurrent.dynamics import is_random
 from nnstudio.families.recurrent.engine import RecurrentEngine
+from nnstudio.families.recurrent.memory.recall import stored_as
 from nnstudio.families.recurrent.setup import RecurrentSetup
-from nnstudio.families.recurrent.simulation.guarantees import has_energy
-from nnstudio.families.recurrent.simulation.limit_state import REGIME_LABELS
+from nnstudio.families.recurrent.simulation.guarantees import guarantee, has_energy
+from nnstudio.families.recurrent.simulation.limit_state import REGIME_LABELS, Limit
+from nnstudio.families.recurrent.verdict import two_sided
 from nnstudio.families.recurrent.words import weight_table
 
 MOST_STATES = 64
 _MOST_TICKS = 32
 _LARGEST_MATRIX = 64
+_MOST_NAMED = 30  # patterns, as options of a choice
 
 
 def _weights(setup: RecurrentSetup, _seed: int) -> Work[Question]:
@@ -178,10 +182,13 @@ def _transitions(setup: RecurrentSetup, _seed: int) -> Work[Question]:
         answer = NumberAnswer(np.array(len(attractors)), (tr("Attractors"),))
         entry = tr("Enter how many attractors there are.")
     else:
-        entry = tr("In each row, enter the state one sweep later.")
+        entry = tr(
+            "In each row, enter the state one sweep later, and the size of the basin it lies in."
+        )
+        basins = [attractor.basin_size for attractor in space.attractors]
         answer = MatrixAnswer(
-            np.array([row.following[-1] for row in transitions]),
-            tuple(numbered("x", network.size)),
+            np.array([[*row.following[-1], basins[row.fate]] for row in transitions]),
+            (*numbered("x", network.size), tr("Basin")),
             row_labels=tuple(state_text(network, row.state) for row in transitions),
         )
     return Question(prompt, answer, (table, grid(headers, attractors)), entry=entry)
@@ -205,11 +212,62 @@ def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
     if limit and limit.regime == "stationary" and network.size <= PRINTED_NEURONS:
         state = limit.state if network.kind.discrete else limit.state.round(4)
         working.append(Words(f"({figures(state)})", tr("Final state:")))
-    prompt = tr("How does the run from the start end? Which guarantee applies?")
+    prompt = tr("How does the run from the start end?")
     by_hand = network.kind.has_ties and not is_random(setup.dynamics, network.size)
-    if network.activation != "stochastic" and not (by_hand and network.size <= PRINTED_NEURONS):
+    if by_hand and network.size <= PRINTED_NEURONS:
+        working[:0] = _sweeps(setup, seed, limit)
+    elif network.activation != "stochastic":
         prompt += " " + tr("This needs the computer: run your project file.")
-    return Question(prompt, verdict_choice(verdict, REGIME_LABELS), tuple(working))
+    answer = _with_recall(verdict_choice(verdict, REGIME_LABELS), setup, limit)
+    return Question(prompt, answer, tuple(working))
+
+
+def _sweeps(setup: RecurrentSetup, seed: int, limit: Limit | None) -> list[Block]:
+    """The states up to the first that repeats, if they are few."""
+    if not limit or limit.transient is None:
+        return []
+    if (count := limit.transient + (limit.period or 1)) > _MOST_TICKS:
+        return []
+    engine, states = RecurrentEngine(setup, seed), [setup.start]
+    for _ in range(count):
+        engine.advance(engine.next_round() - engine.position)
+        states.append(engine.frame().state)
+    path = " → ".join(state_text(setup.network, state) for state in states)
+    return [Words(path, tr("After each sweep:"))]
+
+
+def _with_recall(regimes: ChoiceAnswer, setup: RecurrentSetup, limit: Limit | None) -> ChoiceAnswer:
+    """A memory nearly always comes to rest, so the question is where."""
+    network, stored = setup.network, setup.memory.stored
+    if not limit or not 0 < len(stored) <= _MOST_NAMED or network.activation == "stochastic":
+        return regimes
+    options = {
+        f"pattern-{k}": tr("It recalls “{name}”", name=pattern.name)
+        for k, pattern in enumerate(stored)
+    }
+    options["inverse"] = tr("It rests in the inverse of a pattern")
+    options["spurious"] = tr("It rests in another, spurious state")
+    options |= {key: words for key, words in regimes.options if key != "stationary"}
+    right = regimes.right
+    if right == "stationary":
+        place, sign = stored_as(two_sided(setup), limit.state, stored)
+        right = {1: f"pattern-{place}", -1: "inverse", 0: "spurious"}[sign]
+    return ChoiceAnswer(tuple(options.items()), right)
+
+
+def _guarantee(setup: RecurrentSetup, _seed: int) -> Work[Question]:
+    yield
+    found = guarantee(setup.network, setup.dynamics)
+    options = (
+        {"gibbs": tr("Gibbs's law"), "peretto": tr("Peretto's law")}
+        if setup.network.activation == "stochastic"
+        else {"stationary": tr("Every run ends stationary"), "period-2": tr("The period is 1 or 2")}
+    )
+    return Question(
+        tr("Which is the strongest guarantee that applies?"),
+        ChoiceAnswer((*options.items(), ("none", tr("No guarantee"))), found.outcome or "none"),
+        (Words(found.message.translated()),),
+    )
 
 
 TOPICS = (
@@ -234,6 +292,14 @@ TOPICS = (
         practice=practice.TABLES,
     ),
     verdict_topic(_verdict, practice.VERDICTS),
+    Topic(
+        "guarantee",
+        _guarantee,
+        Message("Ask for the guarantee"),
+        Message("What theory promises for these weights and this updating."),
+        practice=practice.GUARANTEES,
+        usual=lambda setup: False,  # every variant has the same one
+    ),
 )
 FACTS = {
     "regime": Fact(Message("Regime"), REGIME_LABELS),

@@ -63,7 +63,7 @@ def verdict_of(
 
 def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start: bool) -> Verdict:
     """Coming to rest is a success only at the pattern that the cue was nearest to."""
-    network, stored = _two_sided(setup), setup.memory.stored
+    network, stored = two_sided(setup), setup.memory.stored
     place, sign = stored_as(network, limit.state, stored)
     if sign <= 0:
         return replace(verdict, headline=Message("Spurious state"), colour="not-recalled")
@@ -75,7 +75,7 @@ def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start
     return verdict
 
 
-def _two_sided(setup: RecurrentSetup) -> Network:
+def two_sided(setup: RecurrentSetup) -> Network:
     """In continuous time only the side of each potential matters."""
     return setup.network.replace(activation="tanh") if setup.continuous else setup.network
 
@@ -118,7 +118,7 @@ def _rest(setup: RecurrentSetup, limit: Limit) -> list[Message]:
         )
     if not (stored := setup.memory.stored):
         return [sentence]
-    return [sentence, recognised(_two_sided(setup), limit.state, stored)]
+    return [sentence, recognised(two_sided(setup), limit.state, stored)]
 
 
 def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:

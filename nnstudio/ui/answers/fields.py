@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -82,8 +82,9 @@ class AnswerField(QWidget):
         except InputError as error:
             self.refused.emit(error.message)
             return True
-        for (i, j), value in np.ndenumerate(block):
-            cells[top + i, left + j] = exact(float(value))
+        texts = {value: exact(value) for value in set(block.ravel().tolist())}
+        for i, values in enumerate(block.tolist(), top):
+            cells[i, left : left + len(values)] = [texts[value] for value in values]
         self._fill(list(cells.flat))
         self.edited.emit()
         return True
@@ -180,19 +181,20 @@ class NumberSheet(AnswerField):
         described(table, self.name, tr("Type the numbers, or paste them all at once."))
         table.setVerticalHeaderLabels(list(blank.row_labels if matrix else blank.labels))
         table.setHorizontalHeaderLabels(list(blank.labels) if matrix else [""])
-        table.horizontalHeader().setDefaultSectionSize(round(52 * theme().scale))
+        table.horizontalHeader().setDefaultSectionSize(
+            self.fontMetrics().horizontalAdvance("−0.0000") + 12
+        )
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         table.setFixedHeight(round(220 * theme().scale))
-        self._fill([""] * blank.size)
-        table.itemChanged.connect(self.edited)
+        self._cells = [""] * blank.size  # reading them from the table at each edit is slow
+        table.itemChanged.connect(self._take_item)
         table.addAction(tr("Paste")).triggered.connect(self._paste_here)
         table.installEventFilter(self)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.rows.addWidget(table)
 
     def cells(self) -> tuple[str, ...]:
-        items = (self.table.item(*divmod(k, self._width)) for k in range(self.blank.size))
-        return tuple(item.text() if item else "" for item in items)
+        return tuple(self._cells)
 
     def mark(self, cell: int | None) -> None:
         if cell is not None:
@@ -207,6 +209,10 @@ class NumberSheet(AnswerField):
             self._paste_here()
         return True
 
+    def _take_item(self, item: QTableWidgetItem) -> None:
+        self._cells[item.row() * self._width + item.column()] = item.text()
+        self.edited.emit()
+
     def _paste_here(self) -> None:
         index = max(0, self.table.currentRow() * self._width + self.table.currentColumn())
         if not self.paste_block(index):
@@ -214,10 +220,12 @@ class NumberSheet(AnswerField):
             self.table.setItem(*divmod(index, self._width), QTableWidgetItem(text))
 
     def _fill(self, cells: Sequence[str]) -> None:
-        self.table.blockSignals(True)
-        for index, text in enumerate(cells):
-            self.table.setItem(*divmod(index, self._width), QTableWidgetItem(text))
-        self.table.blockSignals(False)
+        with QSignalBlocker(self.table.model()):  # or each cell is announced and laid out
+            for index, (text, old) in enumerate(zip(cells, self._cells, strict=True)):
+                if text != old:
+                    self.table.setItem(*divmod(index, self._width), QTableWidgetItem(text))
+        self._cells = list(cells)
+        self.table.viewport().update()
 
 
 class StateButtons(AnswerField):

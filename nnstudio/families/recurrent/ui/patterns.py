@@ -222,13 +222,17 @@ class PatternsView(View):
         memory = self.studio.project.recurrent.memory
         if len(found.unstable_pixels) != len(self.list.patterns):
             return
-        self.list.unstable = found.unstable_pixels
-        self.list.viewport().update()
         by_hand, count = memory.weights_from == "hand", len(memory.stored)
+        # As in an exercise that asks for the weights: every state then ties, which shows nothing.
+        unstored = by_hand and not self.studio.project.recurrent.network.weights.any()
+        self.list.unstable = None if unstored else found.unstable_pixels
+        self.list.viewport().update()
         status: Message = Plural(
             "{n} pattern is stored, and stable.", "All {n} stored patterns are stable.", n=count
         )
-        if by_hand:
+        if unstored:
+            status = Message("The weights are zero: no pattern is stored in them.")
+        elif by_hand:
             status = Message("The weights were edited by hand, and no longer follow this list.")
         elif not count:
             status = Message("No pattern is ticked, so the weights are zero.")
