@@ -170,7 +170,7 @@ def _has_common_factor(answer: Numbers, given: Floats, tolerance: float) -> bool
 
 def beside_the_key(question: Question, response: Response) -> list[Block]:
     """A response and the right answer, for the lecturer."""
-    answer, theirs, key = question.answer, tr("Answered"), tr("Right answer")
+    answer, theirs, key = question.answer, tr("Student's answer"), tr("Right answer")
     if isinstance(answer, ChoiceAnswer):
         words = dict(answer.options)
         return [
@@ -194,5 +194,5 @@ def beside_the_key(question: Question, response: Response) -> list[Block]:
     assert isinstance(answer, MatrixAnswer)
     rows = answer.row_labels or tuple(str(k + 1) for k in range(len(answer.values)))
     table = tuple((name, *cells[k * width : (k + 1) * width]) for k, name in enumerate(rows))
-    caption = tr("An arrow leads to the right entry.") if wrong.any() else ""
+    caption = tr("An arrow points from each wrong entry to the right one.") if wrong.any() else ""
     return [Grid(("", *names), table, caption)]

@@ -72,7 +72,7 @@ def test_a_student_predicts_reveals_and_goes_on(user):
 def test_a_scene_does_not_lose_the_students_changes(user):
     begin(user, "four-regimes")
     user.type("Gain", "0,77")
-    user.click("Set the scene")
+    user.click("Set up this step")
     assert user.project.recurrent.network.gain == 0.3
     user.click("Next step")
     user.studio.playback.pause()
@@ -127,7 +127,7 @@ def test_the_energy_plot_keeps_the_guarantee_back_until_reveal(user):
     user.settle()
     assert list(user.view("energy").table().headers[1:]) == ["E"]
     user.press("F8")
-    user.wait(lambda: list(user.view("energy").table().headers[1:]) == ["E: never rises"])
+    user.wait(lambda: list(user.view("energy").table().headers[1:]) == ["E never rises"])
 
 
 def test_the_raster_shows_the_start_of_a_lone_neuron(user):
@@ -169,7 +169,7 @@ def test_a_lecturer_writes_a_lesson_and_hands_it_out(user, tmp_path):
     assert "weights" not in user.project.layout.controls != ()
     user.click("Reveal")
     user.settle()
-    assert "Six." in text(user) and "Period 6" in user.verdict
+    assert "Six." in text(user) and "period is 6" in user.verdict
     assert user.studio.snapshot.position == 12
 
 

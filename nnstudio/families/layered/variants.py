@@ -10,6 +10,7 @@ from nnstudio.core.messages import InputError
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.work import Work
 from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.layer_objective import pass_cost
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
@@ -34,16 +35,18 @@ def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
 
 def check(setup: LearningSetup, plan: Variants) -> None:
     if plan.varied not in variable_parts(setup):
-        raise InputError("In Learning, the start is the first weights: vary those.")
+        raise InputError("For this network, vary the first weights instead of the start.")
     if max(setup.data.size, weight_count(setup.sizes)) > MAX_NUMBERS:
         raise InputError(
-            "Variants have at most {limit} weights, and as many numbers of data.", limit=MAX_NUMBERS
+            "A variant can have at most {limit} weights, and at most that many numbers in its "
+            "data.",
+            limit=MAX_NUMBERS,
         )
 
 
 def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> LearningSetup:
     setup = setup.replace(pinned=())
-    weights = setup.first_network(seed).flat
+    weights = first_network(setup, seed).flat
     if plan.varied == "weights":
         return setup.replace(
             start=similar_numbers(weights if weights.any() else weights + 0.5, rng)

@@ -47,7 +47,8 @@ class ErrorView(View):
     title = Message("Error")
     help = Message(
         "The error after each epoch. The other parts' errors are scaled to the number of training "
-        "patterns. Upright lines mark changes of the settings, and the level one is the goal."
+        "patterns. Vertical lines mark changes of the settings, and the horizontal line is the "
+        "goal."
     )
     place = Place.LOWER
     interval = 0.04
@@ -241,7 +242,8 @@ def _settings(frame: Frame) -> str:
     parts.append("-".join(map(str, setup.sizes)))
     if setup.start is not None:
         parts.append(f"|w| ≤ {short(float(np.abs(setup.start).max()), 3)}")
-    facts = [(tr("Seed"), str(frame.seed)), *declared_facts(setup.trainer)]
+    used = set(setup.trainer.__struct_fields__) - set(setup.unused_settings)
+    facts = [(tr("Seed"), str(frame.seed)), *declared_facts(setup.trainer, used)]
     facts += declared_facts(setup.design) + declared_facts(setup.preparation)
     parts += [f"{name}: {value}" for name, value in facts if name != RATE.label.translated()]
     return ", ".join(parts)

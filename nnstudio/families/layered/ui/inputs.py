@@ -8,6 +8,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered.edits import check_typed, with_data
+from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.network import layer_tables, weight_count
 from nnstudio.families.layered.problems import problem_of
@@ -19,7 +20,8 @@ from nnstudio.ui.studio import Studio
 
 
 def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
-    studio.edit_afresh(Message("Import data"), lambda _: with_data(studio.project.learning, data))
+    setup, seed = studio.project.learning, studio.project.seed
+    studio.edit_afresh(Message("Import data"), lambda _: with_data(setup, data, seed=seed))
 
 
 def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:
@@ -29,7 +31,7 @@ def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:
 def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
     """A file of numbers cannot say whether the scaling is worked into them, so the user does."""
     setup, seed, layer = studio.project.learning, studio.project.seed, weights.layer
-    scaling = problem_of(setup, seed).scaling(setup.first_network(seed))
+    scaling = problem_of(setup, seed).scaling(first_network(setup, seed))
     take = partial(_set_layer, studio, layer)
     if not scaling.touches(layer):
         take(weights.table)
@@ -37,7 +39,7 @@ def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:
     ask(
         window,
         tr("The data is scaled before the network sees it. Do these weights include the scaling?"),
-        tr("Those from File > Export do. Those that the Weights view shows do not."),
+        tr("Weights from File > Export include it. Those in the Weights view do not."),
         {
             tr("They include it"): lambda: take(scaling.scaled_table(weights.table, layer)),
             tr("They are for scaled data"): lambda: take(weights.table),
