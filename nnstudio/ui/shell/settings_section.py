@@ -51,4 +51,4 @@ class SettingsSection(QWidget):
                 rare += [form.parameters[name].label.translated() for name in form.rare_names()]
         self.more.setVisible(bool(rare))
         self.more.setText(tr("Show fewer") if self.unfolded else tr("More…"))
-        self.more.setToolTip(", ".join(rare))
+        self.more.setToolTip(", ".join(rare) or self.more.accessibleName())
