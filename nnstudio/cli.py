@@ -36,12 +36,17 @@ def _window_parser() -> argparse.ArgumentParser:
 def _run_parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="nnstudio run", description="Run without a window; print the verdict.")
     add = parser.add_argument
-    add("file", metavar="FILE", help="a project, a weight matrix, or with --target a table of data")
+    add(
+        "file",
+        metavar="FILE",
+        help="a project, a matrix, or with --target or --method a table",
+    )
     add("--json", action="store_true", help="print the facts as JSON")
     add("--save", metavar="OUT", type=Path, help="also save the finished run, as a .nnstudio file")
     for family in FAMILIES.values():
         for name, details in family.options.items():
-            add(f"--{name}", **details)
+            if "borrowed" not in details:  # from the family that declares it
+                add(f"--{name}", **details)
     add("--seed", type=int)
     return _with_reading(parser)
 

@@ -26,12 +26,10 @@ def lighthouse() -> Dataset:
 
 def _texture(x: Floats, y: Floats, frequency: float) -> Floats:
     """Waves in many directions, each shorter and weaker than the last."""
-    total = np.zeros((y.size, x.size))
-    for k in range(9):
-        turn, pace = 2.4 * k, frequency * 1.32**k
-        u, v = pace * np.cos(turn) * x + k * k, pace * np.sin(turn) * y
-        total += 0.85**k * (np.sin(u) * np.cos(v) + np.cos(u) * np.sin(v))
-    return total / 3
+    k = np.arange(9)[:, None]
+    turn, pace = 2.4 * k, frequency * 1.32**k
+    u, v = pace * np.cos(turn) * x + k * k, pace * np.sin(turn) * y.T
+    return ((0.85**k * np.cos(v)).T @ np.sin(u) + (0.85**k * np.sin(v)).T @ np.cos(u)) / 3
 
 
 def _sky(x: Floats, y: Floats) -> Floats:

@@ -46,8 +46,12 @@ def run_file(options: Namespace) -> str:
 
 
 def _bare_project(path: Path, options: Namespace) -> Project:
-    """Of the last family that one of the options belongs to, or else of the first."""
-    named = [key for key in FAMILIES if _given(options, key)]
+    """Of the last family that declares one of the options, or else of the first."""
+    named = [
+        key
+        for key, family in FAMILIES.items()
+        if any("borrowed" not in family.options[name] for name in _given(options, key))
+    ]
     family = FAMILIES[named[-1] if named else Project().workspace]
     with _naming_options(["part", "decimal", *family.options]):
         return Project().with_setup(family.part("command").setup_from(path, options))

@@ -138,3 +138,14 @@ def test_an_own_table_lands_here_and_can_be_stepped_and_dragged(student, tmp_pat
     text = look(user, "competitive-step").text.toPlainText()
     assert f"Neuron {winner + 1} wins" in text
     assert f"{(0.9 * before + 0.1 * x)[winner, 0].round(4):g}" in text
+
+
+def test_rows_with_words_can_be_pasted_to_ask_about(student):
+    user = student
+    user.choose("Method", "k-means")
+    rows = ["1\tclay\tweed", "2\tclay\tweed", "8\tsand\ttree", "9\tsand\ttree"]
+    paste(user, "\n".join(["size\tsoil\tkind", *rows]), look(user, "competitive-data").cells)
+    run_to_the_end(user)
+    ask = look(user, "ask-winners")
+    paste(user, "soil\tsize\nsand\t8.5\nclay\t1.5", ask.cells)
+    assert [(row[1], row[-1]) for row in ask.table().rows] == [("tree", 0), ("weed", 0)]

@@ -9,6 +9,7 @@ from nnstudio.core.engine import Verdict
 from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.work import Work, quietly
 from nnstudio.families.competitive import remedies
+from nnstudio.families.competitive.edits import MOST_CITIES
 from nnstudio.families.competitive.measures import Measures, measuring
 from nnstudio.families.competitive.problem import Problem
 from nnstudio.families.competitive.remedies import Remedy
@@ -31,6 +32,7 @@ _TORN = 0.2  # of the patterns
 _STRAYED = 3  # times the diagonal of the box round the data and the first weights
 _WORSE = 1.25  # times the error that usual settings reach
 _WORSE_MAP = 1.6
+_LONGER_TOUR = 1.1
 _NEGLIGIBLE = 0.03  # of the error of a single neuron
 _FEWER_RIGHT = 0.1  # of the patterns
 _BUDGET = 1e10  # multiplications for all the trials: a second or two
@@ -165,6 +167,12 @@ class _Trials:
             return Message(
                 "The usual settings get {share:.0%} of the training patterns right.", share=other
             )
+        if measures.is_tour:  # only the order counts, however near the neurons come
+            if measures.tour_length <= _LONGER_TOUR * usual.tour_length:
+                return None
+            return Message(
+                "Usual settings find a tour of length {length:.5g}.", length=usual.tour_length
+            )
         limit = (_WORSE_MAP if setup.is_map else _WORSE) * usual.error
         if measures.error <= max(limit, usual.error + _NEGLIGIBLE * self.problem.spread):
             return None
@@ -245,7 +253,7 @@ def result_words(measures: Measures) -> Message:
             test=test,
         )
     if measures.is_tour:
-        return Message("The tour's length is {length:.5g}.", length=float(measures.legs.sum()))
+        return Message("The tour's length is {length:.5g}.", length=measures.tour_length)
     return error_words(measures.error, measures.topographic_error)
 
 
@@ -263,6 +271,8 @@ def _remark(ended: Ended) -> Message:
     measures, setup = ended.measures, ended.setup
     if measures.is_tour:
         return Message("A ring finds a short tour, but not always the shortest. Try other seeds.")
+    if setup.is_ring and setup.training_count <= MOST_CITIES:
+        return Message("For a short tour, use at least as many neurons as patterns.")
     if setup.classifies:
         assert measures.problem.labels is not None
         return Message(

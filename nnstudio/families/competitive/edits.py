@@ -26,7 +26,7 @@ from nnstudio.families.competitive.setup import (
 _STEPS = 10_000  # presentations, in which a map of usual size orders itself
 _UNEVEN = 10  # times: inputs whose deviations differ by more are scaled
 _NEURONS_A_CITY = 3
-_MOST_CITIES = 100  # more rows than this are a cloud, which a ring follows loosely
+MOST_CITIES = 300  # more rows than this are a cloud, which a ring follows loosely
 _CLUSTERS = {"three-blobs": 3, "iris": 3, "digits": 10}
 
 
@@ -49,7 +49,7 @@ def suited(data: Dataset, method: str = "kohonen", **fields: Any) -> Competitive
         side = min(10, math.isqrt(most), max(2, math.isqrt(count)))
         layer = fields.pop("layer", CompetitiveLayer(rows=side, columns=side))
         setup = CompetitiveSetup(data, rule, layer, epochs, **fields)
-        return setup.replace(rule=Kohonen(radius=suited_radius(setup.grid), last_radius=0.7))
+        return setup.replace(rule=usual_map_rule(setup))
     neurons, first = _CLUSTERS.get(source.key if source else "", 8), "spread"
     if kind is LVQ:
         check_classes(data)
@@ -77,10 +77,17 @@ def _is_uneven(data: Dataset) -> bool:
 def as_ring(setup: CompetitiveSetup) -> CompetitiveSetup:
     """A few neurons for each city, and a last radius that lets one of them reach it."""
     count = len(setup.data)
-    tour = count <= _MOST_CITIES
-    layer = CompetitiveLayer("ring", neurons=_NEURONS_A_CITY * min(count, _MOST_CITIES))
-    rule = Kohonen((0.5, 0.1 if tour else 0.02), (max(1, layer.neurons / 4), 0.3 if tour else 0.7))  # type: ignore[arg-type]
-    return setup.replace(rule=rule, layer=layer, start=None, epochs=suited_epochs(count))
+    tour = count <= MOST_CITIES
+    layer = CompetitiveLayer("ring", neurons=_NEURONS_A_CITY * count if tour else MOST_CITIES)
+    ring = setup.replace(rule=Kohonen(), layer=layer, start=None, epochs=suited_epochs(count))
+    on_a_plane = tour and setup.data.inputs.shape[1] == 2  # scaling would stretch its distances
+    return ring.replace(rule=usual_map_rule(ring), scaled=setup.scaled and not on_a_plane)
+
+
+def usual_map_rule(setup: CompetitiveSetup) -> Kohonen:
+    rule = Kohonen(radius=suited_radius(setup.grid), last_radius=0.7)
+    tour = setup.is_ring and setup.training_count <= setup.neuron_count
+    return rule.replace(last_rate=0.1, last_radius=0.3) if tour else rule
 
 
 def built_in(key: str, method: str = "kohonen") -> CompetitiveSetup:
@@ -109,6 +116,9 @@ def with_method(setup: CompetitiveSetup, method: str) -> CompetitiveSetup:
         return setup
     kept = {name: getattr(setup, name) for name in ("source", "row_names", "scaled", "restarts")}
     chosen = suited(setup.data, method, **kept)
+    if setup.layer.layout == "ring" and setup.data.labels is None:  # cities keep their ring
+        layer = chosen.layer.replace(layout="ring")
+        chosen = as_ring(chosen) if chosen.is_map else chosen.replace(layer=layer)
     if any(each.is_map or each.classifies for each in (setup, chosen)):
         return chosen
     return with_layer(chosen, neurons=setup.layer.neurons, first=setup.layer.first).replace(
@@ -125,7 +135,7 @@ def with_data(
     )
     method = "kohonen" if method == "lvq" and data.labels is None else method
     chosen = suited(data, method, row_names=tuple(names), restarts=setup.restarts)
-    return as_ring(chosen.replace(scaled=False)) if setup.is_ring and chosen.is_map else chosen
+    return as_ring(chosen) if setup.is_ring and chosen.is_map else chosen
 
 
 def with_layer(setup: CompetitiveSetup, **changes: Any) -> CompetitiveSetup:
@@ -137,6 +147,9 @@ def with_layer(setup: CompetitiveSetup, **changes: Any) -> CompetitiveSetup:
     edited = setup.replace(layer=setup.layer.replace(**changes), start=None)
     if edited.layer == setup.layer:
         return setup
+    if setup.is_ring and not edited.is_ring and setup.rule == usual_map_rule(setup):
+        scaled = setup.scaled or (setup.source is None and _is_uneven(setup.data))
+        return edited.replace(rule=usual_map_rule(edited), scaled=scaled)
     if hasattr(setup.rule, "radius") and setup.rule.radius == _usual_radius(setup):
         return edited.replace(rule=setup.rule.replace(radius=_usual_radius(edited)))
     return edited

@@ -167,7 +167,7 @@ class CompetitiveEngine(Engine[CompetitiveSetup, CompetitiveCheckpoint]):
             "hits": measures.hits.tolist(),
         }
         if self._setup.is_ring:
-            facts |= {"tour": measures.tour.tolist(), "tour_length": float(measures.legs.sum())}
+            facts |= {"tour": measures.tour.tolist(), "tour_length": measures.tour_length}
         return facts
 
 

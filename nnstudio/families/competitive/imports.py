@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
+from nnstudio.files.gaps import DROP
 from nnstudio.files.imports import Choices, Importer, ImportPreview
 from nnstudio.files.kinds import Kind
 from nnstudio.files.patterns import drawings_in
@@ -16,6 +17,7 @@ from nnstudio.files.roles import (
 )
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source, text_source
+from nnstudio.files.targets import TARGET_ROLES
 from nnstudio.files.untargeted_import import read_untargeted, untargeted_summary
 
 _MOST_NAMES = 10_000
@@ -39,12 +41,16 @@ class PatternImporter(Importer):
         self, preview: ImportPreview, sources: Sequence[Source], choices: Choices
     ) -> NamedRows:
         data = read_untargeted(preview, sources[0], choices)
-        assert preview.sheet
-        sheet, roles, dropped = preview.sheet, preview.roles, len(preview.sheet) - len(data)
+        assert preview.sheet and preview.gaps is not None
+        sheet, roles = preview.sheet, preview.roles
         unused = (column for column, role in enumerate(roles) if role == Role.IGNORE)
         named = next((column for column in unused if names_rows(sheet, column)), None)
-        unnamed = named is None or dropped or len(data) > _MOST_NAMES
-        return NamedRows(data, () if unnamed else tuple(sheet.texts(named)))  # type: ignore[arg-type]
+        if named is None or len(data) > _MOST_NAMES:
+            return NamedRows(data, ())
+        if len(data) < len(sheet):  # filling too drops the rows that lack a class
+            lacking = () if choices.missing == DROP else TARGET_ROLES
+            sheet = preview.gaps.without(preview.gaps.rows(*lacking))
+        return NamedRows(data, tuple(sheet.texts(named)))
 
     def summary(self, result: NamedRows) -> Message:
         return untargeted_summary(result.data)

@@ -96,6 +96,10 @@ class Measures:
         stops = self.problem.data.inputs[self.tour]
         return np.linalg.norm(np.roll(stops, -1, axis=0) - stops, axis=1)
 
+    @property
+    def tour_length(self) -> float:
+        return float(self.legs.sum())
+
     @cached_property
     def class_hits(self) -> Integers | None:
         """For each neuron, the patterns of each class that it wins."""

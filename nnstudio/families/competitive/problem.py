@@ -5,17 +5,28 @@ from functools import cached_property
 import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers, frozen
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.principal_components import principal_components
 from nnstudio.core.scale import Scale, standardising
 from nnstudio.core.work import finished
 from nnstudio.families.competitive.prototypes import Prototypes
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.training import CompetitiveTask
+from nnstudio.files.columns import input_columns
 from nnstudio.jit.nearest import Points, spreading_centres
 
 _NEAR = 0.1  # deviations from the mean, within which neurons start near the centre
 _SAMPLE = 3000  # patterns that stand for more
 _WIDE = 500  # inputs: with more, fewer patterns must do
+
+
+def _scale(data: Dataset, inputs: Floats) -> Scale:
+    """The inputs of a column of text stay 0 or 1. Standardised, they would outweigh the numbers."""
+    centres, units = standardising(inputs).columns(inputs.shape[1])
+    for column in input_columns(data):
+        if column.categories:
+            centres[column.inputs], units[column.inputs] = 0, 1
+    return Scale(centres, units)
 
 
 class Problem:
@@ -25,7 +36,7 @@ class Problem:
         self.rows = np.delete(np.arange(len(setup.data)), self.test_rows)
         self.data = data = setup.data.filled_from(self.rows)
         inputs = data.inputs[self.rows] if len(self.test_rows) else data.inputs
-        self.scale = standardising(inputs) if setup.scaled else Scale()
+        self.scale = _scale(data, inputs) if setup.scaled else Scale()
         self.points = Points(self.scale.applied(inputs) if setup.scaled else inputs)
         self.labels = None if data.labels is None else frozen(data.labels[self.rows])
 

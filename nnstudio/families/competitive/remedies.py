@@ -11,6 +11,7 @@ from nnstudio.families.competitive.edits import (
     as_ring,
     suited_epochs,
     suited_radius,
+    usual_map_rule,
     with_layer,
     with_rule,
 )
@@ -18,7 +19,6 @@ from nnstudio.families.competitive.rules import (
     LVQ,
     MEXICAN_HAT,
     KMeans,
-    Kohonen,
     NeuralGas,
     WinnerTakesAll,
 )
@@ -57,9 +57,7 @@ def _enough_epochs(setup: CompetitiveSetup) -> int:
 
 
 def _usual_schedule(setup: CompetitiveSetup) -> Remedy:
-    rule: Any = Kohonen(radius=suited_radius(setup.grid), last_radius=0.7)
-    if setup.is_ring and setup.training_count <= setup.neuron_count:
-        rule = rule.replace(last_rate=0.1, last_radius=0.3)
+    rule = usual_map_rule(setup)
     epochs = suited_epochs(setup.training_count)
     words = Message(
         "Use a Gaussian neighbourhood and shuffled patterns for {epochs} epochs, with the radius "

@@ -1,18 +1,20 @@
 import itertools
+import json
 
 import numpy as np
 import pytest
 
 from nnstudio.cli import main
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import finished
-from nnstudio.families.competitive.edits import built_in, with_rule
+from nnstudio.families.competitive.edits import built_in, suited, with_layer, with_method, with_rule
 from nnstudio.families.competitive.engine import CompetitiveEngine
 from nnstudio.families.competitive.experiments import organising_experiment
 from nnstudio.families.competitive.imports import named_rows
-from nnstudio.project.file import save
+from nnstudio.project.file import load, save
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Player
-from tests.families.competitive.audit import audit, situations
+from tests.families.competitive.audit import audit, run, situations
 
 SITUATIONS = {k: v for k, v in situations().items() if "large" not in k and k != "digits"}
 
@@ -44,6 +46,33 @@ def test_the_ring_finds_nearly_the_shortest_tour_of_the_cities():
     assert sorted(facts["tour"]) == list(range(10))
     assert np.isclose(facts["tour_length"], abs(stops - np.roll(stops, 1)).sum())
     assert facts["tour_length"] < 1.05 * shortest
+
+
+def test_a_tour_is_judged_by_its_length():
+    angles = np.random.default_rng(0).permutation(120) * 2 * np.pi / 120
+    circle = Dataset(np.column_stack([np.cos(angles), np.sin(angles)]))
+    ring = with_layer(suited(circle), layout="ring")
+    for setup in (ring, with_rule(ring, last_radius=30)):  # whose neurons stay far from the cities
+        facts = finished(CompetitiveEngine(setup, 0).concluding())
+        assert np.isclose(facts["tour_length"], 240 * np.sin(np.pi / 120))
+        assert facts["diagnosis"] == "organised"
+    cities = with_layer(suited(Dataset(np.random.default_rng(11).random((10, 2)))), layout="ring")
+    finding = run(with_rule(cities, radius=0.5), 1)[1]  # uncrossed, but 15% too long
+    assert finding.name == "poor-fit" and finding.confirmed
+
+
+def test_cities_keep_their_ring_and_a_grid_gets_its_own_schedule():
+    cities = built_in("cities")
+    assert with_method(with_method(cities, "k-means"), "kohonen") == cities
+    assert with_layer(cities, layout="hexagonal").rule.last_radius == 0.7
+
+
+def test_a_column_of_text_does_not_outweigh_the_numbers():
+    soils = np.random.default_rng(0).choice(["clay", "sand", "loam"], 60)
+    rows = [f"{1000 * (k % 2) + k},{k % 2},{soil},{'ab'[k % 2]}" for k, soil in enumerate(soils)]
+    setup = suited(named_rows("\n".join(["mass,size,soil,kind", *rows]), ".").data, "k-means")
+    seen = CompetitiveEngine(setup, 0).frame().problem.points.rows
+    assert np.allclose(seen[:, :2].std(axis=0), 1) and set(seen[:, 2:].flat) == {0, 1}
 
 
 def test_a_change_may_let_the_run_go_on():
@@ -87,3 +116,25 @@ def test_the_command_line_trains_and_answers(tmp_path, capsys):
     assert not main(["predict", str(trained), str(rows)])
     lines = capsys.readouterr().out.split()
     assert [line.split(",")[0] for line in lines] == ["class", "setosa", "virginica"]
+
+
+def test_the_command_line_organises_a_table(tmp_path, capsys):
+    table, saved = tmp_path / "cities.csv", tmp_path / "tour.nnstudio"
+    table.write_text("city,x,y\nAsh,0,0\nElm,3,40\nFir,,1\nOak,0,40\nYew,3,0\n")
+    words = ["run", str(table), "--missing", "drop"]
+    assert not main([*words, "--grid", "ring", "--save", str(saved)])
+    assert capsys.readouterr().out.startswith("Organised. The tour's length is 86.")
+    assert load(saved).setup.row_names == ("Ash", "Elm", "Oak", "Yew")
+    assert not main([*words, "--method", "k-means", "--neurons", "2", "--json"])
+    assert json.loads(capsys.readouterr().out)["hits"] == [2, 2]
+    for options, cause in {
+        "--method k-means --neurons 5": "more centres (5) than patterns (4)",
+        "--method kohonen --neurons 5": "10x10",
+        "--method kohonen --neurons 100x100": "limit is 4096",
+        "--method k-means --grid ring": "Only a Kohonen map",
+        "--method lvq": "has none",
+        "--method k-means --target y": "--target does not apply",
+    }.items():
+        assert main([*words, *options.split()]) == 2 and cause in capsys.readouterr().err
+    assert main(["run", str(table), "--grid", "ring"]) == 2
+    assert "Give --missing" in capsys.readouterr().err

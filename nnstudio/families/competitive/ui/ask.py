@@ -14,15 +14,15 @@ from nnstudio.core.table import Table, check_fit
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.answers import answering
 from nnstudio.families.competitive.frame import CompetitiveFrame
-from nnstudio.families.competitive.ui.tables import TextView
+from nnstudio.families.competitive.ui.tables import TextPastingTable, TextView
 from nnstudio.files.columns import read_rows
 from nnstudio.files.sheet import Reading
-from nnstudio.files.source import open_source
+from nnstudio.files.source import open_source, text_source
 from nnstudio.project.project import Project
 from nnstudio.ui.files.asking import choose_files
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.widgets.controls import button, column, described
-from nnstudio.ui.widgets.number_table import Cells, NumberTable
+from nnstudio.ui.widgets.number_table import Cells
 
 _HEADERS = {
     "class": Message("Class"),
@@ -41,7 +41,8 @@ class AskView(TextView):
     help = Message("The winner of any pattern that you give.")
 
     def build(self) -> QWidget:
-        self.cells = described(NumberTable(), tr("Rows to ask about"), tr("Type or paste inputs."))
+        cells = TextPastingTable(self._take_text)
+        self.cells = described(cells, tr("Rows to ask about"), tr("Type or paste inputs."))
         self.cells.filled.connect(self._fill)
         self.bar.add(
             button(tr("Add a row"), tr("Add a row."), self._add, "table-row-plus-after"),
@@ -102,6 +103,14 @@ class AskView(TextView):
             self._take(columns_of(with_entry(rows, place, block), Message("Inputs")))
         except InputError as error:
             self._refuse(error.message)
+
+    def _take_text(self, text: str) -> bool:
+        """Rows with headers or words are read as a file would be."""
+        if not any(letter.isalpha() for letter in text.lower().replace("e", "")):  # as in 1e-3
+            return False
+        data = self.studio.project.competitive.data
+        self._reading.call(lambda: read_rows(data, text_source(text), Reading()))
+        return True
 
     def _add(self) -> None:
         self._fill(len(self._asked), 0, self._asked[-1:])

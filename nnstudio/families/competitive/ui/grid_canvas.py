@@ -177,7 +177,8 @@ class GridCanvas(QWidget):
         )
         if not sheet.span:
             return
-        low, high = (short(end, 3) for end in sheet.span)
+        least = 1e-4 * (sheet.span[1] - sheet.span[0])  # which no shade tells from zero
+        low, high = (short(end * (abs(end) > least), 3) for end in sheet.span)
         width = min(80, box.width() - 2 * max(map(metrics.horizontalAdvance, (low, high))) - 8)
         if width > 8:
             bar = QRectF(box.center().x() - width / 2, box.bottom() + line / 2 - 3, width, 7)

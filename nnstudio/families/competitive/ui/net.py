@@ -25,9 +25,10 @@ from nnstudio.families.competitive.ui.parts import (
     present_weights,
     set_weights,
 )
-from nnstudio.families.competitive.ui.tables import EDIT, weights_table
+from nnstudio.families.competitive.ui.tables import weights_table
 from nnstudio.project.project import Project
 from nnstudio.ui.live_view import LiveView, Picker, chosen_pair
+from nnstudio.ui.rows_view import EDIT
 from nnstudio.ui.theme import POSITIVE, RED, font, theme
 from nnstudio.ui.widgets.chart import Chart
 

@@ -124,6 +124,8 @@ def paint_net(
         colours = links = packed(channels_of(theme().ink)).repeat(count)
         if not plain:
             colours, links = grid_colours(setup.grid), grid_colours(setup.grid, _LINK_SHADES)
+    elif frame.problem.data.labels is not None and not setup.classifies:
+        colours = packed(channels_of(theme().muted)).repeat(count)  # colours stand for the classes
     else:
         colours = series_colours(
             np.arange(count) if setup.neuron_labels is None else setup.neuron_labels

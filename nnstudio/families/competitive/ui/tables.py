@@ -1,6 +1,6 @@
 """The weights, the data, the tour and the classes as tables."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,13 +22,12 @@ from nnstudio.files.datasets import exported_headers
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.live_view import LiveView
+from nnstudio.ui.rows_view import EDIT, RowsView
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, column, described, label
+from nnstudio.ui.widgets.controls import button, column, label
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 from nnstudio.ui.widgets.text_table import Lazy, TextTable
-
-EDIT = Message("Edit the data")
 
 
 def weights_table(studio: Studio) -> Table:
@@ -90,10 +89,13 @@ class PrototypesView(View):
         set_weights(self.studio, top, left, block, self.cells)
 
 
-class _PatternTable(NumberTable):
-    """Rows that are pasted at the top left may bring their names, and replace all the data."""
+class TextPastingTable(NumberTable):
+    """Rows that are pasted at the top left may hold names and words. `take_text` says whether it
+    has taken them."""
 
-    take_text: Callable[[str], bool]
+    def __init__(self, take_text: Callable[[str], bool]) -> None:
+        super().__init__()
+        self.take_text = take_text
 
     def paste(self) -> None:
         rows, columns = self.selected() or (range(1), range(1))
@@ -101,33 +103,19 @@ class _PatternTable(NumberTable):
             super().paste()
 
 
-class PatternsView(View):
+class PatternsView(RowsView):
     key = "competitive-data"
     title = Message("Data")
     help = Message("The patterns, to type or paste into.")
-    place = Place.EDITOR
 
     def build(self) -> QWidget:
         tip = tr("Type a number, or paste rows. A table pasted at the top left replaces the data.")
-        self.cells = described(_PatternTable(), tr("Data"), tip)
-        self.cells.filled.connect(self._fill)
-        self.cells.take_text = self._take_text
-        self.bar.add(
-            button(tr("Add a row"), tr("Add a row."), self._add, "table-row-plus-after"),
-            button(
-                tr("Delete rows"), tr("Delete the selected rows."), self._remove, "table-row-remove"
-            ),
-        )
-        self.credit = label(muted=True, wrap=True)
-        self.credit.setMargin(4)
         self._shown: tuple[Any, ...] = (None, None)
-        return column(self.cells, self.credit, spacing=0)
+        return self.built_round(TextPastingTable(self._take_text), tip)
 
     def refresh(self, project: Project) -> None:
         setup = project.competitive
-        credit = BUILT_IN[setup.source.key].credit if setup.source else None
-        self.credit.setVisible(bool(credit))
-        self.credit.setText(credit.translated() if credit else "")
+        self.show_credit(BUILT_IN[setup.source.key].credit if setup.source else None)
         if self._shown[0] is not setup.data or self._shown[1] != setup.row_names:
             self._shown, rows, names = (
                 (setup.data, setup.row_names),
@@ -160,7 +148,7 @@ class PatternsView(View):
     def _edit(self, change: Callable[[CompetitiveSetup], CompetitiveSetup]) -> None:
         self.studio.edit_setup(EDIT, change, self.cells)
 
-    def _fill(self, top: int, left: int, block: Floats) -> None:
+    def fill(self, top: int, left: int, block: Floats) -> None:
         self._edit(lambda setup: edits.with_cells(setup, top, left, block))
 
     def _take_text(self, text: str) -> bool:
@@ -175,13 +163,12 @@ class PatternsView(View):
         self.studio.edit_afresh(EDIT, lambda s: edits.with_data(s, data, found.names), self.cells)
         return True
 
-    def _add(self) -> None:
+    def add_row(self) -> None:
         data = self.studio.project.competitive.data
-        self._fill(len(data), 0, data.rows()[-1:])
+        self.fill(len(data), 0, data.rows()[-1:])
         self.cells.scrollToBottom()
 
-    def _remove(self) -> None:
-        rows = (self.cells.selected() or [[self.cells.cells.rows - 1]])[0]
+    def remove_rows(self, rows: Sequence[int]) -> None:
         self._edit(lambda setup: edits.without_rows(setup, rows))
 
 

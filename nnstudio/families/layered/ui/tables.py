@@ -1,6 +1,6 @@
 """The weights and the data as tables, to type or paste into."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 
 import numpy as np
@@ -23,9 +23,10 @@ from nnstudio.families.layered.ui.parts import present_weights, set_weights
 from nnstudio.files.datasets import exported_headers
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.rows_view import EDIT, RowsView
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, column, described, label
+from nnstudio.ui.widgets.controls import button, described, label
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 
@@ -36,7 +37,6 @@ _COLUMNS = {
         ("outputs", Message("Targets"), Message("How many targets each pattern has.")),
     ]
 }
-_EDIT = Message("Edit the data")
 
 
 def weights_table(studio: Studio) -> Table:
@@ -176,30 +176,19 @@ def _layer_cells(setup: LearningSetup, layer: int, table: Floats, limit: float) 
     )
 
 
-class DataView(View):
+class DataView(RowsView):
     key = "data"
     title = Message("Data")
     help = Message("The patterns or the series, to type or paste into.")
-    place = Place.EDITOR
 
     def build(self) -> QWidget:
         tip = tr("Type a number, or paste rows from a spreadsheet. File > Import opens a file.")
-        self.cells = described(NumberTable(), tr("Data"), tip)
-        self.cells.filled.connect(
-            lambda top, left, block: self._edit(lambda s: edits.with_cells(s, top, left, block))
-        )
-        self.add = button(tr("Add a row"), tr("Add a row."), self._add, "table-row-plus-after")
-        self.remove = button(
-            tr("Delete rows"), tr("Delete the selected rows."), self._remove, "table-row-remove"
-        )
-        self.bar.add(self.add, self.remove)
+        canvas = self.built_round(NumberTable(), tip)
         self.shape = Form(_COLUMNS, bar=self.bar)
         self.shape.edited.connect(self._set_columns)
-        self.credit = label(muted=True, wrap=True)
-        self.credit.setMargin(4)
         self._data: Dataset | Series | None = None
         self._parts: tuple[object, set[int], set[int]] = None, set(), set()  # test, validation
-        return column(self.cells, self.credit, spacing=0)
+        return canvas
 
     def refresh(self, project: Project) -> None:
         setup = project.learning
@@ -207,8 +196,7 @@ class DataView(View):
         for name, count in zip(_COLUMNS, (setup.sizes[0], data.targets.shape[1]), strict=True):
             self.shape.set_shown(name, isinstance(data, Dataset) and count > 0)
             self.shape.set_value(name, count)
-        self.credit.setVisible(bool(entry and entry.credit))
-        self.credit.setText(entry.credit.translated() if entry and entry.credit else "")
+        self.show_credit(entry.credit if entry else None)
         if data is not self._data:
             self._data = data
             self.cells.show_cells(self._cells(data))
@@ -249,14 +237,16 @@ class DataView(View):
         return Table(headers, data.rows())
 
     def _edit(self, change: Callable[[LearningSetup], LearningSetup]) -> None:
-        self.studio.edit_setup(_EDIT, change, self.cells)
+        self.studio.edit_setup(EDIT, change, self.cells)
 
-    def _add(self) -> None:
+    def fill(self, top: int, left: int, block: Floats) -> None:
+        self._edit(lambda setup: edits.with_cells(setup, top, left, block))
+
+    def add_row(self) -> None:
         self._edit(edits.add_row)
         self.cells.scrollTo(self.cells.model().index(self.studio.project.learning.own_count - 1, 0))
 
-    def _remove(self) -> None:
-        rows = (self.cells.selected() or [[self.cells.cells.rows - 1]])[0]
+    def remove_rows(self, rows: Sequence[int]) -> None:
         self._edit(lambda setup: edits.remove_patterns(setup, rows))
 
     def _set_columns(self, name: str, count: int, _control: QWidget, _gesture: Hashable) -> None:
