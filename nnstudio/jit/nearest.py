@@ -7,10 +7,10 @@ import numpy as np
 from nnstudio.core.arrays import Floats, Integers, aligned_zeros
 from nnstudio.core.messages import InputError
 from nnstudio.core.work import Work
-from nnstudio.jit.nearest_kernels import BLOCK, add_to_winners, change_winners, find_nearest
+from nnstudio.jit.bounds_kernels import gather_unsure, take_winners
+from nnstudio.jit.nearest_kernels import BLOCK, add_to_winners, find_nearest
 
 _SLICE = 3e7  # multiplications, which take a few milliseconds
-_WORTH_SORTING = 1500  # weights
 
 
 class Nearest(NamedTuple):
@@ -34,20 +34,10 @@ class Points:
 
     def nearest(self, centres: Floats, runners_up: bool = False) -> Nearest:
         """In one call. Where that could take long, use `searching`."""
-        return self._search(self._checked(centres), runners_up, 0, len(self.blocks))
+        return _search(self.blocks, len(self.rows), self._checked(centres), runners_up)
 
     def searching(self, centres: Floats, runners_up: bool = False) -> Work[Nearest]:
-        centres = self._checked(centres)
-        stride, parts = max(1, int(_SLICE / (BLOCK * centres.size))), []
-        for first in range(0, len(self.blocks), stride):
-            if first:
-                yield
-            parts.append(self._search(centres, runners_up, first, first + stride))
-        if len(parts) == 1:
-            return parts[0]
-        winners, squares, seconds = zip(*parts, strict=True)
-        joined = np.concatenate(seconds) if runners_up else None
-        return Nearest(np.concatenate(winners), np.concatenate(squares), joined)
+        return _searching(self.blocks, len(self.rows), self._checked(centres), runners_up)
 
     def means(self, winners: Integers, centres: Floats) -> Floats:
         """Each centre moved to the mean of the points that it wins. One that wins none stays."""
@@ -59,33 +49,32 @@ class Points:
         add_to_winners(self.rows, _read_only(winners, np.int64), sums, hits)
         return sums, hits
 
-    def searching_again(self, found: Nearest, old: Floats, new: Floats) -> Work[Nearest]:
-        """If few centres have moved, the other centres' points need only try those."""
-        if new.size < _WORTH_SORTING or 3 * (moved := (old != new).any(axis=1)).sum() > len(new):
-            return (yield from self.searching(new))
-        if not moved.any():
-            return found
-        tried, unsure = (yield from self.searching(new[moved])), moved[found.winners]
-        rivals = np.flatnonzero(moved)[tried.winners]
-        tied = (tried.squares == found.squares) & (rivals < found.winners)
-        winners = np.where((tried.squares < found.squares) | tied, rivals, found.winners)
-        squares = np.minimum(tried.squares, found.squares)
-        if unsure.any():
-            winners[unsure], squares[unsure], _ = yield from Points(self.rows[unsure]).searching(
-                new
-            )
-        return Nearest(winners, squares, None)
-
     def _checked(self, centres: Floats) -> Floats:
         if not len(centres) or centres.shape[1] != self.rows.shape[1]:
             raise ValueError("The centres must have as many inputs as the points.")
         return _read_only(centres)
 
-    def _search(self, centres: Floats, runners_up: bool, first: int, last: int) -> Nearest:
-        count = min(len(self.rows), last * BLOCK) - first * BLOCK
-        winners, squares = np.empty((1 + runners_up, count), np.int64), np.empty(count)
-        find_nearest(self.blocks[first:last], centres, winners, squares)
-        return Nearest(winners[0], squares, winners[1] if runners_up else None)
+
+def _search(blocks: Floats, count: int, centres: Floats, runners_up: bool) -> Nearest:
+    winners, squares = np.empty((1 + runners_up, count), np.int64), np.empty(count)
+    find_nearest(blocks[: -(-count // BLOCK)], centres, winners, squares)
+    return Nearest(winners[0], squares, winners[1] if runners_up else None)
+
+
+def _searching(blocks: Floats, count: int, centres: Floats, runners_up: bool) -> Work[Nearest]:
+    """For the first `count` points of the blocks."""
+    stride, parts = BLOCK * max(1, int(_SLICE / (BLOCK * centres.size))), []
+    for first in range(0, count, stride):
+        if first:
+            yield
+        parts.append(
+            _search(blocks[first // BLOCK :], min(stride, count - first), centres, runners_up)
+        )
+    if len(parts) == 1:
+        return parts[0]
+    winners, squares, seconds = zip(*parts, strict=True)
+    joined = np.concatenate(seconds) if runners_up else None
+    return Nearest(np.concatenate(winners), np.concatenate(squares), joined)
 
 
 def in_blocks(rows: Floats, padding: float = 0.0) -> Floats:
@@ -151,14 +140,27 @@ class Averaged(NamedTuple):
 
 def averaging(points: Points, centres: Floats, epochs: int) -> Work[Averaged]:
     """k-means from these centres, up to the first epoch that changes no point's winner."""
-    found = yield from points.searching(centres)
-    errors, settled, earlier = [found.mean_distance], False, found.winners
-    sums, hits = points.sums(earlier, len(centres))
+    found = yield from points.searching(centres, runners_up=True)
+    rows, count, centres = points.rows, len(points.rows), _read_only(centres)
+    winners, distances, bounds = found.winners.copy(), np.sqrt(found.squares), np.empty(count)
+    unsure, blocks = np.arange(count), aligned_zeros(points.blocks.size // BLOCK, BLOCK)
+    blocks, (sums, hits) = blocks.reshape(points.blocks.shape), points.sums(winners, len(centres))
+
+    def changes(found: Nearest) -> int:
+        assert found.runners_up is not None
+        ranks = found.winners, found.runners_up
+        return take_winners(rows, centres, unsure, *ranks, winners, bounds, distances, sums, hits)
+
+    changes(found)  # none yet, but it sets the bounds
+    errors, settled, earlier = [float(distances.sum()) / count], False, winners
     while len(errors) <= epochs and not settled:
-        old, centres, earlier = centres, _divided(sums, hits, centres), found.winners
-        found = yield from points.searching_again(found, old, centres)
-        errors.append(found.mean_distance)
-        settled = not change_winners(points.rows, earlier, found.winners, sums, hits)
+        old, centres = centres, _read_only(_divided(sums, hits, centres))
+        earlier = winners.copy() if len(errors) == epochs else winners
+        doubtful = gather_unsure(rows, old, centres, winners, bounds, distances, unsure, blocks)
+        settled = not doubtful or not changes(
+            (yield from _searching(blocks, doubtful, centres, True))
+        )
+        errors.append(float(distances.sum()) / count)
         yield
     # Summed afresh, without the rounding that the running sums have gathered.
     return Averaged(points.means(earlier, centres) if epochs else centres, errors, settled)

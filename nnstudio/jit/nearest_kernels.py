@@ -110,19 +110,3 @@ def add_to_winners(points: Floats, winners: Integers, sums: Floats, hits: Intege
         hits[winner] += 1
         for j in range(points.shape[1]):
             sums[winner, j] += points[point, j]
-
-
-@lean_kernel
-def change_winners(
-    points: Floats, old: Integers, new: Integers, sums: Floats, hits: Integers
-) -> int:
-    """Move each point whose winner has changed to the other sum. It returns how many there were."""
-    changed = 0
-    for point in range(len(points)):
-        loser, winner = np.uint64(old[point]), np.uint64(new[point])
-        if loser != winner:
-            changed, hits[loser], hits[winner] = changed + 1, hits[loser] - 1, hits[winner] + 1
-            for j in range(points.shape[1]):
-                sums[loser, j] -= points[point, j]
-                sums[winner, j] += points[point, j]
-    return changed

@@ -37,14 +37,16 @@ def test_data_without_targets_is_refused_by_a_teacher():
         nn.train(nn.LayeredNetwork.random([2, 1]), data, nn.Backprop())
 
 
-def test_k_means_that_skips_still_centres_takes_the_plain_course(monkeypatch):
-    monkeypatch.setattr(nearest, "_WORTH_SORTING", 0)
-    x = np.random.default_rng(0).integers(0, 12, (400, 2)).astype(float)
-    w, errors = x[:30].copy(), []
-    found = finished(nearest.averaging(Points(x), x[:30], 100))
+@pytest.mark.parametrize(("inputs", "count", "epochs"), [(2, 30, 100), (2, 1, 9), (20, 9, 3)])
+def test_k_means_that_skips_sure_points_takes_the_plain_course(inputs, count, epochs):
+    x = np.random.default_rng(0).integers(0, 12, (400, inputs)).astype(float)  # with many ties
+    w, errors = x[:count].copy(), []
+    found = finished(nearest.averaging(Points(x), x[:count], epochs))
     for _ in found.errors:
         squares = ((x[:, None] - w) ** 2).sum(axis=2)
         errors.append(np.sqrt(squares.min(axis=1)).mean())
+        last = w.copy()
         for k in np.unique(winners := squares.argmin(axis=1)):
             w[k] = x[winners == k].mean(axis=0)
-    assert found.settled and np.allclose(found.centres, w) and np.allclose(found.errors, errors)
+    assert found.settled == (epochs > 3)
+    assert np.allclose(found.centres, last) and np.allclose(found.errors, errors)
