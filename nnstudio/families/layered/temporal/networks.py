@@ -25,6 +25,7 @@ STEPS_AHEAD = Number(
     low=1,
     high=MAX_LAG,
     whole=True,
+    rare=True,
 )
 
 
