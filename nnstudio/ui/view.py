@@ -1,5 +1,6 @@
 """The base of every panel: editors, plots and Explain."""
 
+import sys
 import time
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
@@ -19,6 +20,7 @@ from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.printing import printed_content, printed_notes
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
+from nnstudio.ui.theme import control_font
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
@@ -37,6 +39,9 @@ class View(QWidget):
     title: ClassVar[Message]
     help: ClassVar[Message]
     place: ClassVar[Place] = Place.MAIN
+    # The key of a view that it takes turns with, under that one's tab and menu entry.
+    shares_tab: ClassVar[str] = ""
+    needs_height: ClassVar[bool] = False  # see `tall`
     # A Value whose declared parameters make a form above the canvas, saved with the project.
     Options: ClassVar[type[Value] | None] = None
     interval: ClassVar[float] = 0.0  # the least seconds between drawings of a running simulation
@@ -55,6 +60,8 @@ class View(QWidget):
         self._workspace = studio.project.workspace
         self.options: Any = self._saved_options()
         self.bar = Bar()  # above the canvas: `self.bar.add(widget)`
+        self.bar.setFont(control_font())
+        self.begin_bar()
         self.form = Form(self.Options, bar=self.bar) if self.Options else None
         if self.form:
             self.form.edited.connect(self._on_option)
@@ -85,6 +92,17 @@ class View(QWidget):
     def offered(cls, project: Project) -> bool:
         """False for another network's view, which is then neither open nor in the menus."""
         return True
+
+    @classmethod
+    def tab(cls) -> str:
+        return cls.shares_tab or cls.key
+
+    def tall(self, project: Project) -> bool:
+        """Whether, as the main view, it needs the lower pane's height too."""
+        return self.needs_height
+
+    def begin_bar(self) -> None:
+        """Add what stands before the options."""
 
     def build(self) -> QWidget:
         """Make the canvas: the part that is exported as a picture."""
@@ -167,7 +185,10 @@ class View(QWidget):
         self.studio.arrange(options={**self.studio.project.layout.options, self.key: saved})
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._on_changed()
+        try:
+            self._on_changed()
+        except Exception as error:  # left to pass through Qt's tab switch, it can end the process
+            sys.excepthook(type(error), error, error.__traceback__)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._refreshed = None

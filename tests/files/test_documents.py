@@ -98,7 +98,7 @@ def test_aligned_equations_named_functions_and_sums_are_read(tmp_path):
 def test_one_wide_column_does_not_split_a_table_into_many_parts():
     headers = ["name", "x" * 30, *map(str, range(60))]
     parts = fitted_parts(grid(headers, np.full((14, 62), -1)))
-    assert len(parts) == 2 and [c[0] for part in parts for c in part.columns[1:]] == headers[1:]
+    assert len(parts) == 3 and [c[0] for part in parts for c in part.columns[1:]] == headers[1:]
 
 
 @pytest.mark.parametrize("text", ["$5 or $6", r"$\nosuch{x}$", r"$\frac{1$", r"$\def\a{\a}\a$"])

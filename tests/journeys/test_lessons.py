@@ -45,11 +45,11 @@ def write(user, name, words):
 def test_a_student_predicts_reveals_and_goes_on(user):
     begin(user, "by-hand")
     assert "What is its weighted sum" in text(user) and "stays at +1" not in text(user)
-    assert "Stationary" not in user.verdict and user.frame.limit is None
+    assert "at rest" not in user.verdict.lower() and user.frame.limit is None
     assert not user.window.page.settings.isVisible()
     user.click("Reveal")
     user.settle()
-    assert "stays at +1" in text(user) and "Stationary" in user.verdict
+    assert "stays at +1" in text(user) and "at rest" in user.verdict.lower()
     assert user.studio.snapshot.position == 1
 
     for expected in ([1, 1, -1], [1, -1, -1]):
@@ -169,7 +169,7 @@ def test_a_lecturer_writes_a_lesson_and_hands_it_out(user, tmp_path):
     assert "weights" not in user.project.layout.controls != ()
     user.click("Reveal")
     user.settle()
-    assert "Six." in text(user) and "Period 6" in user.verdict
+    assert "Six." in text(user) and "period is 6" in user.verdict
     assert user.studio.snapshot.position == 12
 
 

@@ -102,7 +102,7 @@ def test_a_change_on_the_way_is_reported(user):
     user.click("Run")
     user.settle()
     facts = dict(add(user, "error").circumstances)
-    assert facts["Changed at epoch 3000"] == "Rate 0.02 → 2; Last epoch 3000 → 9000"
+    assert facts["Changed at epoch 3000"] == "Learning rate 0.02 → 2; Last epoch 3000 → 9000"
 
 
 def test_adding_waits_for_the_picture_and_pauses_the_run(user):

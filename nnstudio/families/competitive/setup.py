@@ -63,6 +63,7 @@ class CompetitiveLayer(Value, frozen=True):
             Message("Grid"),
             Message("Which neurons are neighbours. A ring is a chain whose ends are joined."),
             options={**LAYOUTS, "chain": Message("Chain")},
+            rare=True,
         ),
     ] = "rectangular"
     rows: Annotated[
@@ -87,6 +88,7 @@ class CompetitiveLayer(Value, frozen=True):
                 "patterns": Message("On patterns"),
                 "spread": Message("k-means++"),
             },
+            rare=True,
         ),
     ] = "centre"
 

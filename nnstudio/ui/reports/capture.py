@@ -73,9 +73,7 @@ def capture(view: View, snapshot: Snapshot, small: bool | None = None) -> Captur
         shown = tuple(printable.report_content(size))
     kinds = set(map(type, shown))
     own_table = type(view).printed_table is not View.printed_table
-    short = (
-        table is not None and 0 < len(table.headers) <= _SHORT_TABLE and 1 < rows <= _SHORT_TABLE
-    )
+    short = table and table.headers and rows > 1 and max(rows, len(table.headers)) <= _SHORT_TABLE
     beside_figure = short and view.place == Place.MAIN and not view.small_figure
     untrained = snapshot.project.setup.trains and not snapshot.position
     suits = {

@@ -39,7 +39,7 @@ from nnstudio.project.project import Project
 from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_scale
 from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
@@ -170,7 +170,7 @@ class TaskSettings(Group):
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
             if name == "method":
-                chosen = with_method(setup, key, self._left())
+                chosen = with_method(setup, key, self._left(), self.studio.project.seed)
             else:
                 chosen = READY[key].setup() if name == "example" else with_built_in(setup, key)
             return chosen.replace(pinned=setup.pinned) if chosen.data == setup.data else chosen
@@ -323,7 +323,9 @@ class TrainingSettings(Group):
         setups = (version.project.learning for version in versions)
         earlier = [s.trainer for s in setups if s.data is old.data and s.design == old.design]
         edited = studio.edit_setup(
-            _TRAINER.label, lambda setup: with_trainer(setup, TRAINERS[key], earlier), control
+            _TRAINER.label,
+            lambda setup: with_trainer(setup, TRAINERS[key], earlier, studio.project.seed),
+            control,
         )
         if edited and (new := studio.project.learning.trainer).loss != old.trainer.loss:
             notice = Message(
@@ -355,7 +357,7 @@ def _aligned(form: Form) -> QWidget:
     """Its controls start where those of the forms around it do."""
     grid = form.widget.layout()
     assert isinstance(grid, QGridLayout)
-    grid.setColumnMinimumWidth(0, round(84 * theme().scale))
+    grid.setColumnMinimumWidth(0, round(84 * control_scale()))
     return form.widget
 
 

@@ -93,6 +93,9 @@ class FilmstripView(NetworkStudy):
     def report_caption(self) -> str:
         return tr("Recall from one cue, picture by picture")
 
+    def report_notes(self) -> str:
+        return self.caption.text()
+
     def report_content(self, size: QSize) -> list[Content]:
         content: list[Content] = []
         for heading, sheet in zip(self.headings, self.sheets, strict=True):
