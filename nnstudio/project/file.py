@@ -70,8 +70,16 @@ def write_project(project: Project, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(_member(DESCRIPTION), description)
         for name, array in arrays.items():
-            with archive.open(_member(name), "w") as member:
+            entry = _member(name)
+            if _is_large_and_blank(array):
+                entry.compress_type = zipfile.ZIP_DEFLATED
+            with archive.open(entry, "w") as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def _is_large_and_blank(array: np.ndarray) -> bool:
+    """Such as an identity matrix. Other numbers pack too slowly, and by too little."""
+    return array.nbytes > 2**20 and int(np.count_nonzero(array)) < array.size / 200
 
 
 def _member(name: str) -> zipfile.ZipInfo:

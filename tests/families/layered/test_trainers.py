@@ -410,6 +410,15 @@ def test_a_large_bfgs_follows_the_formula_and_saves_one_matrix():
     assert present.progress.state["inverse"] is present.before_update.state["inverse"]
 
 
+def test_the_identity_that_bfgs_starts_from_takes_no_room_in_a_file(tmp_path):
+    setup = with_hidden(nn.suited_setup(CURVE, nn.BFGS, plain=True), [200])
+    player, path = Player(nn.Project(workspace="learning").with_setup(setup)), tmp_path / "p"
+    player.go_to(3 * player.engine.pace)
+    nn.save(player.project.replace(runs={"learning": player.recorded().for_saving()}), path)
+    assert path.stat().st_size < 8 * 601**2 / 4
+    assert (nn.load(path).runs["learning"].present.progress.state["inverse"] == np.eye(601)).all()
+
+
 def test_an_adaptive_rate_that_creeps_up_is_unstable():
     data = nn.Dataset([[10.0], [-10.0]], [1.0, -1.0])  # the curvature is 200
     design, trainer = Layers((), output="linear"), nn.AdaptiveRate(2.01 / 200)

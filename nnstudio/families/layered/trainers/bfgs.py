@@ -94,6 +94,6 @@ def _updated(estimate: Arrays, s: Floats, z: Floats) -> Arrays:
         free = pending[0].any(axis=1).argmin()
         pending[:, free] = s, rho * ((1 + rho * (z @ hz)) / 2 * s - hz)
         if free == pending.shape[1] - 1:
-            added = np.vstack(pending).T @ np.vstack(pending[::-1])
+            added = pending.reshape(-1, len(s)).T @ pending[::-1].reshape(-1, len(s))
             inverse, pending = np.add(added, inverse, out=added), np.zeros(pending.shape)
     return {"inverse": inverse, "pending": pending}
