@@ -57,13 +57,32 @@ def verdict_of(
         advice = Joined(rounding, advice)
     verdict = Verdict(limit.regime, REGIME_LABELS[limit.regime], evidence, advice)
     if limit.regime == Regime.STATIONARY and setup.memory.stored:
-        return _as_recall(verdict, setup, limit, from_start)
-    return verdict
+        verdict = _as_recall(verdict, setup, limit, from_start)
+    if limit.regime in (Regime.CHAOTIC, Regime.QUASI_PERIODIC) or math.isnan(_largest(limit)):
+        return verdict
+    exponent = Message(
+        "The largest Lyapunov exponent is {exponent}.", exponent=exponent_text(_largest(limit))
+    )
+    return replace(verdict, evidence=Joined(verdict.evidence, exponent), on_screen=verdict)
+
+
+def as_forecast(verdict: Verdict) -> Verdict:
+    """For a run that has not yet come to its rest or its cycle."""
+    plain = verdict.on_screen or verdict
+    headline = Message("Will settle") if plain.name == Regime.STATIONARY else Message("Will cycle")
+    evidence = Message("Forecast: {outcome}", outcome=plain.evidence)
+    return replace(
+        verdict, on_screen=replace(plain, headline=headline, evidence=evidence, forecast=True)
+    )
+
+
+def _largest(limit: Limit) -> float:
+    return math.nan if limit.lyapunov is None else float(limit.lyapunov[0])
 
 
 def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start: bool) -> Verdict:
     """Coming to rest is a success only at the pattern that the cue was nearest to."""
-    network, stored = _two_sided(setup), setup.memory.stored
+    network, stored = two_sided(setup), setup.memory.stored
     place, sign = stored_as(network, limit.state, stored)
     if sign <= 0:
         return replace(verdict, headline=Message("Spurious state"), colour="not-recalled")
@@ -75,21 +94,20 @@ def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start
     return verdict
 
 
-def _two_sided(setup: RecurrentSetup) -> Network:
+def two_sided(setup: RecurrentSetup) -> Network:
     """In continuous time only the side of each potential matters."""
     return setup.network.replace(activation="tanh") if setup.continuous else setup.network
 
 
 def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
-    largest = math.nan if limit.lyapunov is None else float(limit.lyapunov[0])
-    exponent = exponent_text(largest)
+    largest = _largest(limit)
     if limit.regime == Regime.FLUCTUATING:
         return [Message("Stochastic neurons have a distribution of states, and no limit state.")]
     if limit.regime == Regime.CHAOTIC:
         return [
             Message(
                 "The largest Lyapunov exponent is {exponent}, so nearby starts move apart quickly.",
-                exponent=exponent,
+                exponent=exponent_text(largest),
             )
         ]
     if limit.regime == Regime.QUASI_PERIODIC:
@@ -103,8 +121,6 @@ def _evidence(setup: RecurrentSetup, limit: Limit) -> list[Message]:
         sentences.append(
             Message("It is unstable: the smallest disturbance moves the network away from it.")
         )
-    if not math.isnan(largest):
-        sentences.append(Message("The largest Lyapunov exponent is {exponent}.", exponent=exponent))
     return sentences
 
 
@@ -120,7 +136,7 @@ def _rest(setup: RecurrentSetup, limit: Limit) -> list[Message]:
         )
     if not (stored := setup.memory.stored):
         return [sentence]
-    return [sentence, recognised(_two_sided(setup), limit.state, stored)]
+    return [sentence, recognised(two_sided(setup), limit.state, stored)]
 
 
 def _cycle(setup: RecurrentSetup, limit: Limit) -> list[Message]:

@@ -13,6 +13,7 @@ from nnstudio.core.formulas import result
 from nnstudio.core.work import finished
 from nnstudio.families.recurrent.two_layer import edits
 from nnstudio.families.recurrent.two_layer.engine import MemoryEngine
+from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.setup import NETWORKS, MemorySetup
 from nnstudio.families.recurrent.two_layer.variants import random_layer
 from nnstudio.families.recurrent.two_layer.worked import paragraphs
@@ -159,6 +160,26 @@ def test_undoing_what_the_verdict_blames_cures_the_training(changes, outcome, ad
     facts = ending(setup_of("boltzmann").replace(**changes))
     assert facts["outcome"] == outcome and advice in facts["advice"]
     assert ending(setup_of("boltzmann"))["outcome"] == "solved"
+
+
+def test_a_drawn_cue_is_recalled_only_at_the_pair_that_it_is_nearest_to():
+    left, right = ["111000", "000111", "111111"], ["1101", "1001", "1011"]
+    left, right, outcomes = LayerPatterns.of_rows(left), LayerPatterns.of_rows(right), set()
+    setup = setup_of("bidirectional").replace(patterns=left, partners=right)
+    for cue in states(6):
+        facts, shared = ending(edits.drawn_cue(setup, cue)), setup.patterns.pixels @ cue
+        if facts["pair"] is not None:
+            nearest = shared[facts["pair"]] == shared.max()
+            assert facts["outcome"] == ("recalled" if nearest else "mistaken")
+            outcomes.add(facts["outcome"])
+    assert len(outcomes) == 2
+
+
+def test_own_pictures_reach_the_boltzmann_machine_with_settings_that_suit_them():
+    own = edits.keeping(setup_of("hamming").patterns, [1, 2, 4, 7])
+    setup = edits.with_network(MemorySetup.default(), "boltzmann", own)
+    machine = setup.trainer.training(setup.first_machine(0), own.pixels, setup.epochs, 0)
+    assert finished(machine).divergence(own.pixels) < 2  # XOR's settings leave over 10
 
 
 def test_training_goes_on_under_a_new_rate_and_a_checkpoint_must_fit():
