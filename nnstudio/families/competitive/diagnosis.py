@@ -171,7 +171,7 @@ class _Trials:
             if measures.tour_length <= _LONGER_TOUR * usual.tour_length:
                 return None
             return Message(
-                "Usual settings find a tour of length {length:.5g}.", length=usual.tour_length
+                "The usual settings find a tour of length {length:.5g}.", length=usual.tour_length
             )
         limit = (_WORSE_MAP if setup.is_map else _WORSE) * usual.error
         if measures.error <= max(limit, usual.error + _NEGLIGIBLE * self.problem.spread):

@@ -259,9 +259,9 @@ def _guarantee(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     yield
     found = guarantee(setup.network, setup.dynamics)
     options = (
-        {"gibbs": tr("Gibbs's law"), "peretto": tr("Peretto's law")}
+        {"gibbs": tr("The Gibbs distribution"), "peretto": tr("The Peretto distribution")}
         if setup.network.activation == "stochastic"
-        else {"stationary": tr("Every run ends stationary"), "period-2": tr("The period is 1 or 2")}
+        else {"stationary": tr("Every run comes to rest"), "period-2": tr("The period is 1 or 2")}
     )
     return Question(
         tr("Which is the strongest guarantee that applies?"),

@@ -184,7 +184,7 @@ class OutputsView(_TargetPlot):
         for dots in (self.rings, self.holes):
             dots.setData(x[wrong], y[wrong])
         self.curve.setData([], [])
-        self.place_points(frame, x, y, [(tr("ring: wrong answer"), theme().muted)])
+        self.place_points(frame, x, y, [(tr("rings mark wrong answers"), theme().muted)])
         metrics, room = self.fontMetrics(), int(self.plot.box.width()) // len(names)
         ticks = [metrics.elidedText(n, Qt.TextElideMode.ElideRight, max(room, 24)) for n in names]
         self.plot.getAxis("bottom").setTicks([list(enumerate(ticks))])
