@@ -15,7 +15,7 @@ _SAFE = 1 - 1e-9  # so that rounding never hides a tie
 
 
 @lean_sum
-def _square(first: Floats, i: int, second: Floats, k: int) -> float:
+def _square(first: Floats, i: int | np.uint64, second: Floats, k: int | np.uint64) -> float:
     total = 0.0
     for j in range(first.shape[1]):
         total += (first[i, j] - second[k, j]) ** 2
@@ -52,9 +52,9 @@ def gather_unsure(
         unsure[np.uint64(count)] = point
         count += distances[point] >= _SAFE * bounds[point]
     for k in range(count):
-        point, block, lane = np.uint64(unsure[k]), np.uint64(k // BLOCK), np.uint64(k % BLOCK)
+        row, block, lane = np.uint64(unsure[k]), np.uint64(k // BLOCK), np.uint64(k % BLOCK)
         for j in range(points.shape[1]):
-            blocks[block, j, lane] = points[point, j]
+            blocks[block, j, lane] = points[row, j]
     return count
 
 

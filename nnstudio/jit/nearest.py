@@ -67,9 +67,8 @@ def _searching(blocks: Floats, count: int, centres: Floats, runners_up: bool) ->
     for first in range(0, count, stride):
         if first:
             yield
-        parts.append(
-            _search(blocks[first // BLOCK :], min(stride, count - first), centres, runners_up)
-        )
+        size = min(stride, count - first)
+        parts.append(_search(blocks[first // BLOCK :], size, centres, runners_up))
     if len(parts) == 1:
         return parts[0]
     winners, squares, seconds = zip(*parts, strict=True)
@@ -157,9 +156,9 @@ def averaging(points: Points, centres: Floats, epochs: int) -> Work[Averaged]:
         old, centres = centres, _read_only(_divided(sums, hits, centres))
         earlier = winners.copy() if len(errors) == epochs else winners
         doubtful = gather_unsure(rows, old, centres, winners, bounds, distances, unsure, blocks)
-        settled = not doubtful or not changes(
-            (yield from _searching(blocks, doubtful, centres, True))
-        )
+        settled = not doubtful
+        if doubtful:
+            settled = not changes((yield from _searching(blocks, doubtful, centres, True)))
         errors.append(float(distances.sum()) / count)
         yield
     # Summed afresh, without the rounding that the running sums have gathered.
