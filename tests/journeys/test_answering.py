@@ -76,7 +76,7 @@ def test_a_goal_is_reached_by_changing_what_may_change(user):
 
 
 def test_a_lecturer_writes_checked_questions_and_adds_a_picture(user, tmp_path):
-    photo = QImage(3000, 1500, QImage.Format.Format_RGB32)
+    photo = QImage(3000, 2400, QImage.Format.Format_RGB32)
     photo.fill(0x336699)
     photo.save(str(tmp_path / "a [net].jpg"))
     user.menu("lessons", "Write a lesson")
@@ -112,6 +112,7 @@ def test_a_lecturer_writes_checked_questions_and_adds_a_picture(user, tmp_path):
     user.open(nn.load(tmp_path / "lesson.nnstudio"))
     assert user.project.lesson.pictures["picture-1"].width == 1200
     assert "\N{OBJECT REPLACEMENT CHARACTER}" in text(user) and "picture-1" not in text(user)
+    assert not panel(user).text.verticalScrollBar().maximum()
     form = panel(user).answering.form
     paste(user.control("Your answer 2, 2", QLineEdit), "[0 0.5; 0.333 0]")
     user.click("Check")

@@ -84,6 +84,13 @@ def test_neural_gas_says_how_a_tie_is_ranked():
     assert tied
 
 
+def test_a_boltzmann_machines_old_weights_do_not_pass_for_a_small_update():
+    (problem,) = problems("Boltzmann", 1)
+    setup = problem.setup.replace(trainer=problem.setup.trainer.replace(rate=0.002))
+    topic = next(k.topic for k in problem_kinds() if "Boltzmann" in str(k.practice.title))
+    assert not finished(topic.ask(setup, problem.seed)).accepts(setup.start.weights)
+
+
 def test_the_guarantee_follows_from_the_weights_and_the_updating():
     found = set()
     for problem in problems("guarantee", 30):

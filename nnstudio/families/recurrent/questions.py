@@ -242,7 +242,7 @@ def _with_recall(regimes: ChoiceAnswer, setup: RecurrentSetup, limit: Limit | No
     if not limit or not 0 < len(stored) <= _MOST_NAMED or network.activation == "stochastic":
         return regimes
     options = {
-        f"pattern-{k}": tr("It recalls “{name}”", name=pattern.name)
+        f"pattern-{k}": tr("It recalls the pattern {name}", name=pattern.name)
         for k, pattern in enumerate(stored)
     }
     options["inverse"] = tr("It rests in the inverse of a pattern")

@@ -31,7 +31,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _SLOT = "\ue000"  # stands for a formula while the Markdown is read, around its number
-_PICTURE_LINES = 12  # the height of a picture, at most
+PICTURE_LINES = 12  # the height of a picture, at most
 _NOTE = 0.85  # the type of a block quote, which serves as a note
 _DIALECT = (
     QTextDocument.MarkdownFeature.MarkdownDialectGitHub
@@ -46,9 +46,10 @@ class MarkdownDocument(QTextDocument):
         width: float,
         density: float = 1.0,
         pictures: Mapping[str, QImage] | None = None,
+        picture_lines: int = PICTURE_LINES,
     ) -> None:
         super().__init__()
-        self._pictures = pictures or {}
+        self._pictures, self._picture_lines = pictures or {}, picture_lines
         self.formulas: list[str] = []
         self.faults: list[str] = []  # the formulas that could not be typeset
         self._density = density
@@ -135,7 +136,7 @@ class MarkdownDocument(QTextDocument):
     def _place_picture(self, slot: QTextCursor, token: re.Match[str], width: float) -> None:
         """Its height follows the type, so that a step shrinks to fit its panel as a whole."""
         image, lines = self._pictures[token["picture"]], QFontMetricsF(self.defaultFont()).height()
-        room = QSize(max(1, int(width)), int(_PICTURE_LINES * lines)).boundedTo(image.size())
+        room = QSize(max(1, int(width)), int(self._picture_lines * lines)).boundedTo(image.size())
         size = image.size().scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1))
         image = image.scaled(size * self._density, mode=Qt.TransformationMode.SmoothTransformation)
         image.setDevicePixelRatio(self._density)

@@ -19,7 +19,7 @@ from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import tr
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.teaching.lesson_writing import TOUR_KEY
-from nnstudio.ui.lessons.markdown import MarkdownDocument
+from nnstudio.ui.lessons.markdown import PICTURE_LINES, MarkdownDocument
 from nnstudio.ui.lessons.pictures import decoded
 from nnstudio.ui.lessons.step_answer import StepAnswer
 from nnstudio.ui.studio import Studio
@@ -73,14 +73,17 @@ class StepText(QTextEdit):
             return
         self._laid_out_for = self.size()
         # Sized with the answer in, so that the type does not jump when it is revealed.
-        for size in _SIZES:
-            page = self._document(size, self.width(), True)
+        fits = [(size, PICTURE_LINES) for size in _SIZES]
+        if self._images:  # a picture shrinks before it pushes the question out of sight
+            fits[-1:] = (1.0, 9), (1.0, 7), (_SIZES[-1], 6)
+        for size, lines in fits:
+            page = self._document(size, lines, self.width(), True)
             if page.size().height() <= self.height():
                 break
         scrolls = page.size().height() > self.height()
         if scrolls or not self._answered:
             width = self.width() - scrolls * self.verticalScrollBar().sizeHint().width()
-            page = self._document(size, width, self._answered)
+            page = self._document(size, lines, width, self._answered)
         earlier = self.document()
         if isinstance(earlier, MarkdownDocument):
             earlier.deleteLater()  # PySide would keep it for as long as this widget
@@ -94,8 +97,8 @@ class StepText(QTextEdit):
         if self.page is None:
             self._lay_out()
 
-    def _document(self, size: float, width: int, answered: bool) -> MarkdownDocument:
-        page = MarkdownDocument(font(size), width, self.devicePixelRatioF(), self._images)
+    def _document(self, size: float, lines: int, width: int, answered: bool) -> MarkdownDocument:
+        page = MarkdownDocument(font(size), width, self.devicePixelRatioF(), self._images, lines)
         text, question, answer = self._parts
         page.add(text)
         if question:

@@ -124,7 +124,7 @@ def _first_epoch(frame: Any) -> Question:
         given.append(named_grid(rows, columns, before.weights, tr("First weights")))
     return Question(
         tr("Work out the weights W after the first epoch."),
-        MatrixAnswer(after, columns, row_labels=rows),
+        MatrixAnswer(after, columns, before.weights, rows),
         tuple(named_grid(rows, columns, t, name) for name, t in (tables | {"W": after}).items()),
         tuple(given),
         intermediates=tuple(
