@@ -71,10 +71,13 @@ class Driver:
         pane, title = self.window.page.panes[kind.place], kind.title.translated()
         titles = [pane.tabs.tabText(k) for k in range(pane.tabs.count())]
         if title in titles and pane.isVisible():
-            pane.tabs.setCurrentIndex(titles.index(title))
+            self.click_at(pane.tabs, pane.tabs.tabRect(titles.index(title)).center())
         else:
             self.menu("view", "Views", title)
         QApplication.processEvents()
+        if pane.front.key != key:  # it shares the tab
+            self.click("Phase plane", pane.front)
+            QApplication.processEvents()
         return pane.views[key]
 
     def views_that_draw(self, kinds):

@@ -83,6 +83,7 @@ class ForecastView(LiveView):
         self.scores = label(wrap=True)
         self.scores.setMargin(6)
         canvas = column(plot, self.residual_plot, self.scores, spacing=0)
+        self.scores.hide()  # on screen the verdict line has these figures
         for each, share in ((plot, 5), (self.residual_plot, 4)):
             cast(QVBoxLayout, canvas.layout()).setStretchFactor(each, share)
         return canvas
@@ -92,6 +93,9 @@ class ForecastView(LiveView):
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         return {"residual": isinstance(project.learning.design, LinearFilter)}
+
+    def tall(self, project: Project) -> bool:
+        return self._saved_options().residual
 
     def refresh(self, project: Project) -> None:
         assert self.form

@@ -39,7 +39,7 @@ from nnstudio.project.project import Project
 from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.theme import theme
+from nnstudio.ui.theme import control_scale
 from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
@@ -357,7 +357,7 @@ def _aligned(form: Form) -> QWidget:
     """Its controls start where those of the forms around it do."""
     grid = form.widget.layout()
     assert isinstance(grid, QGridLayout)
-    grid.setColumnMinimumWidth(0, round(84 * theme().scale))
+    grid.setColumnMinimumWidth(0, round(84 * control_scale()))
     return form.widget
 
 
