@@ -41,9 +41,10 @@ WORKSPACE = Workspace(
         *COMPARISON_VIEWS,
     ),
     default_views=lambda project: (
-        *["centres"] * isinstance(project.learning.design, Radial),
         *["components"] * ("components" in encoding_views(project)),
-        *("layers", "weights", "data", "worked-step"),
+        "layers",
+        *["centres"] * isinstance(project.learning.design, Radial),
+        *("weights", "data", "worked-step"),
         *suited_views(project),
         *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
         *["race"]
@@ -61,6 +62,7 @@ WORKSPACE = Workspace(
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
     take={Dataset: take_data, Series: take_data, SeparateTest: take_test, LayerWeights: take_layer},
     exports=network_exports,
+    main_share=53,
     verdict_colours={
         "solved": GREEN,
         "learning": BLUE,
