@@ -12,7 +12,8 @@ update = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(update)
 CODES = sorted(path.stem for path in update.HERE.glob("*.po"))
 CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
-LATIN_NAMES = {"relu", "softmax", "tanh", "xor"}
+LATIN_NAMES = {"relu", "softmax", "tanh", "xor", "maxnet"}
+LATIN_NAMES |= {"adam", "bfgs", "lms", "lvq", "rmsprop", "rprop"}
 REJECTED_TERMS = {"pl": r"\bremis", "ru": r"\bтемп(?!ератур)"}
 
 
