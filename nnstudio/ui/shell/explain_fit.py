@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QSplitter
 from nnstudio.ui.explain import Explanation
 from nnstudio.ui.shell.pane import Pane
 
-_LEAST, _MOST = 0.22, 0.38  # of the side's height
+_LEAST = 0.2  # of the side's height
 _EMPTY = 0.66  # it shrinks only for text that fills less than this, or it would move at each step
 _DELAY_MS = 150
 
@@ -18,13 +18,14 @@ class ExplainFit(QObject):
         super().__init__(side)
         self._side, self._pane = side, pane
         self._view: Explanation | None = None
-        self._dragged = False
+        self._dragged, self._most = False, _LEAST
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._fit)
         side.splitterMoved.connect(self._on_dragged)
 
-    def follow(self) -> None:
-        view = self._pane.front
+    def follow(self, most: float) -> None:
+        """`most` is the largest share of the height that it may take."""
+        self._most, view = most, self._pane.front
         if isinstance(view, Explanation) and view is not self._view:
             self._view = view
             view.text.document().documentLayout().documentSizeChanged.connect(self._ask)
@@ -49,5 +50,5 @@ class ExplainFit(QObject):
         needed = text.document().size().height() + height - text.viewport().height()
         if needed > height or needed < _EMPTY * height:
             roomy = needed + text.fontMetrics().height()
-            wanted = round(min(max(roomy, _LEAST * total), _MOST * total))
+            wanted = round(min(max(roomy, _LEAST * total), self._most * total))
             self._side.setSizes([total - wanted, wanted])

@@ -19,7 +19,7 @@ from nnstudio.ui.workspace import Workspace
 VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 # The first pane's share of a side, in percent.
-_EDITOR, _ABREAST = 64, 55
+_EDITOR, _ABREAST = 62, 55
 _PROJECTED = 50  # in a lesson's large type, Explain needs more
 
 
@@ -87,7 +87,7 @@ class Page(QWidget):
             self._shares = shares
             for side, share in zip(self._sides, shares, strict=True):
                 side.setSizes([100 * share, 100 * (100 - share)])
-        self._explain_fit.follow()
+        self._explain_fit.follow(1 - stacked[0] / 100)
         self._cover()
         self._fit_margin()
 

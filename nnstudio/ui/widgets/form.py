@@ -24,7 +24,7 @@ from nnstudio.core.parameters import Choice, Flag, Number, Parameter, Text, para
 from nnstudio.core.values import replace_at
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import DARK, theme
+from nnstudio.ui.theme import DARK, control_font, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.number_field import NumberField, TextField
@@ -217,6 +217,7 @@ class Form(QObject):
             if theme().paper == DARK.paper:  # Fusion's outline vanishes there
                 border = f"border: 1px solid {theme().muted}"
                 box.setStyleSheet(f"QCheckBox::indicator:unchecked {{ {border} }}")
+                box.setFont(control_font())  # with a style sheet, it inherits no font
             box.clicked.connect(lambda: report(box.isChecked()))
             return box
         if isinstance(parameter, Choice):

@@ -86,6 +86,9 @@ class PhasePlaneView(NetworkStudy):
             return Message("A phase plane needs two neurons. Add another in the graph.")
         return super().obstacle(project)
 
+    def tall(self, project: Project) -> bool:
+        return theme().scale > 1  # in large type, its options and legend take four lines
+
     def begin_bar(self) -> None:
         add_plane_switch(self)
 
@@ -273,8 +276,9 @@ class PhasePlaneView(NetworkStudy):
         if plane is None or len(plane.equilibria) > _LABELLED:
             return
         room, gap = self.plot.box.sceneBoundingRect(), 6 * theme().scale
-        for point in plane.equilibria:
-            x, y = self.plot.pixels(point.state[list(plane.neurons)])
+        places = [self.plot.pixels(each.state[list(plane.neurons)]) for each in plane.equilibria]
+        discs = [QRectF(x + 1 - gap, y + 1 - gap, 2 * gap - 2, 2 * gap - 2) for x, y in places]
+        for point, (x, y) in zip(plane.equilibria, places, strict=True):
             text = f"λ = {_eigenvalues(point, 2, 2)}"
             size = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-3, 0, 3, 0).size()
             corners = [
@@ -286,7 +290,7 @@ class PhasePlaneView(NetworkStudy):
                 corners,
                 key=lambda box: (
                     not room.contains(box),
-                    any(map(box.intersects, self.label_boxes)),
+                    any(map(box.intersects, self.label_boxes + discs)),
                     self._crosses(box),
                 ),
             )
