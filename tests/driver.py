@@ -1,5 +1,7 @@
 """Works a real window with clicks and keys, as a user would."""
 
+import re
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -69,13 +71,16 @@ class Driver:
         """Bring a view to the front, through its tab or else the View menu."""
         kind = next(kind for kind in self.window.page.workspace.views if kind.key == key)
         pane, title = self.window.page.panes[kind.place], kind.title.translated()
-        titles = [pane.tabs.tabText(k) for k in range(pane.tabs.count())]
+        # In a presentation, a tab begins with the key that enlarges its view.
+        titles = [re.sub(r"^\w ", "", pane.tabs.tabText(k)) for k in range(pane.tabs.count())]
         if title in titles and pane.isVisible():
             self.click_at(pane.tabs, pane.tabs.tabRect(titles.index(title)).center())
         else:
             self.menu("view", "Views", title)
         QApplication.processEvents()
-        if pane.front.key != key:  # it shares the tab
+        if (
+            pane.front and pane.front.key != key and pane.front.tab() == kind.tab()
+        ):  # it shares the tab
             self.click("Phase plane", pane.front)
             QApplication.processEvents()
         return pane.views[key]
