@@ -68,12 +68,14 @@ def with_method(
     """Another kind of learning, on the latest data that it can learn from.
 
     Where one of the `earlier` setups, latest first, had this method and that data, it comes back.
+    So does the user's own data, if it gave way to an example that the present method can learn.
     """
     kind = METHODS[method]
     usable = [each for each in (setup, *earlier) if kind.can_learn(each.data)]
     setup = usable[0] if usable else setup
     for each in usable:
-        if method_of(each) is kind and each.data == setup.data:
+        displaced = setup.source and not (each.source or method_of(setup).can_learn(each.data))
+        if method_of(each) is kind and (each.data == setup.data or displaced):
             return each
     if not usable:
         setup = with_built_in(setup, kind.first_data)

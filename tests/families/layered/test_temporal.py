@@ -265,3 +265,10 @@ def test_a_saved_elman_network_answers_another_stretch(tmp_path):
     assert main(["predict", paths[1], paths[2]]) != 0
     answers = np.loadtxt(paths[3], delimiter=",", skiprows=1)
     assert answers[:, 1] == pytest.approx(nn.train_setup(setup).results.outputs[:60, 0], abs=1e-5)
+
+
+def test_a_series_that_narx_cannot_learn_comes_back_with_its_method():
+    own = nn.suited_setup(nn.Series(np.sin(np.arange(60.0))))
+    narx = with_method(own, "narx")
+    assert narx.data != own.data and with_method(narx, "window", [own]) is own
+    assert with_method(narx, "elman", [own]).data == narx.data

@@ -66,7 +66,6 @@ class AskView(LiveView):
         self.inputs: Form | None = None
         self.pad: DrawingPad | None = None
         self._formed: Dataset | None = None
-        self._followed: tuple[Any, ...] = ()
         self._shape: tuple[int, int] | None = None
         self._reading = BackgroundTask(self)
         self._reading.finished.connect(self._take)
@@ -103,13 +102,13 @@ class AskView(LiveView):
         setup = frame.setup
         if not isinstance(setup.data, Series):
             sources: tuple[Any, ...] = (setup.data, setup.encodes)
-            if not same(sources, self._followed):
+            if not same(sources, self.asked.sources):
                 data = table_of(frame)
                 first = data.inputs.std(axis=1).argmax() if data.tiling else 0  # not a blank block
                 self.asked.follow(data, data.inputs[first : first + 1])
-        elif not same(sources := (setup.data, setup.design), self._followed):
+        elif not same(sources := (setup.data, setup.design), self.asked.sources):
             self.asked.follow(asked_columns(frame), first_rows(frame))
-        self._followed = sources
+        self.asked.sources = sources
         assert self.asked.data
         return self.asked.data
 

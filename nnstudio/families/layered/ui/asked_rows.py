@@ -27,6 +27,7 @@ class AskedRows(QObject):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.data: Dataset | None = None
+        self.sources: tuple[Any, ...] = ()  # what that data was made from
         self.columns: list[InputColumn] = []
         self.rows, self.chosen = np.empty((0, 0)), 0
         self.answers: Answers | None = None  # while they are on screen

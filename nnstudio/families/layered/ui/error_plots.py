@@ -108,7 +108,7 @@ class ErrorView(View):
         """The other runs, each with its curve and its colour."""
         pinned = self.studio.project.learning.pinned[:MAX_PINNED]
         others = [(self.pinned[k], _pin_colour(k), run) for k, run in enumerate(pinned)]
-        if self._previous and same(self._previous.frame.setup.data, frame.setup.data):
+        if self._previous and same(self._previous.frame.setup.examples, frame.setup.examples):
             run = _as_pinned(self._previous)
             if not any(np.array_equal(run.errors, other.errors) for other in pinned):
                 others.append((self.earlier, theme().muted, run))
