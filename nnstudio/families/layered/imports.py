@@ -182,8 +182,7 @@ class SeriesImporter(Importer):
         """While a series is being learnt, named times beside two columns of numbers are another."""
         if not isinstance(self.setup.data, Series) or likely_kind(source, reading) != Kind.DATASET:
             return False
-        sheet = series_sheet(source, reading)
-        return bool(_input_and_values(sheet))
+        return bool(_input_and_values(source.sheet(reading)))
 
     def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Series:
         sheet = series_sheet(sources[0], choices.reading)
