@@ -69,5 +69,5 @@ def test_the_assignment(user, tmp_path):
     assert len(page.pictures) == 3 + 2
     pdf = PdfReader(BytesIO(hand_in(user, tmp_path / "digits.pdf")))
     printed = " ".join(" ".join(each.extract_text() for each in pdf.pages).split())
-    for words in ("Synchronous (all at once)", "Asynchronous (one at a time)", "rule: Hebb"):
+    for words in ("Synchronous (all at once). It", "Sequential (asynchronous", "rule: Hebb"):
         assert words in page.text and words in printed

@@ -94,6 +94,10 @@ def test_the_portrait_and_the_plane_share_a_tab(user, views):
     pane = user.window.page.panes[Place.MAIN]
     plane = pane.front
     assert pane.tabs.count() == 1 and plane.key == "phase-plane"
+    user.settle()
+    plane.plot.grab()
+    assert not plane.label_boxes
+    user.click("Eigenvalues")
     user.studio.arrange(speed=None)
     user.click_plot(plane.plot, 0.9, -0.6)
     user.wait(lambda: user.studio.playback.current and user.studio.snapshot.ending)

@@ -116,9 +116,6 @@ def _continuous_time() -> Iterator[Step]:
             glossary.WEIGHT,
             Message("The **activation** f is an arctangent, scaled to lie between −1 and 1."),
             glossary.GAIN,
-            Message(
-                "In the plane, a point of rest is stable if both its eigenvalues λ are negative."
-            ),
         ],
         play=RUN,
     )

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnstudio.core.blocks import Content
-from nnstudio.core.messages import Joined, Message, tr
+from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Flag
 from nnstudio.core.symbols import indexed
 from nnstudio.core.table import Table
@@ -82,9 +82,8 @@ class FilmstripView(NetworkStudy):
         setup = self.studio.project.recurrent
         rows = [self._tiles(setup, strip) for strip in strips]
         for place, tiles in enumerate(rows):
-            self.headings[place].setText(
-                Joined(_NAMES[place], _end(setup, strips[place])).translated()
-            )
+            end = _end(setup, strips[place])
+            self.headings[place].setText(f"{_NAMES[place].translated()}. {end.translated()}")
             self.sheets[place].show_tiles(len(tiles), tiles.__getitem__, max(map(len, rows)))
         self.summarise(storage_words(setup.memory).translated() if setup.memory.stored else "")
 

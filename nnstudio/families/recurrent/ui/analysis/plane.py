@@ -53,6 +53,9 @@ class PlaneOptions(Value, frozen=True):
     basins: Annotated[
         bool, Flag(Message("Basins"), Message("Colours each start by the attractor it reaches."))
     ] = True
+    eigenvalues: Annotated[
+        bool, Flag(Message("Eigenvalues"), Message("Writes them beside each equilibrium."))
+    ] = False
 
 
 class PhasePlaneView(NetworkStudy):
@@ -270,7 +273,7 @@ class PhasePlaneView(NetworkStudy):
     def _paint_eigenvalues(self, painter: QPainter) -> None:
         """Each at the corner of its equilibrium that is in the plot and clear of the run."""
         plane, self.label_boxes = self._plane, list[QRectF]()
-        if plane is None or len(plane.equilibria) > _LABELLED:
+        if plane is None or not self.options.eigenvalues or len(plane.equilibria) > _LABELLED:
             return
         room, gap = self.plot.box.sceneBoundingRect(), 6 * theme().scale
         for point in plane.equilibria:
