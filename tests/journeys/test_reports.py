@@ -102,7 +102,7 @@ def test_a_change_on_the_way_is_reported(user):
     user.click("Run")
     user.settle()
     facts = dict(add(user, "error").circumstances)
-    assert facts["Changed at epoch 3000"] == "Rate 0.02 → 2; Last epoch 3000 → 9000"
+    assert facts["Changed at epoch 3000"] == "Learning rate 0.02 → 2; Last epoch 3000 → 9000"
 
 
 def test_adding_waits_for_the_picture_and_pauses_the_run(user):
@@ -296,6 +296,12 @@ def test_a_figure_is_the_same_in_the_dark_theme(user, key):
     dark = add(user, key).content[0]
     pixels = [np.asarray(Image.open(io.BytesIO(p.png.tobytes())), float) for p in (light, dark)]
     assert theme().paper == DARK.paper and np.abs(pixels[0] - pixels[1]).mean() < 1
+
+
+def test_a_filmstrip_names_its_rows_and_leaves_out_the_pixels_numbers(user):
+    user.open(nn.Project().with_setup(next(LESSONS["recall"].steps()).scene.setup))
+    first, second = add(user, "filmstrip").content
+    assert first.caption.startswith("Synchronous") and second.caption.startswith("Sequential")
 
 
 def test_scores_print_as_on_the_screen_and_a_worked_step_without_its_hint(user):

@@ -82,8 +82,8 @@ class FilmstripView(NetworkStudy):
         setup = self.studio.project.recurrent
         rows = [self._tiles(setup, strip) for strip in strips]
         for place, tiles in enumerate(rows):
-            end = _end(setup, strips[place])
-            self.headings[place].setText(f"{_NAMES[place].translated()}. {end.translated()}")
+            name, end = _NAMES[place].translated(), _end(setup, strips[place]).translated()
+            self.headings[place].setText(f"{name}. {end}")
             self.sheets[place].show_tiles(len(tiles), tiles.__getitem__, max(map(len, rows)))
         self.summarise(storage_words(setup.memory).translated() if setup.memory.stored else "")
 
