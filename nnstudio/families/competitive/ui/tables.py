@@ -25,6 +25,7 @@ from nnstudio.ui.live_view import LiveView
 from nnstudio.ui.rows_view import EDIT, RowsView
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
+from nnstudio.ui.widgets.confusion_table import ConfusionTable
 from nnstudio.ui.widgets.controls import button, column, label
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 from nnstudio.ui.widgets.text_table import Lazy, TextTable
@@ -226,6 +227,16 @@ class ClassesView(TextView):
     title = Message("Confusion")
     help = Message("How many patterns of each class get each answer.")
     place = Place.EDITOR
+
+    def build(self) -> QWidget:
+        self.cells, self.words = self.titled(ConfusionTable()), label(wrap=True)
+        self.words.setMargin(6)
+        return column(self.cells, self.words, spacing=0)
+
+    def show_result(self, frame: CompetitiveFrame, result: tuple[Table, Message]) -> None:
+        counts = np.array([row[1:] for row in result[0].rows])
+        self.cells.show_counts(counts, result[0].headers[1:])
+        self.words.setText(result[1].translated())
 
     def obstacle(self, project: Project) -> Message | None:
         if project.competitive.classifies:
