@@ -44,7 +44,7 @@ def _backpropagation(rng: Generator) -> LearningSetup:
     """Drawn so that sending δ back through the new weights, the usual slip, is not passed."""
     while True:
         setup = one_pattern(rng, Layers((2,), "logistic"), Backprop(rate=2), rng.choice([0, 1]))
-        assert setup.start is not None
+        assert setup.start is not None and isinstance(setup.data, Dataset)
         x, target = np.append(setup.data.inputs[0], 1), setup.data.targets[0, 0]
         hidden = 1 / (1 + np.exp(-setup.start[:6].reshape(2, 3) @ x))
         y = 1 / (1 + np.exp(-setup.start[6:] @ np.append(hidden, 1)))

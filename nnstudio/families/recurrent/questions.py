@@ -208,7 +208,7 @@ def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
     engine = RecurrentEngine(setup, seed)
     yield from engine.concluding()
     verdict, limit = engine.verdict(), engine.frame().limit
-    network, working = setup.network, [verdict_words(verdict)]
+    network, working = setup.network, list[Block]([verdict_words(verdict)])
     if limit and limit.regime == "stationary" and network.size <= PRINTED_NEURONS:
         state = limit.state if network.kind.discrete else limit.state.round(4)
         working.append(Words(f"({figures(state)})", tr("Final state:")))
@@ -229,7 +229,7 @@ def _sweeps(setup: RecurrentSetup, seed: int, limit: Limit | None) -> list[Block
     if (count := limit.transient + (limit.period or 1)) > _MOST_TICKS:
         return []
     engine, states = RecurrentEngine(setup, seed), [setup.start]
-    for _ in range(count):
+    for _ in range(int(count)):
         engine.advance(engine.next_round() - engine.position)
         states.append(engine.frame().state)
     path = " → ".join(state_text(setup.network, state) for state in states)
