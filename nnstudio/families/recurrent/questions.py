@@ -208,7 +208,7 @@ def _verdict(setup: RecurrentSetup, seed: int) -> Work[Question]:
     engine = RecurrentEngine(setup, seed)
     yield from engine.concluding()
     verdict, limit = engine.verdict(), engine.frame().limit
-    network, working = setup.network, [verdict_words(verdict)]
+    network, working = setup.network, list[Block]([verdict_words(verdict)])
     if limit and limit.regime == "stationary" and network.size <= PRINTED_NEURONS:
         state = limit.state if network.kind.discrete else limit.state.round(4)
         working.append(Words(f"({figures(state)})", tr("Final state:")))
@@ -229,7 +229,7 @@ def _sweeps(setup: RecurrentSetup, seed: int, limit: Limit | None) -> list[Block
     if (count := limit.transient + (limit.period or 1)) > _MOST_TICKS:
         return []
     engine, states = RecurrentEngine(setup, seed), [setup.start]
-    for _ in range(count):
+    for _ in range(int(count)):
         engine.advance(engine.next_round() - engine.position)
         states.append(engine.frame().state)
     path = " → ".join(state_text(setup.network, state) for state in states)
@@ -259,9 +259,9 @@ def _guarantee(setup: RecurrentSetup, _seed: int) -> Work[Question]:
     yield
     found = guarantee(setup.network, setup.dynamics)
     options = (
-        {"gibbs": tr("Gibbs's law"), "peretto": tr("Peretto's law")}
+        {"gibbs": tr("The Gibbs distribution"), "peretto": tr("The Peretto distribution")}
         if setup.network.activation == "stochastic"
-        else {"stationary": tr("Every run ends stationary"), "period-2": tr("The period is 1 or 2")}
+        else {"stationary": tr("Every run comes to rest"), "period-2": tr("The period is 1 or 2")}
     )
     return Question(
         tr("Which is the strongest guarantee that applies?"),
