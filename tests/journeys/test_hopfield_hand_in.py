@@ -4,7 +4,7 @@ import numpy as np
 
 import nnstudio as nn
 from nnstudio.content.examples import letters
-from nnstudio.families.recurrent.memory.patterns import Memory, Storage
+from nnstudio.families.recurrent.memory.patterns import Memory, Pattern, Storage
 from nnstudio.ui.theme import GREEN
 
 
@@ -66,3 +66,15 @@ def test_trails_run_to_their_ends_however_soon_the_next_click_comes(user):
     user.settle()
     assert np.nanmin(diagram.result.others) < -0.9 < 0.9 < np.nanmax(diagram.result.points)
     assert len(diagram.result.unstable) and not diagram.result.unstable[:, 1].any()
+
+
+def test_coming_to_rest_at_another_pattern_is_not_green(user):
+    patterns = Pattern("near", np.array([1, 1, -1])), Pattern("far", np.array([-1, -1, -1]))
+    network = nn.Network(np.zeros((3, 3)), bias=[-1, -1, -1])
+    setup = nn.RecurrentSetup(network, np.ones(3), nn.Sequential(), memory=Memory(patterns))
+    user.open(nn.Project(setup))
+    compare = user.view("compare")
+    user.press("Shift+Right")
+    user.settle()
+    assert "The cue was nearer to “near”." in user.verdict and not is_green(user)
+    assert not any(GREEN in column.verdict.styleSheet() for column in compare.columns)

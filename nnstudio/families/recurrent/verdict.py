@@ -9,7 +9,7 @@ from nnstudio.core.symbols import exponent_text
 from nnstudio.families.recurrent.analysis.broken_symmetry import broken_symmetry
 from nnstudio.families.recurrent.dynamics import Synchronous, is_random
 from nnstudio.families.recurrent.memory.patterns import stacked
-from nnstudio.families.recurrent.memory.recall import picture_of, recognised, stored_as
+from nnstudio.families.recurrent.memory.recall import is_recall, picture_of, recognised, stored_as
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.guarantees import Guarantee
@@ -83,11 +83,10 @@ def _largest(limit: Limit) -> float:
 def _as_recall(verdict: Verdict, setup: RecurrentSetup, limit: Limit, from_start: bool) -> Verdict:
     """Coming to rest is a success only at the pattern that the cue was nearest to."""
     network, stored = two_sided(setup), setup.memory.stored
-    place, sign = stored_as(network, limit.state, stored)
-    if sign <= 0:
+    if stored_as(network, limit.state, stored)[1] <= 0:
         return replace(verdict, headline=Message("Spurious state"), colour="not-recalled")
-    likeness = stacked(stored, network.size) @ picture_of(network, setup.start)
-    if from_start and likeness[place] < likeness.max():
+    if from_start and not is_recall(network, setup.start, limit.state, stored):
+        likeness = stacked(stored, network.size) @ picture_of(network, setup.start)
         nearer = Message("The cue was nearer to “{name}”.", name=stored[likeness.argmax()].name)
         evidence, headline = Joined(verdict.evidence, nearer), Message("Another pattern")
         return replace(verdict, headline=headline, evidence=evidence, colour="not-recalled")

@@ -19,6 +19,7 @@ class VerdictLine(QWidget):
         super().__init__()
         self._studio = studio
         self._shown: Verdict | None = None
+        self._position = 0
         self._style = ""
         self.headline = label()
         self.evidence, self.advice = label(wrap=True), label(muted=True, wrap=True)
@@ -60,6 +61,10 @@ class VerdictLine(QWidget):
     def _on_advanced(self) -> None:
         snapshot = self._studio.snapshot
         verdict = snapshot.verdict if snapshot else None
+        position = snapshot.position if snapshot else 0
+        if position and not self._position:
+            self.notice.withdraw_information()  # a run has begun, and its verdict matters more
+        self._position = position
         prediction = self._studio.prediction
         if hidden := prediction.veiled or prediction.holding:
             verdict = Verdict("", Joined(), prediction.prompt(), Joined())

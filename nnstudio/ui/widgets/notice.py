@@ -9,6 +9,8 @@ from nnstudio.core.messages import Message
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.shortening import with_short_names
 
+_READING_MS = 1500
+
 
 class Notice(QLabel):
     """It belongs in a layout, so that it covers no control and no plot."""
@@ -43,6 +45,10 @@ class Notice(QLabel):
 
     def withdraw_error(self) -> None:
         if self._error:
+            self.hide()
+
+    def withdraw_information(self) -> None:
+        if not self._error and self._timer.interval() - self._timer.remainingTime() > _READING_MS:
             self.hide()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -87,6 +87,13 @@ def nearest_pattern(setup: RecurrentSetup) -> int:
     return int((patterns @ picture_of(network, setup.start)).argmax())
 
 
+def is_recall(network: Network, cue: Floats, outputs: Floats, stored: tuple[Pattern, ...]) -> bool:
+    """Whether a state is a stored pattern, and no other is nearer to the cue."""
+    place, sign = stored_as(network, outputs, stored)
+    likeness = stacked(stored, network.size) @ picture_of(network, cue)
+    return sign > 0 and bool(likeness[place] == likeness.max())
+
+
 def state_name(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -> str:
     place, sign = stored_as(network, outputs, stored)
     if sign < 0:

@@ -17,7 +17,7 @@ from nnstudio.families.recurrent.analysis.notation import fate_label
 from nnstudio.families.recurrent.analysis.settings import BLOCK_SIZE, DURATION
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential, equal_blocks
 from nnstudio.families.recurrent.edits import set_dynamics, to_bipolar
-from nnstudio.families.recurrent.memory.recall import state_name, storage_words, stored_as
+from nnstudio.families.recurrent.memory.recall import is_recall, state_name, storage_words
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
@@ -113,7 +113,8 @@ class _Column(QWidget):
             ends = limit.orbit[:2] if limit.regime == "periodic" else limit.state[None]
             tiles = [state_tile(setup, x, state_name(network, x, stored)) for x in ends]
             self.outcome.show_tiles(len(tiles), tiles.__getitem__, len(tiles))
-            if limit.regime == "stationary" and stored_as(network, limit.state, stored)[1] <= 0:
+            recalled = is_recall(network, setup.start, limit.state, stored)
+            if limit.regime == "stationary" and not recalled:
                 self.verdict.setStyleSheet(f"color: {OCHRE}")
         for plot in (self.states, self.energy, self.outcome):
             described(plot, self.name.text(), "")
