@@ -53,6 +53,9 @@ class PlaneOptions(Value, frozen=True):
     basins: Annotated[
         bool, Flag(Message("Basins"), Message("Colours each start by the attractor it reaches."))
     ] = True
+    eigenvalues: Annotated[
+        bool, Flag(Message("Eigenvalues"), Message("Writes them beside each equilibrium."))
+    ] = False
 
 
 class PhasePlaneView(NetworkStudy):
@@ -85,6 +88,9 @@ class PhasePlaneView(NetworkStudy):
         if project.recurrent.network.size < 2:
             return Message("A phase plane needs two neurons. Add another in the graph.")
         return super().obstacle(project)
+
+    def tall(self, project: Project) -> bool:
+        return theme().scale > 1  # in large type, its options and legend take four lines
 
     def begin_bar(self) -> None:
         add_plane_switch(self)
@@ -270,11 +276,12 @@ class PhasePlaneView(NetworkStudy):
     def _paint_eigenvalues(self, painter: QPainter) -> None:
         """Each at the corner of its equilibrium that is in the plot and clear of the run."""
         plane, self.label_boxes = self._plane, list[QRectF]()
-        if plane is None or len(plane.equilibria) > _LABELLED:
+        if plane is None or not self.options.eigenvalues or len(plane.equilibria) > _LABELLED:
             return
         room, gap = self.plot.box.sceneBoundingRect(), 6 * theme().scale
-        for point in plane.equilibria:
-            x, y = self.plot.pixels(point.state[list(plane.neurons)])
+        places = [self.plot.pixels(each.state[list(plane.neurons)]) for each in plane.equilibria]
+        discs = [QRectF(x + 1 - gap, y + 1 - gap, 2 * gap - 2, 2 * gap - 2) for x, y in places]
+        for point, (x, y) in zip(plane.equilibria, places, strict=True):
             text = f"λ = {_eigenvalues(point, 2, 2)}"
             size = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-3, 0, 3, 0).size()
             corners = [
@@ -286,7 +293,7 @@ class PhasePlaneView(NetworkStudy):
                 corners,
                 key=lambda box: (
                     not room.contains(box),
-                    any(map(box.intersects, self.label_boxes)),
+                    any(map(box.intersects, self.label_boxes + discs)),
                     self._crosses(box),
                 ),
             )
