@@ -66,9 +66,10 @@ def test_all_nine_updates_are_in_sight(user):
 
 @pytest.mark.parametrize(("key", "count"), [("xor", 6), ("by-hand", 8), (None, 5)])
 def test_weights_are_written_where_they_have_room(user, key, count):
-    user.window.resize(1366, 740)
     start(user, key and READY[key].setup())
     graph = shown(user, "layers").graph
+    graph.setFixedHeight(330)
+    user.settle()
     graph.grab()
     assert len(graph.labelled) == count
 

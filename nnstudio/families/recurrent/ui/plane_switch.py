@@ -21,8 +21,9 @@ def add_plane_switch(view: View) -> None:
 
     def switch(_name: str, _value: bool, _box: QWidget, _gesture: object) -> None:
         box.setChecked(view.key == PLANE)
-        layout, options = view.studio.project.layout, view.options
-        axes = {**layout.options.get(other, {}), "across": options.across, "up": options.up}
+        layout = view.studio.project.layout
+        own = layout.options.get(view.key, {})  # the neurons that the user chose come along
+        axes = layout.options.get(other, {}) | {k: own[k] for k in ("across", "up") if k in own}
         front = other, *(key for key in layout.front if key != other)
         view.studio.arrange(front=front, options={**layout.options, other: axes})
 
