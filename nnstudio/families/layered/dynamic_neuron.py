@@ -15,6 +15,7 @@ from nnstudio.core.parameters import Choice, Number
 from nnstudio.core.symbols import indexed, lowered
 from nnstudio.core.values import Value
 from nnstudio.core.words import Facts
+from nnstudio.families.layered.design import Design
 from nnstudio.families.layered.network import (
     BIAS_MODE,
     DIFFERENTIABLE,
@@ -38,6 +39,8 @@ class DynamicNeuron(Value, frozen=True):
     """`input_weights` are a_0, a_1, … and `feedback_weights` are c_1, c_2, …"""
 
     learns: ClassVar = Series
+    has_centres: ClassVar[bool] = False
+    temporal: ClassVar[bool] = False
 
     input_weights: np.ndarray = msgspec.field(default_factory=lambda: np.zeros(0))
     feedback_weights: np.ndarray = msgspec.field(default_factory=lambda: np.zeros(0))
@@ -102,7 +105,7 @@ class DynamicNeuron(Value, frozen=True):
         )
 
 
-class Delays(Value, frozen=True, tag="delays"):
+class Delays(Design, frozen=True, tag="delays"):
     """A dynamic neuron but for its weights. Input delays count only if the series has an input."""
 
     learns: ClassVar = Series
@@ -138,7 +141,6 @@ class Delays(Value, frozen=True, tag="delays"):
         return self.taps(data) + self.feedback_delays, 1
 
     def taps(self, data: Any) -> int:
-        """How many of the neuron's inputs are values of x."""
         return 0 if data.drive is None else self.input_delays + 1
 
     def check(self, data: Any, training_count: int) -> None:

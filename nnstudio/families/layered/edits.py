@@ -20,11 +20,9 @@ from nnstudio.families.layered.network import (
     Layers,
     layer_tables,
     random_weights,
-    weight_count,
 )
 from nnstudio.families.layered.own_defaults import own_defaults
 from nnstudio.families.layered.problems import problem_type
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun, Preparation
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
@@ -82,7 +80,7 @@ def with_suited_method(setup: LearningSetup, method: Method, seed: int = 0) -> L
     plain, split = setup.patience is None, _ALL_ROWS if setup.source else setup.preparation
     suited = suited_setup(setup.data, kind, method=method, plain=plain, seed=seed, split=split)
     preparation = method.prepared(setup.preparation, setup.data)
-    if setup.source is None and isinstance(setup.design, Radial):  # it may have left scaling out
+    if setup.source is None and setup.design.has_centres:  # it may have left scaling out
         preparation = preparation.replace(scaled=suited.preparation.scaled)
     if method.own_preparation(setup.data) or method_of(setup).own_preparation(setup.data):
         test_file = {"test_rows": preparation.test_rows, "test_name": preparation.test_name}
@@ -246,8 +244,7 @@ def with_columns(setup: LearningSetup, inputs: int, outputs: int) -> LearningSet
 
 def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> LearningSetup:
     """Other hidden layers. Typed weights stay while the number of layers does."""
-    if isinstance(setup.design, Radial):
-        check_typed(setup, 0)
+    setup.design.check_typed(setup.data, 0)
     edited = setup.replace(design=setup.design.replace(hidden_sizes=tuple(sizes)))
     if setup.start is None or len(edited.sizes) != len(setup.sizes):
         return edited
@@ -261,8 +258,7 @@ def with_hidden(setup: LearningSetup, sizes: Sequence[int], seed: int = 0) -> Le
 
 def remove_neuron(setup: LearningSetup, layer: int, neuron: int) -> LearningSetup:
     """Of a hidden layer, counted from 0. Its last neuron takes the layer with it."""
-    if isinstance(setup.design, Radial):
-        check_typed(setup, 0)
+    setup.design.check_typed(setup.data, 0)
     sizes = list(setup.sizes[1:-1])
     sizes[layer] -= 1
     edited = with_hidden(setup, [size for size in sizes if size])
@@ -282,8 +278,7 @@ def with_weights(setup: LearningSetup, present: Floats, changes: dict[int, float
 
 def check_typed(setup: LearningSetup, index: int) -> None:
     """Refuse to set a weight that training would not start from."""
-    if isinstance(setup.design, Radial) and index < weight_count(setup.sizes[:2]):
-        raise InputError("Move the centres in the Centres view, and set the width in the settings.")
+    setup.design.check_typed(setup.data, index)
     if setup.trainer.refits:
         raise InputError(
             "This trainer calculates the weights directly. To type them, choose Widrow-Hoff."

@@ -1,6 +1,6 @@
 """Networks that turn a pattern into a short code, and rebuild the pattern from it."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from nnstudio.core.compression import layer_ratio
 from nnstudio.core.dataset import Dataset
@@ -21,6 +21,8 @@ from nnstudio.families.layered.network import (
 
 class Encoder(Layers, frozen=True):
     """Its targets are its inputs. The data keeps any targets of its own, which colour the codes."""
+
+    encodes: ClassVar = True
 
     def examples(self, data: Dataset) -> Dataset:
         names = tuple(f"{name}′" for name in data.input_labels)
@@ -79,6 +81,8 @@ class Autoencoder(Encoder, frozen=True, tag="autoencoder"):
 
 class LinearLayer(Layers, frozen=True, tag="linear-layer"):
     """y = W x, with a neuron for each target. What is fixed is declared as no parameter."""
+
+    hebbian: ClassVar = True
 
     hidden_sizes: tuple[int, ...] = ()
     hidden: str = "linear"

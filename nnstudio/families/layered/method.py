@@ -1,7 +1,7 @@
 """A kind of learning by its textbook name: a kind of network, and the trainers that suit it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from nnstudio.core.dataset import Data
 from nnstudio.core.messages import Message
@@ -12,6 +12,8 @@ from nnstudio.families.layered.trainers import Trainer
 
 @dataclass(frozen=True)
 class Method:
+    comparable: ClassVar[bool] = True  # whether its trainers have a goal and an epoch in common
+
     key: str
     label: Message
     design: type

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from nnstudio.core.messages import tr
 from nnstudio.core.symbols import numbered
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup
 
 
@@ -17,13 +15,13 @@ def column_names(setup: LearningSetup, column: int) -> Sequence[str]:
     if column == 0:
         return setup.design.input_names(setup.data)
     if column < len(setup.sizes) - 1:
-        return numbered("φ" if isinstance(setup.design, Radial) else "h", setup.sizes[column])
+        return numbered(setup.design.hidden_symbol, setup.sizes[column])
     return setup.design.output_names(setup.data)
 
 
 def is_width(setup: LearningSetup, layer: int) -> bool:
     """Whether this layer has widths where others have biases."""
-    return layer == 0 and isinstance(setup.design, Radial)
+    return layer == 0 and setup.design.has_centres
 
 
 def weight_name(setup: LearningSetup, index: int) -> str:
@@ -31,7 +29,4 @@ def weight_name(setup: LearningSetup, index: int) -> str:
 
 
 def layer_names(setup: LearningSetup) -> list[str]:
-    if isinstance(setup.design, Radial):
-        return [tr("Centres and widths"), tr("Output layer")]
-    hidden = range(1, len(setup.sizes) - 1)
-    return [*(tr("Layer {number}", number=number) for number in hidden), tr("Output layer")]
+    return setup.design.layer_names(setup.data)

@@ -10,11 +10,11 @@ from nnstudio.core.activations import ACTIVATIONS, labels
 from nnstudio.core.arrays import Floats, checked_array, frozen, one_per_neuron
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.limits import MAX_NEURONS
-from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Choice, Number
-from nnstudio.core.symbols import indexed, numbered, raised, weight_symbol
+from nnstudio.core.symbols import indexed, raised, weight_symbol
 from nnstudio.core.values import Value
-from nnstudio.core.words import Facts
+from nnstudio.families.layered.design import Design
 
 MAX_LAYERS = 12
 MAX_WEIGHTS = 2_000_000
@@ -76,6 +76,8 @@ class LayeredNetwork(Value, frozen=True):
     """One entry a layer. `weights[l][j, i]` leads from neuron i of the layer before to neuron j."""
 
     learns: ClassVar = Dataset
+    has_centres: ClassVar[bool] = False
+    temporal: ClassVar[bool] = False
 
     weights: tuple[np.ndarray, ...]
     biases: tuple[np.ndarray, ...] = ()
@@ -163,10 +165,8 @@ class LayeredNetwork(Value, frozen=True):
         return self.replace(weights=weights, biases=biases)
 
 
-class Layers(Value, frozen=True, tag="layers"):
-    """A layered network but for its weights. The data sets the numbers of inputs and outputs."""
-
-    learns: ClassVar = Dataset
+class Layers(Design, frozen=True, tag="layers"):
+    """A layered network but for its weights."""
 
     hidden_sizes: tuple[int, ...] = (5,)
     hidden: Annotated[str, HIDDEN] = "tanh"
@@ -181,9 +181,6 @@ class Layers(Value, frozen=True, tag="layers"):
     def sizes(self, data: Any) -> tuple[int, ...]:
         return data.inputs.shape[1], *self.hidden_sizes, data.targets.shape[1]
 
-    def taps(self, data: Any) -> int:
-        return 0
-
     def check(self, data: Any, training_count: int) -> None:
         data.require_targets()
         check_sizes(self.sizes(data))
@@ -191,21 +188,6 @@ class Layers(Value, frozen=True, tag="layers"):
     def network(self, data: Any, flat: Floats) -> LayeredNetwork:
         weights, biases = unflattened(flat, self.sizes(data))
         return LayeredNetwork(weights, biases, self.hidden, self.output, self.gain, self.bias_mode)
-
-    def facts(self, data: Any) -> Facts:
-        """What its declared parameters do not say."""
-        return [(tr("Layers"), "–".join(map(str, self.sizes(data))))]
-
-    def input_names(self, data: Any) -> Sequence[str]:
-        return data.input_labels
-
-    def output_names(self, data: Any) -> Sequence[str]:
-        outputs = data.targets.shape[1]
-        return data.classes if len(data.classes) == outputs else numbered("y", outputs)
-
-    def source_names(self, data: Any, layer: int) -> Sequence[str]:
-        """What each of a layer's weights carries, as the formulas write it."""
-        return numbered("y" if layer else "x", self.sizes(data)[layer])
 
     def weight_name(self, data: Any, index: int) -> str:
         return layered_weight_name(self.sizes(data), index)

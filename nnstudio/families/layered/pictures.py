@@ -14,7 +14,6 @@ from nnstudio.families.layered.layer_objective import Signals, inspecting, pass_
 from nnstudio.families.layered.measurements import saturation
 from nnstudio.families.layered.network import LayeredNetwork, layer_tables
 from nnstudio.families.layered.problems.table import TableProblem
-from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.series_objective import response
 from nnstudio.families.layered.task import TrainingTask
 
@@ -74,7 +73,7 @@ def plane(problem: TableProblem, network: LayeredNetwork, axes: tuple[int, int])
 
 def _threshold(problem: TableProblem, network: LayeredNetwork) -> float | None:
     """The field at which the first layer's neurons change their answer, if there is one."""
-    if isinstance(network, RadialNetwork):
+    if network.has_centres:
         return None
     if len(network.weights) > 1:
         return 0.0

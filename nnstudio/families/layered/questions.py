@@ -17,16 +17,13 @@ from nnstudio.families.layered import practice
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
 from nnstudio.families.layered.diagnosis.hebbian import HEBBIAN_HEADLINES
-from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.engine import LearningEngine
+from nnstudio.families.layered.findings import headlines_for
 from nnstudio.families.layered.hebbian_practice import HEBBIAN_UPDATES
 from nnstudio.families.layered.names import source_names, weight_name
-from nnstudio.families.layered.radial.design import Radial
-from nnstudio.families.layered.radial.diagnosis import headlines
 from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.temporal.questions import STEPS_IN_TIME
-from nnstudio.families.layered.trainers.hebbian import HebbianRule
 from nnstudio.families.layered.words import layer_grids, printable
 from nnstudio.families.layered.worked_step import PHASES, WorkedStep
 from nnstudio.teaching.report_layout import facts_text
@@ -108,7 +105,7 @@ def _intermediates(setup: LearningSetup, step: WorkedStep) -> tuple[Intermediate
 
 
 def update_obstacle(setup: LearningSetup) -> Message | None:
-    if isinstance(setup.design, Radial):
+    if setup.design.has_centres:
         return Message("For a radial network, ask for its responses instead of an update.")
     batch = min(setup.trainer.batch or setup.training_count, setup.training_count)
     if printable(setup.sizes) and batch <= _MOST_PRESENTED:
@@ -167,13 +164,9 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     verdict = engine.verdict()
     assert verdict
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
-    usual = MISTAKE_HEADLINES if setup.trainer.counts_mistakes else HEADLINES
-    usual = HEBBIAN_HEADLINES if isinstance(setup.trainer, HebbianRule) else usual
     return Question(
         tr("Train the network in your project file. How does training end, and why?"),
-        verdict_choice(
-            verdict, headlines(setup.trainer) if isinstance(setup.design, Radial) else usual
-        ),
+        verdict_choice(verdict, headlines_for(setup.trainer)),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 

@@ -19,7 +19,6 @@ from nnstudio.families.layered.fitting import training_setup
 from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.pictures import Surface, error_surface
 from nnstudio.families.layered.problems import problem_of
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers import TRAINERS, Backprop
@@ -43,9 +42,9 @@ _clock = time.perf_counter if sys.platform == "win32" else time.thread_time
 
 
 def offered(setup: LearningSetup) -> list[str]:
-    if isinstance(setup.design, Radial):  # its trainers have no goal or epoch in common
+    if not (method := method_of(setup)).comparable:
         return [setup.trainer.key()]
-    keys = [kind.key() for kind in method_of(setup).trainers]
+    keys = [kind.key() for kind in method.trainers]
     return [key for key in LABELS if (Backprop.key() if key == MOMENTUM else key) in keys]
 
 

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from nnstudio.core.arrays import Floats
 from nnstudio.core.scale import Scale
 from nnstudio.families.layered.layer_objective import patterns_for, predict
-from nnstudio.families.layered.radial.network import RadialNetwork
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +76,7 @@ class Scaling:
         return np.column_stack([np.diag(unit), centre])
 
     def _holds_inputs(self, layer: int) -> bool:
-        weighted = not isinstance(self.network, RadialNetwork)  # distances cannot take it in
+        weighted = not self.network.has_centres  # distances cannot take it in
         return layer == 0 and weighted and self.inputs.changes_values
 
     def _holds_outputs(self, layer: int) -> bool:

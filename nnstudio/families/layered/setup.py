@@ -15,20 +15,19 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Flag, Number
 from nnstudio.core.values import Value, same
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.encoders import Autoencoder, Components, Encoder, LinearLayer
+from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.network import (
     Layers,
     weight_count,
 )
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
-from nnstudio.families.layered.temporal.designs import AnyTemporalDesign, TemporalDesign
+from nnstudio.families.layered.temporal.designs import AnyTemporalDesign
 from nnstudio.families.layered.trainers import (
     AnyTrainer,
     Backprop,
     Trainer,
 )
-from nnstudio.families.layered.trainers.hebbian import ComponentRule, HebbianRule
 from nnstudio.families.layered.worked_step import PHASES
 
 
@@ -119,7 +118,7 @@ class PinnedRun(Value, frozen=True):
             raise InputError("A pinned run needs one error for each of its epochs.")
 
 
-Design = Radial | Autoencoder | Components | LinearLayer | Layers | Delays | AnyTemporalDesign
+AnyDesign = Radial | Autoencoder | Components | LinearLayer | Layers | Delays | AnyTemporalDesign
 
 
 class LearningSetup(Value, Setup, frozen=True, tag="learning"):
@@ -128,7 +127,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     trains: ClassVar = True
 
     data: Dataset | Series = msgspec.field(default_factory=xor)
-    design: Design = Layers()
+    design: AnyDesign = Layers()
     trainer: AnyTrainer = Backprop(rate=0.2, loss="cross-entropy")
     start: np.ndarray | None = None  # the first weights, flat; None draws them from the seed
     preparation: Preparation = Preparation()
@@ -145,9 +144,9 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         design, trainer = self.design, self.trainer
         if not (
             isinstance(trainer, Trainer)
-            and isinstance(design, Design)
+            and isinstance(design, AnyDesign)
             and isinstance(self.data, design.learns)
-            and (trainer.learns is design.learns or isinstance(design, TemporalDesign))
+            and (trainer.learns is design.learns or design.temporal)
         ):
             raise InputError("A dynamic neuron learns a series, and layers learn a table.")
         trainer.check_learner(design)
@@ -160,9 +159,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
         self._set("design", design)
         self._set("stop", stop)
         design.check(self.data, self.training_count)
-        if isinstance(design, LinearLayer) != isinstance(trainer, HebbianRule) or (
-            isinstance(design, Components) != isinstance(trainer, ComponentRule)
-        ):
+        if not trainer.trains(design):
             raise InputError("This rule does not train this kind of network.")
         trainer.check(len(self.sizes) - 1, design.output, self._target_sample())
         trainer.check_size(weight_count(self.sizes))
@@ -198,9 +195,7 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
             (each.data, each.preparation, each.start, each.trainer.key())
             for each in (earlier, self)
         )
-        if isinstance(self.design, Radial):
-            return same(old, new) and self.design == earlier.design and not self.trainer.refits
-        return same(old, new) and self.design == earlier.design.replace(gain=self.design.gain)
+        return same(old, new) and self.design.continues(earlier.design) and not self.trainer.refits
 
     def following_seed(self) -> "LearningSetup":
         return self if self.start is None else self.replace(start=None)
@@ -216,13 +211,12 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     @property
     def encodes(self) -> bool:
         """Whether the targets are the inputs."""
-        return isinstance(self.design, Encoder)
+        return self.design.encodes
 
     @cached_property
     def examples(self) -> Dataset | Series:
         """The data with the targets that the network learns."""
-        design, data = self.design, self.data
-        return design.examples(cast(Dataset, data)) if isinstance(design, Encoder) else data
+        return self.design.examples(self.data)
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -237,10 +231,8 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     @property
     def unused_settings(self) -> tuple[str, ...]:
         """Those of the trainer that make no difference to this network."""
-        unused = ["depth"]
-        if isinstance(self.design, TemporalDesign):
-            unused = ["loss", "shuffle" if self.design.has_context else "depth"]
-        own = (name for name in unused if name in self.trainer.__struct_fields__)
+        fields = self.trainer.__struct_fields__
+        own = (name for name in self.design.unused_settings if name in fields)
         return *own, *self.trainer.unused_settings(self.sizes[-1])
 
     @property

@@ -13,7 +13,6 @@ from nnstudio.families.layered.objective import Learner, Objective
 from nnstudio.families.layered.trainers import (
     Trainer,
 )
-from nnstudio.families.layered.trainers.base import works_in_time
 from nnstudio.families.layered.training import Training
 
 
@@ -28,7 +27,7 @@ class TrainingTask:
         if not (
             isinstance(network, Learner)
             and isinstance(trainer, Trainer)
-            and (isinstance(data, trainer.learns) or works_in_time(network))
+            and (isinstance(data, trainer.learns) or network.temporal)
             and isinstance(data, network.learns)
         ):
             raise InputError(
@@ -37,7 +36,6 @@ class TrainingTask:
                 "Series."
             )
         trainer.check_learner(network)
-        trainer.check_network(network)
         trainer.check_fit(network, data)
         trainer.check(len(network.sizes) - 1, network.output, data.targets)
         if trainer.most_weights:

@@ -15,7 +15,6 @@ from nnstudio.families.layered.layer_objective import pass_cost
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
 from nnstudio.families.layered.questions import first_batch, update_obstacle
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.separate_test import (
     separate_test,
     with_separate_test,
@@ -30,7 +29,7 @@ _MOST_ENDINGS = 20
 
 
 def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
-    return ("patterns",) if isinstance(setup.design, Radial) else ("weights", "patterns")
+    return ("patterns",) if setup.design.has_centres else ("weights", "patterns")
 
 
 def check(setup: LearningSetup, plan: Variants) -> None:
@@ -55,7 +54,7 @@ def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> 
         weights = weights.round(2 - int(np.floor(np.log10(np.abs(weights).max() or 1) + 1)))
     own = without_separate_test(setup) if setup.preparation.test_rows else setup
     data = problem_type(own.data).variant(own.data, rng)
-    start = None if isinstance(setup.design, Radial) else weights  # centres follow the data
+    start = None if setup.design.has_centres else weights  # centres follow the data
     varied = own.replace(data=data, start=start, source=None)
     return varied if own is setup else with_separate_test(varied, separate_test(setup))
 

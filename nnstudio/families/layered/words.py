@@ -21,7 +21,6 @@ from nnstudio.core.words import (
     optional,
     too_many_weights,
 )
-from nnstudio.families.layered.encoders import LinearLayer
 from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.names import column_names, is_width, source_names
@@ -152,7 +151,7 @@ def _batch(setup: LearningSetup) -> list[str]:
 
 def _conventions(setup: LearningSetup) -> list[str]:
     network = setup.blank_network()
-    if isinstance(setup.design, LinearLayer):
+    if setup.design.hebbian:
         return [
             tr("A neuron gives y = Σ w·x, and has no bias."),
             *setup.trainer.conventions(network),

@@ -16,7 +16,6 @@ from nnstudio.families.layered.diagnosis.autoencoder import (
 )
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
-from nnstudio.families.layered.diagnosis.hebbian import by_hebbian_rule
 from nnstudio.families.layered.diagnosis.mistakes import by_mistakes
 from nnstudio.families.layered.diagnosis.remarks import remarks
 from nnstudio.families.layered.layer_objective import LayerObjective
@@ -25,7 +24,6 @@ from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy
 from nnstudio.families.layered.temporal.remedies import in_time
-from nnstudio.families.layered.trainers.hebbian import HebbianRule
 
 _NEGLIGIBLE = 2e-3  # of the error of guessing
 _USEFUL_PACE = 3e-5  # the part of E that an epoch removes
@@ -37,8 +35,6 @@ _AT_REST, _HOVERING = 1e-3, 0.04
 
 
 def diagnose(case: Case) -> Work[Finding]:
-    if isinstance(case.task.trainer, HebbianRule):
-        return by_hebbian_rule(case, case.task.trainer)
     if case.overflow is not None:
         evidence = Message(
             "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",

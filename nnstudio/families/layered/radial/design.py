@@ -12,13 +12,12 @@ from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Choice, Flag, Number
 from nnstudio.core.symbols import indexed, numbered, weight_symbol
-from nnstudio.core.values import Value
-from nnstudio.core.words import Facts
+from nnstudio.families.layered.design import Design
 from nnstudio.families.layered.network import (
     BIAS_MODE,
-    Layers,
     check_sizes,
     unflattened,
+    weight_count,
     weight_place,
 )
 from nnstudio.families.layered.radial import placing
@@ -90,10 +89,11 @@ _BIAS = replace(
 )
 
 
-class Radial(Value, frozen=True, tag="radial"):
+class Radial(Design, frozen=True, tag="radial"):
     """`centres` are in the data's own units. The width is in those that the network sees."""
 
-    learns: ClassVar = Dataset
+    has_centres: ClassVar = True
+    hidden_symbol: ClassVar = "φ"
     gain: ClassVar = 1.0
     spread: ClassVar = 0.0  # the output weights start at zero
 
@@ -135,14 +135,17 @@ class Radial(Value, frozen=True, tag="radial"):
     def sizes(self, data: Any) -> tuple[int, ...]:
         return data.inputs.shape[1], self.neurons, data.targets.shape[1]
 
-    def taps(self, data: Any) -> int:
-        return 0
-
     def check(self, data: Any, training_count: int) -> None:
         check_neurons(self.neurons, len(data))
         check_sizes(self.sizes(data))
         if self.placement == "typed":
             check_centres(self.centres, data)
+
+    def check_typed(self, data: Any, index: int) -> None:
+        if index < weight_count(self.sizes(data)[:2]):
+            raise InputError(
+                "Move the centres in the Centres view, and set the width in the settings."
+            )
 
     def network(self, data: Any, flat: Floats) -> RadialNetwork:
         weights, biases = unflattened(flat, self.sizes(data))
@@ -150,14 +153,8 @@ class Radial(Value, frozen=True, tag="radial"):
             weights, biases, "linear", self.output, 1.0, self.bias_mode, self.normalised
         )
 
-    def facts(self, data: Any) -> Facts:
-        return [(tr("Layers"), "–".join(map(str, self.sizes(data))))]
-
-    def input_names(self, data: Any) -> Sequence[str]:
-        return data.input_labels
-
-    def output_names(self, data: Any) -> Sequence[str]:
-        return Layers().output_names(data)
+    def layer_names(self, data: Any) -> list[str]:
+        return [tr("Centres and widths"), tr("Output layer")]
 
     def source_names(self, data: Any, layer: int) -> Sequence[str]:
         return numbered("φ" if layer else "x", self.sizes(data)[layer])

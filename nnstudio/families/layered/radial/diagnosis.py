@@ -37,8 +37,7 @@ _FITTED = Message("Fitted")
 _NEGLIGIBLE, _CLOSE = 2e-3, 0.02  # of the error of guessing
 
 
-def headlines(trainer: Trainer) -> dict[str, Message]:
-    """All that its runs can end in."""
+def radial_headlines(trainer: Trainer) -> dict[str, Message]:
     if isinstance(trainer, OutputRule):
         usual = MISTAKE_HEADLINES if trainer.counts_mistakes else HEADLINES
         return usual | {key: _FAULTS[key] for key in ("too-narrow", "too-wide")}

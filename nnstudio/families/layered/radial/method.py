@@ -1,6 +1,6 @@
 """The radial networks among the methods."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.method import Method
@@ -18,6 +18,8 @@ from nnstudio.families.layered.trainers.radial import (
 
 
 class RadialMethod(Method):
+    comparable: ClassVar = False
+
     def suited(self, data: Any, trainer: type[Trainer] | None = None) -> tuple[Any, Trainer, Stop]:
         return super().suited(data, trainer if trainer and trainer.can_learn(data) else None)
 

@@ -1,6 +1,7 @@
 """A radial network: φ = exp(−|x − c|² / 2σ²), and y = W φ + b."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -47,6 +48,8 @@ class RadialNetwork(LayeredNetwork, frozen=True):
 
     A neuron of width 0 is not there yet. When it is added, it gets the `next_width`.
     """
+
+    has_centres: ClassVar = True
 
     normalised: bool = False
     next_width: float = 0.0

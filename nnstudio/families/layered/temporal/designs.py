@@ -9,11 +9,10 @@ import numpy as np
 from nnstudio.core.activations import labels
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Series
-from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Number
 from nnstudio.core.symbols import indexed, lowered, numbered
-from nnstudio.core.values import Value
-from nnstudio.core.words import Facts
+from nnstudio.families.layered.design import Design
 from nnstudio.families.layered.network import (
     BIAS_MODE,
     DIFFERENTIABLE,
@@ -40,18 +39,15 @@ from nnstudio.families.layered.temporal.networks import (
 _OUTPUT = replace(OUTPUT, options=labels(*DIFFERENTIABLE), rare=True)
 
 
-class TemporalDesign(Value, frozen=True):
+class TemporalDesign(Design, frozen=True):
     """A kind that has one of the plain attributes as a setting declares a field of that name."""
 
     learns: ClassVar = Series
     label: ClassVar[Message]
-    has_context: ClassVar = False
+    temporal: ClassVar = True
 
     hidden, output, gain, steps_ahead = "tanh", "linear", 1.0, 1
     bias_mode = "trained"
-
-    def sizes(self, data: Any) -> tuple[int, ...]:
-        raise NotImplementedError
 
     def around(self, layers: LayeredNetwork, data: Any) -> TemporalNetwork:
         """The network of which these layers are one step."""
@@ -67,15 +63,12 @@ class TemporalDesign(Value, frozen=True):
     def _blank(self, data: Any) -> TemporalNetwork:
         return self.network(data, np.zeros(weight_count(check_sizes(self.sizes(data)))))
 
-    def taps(self, data: Any) -> int:
-        """How many of the inputs are values of x."""
-        return 0
-
     def check(self, data: Any, training_count: int) -> None:
         self._blank(data).check_fit(data, training_count)
 
-    def facts(self, data: Any) -> Facts:
-        return [(tr("Layers"), "–".join(map(str, self.sizes(data))))]
+    @property
+    def unused_settings(self) -> tuple[str, ...]:
+        return "loss", "shuffle" if self.has_context else "depth"
 
     def input_names(self, data: Any) -> Sequence[str]:
         # Views ask for these for every weight, and only a series' input changes them.

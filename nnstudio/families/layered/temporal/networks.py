@@ -33,6 +33,8 @@ class TemporalNetwork(Value, frozen=True):
     """`layers` is one step of it."""
 
     learns: ClassVar = Series
+    has_centres: ClassVar[bool] = False
+    temporal: ClassVar[bool] = True
 
     layers: LayeredNetwork
 

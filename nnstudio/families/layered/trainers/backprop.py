@@ -34,7 +34,7 @@ from nnstudio.families.layered.network import (
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.temporal.descent import DescentInTime, remembered_steps
-from nnstudio.families.layered.trainers.base import GradientTrainer, works_in_time
+from nnstudio.families.layered.trainers.base import GradientTrainer
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import BATCH, DECAY, LOSS, RATE, REDUCTION, SHUFFLE
 from nnstudio.families.layered.training import Training
@@ -81,7 +81,7 @@ class Backprop(GradientTrainer, frozen=True, tag="backprop"):
     def training(
         self, network: LayeredNetwork, data: Dataset, seed: int, goal: float | None
     ) -> Training:
-        if works_in_time(network):
+        if network.temporal:
             return DescentInTime(self.objective(network, data), self, seed, goal)
         shuffles = self.shuffle and self.batch is not None
         averages = self.reduction == "mean"

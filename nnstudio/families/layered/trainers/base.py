@@ -26,7 +26,7 @@ from nnstudio.families.layered.arithmetic import (
 from nnstudio.families.layered.defaults import (
     suited_layers,
 )
-from nnstudio.families.layered.dynamic_neuron import Delays
+from nnstudio.families.layered.design import Design
 from nnstudio.families.layered.layer_objective import (
     LayerObjective,
     Rule,
@@ -39,13 +39,9 @@ from nnstudio.families.layered.network import (
     bias_places,
 )
 from nnstudio.families.layered.objective import Objective
-from nnstudio.families.layered.radial.design import Radial
-from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.temporal.designs import TemporalDesign
 from nnstudio.families.layered.temporal.formulas import conventions_in_time, formulas_in_time
-from nnstudio.families.layered.temporal.networks import TemporalNetwork
 from nnstudio.families.layered.temporal.objective import TemporalObjective
 from nnstudio.families.layered.trainers.settings import DEPTH
 from nnstudio.families.layered.training import Training, WholeBatchTraining
@@ -90,7 +86,7 @@ class Trainer(Value, frozen=True):
         return isinstance(data, cls.learns) and bool(data.targets.size)
 
     @classmethod
-    def suited(cls, data: Any) -> tuple[Layers | Delays, Self, Stop]:
+    def suited(cls, data: Any) -> tuple[Design, Self, Stop]:
         """A network, settings and a stop that learn this data at the first try."""
         raise NotImplementedError
 
@@ -102,12 +98,18 @@ class Trainer(Value, frozen=True):
 
     def check_learner(self, learner: Any) -> None:
         """Refuse a kind of network, or its design, that it cannot train."""
-        if works_in_time(learner):
+        if learner.temporal:
             raise InputError(
                 "“{trainer}” cannot train a time-series network. Choose backpropagation or "
                 "Levenberg-Marquardt.",
                 trainer=self.label,
             )
+        if learner.has_centres:
+            raise InputError("{trainer} does not train radial networks.", trainer=self.label)
+
+    def trains(self, design: Design) -> bool:
+        """Whether a setup may pair it with this design, whose network it can train."""
+        return not design.hebbian
 
     def check(self, layers: int, output: str, targets: Floats) -> None:
         """Refuse a network or targets that it is not defined for."""
@@ -115,14 +117,8 @@ class Trainer(Value, frozen=True):
     def check_fit(self, network: Any, data: Any) -> None:
         network.check_fit(data)
 
-    def check_network(self, network: Any) -> None:
-        """Refuse a network, or a design, of a kind that it does not train."""
-        if isinstance(network, Radial | RadialNetwork):
-            raise InputError("{trainer} does not train radial networks.", trainer=self.label)
-
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
         """A setup's design and stop, with whatever it and so many training rows decide in them."""
-        self.check_network(design)
         return design, stop
 
     def check_size(self, weights: int) -> None:
@@ -272,10 +268,6 @@ class Trainer(Value, frozen=True):
         return len(network.sizes) == 2 and (network.output == "linear" or self.loss != "squared")
 
 
-def works_in_time(learner: Any) -> bool:
-    return isinstance(learner, TemporalNetwork | TemporalDesign)
-
-
 class GradientTrainer(Trainer, frozen=True, kw_only=True):
     """One that gets its gradient by backpropagation. It says only what it does with that."""
 
@@ -285,7 +277,9 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
     depth: Annotated[int | None, DEPTH] = None
 
     def check_learner(self, learner: Any) -> None:
-        if works_in_time(learner) and self.loss != "squared":
+        if not learner.temporal:
+            super().check_learner(learner)
+        elif self.loss != "squared":
             raise InputError(
                 "A time-series network learns by the squared loss, not by cross-entropy."
             )
@@ -334,7 +328,7 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
         return layer_kernels.SQUARED if self.loss == "squared" else layer_kernels.CROSS_ENTROPY
 
     def objective(self, network: Any, data: Any) -> Objective:
-        if works_in_time(network):
+        if network.temporal:
             return TemporalObjective(network, data, self.depth, self.decays(network))
         rule = Rule(self.loss_code, decay=self.decay)
         return LayerObjective(network, data.inputs, data.targets, rule)

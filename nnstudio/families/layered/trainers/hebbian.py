@@ -11,7 +11,8 @@ from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.noise import denoised
 from nnstudio.families.layered import hebbian_kernels as kernels
 from nnstudio.families.layered.arithmetic import SUM, Arithmetic, D, W, X, Y
-from nnstudio.families.layered.encoders import not_one_linear_layer
+from nnstudio.families.layered.design import Design
+from nnstudio.families.layered.encoders import Components, LinearLayer, not_one_linear_layer
 from nnstudio.families.layered.hebbian_training import HebbianObjective, HebbianTraining
 from nnstudio.families.layered.network import LayeredNetwork, weight_place
 from nnstudio.families.layered.remedy import Remedy, lower_rate
@@ -116,6 +117,9 @@ class HebbianRule(Trainer, frozen=True):
 class ComponentRule(HebbianRule, frozen=True):
     """One that needs no targets."""
 
+    def trains(self, design: Design) -> bool:
+        return type(design) is Components
+
     def check_fit(self, network: LayeredNetwork, data: Dataset) -> None:
         network.check_inputs(data.inputs)
         super().check_fit(network, data)
@@ -171,6 +175,9 @@ class StarRule(HebbianRule, frozen=True):
     """Each weight moves towards a mean, in which a pattern counts as much as its activity."""
 
     needs: ClassVar[Message]
+
+    def trains(self, design: Design) -> bool:
+        return type(design) is LinearLayer
 
     def sides(self, inputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
         """Each pattern's activities, and the values that the weights move towards."""

@@ -11,7 +11,7 @@ from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.temporal.descent import DescentInTime
 from nnstudio.families.layered.temporal.formulas import conventions_in_time
 from nnstudio.families.layered.temporal.objective import TemporalObjective
-from nnstudio.families.layered.trainers.base import Trainer, works_in_time
+from nnstudio.families.layered.trainers.base import Trainer
 from nnstudio.families.layered.trainers.settings import RATE
 from nnstudio.families.layered.training import Training
 
@@ -27,7 +27,7 @@ class LMS(Trainer, frozen=True, tag="lms"):
     batch, momentum, reduction, shuffle = 1, 0.0, "sum", False
 
     def check_learner(self, learner: Any) -> None:
-        if not works_in_time(learner) or learner.has_context or learner.gain != 1:
+        if not learner.temporal or learner.has_context or learner.gain != 1:
             raise self._refusal()
 
     def check(self, layers: int, output: str, targets: Any) -> None:

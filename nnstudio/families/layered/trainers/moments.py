@@ -18,7 +18,6 @@ from nnstudio.families.layered.objective import Objective
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.temporal.descent import DescentInTime, remembered_steps
-from nnstudio.families.layered.trainers.base import works_in_time
 from nnstudio.families.layered.trainers.gradient_rule import GradientRule, precise, precise_factor
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import (
@@ -70,7 +69,7 @@ class MomentRule(GradientRule, frozen=True):
         return {"weights": w, "m": m, "v": v, "updates": updates, "gradient": gradient}
 
     def training(self, network: Any, data: Any, seed: int, goal: float | None) -> Training:
-        if works_in_time(network):
+        if network.temporal:
             return DescentInTime(self.objective(network, data), self, seed, goal, self.factors)
         if not isinstance(network, LayeredNetwork):
             return super().training(network, data, seed, goal)

@@ -62,7 +62,6 @@ class RadialTrainer(Trainer, frozen=True):
         return design, cls(), Stop(None, 1)
 
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
-        self.check_network(design)
         design = self.suited_design(design).replace(output=self.outputs[0]).counted(data, rows)
         return design, self.suited_stop(stop, design)
 
@@ -72,8 +71,9 @@ class RadialTrainer(Trainer, frozen=True):
     def suited_stop(self, stop: Stop, design: Radial) -> Stop:
         return Stop(None, 1)
 
-    def check_network(self, network: Any) -> None:
-        if not isinstance(network, Radial | RadialNetwork):
+    def check_learner(self, learner: Any) -> None:
+        if not learner.has_centres:
+            super().check_learner(learner)
             raise InputError("{trainer} is for radial networks.", trainer=self.label)
 
     def for_measured(self, data: Any) -> Self:

@@ -11,7 +11,6 @@ from nnstudio.core.parameters import Choice, Flag
 from nnstudio.core.values import Value
 from nnstudio.families.layered.cross_validation import fold_experiment
 from nnstudio.families.layered.experiments import setting_experiment
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, measure_obstacle, usual_score
 from nnstudio.families.layered.variables import all_labels, variables
@@ -113,7 +112,7 @@ class TrainingExperimentsView(ExperimentStudy):
         if options.cross_validated:
             return tr("The test part is not used.")
         words = tr("Each seed draws its own first weights.")
-        if isinstance(setup.design, Radial):
+        if setup.design.has_centres:
             words = tr("The seed matters only where the centres or the test part are drawn.")
         if options.measured == "error" and setup.training_count < len(setup.data):
             words += " " + tr("Each part's E is scaled to the number of training patterns.")
@@ -125,7 +124,7 @@ class TrainingExperimentsView(ExperimentStudy):
         if self.options.cross_validated:
             drawn = tr("drawn anew for each fold")
         facts = dict(whole.facts)
-        if not isinstance(project.learning.design, Radial):
+        if not project.learning.design.has_centres:
             facts[tr("First weights")] = drawn
         *_first_weights, data = whole.tables
         return whole.replace(facts=tuple(facts.items()), tables=(data,))

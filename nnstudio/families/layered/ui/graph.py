@@ -20,7 +20,6 @@ from nnstudio.families.layered.names import column_names, is_width
 from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
 from nnstudio.families.layered.pictures import neuron_maps
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.temporal.designs import TemporalDesign
 from nnstudio.families.layered.temporal.ui.wiring import TimeWiring
 from nnstudio.families.layered.ui.asked_rows import asked_rows
 from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
@@ -137,7 +136,7 @@ class LayersView(LiveView):
         if stepping or (asked and asked.frame.setup.sizes != setup.sizes):
             asked = None
         maps = None if asked else maps
-        in_time = isinstance(setup.design, TemporalDesign)
+        in_time = setup.design.temporal
         names = [column_names(setup, column) for column in range(len(setup.sizes))]
         beside = {} if in_time else self._names_beside(setup, names)
         left, right = (self._room_for(beside, column) for column in (0, len(names) - 1))

@@ -11,7 +11,6 @@ from nnstudio.core.messages import Message
 from nnstudio.families.layered.edits import with_weights
 from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.frame import LearningFrame as Frame
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.project.project import Project
 from nnstudio.ui.live_view import LiveView as LiveView
 from nnstudio.ui.live_view import Picker as Picker
@@ -50,7 +49,7 @@ def needs_table(project: Project) -> Message | None:
 
 
 def needs_weighted_sums(project: Project) -> Message | None:
-    if not isinstance(project.learning.design, Radial):
+    if not project.learning.design.has_centres:
         return None
     return Message("This view does not apply to radial neurons. Open Bumps or Receptive fields.")
 

@@ -271,7 +271,7 @@ class NetworkSettings(Group):
         if isinstance(setup.data, Series):
             self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
-        if isinstance(setup.design, LinearLayer):
+        if setup.design.hebbian:
             return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"

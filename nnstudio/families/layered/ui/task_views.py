@@ -3,9 +3,7 @@
 from nnstudio.core.dataset import Dataset
 from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
 from nnstudio.families.layered.network import weight_count
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.ui.views import BumpsView, CirclesView
-from nnstudio.families.layered.temporal.designs import TemporalDesign
 from nnstudio.families.layered.temporal.ui.fading import FadingView, has_context
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
@@ -35,7 +33,7 @@ TASK_VIEWS: tuple[type[View], ...] = (
 def suited_views(project: Project) -> tuple[str, ...]:
     """Those that suit the data, the most telling first."""
     setup = project.learning
-    if isinstance(setup.design, TemporalDesign):
+    if setup.design.temporal:
         return "forecast", *["fading"] * has_context(project), "ask"
     if views := encoding_views(project):
         return views
@@ -54,7 +52,7 @@ def suited_views(project: Project) -> tuple[str, ...]:
             "outputs",
             *["regions"] * (inputs > 1),
         ]
-    if isinstance(setup.design, Radial):
+    if setup.design.has_centres:
         own = [{"fitted-curve": "bumps", "regions": "circles"}.get(key, key) for key in answers]
         return *["epochs"] * setup.trainer.counts_mistakes, *own, "ask"
     if setup.trainer.counts_mistakes and weight_count(setup.sizes) > MOST_WEIGHTS:

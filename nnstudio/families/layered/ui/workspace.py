@@ -2,10 +2,8 @@
 
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
-from nnstudio.families.layered.encoders import LinearLayer
 from nnstudio.families.layered.imports import LayerWeights
 from nnstudio.families.layered.race import offered
-from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.ui.views import CentresView
 from nnstudio.families.layered.separate_test import SeparateTest
 from nnstudio.families.layered.ui.encoding_views import encoding_views
@@ -43,7 +41,7 @@ WORKSPACE = Workspace(
     default_views=lambda project: (
         *["components"] * ("components" in encoding_views(project)),
         "layers",
-        *["centres"] * isinstance(project.learning.design, Radial),
+        *["centres"] * project.learning.design.has_centres,
         *("weights", "data", "worked-step"),
         *suited_views(project),
         *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
@@ -55,7 +53,7 @@ WORKSPACE = Workspace(
         *["trainer-steps"] * bool(project.learning.trainer.adapts),
         *["gradients"]
         * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project)))
-        * (not isinstance(project.learning.design, LinearLayer)),
+        * (not project.learning.design.hebbian),
     ),
     step=Message("One phase"),
     round=Message("One epoch"),

@@ -10,7 +10,6 @@ from nnstudio.core.parameters import Number
 from nnstudio.core.symbols import raised, short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
-from nnstudio.families.layered.temporal.designs import TemporalDesign
 from nnstudio.families.layered.temporal.fading import Fading, fading
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.project.project import Project
@@ -23,7 +22,7 @@ _MOST_POWERS = 16  # of ten, on either side of 1
 
 def has_context(project: Project) -> bool:
     design = project.learning.design
-    return isinstance(design, TemporalDesign) and design.has_context
+    return design.has_context
 
 
 class FadingView(LiveView):
