@@ -1,9 +1,14 @@
-"""Take the manual's pictures from the real window: `python resources/make_screenshots.py`."""
+"""Take the manual's pictures from the real window: `python resources/make_screenshots.py`.
+
+The report's page needs Poppler's `pdftoppm`.
+"""
 
 import gc
 import os
+import subprocess
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -14,11 +19,17 @@ from nnstudio.content.examples import four_regimes
 from nnstudio.content.learning_projects import READY
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
+from nnstudio.families.competitive.edits import built_in as built_in_map
+from nnstudio.files.documents.writing import write_document
 from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
+from nnstudio.project.report import Report
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.lesson_edits import at_step
+from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.assembly import new_window
 from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.reports.capture import capture
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import LIGHT, apply_theme
 
@@ -61,6 +72,34 @@ def tour(window):
     yield from ((frame, 260) for frame in film(window, (epoch * count for count in epochs)))
 
 
+def trained(window, project, *views):
+    window.studio.document.open(project)
+    for key in views:
+        window.page.show_view(key)
+    picture(window)
+    return next(film(window, [10**12]))
+
+
+def save_report_page(window):
+    trained(window, READY["xor"].project())
+    entries = []
+    for key in ("regions", "error"):
+        view = window.page.show_view(key)
+        picture(window)
+        entries.append(capture(view, window.studio.snapshot, small=True).entry())
+    comment = r"No single line separates the classes, so $y = f(W x + b)$ needs a hidden layer."
+    entries = [
+        entries[0].replace(title="Learning XOR", headed=True),
+        entries[1].replace(comment=comment, headed=False),
+    ]
+    report = Report("Lab 3: backpropagation", entries=entries, course="Neural networks")
+    with TemporaryDirectory() as folder:
+        pdf = Path(folder, "report.pdf")
+        write_document(report_blocks(report), pdf)
+        page = ["pdftoppm", "-png", "-singlefile", "-r", "110", pdf, FOLDER / "report"]
+        subprocess.run(page, check=True)
+
+
 def main():
     application = QApplication([])
     gc.disable()
@@ -81,6 +120,10 @@ def main():
     window.studio.document.open(four_regimes())
     window.page.show_view("bifurcation")
     next(film(window, [80])).save(FOLDER / "bifurcation.png", optimize=True)
+    kohonen = Project().with_setup(built_in_map("square"))
+    trained(window, kohonen).save(FOLDER / "self-organisation.png", optimize=True)
+    trained(window, READY["iris"].project(), "race").save(FOLDER / "race.png", optimize=True)
+    save_report_page(window)
     window.feature(Lessons).open("by-hand")
     picture(window).save(FOLDER / "lesson.png", optimize=True)
     window.close()
