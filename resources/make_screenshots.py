@@ -16,7 +16,7 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.content.examples import four_regimes
-from nnstudio.content.learning_projects import READY
+from nnstudio.content.learning_projects import READY, built_in
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
 from nnstudio.families.competitive.edits import built_in as built_in_map
@@ -96,8 +96,8 @@ def save_report_page(window):
     with TemporaryDirectory() as folder:
         pdf = Path(folder, "report.pdf")
         write_document(report_blocks(report), pdf)
-        page = ["pdftoppm", "-png", "-singlefile", "-r", "110", pdf, FOLDER / "report"]
-        subprocess.run(page, check=True)
+        top_of_page = ["-png", "-singlefile", "-r", "110", "-H", "832"]
+        subprocess.run(["pdftoppm", *top_of_page, pdf, FOLDER / "report"], check=True)
 
 
 def main():
@@ -120,12 +120,13 @@ def main():
     window.studio.document.open(four_regimes())
     window.page.show_view("bifurcation")
     next(film(window, [80])).save(FOLDER / "bifurcation.png", optimize=True)
-    kohonen = Project().with_setup(built_in_map("square"))
-    trained(window, kohonen).save(FOLDER / "self-organisation.png", optimize=True)
-    trained(window, READY["iris"].project(), "race").save(FOLDER / "race.png", optimize=True)
-    save_report_page(window)
     window.feature(Lessons).open("by-hand")
     picture(window).save(FOLDER / "lesson.png", optimize=True)
+    curve = Project().with_setup(built_in("curve"))
+    kohonen = Project().with_setup(built_in_map("square"))
+    trained(window, kohonen).save(FOLDER / "self-organisation.png", optimize=True)
+    trained(window, curve, "race").save(FOLDER / "race.png", optimize=True)
+    save_report_page(window)
     window.close()
     application.quit()
 
