@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -79,8 +79,14 @@ def ink_on(background: QColor) -> QColor:
 
 
 def font(relative: float = 1.0, bold: bool = False) -> QFont:
+    return QFont(_font(_current.scale * relative, bold))
+
+
+@lru_cache(64)
+def _font(scale: float, bold: bool) -> QFont:
+    """Its copies share the typeface that Qt has looked up."""
     chosen = QFont(QApplication.font())
-    chosen.setPointSizeF(_POINTS * _point_scale() * _current.scale * relative)
+    chosen.setPointSizeF(_POINTS * _point_scale() * scale)
     chosen.setBold(bold)
     return chosen
 
@@ -149,6 +155,7 @@ def apply_theme(chosen: Theme) -> None:
     """Fusion with explicit palettes, since some desktops ignore a requested colour scheme."""
     global _current
     _current = chosen
+    _font.cache_clear()
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     QApplication.setPalette(palette_of(chosen))

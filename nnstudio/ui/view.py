@@ -24,6 +24,8 @@ from nnstudio.ui.theme import control_font
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
+_TURN = 0.012  # seconds: most of a frame
+
 
 class Place(Enum):
     EDITOR = auto()
@@ -53,6 +55,7 @@ class View(QWidget):
     always_reported: ClassVar[bool] = False
     # Whether its figure usually takes half a page's width, to stand beside another.
     small_figure: ClassVar[bool] = False
+    _turn_ends: ClassVar[float] = 0.0
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -244,13 +247,18 @@ class View(QWidget):
         snapshot = self.studio.snapshot
         if snapshot is None or not self.showing or self.obstacle(snapshot.project):
             return
-        early = self._drawn_at + self.interval - time.perf_counter()
+        due = self._drawn_at + self.interval
+        if self.interval and self._drawn_at:  # such views take turns, or one frame would pay for all
+            due = max(due, View._turn_ends)
+        early = due - time.perf_counter()
         if early > 0 and snapshot.running:
             if not self._late.isActive():
                 self._late.start(round(1000 * early) + 1)
             return
         self._late.stop()
         self._drawn_at = time.perf_counter()
+        if self.interval:
+            View._turn_ends = self._drawn_at + _TURN
         self.draw(snapshot)
 
     def _on_pointed(self) -> None:

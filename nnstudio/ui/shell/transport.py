@@ -66,6 +66,18 @@ class TimelineSlider(QSlider):
                 painter.drawLine(QPointF(x, 1), QPointF(x, self.height() - 1))
 
 
+class _Slot(QWidget):
+    """Fixes a label's size to its own, so that a new text does not lay out the whole window."""
+
+    def __init__(self, text: QWidget) -> None:
+        super().__init__()
+        self._text = text
+        text.setParent(self)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._text.setFixedSize(self.size())
+
+
 class Transport(QWidget):
     def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -86,7 +98,8 @@ class Transport(QWidget):
         self.speed.setFixedWidth(round(80 * theme().scale ** 0.5))
         self.speed.valueChanged.connect(lambda notch: studio.arrange(speed=SPEEDS[notch]))
         self.speed_text, self.clock = label(muted=True), label()
-        stretch: dict[QWidget, int] = {self.speed_text: 116, self.clock: 175}
+        clock = _Slot(self.clock)
+        stretch: dict[QWidget, int] = {self.speed_text: 116, clock: 175}
         for text, width in stretch.items():
             text.setMaximumWidth(round(width * theme().scale))  # less only on a narrow screen
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -105,7 +118,7 @@ class Transport(QWidget):
             [*self.switches.values()],
             [*self.buttons.values()],
             [self.speed, self.speed_text],
-            [self.timeline, self.clock],
+            [self.timeline, clock],
             [seed_bar, self.new_seed],
         ]
         for group in groups:

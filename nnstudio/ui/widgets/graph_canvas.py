@@ -46,7 +46,8 @@ class GraphCanvas(QWidget):
         self._zoom, self._pan = 1.0, QPointF()
         self._held = False  # the picture keeps still while a neuron is dragged
         self._places: dict[Hashable, tuple[float, float]] = {}
-        self._paths: list[QPainterPath] | None = None
+        self._centres: dict[Hashable, QPointF] = {}
+        self._paths: dict[tuple[Hashable, Hashable, float], QPainterPath] = {}  # by ends and bend
         self._backdrop: QPixmap | None = None
         self.labelled: set[Hashable] = set()  # the links whose weights are written
         self.setMinimumSize(120, 100)
@@ -70,8 +71,8 @@ class GraphCanvas(QWidget):
 
     def centre_of(self, key: Hashable) -> QPointF:
         """Of a neuron, or of a link's label."""
-        if key in self._places:
-            return self._origin + QPointF(*self._places[key]) * self._unit
+        if key in self._centres:
+            return QPointF(self._centres[key])
         return next(p.pointAtPercent(e.label_at) for e, p in self.edge_paths() if e.key == key)
 
     def position_at(self, point: QPointF) -> tuple[float, float]:
@@ -101,8 +102,10 @@ class GraphCanvas(QWidget):
         return best
 
     def covers_neuron(self, box: QRectF, but: Hashable = None) -> bool:
-        for key in self._places.keys() - {but}:
-            centre = self.centre_of(key)
+        near = box.adjusted(-self.radius, -self.radius, self.radius, self.radius)
+        for key, centre in self._centres.items():
+            if key == but or not near.contains(centre):
+                continue
             across = max(box.left() - centre.x(), 0, centre.x() - box.right())
             down = max(box.top() - centre.y(), 0, centre.y() - box.bottom())
             if across**2 + down**2 < self.radius**2:
@@ -136,10 +139,18 @@ class GraphCanvas(QWidget):
         return clear
 
     def _lay_out(self) -> None:
-        self._paths = self._backdrop = None
+        self._backdrop = None
         self.update()
-        if self._held or not self._places:
-            return
+        earlier = self._centres, self.radius
+        if self._places and not self._held:
+            self._scale_to_fit()
+        self._centres = {
+            key: self._origin + QPointF(*place) * self._unit for key, place in self._places.items()
+        }
+        if (self._centres, self.radius) != earlier:  # new weights alone move no link
+            self._paths = {}
+
+    def _scale_to_fit(self) -> None:
         places, scale = np.array(list(self._places.values())), theme().scale
         low, high = places.min(axis=0), places.max(axis=0)
         room = QRectF(self.rect()).adjusted(0, 0, 0, -legend_height())
@@ -155,12 +166,13 @@ class GraphCanvas(QWidget):
         self._origin = room.center() + self._pan - QPointF(*(low + high) / 2) * self._unit
 
     def edge_paths(self) -> list[tuple[Edge, QPainterPath]]:
-        if self._paths is None:
-            self._paths = [
-                edge_path(self.centre_of(e.source), self.centre_of(e.target), e.bend, self.radius)
-                for e in self.scene.edges
-            ]
-        return list(zip(self.scene.edges, self._paths, strict=True))
+        return [(e, self._path(e.source, e.target, e.bend)) for e in self.scene.edges]
+
+    def _path(self, source: Hashable, target: Hashable, bend: float) -> QPainterPath:
+        if (link := (source, target, bend)) not in self._paths:
+            ends = self._centres[source], self._centres[target]
+            self._paths[link] = edge_path(*ends, bend, self.radius)
+        return self._paths[link]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()

@@ -61,9 +61,32 @@ def pixel_ratio(painter: QPainter) -> float:
     return painter.paintEngine().paintDevice().devicePixelRatioF()
 
 
-class _Curve(pg.PlotCurveItem):
+class WholeViewItem(pg.GraphicsObject):
+    """An item that may paint anywhere in the visible part of its plot."""
+
+    _bounds: QRectF | None = None  # Qt asks several times a frame
+
+    def viewTransformChanged(self) -> None:
+        super().viewTransformChanged()
+        self.prepareGeometryChange()
+        self._bounds = None
+
+    def boundingRect(self) -> QRectF:
+        if self._bounds is None:
+            self._bounds = self.viewRect()
+        return self._bounds or QRectF()
+
+
+class _Curve(WholeViewItem, pg.PlotCurveItem):
+    def setData(self, *values: Any, **options: Any) -> None:
+        """Many curves stay empty, and cost nothing then."""
+        if self.xData is None or len(self.xData) or options or any(map(len, values)):
+            super().setData(*values, **options)
+
     def paint(self, painter: QPainter, *arguments: Any) -> None:
-        if self.xData is None or (line := self.opts["pen"]) is None:
+        if self.xData is None or not len(self.xData):
+            return
+        if (line := self.opts["pen"]) is None:
             super().paint(painter, *arguments)
             return
         # Square caps show as nubs at the corners of long segments, but round ones cost double.
@@ -227,17 +250,6 @@ class Plot(pg.PlotWidget):
             self.clicked.emit(point.x(), point.y())
 
 
-class WholeViewItem(pg.GraphicsObject):
-    """An item that may paint anywhere in the visible part of its plot."""
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
-
-
 class Dots(WholeViewItem):
     """Round points of one colour and size: many times quicker than a scatter plot."""
 
@@ -252,10 +264,13 @@ class Dots(WholeViewItem):
         self.update()
 
     def setData(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
-        self.points = np.column_stack([x, y]).astype(float)
-        self.update()
+        earlier, self.points = self.points, np.column_stack([x, y]).astype(float)
+        if len(earlier) or len(self.points):
+            self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        if not len(self.points):
+            return
         to_screen, scene = painter.worldTransform(), self.sceneTransform()
         zoom = abs(to_screen.m11() / scene.m11())  # above 1 when exported larger than on screen
         places = self.points * (to_screen.m11(), to_screen.m22()) + (to_screen.dx(), to_screen.dy())

@@ -51,7 +51,7 @@ class ErrorView(View):
         "goal."
     )
     place = Place.LOWER
-    interval = 0.04
+    interval = 0.06
 
     class Options(Value, frozen=True):
         logarithmic: Annotated[

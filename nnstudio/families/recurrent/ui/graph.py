@@ -34,6 +34,7 @@ class GraphView(View):
     small_figure = True
     help = Message("The neurons and their links, to edit with the mouse.")
     place = Place.EDITOR
+    interval = 0.03
 
     def build(self) -> QWidget:
         tip = tr(
