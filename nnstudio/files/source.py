@@ -10,7 +10,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-import chardet
 import numpy as np
 
 from nnstudio.core.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
@@ -136,6 +135,8 @@ def _detected(data: bytes) -> str:
         if data.isascii():
             return "ascii"  # the same in every encoding, so the library's models need not load
         data = _accented_words(data)
+    import chardet  # slow to import
+
     found = chardet.detect(
         data,
         include_encodings=_UNICODE + CODE_PAGES,

@@ -65,6 +65,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from nnstudio.ui.shell.view_menu import apply_saved_theme
     from nnstudio.ui.startup.compile_progress import CompileProgress
     from nnstudio.ui.startup.desktop import Application
+    from nnstudio.ui.startup.preloading import Preloading
 
     Player.verdicts_wait = compilers.beginning
     apply_saved_language()
@@ -72,6 +73,7 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     favour_the_window()
     window = new_window(opening_project(file is None))
     window.add_feature(CompileProgress(window, compilers))
+    window.add_feature(Preloading(window, compilers.beginning))
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() < window.height() + _TITLE_BAR:
         window.resize(window.size().boundedTo(room * 0.9))

@@ -6,12 +6,17 @@ from nnstudio.project.layout import Layout
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.project.project import Project
 from nnstudio.teaching import lesson_edits as edits
-from nnstudio.teaching.gallery import LESSONS
+from nnstudio.teaching.lesson_writing import BuiltInLesson
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.lessons.editor import EDIT, LessonEditor, present_scene
-from nnstudio.ui.lessons.gallery import Gallery
 from nnstudio.ui.lessons.panel import LessonPanel
 from nnstudio.ui.shell.window import Feature, Window
+
+
+def _built_in_lessons() -> dict[str, BuiltInLesson]:
+    from nnstudio.teaching.gallery import LESSONS  # it imports every family
+
+    return LESSONS
 
 
 class Lessons(Feature):
@@ -70,12 +75,14 @@ class Lessons(Feature):
                 self.editor.follow()
 
     def show_gallery(self) -> None:
+        from nnstudio.ui.lessons.gallery import Gallery  # it imports every family
+
         gallery = Gallery(self.window)
         gallery.chosen.connect(self.open)
         gallery.open()
 
     def open(self, key: str) -> None:
-        self.window.feature(FileMenu).replace(LESSONS[key].project())
+        self.window.feature(FileMenu).replace(_built_in_lessons()[key].project())
 
     def forward(self) -> None:
         """A clicker's one button: reveal what is hidden, or else go on."""
@@ -225,6 +232,6 @@ class Lessons(Feature):
     def _translate(self) -> None:
         """A built-in lesson that nobody has edited follows the window's language."""
         project, lesson = self.studio.project, self.studio.project.lesson
-        built_in = LESSONS.get(lesson.built_in) if lesson else None
+        built_in = _built_in_lessons().get(lesson.built_in) if lesson else None
         if lesson and built_in and built_in.title.translated() != lesson.title:
             self.studio.document.amend(project.replace(lesson=built_in.lesson()))
