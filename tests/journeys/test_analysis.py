@@ -160,9 +160,9 @@ def test_the_state_space_in_its_three_views(user):
 
 
 def test_too_many_states_are_refused_with_the_limit(user):
-    view = opened(user, "attractors", projects.recall())
+    view = opened(user, "transitions", projects.recall())
     assert view.refusal.isVisible()
-    assert "at most 20 neurons" in view.refusal.text()
+    assert "at most 10 neurons" in view.refusal.text()
     assert view.table() is None
 
 
@@ -290,7 +290,7 @@ def test_experiments_give_up_the_choices_that_do_not_suit_another_task(user):
     [
         (
             project_of(nn.Network([[0]]), [1], nn.Sequential("random")),
-            "compare attractors transitions state-graph spectrum twins experiments",
+            "filmstrip compare attractors transitions state-graph spectrum twins experiments",
         ),
         (
             project_of(nn.Network(np.zeros((2, 2)), activation="sin"), [0, 0], nn.ContinuousTime()),
@@ -298,7 +298,7 @@ def test_experiments_give_up_the_choices_that_do_not_suit_another_task(user):
         ),
         (
             project_of(THREE.replace(activation="levels"), [0, 0, 1], nn.Parallel(share=0.6)),
-            "compare attractors transitions state-graph bifurcation regime-map spectrum twins "
+            "filmstrip compare attractors transitions state-graph bifurcation regime-map spectrum twins "
             "experiments",
         ),
     ],

@@ -90,8 +90,9 @@ def test_rows_are_matched_by_name_and_exported(user, ask, tmp_path):
 
     paste(user, ask, f"{NAMES[0]},{NAMES[1]}\n1,2\n3,4")
     assert f"no column named “{NAMES[2]}”" in user.notice and len(listed(ask)) == 3
+    centre = user.window.centralWidget()
     user.menu("view", "Dark theme")
-    user.wait(lambda: user.window.palette().window().color().lightness() < 60)
+    user.wait(lambda: user.window.centralWidget() is not centre)
     ask = shown(user, "ask")
     assert len(listed(ask)) == 3
     user.click("Clear", ask)

@@ -335,9 +335,12 @@ import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from nnstudio.content.examples import four_regimes
 from nnstudio.ui.application import launch
 
 def act(window):
+    if window.studio.project.lesson:
+        window.studio.document.open(four_regimes())  # which never rests
     if not (window.isActiveWindow() and window.studio.snapshot):
         return
     if not window.studio.playback.running:

@@ -146,7 +146,7 @@ def test_within_an_epoch_the_verdict_scores_the_weights_that_the_views_show():
     for _ in range(12):
         engine.advance(30)
         counts = [engine.frame().results.confusion(test) for test in (False, True)]
-        scores = "{:.1%} in training, {:.1%} in the test".format(
+        scores = "{:.1%} right in training, and {:.1%} in the test".format(
             *(c.trace() / c.sum() for c in counts)
         )
         assert scores in str(judged(engine).evidence)

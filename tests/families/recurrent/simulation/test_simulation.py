@@ -190,7 +190,7 @@ def test_a_start_may_lie_on_the_edge_of_the_range(activation):
         (lambda: nn.Parallel(share=1.5), "Share"),
         (lambda: nn.Sequential("backwards"), "Order"),
         (lambda: nn.simulate(THREE, [1, 1], nn.Synchronous()), "Start"),
-        (lambda: nn.simulate(THREE, [1, 0, 1], nn.Synchronous()), "Neuron 2"),
+        (lambda: nn.simulate(THREE, [1, 0, -1], nn.Synchronous()), "Neuron 2"),
         (lambda: nn.simulate(THREE, [1, 1, 1], nn.Parallel([[3]])), "index 3"),
         (lambda: nn.simulate(THREE, [1, 1, 1], nn.ContinuousTime()), "continuous activation"),
         (lambda: nn.simulate(THREE, [1, 1, 1], nn.Sequential("greedy")), "greedy"),
