@@ -15,11 +15,11 @@ import nnstudio as nn
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
 from nnstudio.families import FAMILIES
+from nnstudio.families.layered.analysis.pictures import responses
+from nnstudio.families.layered.encoding.weight_cloud import weight_cloud
 from nnstudio.families.layered.history import TEST
-from nnstudio.families.layered.pictures import responses
 from nnstudio.families.layered.problems.forecast_verdict import baseline_rmse
 from nnstudio.families.layered.temporal.fading import fading
-from nnstudio.families.layered.weight_cloud import weight_cloud
 from nnstudio.families.recurrent.edits import set_neurons
 from nnstudio.families.recurrent.memory.patterns import stacked
 from nnstudio.families.recurrent.two_layer.experiments import (

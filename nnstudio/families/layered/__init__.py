@@ -12,7 +12,7 @@ PUBLIC = {
     "trainers.bfgs": ["BFGS"],
     "trainers.levenberg_marquardt": ["LevenbergMarquardt"],
     "trainers.hebbian": ["Hebb", "Oja", "Sanger", "Instar", "Outstar"],
-    "encoders": ["Autoencoder", "Components"],
+    "encoding.designs": ["Autoencoder", "Components"],
     "radial.fitting": ["fit_radial"],
     "setup": ["LearningSetup"],
     "edits": ["suited_setup"],
@@ -22,14 +22,14 @@ PUBLIC = {
     "temporal.forecasting": ["forecast"],
     "trainers.lms": ["LMS"],
     "stochastic": ["firing_frequencies", "stable_rate"],
-    "experiments": [
+    "analysis.experiments": [
         "delay_experiment",
         "hidden_experiment",
         "rate_experiment",
         "setting_experiment",
     ],
-    "race": ["race"],
-    "cross_validation": ["cross_validate"],
+    "analysis.race": ["race"],
+    "analysis.cross_validation": ["cross_validate"],
     "separate_test": ["with_test_file"],
 }
 

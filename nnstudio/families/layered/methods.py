@@ -1,7 +1,7 @@
 """The methods, in the order in which the window offers them."""
 
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.encoding_methods import ENCODING_METHODS
+from nnstudio.families.layered.encoding.methods import ENCODING_METHODS
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.method import RADIAL_METHODS

@@ -17,9 +17,9 @@ from nnstudio.families.layered import practice
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
 from nnstudio.families.layered.diagnosis.hebbian import HEBBIAN_HEADLINES
+from nnstudio.families.layered.encoding.practice import HEBBIAN_UPDATES
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.findings import headlines_for
-from nnstudio.families.layered.hebbian_practice import HEBBIAN_UPDATES
 from nnstudio.families.layered.names import source_names, weight_name
 from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.setup import LearningSetup

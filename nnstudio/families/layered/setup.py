@@ -15,7 +15,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Flag, Number
 from nnstudio.core.values import Value, same
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
+from nnstudio.families.layered.encoding.designs import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.network import (
     Layers,
     weight_count,

@@ -4,7 +4,7 @@ import pytest
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in, curve_recipe, xor_recipe
 from nnstudio.core.work import finished
-from nnstudio.families.layered.measurements import hessian
+from nnstudio.families.layered.diagnosis.measurements import hessian
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.task import TrainingTask
 

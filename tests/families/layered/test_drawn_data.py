@@ -5,9 +5,9 @@ from scipy.stats import hypergeom
 import nnstudio as nn
 from nnstudio.core.drawings import Drawings
 from nnstudio.core.work import finished
+from nnstudio.families.layered.analysis.flipped_pixels import flip_accuracy
 from nnstudio.families.layered.drawn_data import drawn_data
 from nnstudio.families.layered.edits import with_columns
-from nnstudio.families.layered.flipped_pixels import flip_accuracy
 from nnstudio.families.layered.problems import problem_of
 
 OPPOSITES = Drawings(np.array([[1] * 12, [-1] * 12]), ("ink", "paper"), copies=30, flips=2)

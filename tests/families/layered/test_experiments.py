@@ -11,12 +11,12 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in
 from nnstudio.core.dataset import with_gaps_filled
 from nnstudio.core.values import replace_at
-from nnstudio.families.layered.cross_validation import fold_setup
+from nnstudio.families.layered.analysis.cross_validation import fold_setup
+from nnstudio.families.layered.analysis.variables import all_labels, variables
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.setup import Preparation
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.variables import all_labels, variables
 
 IRIS = nn.suited_setup(nn.built_in_data("iris")).replace(stop=Stop(None, 30, 5))
 

@@ -9,11 +9,11 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
+from nnstudio.families.layered.analysis.scores import scores
 from nnstudio.families.layered.edits import with_formula_data, with_remedy
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.problems.base import Results
-from nnstudio.families.layered.scores import scores
 from tests.families.layered.test_engine import judged
 
 

@@ -10,9 +10,9 @@ from nnstudio.core.formulas import result
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
 from nnstudio.families.layered.edits import with_hidden, with_remedy, with_trainer
+from nnstudio.families.layered.encoding.weight_cloud import weight_cloud
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.ui.explain import worked_paragraphs
-from nnstudio.families.layered.weight_cloud import weight_cloud
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import text_source
 

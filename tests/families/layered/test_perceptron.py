@@ -11,12 +11,12 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, with_built_in, with_method
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
+from nnstudio.families.layered.analysis.epoch_table import epoch_table
+from nnstudio.families.layered.analysis.pictures import plane
 from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
 from nnstudio.families.layered.edits import with_cells, with_remedy
 from nnstudio.families.layered.engine import LearningEngine
-from nnstudio.families.layered.epoch_table import epoch_table
 from nnstudio.families.layered.numpy_function import numpy_function
-from nnstudio.families.layered.pictures import plane
 from nnstudio.families.layered.words import describe
 
 ROWS = list(product((0, 1), repeat=4))

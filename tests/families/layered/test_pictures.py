@@ -4,7 +4,7 @@ import pytest
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.core.work import finished
-from nnstudio.families.layered import pictures
+from nnstudio.families.layered.analysis import pictures
 from nnstudio.families.layered.edits import with_network
 from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.problems import problem_of

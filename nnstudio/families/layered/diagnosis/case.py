@@ -12,8 +12,8 @@ from nnstudio.families.layered.diagnosis.data_traits import (
     PASS_BUDGET,
     DataTraits,
 )
+from nnstudio.families.layered.diagnosis.measurements import trend
 from nnstudio.families.layered.history import RECENT_EPOCHS
-from nnstudio.families.layered.measurements import trend
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.objective import Learner, Objective
 from nnstudio.families.layered.task import TrainingTask

@@ -16,10 +16,10 @@ from nnstudio.families.layered.diagnosis.autoencoder import (
 )
 from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import Finding
+from nnstudio.families.layered.diagnosis.measurements import nearest_minimum, saturated_patterns
 from nnstudio.families.layered.diagnosis.mistakes import by_mistakes
 from nnstudio.families.layered.diagnosis.remarks import remarks
 from nnstudio.families.layered.layer_objective import LayerObjective
-from nnstudio.families.layered.measurements import nearest_minimum, saturated_patterns
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.remedy import no_remedy

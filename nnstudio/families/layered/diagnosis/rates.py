@@ -3,7 +3,7 @@
 from nnstudio.core.messages import Message
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.data_traits import PASS_BUDGET
-from nnstudio.families.layered.measurements import largest_curvature
+from nnstudio.families.layered.diagnosis.measurements import largest_curvature
 from nnstudio.families.layered.remedy import Remedy, new_rate
 from nnstudio.families.layered.task import TrainingTask
 

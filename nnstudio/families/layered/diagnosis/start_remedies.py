@@ -9,9 +9,9 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Joined, Message
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.case import Case
+from nnstudio.families.layered.diagnosis.measurements import saturation
 from nnstudio.families.layered.diagnosis.rates import with_fitting_rate
 from nnstudio.families.layered.layer_objective import inspecting
-from nnstudio.families.layered.measurements import saturation
 from nnstudio.families.layered.network import LayeredNetwork, random_weights, usual_spread
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.problems.base import output_scale, standardising

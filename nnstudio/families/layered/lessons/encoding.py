@@ -9,7 +9,7 @@ from nnstudio.core.answers import Intermediate, NumberAnswer, VectorAnswer, choi
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message, tr
 from nnstudio.families.layered.edits import with_hidden, with_trainer
-from nnstudio.families.layered.encoders import Components
+from nnstudio.families.layered.encoding.designs import Components
 from nnstudio.families.layered.trainers.hebbian import Hebb, Oja
 from nnstudio.project.lesson import Step
 from nnstudio.teaching import glossary

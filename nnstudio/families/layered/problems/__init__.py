@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 from nnstudio.core.dataset import Data, Dataset, Series
-from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
+from nnstudio.families.layered.encoding.designs import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.problems.base import Problem
 from nnstudio.families.layered.problems.encoding import (
     ComponentsProblem,

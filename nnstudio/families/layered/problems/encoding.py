@@ -14,7 +14,7 @@ from nnstudio.core.principal_components import (
     principal_components,
 )
 from nnstudio.core.table import Table
-from nnstudio.families.layered.encoders import Components, Encoder
+from nnstudio.families.layered.encoding.designs import Components, Encoder
 from nnstudio.families.layered.layer_objective import predict
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.problems.base import Results, standardising

@@ -12,8 +12,8 @@ from nnstudio.core.noise import denoised
 from nnstudio.families.layered import hebbian_kernels as kernels
 from nnstudio.families.layered.arithmetic import SUM, Arithmetic, D, W, X, Y
 from nnstudio.families.layered.design import Design
-from nnstudio.families.layered.encoders import Components, LinearLayer, not_one_linear_layer
-from nnstudio.families.layered.hebbian_training import HebbianObjective, HebbianTraining
+from nnstudio.families.layered.encoding.designs import Components, LinearLayer, not_one_linear_layer
+from nnstudio.families.layered.encoding.hebbian_training import HebbianObjective, HebbianTraining
 from nnstudio.families.layered.network import LayeredNetwork, weight_place
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.trainers.base import Trainer

@@ -10,7 +10,7 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.engine import Checkpoint
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
-from nnstudio.families.layered.epoch_table import (
+from nnstudio.families.layered.analysis.epoch_table import (
     MOST_OUTPUTS,
     MOST_WEIGHTS,
     EpochTable,

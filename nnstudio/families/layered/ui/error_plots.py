@@ -12,6 +12,7 @@ from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value, same
 from nnstudio.core.words import declared_facts
+from nnstudio.families.layered.analysis.pictures import gradient_sizes
 from nnstudio.families.layered.edits import MAX_PINNED, pin
 from nnstudio.families.layered.history import (
     CROSS_ENTROPY,
@@ -24,7 +25,6 @@ from nnstudio.families.layered.history import (
     VALIDATION,
 )
 from nnstudio.families.layered.names import layer_names
-from nnstudio.families.layered.pictures import gradient_sizes
 from nnstudio.families.layered.setup import PinnedRun
 from nnstudio.families.layered.trainers.settings import RATE
 from nnstudio.families.layered.ui.parts import (

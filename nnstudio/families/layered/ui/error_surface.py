@@ -10,9 +10,9 @@ from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.core.work import Work
+from nnstudio.families.layered.analysis.pictures import contour_bands, error_surface
 from nnstudio.families.layered.names import weight_name
 from nnstudio.families.layered.network import weight_count
-from nnstudio.families.layered.pictures import contour_bands, error_surface
 from nnstudio.families.layered.ui.parts import (
     Frame,
     LiveView,

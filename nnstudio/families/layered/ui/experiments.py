@@ -9,11 +9,16 @@ from nnstudio.core.dataset import Series
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice, Flag
 from nnstudio.core.values import Value
-from nnstudio.families.layered.cross_validation import fold_experiment
-from nnstudio.families.layered.experiments import setting_experiment
+from nnstudio.families.layered.analysis.cross_validation import fold_experiment
+from nnstudio.families.layered.analysis.experiments import setting_experiment
+from nnstudio.families.layered.analysis.trials import (
+    MEASURE,
+    OF_THE_GOAL,
+    measure_obstacle,
+    usual_score,
+)
+from nnstudio.families.layered.analysis.variables import all_labels, variables
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, measure_obstacle, usual_score
-from nnstudio.families.layered.variables import all_labels, variables
 from nnstudio.project.project import Project
 from nnstudio.runtime.experiments import FOLDS, REPEATS, Outcome
 from nnstudio.teaching.description import describe

@@ -11,7 +11,7 @@ from nnstudio.core.messages import Joined, Message, tr
 from nnstudio.core.parameters import Number
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
-from nnstudio.families.layered.flipped_pixels import FlipAccuracy, flip_accuracy
+from nnstudio.families.layered.analysis.flipped_pixels import FlipAccuracy, flip_accuracy
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.families.layered.ui.picture_shape import needs_classes, needs_pictures
 from nnstudio.project.project import Project

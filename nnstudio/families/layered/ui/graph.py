@@ -15,12 +15,12 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.families.layered import edits
+from nnstudio.families.layered.analysis.pictures import neuron_maps
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.names import column_names, is_width
 from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
-from nnstudio.families.layered.pictures import neuron_maps
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.temporal.ui.wiring import TimeWiring
+from nnstudio.families.layered.temporal.ui.delay_lines import DelayLines
 from nnstudio.families.layered.ui.asked_rows import asked_rows
 from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Neuron, present_weights, set_weights
@@ -142,7 +142,7 @@ class LayersView(LiveView):
         left, right = (self._room_for(beside, column) for column in (0, len(names) - 1))
         width = self.graph.width() - (100 * in_time + left + right) * theme().scale
         places = _places(setup, width / max(1, self.graph.height() - 60))
-        wiring = TimeWiring.of(frame.network, list(places)) if in_time else None
+        lines = DelayLines.of(frame.network, list(places)) if in_time else None
         nodes, above = [], {}
         for (column, j), (x, y) in places.items():
             name, value, picture, outlines = names[column][j], None, None, []
@@ -156,7 +156,7 @@ class LayersView(LiveView):
                     outlines = [active_pen(2)] if stepping and j in step.group else []
             if column and maps is not None and not stepping:
                 picture = image_of(theme().colours(np.nan_to_num(maps[column - 1][j][::-1])))
-            if (wiring and not column) or (column, j) in beside:
+            if (lines and not column) or (column, j) in beside:
                 name = ""  # it is named outside
             elif len(name) > 4 or "(" in name:
                 above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
@@ -165,9 +165,9 @@ class LayersView(LiveView):
         self.graph.margins = QMarginsF(
             34 if self.graph.notes.feedback else 8 + left, 8, 8 + right, 8
         )
-        if wiring:
-            self.graph.notes = replace(self.graph.notes, wiring=wiring)
-            self.graph.margins = wiring.margins()
+        if lines:
+            self.graph.notes = replace(self.graph.notes, in_time=lines)
+            self.graph.margins = lines.margins()
         self.graph.show_scene(GraphScene(nodes, _edges(frame, places)))
         if not stepping:
             self.graph.motion.stop()

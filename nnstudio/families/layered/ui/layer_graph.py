@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPolygonF
 
-from nnstudio.families.layered.temporal.ui.wiring import TimeWiring
+from nnstudio.families.layered.temporal.ui.delay_lines import DelayLines
 from nnstudio.families.layered.ui.parts import Neuron
 from nnstudio.families.layered.worked_step import DELTAS, UPDATE
 from nnstudio.ui.theme import font, theme
@@ -24,7 +24,7 @@ class Notes:
     below: dict[Neuron, str] = field(default_factory=dict)
     delay_lines: Sequence[Sequence[Neuron]] = ()
     feedback: tuple[Neuron, Neuron] | None = None  # from the neuron to its first delay
-    wiring: TimeWiring | None = None
+    in_time: DelayLines | None = None
     beside: dict[Neuron, str] = field(default_factory=dict)  # left of inputs, right of outputs
 
 
@@ -48,9 +48,9 @@ class LayerGraph(GraphEditor):
     def paint_over_edges(self, painter: QPainter) -> None:
         super().paint_over_edges(painter)
         self._paint_delays(painter)
-        if self.notes.wiring:
+        if self.notes.in_time:
             painter.save()
-            self.notes.wiring.paint(painter, self)
+            self.notes.in_time.paint(painter, self)
             painter.restore()
         if self.motion.state() != QVariantAnimation.State.Running:
             return

@@ -11,8 +11,8 @@ from nnstudio.core.parameters import Number
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
+from nnstudio.families.layered.analysis.pictures import operating_points
 from nnstudio.families.layered.names import column_names, layer_names
-from nnstudio.families.layered.pictures import operating_points
 from nnstudio.families.layered.stochastic import DRAWS, firing_chance, firing_frequencies
 from nnstudio.families.layered.ui.parts import (
     Frame,

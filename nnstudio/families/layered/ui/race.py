@@ -12,10 +12,8 @@ from nnstudio.core.parameters import Choice, Number
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value, same
 from nnstudio.core.work import Work
-from nnstudio.families.layered.names import weight_name
-from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.pictures import Surface, contour_bands
-from nnstudio.families.layered.race import (
+from nnstudio.families.layered.analysis.pictures import Surface, contour_bands
+from nnstudio.families.layered.analysis.race import (
     LABELS,
     SEEDS,
     Race,
@@ -25,8 +23,10 @@ from nnstudio.families.layered.race import (
     race_surface,
     racing,
 )
+from nnstudio.families.layered.analysis.trials import PARTS, parts_in
+from nnstudio.families.layered.names import weight_name
+from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trials import PARTS, parts_in
 from nnstudio.families.layered.ui.parts import Picker, chosen_pair
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project

@@ -13,7 +13,7 @@ from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.families.layered import edits
-from nnstudio.families.layered.pictures import plane
+from nnstudio.families.layered.analysis.pictures import plane
 from nnstudio.families.layered.ui.parts import (
     Frame,
     LiveView,

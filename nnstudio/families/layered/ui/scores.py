@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
+from nnstudio.families.layered.analysis.scores import parts_of, scores
 from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.scores import parts_of, scores
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import column, label

@@ -13,8 +13,8 @@ from nnstudio.core.parameters import Flag, Number
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
+from nnstudio.families.layered.analysis.pictures import responses
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.pictures import responses
 from nnstudio.families.layered.problems.base import forecast_scores
 from nnstudio.families.layered.problems.forecast_verdict import baseline_rmse
 from nnstudio.families.layered.series_objective import AHEAD

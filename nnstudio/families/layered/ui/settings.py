@@ -20,7 +20,7 @@ from nnstudio.core.parameters import Choice, Number, Parameter, parameters
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
-from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
+from nnstudio.families.layered.encoding.designs import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.design import Radial

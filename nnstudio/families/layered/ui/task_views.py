@@ -1,13 +1,13 @@
 """The main views, and which of them suit a task."""
 
 from nnstudio.core.dataset import Dataset
-from nnstudio.families.layered.epoch_table import MOST_WEIGHTS
+from nnstudio.families.layered.analysis.epoch_table import MOST_WEIGHTS
+from nnstudio.families.layered.encoding.ui.views import ENCODING_VIEWS, encoding_views
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.radial.ui.views import BumpsView, CirclesView
 from nnstudio.families.layered.temporal.ui.fading import FadingView, has_context
 from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
 from nnstudio.families.layered.ui.ask import AskView
-from nnstudio.families.layered.ui.encoding_views import ENCODING_VIEWS, encoding_views
 from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView

@@ -9,8 +9,8 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.core.work import Work
+from nnstudio.families.layered.analysis.trainer_steps import LastSearch, last_search
 from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.trainer_steps import LastSearch, last_search
 from nnstudio.families.layered.ui.parts import Frame, LiveView, thinned
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project

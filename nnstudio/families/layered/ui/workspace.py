@@ -2,11 +2,11 @@
 
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import Message, Plural
+from nnstudio.families.layered.analysis.race import offered
+from nnstudio.families.layered.encoding.ui.views import encoding_views
 from nnstudio.families.layered.imports import LayerWeights
-from nnstudio.families.layered.race import offered
 from nnstudio.families.layered.radial.ui.views import CentresView
 from nnstudio.families.layered.separate_test import SeparateTest
-from nnstudio.families.layered.ui.encoding_views import encoding_views
 from nnstudio.families.layered.ui.error_plots import ErrorView, GradientView
 from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView

@@ -9,11 +9,17 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED
 from nnstudio.core.work import Work
-from nnstudio.families.layered.experiments import axis, varied
+from nnstudio.families.layered.analysis.experiments import axis, varied
+from nnstudio.families.layered.analysis.trials import (
+    MEASURE,
+    OF_THE_GOAL,
+    bounds,
+    checked_measure,
+    trial,
+)
+from nnstudio.families.layered.analysis.variables import variable_of
 from nnstudio.families.layered.problems.table import split_off_test
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, bounds, checked_measure, trial
-from nnstudio.families.layered.variables import variable_of
 from nnstudio.jit.random_kernels import stream_key
 from nnstudio.runtime.experiments import FOLDS, Experiment, Outcome
 

@@ -11,7 +11,7 @@ from nnstudio.core.compression import Compression
 from nnstudio.core.messages import Joined, Message, tr
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
-from nnstudio.families.layered.encoders import Autoencoder
+from nnstudio.families.layered.encoding.designs import Autoencoder
 from nnstudio.families.layered.problems.encoding import EncodingResults
 from nnstudio.families.layered.ui.parts import Frame, LiveView, table_of
 from nnstudio.project.project import Project

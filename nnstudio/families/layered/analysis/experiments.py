@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from nnstudio.core.dataset import Series
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.work import Work
-from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trials import (
+from nnstudio.families.layered.analysis.trials import (
     MEASURE,
     OF_THE_GOAL,
     PARTS,
@@ -20,7 +19,8 @@ from nnstudio.families.layered.trials import (
     parts_in,
     trial,
 )
-from nnstudio.families.layered.variables import Variable, variable_of, variables
+from nnstudio.families.layered.analysis.variables import Variable, variable_of, variables
+from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.runtime.experiments import Experiment, checked_values
 
 _COLOURS = {"training": 0, "test": 1, "validation": 2}  # as the error curves have them

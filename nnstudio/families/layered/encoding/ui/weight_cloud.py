@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.symbols import indexed, short
 from nnstudio.core.table import Table
+from nnstudio.families.layered.encoding.weight_cloud import WeightCloud, weight_cloud
 from nnstudio.families.layered.trainers.hebbian import HebbianRule, Outstar
 from nnstudio.families.layered.ui.class_dots import ClassDots
 from nnstudio.families.layered.ui.parts import Frame, LiveView, table_of
-from nnstudio.families.layered.weight_cloud import WeightCloud, weight_cloud
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import GREEN, VERMILION, font, theme

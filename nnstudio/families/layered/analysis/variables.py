@@ -14,7 +14,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Choice, Flag, Number, Parameter, Text, parameters
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.encoders import Autoencoder, Components
+from nnstudio.families.layered.encoding.designs import Autoencoder, Components
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup, Preparation

@@ -1,9 +1,9 @@
 """The views of autoencoders and Hebbian neurons, and which of them suit a task."""
 
+from nnstudio.families.layered.encoding.ui.codes import CodesView, ComponentsView
+from nnstudio.families.layered.encoding.ui.reconstruction import ReconstructionView
+from nnstudio.families.layered.encoding.ui.weight_cloud import WeightCloudView, needs_weight_vectors
 from nnstudio.families.layered.trainers.hebbian import HebbianRule, Instar
-from nnstudio.families.layered.ui.codes import CodesView, ComponentsView
-from nnstudio.families.layered.ui.reconstruction import ReconstructionView
-from nnstudio.families.layered.ui.weight_cloud import WeightCloudView, needs_weight_vectors
 from nnstudio.project.project import Project
 from nnstudio.ui.compression import KeptPicturesView
 

@@ -9,9 +9,9 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats, with_entry
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import Work
+from nnstudio.families.layered.diagnosis.measurements import saturation
 from nnstudio.families.layered.dynamic_neuron import DynamicNeuron
 from nnstudio.families.layered.layer_objective import Signals, inspecting, pass_cost, predict
-from nnstudio.families.layered.measurements import saturation
 from nnstudio.families.layered.network import LayeredNetwork, layer_tables
 from nnstudio.families.layered.problems.table import TableProblem
 from nnstudio.families.layered.series_objective import response

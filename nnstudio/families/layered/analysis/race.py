@@ -12,18 +12,18 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED, Choice, Number
 from nnstudio.core.work import Result, Work, finished
+from nnstudio.families.layered.analysis.pictures import Surface, error_surface
+from nnstudio.families.layered.analysis.trials import PARTS, score, usual_score
 from nnstudio.families.layered.defaults import round_rate
 from nnstudio.families.layered.edits import with_trainer
 from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.fitting import training_setup
 from nnstudio.families.layered.methods import method_of
-from nnstudio.families.layered.pictures import Surface, error_surface
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers import TRAINERS, Backprop
 from nnstudio.families.layered.training import Training
-from nnstudio.families.layered.trials import PARTS, score, usual_score
 
 MOMENTUM = "momentum"
 LABELS = {Backprop.key(): Message("Plain descent"), MOMENTUM: Message("Momentum")}

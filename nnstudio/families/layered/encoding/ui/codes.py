@@ -9,11 +9,11 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
+from nnstudio.families.layered.encoding.ui.reconstruction import needs_encoder
 from nnstudio.families.layered.ui.class_dots import ClassDots
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Picker, chosen_pair, table_of
 from nnstudio.families.layered.ui.picture_shape import needs_pictures
 from nnstudio.families.layered.ui.pictures import PicturesView
-from nnstudio.families.layered.ui.reconstruction import needs_encoder
 from nnstudio.project.project import Project
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import column, label

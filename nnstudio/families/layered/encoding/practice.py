@@ -11,7 +11,7 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.grids import exact
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.questions import Practice
-from nnstudio.families.layered.encoders import Components
+from nnstudio.families.layered.encoding.designs import Components
 from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.stop import Stop

@@ -10,10 +10,10 @@ from nnstudio.core.dataset import Series
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import Choice
 from nnstudio.core.work import Work
+from nnstudio.families.layered.analysis.scores import determination, mean_size
 from nnstudio.families.layered.fitting import TrainingOutcome, training_setup
 from nnstudio.families.layered.problems.base import root_mean_square
 from nnstudio.families.layered.problems.encoding import EncodingResults
-from nnstudio.families.layered.scores import determination, mean_size
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.trainers.radial import Growing
 

@@ -9,7 +9,7 @@ from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import Message
 from nnstudio.core.principal_components import principal_components
 from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT, round_rate
-from nnstudio.families.layered.encoders import Autoencoder, Components, LinearLayer
+from nnstudio.families.layered.encoding.designs import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.method import Method
 from nnstudio.families.layered.problems.base import TEST_SHARE
 from nnstudio.families.layered.problems.encoding import own_scale

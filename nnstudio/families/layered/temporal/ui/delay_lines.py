@@ -18,7 +18,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 @dataclass(frozen=True)
-class TimeWiring:
+class DelayLines:
     """Inputs go by their place in the graph's first column. Only those that are drawn are here."""
 
     names: Mapping[int, str]
@@ -27,7 +27,7 @@ class TimeWiring:
     copied: Sequence[tuple[int, int]]  # the neurons whose outputs the context holds
 
     @classmethod
-    def of(cls, network: TemporalNetwork, drawn: Sequence[tuple[int, int]]) -> "TimeWiring":
+    def of(cls, network: TemporalNetwork, drawn: Sequence[tuple[int, int]]) -> "DelayLines":
         inputs, names = [j for column, j in drawn if not column], input_names(network)
         delays, taps = network.input_delays + network.value_delays, network.taps
         lines = (range(taps), range(taps, len(delays)))

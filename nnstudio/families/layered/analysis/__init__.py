@@ -1,0 +1,1 @@
+"""Experiments and races, and the numbers behind the views of a run."""
