@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.compression import with_block
-from nnstudio.core.messages import Message, tr
-from nnstudio.core.parameters import Choice, parameters
+from nnstudio.core.messages import Message
+from nnstudio.core.parameters import parameters
 from nnstudio.core.tiling import Tiling
 from nnstudio.families.competitive import edits
 from nnstudio.families.competitive.data import BUILT_IN
@@ -17,43 +17,15 @@ from nnstudio.families.competitive.setup import CompetitiveLayer, CompetitiveSet
 from nnstudio.families.competitive.ui.views import show_suited_views
 from nnstudio.families.competitive.words import layer_names
 from nnstudio.project.project import Project
-from nnstudio.ui.studio import Studio
 from nnstudio.ui.widgets.form import Form, Settings
-from nnstudio.ui.widgets.shortening import shortened
+from nnstudio.ui.widgets.settings_group import DATA_REPLACED, OWN, SettingsGroup, TaskChoice
 from nnstudio.ui.workspace import Section
 
-_OWN = "own"
-_TASK = {
-    "example": Choice(
-        Message("Example"),
-        Message("Ready-made data, network and settings."),
-        options={_OWN: Message("Choose…"), **{key: each.label for key, each in EXAMPLES.items()}},
-    ),
-    "method": Choice(
-        Message("Method"),
-        Message("What learns, and by which rule."),
-        options={key: kind.label for key, kind in RULES.items()},
-    ),
-    "data": Choice(
-        Message("Data"),
-        Message("Built-in data, with settings that suit it. File > Import opens your own."),
-        options={_OWN: Message("Your own"), **{key: each.label for key, each in BUILT_IN.items()}},
-    ),
-}
 _ORDER = "rate", "last_rate", "radius", "last_radius", "neighbourhood", "conscience", "shuffle"
 Change = Callable[[CompetitiveSetup, str, Any], CompetitiveSetup]
 
 
-class _Group(QWidget):
-    def __init__(self, studio: Studio) -> None:
-        super().__init__()
-        self.studio, self._column = studio, QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(4)
-        self.fill()
-        studio.changed.connect(self.follow)
-        self.follow()
-
+class _Group(SettingsGroup):
     def add(self, field: str, owner: type, names: Any = None, change: Change | None = None) -> Form:
         def edited(project: Project, name: str, value: Any) -> Project:
             assert change
@@ -61,37 +33,30 @@ class _Group(QWidget):
 
         path = f"competitive.{field}".rstrip(".")
         form = Settings(self.studio, path, owner, names, edited if change else None)
-        form.edited.connect(self.follow)
-        self._column.addWidget(form.widget)
+        form.edited.connect(self.refresh)
+        self.column.addWidget(form.widget)
         return form
-
-    def fill(self) -> None:
-        raise NotImplementedError
-
-    def follow(self) -> None:
-        raise NotImplementedError
 
 
 class _Task(_Group):
     def fill(self) -> None:
-        self._example: tuple[str, object, object] = _OWN, None, None
-        self.form = Form(_TASK)
+        self._example: tuple[str, object, object] = OWN, None, None
+        self.form = TaskChoice(
+            {key: each.label for key, each in EXAMPLES.items()},
+            {key: each.label for key, each in RULES.items()},
+            {key: each.label for key, each in BUILT_IN.items()},
+        )
         self.form.edited.connect(self._choose)
-        self._column.addWidget(self.form.widget)
+        self.column.addWidget(self.form.widget)
         self._source = self.add("source", Generated, ["count", "noise"], _regenerated)
         self._blocks = self.add("data.tiling", Tiling, None, _with_block)
         self.add("", CompetitiveSetup, ["test_share", "scaled"])
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         setup, (example, data, rule) = self.studio.project.competitive, self._example
-        key, box = setup.source.key if setup.source else _OWN, self.form.controls["data"]
-        self.form.set_value(
-            "example", example if setup.data is data and setup.rule is rule else _OWN
-        )
-        self.form.set_value("method", setup.rule.key())
-        self.form.set_value("data", key)
-        box.show_only(lambda each: each != _OWN or key == _OWN)
-        box.setItemText(0, shortened(setup.data.name) or tr("Your own"))
+        example = example if setup.data is data and setup.rule is rule else OWN
+        source = setup.source.key if setup.source else OWN
+        self.form.show_task(example, setup.rule.key(), source, setup.data.name)
         self._blocks.widget.setVisible(setup.data.tiling is not None)
 
     def _choose(self, name: str, key: str, control: QWidget, _gesture: Hashable) -> None:
@@ -101,14 +66,13 @@ class _Task(_Group):
             return (edits.with_method if name == "method" else edits.with_built_in)(setup, key)
 
         studio, old = self.studio, self.studio.project.competitive
-        if key != _OWN and studio.edit_afresh(_TASK[name].label, change, control):
+        if key != OWN and studio.edit_afresh(self.form.parameters[name].label, change, control):
             new = studio.project.competitive
-            self._example = key if name == "example" else _OWN, new.data, new.rule
+            self._example = key if name == "example" else OWN, new.data, new.rule
             if old.source is None and old.data is not new.data:
-                notice = Message("Your own data was replaced. Edit > Undo brings it back.")
-                studio.inform(notice, control)
+                studio.inform(DATA_REPLACED, control)
             show_suited_views(studio)
-        self.follow()
+        self.refresh()
 
 
 def _regenerated(setup: CompetitiveSetup, name: str, value: Any) -> CompetitiveSetup:
@@ -131,7 +95,7 @@ class _Neurons(_Group):
             lambda s, name, value: edits.with_layer(s, **{name: value}),
         )
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         names = [*layer_names(self.studio.project.competitive), "first"]
         for name in self.form.parameters:
             self.form.set_shown(name, name in names)
@@ -146,7 +110,7 @@ class _Rule(_Group):
         }
         self.add("", CompetitiveSetup, ["epochs", "restarts"])
 
-    def follow(self) -> None:
+    def refresh(self) -> None:
         for kind, form in self._forms.items():
             form.widget.setVisible(type(self.studio.project.competitive.rule) is kind)
 

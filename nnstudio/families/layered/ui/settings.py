@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from nnstudio.content.datasets import BUILT_IN
 from nnstudio.content.learning_projects import (
@@ -16,7 +16,7 @@ from nnstudio.content.learning_projects import (
 from nnstudio.core.dataset import Series
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message, Plural, tr
-from nnstudio.core.parameters import Choice, Number, Parameter, parameters
+from nnstudio.core.parameters import Choice, Number, parameters
 from nnstudio.core.values import same
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
@@ -42,47 +42,24 @@ from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import control_scale
 from nnstudio.ui.widgets.controls import button, label, row
 from nnstudio.ui.widgets.form import Form, Settings
+from nnstudio.ui.widgets.settings_group import DATA_REPLACED, OWN, SettingsGroup, TaskChoice
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
 
-_OWN, _FORMULA, _PICTURES = "own", "formula", "pictures"
-_TASK: dict[str, Parameter] = {
-    "example": Choice(
-        Message("Example"),
-        Message("Ready-made data, network and settings."),
-        options={_OWN: Message("Choose…"), **{key: each.label for key, each in READY.items()}},
-    ),
-    "method": Choice(
-        Message("Method"),
-        Message("What learns, and by which rule."),
-        options={key: each.label for key, each in METHODS.items()},
-    ),
-    "data": Choice(
-        Message("Data"),
-        Message("Built-in data, with settings that suit it. File > Import opens your own."),
-        options={
-            _OWN: Message("Your own"),
-            **{key: each.label for key, each in BUILT_IN.items()},
-            _FORMULA: Message("From a formula…"),
-            _PICTURES: Message("From pictures…"),
-        },
-    ),
+_FORMULA, _PICTURES = "formula", "pictures"
+_DATA = {
+    **{key: each.label for key, each in BUILT_IN.items()},
+    _FORMULA: Message("From a formula…"),
+    _PICTURES: Message("From pictures…"),
 }
 
 
-class Group(QWidget):
-    """Forms one above another, with parts shown or hidden by the rest of the setup."""
+class Group(SettingsGroup):
+    """Of its forms, it shows those of the classes that the setup holds."""
 
     def __init__(self, studio: Studio) -> None:
-        super().__init__()
-        self.studio = studio
         self.forms: dict[type, Settings] = {}
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(4)
-        self.fill()
-        studio.changed.connect(self._on_changed)
-        self._on_changed()
+        super().__init__(studio)
 
     def add(
         self,
@@ -92,16 +69,13 @@ class Group(QWidget):
         names: Sequence[str] | None = None,
     ) -> None:
         self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, names, change)
-        form.edited.connect(self._on_changed)
+        form.edited.connect(self.refresh)
         self.column.addWidget(_aligned(form))
-
-    def fill(self) -> None:
-        raise NotImplementedError
 
     def follow(self, setup: LearningSetup) -> None:
         raise NotImplementedError
 
-    def _on_changed(self) -> None:
+    def refresh(self) -> None:
         setup = self.studio.project.learning
         present = map(
             type, (setup.source, setup.preparation, setup.design, setup.trainer, setup.stop)
@@ -115,8 +89,12 @@ class Group(QWidget):
 
 class TaskSettings(Group):
     def fill(self) -> None:
-        self._example: tuple[str, object, type | None] = _OWN, None, None
-        self.form = Form(_TASK)
+        self._example: tuple[str, object, type | None] = OWN, None, None
+        self.form = TaskChoice(
+            {key: each.label for key, each in READY.items()},
+            {key: each.label for key, each in METHODS.items()},
+            _DATA,
+        )
         self.form.edited.connect(self._choose)
         self.column.addWidget(_aligned(self.form))
         self.add("source", DataOrigin, _regenerated)
@@ -135,14 +113,10 @@ class TaskSettings(Group):
 
     def follow(self, setup: LearningSetup) -> None:
         series, source = isinstance(setup.data, Series), setup.source
-        key = source.key if source and source.key in BUILT_IN else _OWN
+        key = source.key if source and source.key in BUILT_IN else OWN
         example, data, trainer = self._example
         kept = setup.data is data and type(setup.trainer) is trainer
-        self.form.set_value("example", example if kept else _OWN)
-        self.form.set_value("method", method_of(setup).key)
-        self.form.set_value("data", key)
-        self.form.controls["data"].show_only(lambda each: each != _OWN or key == _OWN)
-        self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
+        self.form.show_task(example if kept else OWN, method_of(setup).key, key, setup.data.name)
         self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
         self.forms[Preparation].set_shown("until", series)
         preparation = setup.preparation
@@ -181,10 +155,10 @@ class TaskSettings(Group):
             FormulaDialog(studio, self.window()).open()
         elif key == _PICTURES:
             DrawingDialog(studio, self.window()).open()
-        elif key != _OWN and edit(_TASK[name].label, change, control):
+        elif key != OWN and edit(self.form.parameters[name].label, change, control):
             setup = studio.project.learning
             self._mention_loss(old, setup, control)
-            self._example = key if name == "example" else _OWN, setup.data, type(setup.trainer)
+            self._example = key if name == "example" else OWN, setup.data, type(setup.trainer)
             # The views that suited the last task give way to those that suit this one.
             layout, ours = (
                 studio.project.layout,
@@ -194,7 +168,7 @@ class TaskSettings(Group):
                 front=tuple(view for view in layout.front if view not in ours),
                 speed=READY[key].speed if name == "example" else layout.speed,
             )
-        self._on_changed()
+        self.refresh()
 
     def _return_to(self, label: Message, change: Callable[[Any], Any], control: QWidget) -> bool:
         """A method that was left comes back with its run."""
@@ -208,7 +182,7 @@ class TaskSettings(Group):
     def _mention_loss(self, old: LearningSetup, new: LearningSetup, control: QWidget) -> None:
         example = READY[self._example[0]].setup() if self._example[0] in READY else new
         if old.source is None and old.data not in (new.data, example.data):
-            notice = Message("Your own data was replaced. Edit > Undo brings it back.")
+            notice = DATA_REPLACED
         elif old.start is not None and not any(same(old.start, s.start) for s in (new, example)):
             notice = Message("Your weights were replaced. Edit > Undo brings them back.")
         else:
@@ -258,7 +232,7 @@ class NetworkSettings(Group):
 
         if count is not None:
             self.studio.edit_setup(Message("Edit the layers"), change, control)
-        self._on_changed()
+        self.refresh()
 
     def follow(self, setup: LearningSetup) -> None:
         counts = set(setup.sizes[1:-1]) or {0}
@@ -333,7 +307,7 @@ class TrainingSettings(Group):
                 trainer=new.label,
             )
             studio.inform(notice, control)
-        self._on_changed()
+        self.refresh()
 
     def _find_bound(self) -> None:
         snapshot = self.studio.snapshot

@@ -13,16 +13,38 @@ from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
 from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
-from nnstudio.families.layered.ui.parts import needs_weighted_sums
 from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, WeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
 from nnstudio.families.layered.ui.trainer_steps import StepsView
+from nnstudio.project.project import Project
 from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
 from nnstudio.ui.workspace import Workspace
+
+
+def _default_views(project: Project) -> tuple[str, ...]:
+    setup, encoding = project.learning, encoding_views(project)
+    design, trainer = setup.design, setup.trainer
+    races = len(offered(setup)) > 2 and not setup.encodes and isinstance(setup.data, Dataset)
+    has_gradients = not (trainer.counts_mistakes or design.has_centres or design.hebbian)
+    return (
+        *["components"] * ("components" in encoding),
+        "layers",
+        *["centres"] * design.has_centres,
+        *("weights", "data", "worked-step"),
+        *suited_views(project),
+        *["scores"] * (trainer.refits and setup.stop.epochs == 1),
+        *["race"] * races,
+        "error",
+        *["scores"] * bool(setup.test_count),
+        *["psnr-ratio"] * ("kept-pictures" in encoding),
+        *["trainer-steps"] * bool(trainer.adapts),
+        *["gradients"] * has_gradients,
+    )
+
 
 WORKSPACE = Workspace(
     sections=SECTIONS,
@@ -38,23 +60,7 @@ WORKSPACE = Workspace(
         StepsView,
         *COMPARISON_VIEWS,
     ),
-    default_views=lambda project: (
-        *["components"] * ("components" in encoding_views(project)),
-        "layers",
-        *["centres"] * project.learning.design.has_centres,
-        *("weights", "data", "worked-step"),
-        *suited_views(project),
-        *["scores"] * (project.learning.trainer.refits and project.learning.stop.epochs == 1),
-        *["race"]
-        * (len(offered(project.learning)) > 2 and not project.learning.encodes)
-        * isinstance(project.learning.data, Dataset),
-        *("error", *["scores"] * bool(project.learning.test_count)),
-        *["psnr-ratio"] * ("kept-pictures" in encoding_views(project)),
-        *["trainer-steps"] * bool(project.learning.trainer.adapts),
-        *["gradients"]
-        * (not (project.learning.trainer.counts_mistakes or needs_weighted_sums(project)))
-        * (not project.learning.design.hebbian),
-    ),
+    default_views=_default_views,
     step=Message("One phase"),
     round=Message("One epoch"),
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
