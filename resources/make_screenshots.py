@@ -1,9 +1,14 @@
-"""Take the manual's pictures from the real window: `python resources/make_screenshots.py`."""
+"""Take the manual's pictures from the real window: `python resources/make_screenshots.py`.
+
+The report's page needs Poppler's `pdftoppm`.
+"""
 
 import gc
 import os
+import subprocess
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -11,14 +16,20 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QApplication
 
 from nnstudio.content.examples import four_regimes
-from nnstudio.content.learning_projects import READY
+from nnstudio.content.learning_projects import READY, built_in
 from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
+from nnstudio.families.competitive.edits import built_in as built_in_map
+from nnstudio.files.documents.writing import write_document
 from nnstudio.project.layout import Layout
+from nnstudio.project.project import Project
+from nnstudio.project.report import Report
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.lesson_edits import at_step
+from nnstudio.teaching.report_layout import report_blocks
 from nnstudio.ui.assembly import new_window
 from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.reports.capture import capture
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import LIGHT, apply_theme
 
@@ -61,6 +72,34 @@ def tour(window):
     yield from ((frame, 260) for frame in film(window, (epoch * count for count in epochs)))
 
 
+def trained(window, project, *views):
+    window.studio.document.open(project)
+    for key in views:
+        window.page.show_view(key)
+    picture(window)
+    return next(film(window, [10**12]))
+
+
+def save_report_page(window):
+    trained(window, READY["xor"].project())
+    entries = []
+    for key in ("regions", "error"):
+        view = window.page.show_view(key)
+        picture(window)
+        entries.append(capture(view, window.studio.snapshot, small=True).entry())
+    comment = r"No single line separates the classes, so $y = f(W x + b)$ needs a hidden layer."
+    entries = [
+        entries[0].replace(title="Learning XOR", headed=True),
+        entries[1].replace(comment=comment, headed=False),
+    ]
+    report = Report("Lab 3: backpropagation", entries=entries, course="Neural networks")
+    with TemporaryDirectory() as folder:
+        pdf = Path(folder, "report.pdf")
+        write_document(report_blocks(report), pdf)
+        top_of_page = ["-png", "-singlefile", "-r", "110", "-H", "832"]
+        subprocess.run(["pdftoppm", *top_of_page, pdf, FOLDER / "report"], check=True)
+
+
 def main():
     application = QApplication([])
     gc.disable()
@@ -83,6 +122,11 @@ def main():
     next(film(window, [80])).save(FOLDER / "bifurcation.png", optimize=True)
     window.feature(Lessons).open("by-hand")
     picture(window).save(FOLDER / "lesson.png", optimize=True)
+    curve = Project().with_setup(built_in("curve"))
+    kohonen = Project().with_setup(built_in_map("square"))
+    trained(window, kohonen).save(FOLDER / "self-organisation.png", optimize=True)
+    trained(window, curve, "race").save(FOLDER / "race.png", optimize=True)
+    save_report_page(window)
     window.close()
     application.quit()
 
