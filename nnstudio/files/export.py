@@ -17,6 +17,7 @@ from nnstudio.files.cells import guarded
 from nnstudio.files.disk import PathLike, replacing
 
 _BATCH = 100_000  # numbers
+_NUMBERS = float, Real, np.bool_  # the first is far quicker to test for
 _LIKE_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\de])")
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^[#%/\[{( ]|^ID')  # Excel takes "ID…" for a SYLK file
 
@@ -84,7 +85,7 @@ def _marked(numbers: str, decimal: str) -> str:
 
 
 def _cell(cell: object, decimal: str) -> str:
-    if isinstance(cell, Real | np.bool_):
+    if isinstance(cell, _NUMBERS):
         value = float(cell) + 0.0
         if math.isfinite(value):
             return _marked(repr(value).removesuffix(".0"), decimal)

@@ -248,7 +248,9 @@ class View(QWidget):
         if snapshot is None or not self.showing or self.obstacle(snapshot.project):
             return
         due = self._drawn_at + self.interval
-        if self.interval and self._drawn_at:  # such views take turns, or one frame would pay for all
+        if (
+            self.interval and self._drawn_at
+        ):  # such views take turns, or one frame would pay for all
             due = max(due, View._turn_ends)
         early = due - time.perf_counter()
         if early > 0 and snapshot.running:

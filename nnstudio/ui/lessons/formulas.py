@@ -1,6 +1,9 @@
 """LaTeX formulas as pictures."""
 
 import math
+import re
+import threading
+from collections.abc import Generator
 from functools import lru_cache
 from types import ModuleType
 
@@ -8,11 +11,12 @@ from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from nnstudio.files.documents.equations import is_bounded
+from nnstudio.files.documents.equations import FORMULA, is_bounded
 
 _SIZE = 20.0  # at which formulas are typeset, before they are scaled
 _ENLARGED = 1.15  # the mathematical font looks small beside the window's
 _TALLEST = 20  # lines
+_TYPESETTING = threading.Lock()  # the typesetter reads its font from one open file
 
 
 def typesetter() -> ModuleType:
@@ -27,9 +31,17 @@ def _svg(latex: str, inline: bool) -> bytes | None:
     if not is_bounded(latex):
         return None
     try:
-        return typesetter().Latex(latex, size=_SIZE, inline=inline).svg().encode()
+        with _TYPESETTING:
+            return typesetter().Latex(latex, size=_SIZE, inline=inline).svg().encode()
     except Exception:  # the typesetter has no one kind of error for bad LaTeX
         return None
+
+
+def typesetting_ahead(markdown: str) -> Generator[None, None, None]:
+    """On another thread, so that `formula_image` then only has to paint this text's formulas."""
+    for found in re.finditer(FORMULA, markdown, re.DOTALL):
+        yield
+        _svg((found["inline"] or found["display"]).strip(), bool(found["inline"]))
 
 
 def formula_image(

@@ -19,10 +19,12 @@ from nnstudio.core.blocks import Picture
 from nnstudio.core.messages import tr
 from nnstudio.project.lesson import Lesson, Step
 from nnstudio.teaching.lesson_writing import TOUR_KEY
+from nnstudio.ui.lessons.formulas import typesetting_ahead
 from nnstudio.ui.lessons.markdown import PICTURE_LINES, MarkdownDocument
 from nnstudio.ui.lessons.pictures import decoded
 from nnstudio.ui.lessons.step_answer import StepAnswer
 from nnstudio.ui.studio import Studio
+from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import POSITIVE, font, theme
 from nnstudio.ui.widgets.controls import button, column, described, label, polish
 from nnstudio.ui.widgets.dialog import pop_up_menu
@@ -143,6 +145,7 @@ class LessonPanel(QFrame):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._index = 0
+        self._ahead, self._coming = BackgroundTask(self), ""
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setAccessibleName(tr("Lesson"))
@@ -218,6 +221,11 @@ class LessonPanel(QFrame):
         self.next.setEnabled(index + 1 < len(lesson.steps))
         self._after_tour.setVisible(lesson.built_in == TOUR_KEY and not self.next.isEnabled())
         self.scene.setEnabled(step.scene is not None)
+        steps = lesson.steps[index : index + 2]
+        coming = "\n\n".join(f"{each.text}\n\n{each.question}\n\n{each.answer}" for each in steps)
+        if coming != self._coming and "$" in coming:
+            self._coming = coming
+            self._ahead.start(partial(typesetting_ahead, coming))
 
     def _list_steps(self) -> None:
         menu = pop_up_menu(self)

@@ -109,6 +109,18 @@ def polish(root: QWidget) -> None:
                 control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
 
+def put_in_tab_order(root: QWidget, place: QWidget) -> None:
+    """Qt puts controls that are made late at the end. Move these to where `place` stands."""
+    earlier = place
+    while earlier.focusPolicy() == Qt.FocusPolicy.NoFocus or earlier.focusProxy():
+        if (earlier := earlier.previousInFocusChain()) is place:
+            return
+    for control in root.findChildren(QWidget):
+        if control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.window() is root.window():
+            QWidget.setTabOrder(earlier, control)
+            earlier = control
+
+
 class Bar(QWidget):
     """Controls in a line, which wraps where the pane is narrow or the language is long."""
 

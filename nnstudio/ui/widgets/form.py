@@ -258,10 +258,10 @@ class Settings(Form):
         )
         self._shown: Any = None
         self.edited.connect(self._edit)
-        studio.changed.connect(self._follow)
-        self._follow()
+        studio.changed.connect(self.follow)
+        self.follow()
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         project = self._studio.project
         value = attrgetter(self._path)(project) if self._path else project
         if value is self._shown and value is not None:
@@ -279,4 +279,4 @@ class Settings(Form):
             what, lambda project: self._change(project, name, value), control, gesture
         )
         self._shown = None
-        self._follow()
+        self.follow()

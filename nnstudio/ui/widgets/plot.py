@@ -37,6 +37,9 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
 class _Axis(pg.AxisItem):
     title = ""
 
+    def updateAutoSIPrefix(self) -> None:
+        """No label has a prefix, and looking for one is slow."""
+
     def resizeEvent(self, event: Any = None) -> None:
         """A label that is longer than its axis shrinks, and then loses its middle."""
         if self.label is not None:
@@ -108,12 +111,14 @@ class Plot(pg.PlotWidget):
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoomable, zoomable)
         self.plotItem.hideButtons()
+        for unseen in ("top", "right"):  # each change of range would label them afresh
+            self.getAxis(unseen).unlinkFromView()
         self.plotItem.layout.setContentsMargins(4, 10, 14, 2)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(120, 80)
         for side in ("bottom", "left"):
             axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
+            axis.enableAutoSIPrefix(False)  # or else a new range is not drawn
             axis.setPen(pen(theme().muted, 1, opacity=0.6))
             axis.setTextPen(theme().muted)
             axis.setStyle(tickFont=font(0.9), maxTickLevel=0, tickLength=4)

@@ -1,7 +1,8 @@
 """A table of patterns, split at random and scaled."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -162,12 +163,26 @@ class TableProblem(Problem[Dataset]):
             return Table(data.target_labels, outputs)
         unnamed = outputs.shape[1] == 1 and not data.classes
         names = (data.off, 1.0) if unnamed else data.class_labels
-        chosen = zip(classes, outputs.tolist(), strict=True)
-        return Table(["class", *data.target_labels], [[names[k], *row] for k, row in chosen])
+        return Table(["class", *data.target_labels], _ClassRows(names, classes, outputs))
 
     def pattern_words(self, pattern: PatternPass) -> str:
         row = tr("Row {row} of the data:", row=self.training_rows[pattern.row] + 1)
         return f"{row} <i>x</i> = {vector_text(pattern.outputs[0])},"
+
+
+class _ClassRows(Sequence[Any]):
+    """Each is made when it is read, since making a million would hold the window."""
+
+    def __init__(self, names: Sequence[Any], classes: Integers, outputs: Floats) -> None:
+        self._names, self._classes, self._outputs = names, classes, outputs
+
+    def __len__(self) -> int:
+        return len(self._classes)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[row] for row in range(len(self))[index]]
+        return [self._names[self._classes[index]], *self._outputs[index].tolist()]
 
 
 def split_off_test(data: Data, preparation: Preparation, seed: int) -> tuple[Integers, Integers]:

@@ -40,7 +40,7 @@ from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import control_scale
-from nnstudio.ui.widgets.controls import button, label, row
+from nnstudio.ui.widgets.controls import button, label, polish, put_in_tab_order, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
@@ -77,6 +77,7 @@ class Group(QWidget):
         super().__init__()
         self.studio = studio
         self.forms: dict[type, Settings] = {}
+        self._unmade: dict[type, tuple[QWidget, Callable[[], Settings]]] = {}
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(4)
@@ -91,9 +92,19 @@ class Group(QWidget):
         change: Callable[..., Project] | None = None,
         names: Sequence[str] | None = None,
     ) -> None:
-        self.forms[owner] = form = Settings(self.studio, f"learning.{field}", owner, names, change)
+        """The form is made when the setup first has a part of this kind."""
+        self.column.addWidget(place := QWidget())
+        place.hide()
+        make = partial(Settings, self.studio, f"learning.{field}", owner, names, change)
+        self._unmade[owner] = place, make
+
+    def _make_form(self, owner: type) -> None:
+        place, make = self._unmade.pop(owner)
+        self.forms[owner] = form = make()
         form.edited.connect(self._on_changed)
-        self.column.addWidget(_aligned(form))
+        self.column.insertWidget(self.column.indexOf(place), _aligned(form))
+        polish(form.widget)
+        put_in_tab_order(form.widget, place)
 
     def fill(self) -> None:
         raise NotImplementedError
@@ -103,12 +114,14 @@ class Group(QWidget):
 
     def _on_changed(self) -> None:
         setup = self.studio.project.learning
-        present = map(
-            type, (setup.source, setup.preparation, setup.design, setup.trainer, setup.stop)
-        )
-        for owner in set(self.forms) - (kinds := set(present)):
+        parts = setup.source, setup.preparation, setup.design, setup.trainer, setup.stop
+        kinds = set(map(type, parts))
+        for owner in kinds & set(self._unmade):
+            self._make_form(owner)
+        for owner in set(self.forms) - kinds:
             self.forms[owner].widget.hide()
         for owner in kinds & set(self.forms):
+            self.forms[owner].follow()  # first, since `follow` may hide more of it
             self.forms[owner].widget.show()
         self.follow(setup)
 
@@ -143,7 +156,8 @@ class TaskSettings(Group):
         self.form.set_value("data", key)
         self.form.controls["data"].show_only(lambda each: each != _OWN or key == _OWN)
         self.form.controls["data"].setItemText(0, shortened(setup.data.name) or tr("Your own"))
-        self.forms[DataOrigin].widget.setVisible(bool(source and source.count))
+        if source:
+            self.forms[DataOrigin].widget.setVisible(bool(source.count))
         self.forms[Preparation].set_shown("until", series)
         preparation = setup.preparation
         divided = preparation.test_share or preparation.validation_share or preparation.test_rows
@@ -269,7 +283,8 @@ class NetworkSettings(Group):
             return
         self.units.hide()
         if isinstance(setup.data, Series):
-            self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
+            if isinstance(setup.design, Delays):
+                self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
             return
         if setup.design.hebbian:
             return
