@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import nnstudio
 from tests.benchmarks.harness import Row
 from tests.isolation import home_variables
 
@@ -17,7 +18,6 @@ from nnstudio.ui.application import launch
 
 def watch(window):
     from PySide6.QtCore import QEvent, QObject, QTimer
-    from nnstudio.jit import kernel_cache
     times, ticks = {}, []
 
     class Paints(QObject):
@@ -31,10 +31,10 @@ def watch(window):
         snapshot = window.studio.snapshot
         if snapshot and snapshot.position:
             times.setdefault("moves", time.time())
-        if len(times) == 2 and len(ticks) % 50 == 0 and kernel_cache.is_full():
+        if len(times) == 2 and ticks[-1] > times["moves"] + 1.5:  # the rest is imported meanwhile
             later = [tick for tick in ticks if tick > times["paint"]]
             stall = max(b - a for a, b in zip(later, later[1:]))
-            print(json.dumps({**times, "full": time.time(), "stall": stall}))
+            print(json.dumps({**times, "stall": stall}))
             timer.stop()
             window.close()
 
@@ -47,8 +47,8 @@ sys.exit(launch(shown=watch))
 """
 
 
-def _launch(folder):
-    own = {**home_variables(Path(folder)), "NNSTUDIO_CACHE": folder}
+def _launch(folder, **variables):
+    own = home_variables(Path(folder)) | variables
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, **own}
     began = time.time()
     done = subprocess.run(
@@ -60,14 +60,14 @@ def _launch(folder):
 
 def measure():
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
-    modules = "import nnstudio.ui.shell.window, nnstudio.runtime.warm_up"
-    subprocess.run([sys.executable, "-c", modules], check=True)
+    for words in (["compileall", "-q", *nnstudio.__path__], ["nnstudio.runtime.warm_up"]):
+        subprocess.run([sys.executable, "-m", *words], check=True)
     with tempfile.TemporaryDirectory() as folder:
-        first = _launch(folder)
-        yield Row("Very first launch: first paint", first["paint"], "s", 1.2)
-        yield Row("Very first launch: the opening example moves", first["moves"], "s", 5)
+        first = _launch(folder, NNSTUDIO_CACHE=folder)
+        yield Row("Very first launch: first paint", first["paint"], "s", 1)
+        yield Row("Very first launch: the tour moves", first["moves"], "s", 4)
         yield Row("Very first launch: longest stall of the window", 1000 * first["stall"], "ms")
-        yield Row("Very first launch: every kernel is compiled", first["full"], "s")
         later = min((_launch(folder) for _ in range(3)), key=lambda times: times["paint"])
-        yield Row("Later launch: first paint", later["paint"], "s", 1.2)
+        yield Row("Later launch: first paint", later["paint"], "s", 1)
         yield Row("Later launch: the opening example moves", later["moves"], "s")
+        yield Row("Later launch: longest stall of the window", 1000 * later["stall"], "ms", 50)

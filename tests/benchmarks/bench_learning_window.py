@@ -40,7 +40,7 @@ def measure():
     with window_on(endless(READY["spirals"].setup())) as window:
         for key in ("weights", "error-surface", "operating-points", "outputs", "gradients"):
             window.studio.arrange(front=(key,))
-            slowest = np.percentile(frame_times(window, 1.5), 99)
+            slowest = np.percentile(frame_times(window, 1), 99)
             yield Row(f"Frame, spirals, with {key}: 99th percentile", slowest, "ms", 16.7)
     yield long_table()
 

@@ -25,7 +25,7 @@ from tests.benchmarks.window_harness import (
 )
 
 EDIT = Message("Edit")
-MINUTES = float(os.environ.get("NNSTUDIO_BENCH_MINUTES", 0.5))
+MINUTES = float(os.environ.get("NNSTUDIO_BENCH_MINUTES", 0.2))
 
 
 def memory(size, count, activation="sign"):
@@ -64,7 +64,7 @@ def idle(seconds):
 
 def view_row(work, window, key):
     window.studio.arrange(front=(key,))
-    return Row(f"Frame, {work}, with {key}: median", np.median(frame_times(window, 1)), "ms", 8)
+    return Row(f"Frame, {work}, with {key}: median", np.median(frame_times(window, 0.6)), "ms", 8)
 
 
 def long_run(window):

@@ -95,12 +95,12 @@ def gesture(window, act):
     return longest, 1000 * (time.perf_counter() - began)
 
 
-def frame_times(window, seconds=3.0):
+def frame_times(window, seconds=2.0):
     """Milliseconds to take a snapshot, draw it and paint it, with the thread flat out."""
     playback, times = window.studio.playback, []
     window.studio.arrange(speed=None)
     playback.run()
-    wait(0.7)
+    wait(0.4)
     end = time.perf_counter() + seconds
     while (began := time.perf_counter()) < end:
         playback.poll()

@@ -94,3 +94,11 @@ def test_the_self_test_passes(python, tmp_path):
     done = python(script, "self-test", tmp_path / "результат")
     assert done.returncode == 0, done.stdout + done.stderr
     assert nn.load(tmp_path / "результат" / "Zażółć сеть.nnstudio").workspace == "learning"
+
+
+def test_the_other_families_are_imported_only_once_the_window_is_up(python, tmp_path):
+    nn.save(two_cycle(), path := tmp_path / "pair.nnstudio")
+    others = "{f'nnstudio.families.{key}.ui.workspace' for key in ('layered', 'competitive')}"
+    act = "assert 'nnstudio.families.layered.setup' not in sys.modules"
+    done = python(SCRIPT.format(until=f"{others} <= sys.modules.keys()", act=act), path)
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
