@@ -1,22 +1,20 @@
 """The LMS rule: Widrow-Hoff for an adaptive linear filter, sample by sample and in order."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar
 
 from nnstudio.core.dataset import Series
-from nnstudio.core.formulas import factor, number, symbol
+from nnstudio.core.formulas import symbol
 from nnstudio.core.messages import InputError, Message, tr
-from nnstudio.families.layered.arithmetic import SUM, Arithmetic
-from nnstudio.families.layered.remedy import Remedy, lower_rate
+from nnstudio.families.layered.arithmetic import SUM
 from nnstudio.families.layered.temporal.descent import DescentInTime
 from nnstudio.families.layered.temporal.formulas import conventions_in_time
 from nnstudio.families.layered.temporal.objective import TemporalObjective
-from nnstudio.families.layered.trainers.base import Trainer
+from nnstudio.families.layered.trainers.delta_rule import DeltaRule
 from nnstudio.families.layered.trainers.settings import RATE
 from nnstudio.families.layered.training import Training
 
 
-class LMS(Trainer, frozen=True, tag="lms"):
+class LMS(DeltaRule, frozen=True, tag="lms"):
     """dw = rate (d - y) x."""
 
     label: ClassVar = Message("LMS")
@@ -50,23 +48,10 @@ class LMS(Trainer, frozen=True, tag="lms"):
         rule = tr("After each sample, Δw = η (d − y) x, with the rate η; E = ½ Σ (d − y)².")
         return [*conventions_in_time(network), rule]
 
-    def phase_names(self, network: Any) -> tuple[str, str, str]:
-        return tr("Forward"), tr("Error"), tr("Update")
-
     def formulas(self, network: Any) -> tuple[str, str, str]:
         w, x = symbol("w", "k"), "<i>x</i>(<i>t</i>−<i>k</i>)"
         e, d, y = (f"<i>{letter}</i>(<i>t</i>)" for letter in "edy")
         return f"{y} = {SUM('k')}{w} {x} + <i>b</i>", f"{e} = {d} − {y}", f"Δ{w} = η {e} {x}"
-
-    def worked_deltas(self, arithmetic: Arithmetic) -> Iterator[str]:
-        return arithmetic.misses()
-
-    def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
-        rate = number(self.rate)
-        return arithmetic.changes(lambda _, miss, x: f"{rate}·{factor(-miss)}·{factor(x)}")
-
-    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
-        return lower_rate(self.rate, safe_rate)
 
     def rate_factor(self, count: int) -> float:
         return 1.0

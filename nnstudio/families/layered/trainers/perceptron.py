@@ -1,22 +1,20 @@
 """Rosenblatt's rule, for one layer of threshold neurons whose outputs are 0 and 1."""
 
-from collections.abc import Iterator
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
 from nnstudio.core.dataset import Data, Dataset
-from nnstudio.core.formulas import factor, number
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families.layered import layer_kernels
-from nnstudio.families.layered.arithmetic import FIELD, GAP, Arithmetic, D, U, W, X, Y
+from nnstudio.families.layered.arithmetic import FIELD, GAP, D, U, W, X, Y
 from nnstudio.families.layered.defaults import suited_epochs
 from nnstudio.families.layered.layer_objective import LayerObjective, Rule
 from nnstudio.families.layered.network import LayeredNetwork, Layers
-from nnstudio.families.layered.remedy import Remedy, lower_rate
+from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers.base import Trainer
+from nnstudio.families.layered.trainers.delta_rule import CHOOSE_BACKPROPAGATION, DeltaRule
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import RATE, SHUFFLE
 from nnstudio.families.layered.training import Training
@@ -25,7 +23,7 @@ _NO_MISTAKES = 1.0  # as a goal, which a count must be under
 _MOST_EPOCHS = 200  # by default, so that a report can list them all
 
 
-class Perceptron(Trainer, frozen=True, tag="perceptron"):
+class Perceptron(DeltaRule, frozen=True, tag="perceptron"):
     """dw = rate (d - y) x after each pattern, until an epoch passes with no mistake."""
 
     label: ClassVar = Message("Perceptron")
@@ -75,26 +73,12 @@ class Perceptron(Trainer, frozen=True, tag="perceptron"):
             tr("After each pattern, Δw = η (d − y) x, with the rate η."),
         ]
 
-    def phase_names(self, network: LayeredNetwork) -> tuple[str, str, str]:
-        return tr("Forward"), tr("Error"), tr("Update")
-
     def formulas(self, network: LayeredNetwork) -> tuple[str, str, str]:
         threshold = f"{U} ≥ 0 ⇒ {Y} = 1{GAP}{U} &lt; 0 ⇒ {Y} = 0"
         return FIELD + GAP + threshold, f"{D} − {Y}", f"Δ{W} = η ({D} − {Y}) {X}"
 
-    def worked_deltas(self, arithmetic: Arithmetic) -> Iterator[str]:
-        return arithmetic.misses()
-
-    def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
-        rate = number(self.rate)
-        return arithmetic.changes(lambda _, delta, x: f"{rate}·{factor(-delta)}·{factor(x)}")
-
-    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
-        return lower_rate(self.rate, safe_rate)
-
     def hidden_layer_remedy(self, neurons: int) -> Remedy:
-        words = Message("A hidden layer is needed: choose the method “Backpropagation”.")
-        return Remedy("hidden-layer", words, {"method": "backprop"})
+        return CHOOSE_BACKPROPAGATION
 
 
 class _MistakeCounting(PlainDescent):

@@ -37,16 +37,16 @@ from nnstudio.families.layered.network import (
     Layers,
 )
 from nnstudio.families.layered.objective import Objective
-from nnstudio.families.layered.remedy import Remedy, lower_rate
+from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.stochastic import cross_entropy, stable_rate
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers.base import Trainer
+from nnstudio.families.layered.trainers.delta_rule import CHOOSE_BACKPROPAGATION, DeltaRule
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import BATCH, RATE, SHUFFLE
 from nnstudio.families.layered.training import Training
 
 
-class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
+class WidrowHoff(DeltaRule, frozen=True, tag="widrow-hoff"):
     """dw = rate x (d - y), for a random group of one layer's neurons."""
 
     label: ClassVar = Message("Widrow-Hoff")
@@ -127,19 +127,12 @@ class WidrowHoff(Trainer, frozen=True, tag="widrow-hoff"):
         draw = f"<i>P</i> &gt; <i>R</i> ⇒ {Y} = +1{GAP}<i>P</i> ≤ <i>R</i> ⇒ {Y} = −1"
         return chance, draw, update
 
-    def worked_deltas(self, arithmetic: Arithmetic) -> Iterator[str]:
-        return arithmetic.misses()
-
     def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
         rate = number(self.rate)
         return arithmetic.changes(lambda _, delta, x: f"{rate}·{factor(x)}·{factor(-delta)}")
 
-    def instability_remedy(self, safe_rate: float | None = None) -> Remedy:
-        return lower_rate(self.rate, safe_rate)
-
     def hidden_layer_remedy(self, neurons: int) -> Remedy:
-        words = Message("A hidden layer is needed: choose the method “Backpropagation”.")
-        return Remedy("hidden-layer", words, {"method": "backprop"})
+        return CHOOSE_BACKPROPAGATION
 
     def descended(self, network: LayeredNetwork) -> Message | None:
         """Leaving out the slope of tanh makes the rule the gradient of a cross-entropy."""
