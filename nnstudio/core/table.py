@@ -20,3 +20,11 @@ def check_fit(shape: tuple[int, ...], top: int, left: int, block: Floats) -> Non
         raise InputError(
             "A block of {rows} × {columns} does not fit there.", rows=rows, columns=columns
         )
+
+
+def pasted(cells: Floats, top: int, left: int, block: Floats) -> Floats:
+    check_fit(cells.shape, top, left, block)
+    rows, columns = block.shape
+    changed = cells.copy()
+    changed[top : top + rows, left : left + columns] = block
+    return changed

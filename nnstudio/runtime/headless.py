@@ -41,7 +41,9 @@ def run_file(options: Namespace) -> str:
     sentence = f"{verdict.headline}. {verdict.evidence}"
     if options.json:
         return json.dumps({**facts, "verdict": sentence, "advice": str(verdict.advice)})
-    remarks = FAMILIES[family].part("command").remarks(facts, options, project.seed) if bare else []
+    remarks = []
+    if bare and hasattr(command := FAMILIES[family].part("command"), "remarks"):
+        remarks = command.remarks(facts, options, project.seed)
     return "\n".join([sentence, str(verdict.advice), *remarks]).strip()
 
 
@@ -79,7 +81,12 @@ def _overridden(project: Project, options: Namespace, bare: bool) -> Project:
                 workspace=family.title,
             )
     if bare or _given(options, family.key):
-        setup = family.part("command").overridden(setup, options, seed, bare)
+        if hasattr(command := family.part("command"), "overridden"):
+            setup = command.overridden(setup, options, seed, bare)
+        elif not bare:
+            raise InputError(
+                "A project has its data already. These options are for a table of data."
+            )
     return project.with_setup(finished(family.engine_type.preparing(setup)))
 
 

@@ -19,6 +19,9 @@ MAX_VARIANTS = 200
 TRIES = 300  # at drawing a variant unlike the earlier ones
 _MOST_SOLVED = 20  # draws that reach the goal as they are
 _MOST_IDLE = 60  # different draws with nothing to work out, before one of them must do
+MAX_NUMBERS = 200_000  # weights, or numbers in the data, of a network that trains
+_TRAINING_WORK = 10**9  # multiplications, for trying the draws of one variant
+_MOST_TRAININGS = 20
 
 
 class Variants(Value, frozen=True):
@@ -80,6 +83,23 @@ class Variants(Value, frozen=True):
 def variable_parts(project: Project) -> tuple[str, ...]:
     """What can differ between this project's variants, the most natural first."""
     return FAMILIES[project.workspace].part("variants").variable_parts(project.setup)
+
+
+def check_trainable(plan: Variants, parts: tuple[str, ...], weights: int, numbers: int) -> None:
+    """The `check` of a family that trains so many weights on so many numbers."""
+    if plan.varied not in parts:
+        raise InputError("For this network, vary the first weights instead of the start.")
+    if max(weights, numbers) > MAX_NUMBERS:
+        raise InputError(
+            "A variant can have at most {limit} weights, and at most that many numbers in its "
+            "data.",
+            limit=MAX_NUMBERS,
+        )
+
+
+def affordable_trainings(multiplications: float) -> int:
+    """Its `affordable_endings`, from the cost of one whole run."""
+    return int(np.clip(_TRAINING_WORK // multiplications, 1, _MOST_TRAININGS))
 
 
 def variants(project: Project, plan: Variants) -> Iterator[Project]:

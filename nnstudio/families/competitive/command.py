@@ -3,7 +3,6 @@
 import re
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from nnstudio.core.messages import InputError
 from nnstudio.families.competitive.edits import suited, with_layer
@@ -38,15 +37,3 @@ def _sized(setup: CompetitiveSetup, text: str) -> CompetitiveSetup:
             "Give --neurons in the form {example}.", example="10x10" if setup.has_rows else "8"
         )
     return with_layer(setup, **dict(zip(names, map(int, re.split("[x×]", text)), strict=True)))
-
-
-def overridden(
-    setup: CompetitiveSetup, options: Namespace, seed: int, bare: bool
-) -> CompetitiveSetup:
-    if not bare:
-        raise InputError("A project has its data already. These options are for a table of data.")
-    return setup
-
-
-def remarks(facts: dict[str, Any], options: Namespace, seed: int) -> list[str]:
-    return []

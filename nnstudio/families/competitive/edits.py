@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from nnstudio.core.arrays import Floats, with_entry
+from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError
-from nnstudio.core.table import check_fit
+from nnstudio.core.table import pasted
 from nnstudio.families.competitive.data import CITIES
 from nnstudio.families.competitive.prototypes import Grid, Prototypes
 from nnstudio.families.competitive.rules import LVQ, RULES, KMeans, Kohonen, NeuralGas, Rule
@@ -168,9 +168,7 @@ def with_weights(
     setup: CompetitiveSetup, present: Floats, top: int, left: int, block: Floats
 ) -> CompetitiveSetup:
     """Training starts again from the present weights, with these changed."""
-    check_fit(present.shape, top, left, block)
-    place = np.s_[top : top + len(block), left : left + block.shape[1]]
-    start = Prototypes(with_entry(present, place, block), labels=setup.neuron_labels)
+    start = Prototypes(pasted(present, top, left, block), labels=setup.neuron_labels)
     return setup.replace(start=start)
 
 
@@ -181,9 +179,7 @@ def with_rows(setup: CompetitiveSetup, rows: Floats, names: Sequence[str]) -> Co
 
 def with_cells(setup: CompetitiveSetup, top: int, left: int, block: Floats) -> CompetitiveSetup:
     """Rows that run past the end are added."""
-    rows = setup.data.rows(top + len(block))
-    check_fit(rows.shape, top, left, block)
-    rows[top : top + len(block), left : left + block.shape[1]] = block
+    rows = pasted(setup.data.rows(top + len(block)), top, left, block)
     names = setup.row_names + ("",) * (len(rows) - len(setup.data)) if setup.row_names else ()
     return with_rows(setup, rows, names)
 

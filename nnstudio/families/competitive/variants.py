@@ -4,7 +4,6 @@ import numpy as np
 from numpy.random import Generator
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import InputError
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.diagnosis import ending as run_ending
 from nnstudio.families.competitive.engine import CompetitiveEngine
@@ -12,11 +11,8 @@ from nnstudio.families.competitive.problem import Problem
 from nnstudio.families.competitive.prototypes import Prototypes
 from nnstudio.families.competitive.questions import step_obstacle
 from nnstudio.families.competitive.setup import CompetitiveSetup
-from nnstudio.teaching.variants import Variants
+from nnstudio.teaching.variants import Variants, affordable_trainings, check_trainable
 
-MAX_NUMBERS = 200_000  # weights, or numbers in the data
-_WORK = 10**9  # multiplications, for trying the draws of one variant
-_MOST_ENDINGS = 20
 _SHIFT = 0.2  # deviations, by which patterns and typed weights move
 
 
@@ -25,14 +21,8 @@ def variable_parts(setup: CompetitiveSetup) -> tuple[str, ...]:
 
 
 def check(setup: CompetitiveSetup, plan: Variants) -> None:
-    if plan.varied not in variable_parts(setup):
-        raise InputError("For this network, vary the first weights instead of the start.")
-    if max(setup.data.size, setup.neuron_count * setup.data.inputs.shape[1]) > MAX_NUMBERS:
-        raise InputError(
-            "A variant can have at most {limit} weights, and at most that many numbers in its "
-            "data.",
-            limit=MAX_NUMBERS,
-        )
+    weights = setup.neuron_count * setup.data.inputs.shape[1]
+    check_trainable(plan, variable_parts(setup), weights, setup.data.size)
 
 
 def variant(setup: CompetitiveSetup, plan: Variants, seed: int, rng: Generator) -> CompetitiveSetup:
@@ -81,4 +71,4 @@ def ending(setup: CompetitiveSetup, seed: int) -> Work[tuple[object, ...]]:
 
 def affordable_endings(setup: CompetitiveSetup) -> int:
     sizes = setup.training_count, setup.neuron_count, setup.data.inputs.shape[1]
-    return int(np.clip(_WORK // (setup.epochs * setup.rule.epoch_cost(*sizes)), 1, _MOST_ENDINGS))
+    return affordable_trainings(setup.epochs * setup.rule.epoch_cost(*sizes))

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 from nnstudio.core.messages import InputError
 from nnstudio.families.layered.edits import suited_setup
@@ -23,16 +22,6 @@ def setup_from(path: Path, options: Namespace) -> LearningSetup:
     roles = settled_dataset_roles(sheet, target=target, classes=classes)
     data = dataset_from(sheet, roles, source.name, options.missing)
     return suited_setup(data, seed=options.seed or 0)
-
-
-def overridden(setup: LearningSetup, options: Namespace, seed: int, bare: bool) -> LearningSetup:
-    if not bare:
-        raise InputError("A project has its data already. These options are for a table of data.")
-    return setup
-
-
-def remarks(facts: dict[str, Any], options: Namespace, seed: int) -> list[str]:
-    return []
 
 
 def _columns(sheet: Sheet, text: str) -> list[Column]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from nnstudio.core.arrays import Floats, with_entry
 from nnstudio.core.dataset import Data, Dataset, Series
 from nnstudio.core.messages import InputError
-from nnstudio.core.table import check_fit
+from nnstudio.core.table import pasted
 from nnstudio.core.values import replace_at, same
 from nnstudio.families.layered.defaults import suited_patience
 from nnstudio.families.layered.judged_data import stand_in, without_test
@@ -192,9 +192,7 @@ def with_rows(setup: LearningSetup, rows: Floats, test_change: int = 0) -> Learn
 def with_cells(setup: LearningSetup, top: int, left: int, block: ArrayLike) -> LearningSetup:
     """A block of numbers put into the data, which grows downwards to take it."""
     block = np.atleast_2d(block)
-    rows = setup.data.rows(top + len(block))
-    check_fit(rows.shape, top, left, block)
-    rows[top : top + len(block), left : left + block.shape[1]] = block
+    rows = pasted(setup.data.rows(top + len(block)), top, left, block)
     return with_rows(setup, rows, len(rows) - len(setup.data))
 
 

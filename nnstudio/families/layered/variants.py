@@ -6,7 +6,6 @@ import numpy as np
 from numpy.random import Generator
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import InputError
 from nnstudio.core.similar import similar_numbers
 from nnstudio.core.work import Work
 from nnstudio.families.layered.engine import LearningEngine
@@ -21,11 +20,7 @@ from nnstudio.families.layered.separate_test import (
     without_separate_test,
 )
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.teaching.variants import Variants
-
-MAX_NUMBERS = 200_000  # weights, or numbers in the data
-_WORK = 10**9  # multiplications, for trying the draws of one variant
-_MOST_ENDINGS = 20
+from nnstudio.teaching.variants import Variants, affordable_trainings, check_trainable
 
 
 def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
@@ -33,14 +28,8 @@ def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
 
 
 def check(setup: LearningSetup, plan: Variants) -> None:
-    if plan.varied not in variable_parts(setup):
-        raise InputError("For this network, vary the first weights instead of the start.")
-    if max(setup.data.size, weight_count(setup.sizes)) > MAX_NUMBERS:
-        raise InputError(
-            "A variant can have at most {limit} weights, and at most that many numbers in its "
-            "data.",
-            limit=MAX_NUMBERS,
-        )
+    weights = weight_count(setup.sizes)
+    check_trainable(plan, variable_parts(setup), weights, setup.data.size)
 
 
 def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> LearningSetup:
@@ -77,4 +66,4 @@ def ending(setup: LearningSetup, seed: int) -> Work[tuple[object, ...]]:
 
 def affordable_endings(setup: LearningSetup) -> int:
     work = setup.stop.last_epoch * pass_cost(setup.sizes, setup.training_count)
-    return int(np.clip(_WORK // work, 1, _MOST_ENDINGS))
+    return affordable_trainings(work)

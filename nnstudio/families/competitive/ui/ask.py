@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.core.arrays import Floats, with_entry
+from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import columns_of
 from nnstudio.core.messages import InputError, Joined, Message, tr
-from nnstudio.core.table import Table, check_fit
+from nnstudio.core.table import Table, pasted
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.answers import answering
 from nnstudio.families.competitive.frame import CompetitiveFrame
@@ -98,9 +98,7 @@ class AskView(TextView):
             self._asked, ((0, max(0, top + len(block) - len(self._asked))), (0, 0)), "edge"
         )
         try:
-            check_fit(rows.shape, top, left, block)
-            place = np.s_[top : top + len(block), left : left + block.shape[1]]
-            self._take(columns_of(with_entry(rows, place, block), Message("Inputs")))
+            self._take(columns_of(pasted(rows, top, left, block), Message("Inputs")))
         except InputError as error:
             self._refuse(error.message)
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.symbols import indexed
-from nnstudio.core.table import Table, check_fit
+from nnstudio.core.table import Table, pasted
 from nnstudio.core.values import same
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.edits import own_centres
@@ -222,11 +222,10 @@ class CentresView(View):
         centres = own_centres(self._frame)
         centres = np.pad(centres, ((0, max(0, top + len(block) - len(centres))), (0, 0)))
         try:
-            check_fit(centres.shape, top, left, block)
+            centres = pasted(centres, top, left, block)
         except InputError as error:
             self.studio.complain(error.message, self.cells)
             return
-        centres[top : top + len(block), left : left + block.shape[1]] = block
         edit_centres(self.studio, self._frame, centres, self.cells)
 
     def _add(self) -> None:
