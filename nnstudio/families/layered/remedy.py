@@ -43,3 +43,24 @@ def lower_rate(rate: float, safe_rate: float | None) -> Remedy:
         lambda rate: Message("The rate is too large: lower it to {rate}.", rate=rate),
         min(rate / 3, safe_rate) if safe_rate else rate / 10,
     )
+
+
+def raise_rate(rate: float) -> Remedy:
+    return new_rate(
+        "raise-rate",
+        lambda rate: Message(
+            "The steps are far smaller than they could be: raise the rate to {rate}.", rate=rate
+        ),
+        rate,
+        rewinds=False,
+    )
+
+
+def nonlinear_hidden() -> Remedy:
+    words = Message("Linear hidden neurons can do no more than one layer: choose tanh.")
+    return Remedy("nonlinear-hidden", words, {"design.hidden": "tanh"})
+
+
+def more_neurons(count: int, hidden_sizes: tuple[int, ...]) -> Remedy:
+    words = Message("Use more hidden neurons: try {count} in a layer.", count=count)
+    return Remedy("more-neurons", words, {"design.hidden_sizes": hidden_sizes})

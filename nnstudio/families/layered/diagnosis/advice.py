@@ -20,7 +20,7 @@ from nnstudio.families.layered.diagnosis.start_remedies import (
 from nnstudio.families.layered.diagnosis.trainer_remedies import better_trainer
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy
+from nnstudio.families.layered.remedy import Remedy, new_rate, no_remedy, raise_rate
 
 _WORTH_MORE_EPOCHS = 0.03  # the part of E that the last of them have removed
 _CRAWL = 0.25  # the same part, under which another trainer is the quicker way
@@ -105,14 +105,7 @@ def higher_rate(case: Case, share: float) -> Work[Remedy | None]:
         return None
     if case.fall * limit < 0.1 * rate:
         return None
-    return new_rate(
-        "raise-rate",
-        lambda rate: Message(
-            "The steps are far smaller than they could be: raise the rate to {rate}.", rate=rate
-        ),
-        limit / 5,
-        rewinds=False,
-    )
+    return raise_rate(limit / 5)
 
 
 def rate_that_moves(largest_weight: float) -> Remedy:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import Message
 from nnstudio.families.layered.diagnosis.data_traits import (
     ENOUGH_TO_TELL,
     OUTLIERS,
@@ -70,6 +71,13 @@ class Case:
         """Whether sampling moves E so far that it is near a minimum only by chance."""
         low, high = np.quantile(self.window + self.traits.least_error, (0.1, 0.9))
         return not self.task.is_exact and bool(high > 1.25 * low)
+
+    @property
+    def overflow_words(self) -> Message:
+        return Message(
+            "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
+            epoch=self.overflow,
+        )
 
     @property
     def has_come_to_rest(self) -> bool:

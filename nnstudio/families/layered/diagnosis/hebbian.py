@@ -12,7 +12,7 @@ from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import HEADLINES, Finding
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.remedy import Remedy, lower_rate, new_rate, no_remedy
+from nnstudio.families.layered.remedy import Remedy, lower_rate, no_remedy, raise_rate
 from nnstudio.families.layered.trainers.hebbian import Hebb, HebbianRule, Oja, StarRule
 
 HEBBIAN_HEADLINES = {
@@ -37,7 +37,7 @@ def by_hebbian_rule(case: Case, rule: HebbianRule) -> Finding:
     if case.overflow is not None:
         squares = (_table(case).inputs ** 2).sum(axis=1)
         safe_rate = min(0.5 / squares.max(), 0.012 / squares.mean()) if squares.any() else None
-        return Finding("diverged", _overflowed(case), lower_rate(rule.rate, safe_rate))
+        return Finding("diverged", case.overflow_words, lower_rate(rule.rate, safe_rate))
     if len(case.errors) == 1:
         return Finding("learning", _error(case), wording=Message("Ready"))
     return _components(case, rule)
@@ -45,13 +45,6 @@ def by_hebbian_rule(case: Case, rule: HebbianRule) -> Finding:
 
 def _error(case: Case) -> Message:
     return Message("E = {error}.", error=number_text(case.errors[-1]))
-
-
-def _overflowed(case: Case) -> Message:
-    return Message(
-        "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
-        epoch=case.overflow,
-    )
 
 
 def _table(case: Case) -> Dataset:
@@ -80,7 +73,7 @@ def _unbounded(case: Case) -> Finding:
     remedy = Remedy("normalise", words, {"trainer": Oja.key()})
     if case.overflow is not None:
         return Finding(
-            "unbounded", _overflowed(case), remedy, wording=HEBBIAN_HEADLINES["unbounded"]
+            "unbounded", case.overflow_words, remedy, wording=HEBBIAN_HEADLINES["unbounded"]
         )
     before, now = (np.linalg.norm(_weights(each)) for each in (case.first, case.task.network))
     evidence = Message(
@@ -179,7 +172,7 @@ def _stars(case: Case, rule: StarRule) -> Finding:
             "diverged" if case.overflow else "unstable", _error(case), no_remedy(rule.needs)
         )
     if case.overflow is not None:
-        return Finding("diverged", _overflowed(case), lower_rate(rule.rate, 0.5 / totals.max()))
+        return Finding("diverged", case.overflow_words, lower_rate(rule.rate, 0.5 / totals.max()))
     if len(case.errors) == 1 or not strongest:
         return Finding("learning", _error(case), wording=Message("Ready"))
     means = activities.T @ values / np.maximum(totals, 1e-300)[:, None]
@@ -207,14 +200,7 @@ def _on_the_way(
         return Finding("unstable", evidence, remedy)
     if len(case.errors) > _TOO_EARLY and shaking < 0.004 and pace < 0.05:
         rate = rule.rate * min(0.012 / shaking, 0.4 / pace) if rule.rate else 0.001
-        faster = new_rate(
-            "raise-rate",
-            lambda rate: Message(
-                "The steps are far smaller than they could be: raise the rate to {rate}.", rate=rate
-            ),
-            rate,
-            False,
-        )
+        faster = raise_rate(rate)
         return Finding("slow", evidence, faster)
     longer = Message("Train for more epochs.") if case.ended else Joined()
     return Finding("learning", evidence, Remedy("longer", longer, rewinds=False))

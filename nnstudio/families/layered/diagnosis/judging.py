@@ -36,11 +36,7 @@ _AT_REST, _HOVERING = 1e-3, 0.04
 
 def diagnose(case: Case) -> Work[Finding]:
     if case.overflow is not None:
-        evidence = Message(
-            "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
-            epoch=case.overflow,
-        )
-        return Finding("diverged", evidence, (yield from advice.for_instability(case)))
+        return Finding("diverged", case.overflow_words, (yield from advice.for_instability(case)))
     if case.task.trainer.counts_mistakes:
         return (yield from by_mistakes(case))
     if best_code := as_good_as_possible(case):

@@ -9,7 +9,7 @@ from nnstudio.families.layered.diagnosis.rates import with_fitting_rate
 from nnstudio.families.layered.diagnosis.start_remedies import with_usual_start
 from nnstudio.families.layered.diagnosis.trainer_remedies import better_trainer
 from nnstudio.families.layered.network import LayeredNetwork, weight_count
-from nnstudio.families.layered.remedy import Remedy
+from nnstudio.families.layered.remedy import Remedy, more_neurons, nonlinear_hidden
 
 _MOST_ADVISED = 20_000  # weights
 _ENOUGH_HIDDEN = 8  # neurons of a layer. Beyond it, a stall seldom comes from their number
@@ -36,8 +36,7 @@ def larger_model(case: Case, diagnosis: str) -> Work[Remedy | None]:
         judged = (yield from case.traits.separable()) is not None  # by the shape of the border
         return (yield from hidden_layer(case)) if "minimum" in diagnosis and not judged else None
     if network.hidden == "linear":
-        words = Message("Linear hidden neurons can do no more than one layer: choose tanh.")
-        remedy = Remedy("nonlinear-hidden", words, {"design.hidden": "tanh"})
+        remedy = nonlinear_hidden()
         return (yield from _redrawn(case, remedy, hidden, "tanh"))
     if network.hidden == "logistic" and len(hidden) > 1:
         words = Message("Each logistic layer shrinks the gradient: choose tanh hidden neurons.")
@@ -52,8 +51,7 @@ def larger_model(case: Case, diagnosis: str) -> Work[Remedy | None]:
             return None
         enough = 2 * min(hidden)
     wider = tuple(max(size, enough) for size in hidden)
-    words = Message("Use more hidden neurons: try {count} in a layer.", count=enough)
-    remedy = Remedy("more-neurons", words, {"design.hidden_sizes": wider})
+    remedy = more_neurons(enough, wider)
     return (yield from _redrawn(case, remedy, wider, network.hidden))
 
 

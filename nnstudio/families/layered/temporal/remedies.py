@@ -12,7 +12,7 @@ from nnstudio.families.layered.diagnosis.finding import Finding
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.problems.base import root_mean_square
 from nnstudio.families.layered.problems.forecast_verdict import CLEARLY_BETTER, blows_up
-from nnstudio.families.layered.remedy import Remedy
+from nnstudio.families.layered.remedy import Remedy, more_neurons, nonlinear_hidden
 from nnstudio.families.layered.temporal.lags import lag_text, lags_in
 from nnstudio.families.layered.temporal.networks import TemporalNetwork, WindowNetwork
 from nnstudio.families.layered.temporal.objective import TemporalObjective
@@ -109,13 +109,11 @@ def _more_neurons(case: Case, network: TemporalNetwork) -> Remedy | None:
     if not (case.underfits and case.task.trainer.backpropagates):
         return None
     if hidden and network.layers.hidden == "linear":
-        words = Message("Linear hidden neurons can do no more than one layer: choose tanh.")
-        return Remedy("nonlinear-hidden", words, {"design.hidden": "tanh"})
+        return nonlinear_hidden()
     if 2 * min(hidden, default=0) > _ENOUGH_HIDDEN:
         return None
     wider = tuple(max(size, _ENOUGH_HIDDEN) for size in hidden or (0,))
-    words = Message("Use more hidden neurons: try {count} in a layer.", count=_ENOUGH_HIDDEN)
-    return Remedy("more-neurons", words, {"design.hidden_sizes": wider})
+    return more_neurons(_ENOUGH_HIDDEN, wider)
 
 
 def _steadier(case: Case, network: TemporalNetwork) -> Remedy | None:
