@@ -8,7 +8,7 @@ from nnstudio.core.formulas import factor, number, result
 from nnstudio.core.messages import Message
 from nnstudio.core.parameters import Number
 from nnstudio.families.layered.remedy import Remedy
-from nnstudio.families.layered.trainers.base import GradientTrainer
+from nnstudio.families.layered.trainers.gradient_trainer import GradientTrainer
 
 
 class DampedNewton(GradientTrainer, frozen=True, tag="damped-newton"):

@@ -5,10 +5,11 @@ from typing import get_args
 from nnstudio.families.layered.trainers.adam import Adam
 from nnstudio.families.layered.trainers.adaptive_rate import AdaptiveRate
 from nnstudio.families.layered.trainers.backprop import Backprop
-from nnstudio.families.layered.trainers.base import GradientTrainer, Trainer
+from nnstudio.families.layered.trainers.base import Trainer
 from nnstudio.families.layered.trainers.bfgs import BFGS
 from nnstudio.families.layered.trainers.conjugate_gradients import ConjugateGradients
 from nnstudio.families.layered.trainers.dynamic_rule import DynamicRule
+from nnstudio.families.layered.trainers.gradient_trainer import GradientTrainer
 from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outstar, Sanger
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.lms import LMS

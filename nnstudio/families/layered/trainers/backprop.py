@@ -34,7 +34,7 @@ from nnstudio.families.layered.network import (
 from nnstudio.families.layered.remedy import Remedy, lower_rate
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.temporal.descent import DescentInTime, remembered_steps
-from nnstudio.families.layered.trainers.base import GradientTrainer
+from nnstudio.families.layered.trainers.gradient_trainer import GradientTrainer
 from nnstudio.families.layered.trainers.plain_descent import PlainDescent
 from nnstudio.families.layered.trainers.settings import BATCH, DECAY, LOSS, RATE, REDUCTION, SHUFFLE
 from nnstudio.families.layered.training import Training

@@ -13,7 +13,7 @@ from nnstudio.core.symbols import printed
 from nnstudio.families.layered.arithmetic import GAP, Arithmetic
 from nnstudio.families.layered.network import weight_place
 from nnstudio.families.layered.remedy import Remedy
-from nnstudio.families.layered.trainers.base import GradientTrainer
+from nnstudio.families.layered.trainers.gradient_trainer import GradientTrainer
 
 SLOPE = "<i>G</i>"  # dE/dw. The small g is the gain
 

@@ -12,20 +12,28 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message, tr
-from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.families.layered import edits
 from nnstudio.families.layered.analysis.pictures import neuron_maps
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.names import column_names, is_width
-from nnstudio.families.layered.network import MAX_LAYERS, layer_tables, weight_count, weight_index
+from nnstudio.families.layered.network import MAX_LAYERS, weight_count, weight_index
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.temporal.ui.delay_lines import DelayLines
 from nnstudio.families.layered.ui.asked_rows import asked_rows
-from nnstudio.families.layered.ui.layer_graph import LayerGraph, Notes
+from nnstudio.families.layered.ui.graph_layout import (
+    MOST_NOTED,
+    MOST_SHOWN,
+    drawable,
+    edge_signals,
+    neuron_notes,
+    neuron_places,
+    weight_edges,
+)
+from nnstudio.families.layered.ui.layer_graph import LayerGraph
 from nnstudio.families.layered.ui.parts import Frame, LiveView, Neuron, present_weights, set_weights
 from nnstudio.families.layered.ui.tables import weights_table
-from nnstudio.families.layered.worked_step import DELTAS, FORWARD, UPDATE
+from nnstudio.families.layered.worked_step import FORWARD, UPDATE
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import font, theme
@@ -33,13 +41,10 @@ from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import button, described, label, row
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import ask_number
-from nnstudio.ui.widgets.graph_scene import Edge, GraphScene, Node
+from nnstudio.ui.widgets.graph_scene import GraphScene, Node
 from nnstudio.ui.widgets.number_field import NumberField
 from nnstudio.ui.widgets.painting import active_pen, image_of
 
-_SHOWN = 12  # neurons of a layer
-_ROOMY = 4
-_NOTED = 5  # more leave no room for a note beside each
 _MAPPED_WEIGHTS = 20_000
 _EDIT = Message("Edit the layers")
 
@@ -111,9 +116,9 @@ class LayersView(LiveView):
             counter.setVisible(layer < len(hidden) and not is_width(setup, layer))
         for field, count in zip(self.counts, hidden, strict=False):
             field.set_value(count)
-        self.hint.setText(tr("The first {count} of a layer are drawn", count=_SHOWN))
+        self.hint.setText(tr("The first {count} of a layer are drawn", count=MOST_SHOWN))
         self.interval = 0.1 if weight_count(setup.sizes) < 100 else 0.25  # type: ignore[misc]
-        self.hint.setVisible(max(setup.sizes) > _SHOWN)
+        self.hint.setVisible(max(setup.sizes) > MOST_SHOWN)
 
     def draw(self, snapshot: Snapshot) -> None:
         run, position, stepped = self._stepped
@@ -127,7 +132,7 @@ class LayersView(LiveView):
         setup = frame.setup
         flat = isinstance(setup.data, Dataset) and setup.sizes[0] == 2
         if flat and len(frame.weights) <= _MAPPED_WEIGHTS:
-            return [maps[:_SHOWN] for maps in neuron_maps(frame.problem, frame.layers)]
+            return [maps[:MOST_SHOWN] for maps in neuron_maps(frame.problem, frame.layers)]
         return None
 
     def show_result(self, frame: Frame, maps: Any) -> None:
@@ -141,15 +146,15 @@ class LayersView(LiveView):
         beside = {} if in_time else self._names_beside(setup, names)
         left, right = (self._room_for(beside, column) for column in (0, len(names) - 1))
         width = self.graph.width() - (100 * in_time + left + right) * theme().scale
-        places = _places(setup, width / max(1, self.graph.height() - 60))
+        places = neuron_places(setup, width / max(1, self.graph.height() - 60))
         lines = DelayLines.of(frame.network, list(places)) if in_time else None
         nodes, above = [], {}
         for (column, j), (x, y) in places.items():
             name, value, picture, outlines = names[column][j], None, None, []
             if asked:
-                value = _drawable(asked.signal[column][j])
+                value = drawable(asked.signal[column][j])
             elif step and (stepping or maps is None):
-                value = _drawable(step.outputs[column][j])
+                value = drawable(step.outputs[column][j])
                 if column and step.chances is not None and step.phase == FORWARD:
                     value = None  # it is still to be drawn
                 if column and step.group is not None and len(step.group) < setup.sizes[-1]:
@@ -161,32 +166,34 @@ class LayersView(LiveView):
             elif len(name) > 4 or "(" in name:
                 above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
             nodes.append(Node((column, j), x, y, name, value, outlines, picture))
-        self.graph.notes = replace(_notes(frame, places, above, stepping), beside=beside)
+        self.graph.notes = replace(neuron_notes(frame, places, above, stepping), beside=beside)
         self.graph.margins = QMarginsF(
             34 if self.graph.notes.feedback else 8 + left, 8, 8 + right, 8
         )
         if lines:
             self.graph.notes = replace(self.graph.notes, in_time=lines)
             self.graph.margins = lines.margins()
-        self.graph.show_scene(GraphScene(nodes, _edges(frame, places)))
+        self.graph.show_scene(GraphScene(nodes, weight_edges(frame, places)))
         if not stepping:
             self.graph.motion.stop()
         elif step and self._animated != (frame.problem, frame.position):
             self._animated = frame.problem, frame.position
-            self.graph.send(step.phase, len(step.fields), _signals(frame, self.graph.scene.edges))
+            self.graph.send(
+                step.phase, len(step.fields), edge_signals(frame, self.graph.scene.edges)
+            )
 
     def _names_beside(
         self, setup: LearningSetup, names: Sequence[Sequence[str]]
     ) -> dict[Neuron, str]:
         """The data's own names, where the neurons stand too close for a name above each."""
-        if isinstance(setup.design, Delays) or max(setup.sizes) <= _NOTED:
+        if isinstance(setup.design, Delays) or max(setup.sizes) <= MOST_NOTED:
             return {}
         metrics, widest = QFontMetrics(font(0.9)), self.graph.width() // 4
         return {
             (column, j): metrics.elidedText(name, Qt.TextElideMode.ElideRight, widest)
             for column in (0, len(names) - 1)
-            if any(len(name) > 3 for name in names[column][:_SHOWN])
-            for j, name in enumerate(names[column][:_SHOWN])
+            if any(len(name) > 3 for name in names[column][:MOST_SHOWN])
+            for j, name in enumerate(names[column][:MOST_SHOWN])
         }
 
     @staticmethod
@@ -276,99 +283,3 @@ class LayersView(LiveView):
             menu.addAction(tr("Add a neuron"), lambda: self._add_near(*position))
             menu.addAction(tr("Add a layer"), self._add_layer)
         menu.popup(point) if menu.actions() else menu.close()
-
-
-Places = dict[Neuron, tuple[float, float]]
-
-
-def _places(setup: LearningSetup, aspect: float) -> Places:
-    if isinstance(setup.design, Delays):
-        return _delay_places(setup)
-    counts = [min(size, _SHOWN) for size in setup.sizes]
-    pitch = 1.45 if max(counts) <= _NOTED else 1.0
-    height = pitch * max(max(counts) - 1, 1.3)
-    apart = max(1.3, 0.85 * aspect * height / (len(counts) - 1))
-    # A short column spreads out, which leaves room for names between its neurons.
-    pitches = [max(pitch, min(1.9, pitch * (max(counts) - 1) / max(n - 1, 1))) for n in counts]
-    pitches = [pitch] * len(counts) if max(counts) <= _NOTED else pitches
-    return {
-        (column, j): (column * apart, pitches[column] * (j - (count - 1) / 2))
-        for column, count in enumerate(counts)
-        for j in range(count)
-    }
-
-
-def _delay_places(setup: LearningSetup) -> Places:
-    """The input's delay line runs above the neuron, and that of its own outputs below."""
-    lines = range(setup.taps)[:_SHOWN], range(setup.taps, setup.sizes[0])[:_SHOWN]
-    longest = max(map(len, lines))
-    gap, pitch = max(1.5, 0.55 * longest) / (1.3 if all(lines) else 0.8), 1.5 if longest > 4 else 2
-    places: Places = {(1, 0): (pitch * max(longest - 1, 1) / 2 + (longest < 3), 0.0)}
-    for line, y in zip(lines, (-gap, gap), strict=True):
-        places |= {(0, j): (pitch * k, y) for k, j in enumerate(line)}
-    return places
-
-
-def _edges(frame: Frame, places: Places) -> list[Edge]:
-    sizes, edges = frame.setup.sizes, []
-    indices = layer_tables(np.arange(weight_count(sizes)), sizes)
-    columns = [[j for k, j in places if k == column] for column in range(len(sizes))]
-    for layer, table in enumerate(indices):
-        sources, targets = columns[layer], columns[layer + 1]
-        at = 0.5 if len(targets) == 1 else 0.7 if len(targets) >= len(sources) else 0.3
-        crowded = isinstance(frame.setup.design, Delays) and len(sources) > 5
-        group = None if isinstance(frame.setup.design, Delays) else layer
-        for j in targets:
-            for i in sources:
-                index, along = int(table[j, i]), 0.2 + 0.22 * (i % 2) if crowded else at
-                weight = float(frame.weights[index])
-                ends = (layer, i), (layer + 1, j)
-                edges.append(Edge(index, *ends, weight, label_at=along, group=group))
-    return edges
-
-
-def _notes(frame: Frame, places: Places, above: dict[Neuron, str], stepping: bool) -> Notes:
-    setup, step = frame.setup, frame.step
-    sizes = setup.sizes
-    below: dict[Neuron, str] = {}
-    layered = not isinstance(setup.design, Delays)
-    if layered and max(sizes) > _NOTED:
-        return Notes()
-    biases = [table[:, -1] for table in layer_tables(frame.weights, sizes)]
-    for column, j in (key for key in places if key[0]):
-        if step and stepping and step.phase >= DELTAS and setup.trainer.backpropagates:
-            above[column, j] = f"δ = {short(step.deltas[column - 1][j], 3)}"
-        elif step and stepping and step.chances is not None:
-            above[column, j] = f"P = {short(step.chances[j], 3)}"
-        if is_width(setup, column - 1):
-            below[column, j] = f"σ = {short(biases[0][j], 3)}"
-        elif setup.design.bias_mode != "off":
-            bias = round(biases[column - 1][j], 12)  # what is smaller is rounding
-            (below if layered else above)[column, j] = f"b = {short(round(bias, 3) or bias, 3)}"
-    if layered and step and stepping and max(sizes) > _ROOMY:
-        # One note for each neuron, which is also too small to hold its value.
-        for column, j in (key for key in places if key[0]):
-            below[column, j] = above.pop((column, j), f"y = {short(step.outputs[column][j], 3)}")
-    if layered:
-        return Notes(above, below)
-    inputs, echoes = (
-        [key for key in places if not key[0] and (key[1] >= setup.taps) == own]
-        for own in (False, True)
-    )
-    below = {key: above.pop(key) for key in echoes}
-    return Notes(above, below, (inputs, echoes), ((1, 0), echoes[0]) if echoes else None)
-
-
-def _signals(frame: Frame, edges: Sequence[Any]) -> dict[int, float]:
-    step, signals = frame.step, {}
-    assert step
-    for edge in edges:
-        (layer, i), (_, j) = edge.source, edge.target
-        carried = step.outputs[layer][i] if step.phase == FORWARD else step.deltas[layer][j]
-        signal = step.share[edge.key] if step.phase == UPDATE else carried * edge.weight
-        signals[edge.key] = _drawable(signal)
-    return signals
-
-
-def _drawable(value: float) -> float:
-    return float(np.clip(np.nan_to_num(value), -1e100, 1e100))
