@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
-from nnstudio.core.arrays import Floats, with_entry
+from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Content
 from nnstudio.core.grids import drawings
 from nnstudio.core.limits import MAX_NEURONS
@@ -29,9 +29,9 @@ from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import control_font, control_scale
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, row
+from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import Settings
 from nnstudio.ui.widgets.number_field import NumberField
-from nnstudio.ui.widgets.pixel_grid import PixelGrid
 
 _FIRST_GRID = (10, 10)
 _SMALLEST_PICTURE = 16  # neurons
@@ -52,7 +52,7 @@ class PatternsView(View):
     place = Place.EDITOR
 
     def build(self) -> QWidget:
-        self._stroke: tuple[float, object] | None = None
+        self._stroke = object()
         self._checked: tuple[object, ...] = ()
         self._side = 0
         self._stability = BackgroundTask(self)
@@ -92,9 +92,9 @@ class PatternsView(View):
         self.list.selectionModel().selectionChanged.connect(self._show_chosen)
         self.list.clicked.connect(self._cue_clean)
         self.list.activated.connect(self._cue_clean)
-        self.sketch = described(PixelGrid(), tr("Drawing"), tr("Draw on the chosen pattern."))
-        self.sketch.pressed.connect(self._begin_stroke)
-        self.sketch.dragged.connect(self._paint)
+        self.sketch = described(DrawingPad(), tr("Drawing"), tr("Draw on the chosen pattern."))
+        self.sketch.drawn.connect(self._draw)
+        self.sketch.released.connect(self._end_stroke)
         self.name = described(QLineEdit(), tr("Name"), tr("The chosen pattern's name."))
         self.name.editingFinished.connect(self._rename)
         self.remove_button = button(
@@ -326,14 +326,12 @@ class PatternsView(View):
         if self._index >= 0 and self.name.isModified():
             self._change(Message("Rename a pattern"), self._index, name=self.name.text())
 
-    def _begin_stroke(self, cell: int) -> None:
-        self._stroke = -self.sketch.values[cell], object()
-        self._paint(cell)
+    def _draw(self, pixels: Floats) -> None:
+        if self._index >= 0:
+            self._change(Message("Draw a pattern"), self._index, self._stroke, pixels=pixels)
 
-    def _paint(self, cell: int) -> None:
-        if self._stroke and self._index >= 0:
-            pixels = with_entry(self.sketch.values, cell, self._stroke[0])
-            self._change(Message("Draw a pattern"), self._index, self._stroke[1], pixels=pixels)
+    def _end_stroke(self) -> None:
+        self._stroke = object()
 
     def _cue(self, spoil: Callable[[Floats], Floats]) -> None:
         if self._index >= 0:

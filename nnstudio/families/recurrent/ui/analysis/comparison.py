@@ -16,11 +16,11 @@ from nnstudio.families.recurrent.analysis.comparison import Contender, comparing
 from nnstudio.families.recurrent.analysis.notation import fate_label
 from nnstudio.families.recurrent.analysis.settings import BLOCK_SIZE, DURATION
 from nnstudio.families.recurrent.dynamics import Parallel, Sequential, equal_blocks
-from nnstudio.families.recurrent.edits import set_dynamics, to_bipolar
+from nnstudio.families.recurrent.edits import to_bipolar
 from nnstudio.families.recurrent.memory.recall import is_recall, state_name, storage_words
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
-from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
+from nnstudio.families.recurrent.ui.analysis.study import DynamicsStudy
 from nnstudio.families.recurrent.ui.colours import regime_colour
 from nnstudio.families.recurrent.ui.state_pictures import state_tile
 from nnstudio.project.project import Project
@@ -133,7 +133,7 @@ def _cycling_text(run: Contender, size: int) -> str:
     ).translated()
 
 
-class ComparisonView(NetworkStudy):
+class ComparisonView(DynamicsStudy):
     key = "compare"
     needs_height = True
     title = Message("Compare dynamics")
@@ -160,11 +160,6 @@ class ComparisonView(NetworkStudy):
             sequential = None
         return setup.network, setup.start, parallel, sequential, self.options.sweeps, project.seed
 
-    def obstacle(self, project: Project) -> Message | None:
-        if project.recurrent.continuous:
-            return Message("These three dynamics go tick by tick. Choose one of them to compare.")
-        return super().obstacle(project)
-
     def picture(self) -> QWidget:
         self._size, self._schedules = 0, {}
         self.columns, holder = [_Column(place == 0) for place in range(3)], QWidget()
@@ -173,9 +168,9 @@ class ComparisonView(NetworkStudy):
         layout.setSpacing(0)
         for place, column in enumerate(self.columns):
             layout.addWidget(column, 10 if place else 13)
-            column.outcome.chosen.connect(partial(self._on_click, place))
+            column.outcome.chosen.connect(partial(self.load_dynamics, place))
             for plot in (column.states, column.energy):
-                plot.clicked.connect(partial(self._on_click, place))
+                plot.clicked.connect(partial(self.load_dynamics, place))
                 plot.hovered.connect(partial(self._on_hover, place))
         return holder
 
@@ -215,11 +210,6 @@ class ComparisonView(NetworkStudy):
             if run.limit
         ]
         return Table([*headers, tr("Final energy"), tr("Guarantee")], rows)
-
-    def _on_click(self, place: int, *_where: float) -> None:
-        if self.result is not None:
-            dynamics = self.result[place].dynamics
-            self.load(Message("Dynamics"), lambda setup: set_dynamics(setup, dynamics))
 
     def _on_hover(self, place: int, point: Any) -> None:
         pointing = point is not None and self.result is not None

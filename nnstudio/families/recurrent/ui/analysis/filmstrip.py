@@ -15,11 +15,10 @@ from nnstudio.core.values import Value
 from nnstudio.families.recurrent.analysis.filmstrip import Filmstrip, filming
 from nnstudio.families.recurrent.analysis.notation import fate_label
 from nnstudio.families.recurrent.dynamics import Sequential
-from nnstudio.families.recurrent.edits import set_dynamics
 from nnstudio.families.recurrent.memory.recall import recognised, storage_words
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.limit_state import Regime
-from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
+from nnstudio.families.recurrent.ui.analysis.study import DynamicsStudy
 from nnstudio.families.recurrent.ui.state_pictures import state_tile
 from nnstudio.project.project import Project
 from nnstudio.ui.printing import tiles_figure
@@ -39,7 +38,7 @@ class FilmstripOptions(Value, frozen=True):
     ] = False
 
 
-class FilmstripView(NetworkStudy):
+class FilmstripView(DynamicsStudy):
     key = "filmstrip"
     title = Message("Filmstrip")
     help = Message("The cue, each iteration and the result, synchronously and asynchronously.")
@@ -56,11 +55,6 @@ class FilmstripView(NetworkStudy):
             self._sequential = Sequential()  # it may not suit the network any more
         return setup.network, setup.start, self._sequential, project.seed, self.options.each_change
 
-    def obstacle(self, project: Project) -> Message | None:
-        if project.recurrent.continuous:
-            return Message("These three dynamics go tick by tick. Choose one of them to compare.")
-        return super().obstacle(project)
-
     def picture(self) -> QWidget:
         holder = QWidget()
         layout = QVBoxLayout(holder)
@@ -71,7 +65,7 @@ class FilmstripView(NetworkStudy):
         for place, (heading, sheet) in enumerate(zip(self.headings, self.sheets, strict=True)):
             layout.addWidget(heading)
             layout.addWidget(sheet, 1)
-            sheet.chosen.connect(partial(self._on_chosen, place))
+            sheet.chosen.connect(partial(self.load_dynamics, place))
         return holder
 
     def clear(self) -> None:
@@ -123,11 +117,6 @@ class FilmstripView(NetworkStudy):
         if strip.limit.regime == Regime.STATIONARY and not strip.complete:
             tiles.append(state_tile(setup, strip.limit.state, "… " + tr("Result")))
         return tiles
-
-    def _on_chosen(self, place: int, _picture: int) -> None:
-        if self.result is not None:
-            dynamics = self.result[place].dynamics
-            self.load(Message("Dynamics"), lambda setup: set_dynamics(setup, dynamics))
 
 
 def _end(setup: RecurrentSetup, strip: Filmstrip) -> Message:

@@ -6,7 +6,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message
 from nnstudio.core.parameters import Number
-from nnstudio.families.recurrent.edits import set_start
+from nnstudio.families.recurrent.edits import set_dynamics, set_start
 from nnstudio.families.recurrent.ui.states import SET_START
 from nnstudio.project.project import Project
 from nnstudio.ui.study import Study
@@ -31,3 +31,17 @@ class NetworkStudy(Study):
 
     def start_from(self, state: Floats, run: bool = False) -> None:
         self.load(SET_START, lambda setup: set_start(setup, state), run)
+
+
+class DynamicsStudy(NetworkStudy):
+    """Its result has a run for each of several discrete dynamics."""
+
+    def obstacle(self, project: Project) -> Message | None:
+        if project.recurrent.continuous:
+            return Message("These three dynamics go tick by tick. Choose one of them to compare.")
+        return super().obstacle(project)
+
+    def load_dynamics(self, place: int, *_where: float) -> None:
+        if self.result is not None:
+            dynamics = self.result[place].dynamics
+            self.load(Message("Dynamics"), lambda setup: set_dynamics(setup, dynamics))
