@@ -129,9 +129,9 @@ def _plant(count: int, noise: float) -> Series:
 def _noisy_signal(count: int, noise: float) -> Series:
     """A slow sine under noise, which reaches it from the input x by way of three echoes."""
     drive = np.random.default_rng(3).normal(size=count)
-    heard = np.convolve(drive, (1.2, -0.8, 0.5))[:count]
+    filtered = np.convolve(drive, (1.2, -0.8, 0.5))[:count]
     signal = np.sin(2 * np.pi * np.arange(1, count + 1) / 40)
-    return Series(signal + heard + _jitter((count,), noise), drive=drive)
+    return Series(signal + filtered + _jitter((count,), noise), drive=drive)
 
 
 def _measured(name: str) -> Floats:

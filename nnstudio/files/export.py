@@ -97,8 +97,8 @@ def _text(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def matlab_text(weights: Floats, name: str = "W") -> Iterator[str]:
-    yield f"{name} = [\n"
+def matlab_text(weights: Floats) -> Iterator[str]:
+    yield "W = [\n"
     for batch in _batches(weights):
         yield "  " + batch.replace(",", " ").replace("\n", ";\n  ") + ";\n"
     yield "];\n"

@@ -21,7 +21,7 @@ from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.chart import Chart, draw_segments, stroke
 from nnstudio.ui.widgets.controls import described, label, row
 
-Design = tuple[Callable[..., Experiment], dict[str, Any]]
+ExperimentCall = tuple[Callable[..., Experiment], dict[str, Any]]
 
 _THEORY_STYLES = (("╌", Qt.PenStyle.DashLine), ("┈", Qt.PenStyle.DotLine))
 
@@ -45,7 +45,7 @@ class ExperimentStudy(Study):
         """The settings that the trials share."""
         raise NotImplementedError
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         """The function that makes the experiment, and its arguments."""
         raise NotImplementedError
 

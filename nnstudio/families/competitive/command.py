@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nnstudio.core.messages import InputError
 from nnstudio.families.competitive.edits import suited, with_layer
-from nnstudio.families.competitive.imports import PatternImporter
+from nnstudio.families.competitive.imports import NamedRowsImporter
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.files.imports import Choices, ImportPreview
 from nnstudio.files.sheet import Reading
@@ -17,7 +17,7 @@ def setup_from(path: Path, options: Namespace) -> CompetitiveSetup:
     """With the settings that the window gives the table."""
     header = None if options.header is None else options.header == "yes"
     reading = Reading(options.part, decimal=options.decimal, header=header)
-    found = PatternImporter(None).read(
+    found = NamedRowsImporter(None).read(
         ImportPreview(),
         [open_source(path, options.encoding)],
         Choices(reading, missing=options.missing),

@@ -30,8 +30,8 @@ MOST_CITIES = 300  # more rows than this are a cloud, which a ring follows loose
 _CLUSTERS = {"three-blobs": 3, "iris": 3, "digits": 10}
 
 
-def suited_epochs(patterns: int, steps: int = _STEPS) -> int:
-    return int(np.clip(float(f"{steps / patterns:.1g}"), 5, MAX_EPOCHS))
+def suited_epochs(patterns: int) -> int:
+    return int(np.clip(float(f"{_STEPS / patterns:.1g}"), 5, MAX_EPOCHS))
 
 
 def suited_radius(grid: Grid) -> float:

@@ -29,7 +29,7 @@ class NamedRows:
     names: tuple[str, ...]
 
 
-class PatternImporter(Importer):
+class NamedRowsImporter(Importer):
     kind = Kind.DATASET
     only_on_screen = True
 
@@ -59,8 +59,8 @@ class PatternImporter(Importer):
 def named_rows(text: str, usual_decimal: str) -> NamedRows:
     """A pasted table, read as a file would be."""
     reading = Reading(decimal="," if usual_decimal == "," and "." not in text else None)
-    found = PatternImporter(None).read(ImportPreview(), [text_source(text)], Choices(reading))
+    found = NamedRowsImporter(None).read(ImportPreview(), [text_source(text)], Choices(reading))
     return NamedRows(found.data.replace(name=""), found.names)
 
 
-IMPORTERS = (PictureImporter, PatternImporter)
+IMPORTERS = (PictureImporter, NamedRowsImporter)

@@ -16,7 +16,7 @@ _SHOWN_CODE = 8  # numbers
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class AskedAnswers:
     """`rows` and `outputs` are in the user's units. The rest is of the chosen row."""
 
     frame: LearningFrame
@@ -91,7 +91,7 @@ class Answers:
 
 
 @dataclass(frozen=True, eq=False)
-class CodedAnswers(Answers):
+class CodedAnswers(AskedAnswers):
     """The outputs are reconstructions."""
 
     codes: Floats
@@ -111,12 +111,12 @@ class CodedAnswers(Answers):
         return self.frame.problem.code_table(self.codes, self.outputs)
 
 
-def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> Answers:
+def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> AskedAnswers:
     problem, network = frame.problem, frame.layers
-    heard = problem.input_scale.applied(rows[chosen : chosen + 1])
-    signal = tuple(layer[0] for layer in inspecting(network, heard).signals().outputs)
+    scaled = problem.input_scale.applied(rows[chosen : chosen + 1])
+    signal = tuple(layer[0] for layer in inspecting(network, scaled).signals().outputs)
     outputs = problem.outputs(network, rows)
     found = problem.data, rows, chosen, outputs, problem.classes(network, rows, outputs), signal
     if frame.setup.encodes:
         return CodedAnswers(frame, *found, problem.codes(network, rows))
-    return Answers(frame, *found)
+    return AskedAnswers(frame, *found)

@@ -21,8 +21,8 @@ def active_pen(width: float = 3) -> QPen:
     return QPen(QColor(theme().ink), width * theme().scale)
 
 
-def cycling_pen(width: float = 2) -> QPen:
-    return QPen(QColor(PURPLE), width * theme().scale, Qt.PenStyle.DotLine)
+def cycling_pen() -> QPen:
+    return QPen(QColor(PURPLE), 2 * theme().scale, Qt.PenStyle.DotLine)
 
 
 def pointed_pen(width: float = 4) -> QPen:

@@ -33,7 +33,7 @@ _HEADERS = {
 }
 
 
-class AskView(TextView):
+class AskWinnersView(TextView):
     """The rows are no part of the project, so asking neither edits it nor disturbs its run."""
 
     key = "ask-winners"

@@ -102,7 +102,7 @@ class ErrorsView(_TwoPlots):
         return tr("The errors after each epoch.")
 
 
-class ScheduleView(_TwoPlots):
+class ScheduleCurvesView(_TwoPlots):
     key = "schedule-curves"
     title = Message("Rate and radius")
     help = Message("The rate and the radius over the whole run. The dots mark the current step.")

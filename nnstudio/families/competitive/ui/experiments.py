@@ -12,7 +12,7 @@ from nnstudio.families.competitive.experiments import MEASURES, VARIABLES, organ
 from nnstudio.project.project import Project
 from nnstudio.runtime.experiments import REPEATS, Outcome
 from nnstudio.teaching.description import describe
-from nnstudio.ui.experiment import Design, ExperimentStudy
+from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
 
 def _offered(known: dict[str, Any], project: Project) -> list[str]:
@@ -72,7 +72,7 @@ class OrganisingExperimentsView(ExperimentStudy):
         self.form.controls["measure"].show_only(_offered(MEASURES, project).__contains__)
         super().refresh(project)
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         return organising_experiment, {
             "setup": project.competitive,
             "setting": self.options.kind,

@@ -55,7 +55,7 @@ def _hexagon_pixels(rows: int, columns: int, side: float) -> Integers:
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class GridPicture:
     colours: Colours
     title: str = ""
     span: tuple[float, float] | None = None  # of the values that `shades` has coloured
@@ -63,9 +63,9 @@ class Sheet:
     badges: Colours | None = None  # behind the labels; 0 for none
 
 
-def shaded(values: Floats, title: str = "", **rest: object) -> Sheet:
+def shaded(values: Floats, title: str = "", **rest: object) -> GridPicture:
     low, high = float(values.min()), float(values.max())
-    return Sheet(shades((values - low) / (high - low or 1)), title, (low, high), **rest)  # type: ignore[arg-type]
+    return GridPicture(shades((values - low) / (high - low or 1)), title, (low, high), **rest)  # type: ignore[arg-type]
 
 
 class GridCanvas(QWidget):
@@ -73,11 +73,11 @@ class GridCanvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__(mouseTracking=True)
-        self.grid, self.sheets = Grid(1, 1, "rectangular"), list[Sheet]()
+        self.grid, self.sheets = Grid(1, 1, "rectangular"), list[GridPicture]()
         self.winner: int | None = None
         self.pointed: int | None = None
 
-    def show_sheets(self, grid: Grid, sheets: Sequence[Sheet], winner: int | None) -> None:
+    def show_sheets(self, grid: Grid, sheets: Sequence[GridPicture], winner: int | None) -> None:
         self.grid, self.sheets, self.winner = grid, list(sheets), winner
         self.update()
 
@@ -119,7 +119,9 @@ class GridCanvas(QWidget):
                 for sheet, corner in zip(self.sheets, corners, strict=True):
                     self._paint_sheet(painter, sheet, corner, cell)
 
-    def _paint_sheet(self, painter: QPainter, sheet: Sheet, corner: Floats, cell: Floats) -> None:
+    def _paint_sheet(
+        self, painter: QPainter, sheet: GridPicture, corner: Floats, cell: Floats
+    ) -> None:
         centres, box = self.centres(corner, cell), QRectF(*corner, *(cell * self._extent))
         outline = QPolygonF([QPointF(*point) for point in self._outline * cell])
         colours = sheet.colours.reshape(self.grid.rows, -1)
@@ -145,7 +147,9 @@ class GridCanvas(QWidget):
                 painter.drawPolygon(outline.translated(*centres[neuron]))
         self._paint_words(painter, sheet, box)
 
-    def _paint_labels(self, painter: QPainter, sheet: Sheet, centres: Floats, side: float) -> None:
+    def _paint_labels(
+        self, painter: QPainter, sheet: GridPicture, centres: Floats, side: float
+    ) -> None:
         behind = sheet.colours
         if sheet.badges is not None:
             marked, size = sheet.badges > 0, (0.62 if side >= _LEAST_LABELLED else 0.55) * side
@@ -165,7 +169,7 @@ class GridCanvas(QWidget):
                     QRectF(x - 50, y - 50, 100, 100), Qt.AlignmentFlag.AlignCenter, text
                 )
 
-    def _paint_words(self, painter: QPainter, sheet: Sheet, box: QRectF) -> None:
+    def _paint_words(self, painter: QPainter, sheet: GridPicture, box: QRectF) -> None:
         painter.setFont(font(0.9))
         metrics, line = painter.fontMetrics(), self.fontMetrics().height() + 4
         title = metrics.elidedText(

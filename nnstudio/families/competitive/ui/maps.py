@@ -13,7 +13,7 @@ from nnstudio.core.values import Value
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.frame import CompetitiveFrame
 from nnstudio.families.competitive.measures import Measures
-from nnstudio.families.competitive.ui.grid_canvas import GridCanvas, Sheet, shaded
+from nnstudio.families.competitive.ui.grid_canvas import GridCanvas, GridPicture, shaded
 from nnstudio.families.competitive.ui.net_painting import grid_colours
 from nnstudio.families.competitive.ui.parts import (
     class_keys,
@@ -123,7 +123,7 @@ class MapView(LiveView):
             sheet = shaded(measures.hits.astype(float), **marks)
         elif shown == "colours":
             own = holds_colours(frame.setup)
-            sheet = Sheet(
+            sheet = GridPicture(
                 packed(frame.own_weights) if own else grid_colours(frame.setup.grid), **marks
             )
         else:

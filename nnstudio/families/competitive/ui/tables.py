@@ -104,7 +104,7 @@ class TextPastingTable(NumberTable):
             super().paste()
 
 
-class PatternsView(RowsView):
+class RowsToOrganiseView(RowsView):
     key = "competitive-data"
     title = Message("Data")
     help = Message("The patterns, to type or paste into.")

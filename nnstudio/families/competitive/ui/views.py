@@ -1,8 +1,8 @@
 """The views, and which of them suit a task."""
 
 from nnstudio.families.competitive.rules import KMeans
-from nnstudio.families.competitive.ui.ask import AskView
-from nnstudio.families.competitive.ui.curves import ErrorsView, ScheduleView
+from nnstudio.families.competitive.ui.ask import AskWinnersView
+from nnstudio.families.competitive.ui.curves import ErrorsView, ScheduleCurvesView
 from nnstudio.families.competitive.ui.experiments import OrganisingExperimentsView
 from nnstudio.families.competitive.ui.explain import StepView
 from nnstudio.families.competitive.ui.maps import MapView, PlanesView
@@ -10,8 +10,8 @@ from nnstudio.families.competitive.ui.net import NetView
 from nnstudio.families.competitive.ui.pictures import CodebookView, PrototypePicturesView
 from nnstudio.families.competitive.ui.tables import (
     ClassesView,
-    PatternsView,
     PrototypesView,
+    RowsToOrganiseView,
     TourView,
 )
 from nnstudio.project.project import Project
@@ -20,9 +20,9 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import View
 
 VIEWS: tuple[type[View], ...] = (
-    *(MapView, TourView, PrototypePicturesView, ClassesView, ErrorsView, ScheduleView),
-    *(PrototypesView, PatternsView, StepView),
-    *(NetView, PlanesView, CodebookView, AskView, OrganisingExperimentsView),
+    *(MapView, TourView, PrototypePicturesView, ClassesView, ErrorsView, ScheduleCurvesView),
+    *(PrototypesView, RowsToOrganiseView, StepView),
+    *(NetView, PlanesView, CodebookView, AskWinnersView, OrganisingExperimentsView),
     *COMPARISON_VIEWS,
 )
 

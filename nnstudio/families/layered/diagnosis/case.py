@@ -67,7 +67,7 @@ class Case:
         return self.fall * first / max(first + self.traits.least_error, 1e-300)
 
     @cached_property
-    def wanders(self) -> bool:
+    def fluctuates(self) -> bool:
         """Whether sampling moves E so far that it is near a minimum only by chance."""
         low, high = np.quantile(self.window + self.traits.least_error, (0.1, 0.9))
         return not self.task.is_exact and bool(high > 1.25 * low)

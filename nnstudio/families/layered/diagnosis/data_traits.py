@@ -116,7 +116,7 @@ class DataTraits:
         return _basis(self._inputs)
 
     def predictable_share(self, misses: Floats) -> float | None:
-        """How much of the sample's squared misses the inputs foretell. Of noise, they tell none.
+        """How much of the sample's squared misses the inputs predict. Of noise, they tell none.
 
         It is the better of a linear fit and of the nearest patterns' misses, and None where chance
         could explain it or hide it.
@@ -135,7 +135,7 @@ class DataTraits:
         return linear or (0.0 if near < 0.03 and len(misses) >= ENOUGH_TO_TELL else None)
 
     def linked_in_time(self, misses: Floats) -> bool:
-        """Whether a series' misses foretell the next few."""
+        """Whether a series' misses predict the next few."""
         if not isinstance(self._task.data, Series):
             return False
         e = misses[:, 0]
@@ -143,7 +143,7 @@ class DataTraits:
         return bool(largest > 2 * (e @ e) / np.sqrt(len(e)))
 
     def better_delays(self, misses: Floats) -> int | None:
-        """A number of feedback delays that foretells much of what these leave."""
+        """A number of feedback delays that predicts much of what these leave."""
         network, data = self.sample.network, self.sample.data
         if not isinstance(network, DynamicNeuron) or not isinstance(data, Series):
             return None
@@ -151,12 +151,12 @@ class DataTraits:
         for delays in (own + 1, own + 2, 2 * own + 4):
             if delays > min(MAX_DELAYS, len(data) // 10):
                 break
-            if self.foretells_more(_delayed(data, network.taps, delays), misses):
+            if self.predicts_more(_delayed(data, network.taps, delays), misses):
                 return delays
         return None
 
-    def foretells_more(self, longer: Floats, misses: Floats) -> bool:
-        """Whether a longer window, given for the last of the misses, foretells much of them."""
+    def predicts_more(self, longer: Floats, misses: Floats) -> bool:
+        """Whether a longer window, given for the last of the misses, predicts much of them."""
         left = misses[-len(longer) :]
         present = _linear_share(_basis(self._inputs[-len(longer) :]), left)
         return _linear_share(_basis(longer), left) - present > 0.2

@@ -148,11 +148,11 @@ def principal_error_words(error: float, least: float, neurons: int) -> Message:
 
 def _uncentred(case: Case, w: Floats) -> Finding | None:
     """Once the first neuron is where the rule takes it, if the mean has moved that place."""
-    heard, true = (case.traits.principal(centred) for centred in (False, True))
-    if not (heard and true) or true.squares[0] > 0.99 * heard.squares[0]:
+    uncentred, true = (case.traits.principal(centred) for centred in (False, True))
+    if not (uncentred and true) or true.squares[0] > 0.99 * uncentred.squares[0]:
         return None
     off = float(angles(w[None], true.axes[:1])[0])
-    if angles(w[None], heard.axes[:1])[0] > _ALIGNED or off < 2 * _ALIGNED:
+    if angles(w[None], uncentred.axes[:1])[0] > _ALIGNED or off < 2 * _ALIGNED:
         return None
     evidence = Message(
         "The data's mean is not zero, and has pulled the weight vector {angle:.0f}° away from the "

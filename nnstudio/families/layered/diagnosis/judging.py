@@ -100,10 +100,10 @@ def _unsolved(case: Case) -> Work[Finding]:
     fall, unclear = case.fall, not case.falls_clearly
     pace = fall / (len(window) - 1)
     stalled = unclear or pace < _USEFUL_PACE
-    if not case.wanders and (finding := _least_possible(case)):
+    if not case.fluctuates and (finding := _least_possible(case)):
         return finding
     resting = case.has_come_to_rest
-    settled = resting or (not case.wanders and (stalled or pace < 10 * _USEFUL_PACE))
+    settled = resting or (not case.fluctuates and (stalled or pace < 10 * _USEFUL_PACE))
     if settled and (finding := (yield from _minimum(case))):
         return finding
     facts: dict[str, Any] = {"error": error, "n": len(window) - 1}

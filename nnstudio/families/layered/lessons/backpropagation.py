@@ -17,7 +17,7 @@ from nnstudio.teaching import glossary
 from nnstudio.teaching.lesson_writing import RUN, BuiltInLesson, scene, step
 
 _MAP = "layers regions error"
-_COURSE = "regions error"
+_REGIONS_AND_ERROR = "regions error"
 _TRIALS = "training-experiments"
 
 
@@ -139,7 +139,7 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("A small rate"),
         Message("At the rate η = 2, these first weights learn XOR in 333 epochs."),
-        scene(recipes.xor_recipe(0.02), _COURSE, "training", 1000),
+        scene(recipes.xor_recipe(0.02), _REGIONS_AND_ERROR, "training", 1000),
         r"\Delta w = {-}\eta\, \frac{\partial E}{\partial w}",
         notes=[
             Message("Δw is the change of a weight w."),
@@ -158,7 +158,7 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("A large rate"),
         Message("The gradient tells the way down only close to the present weights."),
-        scene(recipes.xor_recipe(30), _COURSE, "training", 500),
+        scene(recipes.xor_recipe(30), _REGIONS_AND_ERROR, "training", 500),
         notes=[glossary.GRADIENT],
         ask=Message("Is η = 30 fifteen times as fast as η = 2?"),
         expects=yes_or_no(False),
@@ -168,7 +168,12 @@ def _rate() -> Iterator[Step]:
     yield step(
         Message("Momentum"),
         Message("Each change keeps a part μ of the one before, so steps that agree add up."),
-        scene(replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9), _COURSE, "training", 20),
+        scene(
+            replace_at(recipes.xor_recipe(), "trainer.momentum", 0.9),
+            _REGIONS_AND_ERROR,
+            "training",
+            20,
+        ),
         r"\Delta w(t) = {-}\eta\, \frac{\partial E}{\partial w} + \mu\, \Delta w(t-1)",
         notes=[Message("t counts the changes, and μ is the **momentum**.")],
         ask=Message("With η = 2 and μ = 0.9, does it need more or fewer than 333 epochs?"),
@@ -270,7 +275,7 @@ def _local_minimum() -> Iterator[Step]:
         ),
         scene(
             recipes.xor_recipe(0.05).replace(stop=Stop(0.01, 50_000)),
-            _COURSE,
+            _REGIONS_AND_ERROR,
             speed=3000,
             position=2000 * 12,
         ),

@@ -14,7 +14,7 @@ from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.radial import solving
 from nnstudio.families.layered.radial.design import MOST_RESPONSES
 from nnstudio.families.layered.radial.network import RadialNetwork
-from nnstudio.families.layered.radial.objective import heard
+from nnstudio.families.layered.radial.objective import response_data
 from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, WidthTrials, halfway
 from nnstudio.families.layered.remedy import Remedy, no_remedy
 from nnstudio.families.layered.task import TrainingTask
@@ -256,7 +256,7 @@ def _wrong_width(case: Case) -> Work[Finding | None]:
 def _learnt(case: Case, trainer: OutputRule) -> Work[Finding]:
     """As one layer that hears the responses. What that layer lacks, the radial one must give."""
     network, data = _parts(case)
-    task = TrainingTask(network.output_layer, heard(network, data), trainer.rule)
+    task = TrainingTask(network.output_layer, response_data(network, data), trainer.rule)
     first = cast(RadialNetwork, case.first).output_layer
     finding = yield from diagnose(replace(case, task=task, first=first, traits=DataTraits(task)))
     if any(not path.startswith(("trainer.", "stop.")) for path in finding.remedy.changes):

@@ -16,7 +16,7 @@ from nnstudio.families.layered.training import Step, Training, WholeBatchTrainin
 LayerMaker = Callable[[LayeredNetwork, Dataset], LayerObjective]
 
 
-def heard(network: RadialNetwork, data: Dataset) -> Dataset:
+def response_data(network: RadialNetwork, data: Dataset) -> Dataset:
     """The data as the output layer hears it."""
     return Dataset(network.responses(data.inputs), data.targets)
 
@@ -42,7 +42,9 @@ class RadialObjective(Objective):
     @property
     def layer(self) -> LayerObjective:
         if self._layer is None:
-            self._layer = self._make(self._network.output_layer, heard(self._network, self.data))
+            self._layer = self._make(
+                self._network.output_layer, response_data(self._network, self.data)
+            )
         return self._layer
 
     @property
@@ -66,7 +68,7 @@ class RadialObjective(Objective):
 
     def error_on(self, data: Dataset) -> float:
         if id(data) not in self._others:
-            self._others[id(data)] = data, heard(self._network, data)
+            self._others[id(data)] = data, response_data(self._network, data)
         return self.layer.error_on(self._others[id(data)][1])
 
     def misses(self) -> Floats:
@@ -124,7 +126,7 @@ class OutputTraining(Training):
         data: Dataset,
         make: Callable[[LayeredNetwork, Dataset], Training],
     ) -> None:
-        self._inner = inner = make(network.output_layer, heard(network, data))
+        self._inner = inner = make(network.output_layer, response_data(network, data))
         objective = RadialObjective(network, data, lambda *_: inner.objective)  # type: ignore[arg-type]
         objective._layer = inner.objective  # type: ignore[assignment]
         super().__init__(objective, inner.batch)

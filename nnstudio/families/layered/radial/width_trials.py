@@ -20,7 +20,7 @@ _MULTIPLICATIONS = 2_000_000  # to find some patterns' neighbours
 
 
 @dataclass(frozen=True)
-class Trial:
+class WidthTrial:
     width: float
     error: float
     condition: float
@@ -59,7 +59,7 @@ class WidthTrials:
             (network, data) if self.regrows else _part(network, data, on_patterns)
         )
 
-    def present(self) -> Work[Trial]:
+    def present(self) -> Work[WidthTrial]:
         return self._trying(self._network, self.width)
 
     def _others(self) -> list[float]:
@@ -67,7 +67,7 @@ class WidthTrials:
         widths = (float(f"{factor * self.width:.2g}") for factor in _FACTORS)
         return [width for width in widths if WIDTH.low <= width <= WIDTH.high]
 
-    def best(self) -> Work[Trial | None]:
+    def best(self) -> Work[WidthTrial | None]:
         """Of the well-conditioned others, the nearest that is about as good as any."""
         sound, network, slight = [], self._network, 1e-4 * self.guessing
         for width in self._others():
@@ -80,7 +80,7 @@ class WidthTrials:
         enough = 1.2 * min((trial.error for trial in sound), default=0) + slight
         return next((trial for trial in sound if trial.error <= enough), None)
 
-    def regrown(self, most: int) -> Work[Trial | None]:
+    def regrown(self, most: int) -> Work[WidthTrial | None]:
         """The nearest width with which growth meets its goal within so many neurons."""
         trainer, data = self._trainer, self.data
         if not isinstance(trainer, Growing):
@@ -95,7 +95,7 @@ class WidthTrials:
                 network = solving.with_neuron_at(network, data.inputs[row])
                 solution = yield from solving.solving(network, data, trainer.decay)
                 if trainer.meets_goal(solution.network, data):
-                    return Trial(width, 0.0, solution.condition, network.neurons)
+                    return WidthTrial(width, 0.0, solution.condition, network.neurons)
         return None
 
     @property
@@ -103,7 +103,7 @@ class WidthTrials:
         targets = self.data.targets
         return float(((targets - targets.mean(axis=0)) ** 2).sum() / 2) or len(targets) / 2
 
-    def _trying(self, network: RadialNetwork, width: float) -> Work[Trial]:
+    def _trying(self, network: RadialNetwork, width: float) -> Work[WidthTrial]:
         data, decay = self.data, self._trainer.decay
         if self._averages:
             squares = squared_distances(data.inputs, data.inputs)
@@ -111,7 +111,7 @@ class WidthTrials:
                 np.fill_diagonal(squares, np.inf)
             misses = gaussians(squares, width, True) @ data.targets - data.targets
             yield
-            return Trial(width, float((misses**2).sum() / 2), 1.0)
+            return WidthTrial(width, float((misses**2).sum() / 2), 1.0)
         solution = yield from solving.solving(network, data, decay)
         misses = solving.misses_of(solution.network, data)
         if self.leaves_out:  # Rippa's formula, with the decay as a smoothing of the responses
@@ -120,7 +120,7 @@ class WidthTrials:
             misses = (
                 inverse @ (data.targets - data.targets.mean(axis=0)) / np.diag(inverse)[:, None]
             )
-        return Trial(width, float((misses**2).sum() / 2), solution.condition)
+        return WidthTrial(width, float((misses**2).sum() / 2), solution.condition)
 
 
 def _part(network: RadialNetwork, data: Dataset, alike: bool) -> tuple[RadialNetwork, Dataset]:

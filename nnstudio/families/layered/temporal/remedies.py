@@ -87,7 +87,7 @@ def _more_lags(case: Case, network: TemporalNetwork) -> Remedy | None:
             name: lags,
         }
         longer = WindowNetwork.random([inputs, 1], steps_ahead=network.steps_ahead, **settings)
-        if not case.traits.foretells_more(longer.windows(data), case.misses):
+        if not case.traits.predicts_more(longer.windows(data), case.misses):
             continue
         if not of_input:
             words = Message(

@@ -149,8 +149,8 @@ class _SeriesDescent(Training):
 
     def _arrays(self) -> Arrays:
         objective = self.objective
-        heard = objective.y[self.seen % self.count :][: objective.lag]
-        arrays = {"weights": objective.w, "safe": self._safe, "outputs": heard}
+        fed_back = objective.y[self.seen % self.count :][: objective.lag]
+        arrays = {"weights": objective.w, "safe": self._safe, "outputs": fed_back}
         return arrays | ({"sensitivities": objective.p} if objective.neuron["recurrent"] else {})
 
     def state(self) -> Arrays:

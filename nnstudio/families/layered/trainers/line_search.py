@@ -26,7 +26,7 @@ _MOST_TRIALS = 30
 _ENOUGH_FALL = 1e-4  # of what the slope at the start promises
 
 
-class Trial(NamedTuple):
+class LinePoint(NamedTuple):
     length: float  # α
     error: float  # at w + α p
     slope: float  # dE/dα there
@@ -34,8 +34,8 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    trials: list[Trial]  # in their order, from α = 0
-    best: Trial
+    trials: list[LinePoint]  # in their order, from α = 0
+    best: LinePoint
     weights: Floats  # at the best
     gradient: Floats
 
@@ -53,7 +53,7 @@ def line_search(
     It ends where E has fallen enough and the slope is at most `flatness` times the first one.
     At a kink there is no such place, so the lowest trial then serves. That may be the start.
     """
-    first = low = Trial(0.0, start[0], float(start[1] @ direction))
+    first = low = LinePoint(0.0, start[0], float(start[1] @ direction))
     trials, at_low, high = [first], (weights, start[1]), None
     while first.slope < 0 and len(trials) <= _MOST_TRIALS:
         moved = weights + length * direction
@@ -61,7 +61,7 @@ def line_search(
         yield
         gradient = objective.gradient()
         yield
-        trial = Trial(length, error, float(gradient @ direction))
+        trial = LinePoint(length, error, float(gradient @ direction))
         trials.append(trial)
         if not error <= first.error + _ENOUGH_FALL * length * first.slope or error >= low.error:
             high = trial
@@ -77,7 +77,7 @@ def line_search(
     return Search(trials, low, *at_low)
 
 
-def _between(a: Trial, b: Trial) -> float:
+def _between(a: LinePoint, b: LinePoint) -> float:
     """The minimum of the cubic with both errors and slopes, kept well inside the interval."""
     width = np.float64(b.length - a.length)
     bend = a.slope + b.slope - 3 * (b.error - a.error) / width

@@ -18,7 +18,7 @@ from nnstudio.core.parameters import Choice, Number, Parameter
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import same
-from nnstudio.families.layered.asking import Answers, answers_of
+from nnstudio.families.layered.asking import AskedAnswers, answers_of
 from nnstudio.families.layered.problems.table import read_rows
 from nnstudio.families.layered.temporal.asking import (
     asked_columns,
@@ -133,14 +133,14 @@ class AskView(LiveView):
         return self.asked.data, self.asked.rows, self.asked.chosen
 
     @staticmethod
-    def compute(frame: Frame, options: Any) -> tuple[Dataset, Answers, Message]:
+    def compute(frame: Frame, options: Any) -> tuple[Dataset, AskedAnswers, Message]:
         if isinstance(frame.setup.data, Series):
             answers = series_answers(frame, *options)
         else:
             answers = answers_of(frame, *options[1:])
         return options[0], answers, answers.caution()
 
-    def show_result(self, frame: Frame, result: tuple[Dataset, Answers, Message]) -> None:
+    def show_result(self, frame: Frame, result: tuple[Dataset, AskedAnswers, Message]) -> None:
         asked, answers, caution = result
         data = answers.data
         if asked is not self.asked.data:

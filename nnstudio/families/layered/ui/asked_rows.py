@@ -10,7 +10,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import tr
 from nnstudio.core.symbols import short
-from nnstudio.families.layered.asking import Answers
+from nnstudio.families.layered.asking import AskedAnswers
 from nnstudio.files.columns import InputColumn, input_columns
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.widgets.text_table import Lazy
@@ -30,7 +30,7 @@ class AskedRows(QObject):
         self.sources: tuple[Any, ...] = ()  # what that data was made from
         self.columns: list[InputColumn] = []
         self.rows, self.chosen = np.empty((0, 0)), 0
-        self.answers: Answers | None = None  # while they are on screen
+        self.answers: AskedAnswers | None = None  # while they are on screen
         self._example, self._given = self.rows, False
 
     def follow(self, data: Dataset, example: Floats) -> None:
@@ -62,7 +62,7 @@ class AskedRows(QObject):
         self.rows, self._given = self.rows.copy(), True
         self.rows[self.chosen] = inputs
 
-    def show_answers(self, answers: Answers | None) -> None:
+    def show_answers(self, answers: AskedAnswers | None) -> None:
         if answers is not self.answers:
             self.answers = answers
             self.answered.emit()
@@ -73,7 +73,7 @@ def asked_rows(studio: Studio) -> AskedRows:
     return studio.findChild(AskedRows) or AskedRows(studio)
 
 
-def listed(answers: Answers, columns: Sequence[InputColumn]) -> tuple[list[str], Lazy]:
+def listed(answers: AskedAnswers, columns: Sequence[InputColumn]) -> tuple[list[str], Lazy]:
     """Headers and rows of text: each row's number, its answer and its inputs."""
     data, columns = answers.data, columns[:_LISTED]
     classes = data.labels is not None

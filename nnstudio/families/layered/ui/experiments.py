@@ -22,7 +22,7 @@ from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.project.project import Project
 from nnstudio.runtime.experiments import FOLDS, REPEATS, Outcome
 from nnstudio.teaching.description import describe
-from nnstudio.ui.experiment import Design, ExperimentStudy
+from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
 _LABELS = all_labels()
 _NAMES = {
@@ -190,7 +190,7 @@ class TrainingExperimentsView(ExperimentStudy):
         self.values_row.setVisible(not variables(setup)[self.options.kind].options)
         super().refresh(project)
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         options, setup = self.options, project.learning.replace(start=None, pinned=())
         # A click on a point changes only what the trials set for themselves.
         if self.result is not None and self._loaded == (options, setup):

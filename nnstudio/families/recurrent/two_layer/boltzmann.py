@@ -155,7 +155,7 @@ class BoltzmannMachine(Value, frozen=True):
             self.arrays(),
         )
         for k in range(count):
-            kernels.wander(*arrays, states[k : k + 1], DREAM_STEPS, stream_key(seed, 3 + k))
+            kernels.gibbs_steps(*arrays, states[k : k + 1], DREAM_STEPS, stream_key(seed, 3 + k))
             yield
         return states
 

@@ -26,7 +26,7 @@ def _fire(u: Floats, key: int, count: int) -> None:
 
 
 @kernel
-def wander(w: Floats, b: Floats, c: Floats, states: Floats, steps: int, key: int) -> None:
+def gibbs_steps(w: Floats, b: Floats, c: Floats, states: Floats, steps: int, key: int) -> None:
     """Take each visible state through steps of Gibbs sampling: up to the hidden layer and back."""
     back, h, count = w.T.copy(), np.empty(len(c)), 0
     for k in range(len(states)):
@@ -72,7 +72,7 @@ def learn(
         for k in range(len(data)):
             for i in range(visible):
                 samples[k, i] = data[k, i]
-        wander(w, b, c, samples, steps, int(uniform(key, epoch) * 2.0**62))
+        gibbs_steps(w, b, c, samples, steps, int(uniform(key, epoch) * 2.0**62))
         change.fill(0.0)
         _add_averages(w, c, data, 1 / len(data), change)
         _add_averages(w, c, samples, -1 / len(data), change)

@@ -13,7 +13,7 @@ from nnstudio.files.kinds import Kind
 from nnstudio.files.source import Source
 
 
-class LayerImporter(Importer):
+class MemoryImporter(Importer):
     """Reads as for a Hopfield network of the same grid. The patterns go to the cue's side."""
 
     kind = Kind.PATTERNS
@@ -51,4 +51,4 @@ def taken(setup: MemorySetup, new: LayerPatterns) -> MemorySetup:
     return edits.with_layer(setup, setup.cue.side, layer)
 
 
-IMPORTERS = (LayerImporter,)
+IMPORTERS = (MemoryImporter,)

@@ -17,7 +17,7 @@ from nnstudio.families.recurrent.two_layer.ui.base import MemoryView
 from nnstudio.families.recurrent.two_layer.words import describe, pattern_tables
 from nnstudio.project.project import Project
 from nnstudio.runtime.experiments import REPEATS, Outcome
-from nnstudio.ui.experiment import Design, ExperimentStudy
+from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
 
 class ExperimentOptions(Value, frozen=True):
@@ -50,7 +50,7 @@ class _MemoryExperiment(MemoryView, ExperimentStudy):
         return whole.replace(facts=tuple(facts), tables=tuple(pattern_tables(project.memories)))
 
 
-class ComparisonView(_MemoryExperiment):
+class MemoryComparisonView(_MemoryExperiment):
     key = "against-hopfield"
     title = Message("Against Hopfield")
     help = Message("Recall against noise, beside Hopfield networks of the same patterns.")
@@ -71,7 +71,7 @@ class ComparisonView(_MemoryExperiment):
     def description(self, project: Project) -> Description:
         return self.shared(project, tr("Noise"))
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         setup = project.memories
         setup = setup.replace(cue=Cue(setup.cue.side))  # another cue is the same experiment
         arguments = {"setup": setup, "seed": project.seed, "noise": self.options.values or None}
@@ -96,7 +96,7 @@ class HiddenSizeView(_MemoryExperiment):
     def description(self, project: Project) -> Description:
         return self.shared(project, tr("Hidden neurons"))
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         setup: MemorySetup = set_option(project.memories, "hidden", 1)
         return hidden_size_experiment, {"setup": setup, "sizes": self.options.values or None}
 

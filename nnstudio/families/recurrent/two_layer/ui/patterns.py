@@ -187,7 +187,7 @@ def _typed(layer: LayerPatterns, text: str) -> LayerPatterns:
     return LayerPatterns.spelt(words) if layer.form == "names" else LayerPatterns.of_rows(words)
 
 
-class PatternsView(MemoryView):
+class LayerPatternsView(MemoryView):
     key = "memory-patterns"
     title = Message("Patterns")
     help = Message("The patterns that the network stores or learns.")

@@ -64,7 +64,7 @@ class LayerPicture(QWidget):
         self._studio.point(None if cell is None else (self._side, cell))
 
 
-class LayersView(MemoryView):
+class MemoryLayersView(MemoryView):
     key = "two-layers"
     title = Message("Layers")
     help = Message("The two layers, which update in turn. Draw on either to make it the cue.")

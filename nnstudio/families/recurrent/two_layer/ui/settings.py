@@ -93,7 +93,7 @@ class CueSettings(QWidget):
             self.typed.clearFocus()
 
 
-class TrainingSettings(Form):
+class BoltzmannSettings(Form):
     """The setup's own settings and the trainer's, in one form so that they line up."""
 
     def __init__(self, studio: Studio) -> None:
@@ -127,7 +127,7 @@ SECTIONS = (
     Section(
         "training",
         Message("Training"),
-        lambda studio: TrainingSettings(studio).widget,
+        lambda studio: BoltzmannSettings(studio).widget,
         lambda project: project.memories.trains,
     ),
 )

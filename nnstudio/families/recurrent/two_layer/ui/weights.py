@@ -45,7 +45,7 @@ def weight_table(
     )
 
 
-class WeightsView(MemoryView):
+class MemoryWeightsView(MemoryView):
     key = "memory-weights"
     title = Message("Matrix")
     help = Message("The weights, which come from the patterns.")
@@ -94,7 +94,7 @@ class WeightsView(MemoryView):
         )
 
 
-class ExplainView(MemoryView, Explanation):
+class MemoryExplainView(MemoryView, Explanation):
     key = "memory-explain"
 
     def draw(self, snapshot: Snapshot) -> None:

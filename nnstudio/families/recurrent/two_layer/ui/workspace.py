@@ -6,20 +6,23 @@ from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.families.recurrent.two_layer.imports import taken
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.ui import boltzmann, recall
-from nnstudio.families.recurrent.two_layer.ui.experiments import ComparisonView, HiddenSizeView
-from nnstudio.families.recurrent.two_layer.ui.patterns import PatternsView
+from nnstudio.families.recurrent.two_layer.ui.experiments import (
+    HiddenSizeView,
+    MemoryComparisonView,
+)
+from nnstudio.families.recurrent.two_layer.ui.patterns import LayerPatternsView
 from nnstudio.families.recurrent.two_layer.ui.settings import SECTIONS
-from nnstudio.families.recurrent.two_layer.ui.weights import ExplainView, WeightsView
+from nnstudio.families.recurrent.two_layer.ui.weights import MemoryExplainView, MemoryWeightsView
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, UNDECIDED, VERMILION
 from nnstudio.ui.workspace import FileExport, Workspace, matrix_export
 
 _VIEWS = (
-    *(PatternsView, WeightsView, ExplainView),
-    *(recall.LayersView, recall.MaxnetView),
+    *(LayerPatternsView, MemoryWeightsView, MemoryExplainView),
+    *(recall.MemoryLayersView, recall.MaxnetView),
     *(boltzmann.DistributionView, boltzmann.HiddenWeightsView, boltzmann.DreamsView),
-    *(HiddenSizeView, ComparisonView),
+    *(HiddenSizeView, MemoryComparisonView),
     *(recall.FilmView, recall.TicksView, recall.IterationsView, boltzmann.DivergenceView),
 )
 _COLOURS = {
@@ -35,7 +38,7 @@ _COLOURS = {
 
 def _default_views(project: Project) -> tuple[str, ...]:
     """A Boltzmann machine is not meant for recall, so its comparison waits in the menu."""
-    left_out = ComparisonView if project.memories.trains else None
+    left_out = MemoryComparisonView if project.memories.trains else None
     return tuple(view.key for view in _VIEWS if view.offered(project) and view is not left_out)
 
 

@@ -31,7 +31,7 @@ from nnstudio.families.recurrent.ui.analysis.study import NetworkStudy
 from nnstudio.project.project import Project
 from nnstudio.runtime.experiments import REPEATS, Outcome
 from nnstudio.teaching.description import describe
-from nnstudio.ui.experiment import Design, ExperimentStudy
+from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
 _NAMES = {
     "recall": Message("Recall against noise"),
@@ -98,7 +98,7 @@ class ExperimentsView(ExperimentStudy, NetworkStudy):
             return Message("Store a pattern, under Patterns, or choose another experiment.")
         return super().obstacle(project)
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         setup, options, values = project.recurrent, self.options, self.options.values or None
         network, dynamics, stored = setup.network, setup.dynamics, setup.memory.stored
         if options.kind == "recall":
