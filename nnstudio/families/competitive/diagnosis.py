@@ -13,7 +13,6 @@ from nnstudio.families.competitive.edits import MOST_CITIES
 from nnstudio.families.competitive.measures import Measures, measuring
 from nnstudio.families.competitive.problem import Problem
 from nnstudio.families.competitive.remedies import Remedy
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.training import training
 
@@ -82,7 +81,7 @@ class Ended:
             )
         if setup.is_map:
             return ("twisted", twist) if (twist := _twist(measures)) else None
-        if isinstance(setup.rule, KMeans) and not self.settled:
+        if setup.is_k_means and not self.settled:
             return "unfinished", Message("Some patterns still changed winners in the last epoch.")
         if not setup.classifies and len(dead := measures.dead):
             numbers = ", ".join(map(str, dead[:_LISTED] + 1)) + ", …" * (len(dead) > _LISTED)
@@ -137,7 +136,7 @@ class _Trials:
         self.usual: Measures | None = None  # what usual settings reach with as many neurons
 
     def run(self, setup: CompetitiveSetup, seed: int) -> Work[Ended | None]:
-        rounds = min(setup.epochs, 20) if isinstance(setup.rule, KMeans) else setup.epochs
+        rounds = min(setup.epochs, 20) if setup.is_k_means else setup.epochs
         cost = rounds * setup.rule.epoch_cost(setup.training_count, *self._shape(setup))
         if cost > self._left:
             self.exhausted = True
@@ -280,7 +279,7 @@ def _remark(ended: Ended) -> Message:
             share=float(np.bincount(measures.problem.labels).max() / setup.training_count),
         )
     if not setup.is_map:
-        if isinstance(setup.rule, KMeans):
+        if setup.is_k_means:
             return Message("Each neuron is the mean of the patterns that it wins, so none moves.")
         return Message("Every neuron wins some patterns.")
     if idle := len(measures.dead):

@@ -13,7 +13,6 @@ from nnstudio.core.work import Work
 from nnstudio.families.competitive.diagnosis import Ended, ending
 from nnstudio.families.competitive.edits import with_layer, with_rule
 from nnstudio.families.competitive.problem import Problem
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.runtime.experiments import Experiment, checked_values
 
@@ -79,7 +78,7 @@ VARIABLES = {
         lambda setup: True,
         lambda setup, epochs: setup.replace(epochs=epochs),
         lambda setup: np.unique(
-            np.geomspace(1, 20 if isinstance(setup.rule, KMeans) else setup.epochs, 5).astype(int)
+            np.geomspace(1, 20 if setup.is_k_means else setup.epochs, 5).astype(int)
         ),
     ),
 }

@@ -12,7 +12,6 @@ from nnstudio.core.work import Work
 from nnstudio.families.competitive.checkpoint import LastStep
 from nnstudio.families.competitive.measures import Measures, measuring
 from nnstudio.families.competitive.problem import Problem
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.jit.nearest import Nearest
 
@@ -39,7 +38,7 @@ class CompetitiveFrame(Frame):
     @property
     def presents(self) -> bool:
         """Whether the last step was the presentation of one pattern."""
-        return self.step is not None and not isinstance(self.setup.rule, KMeans)
+        return self.step is not None and not self.setup.is_k_means
 
     def scheduled(self, name: str) -> float:
         """The "rate" or the "radius" of the last step."""

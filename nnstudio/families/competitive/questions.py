@@ -32,7 +32,7 @@ from nnstudio.families.competitive.worked import worked_paragraphs
 
 
 def step_obstacle(setup: CompetitiveSetup) -> Message | None:
-    if not printable(setup) or (isinstance(setup.rule, KMeans) and len(setup.data) > PRINTED_ROWS):
+    if not printable(setup) or (setup.is_k_means and len(setup.data) > PRINTED_ROWS):
         return Message("There are too many neurons or patterns to work a step by hand.")
     if setup.scaled:
         return Message("To work a step by hand, turn off the scaling of the inputs.")

@@ -155,7 +155,7 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
         if self.classifies:
             self._check_classes()
         drawn = self.start is None and not self.is_map
-        if (drawn or isinstance(self.rule, KMeans)) and count > self.training_count:
+        if (drawn or self.is_k_means) and count > self.training_count:
             raise InputError(
                 "There are more centres ({count}) than patterns ({patterns}).",
                 count=count,
@@ -172,6 +172,10 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
                 "LVQ needs a neuron for each of the {count} classes.",
                 count=len(self.present_classes),
             )
+
+    @property
+    def is_k_means(self) -> bool:
+        return isinstance(self.rule, KMeans)
 
     @property
     def is_map(self) -> bool:
@@ -227,7 +231,7 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
 
     @property
     def epoch_steps(self) -> int:
-        return 1 if isinstance(self.rule, KMeans) else self.training_count
+        return 1 if self.is_k_means else self.training_count
 
     @property
     def run_inputs(self) -> tuple[Any, ...]:

@@ -9,7 +9,6 @@ from nnstudio.core.messages import tr
 from nnstudio.core.words import PRINTED_NEURONS, Facts, declared_facts, optional, too_many_weights
 from nnstudio.families.competitive.data import BUILT_IN
 from nnstudio.families.competitive.problem import Problem
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.setup import CompetitiveSetup
 
 PRINTED_ROWS = 32
@@ -79,7 +78,7 @@ def _facts(setup: CompetitiveSetup) -> Facts:
 
 def rule_words(setup: CompetitiveSetup) -> Iterator[str]:
     yield tr("The winner is the neuron nearest to the pattern x, or the first of those that tie.")
-    if not isinstance(setup.rule, KMeans):
+    if not setup.is_k_means:
         yield "Δw = η h (x − w)."
     yield setup.rule.convention()
     if setup.is_map:

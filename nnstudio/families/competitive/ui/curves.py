@@ -13,7 +13,6 @@ from nnstudio.families.competitive.measures import (
     TEST_MISTAKES,
     TOPOGRAPHIC,
 )
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import series_colour
@@ -87,7 +86,7 @@ class ErrorsView(_TwoPlots):
             if k in known:
                 last = f"{values[-1]:.1f}%" if k else printed(values[-1], 3)
                 keys[k > 0].append((f"{_NAMES[k].translated()} {last}", series_colour(colour)))
-        last_epoch = max(5, len(errors) - 1) if isinstance(setup.rule, KMeans) else setup.epochs
+        last_epoch = max(5, len(errors) - 1) if setup.is_k_means else setup.epochs
         highest = errors[:, QUANTISATION].max(), 100 * np.nanmax(errors[:, 1:], initial=0.01)
         for plot, own, top in zip(self.plots, keys, highest, strict=True):
             plot.setVisible(bool(own))
@@ -116,7 +115,7 @@ class ScheduleCurvesView(_TwoPlots):
         return canvas
 
     def obstacle(self, project: Project) -> Message | None:
-        if isinstance(project.competitive.rule, KMeans):
+        if project.competitive.is_k_means:
             return Message("k-means has no rate and no radius.")
         return None
 

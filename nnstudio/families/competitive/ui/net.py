@@ -16,7 +16,6 @@ from nnstudio.core.values import Value
 from nnstudio.core.work import Work
 from nnstudio.families.competitive import edits
 from nnstudio.families.competitive.frame import CompetitiveFrame
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.scene import PRINCIPAL, NetScene, Projection, drawing_scene
 from nnstudio.families.competitive.ui import net_painting
 from nnstudio.families.competitive.ui.parts import (
@@ -230,7 +229,7 @@ def _keys(frame: CompetitiveFrame, scene: NetScene) -> list[tuple[str, str]]:
     keys = class_keys(frame.problem.data) or [(tr("patterns"), theme().muted)]
     if net_painting.dead_neurons(frame, scene):
         return [*keys, (tr("a ringed neuron wins no pattern"), RED)]
-    if frame.finished or len(keys) > 1 or isinstance(frame.setup.rule, KMeans):
+    if frame.finished or len(keys) > 1 or frame.setup.is_k_means:
         return keys
     return [*keys, (tr("this pattern, and the neurons that it moves"), POSITIVE)]
 

@@ -1,6 +1,5 @@
 """The views, and which of them suit a task."""
 
-from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.ui.ask import AskWinnersView
 from nnstudio.families.competitive.ui.curves import ErrorsView, ScheduleCurvesView
 from nnstudio.families.competitive.ui.experiments import OrganisingExperimentsView
@@ -42,7 +41,7 @@ def suited_views(project: Project) -> tuple[str, ...]:
         "lvq-classes": setup.classifies,
         "competitive-step": True,
         "competitive-errors": True,
-        "schedule-curves": not isinstance(setup.rule, KMeans),
+        "schedule-curves": not setup.is_k_means,
         "prototypes": True,
         "competitive-data": True,
         "psnr-ratio": kept,

@@ -238,7 +238,7 @@ class NetworkSettings(Group):
         counts = set(setup.sizes[1:-1]) or {0}
         self.form.widget.setVisible(setup.trainer.backpropagates)
         self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
-        if isinstance(setup.design, Radial):
+        if setup.design.has_centres:
             follow_design(self.forms[Radial], self.units, setup)
             return
         self.units.hide()
