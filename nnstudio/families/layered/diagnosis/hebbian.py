@@ -12,7 +12,7 @@ from nnstudio.families.layered.diagnosis.case import Case
 from nnstudio.families.layered.diagnosis.finding import HEADLINES, Finding
 from nnstudio.families.layered.network import LayeredNetwork
 from nnstudio.families.layered.number_text import number_text
-from nnstudio.families.layered.remedy import Remedy, lower_rate, new_rate, no_remedy
+from nnstudio.families.layered.remedy import Remedy, lower_rate, no_remedy, raise_rate
 from nnstudio.families.layered.trainers.hebbian import Hebb, HebbianRule, Oja, StarRule
 
 HEBBIAN_HEADLINES = {
@@ -37,7 +37,7 @@ def by_hebbian_rule(case: Case, rule: HebbianRule) -> Finding:
     if case.overflow is not None:
         squares = (_table(case).inputs ** 2).sum(axis=1)
         safe_rate = min(0.5 / squares.max(), 0.012 / squares.mean()) if squares.any() else None
-        return Finding("diverged", _overflowed(case), lower_rate(rule.rate, safe_rate))
+        return Finding("diverged", case.overflow_words, lower_rate(rule.rate, safe_rate))
     if len(case.errors) == 1:
         return Finding("learning", _error(case), wording=Message("Ready"))
     return _components(case, rule)
@@ -45,13 +45,6 @@ def by_hebbian_rule(case: Case, rule: HebbianRule) -> Finding:
 
 def _error(case: Case) -> Message:
     return Message("E = {error}.", error=number_text(case.errors[-1]))
-
-
-def _overflowed(case: Case) -> Message:
-    return Message(
-        "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
-        epoch=case.overflow,
-    )
 
 
 def _table(case: Case) -> Dataset:
@@ -80,7 +73,7 @@ def _unbounded(case: Case) -> Finding:
     remedy = Remedy("normalise", words, {"trainer": Oja.key()})
     if case.overflow is not None:
         return Finding(
-            "unbounded", _overflowed(case), remedy, wording=HEBBIAN_HEADLINES["unbounded"]
+            "unbounded", case.overflow_words, remedy, wording=HEBBIAN_HEADLINES["unbounded"]
         )
     before, now = (np.linalg.norm(_weights(each)) for each in (case.first, case.task.network))
     evidence = Message(
@@ -155,11 +148,11 @@ def principal_error_words(error: float, least: float, neurons: int) -> Message:
 
 def _uncentred(case: Case, w: Floats) -> Finding | None:
     """Once the first neuron is where the rule takes it, if the mean has moved that place."""
-    heard, true = (case.traits.principal(centred) for centred in (False, True))
-    if not (heard and true) or true.squares[0] > 0.99 * heard.squares[0]:
+    uncentred, true = (case.traits.principal(centred) for centred in (False, True))
+    if not (uncentred and true) or true.squares[0] > 0.99 * uncentred.squares[0]:
         return None
     off = float(angles(w[None], true.axes[:1])[0])
-    if angles(w[None], heard.axes[:1])[0] > _ALIGNED or off < 2 * _ALIGNED:
+    if angles(w[None], uncentred.axes[:1])[0] > _ALIGNED or off < 2 * _ALIGNED:
         return None
     evidence = Message(
         "The data's mean is not zero, and has pulled the weight vector {angle:.0f}° away from the "
@@ -179,7 +172,7 @@ def _stars(case: Case, rule: StarRule) -> Finding:
             "diverged" if case.overflow else "unstable", _error(case), no_remedy(rule.needs)
         )
     if case.overflow is not None:
-        return Finding("diverged", _overflowed(case), lower_rate(rule.rate, 0.5 / totals.max()))
+        return Finding("diverged", case.overflow_words, lower_rate(rule.rate, 0.5 / totals.max()))
     if len(case.errors) == 1 or not strongest:
         return Finding("learning", _error(case), wording=Message("Ready"))
     means = activities.T @ values / np.maximum(totals, 1e-300)[:, None]
@@ -207,14 +200,7 @@ def _on_the_way(
         return Finding("unstable", evidence, remedy)
     if len(case.errors) > _TOO_EARLY and shaking < 0.004 and pace < 0.05:
         rate = rule.rate * min(0.012 / shaking, 0.4 / pace) if rule.rate else 0.001
-        faster = new_rate(
-            "raise-rate",
-            lambda rate: Message(
-                "The steps are far smaller than they could be: raise the rate to {rate}.", rate=rate
-            ),
-            rate,
-            False,
-        )
+        faster = raise_rate(rate)
         return Finding("slow", evidence, faster)
     longer = Message("Train for more epochs.") if case.ended else Joined()
     return Finding("learning", evidence, Remedy("longer", longer, rewinds=False))
