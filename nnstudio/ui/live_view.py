@@ -4,12 +4,13 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QComboBox
 
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.view import View
+from nnstudio.ui.view import View, take_turn
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.form import ChoiceBox
 
@@ -28,6 +29,9 @@ class LiveView(View):
         self._task = BackgroundTask(self, interval=8)
         self._task.finished.connect(self._on_computed)
         self._task.refused.connect(lambda _: self._start())
+        self._computed: tuple[Frame, Any] | None = None  # while it waits for its turn
+        self._turn = QTimer(self, singleShot=True)
+        self._turn.timeout.connect(self._show_computed)
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Any:
@@ -42,12 +46,19 @@ class LiveView(View):
 
     def draw(self, snapshot: Snapshot) -> None:
         self._next = snapshot.frame
-        if not self._task.busy:
+        if not (self._task.busy or self._computed):
             self._start()
 
     def suspend(self) -> None:
-        self._next = None
+        self._next = self._computed = None
         self._task.cancel()
+
+    @property
+    def busy(self) -> bool:
+        return self._computed is not None or super().busy
+
+    def _wait_to_draw(self) -> float:
+        return 0.0  # it is showing the result that takes a turn
 
     def _start(self) -> None:
         frame, options, compute = self._next, self.computing_options(), self.compute
@@ -63,8 +74,17 @@ class LiveView(View):
             self._task.start(work)
 
     def _on_computed(self, shown: tuple[Frame, Any]) -> None:
-        self.shown = shown
-        self.show_result(*shown)
+        self._computed = shown
+        self._show_computed()
+
+    def _show_computed(self) -> None:
+        if self._computed is None:
+            return
+        if self.shown and self.studio.playback.running and (early := take_turn()):
+            self._turn.start(round(1000 * early) + 1)
+            return
+        self.shown, self._computed = self._computed, None
+        self.show_result(*self.shown)
         self._start()
 
 

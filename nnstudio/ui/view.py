@@ -25,6 +25,17 @@ from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
 _TURN = 0.012  # seconds: most of a frame
+_turn_ends = 0.0
+
+
+def take_turn() -> float:
+    """The seconds to wait for it, if any. Views take turns, or one frame would pay for them all."""
+    global _turn_ends
+    now = time.perf_counter()
+    if now < _turn_ends:
+        return _turn_ends - now
+    _turn_ends = now + _TURN
+    return 0.0
 
 
 class Place(Enum):
@@ -55,7 +66,6 @@ class View(QWidget):
     always_reported: ClassVar[bool] = False
     # Whether its figure usually takes half a page's width, to stand beside another.
     small_figure: ClassVar[bool] = False
-    _turn_ends: ClassVar[float] = 0.0
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -247,19 +257,19 @@ class View(QWidget):
         snapshot = self.studio.snapshot
         if snapshot is None or not self.showing or self.obstacle(snapshot.project):
             return
-        due = self._drawn_at + self.interval
-        if self.interval and self._drawn_at:  # they take turns, or one frame would pay for all
-            due = max(due, View._turn_ends)
-        early = due - time.perf_counter()
+        early = self._drawn_at + self.interval - time.perf_counter()
+        if self.interval and self._drawn_at and snapshot.running and early <= 0:
+            early = self._wait_to_draw()
         if early > 0 and snapshot.running:
             if not self._late.isActive():
                 self._late.start(round(1000 * early) + 1)
             return
         self._late.stop()
         self._drawn_at = time.perf_counter()
-        if self.interval:
-            View._turn_ends = self._drawn_at + _TURN
         self.draw(snapshot)
+
+    def _wait_to_draw(self) -> float:
+        return take_turn()
 
     def _on_pointed(self) -> None:
         if self.showing:

@@ -5,6 +5,7 @@ import numpy as np
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, xor_recipe
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.ui.settings import TrainingSettings
 from tests.journeys.test_formulas import ask, fill
 
 
@@ -98,3 +99,12 @@ def test_four_trainers_are_compared_on_a_typed_function(user):
         assert race.result is result and {row[0] for row in race.table().rows} == set(names)
         lines = race.lines[race.map if shown == "Paths" else race.plot].values()
         assert sum(len(end.points) for _, end in lines) == 4
+
+
+def test_tab_reaches_a_new_trainers_settings_before_the_next_section(user):
+    user.menu("networks", "Multilayer perceptron")
+    user.choose("Trainer", "Adam")
+    section = user.window.findChild(TrainingSettings)
+    user.control("Trainer").setFocus()
+    user.press("Tab")
+    assert section.forms[nn.Adam].widget.isAncestorOf(user.window.focusWidget())
