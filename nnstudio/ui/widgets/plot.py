@@ -67,17 +67,12 @@ def pixel_ratio(painter: QPainter) -> float:
 class WholeViewItem(pg.GraphicsObject):
     """An item that may paint anywhere in the visible part of its plot."""
 
-    _bounds: QRectF | None = None  # Qt asks several times a frame
-
     def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
+        pg.GraphicsObject.viewTransformChanged(self)  # a curve's own keeps the old `viewRect`
         self.prepareGeometryChange()
-        self._bounds = None
 
     def boundingRect(self) -> QRectF:
-        if self._bounds is None:
-            self._bounds = self.viewRect()
-        return self._bounds or QRectF()
+        return self.viewRect() or QRectF()
 
 
 class _Curve(WholeViewItem, pg.PlotCurveItem):
