@@ -1,31 +1,23 @@
 """What can be asked of competitive learning, answered by the engine that the window runs."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
-
 import numpy as np
-from numpy.random import Generator
 
 from nnstudio.core.answers import Intermediate, MatrixAnswer, VectorAnswer, verdict_choice
-from nnstudio.core.blocks import Block, Words, Working
-from nnstudio.core.dataset import Dataset
-from nnstudio.core.grids import exact, figures, grid
+from nnstudio.core.blocks import Working
+from nnstudio.core.grids import figures, grid
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.noise import denoised
-from nnstudio.core.questions import Fact, Practice, Question, step_topic, verdict_topic
+from nnstudio.core.questions import Fact, Question, step_topic, verdict_topic
 from nnstudio.core.words import verdict_words
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.diagnosis import HEADLINES
 from nnstudio.families.competitive.engine import CompetitiveEngine
-from nnstudio.families.competitive.prototypes import Prototypes
-from nnstudio.families.competitive.rules import LVQ, KMeans, Kohonen, NeuralGas, WinnerTakesAll
-from nnstudio.families.competitive.setup import CompetitiveLayer, CompetitiveSetup
+from nnstudio.families.competitive.practice import ONE_STEP
+from nnstudio.families.competitive.rules import NeuralGas
+from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.words import (
     PRINTED_ROWS,
-    data_grid,
     printable,
-    rule_words,
     weight_grid,
 )
 from nnstudio.families.competitive.worked import worked_paragraphs
@@ -92,40 +84,7 @@ def _verdict(setup: CompetitiveSetup, seed: int) -> Work[Question]:
     )
 
 
-def _small_setup(rule: Any, rng: Generator) -> CompetitiveSetup:
-    """Different points of a small square of whole numbers."""
-    neurons, patterns = (2, 5) if isinstance(rule, KMeans) else (3, 1)
-    points = np.column_stack(np.divmod(rng.choice(49, neurons + patterns, replace=False), 7))
-    data = Dataset(points[neurons:])
-    if isinstance(rule, LVQ):
-        data = Dataset(data.inputs, np.eye(2)[[rng.integers(2)]], classes=("A", "B"))
-    start = Prototypes(
-        points[:neurons], labels=np.array([0, 1, 0]) if isinstance(rule, LVQ) else None
-    )
-    return CompetitiveSetup(data, rule, CompetitiveLayer("chain", neurons=neurons), 1, start)
-
-
-def _stated(setup: CompetitiveSetup, seed: int) -> Sequence[Block]:
-    assert setup.start
-    rule, words = setup.rule, list(rule_words(setup))
-    words += [tr("The neurons form a chain.")] * setup.is_map
-    for symbol, name in (("η", "rate"), ("r", "radius")):
-        words += [f"{symbol} = {exact(rule.ends(name)[0])}."] * hasattr(rule, name)
-    weights = weight_grid(setup, setup.start.weights, tr("First weights"))
-    return Words(" ".join(words)), weights, *[data_grid(setup)] * isinstance(rule, KMeans)
-
-
-_PRACTICE = tuple(
-    Practice(title, partial(_small_setup, rule), _stated)
-    for title, rule in (
-        (Message("Winner takes all: one step"), WinnerTakesAll(0.5)),
-        (Message("Kohonen map: one step"), Kohonen(0.5, 1)),
-        (Message("Neural gas: one step"), NeuralGas(0.5, 1)),
-        (Message("LVQ: one step"), LVQ(0.2)),
-        (Message("k-means: one epoch"), KMeans()),
-    )
-)
-TOPICS = (step_topic(_first_step, step_obstacle, _PRACTICE), verdict_topic(_verdict))
+TOPICS = (step_topic(_first_step, step_obstacle, ONE_STEP), verdict_topic(_verdict))
 FACTS = {
     "error": Fact(Message("Quantisation error")),
     "topographic_error": Fact(Message("Topographic error, from 0 to 1")),

@@ -1,10 +1,6 @@
 """What can be asked of a memory, answered by the engine that the window runs."""
 
-from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
-from numpy.random import Generator
 
 from nnstudio.core.answers import (
     Intermediate,
@@ -13,14 +9,13 @@ from nnstudio.core.answers import (
     VectorAnswer,
     verdict_choice,
 )
-from nnstudio.core.blocks import Block, Words
+from nnstudio.core.blocks import Block
 from nnstudio.core.grids import figures, grid
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.noise import denoised
 from nnstudio.core.questions import (
     OTHER_NETWORK,
     Fact,
-    Practice,
     Question,
     Topic,
     step_topic,
@@ -29,18 +24,13 @@ from nnstudio.core.questions import (
 from nnstudio.core.symbols import numbered
 from nnstudio.core.words import PRINTED_NEURONS, verdict_words
 from nnstudio.core.work import Work
-from nnstudio.families.recurrent.two_layer.boltzmann import BoltzmannMachine, ContrastiveDivergence
 from nnstudio.families.recurrent.two_layer.engine import MemoryEngine
-from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
-from nnstudio.families.recurrent.two_layer.setup import Cue, MemorySetup, noisy
+from nnstudio.families.recurrent.two_layer.practice import MATRICES, STEPS
+from nnstudio.families.recurrent.two_layer.setup import MemorySetup
 from nnstudio.families.recurrent.two_layer.verdicts import RECALL_HEADLINES, TRAINING_HEADLINES
 from nnstudio.families.recurrent.two_layer.words import (
-    conventions,
-    given_tables,
     named_grid,
-    pattern_tables,
 )
-from nnstudio.families.recurrent.variants import random_patterns
 
 
 def _matrix(setup: MemorySetup, _seed: int) -> Work[Question]:
@@ -150,63 +140,15 @@ def _verdict(setup: MemorySetup, seed: int) -> Work[Question]:
     return Question(prompt, verdict_choice(verdict, options), tuple(working))
 
 
-def _rows(count: int, size: int, letter: str, rng: Generator) -> LayerPatterns:
-    names = tuple(f"{letter}{k + 1}" for k in range(count))
-    return LayerPatterns(names, random_patterns(count, size, rng), (1, size), "rows")
-
-
-def _small(network: str, count: int, size: int, rng: Generator) -> MemorySetup:
-    left = _rows(count, size, "p", rng)
-    cue = Cue(drawn=noisy(rng.choice(left.pixels), 1 / size, rng))
-    return MemorySetup(network, left, _rows(count, 3, "q", rng), cue)
-
-
-def _small_machine(rng: Generator) -> MemorySetup:
-    start = BoltzmannMachine(rng.choice([-0.5, -0.2, 0.3, 0.6], (1, 3)), np.zeros(3), np.zeros(1))
-    setup = _small("boltzmann", 2, 3, rng)
-    return setup.replace(hidden=1, start=start, trainer=ContrastiveDivergence(0.5, 1))
-
-
-def _stated(setup: MemorySetup, seed: int) -> Sequence[Block]:
-    rule = " ".join(conventions(setup)[:2])
-    if setup.trains:
-        rule += f" η = {figures([setup.trainer.rate])}."
-    elif not setup.paired:
-        rule += f" ε = {figures([setup.memory().inhibition])}."
-    return Words(rule), *given_tables(setup, seed)
-
-
 TOPICS = (
     Topic(
         "matrix",
         _matrix,
         obstacle=lambda setup: _step_obstacle(setup) if setup.paired else OTHER_NETWORK,
         front=("memory-patterns",),
-        practice=(
-            Practice(
-                Message("Bidirectional memory: the matrix M"),
-                lambda rng: _small("bidirectional", 2, 4, rng),
-                lambda setup, _: (Words(conventions(setup)[0]), *pattern_tables(setup)),
-            ),
-        ),
+        practice=MATRICES,
     ),
-    step_topic(
-        _step,
-        _step_obstacle,
-        (
-            Practice(
-                Message("Bidirectional memory: two ticks"),
-                lambda rng: _small("bidirectional", 2, 5, rng),
-                _stated,
-            ),
-            Practice(
-                Message("Hamming network: one iteration"),
-                lambda rng: _small("hamming", 4, 6, rng),
-                _stated,
-            ),
-            Practice(Message("Boltzmann machine: one epoch"), _small_machine, _stated),
-        ),
-    ),
+    step_topic(_step, _step_obstacle, STEPS),
     verdict_topic(_verdict),
 )
 FACTS = {
