@@ -18,7 +18,7 @@ class RowsView(View):
 
     place = Place.EDITOR
 
-    def built_round(self, cells: NumberTable, tip: str) -> QWidget:
+    def build_around(self, cells: NumberTable, tip: str) -> QWidget:
         self.cells = described(cells, tr("Data"), tip)
         self.cells.filled.connect(self.fill)
         self.add = button(tr("Add a row"), tr("Add a row."), self.add_row, "table-row-plus-after")

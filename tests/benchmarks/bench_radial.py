@@ -9,7 +9,7 @@ from nnstudio.core.messages import Message
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.edits import with_trainer
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers.radial import RadialWidrowHoff
+from nnstudio.families.layered.trainers.radial_rules import RadialWidrowHoff
 from tests.benchmarks.harness import Row, race
 from tests.benchmarks.window_harness import frame_rows, gesture, settle, window_on
 

@@ -13,13 +13,8 @@ from nnstudio.families.layered.edits import with_remedy, with_trainer, with_weig
 from nnstudio.families.layered.numpy_function import numpy_function
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.questions import RESPONSES
-from nnstudio.families.layered.trainers.radial import (
-    Growing,
-    LeastSquares,
-    RadialPerceptron,
-    RadialWidrowHoff,
-    TargetWeights,
-)
+from nnstudio.families.layered.trainers.radial import Growing, LeastSquares, TargetWeights
+from nnstudio.families.layered.trainers.radial_rules import RadialPerceptron, RadialWidrowHoff
 from nnstudio.runtime.player import Player
 
 WAVE = nn.function_data("sin(2x)", 0, 6.2, step=0.1)

@@ -112,7 +112,7 @@ class RowsToOrganiseView(RowsView):
     def build(self) -> QWidget:
         tip = tr("Type a number, or paste rows. A table pasted at the top left replaces the data.")
         self._shown: tuple[Any, ...] = (None, None)
-        return self.built_round(TextPastingTable(self._take_text), tip)
+        return self.build_around(TextPastingTable(self._take_text), tip)
 
     def refresh(self, project: Project) -> None:
         setup = project.competitive

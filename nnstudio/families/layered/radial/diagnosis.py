@@ -19,12 +19,8 @@ from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, Width
 from nnstudio.families.layered.remedy import Remedy, no_remedy
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers.base import Trainer
-from nnstudio.families.layered.trainers.radial import (
-    SMALL_DECAY,
-    Growing,
-    OutputRule,
-    TargetWeights,
-)
+from nnstudio.families.layered.trainers.radial import SMALL_DECAY, Growing, TargetWeights
+from nnstudio.families.layered.trainers.radial_rules import OutputRule
 
 _FAULTS = {
     "too-narrow": Message("Width too small"),

@@ -8,13 +8,8 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
 from nnstudio.families.layered.trainers import Trainer
-from nnstudio.families.layered.trainers.radial import (
-    Growing,
-    LeastSquares,
-    RadialPerceptron,
-    RadialWidrowHoff,
-    TargetWeights,
-)
+from nnstudio.families.layered.trainers.radial import Growing, LeastSquares, TargetWeights
+from nnstudio.families.layered.trainers.radial_rules import RadialPerceptron, RadialWidrowHoff
 
 
 class RadialMethod(Method):

@@ -14,13 +14,8 @@ from nnstudio.families.layered.trainers.hebbian import Hebb, Instar, Oja, Outsta
 from nnstudio.families.layered.trainers.levenberg_marquardt import LevenbergMarquardt
 from nnstudio.families.layered.trainers.lms import LMS
 from nnstudio.families.layered.trainers.perceptron import Perceptron
-from nnstudio.families.layered.trainers.radial import (
-    Growing,
-    LeastSquares,
-    RadialPerceptron,
-    RadialWidrowHoff,
-    TargetWeights,
-)
+from nnstudio.families.layered.trainers.radial import Growing, LeastSquares, TargetWeights
+from nnstudio.families.layered.trainers.radial_rules import RadialPerceptron, RadialWidrowHoff
 from nnstudio.families.layered.trainers.rmsprop import RMSProp
 from nnstudio.families.layered.trainers.rprop import Rprop
 from nnstudio.families.layered.trainers.widrow_hoff import WidrowHoff

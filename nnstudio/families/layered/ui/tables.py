@@ -183,7 +183,7 @@ class DataView(RowsView):
 
     def build(self) -> QWidget:
         tip = tr("Type a number, or paste rows from a spreadsheet. File > Import opens a file.")
-        canvas = self.built_round(NumberTable(), tip)
+        canvas = self.build_around(NumberTable(), tip)
         self.shape = Form(_COLUMNS, bar=self.bar)
         self.shape.edited.connect(self._set_columns)
         self._data: Dataset | Series | None = None
