@@ -9,15 +9,20 @@ from nnstudio.core.dataset import Series
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice, Flag
 from nnstudio.core.values import Value
-from nnstudio.families.layered.cross_validation import fold_experiment
-from nnstudio.families.layered.experiments import setting_experiment
+from nnstudio.families.layered.analysis.cross_validation import fold_experiment
+from nnstudio.families.layered.analysis.experiments import setting_experiment
+from nnstudio.families.layered.analysis.trials import (
+    MEASURE,
+    OF_THE_GOAL,
+    measure_obstacle,
+    usual_score,
+)
+from nnstudio.families.layered.analysis.variables import all_labels, variables
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.trials import MEASURE, OF_THE_GOAL, measure_obstacle, usual_score
-from nnstudio.families.layered.variables import all_labels, variables
 from nnstudio.project.project import Project
 from nnstudio.runtime.experiments import FOLDS, REPEATS, Outcome
 from nnstudio.teaching.description import describe
-from nnstudio.ui.experiment import Design, ExperimentStudy
+from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
 _LABELS = all_labels()
 _NAMES = {
@@ -185,7 +190,7 @@ class TrainingExperimentsView(ExperimentStudy):
         self.values_row.setVisible(not variables(setup)[self.options.kind].options)
         super().refresh(project)
 
-    def design(self, project: Project) -> Design:
+    def design(self, project: Project) -> ExperimentCall:
         options, setup = self.options, project.learning.replace(start=None, pinned=())
         # A click on a point changes only what the trials set for themselves.
         if self.result is not None and self._loaded == (options, setup):
