@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from nnstudio.ui.files.pictures import rgb
 from tests.journeys.test_formulas import ask, fill
 from tests.journeys.test_learning import run, start, step
 
@@ -71,3 +72,12 @@ def test_a_filter_cancels_typed_noise(user):
     cleaned = [row[-1] for row in forecast.table().rows[20:]]
     assert forecast.residual_plot.isVisible()
     assert cleaned == pytest.approx(np.sin(0.1 * np.arange(21, 601)), abs=0.15)
+
+
+def test_the_forecast_is_painted_though_its_times_are_far_from_zero(user):
+    user.menu("networks", "NARX")
+    plot = user.view("forecast").plot
+    user.settle()
+    picture = rgb(plot.grab().toImage())
+    middle = picture[len(picture) // 4 : -len(picture) // 4, 150:-50]
+    assert (middle != middle[0, 0]).any(axis=2).mean() > 0.02
