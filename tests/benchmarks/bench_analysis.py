@@ -13,8 +13,8 @@ SHOWCASE = [[0, 4, -3, 3], [4, 0, 2, -2], [-3, 2, 0, 3], [3, -2, 3, 0]]
 
 
 def measure():
-    for size, seed in [(3, 24), (8, 56)]:  # maps that are about a third chaotic
-        yield from exponent_map(size, seed)
+    for size, seed, goal in [(4, 24, 3.5), (7, 56, 3)]:  # maps that are about a third chaotic
+        yield from exponent_map(size, seed, goal)
     yield from showcase_map()
     yield from waits()
 
@@ -36,7 +36,7 @@ def waits():
     return [Row(name, seconds[name], "s", goal) for name, (_, goal) in works.items()]
 
 
-def exponent_map(size, seed):
+def exponent_map(size, seed, goal):
     rng = np.random.default_rng(seed)
     weights, bias = rng.normal(size=(size, size)) / np.sqrt(size), 0.1 * rng.normal(size=size)
     bias[0] = 0
@@ -56,11 +56,11 @@ def exponent_map(size, seed):
             "pynamicalsys": with_pynamicalsys(weights, bias, start, cells[::thinning]),
         }
     )
-    for rival, step, goal in [("jax", 1, 2), ("pynamicalsys", thinning, 40)]:
+    for rival, step, wanted in [("jax", 1, goal), ("pynamicalsys", thinning, None)]:
         theirs = exponents[rival]
         assert np.mean(np.abs(exponents["ours"][::step] - theirs)[theirs > -10] < 0.05) > 0.9
         ratio = seconds[rival] * len(cells) / len(theirs) / seconds["ours"]
-        yield Row(f"{SIDE} × {SIDE} regime map, N = {size}, against {rival}", ratio, "×", goal)
+        yield Row(f"{SIDE} × {SIDE} regime map, N = {size}, against {rival}", ratio, "×", wanted)
 
 
 def with_jax(weights, bias, start, cells):

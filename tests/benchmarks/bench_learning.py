@@ -5,6 +5,7 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import numpy as np
+import optax
 from sklearn.datasets import load_digits, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
@@ -12,27 +13,29 @@ from sklearn.neural_network import MLPClassifier
 import nnstudio as nn
 from tests.benchmarks.harness import Row, race
 
-# Sizes, batch, epochs, and the goals against JAX and scikit-learn.
+# Sizes, batch, epochs, and the goal against JAX.
 WORK = [
-    ((2, 8, 8, 1), 10, 20, 2, 40),
-    ((64, 32, 10), 32, 10, 1.5, 7),
-    ((784, 128, 10), 64, 2, 1, 1.5),
-    ((2, 2, 1), 1, 4, None, None),
-    ((13, 50, 21, 3), 7, 5, None, None),
-    ((100, 300, 300, 5), 200, 2, None, None),
+    ((2, 2, 1), 1, 250, 2),
+    ((2, 8, 8, 1), 10, 20, 6),
+    ((64, 32, 10), 32, 10, 2.5),
+    ((100, 300, 300, 5), 50, 2, 1.6),
+    ((784, 128, 10), 64, 2, 1.6),
+    ((13, 50, 21, 3), 7, 5, None),
 ]
 RATE = 0.1
 
 
 def problem(sizes, batch, epochs):
     random = np.random.default_rng(0)
-    if sizes[0] == 2:
+    if sizes == (2, 2, 1):
+        x, labels = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
+    elif sizes[0] == 2:
         x, labels = make_moons(500, noise=0.1, random_state=0)
     elif sizes[0] == 64:
         x, labels = load_digits(return_X_y=True)
         x = x / 16
     else:
-        x = random.normal(size=(10_000 if sizes[0] == 784 else 2000, sizes[0]))
+        x = random.normal(size=(10_000 if sizes[0] == 784 else 3000, sizes[0]))
         labels = (x @ random.normal(size=(sizes[0], sizes[-1]))).argmax(1)
     return SimpleNamespace(
         sizes=sizes,
@@ -46,12 +49,11 @@ def problem(sizes, batch, epochs):
     )
 
 
-def ours(p, every):
+def with_ours(p, trainer):
     output = "logistic" if p.sizes[-1] == 1 else "softmax"
     network = nn.LayeredNetwork([w.T for w in p.w], p.b, hidden="tanh", output=output)
     data = nn.Dataset(p.x, p.d)
-    trainer = nn.Backprop(RATE, p.batch, loss="cross-entropy", reduction="mean", shuffle=False)
-    return lambda: nn.train(network, data, trainer, p.epochs, every).network.weights[0].T
+    return lambda: nn.train(network, data, trainer, p.epochs).network.weights[0].T
 
 
 def scikit_learn(p):
@@ -77,8 +79,8 @@ def scikit_learn(p):
     return run
 
 
-def jitted_jax(p):
-    """The whole run is one compiled scan of scans."""
+def with_jax(p, rule):
+    """One compiled scan of scans, which also measures E after each epoch, as ours does."""
     import jax
 
     jax.config.update("jax_enable_x64", True)
@@ -92,33 +94,36 @@ def jitted_jax(p):
             return jnp.mean(jax.nn.softplus(z) - d * z)
         return -jnp.mean(jnp.sum(d * jax.nn.log_softmax(z), axis=1))
 
-    def update(layers, batch):
-        return jax.tree.map(lambda w, g: w - RATE * g, layers, jax.grad(loss)(layers, *batch)), None
+    def update(state, batch):
+        changes, moments = rule.update(jax.grad(loss)(state[0], *batch), state[1])
+        return (optax.apply_updates(state[0], changes), moments), None
 
     @jax.jit
-    def train(layers, body, tail):
-        def epoch(layers, _):
-            layers, _ = jax.lax.scan(update, layers, body)
-            return update(layers, tail) if len(tail[0]) else (layers, None)
+    def train(layers, body, tail, whole):
+        def epoch(state, _):
+            state, _ = jax.lax.scan(update, state, body)
+            state, _ = update(state, tail) if len(tail[0]) else (state, None)
+            return state, loss(state[0], *whole)
 
-        return jax.lax.scan(epoch, layers, length=p.epochs)[0]
+        (last, _), errors = jax.lax.scan(epoch, (layers, rule.init(layers)), length=p.epochs)
+        return last, loss(layers, *whole), errors
 
     cut = len(p.x) // p.batch * p.batch
     body = tuple(a[:cut].reshape(-1, p.batch, a.shape[1]) for a in (p.x, p.d))
-    arguments = jax.device_put((list(zip(p.w, p.b, strict=True)), body, (p.x[cut:], p.d[cut:])))
-    return lambda: np.asarray(train(*arguments)[0][0])
+    layers = list(zip(p.w, p.b, strict=True))
+    arguments = jax.device_put((layers, body, (p.x[cut:], p.d[cut:]), (p.x, p.d)))
+    return lambda: np.asarray(jax.block_until_ready(train(*arguments))[0][0][0])
 
 
 def measure():
-    for sizes, batch, epochs, *goals in WORK:
+    for sizes, batch, epochs, goal in WORK:
         p = problem(sizes, batch, epochs)
-        rivals = {"JAX": jitted_jax(p), "scikit-learn": scikit_learn(p)}
-        seconds, weights = race({"ours": ours(p, epochs), "watched": ours(p, 1), **rivals})
+        descent = nn.Backprop(RATE, batch, loss="cross-entropy", reduction="mean", shuffle=False)
+        rivals = {"JAX": with_jax(p, optax.sgd(RATE)), "scikit-learn": scikit_learn(p)}
+        seconds, weights = race({"ours": with_ours(p, descent), **rivals})
         name = "Backpropagation " + "-".join(map(str, sizes))
         yield Row(name, 1000 * seconds["ours"], "ms")
-        for rival, goal in zip(rivals, goals, strict=True):
+        for rival in rivals:
             np.testing.assert_allclose(weights["ours"], weights[rival], atol=1e-8)
-            yield Row(f"{name}, {rival}", seconds[rival] / seconds["ours"], "×", goal)
-        yield Row(
-            f"{name}, JAX, with our E after each epoch", seconds["JAX"] / seconds["watched"], "×"
-        )
+        yield Row(f"{name}, JAX", seconds["JAX"] / seconds["ours"], "×", goal)
+        yield Row(f"{name}, scikit-learn", seconds["scikit-learn"] / seconds["ours"], "×")

@@ -7,9 +7,9 @@ from tests.benchmarks.harness import Row, race
 
 
 def measure():
-    yield from (recall(size, goal) for size, goal in [(1024, 20), (4096, 4)])
-    yield from (sweeps(*work) for work in [(64, 20_000, 2), (1024, 300, 4)])
-    yield from (continuous(size, goal) for size, goal in [(2, 20), (100, 4)])
+    yield from (recall(size, goal) for size, goal in [(900, 30), (3600, 10)])
+    yield from (sweeps(*work) for work in [(80, 20_000, 3), (900, 300, 6)])
+    yield from (continuous(size, goal) for size, goal in [(2, 40), (120, 6)])
 
 
 def memory(size, load, cues):

@@ -7,63 +7,17 @@ import sys
 import time
 
 import numpy as np
+import optax
 from scipy.optimize import leastsq
 
 import nnstudio as nn
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.stop import Stop
-from tests.benchmarks.bench_learning import problem
+from tests.benchmarks.bench_learning import problem, with_jax, with_ours
 from tests.benchmarks.harness import Row, race
 
 RATE = 0.01
 CURVE = nn.function_data("sin(t^2 - 2t + 3)", 0, 6, step=0.025)
-
-
-def our_adam(p):
-    output = "logistic" if p.sizes[-1] == 1 else "softmax"
-    network = nn.LayeredNetwork([w.T for w in p.w], p.b, hidden="tanh", output=output)
-    data = nn.Dataset(p.x, p.d)
-    trainer = nn.Adam(RATE, p.batch, "cross-entropy", "mean", shuffle=False)
-    return lambda: nn.train(network, data, trainer, p.epochs).network.weights[0].T
-
-
-def optax_adam(p):
-    """One compiled scan of scans, which also measures E after each epoch, as ours does."""
-    import jax
-
-    jax.config.update("jax_enable_x64", True)
-    import jax.numpy as jnp
-    import optax
-
-    rule = optax.adam(RATE)
-
-    def loss(layers, x, d):
-        for w, b in layers[:-1]:
-            x = jnp.tanh(x @ w + b)
-        z = x @ layers[-1][0] + layers[-1][1]
-        if p.sizes[-1] == 1:
-            return jnp.mean(jax.nn.softplus(z) - d * z)
-        return -jnp.mean(jnp.sum(d * jax.nn.log_softmax(z), axis=1))
-
-    def update(state, batch):
-        changes, moments = rule.update(jax.grad(loss)(state[0], *batch), state[1])
-        return (optax.apply_updates(state[0], changes), moments), None
-
-    @jax.jit
-    def train(layers, body, tail, whole):
-        def epoch(state, _):
-            state, _ = jax.lax.scan(update, state, body)
-            state, _ = update(state, tail) if len(tail[0]) else (state, None)
-            return state, loss(state[0], *whole)
-
-        (last, _), errors = jax.lax.scan(epoch, (layers, rule.init(layers)), length=p.epochs)
-        return last, loss(layers, *whole), errors
-
-    cut = len(p.x) // p.batch * p.batch
-    body = tuple(a[:cut].reshape(-1, p.batch, a.shape[1]) for a in (p.x, p.d))
-    layers = list(zip(p.w, p.b, strict=True))
-    arguments = jax.device_put((layers, body, (p.x[cut:], p.d[cut:]), (p.x, p.d)))
-    return lambda: np.asarray(jax.block_until_ready(train(*arguments))[0][0][0])
 
 
 def curve_runs(hidden, seed):
@@ -154,7 +108,9 @@ def typed_function_rows():
 def measure():
     for sizes, batch, epochs, goal in [((2, 8, 8, 1), 10, 20, 4), ((64, 32, 10), 32, 10, 2)]:
         p, name = problem(sizes, batch, epochs), "Adam " + "-".join(map(str, sizes))
-        seconds, weights = race({"ours": our_adam(p), "optax": optax_adam(p)})
+        adam = nn.Adam(RATE, batch, "cross-entropy", "mean", shuffle=False)
+        runs = {"ours": with_ours(p, adam), "optax": with_jax(p, optax.adam(RATE))}
+        seconds, weights = race(runs)
         np.testing.assert_allclose(weights["ours"], weights["optax"], atol=1e-7)
         yield Row(name, 1000 * seconds["ours"], "ms")
         yield Row(f"{name}, JAX with optax", seconds["optax"] / seconds["ours"], "×", goal)
