@@ -45,6 +45,7 @@ WARM_UPS = (
     partial(_dynamics, "tanh", nn.Synchronous()),
     partial(_dynamics, "tanh", nn.ContinuousTime()),
     _states,
+    partial(nn.store, [_START], "storkey"),
     partial(_map, nn.Synchronous()),
     partial(_map, nn.ContinuousTime()),
 )

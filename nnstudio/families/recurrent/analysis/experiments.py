@@ -140,15 +140,17 @@ def _capacity(
     patterns = random_patterns(count, size, seed)
     listed, results = tuple(Pattern("", pixels) for pixels in patterns), []
     blank = RecurrentSetup(Network(np.zeros((size, size))), patterns[0])
+    # Storkey's rule favours the latest patterns, so the probes are spread over the list.
+    probes = patterns[np.linspace(0, count - 1, min(count, _PROBED)).round().astype(int)]
+    order = Sequential("shuffled")
     for storage in storages:
         setup = yield from quietly(storing(blank.replace(memory=Memory(listed, storage))))
         network, overlaps = setup.network, []
         if measure == "bit-error":
             results.append(np.mean(patterns * (patterns @ network.weights) < -1e-9))
             continue
-        # Storkey's rule favours the latest patterns, so the probes are spread over the list.
-        for pattern in patterns[np.linspace(0, count - 1, min(count, _PROBED)).round().astype(int)]:
-            found = yield from settling(network, pattern, Sequential("shuffled"), seed)
+        for pattern in probes:
+            found = yield from settling(network, pattern, order, seed)
             overlaps.append(found.state @ pattern / size)
         recalled = np.greater_equal(overlaps, _RECALLED)
         results.append(np.mean(overlaps if measure == "overlap" else recalled))

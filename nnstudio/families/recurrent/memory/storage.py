@@ -1,5 +1,6 @@
 """Storing patterns in a recurrent network's weights."""
 
+import math
 from collections.abc import Generator
 from functools import partial
 from typing import Any
@@ -13,11 +14,13 @@ from nnstudio.core.noise import NOISE, denoised
 from nnstudio.core.pixels import bipolar
 from nnstudio.core.work import finished, interruptibly
 from nnstudio.families.recurrent.memory.patterns import Storage, stacked
+from nnstudio.families.recurrent.memory.storage_kernels import correct_in_turn
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.setup import RecurrentSetup
 
 Errors = tuple[float, ...]
 _LONG_EIGH = 800  # patterns
+_BAND = 64  # rows that are worked on together, in the cache
 _LEARNT = 1e-7  # Widrow-Hoff stops at this mean squared error of a pixel
 
 
@@ -87,8 +90,9 @@ def _projection(patterns: Floats) -> Floats:
 
 def _unlinked(weights: Floats) -> Floats:
     """Rounding must not link neurons that the rule leaves apart."""
-    for row in weights:
-        row[np.abs(row) < NOISE] = 0
+    for first in range(0, len(weights), _BAND):
+        rows = weights[first : first + _BAND]
+        rows[np.abs(rows) < NOISE] = 0
     return weights
 
 
@@ -97,51 +101,49 @@ def _eigh(gram: Floats) -> Any:
     return interruptibly(call) if len(gram) > _LONG_EIGH else call()
 
 
-class _SymmetricSum:
-    """W = the sum over patterns of (x a' + a x'), less its diagonal.
+def _fields(states: Floats, patterns: Floats, partners: Floats) -> Floats:
+    """W x for each state, where W is the sum over patterns of (x a' + a x'), less its diagonal.
 
-    The incremental rules only ever add such terms, so a step costs P N and not N N.
+    The incremental rules only ever add such terms, so a pattern costs P N and not N N.
     """
+    diagonal = 2 * np.einsum("ki,ki->i", patterns, partners)
+    return (states @ partners.T) @ patterns + (states @ patterns.T) @ partners - states * diagonal
 
-    def __init__(self, patterns: Floats) -> None:
-        self.patterns = patterns
-        self.partners = np.zeros(patterns.shape)
-        self.diagonal = np.zeros(patterns.shape[1])
 
-    def add(self, k: int, partner: Floats) -> None:
-        self.partners[k] += partner
-        self.diagonal += 2 * self.patterns[k] * partner
+def _symmetric_sum(patterns: Floats, partners: Floats) -> Floats:
+    half = patterns.T @ partners
+    return half + half.T
 
-    def fields(self, states: Floats, count: int | None = None) -> Floats:
-        x, a = self.patterns[:count], self.partners[:count]
-        return (states @ a.T) @ x + (states @ x.T) @ a - states * self.diagonal
 
-    def weights(self) -> Floats:
-        half = self.patterns.T @ self.partners
-        return half + half.T
+def _corrections(patterns: Floats, misses: Floats, rate: float) -> Floats:
+    """Each pattern's partner a: `rate` times what the earlier partners have left of its miss."""
+    partners = misses.copy()
+    for first in range(0, len(patterns), _BAND):
+        x, a = patterns[first : first + _BAND].copy(), partners[first : first + _BAND]
+        if first:
+            a -= _fields(x, patterns[:first], partners[:first])
+        correct_in_turn(x, a, rate, np.zeros(x.shape[1]))
+    return partners
 
 
 def _storkey(patterns: Floats) -> Floats:
     """dw_ij = (x_i x_j - x_i h_ji - h_ij x_j) / N, where h_ij = u_i - w_ij x_j."""
-    size = patterns.shape[1]
-    total, scale = _SymmetricSum(patterns), 1.0
-    for k, x in enumerate(patterns):
-        u = scale * total.fields(x, k)
-        scale *= 1 + 2 / size  # the two w_ij terms multiply every earlier weight alike
-        if scale > 1e80:
-            raise InputError("Storkey's rule overflows with so many patterns for so few neurons.")
-        total.add(k, (x / 2 - u) / size / scale)
-    return _unlinked(scale * total.weights())
+    count, size = patterns.shape
+    growth = 1 + 2 / size  # the two w_ij terms multiply every earlier weight alike
+    if count * math.log10(growth) > 80:
+        raise InputError("Storkey's rule overflows with so many patterns for so few neurons.")
+    scales = growth ** np.arange(count)
+    partners = _corrections(patterns, patterns / 2 / scales[:, None], 1 / size / growth)
+    return _unlinked(growth**count * _symmetric_sum(patterns, partners))
 
 
 def _widrow_hoff(patterns: Floats, epochs: int) -> Generator[Errors, None, tuple[Floats, Errors]]:
     """dw_ij = rate x_j (x_i - u_i), pattern by pattern, averaged with its mirror."""
-    rate = 1 / patterns.shape[1]
-    total = _SymmetricSum(patterns)
+    rate, partners, misses = 1 / patterns.shape[1], np.zeros(patterns.shape), patterns
     errors = [patterns.size / 2]
     while len(errors) <= epochs and errors[-1] > _LEARNT * patterns.size:
-        for k, x in enumerate(patterns):
-            total.add(k, rate * (x - total.fields(x)) / 2)
-        errors.append(float(((patterns - total.fields(patterns)) ** 2).sum() / 2))
+        partners += _corrections(patterns, misses, rate / 2)
+        misses = patterns - _fields(patterns, patterns, partners)
+        errors.append(float(np.vdot(misses, misses) / 2))
         yield tuple(errors)
-    return _unlinked(total.weights()), tuple(errors)
+    return _unlinked(_symmetric_sum(patterns, partners)), tuple(errors)
