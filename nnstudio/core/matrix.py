@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.core.arrays import Floats, aligned_copy, checked_array, frozen
+from nnstudio.core.arrays import Floats, Integers, aligned_copy, checked_array, frozen
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message
 
 _COPY_UP_TO = 128  # neurons: below this a copy is cheaper than a patch
 _LONGEST_PATCH = 4096
 _TILE = 128
+_SPARSE = 16  # a neuron that feeds at most one in so many has few links
+NO_LINKS: Integers = frozen(np.empty((0, 0), np.int64))
 
 
 class Matrix:
@@ -137,6 +139,23 @@ class Matrix:
                     i, j = np.argwhere(differs)[0]
                     return top + int(i), left + int(j)
         return None
+
+    @cached_property
+    def sparse_links(self) -> Integers:
+        """Row j lists the neurons that j feeds, and is filled up with one that it does not.
+
+        It is NO_LINKS unless all have few links, as in a lattice.
+        """
+        outgoing, most, fed = self.transposed(), len(self) // _SPARSE, []
+        for weights in outgoing:
+            fed.append(np.flatnonzero(weights != 0))
+            if len(fed[-1]) > most:
+                return NO_LINKS
+        links = np.empty((len(self), max(map(len, fed))), np.int64)
+        for row, weights, neurons in zip(links, outgoing, fed, strict=True):
+            row[:] = np.argmax(weights[: most + 1] == 0)
+            row[: len(neurons)] = neurons
+        return frozen(links)
 
     @cached_property
     def row_sums(self) -> Floats:

@@ -5,7 +5,7 @@ import math
 from nnstudio.core.activations import ARCTAN, LEVELS, LOGISTIC, RELU, SATURATING, SIN, TANH
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.decorators import inlined, kernel
-from nnstudio.jit.elementary_kernels import logistic, sech2, tanh
+from nnstudio.jit.elementary_kernels import logistic, logistic_all, sech2, tanh, tanh_all
 
 
 @inlined
@@ -74,12 +74,10 @@ def firing_probability(z: float) -> float:
 @kernel
 def activate_all(code: int, gain: float, fields: Floats, outputs: Floats) -> None:
     """outputs = f(gain * fields), for flat arrays."""
-    if code == TANH:  # a loop with no choice inside it vectorises
-        for i in range(len(fields)):
-            outputs[i] = tanh(gain * fields[i])
+    if code == TANH:
+        tanh_all(gain, fields, outputs)
     elif code == LOGISTIC:
-        for i in range(len(fields)):
-            outputs[i] = logistic(gain * fields[i])
+        logistic_all(gain, fields, outputs)
     else:
         for i in range(len(fields)):
             outputs[i] = activate(code, gain * fields[i])

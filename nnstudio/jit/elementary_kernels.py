@@ -8,10 +8,12 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
+from nnstudio.core.arrays import Floats
 from nnstudio.jit.decorators import inlined
-from nnstudio.jit.vectors import Vector
+from nnstudio.jit.vectors import LANES, WIDTH, Vector, array_of
 
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
@@ -37,9 +39,14 @@ def _split_exp(z: Vector) -> tuple[Vector, Vector]:
     return scale, r + r2 * (low + r4 * (middle + r4 * high))
 
 
-def _exp(z: Vector) -> Vector:
-    scale, rest = _split_exp(z)
+def _decay(z: Vector) -> Vector:
+    scale, rest = _split_exp(-1 * abs(z))
     return scale + scale * rest
+
+
+def _logistic(z: Vector) -> Vector:
+    e = _decay(z)
+    return z.choose(1.0, e) / (1 + e)
 
 
 def _tanh(z: Vector) -> Vector:
@@ -74,14 +81,36 @@ def _of_one_number(formula: Callable[[Vector], Vector]) -> Callable[[float], flo
     return function
 
 
-_scalar_exp = _of_one_number(_exp)
-_scalar_tanh = _of_one_number(_tanh)
+def _of_array(formula: Callable[[Vector], Vector]) -> Callable[[float, Floats, Floats], None]:
+    """y = formula(g u), WIDTH at a time. One vector alone would wait for each step's result."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        u, y = (array_of(context, builder, signature.args[k], arguments[k]) for k in (1, 2))
+        whole = u.nitems.type
+        first = whole(0)
+        for width in (WIDTH, LANES, 1):
+            end = builder.and_(u.nitems, whole(-width))
+            with cgutils.for_range_slice(builder, first, end, whole(width)) as (at, _):
+                z = Vector.load(builder, builder.gep(u.data, [at]), width)
+                gain = Vector.broadcast(builder, arguments[0], width)
+                formula(gain * z).store(builder.gep(y.data, [at]))
+            first = end
+
+    @intrinsic
+    def function(_context: Any, _gain: Any, u: Any, y: Any) -> Any:
+        return types.void(types.float64, u, y), emit
+
+    return function
+
+
+_scalar_decay, _scalar_tanh, _scalar_logistic = map(_of_one_number, (_decay, _tanh, _logistic))
+decay_all, tanh_all, logistic_all = map(_of_array, (_decay, _tanh, _logistic))
 
 
 @inlined
 def decay(z: float) -> float:
     """exp(-|z|)."""
-    return _scalar_exp(-abs(z))
+    return _scalar_decay(z)
 
 
 @inlined
@@ -98,5 +127,4 @@ def sech2(z: float) -> float:
 
 @inlined
 def logistic(z: float) -> float:
-    e = decay(z)
-    return (1.0 if z >= 0 else e) / (1 + e)
+    return _scalar_logistic(z)

@@ -12,6 +12,7 @@ from numba.core import cgutils
 
 AVX512 = not config.CPU_NAME and bool(binding.get_host_cpu_features().get("avx512f"))
 LANES = 8 if AVX512 else 4  # the numbers in one of the processor's registers
+WIDTH = 4 * LANES  # numbers whose long formulas are interleaved; more would not fit the registers
 
 _REAL, _BITS, _INDEX = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
 
@@ -35,6 +36,8 @@ class Vector:
 
     @classmethod
     def broadcast(cls, builder: Any, number: Any, width: int) -> "Vector":
+        if width == 1:
+            return cls(builder, number)
         first = builder.insert_element(_type(_REAL, width)(None), number, _INDEX(0))
         return cls(builder, builder.shuffle_vector(first, first, _type(_INDEX, width)(None)))
 
@@ -89,6 +92,11 @@ class Vector:
         """NaN stays NaN."""
         below = self.builder.fcmp_ordered("<", self.value, self._operand(limit))
         return Vector(self.builder, self.builder.select(below, self._operand(limit), self.value))
+
+    def choose(self, if_not_negative: float, otherwise: "Vector") -> "Vector":
+        holds = self.builder.fcmp_ordered(">=", self.value, self._operand(0))
+        chosen = self.builder.select(holds, self._operand(if_not_negative), otherwise.value)
+        return Vector(self.builder, chosen)
 
     def low_bits_as_exponent(self) -> "Vector":
         """2**k, for the whole number k that the lowest bits of each lane hold."""

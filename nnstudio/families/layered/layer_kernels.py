@@ -16,7 +16,7 @@ from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.families.layered.product_kernels import product
 from nnstudio.jit.activation_kernels import activate_all, firing_probability, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
-from nnstudio.jit.elementary_kernels import decay
+from nnstudio.jit.elementary_kernels import decay_all
 from nnstudio.jit.random_kernels import draw_group, uniform
 
 Records = Any
@@ -115,9 +115,8 @@ def _softmax(gain: float, u: Floats, y: Floats, size: int, width: int) -> None:
         for j in range(size):
             largest = max(largest, fields[j])
         for j in range(size):
-            outputs[j] = gain * (fields[j] - largest)
-    for k in range(len(y)):
-        y[k] = decay(y[k])
+            outputs[j] = fields[j] - largest
+    decay_all(gain, y, y)
     for at in range(0, len(u), width):
         outputs, total = y[at:], 0.0
         for j in range(size):

@@ -83,13 +83,15 @@ class DiscreteRun:
 
     def ticks_in_a_slice(self) -> int:
         """About two milliseconds of them."""
-        cost = len(self.schedule.members) * (self.network.size + 100) / self.ticks_per_sweep
+        links = self.net.links.shape[1] if len(self.net.links) else self.network.size
+        cost = len(self.schedule.members) * (links + 100) / self.ticks_per_sweep
         return max(1, int(4e6 / cost))
 
     def record_some(self, ticks: Integers, slices: int = 1) -> tuple[Floats, Floats]:
         """`record`, for as many of the ticks as so many slices of work reach."""
-        most = slices * self.ticks_in_a_slice()
-        reached = ticks[: 1 + slices * 4_000_000 // self.network.size**2]
+        most, size = slices * self.ticks_in_a_slice(), self.network.size
+        record_cost = size * (min(size, 100) if self.net.tracked else size)
+        reached = ticks[: 1 + slices * 4_000_000 // record_cost]
         if reached[-1] > self.tick + most:
             reached = reached[: np.searchsorted(reached, self.tick + most, "right")]
         if not len(reached):

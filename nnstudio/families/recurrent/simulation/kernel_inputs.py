@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
+from nnstudio.core.matrix import NO_LINKS
 from nnstudio.core.parameters import group_size
 from nnstudio.families.recurrent.dynamics import (
     Annealing,
@@ -27,6 +28,7 @@ _TIES = {"down": -1, "keep": 0, "up": 1}
 class NetworkArrays(NamedTuple):
     weights: Floats
     outgoing: Floats  # row j holds the weights from neuron j; read only where fields are tracked
+    links: Integers  # `Matrix.sparse_links`, likewise
     bias: Floats
     tau: Floats
     slack: Floats  # a field this near to a boundary is a tie; read only where tracked
@@ -55,6 +57,7 @@ def network_arrays(network: Network, dynamics: Dynamics | None = None) -> Networ
     return NetworkArrays(
         weights=weights,
         outgoing=matrix.transposed() if tracked else weights,
+        links=matrix.sparse_links if tracked else NO_LINKS,
         bias=network.bias,
         tau=network.tau,
         slack=network.tie_slack if tracked else network.tau,

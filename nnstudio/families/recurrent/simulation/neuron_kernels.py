@@ -51,8 +51,13 @@ def all_fields(net: NetworkArrays, x: Floats, u: Floats) -> None:
 @lean_inlined
 def update_fields(net: NetworkArrays, i: int, change: float, u: Floats) -> None:
     """Update every field for a change of neuron i."""
-    for j in range(len(u)):
-        u[j] += net.outgoing[i, j] * change
+    if len(net.links):
+        for k in range(net.links.shape[1]):
+            j = np.uint64(net.links[i, k])
+            u[j] += net.outgoing[i, j] * change
+    else:
+        for every in range(len(u)):
+            u[every] += net.outgoing[i, every] * change
 
 
 @lean_kernel

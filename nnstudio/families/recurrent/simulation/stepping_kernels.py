@@ -109,17 +109,18 @@ def _choose(
     elif place == 0:
         draw_group(run.order, size, schedule.key, draws)
         draws += size
-    run.active[0] = run.order[place]
+    run.active[0] = run.order[np.uint64(place)]
     return 1, draws
 
 
 @lean_inlined
-def _fires(z: float, draw: float) -> bool:
-    """Whether P(z) > draw. A table settles all but one case in 256 with no exponential."""
-    part = np.uint64(draw * _PARTS)
-    if abs(z - _FIELD_AT_PART[part, 0]) > _FIELD_AT_PART[part, 1]:
-        return z > _FIELD_AT_PART[part, 0]
-    return firing_probability(z) > draw
+def _drawn_output(z: float, draw: float) -> float:
+    """+1 if P(z) > draw, else -1. A table settles all but one case in 256 with no exponential."""
+    part = np.uint64(int(draw * _PARTS))
+    excess = z - _FIELD_AT_PART[part, 0]
+    if abs(excess) > _FIELD_AT_PART[part, 1]:
+        return math.copysign(1.0, excess)  # a branch here would be mispredicted half the time
+    return 1.0 if firing_probability(z) > draw else -1.0
 
 
 @lean_inlined
@@ -128,7 +129,7 @@ def _decide(net: NetworkArrays, run: RunArrays, k: int, gain: float, draw: float
     i: Any = np.uint64(run.active[k])
     if net.code == STOCHASTIC:
         run.draw[k] = draw
-        run.new[k] = 1.0 if _fires(gain * run.u[i], draw) else -1.0
+        run.new[k] = _drawn_output(gain * run.u[i], draw)
     else:
         run.new[k] = respond(net, i, run.x, run.u)
     run.old[k], run.field[k] = run.x[i], run.u[i]
@@ -184,6 +185,8 @@ def advance(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: int) 
     """Take `ticks` ticks. Gives the largest change of any output."""
     # The compiler strips each copy of the loop down to what its condition allows.
     if net.code == STOCHASTIC and schedule.kind == BLOCKS and net.tracked:
+        return _take_ticks(net, schedule, run, ticks)
+    if net.code == STOCHASTIC and schedule.kind == SHUFFLED and net.tracked:
         return _take_ticks(net, schedule, run, ticks)
     if net.code == SIGN and schedule.kind == SHUFFLED and net.tracked:
         return _take_ticks(net, schedule, run, ticks)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nnstudio.core.activations import LOGISTIC, TANH
-from nnstudio.families.recurrent.simulation.stepping_kernels import _fires
+from nnstudio.families.recurrent.simulation.stepping_kernels import _drawn_output
 from nnstudio.jit import elementary_kernels as elementary
 from nnstudio.jit.activation_kernels import activate_all, firing_probability
 
@@ -28,4 +28,4 @@ def test_the_firing_table_decides_as_the_formula_does():
     draws = rng.uniform(0, 1, 3000)
     near = np.arctanh(2 * draws - 1) + rng.normal(size=3000) * 10 ** rng.uniform(-9, 1, 3000)
     for z, draw in [*zip(near, draws, strict=True), (1e50, 0.9999), (-1e50, 0.0001)]:
-        assert _fires(z, draw) == (firing_probability(z) > draw)
+        assert _drawn_output(z, draw) == (1 if firing_probability(z) > draw else -1)
