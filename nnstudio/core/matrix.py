@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnstudio.core.arrays import Floats, Integers, aligned_copy, checked_array, frozen
+from nnstudio.core.arrays import Floats, aligned_copy, checked_array, frozen
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message
 
@@ -16,7 +16,8 @@ _COPY_UP_TO = 128  # neurons: below this a copy is cheaper than a patch
 _LONGEST_PATCH = 4096
 _TILE = 128
 _SPARSE = 16  # a neuron that feeds at most one in so many has few links
-NO_LINKS: Integers = frozen(np.empty((0, 0), np.int64))
+LINK = np.dtype([("neuron", np.uint64), ("weight", np.float64)])
+NO_LINKS = frozen(np.empty((0, 0), LINK))
 
 
 class Matrix:
@@ -141,20 +142,20 @@ class Matrix:
         return None
 
     @cached_property
-    def sparse_links(self) -> Integers:
-        """Row j lists the neurons that j feeds, and is filled up with one that it does not.
+    def sparse_links(self) -> np.ndarray:
+        """Row j has a LINK to each neuron that j feeds, and is filled up with links of no weight.
 
-        It is NO_LINKS unless all have few links, as in a lattice.
+        It is NO_LINKS unless all neurons have few links, as in a lattice.
         """
-        outgoing, most, fed = self.transposed(), len(self) // _SPARSE, []
+        outgoing, fed = self.transposed(), []
         for weights in outgoing:
             fed.append(np.flatnonzero(weights != 0))
-            if len(fed[-1]) > most:
+            if len(fed[-1]) * _SPARSE > len(self):
                 return NO_LINKS
-        links = np.empty((len(self), max(map(len, fed))), np.int64)
-        for row, weights, neurons in zip(links, outgoing, fed, strict=True):
-            row[:] = np.argmax(weights[: most + 1] == 0)
-            row[: len(neurons)] = neurons
+        links = np.zeros((len(self), max(map(len, fed))), LINK)
+        for j, neurons in enumerate(fed):
+            links["neuron"][j, : len(neurons)] = neurons
+            links["weight"][j, : len(neurons)] = outgoing[j, neurons]
         return frozen(links)
 
     @cached_property

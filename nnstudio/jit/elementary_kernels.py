@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.decorators import inlined
-from nnstudio.jit.vectors import LANES, WIDTH, Vector, array_of
+from nnstudio.jit.vectors import LANES, Vector, array_of
 
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
@@ -82,13 +82,13 @@ def _of_one_number(formula: Callable[[Vector], Vector]) -> Callable[[float], flo
 
 
 def _of_array(formula: Callable[[Vector], Vector]) -> Callable[[float, Floats, Floats], None]:
-    """y = formula(g u), WIDTH at a time. One vector alone would wait for each step's result."""
+    """y = formula(g u), two vectors at a time: one alone would wait for each step's result."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         u, y = (array_of(context, builder, signature.args[k], arguments[k]) for k in (1, 2))
         whole = u.nitems.type
         first = whole(0)
-        for width in (WIDTH, LANES, 1):
+        for width in (2 * LANES, LANES, 1):
             end = builder.and_(u.nitems, whole(-width))
             with cgutils.for_range_slice(builder, first, end, whole(width)) as (at, _):
                 z = Vector.load(builder, builder.gep(u.data, [at]), width)

@@ -12,7 +12,6 @@ from numba.core import cgutils
 
 AVX512 = not config.CPU_NAME and bool(binding.get_host_cpu_features().get("avx512f"))
 LANES = 8 if AVX512 else 4  # the numbers in one of the processor's registers
-WIDTH = 4 * LANES  # numbers whose long formulas are interleaved; more would not fit the registers
 
 _REAL, _BITS, _INDEX = ir.DoubleType(), ir.IntType(64), ir.IntType(32)
 
@@ -94,6 +93,7 @@ class Vector:
         return Vector(self.builder, self.builder.select(below, self._operand(limit), self.value))
 
     def choose(self, if_not_negative: float, otherwise: "Vector") -> "Vector":
+        """By each lane's sign. NaN takes `otherwise`."""
         holds = self.builder.fcmp_ordered(">=", self.value, self._operand(0))
         chosen = self.builder.select(holds, self._operand(if_not_negative), otherwise.value)
         return Vector(self.builder, chosen)

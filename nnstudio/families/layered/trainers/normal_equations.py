@@ -21,15 +21,21 @@ def adding_products(matrix: Floats, jacobian: Floats) -> Work[None]:
         yield
 
 
+def _solved(matrix: Floats, right: Floats) -> Floats:
+    try:
+        return np.linalg.solve(matrix, right)
+    except np.linalg.LinAlgError:
+        return np.full(right.shape, np.nan)
+
+
 def solving(matrix: Floats, right: Floats) -> Work[Floats]:
     """By block elimination, for a positive definite matrix. A singular one gives NaN."""
+    if len(matrix) <= _AT_ONCE:
+        return _solved(matrix, right)
     bands, matrix, x = _bands(len(matrix)), matrix.copy(), right.copy()
     for done, (band, end) in enumerate(bands, 1):
         below = matrix[end:, band].copy()
-        try:
-            solved = np.linalg.solve(matrix[band, band], np.column_stack([x[band], below.T]))
-        except np.linalg.LinAlgError:
-            return np.full(len(x), np.nan)
+        solved = _solved(matrix[band, band], np.column_stack([x[band], below.T]))
         x[band], matrix[end:, band] = solved[:, 0], solved[:, 1:].T
         x[end:] -= below @ x[band]
         for later, reach in bands[done:]:

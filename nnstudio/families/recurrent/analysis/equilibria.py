@@ -12,7 +12,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.noise import denoised
 from nnstudio.core.work import Work, finished
-from nnstudio.families.recurrent.analysis.lane_kernels import linearised
+from nnstudio.families.recurrent.analysis.lane_kernels import WIDTH, linearised
 from nnstudio.families.recurrent.dynamics import (
     Blocks,
     ContinuousTime,
@@ -22,7 +22,6 @@ from nnstudio.families.recurrent.dynamics import (
     fixed_blocks,
 )
 from nnstudio.families.recurrent.network import Network
-from nnstudio.jit.vectors import WIDTH
 
 MAX_EQUILIBRIUM_NEURONS = 32
 _GUESSES, _ITERATIONS = 600, 80

@@ -28,10 +28,9 @@ from nnstudio.families.recurrent.dynamics import (
     check_dynamics,
     equal_blocks,
 )
-from nnstudio.families.recurrent.memory.patterns import RULES, Memory, Pattern, Storage
-from nnstudio.families.recurrent.memory.storage import storing
+from nnstudio.families.recurrent.memory.patterns import RULES, Storage
+from nnstudio.families.recurrent.memory.storage import remembering
 from nnstudio.families.recurrent.network import Network
-from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
 from nnstudio.families.recurrent.simulation.settling import settling
 from nnstudio.runtime.experiments import Experiment, Theory, each_checked, theory_curve
@@ -138,14 +137,11 @@ def _capacity(
     size: int, storages: list[Storage], measure: str, count: int, seed: int
 ) -> Work[list[float]]:
     patterns = random_patterns(count, size, seed)
-    listed, results = tuple(Pattern("", pixels) for pixels in patterns), []
-    blank = RecurrentSetup(Network(np.zeros((size, size))), patterns[0])
     # Storkey's rule favours the latest patterns, so the probes are spread over the list.
     probes = patterns[np.linspace(0, count - 1, min(count, _PROBED)).round().astype(int)]
-    order = Sequential("shuffled")
+    order, results = Sequential("shuffled"), []
     for storage in storages:
-        setup = yield from quietly(storing(blank.replace(memory=Memory(listed, storage))))
-        network, overlaps = setup.network, []
+        network, overlaps = (yield from quietly(remembering(patterns, storage))), []
         if measure == "bit-error":
             results.append(np.mean(patterns * (patterns @ network.weights) < -1e-9))
             continue

@@ -2,7 +2,6 @@
 
 The two hottest formulas are spelt out in vectors of WIDTH lanes. The compiler would neither keep
 a sum in registers nor interleave several tanh, and a map would take twice as long.
-A row needs room for a multiple of WIDTH.
 """
 
 from typing import Any
@@ -16,7 +15,9 @@ from nnstudio.core.arrays import Floats
 from nnstudio.jit.activation_kernels import activate, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 from nnstudio.jit.elementary_kernels import tanh_and_slope
-from nnstudio.jit.vectors import WIDTH, Sum, Vector, array_of
+from nnstudio.jit.vectors import LANES, Sum, Vector, array_of
+
+WIDTH = 4 * LANES  # more would not fit the registers. A row needs room for a multiple of it
 
 
 def _lanes_from(context: Any, builder: Any, signature: Any, arguments: Any) -> list[Any]:

@@ -28,7 +28,14 @@ def store(
     patterns: ArrayLike, rule: str = "projection", *, scaled: bool = True, activation: str = "sign"
 ) -> Network:
     """A network that remembers the patterns, given one a row as -1/+1 or 0/1."""
-    weights, _ = finished(_weights(bipolar(patterns), Storage(rule, scaled)))
+    return finished(remembering(bipolar(patterns), Storage(rule, scaled), activation))
+
+
+def remembering(
+    patterns: Floats, storage: Storage, activation: str = "sign"
+) -> Generator[Errors, None, Network]:
+    """`store`, an epoch at a time, for patterns that are known to be -1/+1."""
+    weights, _ = yield from _weights(patterns, storage)
     return _holding(Network([[0]], activation=activation), weights)
 
 
@@ -119,7 +126,8 @@ def _corrections(patterns: Floats, misses: Floats, rate: float) -> Floats:
     """Each pattern's partner a: `rate` times what the earlier partners have left of its miss."""
     partners = misses.copy()
     for first in range(0, len(patterns), _BAND):
-        x, a = patterns[first : first + _BAND].copy(), partners[first : first + _BAND]
+        band = slice(first, first + _BAND)
+        x, a = patterns[band].copy(), partners[band]  # the kernel is compiled for writable rows
         if first:
             a -= _fields(x, patterns[:first], partners[:first])
         correct_in_turn(x, a, rate, np.zeros(x.shape[1]))

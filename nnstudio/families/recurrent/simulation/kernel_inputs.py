@@ -28,7 +28,7 @@ _TIES = {"down": -1, "keep": 0, "up": 1}
 class NetworkArrays(NamedTuple):
     weights: Floats
     outgoing: Floats  # row j holds the weights from neuron j; read only where fields are tracked
-    links: Integers  # `Matrix.sparse_links`, likewise
+    links: np.ndarray  # `Matrix.sparse_links`, likewise
     bias: Floats
     tau: Floats
     slack: Floats  # a field this near to a boundary is a tie; read only where tracked

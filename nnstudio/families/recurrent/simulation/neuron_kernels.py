@@ -53,11 +53,11 @@ def update_fields(net: NetworkArrays, i: int, change: float, u: Floats) -> None:
     """Update every field for a change of neuron i."""
     if len(net.links):
         for k in range(net.links.shape[1]):
-            j = np.uint64(net.links[i, k])
-            u[j] += net.outgoing[i, j] * change
+            link = net.links[i, k]
+            u[link.neuron] += link.weight * change
     else:
-        for every in range(len(u)):
-            u[every] += net.outgoing[i, every] * change
+        for j in range(len(u)):
+            u[j] += net.outgoing[i, j] * change
 
 
 @lean_kernel

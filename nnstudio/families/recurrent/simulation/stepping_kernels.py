@@ -124,23 +124,22 @@ def _drawn_output(z: float, draw: float) -> float:
 
 
 @lean_inlined
-def _decide(net: NetworkArrays, run: RunArrays, k: int, gain: float, draw: float) -> None:
-    """Work out the new output of the tick's neuron k."""
+def _decide(net: NetworkArrays, run: RunArrays, k: int, gain: float, draw: float) -> float:
+    """Work out the new output of the tick's neuron k. Gives its change."""
     i: Any = np.uint64(run.active[k])
+    old = run.x[i]
     if net.code == STOCHASTIC:
+        new = _drawn_output(gain * run.u[i], draw)
         run.draw[k] = draw
-        run.new[k] = _drawn_output(gain * run.u[i], draw)
     else:
-        run.new[k] = respond(net, i, run.x, run.u)
-    run.old[k], run.field[k] = run.x[i], run.u[i]
+        new = respond(net, i, run.x, run.u)
+    run.old[k], run.new[k], run.field[k] = old, new, run.u[i]
+    return new - old
 
 
 @lean_inlined
-def _commit(net: NetworkArrays, run: RunArrays, k: int, tick: int, largest: float) -> float:
-    """Give the tick's neuron k its new output. Gives the largest change so far."""
-    change = run.new[k] - run.old[k]
-    if change == 0:
-        return largest
+def _commit(net: NetworkArrays, run: RunArrays, k: int, change: float, tick: int) -> None:
+    """Give the tick's neuron k its new output."""
     i: Any = np.uint64(run.active[k])
     run.x[i] = run.new[k]
     run.counts[LAST_CHANGE] = tick + 1
@@ -149,7 +148,6 @@ def _commit(net: NetworkArrays, run: RunArrays, k: int, tick: int, largest: floa
         run.counts[CHANGES] += 1
         if run.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0:
             all_fields(net, run.x, run.u)
-    return max(largest, abs(change))
 
 
 @lean_inlined
@@ -159,20 +157,24 @@ def _take_ticks(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: i
     only: Any = np.int64(0)  # a literal would have its callees compiled a second time
     draw = uniform(schedule.key, draws)
     for tick in range(counts[TICK], counts[TICK] + ticks):
-        count, draws = _choose(net, schedule, run, place, draws)
+        count, used = _choose(net, schedule, run, place, draws)
         gain = gain_at(net, schedule, tick)
-        if schedule.kind >= GROUP:  # choosing may have used numbers
-            draw = uniform(schedule.key, draws)
+        if used != draws:
+            draws, draw = used, uniform(schedule.key, used)
         if count == 1:  # the loops would cost as much as the neuron
-            _decide(net, run, only, gain, draw)
+            change = _decide(net, run, only, gain, draw)
             draw = uniform(schedule.key, draws + 1)  # ready before a mispredicted flip needs it
-            largest = _commit(net, run, only, tick, largest)
+            if change != 0:
+                _commit(net, run, only, change, tick)
+                largest = max(largest, abs(change))
         else:
             for k in range(count):
                 _decide(net, run, k, gain, draw)
                 draw = uniform(schedule.key, draws + k + 1)
             for k in range(count):
-                largest = _commit(net, run, k, tick, largest)
+                if (change := run.new[k] - run.old[k]) != 0:
+                    _commit(net, run, k, change, tick)
+                    largest = max(largest, abs(change))
         draws += count if net.code == STOCHASTIC else 0
         place = place + 1 if place + 2 < len(schedule.offsets) else 0
     counts[TICK] += ticks
