@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.messages import Message
 from nnstudio.families.layered.diagnosis.data_traits import (
     ENOUGH_TO_TELL,
     OUTLIERS,
     PASS_BUDGET,
     DataTraits,
 )
+from nnstudio.families.layered.diagnosis.measurements import trend
 from nnstudio.families.layered.history import RECENT_EPOCHS
-from nnstudio.families.layered.measurements import trend
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.objective import Learner, Objective
 from nnstudio.families.layered.task import TrainingTask
@@ -66,10 +67,17 @@ class Case:
         return self.fall * first / max(first + self.traits.least_error, 1e-300)
 
     @cached_property
-    def wanders(self) -> bool:
+    def fluctuates(self) -> bool:
         """Whether sampling moves E so far that it is near a minimum only by chance."""
         low, high = np.quantile(self.window + self.traits.least_error, (0.1, 0.9))
         return not self.task.is_exact and bool(high > 1.25 * low)
+
+    @property
+    def overflow_words(self) -> Message:
+        return Message(
+            "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
+            epoch=self.overflow,
+        )
 
     @property
     def has_come_to_rest(self) -> bool:
