@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 import nnstudio as nn
+from nnstudio.core.work import finished
+from nnstudio.families.recurrent.memory.patterns import Storage
+from nnstudio.families.recurrent.memory.storage import remembering
 
 PATTERNS = np.random.default_rng(0).choice([-1.0, 1.0], (5, 20))
 OFF_DIAGONAL = 1 - np.eye(20)
@@ -34,6 +37,20 @@ def test_storkey_follows_its_definition():
             new[i, j] += (x[i] * x[j] - x[i] * h_ji - h_ij * x[j]) / 20
         w = new
     assert nn.store(PATTERNS, "storkey").weights == pytest.approx(w)
+
+
+def test_the_incremental_rules_follow_their_definitions_over_many_patterns():
+    patterns, links = np.random.default_rng(1).choice([-1.0, 1.0], (150, 60)), 1 - np.eye(60)
+    storkey, widrow_hoff = np.zeros((2, 60, 60))
+    for x in patterns:
+        h = (storkey @ x)[:, None] - storkey * x
+        storkey += links * (np.outer(x, x) - x[:, None] * h.T - h * x) / 60
+    for x in [*patterns] * 3:
+        change = np.outer(x - widrow_hoff @ x, x) / 60
+        widrow_hoff += links * (change + change.T) / 2
+    assert nn.store(patterns, "storkey").weights == pytest.approx(storkey)
+    learnt = finished(remembering(patterns, Storage("widrow-hoff", epochs=3)))
+    assert learnt.weights == pytest.approx(widrow_hoff)
 
 
 def test_widrow_hoff_learns_fields_equal_to_the_patterns():

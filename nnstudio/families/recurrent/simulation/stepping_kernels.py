@@ -172,7 +172,8 @@ def _take_ticks(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: i
                 _decide(net, run, k, gain, draw)
                 draw = uniform(schedule.key, draws + k + 1)
             for k in range(count):
-                if (change := run.new[k] - run.old[k]) != 0:
+                change = run.new[k] - run.old[k]
+                if change != 0:
                     _commit(net, run, k, change, tick)
                     largest = max(largest, abs(change))
         draws += count if net.code == STOCHASTIC else 0
