@@ -23,7 +23,7 @@ def adding_products(matrix: Floats, jacobian: Floats) -> Work[None]:
 
 def _solved(matrix: Floats, right: Floats) -> Floats:
     try:
-        return np.linalg.solve(matrix, right)
+        return np.asarray(np.linalg.solve(matrix, right), np.float64)
     except np.linalg.LinAlgError:
         return np.full(right.shape, np.nan)
 
