@@ -298,8 +298,8 @@ def test_experiments_give_up_the_choices_that_do_not_suit_another_task(user):
         ),
         (
             project_of(THREE.replace(activation="levels"), [0, 0, 1], nn.Parallel(share=0.6)),
-            "filmstrip compare attractors transitions state-graph bifurcation regime-map spectrum twins "
-            "experiments",
+            "filmstrip compare attractors transitions state-graph bifurcation regime-map spectrum "
+            "twins experiments",
         ),
     ],
     ids=["one neuron", "no links", "levels"],

@@ -55,7 +55,7 @@ def save(user, path):
 
 
 def reopen(user, path):
-    user.open(nn.Project())
+    user.open(nn.Project(nn.RecurrentSetup.empty()))
     user.press("Ctrl+O")
     pick(user, path)
     user.settle()

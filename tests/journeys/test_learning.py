@@ -236,7 +236,7 @@ ALWAYS = "layers weights data worked-step error-surface error scores gradients"
         (
             replace_at(built_in("digits"), "stop.epochs", 1),
             "regions fitted-curve outputs confusion ask operating-points race "
-            "pictures flipped-pixels",
+            "pictures flipped-pixels components",
         ),
         (
             replace_at(built_in("three-blobs", "widrow-hoff"), "trainer.share", 0.5),
@@ -244,7 +244,7 @@ ALWAYS = "layers weights data worked-step error-surface error scores gradients"
         ),
         (
             replace_at(built_in("sunspots"), "trainer", nn.DynamicRule(5, None, "recurrent")),
-            "forecast response epochs",
+            "forecast response epochs ask",
         ),
     ],
 )

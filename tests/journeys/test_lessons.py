@@ -192,7 +192,7 @@ def test_the_gallery_is_worked_by_keyboard(user):
     gallery = shown(user, Gallery)
     QTest.keyClick(gallery.focusWidget(), Qt.Key.Key_Tab)
     QTest.keyClick(gallery.focusWidget(), Qt.Key.Key_Return)
-    assert user.project.lesson.built_in == "two-cycles"
+    assert user.project.lesson.built_in == "by-hand"  # the second, after the tour
 
 
 def test_an_open_lesson_follows_the_language(user):
@@ -204,7 +204,7 @@ def test_an_open_lesson_follows_the_language(user):
     use_catalogue(Shouting())
     try:
         user.window.rebuild()
-        assert "A FIELD OF EXACTLY ZERO" in text(user) and not user.studio.document.modified
+        assert "A WEIGHTED SUM OF EXACTLY ZERO" in text(user) and not user.studio.document.modified
     finally:
         use_catalogue(gettext.NullTranslations())
 

@@ -102,6 +102,19 @@ def check(function):
     return function
 
 
+@check
+def tour(letter, weight, xor, _choice):
+    pixels = letter.setup.memory.patterns[1].pixels
+    assert (letter.setup.start != pixels).mean() == 1 / 4
+    assert (
+        nn.settle(letter.setup.network, letter.setup.start, nn.Sequential()).state == pixels
+    ).all()
+    for link in (1, -0.5):
+        network = weight.setup.network.replace(weights=[[0, link], [link, 0]])
+        assert nn.settle(network, weight.setup.start, nn.Sequential()).state[1] * link > 0
+    assert nn.train_setup(xor.setup).fit.diagnosis == "solved"
+
+
 def signs(state):
     return "(" + ", ".join(f"{x:+.0f}" for x in state) + ")"
 

@@ -113,7 +113,7 @@ def put_in_tab_order(root: QWidget, place: QWidget) -> None:
     """Qt puts controls that are made late at the end. Move these to where `place` stands."""
     earlier = place
     while earlier.focusPolicy() == Qt.FocusPolicy.NoFocus or earlier.focusProxy():
-        if (earlier := earlier.previousInFocusChain()) is place:
+        if (earlier := earlier.previousInFocusChain() or place) is place:
             return
     for control in root.findChildren(QWidget):
         if control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.window() is root.window():
