@@ -15,6 +15,9 @@ from nnstudio.core.messages import InputError, Message
 _COPY_UP_TO = 128  # neurons: below this a copy is cheaper than a patch
 _LONGEST_PATCH = 4096
 _TILE = 128
+_SPARSE = 16  # a neuron that feeds at most one in so many has few links
+LINK = np.dtype([("neuron", np.uint64), ("weight", np.float64)])
+NO_LINKS = frozen(np.empty((0, 0), LINK))
 
 
 class Matrix:
@@ -137,6 +140,23 @@ class Matrix:
                     i, j = np.argwhere(differs)[0]
                     return top + int(i), left + int(j)
         return None
+
+    @cached_property
+    def sparse_links(self) -> np.ndarray:
+        """Row j has a LINK to each neuron that j feeds, and is filled up with links of no weight.
+
+        It is NO_LINKS unless all neurons have few links, as in a lattice.
+        """
+        outgoing, fed = self.transposed(), []
+        for weights in outgoing:
+            fed.append(np.flatnonzero(weights != 0))
+            if len(fed[-1]) * _SPARSE > len(self):
+                return NO_LINKS
+        links = np.zeros((len(self), max(map(len, fed))), LINK)
+        for j, neurons in enumerate(fed):
+            links["neuron"][j, : len(neurons)] = neurons
+            links["weight"][j, : len(neurons)] = outgoing[j, neurons]
+        return frozen(links)
 
     @cached_property
     def row_sums(self) -> Floats:

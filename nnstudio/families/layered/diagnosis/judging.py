@@ -36,11 +36,7 @@ _AT_REST, _HOVERING = 1e-3, 0.04
 
 def diagnose(case: Case) -> Work[Finding]:
     if case.overflow is not None:
-        evidence = Message(
-            "The numbers overflowed in epoch {epoch}. The last finite weights are kept.",
-            epoch=case.overflow,
-        )
-        return Finding("diverged", evidence, (yield from advice.for_instability(case)))
+        return Finding("diverged", case.overflow_words, (yield from advice.for_instability(case)))
     if case.task.trainer.counts_mistakes:
         return (yield from by_mistakes(case))
     if best_code := as_good_as_possible(case):
@@ -104,10 +100,10 @@ def _unsolved(case: Case) -> Work[Finding]:
     fall, unclear = case.fall, not case.falls_clearly
     pace = fall / (len(window) - 1)
     stalled = unclear or pace < _USEFUL_PACE
-    if not case.wanders and (finding := _least_possible(case)):
+    if not case.fluctuates and (finding := _least_possible(case)):
         return finding
     resting = case.has_come_to_rest
-    settled = resting or (not case.wanders and (stalled or pace < 10 * _USEFUL_PACE))
+    settled = resting or (not case.fluctuates and (stalled or pace < 10 * _USEFUL_PACE))
     if settled and (finding := (yield from _minimum(case))):
         return finding
     facts: dict[str, Any] = {"error": error, "n": len(window) - 1}
