@@ -88,7 +88,7 @@ def _of_array(formula: Callable[[Vector], Vector]) -> Callable[[float, Floats, F
         u, y = (array_of(context, builder, signature.args[k], arguments[k]) for k in (1, 2))
         whole = u.nitems.type
         first = whole(0)
-        for width in (2 * LANES, LANES, 1):
+        for width in (2 * LANES, 1):  # the compiler vectorises the rest as far as it can
             end = builder.and_(u.nitems, whole(-width))
             with cgutils.for_range_slice(builder, first, end, whole(width)) as (at, _):
                 z = Vector.load(builder, builder.gep(u.data, [at]), width)

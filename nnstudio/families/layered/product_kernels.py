@@ -64,7 +64,7 @@ def _tile(rows: int, vectors: int) -> Any:
 
 _WIDEST = 4 if AVX512 else 3  # vectors in a tile of four rows, whose sums must fit the registers
 _tile_widest, _tile_4x2, _tile_4x1 = _tile(4, _WIDEST), _tile(4, 2), _tile(4, 1)
-_tile_1x4, _tile_1x2, _tile_1x1 = _tile(1, 4), _tile(1, 2), _tile(1, 1)
+_tile_1x4, _tile_1x1 = _tile(1, 4), _tile(1, 1)
 _BLOCK_ROWS, _BLOCK_DEPTH = 64, 128  # so that a column of tiles finds its part of B in the cache
 
 
@@ -77,50 +77,37 @@ def _tiled(
     columns: int,
     depth: int,
 ) -> None:
-    tiled, column = rows - rows % 4, 0
-    while tiled and column < columns:
-        left = (columns - column + LANES - 1) // LANES
-        # A tile of one vector is slow, so none is left over if that can be helped.
-        vectors = _WIDEST if left == _WIDEST or left > _WIDEST + 1 else min(left, 2)
-        for row in range(0, tiled, 4):
-            if vectors == _WIDEST:
-                _tile_widest(memory, matrices, factors, row, column, depth)
-            elif vectors == 2:
-                _tile_4x2(memory, matrices, factors, row, column, depth)
-            else:
-                _tile_4x1(memory, matrices, factors, row, column, depth)
-        column += vectors * LANES
-    for row in range(tiled, rows):
-        column = 0
-        while columns - column > 3 * LANES:
-            _tile_1x4(memory, matrices, factors, row, column, depth)
-            column += 4 * LANES
-        if columns - column > LANES:
-            _tile_1x2(memory, matrices, factors, row, column, depth)
-            column += 2 * LANES
-        if column < columns:
-            _tile_1x1(memory, matrices, factors, row, column, depth)
-
-
-@lean_kernel
-def _in_blocks(
-    memory: Floats,
-    matrices: tuple[int, ...],
-    factors: tuple[float, float],
-    rows: int,
-    columns: int,
-    depth: int,
-) -> None:
-    """Each block of a long sum is added to what the blocks before it have left in C."""
+    """A block of a long sum is added to what the blocks before it have left in C."""
     c, s, a, b, c_row, s_row, a_row, a_step, b_row = matrices
-    for top in range(0, rows, _BLOCK_ROWS):
-        to, kept, kept_row, keep = c + top * c_row, s + top * s_row, s_row, factors[0]
-        for k in range(0, max(depth, 1), _BLOCK_DEPTH):
-            starts = (to, kept, a + top * a_row + k * a_step, b + k * b_row)
-            block = (*starts, c_row, kept_row, a_row, a_step, b_row)
-            height, length = min(_BLOCK_ROWS, rows - top), min(_BLOCK_DEPTH, depth - k)
-            _tiled(memory, block, (keep, factors[1]), height, columns, length)
-            kept, kept_row, keep = to, c_row, 1.0
+    top = k = 0
+    while top < rows:
+        to, keep, scale = c + top * c_row, 1.0 if k else factors[0], factors[1]
+        kept, kept_row = (to, c_row) if k else (s + top * s_row, s_row)
+        left, right = a + top * a_row + k * a_step, b + k * b_row
+        block = (to, kept, left, right, c_row, kept_row, a_row, a_step, b_row)
+        height, length = min(_BLOCK_ROWS, rows - top), min(_BLOCK_DEPTH, depth - k)
+        tiled, column = height - height % 4, 0
+        while tiled and column < columns:
+            wanted = (columns - column + LANES - 1) // LANES
+            # A tile of one vector is slow, so none is left over if that can be helped.
+            vectors = _WIDEST if wanted == _WIDEST or wanted > _WIDEST + 1 else min(wanted, 2)
+            for row in range(0, tiled, 4):
+                if vectors == _WIDEST:
+                    _tile_widest(memory, block, (keep, scale), row, column, length)
+                elif vectors == 2:
+                    _tile_4x2(memory, block, (keep, scale), row, column, length)
+                else:
+                    _tile_4x1(memory, block, (keep, scale), row, column, length)
+            column += vectors * LANES
+        for row in range(tiled, height):
+            column = 0
+            while columns - column > 3 * LANES:
+                _tile_1x4(memory, block, (keep, scale), row, column, length)
+                column += 4 * LANES
+            while column < columns:
+                _tile_1x1(memory, block, (keep, scale), row, column, length)
+                column += LANES
+        top, k = (top, k + length) if k + length < depth else (top + height, 0)
 
 
 @lean_inlined
@@ -142,7 +129,5 @@ def product(
     if rows < 4 and columns <= LANES and depth <= _BLOCK_DEPTH:  # less work than a call
         for row in range(rows):
             _tile_1x1(memory, matrices, factors, row, 0, depth)
-    elif rows <= _BLOCK_ROWS and depth <= _BLOCK_DEPTH:
-        _tiled(memory, matrices, factors, rows, columns, depth)
     else:
-        _in_blocks(memory, matrices, factors, rows, columns, depth)
+        _tiled(memory, matrices, factors, rows, columns, depth)

@@ -189,8 +189,6 @@ def advance(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: int) 
     # The compiler strips each copy of the loop down to what its condition allows.
     if net.code == STOCHASTIC and schedule.kind == BLOCKS and net.tracked:
         return _take_ticks(net, schedule, run, ticks)
-    if net.code == STOCHASTIC and schedule.kind == SHUFFLED and net.tracked:
-        return _take_ticks(net, schedule, run, ticks)
     if net.code == SIGN and schedule.kind == SHUFFLED and net.tracked:
         return _take_ticks(net, schedule, run, ticks)
     return _take_ticks(net, schedule, run, ticks)
