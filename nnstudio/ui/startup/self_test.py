@@ -96,7 +96,8 @@ class _Robot:
         gallery = self._shown(QDialog)
         assert gallery
         self._photograph("gallery", gallery)
-        QTest.mouseClick(gallery.findChildren(QAbstractButton)[0], Qt.MouseButton.LeftButton)
+        _tour, first, *_ = gallery.findChildren(QAbstractButton)
+        QTest.mouseClick(first, Qt.MouseButton.LeftButton)
         yield lambda: self.studio.project.lesson and self.studio.playback.current
         self._click(tr("Reveal"))
         yield lambda: self.studio.playback.idle
