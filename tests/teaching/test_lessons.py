@@ -115,6 +115,13 @@ def tour(letter, weight, xor, _choice):
     assert nn.train_setup(xor.setup).fit.diagnosis == "solved"
 
 
+@check
+def perceptron(by_hand, gate, xor):
+    assert not by_hand.before.weights.any() and not by_hand.setup.data.rows()[0].any()
+    by_hand.expects(by_hand.after.weights, -1)
+    assert (gate.end()["diagnosis"], xor.end()["diagnosis"]) == ("solved", "inseparable")
+
+
 def signs(state):
     return "(" + ", ".join(f"{x:+.0f}" for x in state) + ")"
 

@@ -1,11 +1,20 @@
 """Help > Manual, which needs no network."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextLength,
+    QTextTable,
+)
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from nnstudio.content.manual import anchor_of, manual_pages
@@ -34,7 +43,15 @@ class _PageBrowser(QTextBrowser):
                 style.setBorder(1)
                 style.setBorderCollapse(True)
                 style.setCellPadding(4)
+                style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 99))
                 table.setFormat(style)
+                for row, column in product(range(table.rows()), range(table.columns())):
+                    cell = table.cellAt(row, column)
+                    lines = cell.format().toTableCellFormat()
+                    lines.setBorder(1)
+                    lines.setBorderStyle(style.BorderStyle.BorderStyle_Solid)
+                    lines.setBorderBrush(QColor(theme().line))
+                    cell.setFormat(lines)
         for block in self._blocks():
             if (spacing := block.blockFormat()).headingLevel():
                 spacing.setTopMargin(18)

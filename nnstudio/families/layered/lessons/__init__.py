@@ -5,6 +5,7 @@ from nnstudio.families.layered.lessons import (
     backpropagation,
     encoding,
     neurons,
+    perceptron,
     radial,
     temporal,
     trainers,
@@ -12,7 +13,11 @@ from nnstudio.families.layered.lessons import (
 
 CHAPTERS = {
     Message("Stochastic and dynamic neurons"): (*neurons.LESSONS, *temporal.LESSONS),
-    Message("The backpropagation method"): (*backpropagation.LESSONS, *trainers.LESSONS),
+    Message("The backpropagation method"): (
+        *perceptron.LESSONS,
+        *backpropagation.LESSONS,
+        *trainers.LESSONS,
+    ),
     Message("Radial networks"): radial.LESSONS,
     Message("Principal components and compression"): encoding.LESSONS,
 }

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,6 +35,7 @@ from nnstudio.families.recurrent.network import Network
 MAX_VALUES = 20_000
 MOST_NEURONS_FOR_EQUILIBRIA = 8
 _POINTS = 240
+_SAME_SPAN = 0.05
 _EQUILIBRIUM_VALUES = 120
 _OTHER_STARTS = Number(
     Message("Other starts"),
@@ -62,8 +63,24 @@ class Bifurcation(Regimes):
     others: Floats = field(default_factory=lambda: np.empty((0, 0, _POINTS)))  # `points` by start
     unstable: Floats = field(default_factory=lambda: np.empty((0, 2)))  # a value and a state
 
+    @cached_property
+    def distinct_others(self) -> list[Floats]:
+        """`others`, less the clouds of points that span what an earlier start's cloud does."""
+        drawn = [self.points]
+        for points in self.others:
+            ends, repeated = _ends(points), np.zeros(len(points), bool)
+            near = _SAME_SPAN * np.ptp(ends, axis=0)
+            for earlier in drawn:  # a row that is not full has NaN ends, and so is kept
+                repeated |= (np.abs(_ends(earlier) - ends) < near).all(axis=0)
+            drawn.append(np.where(repeated[:, None], np.nan, points))
+        return drawn[1:]
+
     def network_at(self, place: int) -> Network:
         return self.networks.member(place)
+
+
+def _ends(points: Floats) -> Floats:
+    return np.array([points.min(axis=1), points.max(axis=1)])
 
 
 def bifurcation(

@@ -157,7 +157,7 @@ class BifurcationView(ParameterStudy):
         if (diagram := self._drawn) is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        starts = [(points, series_colour(6)) for points in diagram.others]
+        starts = [(points, series_colour(6)) for points in diagram.distinct_others]
         for points, colour in [*starts, (diagram.points, theme().ink)]:
             known = np.isfinite(points) & diagram.seen[:, None]
             few = (known.sum(axis=1) <= _FEW)[:, None]
