@@ -35,6 +35,8 @@ class Vector:
 
     @classmethod
     def broadcast(cls, builder: Any, number: Any, width: int) -> "Vector":
+        if width == 1:
+            return cls(builder, number)
         first = builder.insert_element(_type(_REAL, width)(None), number, _INDEX(0))
         return cls(builder, builder.shuffle_vector(first, first, _type(_INDEX, width)(None)))
 
@@ -89,6 +91,12 @@ class Vector:
         """NaN stays NaN."""
         below = self.builder.fcmp_ordered("<", self.value, self._operand(limit))
         return Vector(self.builder, self.builder.select(below, self._operand(limit), self.value))
+
+    def choose(self, if_not_negative: float, otherwise: "Vector") -> "Vector":
+        """By each lane's sign. NaN takes `otherwise`."""
+        holds = self.builder.fcmp_ordered(">=", self.value, self._operand(0))
+        chosen = self.builder.select(holds, self._operand(if_not_negative), otherwise.value)
+        return Vector(self.builder, chosen)
 
     def low_bits_as_exponent(self) -> "Vector":
         """2**k, for the whole number k that the lowest bits of each lane hold."""

@@ -62,8 +62,10 @@ def _tile(rows: int, vectors: int) -> Any:
     return tile
 
 
-_tile_4x4, _tile_4x2, _tile_4x1 = _tile(4, 4), _tile(4, 2), _tile(4, 1)
+_WIDEST = 4 if AVX512 else 3  # vectors in a tile of four rows, whose sums must fit the registers
+_tile_widest, _tile_4x2, _tile_4x1 = _tile(4, _WIDEST), _tile(4, 2), _tile(4, 1)
 _tile_1x4, _tile_1x1 = _tile(1, 4), _tile(1, 1)
+_BLOCK_ROWS, _BLOCK_DEPTH = 64, 128  # so that a column of tiles finds its part of B in the cache
 
 
 @lean_kernel
@@ -75,27 +77,37 @@ def _tiled(
     columns: int,
     depth: int,
 ) -> None:
-    tiled = rows - rows % 4
-    column = 0
-    while tiled and column < columns:
-        left = columns - column
-        vectors = 4 if AVX512 and left > 3 * LANES else 2 if left > LANES else 1
-        for row in range(0, tiled, 4):
-            if vectors == 4:
-                _tile_4x4(memory, matrices, factors, row, column, depth)
-            elif vectors == 2:
-                _tile_4x2(memory, matrices, factors, row, column, depth)
-            else:
-                _tile_4x1(memory, matrices, factors, row, column, depth)
-        column += vectors * LANES
-    for row in range(tiled, rows):
-        column = 0
-        while columns - column > 3 * LANES:
-            _tile_1x4(memory, matrices, factors, row, column, depth)
-            column += 4 * LANES
-        while column < columns:
-            _tile_1x1(memory, matrices, factors, row, column, depth)
-            column += LANES
+    """A block of a long sum is added to what the blocks before it have left in C."""
+    c, s, a, b, c_row, s_row, a_row, a_step, b_row = matrices
+    top = k = 0
+    while top < rows:
+        to, keep, scale = c + top * c_row, 1.0 if k else factors[0], factors[1]
+        kept, kept_row = (to, c_row) if k else (s + top * s_row, s_row)
+        left, right = a + top * a_row + k * a_step, b + k * b_row
+        block = (to, kept, left, right, c_row, kept_row, a_row, a_step, b_row)
+        height, length = min(_BLOCK_ROWS, rows - top), min(_BLOCK_DEPTH, depth - k)
+        tiled, column = height - height % 4, 0
+        while tiled and column < columns:
+            wanted = (columns - column + LANES - 1) // LANES
+            # A tile of one vector is slow, so none is left over if that can be helped.
+            vectors = _WIDEST if wanted == _WIDEST or wanted > _WIDEST + 1 else min(wanted, 2)
+            for row in range(0, tiled, 4):
+                if vectors == _WIDEST:
+                    _tile_widest(memory, block, (keep, scale), row, column, length)
+                elif vectors == 2:
+                    _tile_4x2(memory, block, (keep, scale), row, column, length)
+                else:
+                    _tile_4x1(memory, block, (keep, scale), row, column, length)
+            column += vectors * LANES
+        for row in range(tiled, height):
+            column = 0
+            while columns - column > 3 * LANES:
+                _tile_1x4(memory, block, (keep, scale), row, column, length)
+                column += 4 * LANES
+            while column < columns:
+                _tile_1x1(memory, block, (keep, scale), row, column, length)
+                column += LANES
+        top, k = (top, k + length) if k + length < depth else (top + height, 0)
 
 
 @lean_inlined
@@ -114,7 +126,7 @@ def product(
     """
     matrices = (c[0], s[0], a[0], b[0], c[1], s[1], a[1], a[2], b[1])
     rows, columns, depth = shape
-    if rows < 4 and columns <= LANES:  # less work than a call
+    if rows < 4 and columns <= LANES and depth <= _BLOCK_DEPTH:  # less work than a call
         for row in range(rows):
             _tile_1x1(memory, matrices, factors, row, 0, depth)
     else:
