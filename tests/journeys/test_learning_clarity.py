@@ -60,7 +60,10 @@ def test_all_nine_updates_are_in_sight(user):
     step(user, 3)
     text = shown(user, "worked-step").text
     assert text.toPlainText().count("→") == 9
-    assert text.verticalScrollBar().value() == text.verticalScrollBar().maximum()
+    bar = text.verticalScrollBar()
+    user.qtbot.waitUntil(
+        lambda: bar.value() == bar.maximum(), timeout=9000
+    )  # the pane grows to fit
     assert "Ready" not in user.verdict and "More training is needed" not in user.verdict
 
 

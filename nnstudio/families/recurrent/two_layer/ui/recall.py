@@ -33,7 +33,7 @@ class LayerPicture(QWidget):
     def __init__(self, studio: Studio, side: str, name: str) -> None:
         super().__init__()
         self._studio, self._side, self._stroke = studio, side, object()
-        self.heading, self.reading = label(bold=True), label()
+        self.heading, self.reading = label(bold=True, wrap=True), label()
         self.reading.setFont(font(1.2))
         self.pad = described(DrawingPad(), name, tr("Draw here to make this the cue."))
         self.pad.drawn.connect(self._draw)
