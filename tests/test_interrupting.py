@@ -19,6 +19,7 @@ import os, signal, threading
 import numpy as np
 import nnstudio as nn
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to it
 weights = np.random.default_rng(0).normal(size=(100, 100))
 net, start = nn.Network(weights, activation="tanh"), np.ones(100)
 wide = nn.LayeredNetwork.random([1, 1400, 1400, 1])

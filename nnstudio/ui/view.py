@@ -24,7 +24,7 @@ from nnstudio.ui.theme import control_font
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
 
-_TURN = 0.012  # seconds: most of a frame
+_TURN = 0.017  # seconds: a frame
 _turn_ends = 0.0
 
 

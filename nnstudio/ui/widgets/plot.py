@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QGraphicsTextItem
+from PySide6.QtWidgets import QGraphicsTextItem, QWidget
 
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.shortening import with_short_names
@@ -17,6 +17,7 @@ from nnstudio.ui.widgets.shortening import with_short_names
 pg.setConfigOptions(imageAxisOrder="row-major")
 _SHORT_TICK = 4  # characters
 _MOST_ROUND_CAPS = 300
+_DENSE = 25  # heights of its plot that a curve travels
 _LEAST_SHRINK = 0.7
 _LONGEST_KEY = 120  # characters: a pinned run's key lists its settings
 _SIDE_SHARE = 0.4  # of the width, at most, for a legend beside the plot
@@ -91,9 +92,17 @@ class _Curve(WholeViewItem, pg.PlotCurveItem):
         rounded = len(self.xData) <= _MOST_ROUND_CAPS and line.style() == Qt.PenStyle.SolidLine
         line.setCapStyle(Qt.PenCapStyle.RoundCap if rounded else Qt.PenCapStyle.SquareCap)
         width = line.widthF()
-        line.setWidthF(width * pixel_ratio(painter))  # a cosmetic pen counts the device's pixels
+        # A cosmetic pen counts the device's pixels. Qt has a quick way to draw a line of one.
+        line.setWidthF(1 if self._is_dense(painter) else width * pixel_ratio(painter))
         super().paint(painter, *arguments)
         line.setWidthF(width)
+
+    def _is_dense(self, painter: QPainter) -> bool:
+        """Whether, on screen, it goes up and down so often that its strokes merge."""
+        view = self.viewRect()
+        if len(self.yData) < _DENSE or not view or not isinstance(painter.device(), QWidget):
+            return False
+        return bool(np.nansum(np.abs(np.diff(self.yData))) > _DENSE * abs(view.height()))
 
 
 class Plot(pg.PlotWidget):
@@ -222,6 +231,7 @@ class Plot(pg.PlotWidget):
         if any(self._ranges.get(axis) != span for axis, span in new.items()):
             self._ranges |= new
             self.box.setRange(**new, padding=0)
+            self.box.updateMatrix()  # left until painting, it would ask for a second paint
             self._make_room_for_ticks()
 
     def _make_room_for_ticks(self) -> None:

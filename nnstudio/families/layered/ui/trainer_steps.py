@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats
@@ -15,7 +16,7 @@ from nnstudio.families.layered.ui.parts import Frame, LiveView, thinned
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.view import Place
+from nnstudio.ui.view import Place, take_turn
 from nnstudio.ui.widgets.controls import row
 from nnstudio.ui.widgets.plot import Plot
 
@@ -41,6 +42,8 @@ class StepsView(LiveView):
         self.beyond = self.last.dots(theme().muted, 7)
         self.taken = self.last.dots(series_colour(2), 10)
         self.each = self.last.dots(series_colour(0), 5)
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self._show_last)
         return self.titled(row(self.plot, self.last))
 
     def obstacle(self, project: Project) -> Message | None:
@@ -59,7 +62,7 @@ class StepsView(LiveView):
         )
 
     def show_result(self, frame: Frame, result: Any) -> None:
-        (rows, values, search), name = result, _name(frame)
+        (rows, values, _), name = result, _name(frame)
         epochs, logs, several = rows[:, 0], logarithm(rows[:, 1:]), len(values) > 1
         self.middle.setData(epochs, logs[:, 1])
         self.latest.setData(epochs[-1:], logs[-1:, 1])
@@ -73,6 +76,19 @@ class StepsView(LiveView):
         self.plot.set_range(x=(-end / 80, end * 1.025))
         fit_logarithmic(self.plot, logs)
         self.last.setVisible(several or "trials" in frame.state)
+        self._show_last()
+
+    @property
+    def busy(self) -> bool:
+        return self._later.isActive() or super().busy
+
+    def _show_last(self) -> None:
+        if self.studio.playback.running and (early := take_turn()):  # one plot to a frame
+            self._later.start(round(1000 * early) + 1)
+            return
+        assert self.shown
+        frame, (_, values, search) = self.shown
+        name, several = _name(frame), len(values) > 1
         for item in (self.before, self.line, self.tried, self.beyond, self.taken, self.each):
             item.setData([], [])
         if several:
