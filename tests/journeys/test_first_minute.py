@@ -58,3 +58,12 @@ def test_the_experiments_menu_opens_each_experiment(user):
 def test_new_gives_a_network_without_links(user):
     user.press("Ctrl+N")
     assert not user.project.recurrent.network.weights.any()
+
+
+def test_only_an_edited_network_is_mentioned_when_another_replaces_it(user):
+    for name in ("Kohonen", "LVQ", "Neural gas"):
+        user.menu("networks", name)
+        assert not user.notice
+    user.type("Epochs", 3)
+    user.menu("networks", "Kohonen")
+    assert "Undo" in user.notice

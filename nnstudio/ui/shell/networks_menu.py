@@ -6,11 +6,15 @@ from typing import Any
 from nnstudio.core.family import Family, ReadyNetwork
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families import FAMILIES
-from nnstudio.ui.shell.window import Feature
+from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.theme import font
 
 
 class NetworksMenu(Feature):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._opened: dict[str, Any] = {}  # by family: a setup that is nobody's work
+
     def populate(self) -> None:
         self.window.menus["networks"].aboutToShow.connect(self._list)
 
@@ -43,8 +47,9 @@ class NetworksMenu(Feature):
         studio.playback.pause()
         edited = project.with_setup(setup, layout=layout)
         studio.document.commit(edited, network.name, runs={family.key: None})
-        if earlier not in (setup, earlier.default()):
+        if earlier not in (setup, earlier.default(), self._opened.get(family.key)):
             studio.inform(Message("Edit > Undo brings back the network that was here before."))
+        self._opened[family.key] = setup
 
 
 class ExperimentsMenu(Feature):
