@@ -150,6 +150,8 @@ def test_a_section_that_is_kept_together_is_never_split(tmp_path):
     assert [each.text for each in paragraphs if not each.paragraph_format.keep_with_next] == [
         ""
     ] * 5
+    on_new_pages = [each.text for each in paragraphs if each.paragraph_format.page_break_before]
+    assert on_new_pages == [f"Begin{k}" for k in range(1, 5)]
 
 
 def test_pixels_are_kept_exactly_when_a_figure_s_vectors_are_damaged(tmp_path):

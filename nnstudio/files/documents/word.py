@@ -60,7 +60,7 @@ class _Writer:
     def __init__(self, title: str, language: str) -> None:
         self.document = empty_document(title, language)
         self._images = 0
-        self._begun = False
+        self._begun = self._kept_one = False
 
     def block(self, block: Block) -> str:
         begun, self._begun = self._begun, True
@@ -75,7 +75,10 @@ class _Writer:
                 )
             case Heading():
                 level = min(max(block.level, 1), 3)
-                page = "<w:pageBreakBefore/>" * (level == 1 and begun)
+                # Not every word processor keeps a table with what follows it.
+                later = block.together and self._kept_one
+                self._kept_one |= block.together
+                page = "<w:pageBreakBefore/>" * ((level == 1 and begun) or later)
                 return _paragraph(f"Heading{level}", _run(Text(block.text)), True, page)
             case Words():
                 runs = _run(Text(block.lead + " ", bold=True)) * bool(block.lead)
