@@ -18,7 +18,7 @@ _LARGEST_REPEATED = 32  # numbers, that are written inline each time
 _MOST_REUSES = 20_000
 
 
-class Encoder:
+class ValueEncoder:
     """Equal arrays are kept once, since a run's stages and a report's scenes share their data."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Encoder:
         return names[-1]
 
 
-class Decoder:
+class ValueDecoder:
     """`read` gives a named array, and may be asked for each name once."""
 
     def __init__(self, read: Callable[[str], np.ndarray]) -> None:

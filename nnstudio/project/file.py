@@ -14,7 +14,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.files.archives import DESCRIPTION, ZIP_FAULTS
 from nnstudio.files.disk import PathLike, reading, replacing
 from nnstudio.files.npy import read_npy
-from nnstudio.project.encoding import Decoder, Encoder
+from nnstudio.project.encoding import ValueDecoder, ValueEncoder
 from nnstudio.project.migrations import VERSION, migrate
 from nnstudio.project.project import Project
 
@@ -63,7 +63,7 @@ def is_project(path: PathLike) -> bool:
 
 def write_project(project: Project, file: IO[bytes]) -> None:
     """Equal projects give equal bytes."""
-    encoder = Encoder()
+    encoder = ValueEncoder()
     content = {"format": "nnstudio", "version": VERSION, "project": project.with_used_families()}
     description, arrays = encoder.encode(content), encoder.arrays
     _check_size(len(description), sum(array.nbytes + 256 for array in arrays.values()))
@@ -145,7 +145,7 @@ def _decoded(archive: zipfile.ZipFile) -> Project:
 
     plain = msgspec.json.decode(envelope.project, type=dict[str, Any])
     migrate(plain, envelope.version)
-    project: Project = Decoder(array).decode(plain, Project)
+    project: Project = ValueDecoder(array).decode(plain, Project)
     try:
         for family, run in project.runs.items():
             run.check(family)

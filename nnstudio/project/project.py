@@ -16,7 +16,6 @@ from nnstudio.project.lesson import Lesson
 from nnstudio.project.report import Report
 from nnstudio.project.run import Run
 
-_FIRST_WORKSPACE = next(iter(FAMILIES))
 _USUAL_LAYOUT, _EMPTY_REPORT = Layout(), Report()
 
 
@@ -29,7 +28,8 @@ class Project(ConvertingValue):
     """A setup for each family that it uses, given and read by the family's key.
 
     A family that it does not use has its default setup. `workspace` is the key of the one that
-    the window shows and that `nnstudio run` runs. `runs` says where each family's run stood.
+    the window shows and that `nnstudio run` runs: by default, the first that is given a setup.
+    `runs` says where each family's run stood.
     """
 
     saved_types: ClassVar = {
@@ -55,7 +55,7 @@ class Project(ConvertingValue):
         self,
         recurrent: Setup | None = None,
         learning: Setup | None = None,
-        workspace: str = _FIRST_WORKSPACE,
+        workspace: str | None = None,
         seed: int = 0,
         layout: Layout = _USUAL_LAYOUT,
         lesson: Lesson | None = None,
@@ -68,6 +68,9 @@ class Project(ConvertingValue):
         **others: Setup,
     ) -> None:
         given = {"recurrent": recurrent, "learning": learning, **others}
+        setups = {key: setup for key, setup in given.items() if setup is not None}
+        if workspace is None:
+            workspace = next((key for key in FAMILIES if key in setups), next(iter(FAMILIES)))
         for key in (workspace, *others, *(runs or ()), *(other_seeds or ())):
             if key not in FAMILIES:
                 raise InputError(
@@ -75,7 +78,6 @@ class Project(ConvertingValue):
                     key=key,
                     keys=", ".join(FAMILIES),
                 )
-        setups = {key: setup for key, setup in given.items() if setup is not None}
         for key, setup in setups.items():
             if not isinstance(setup, Setup) or setup.family != key:
                 kind = FAMILIES[key].setup_type.__name__

@@ -6,7 +6,7 @@ from nnstudio.core.answers import Goal
 from nnstudio.core.messages import tr
 from nnstudio.core.questions import Question
 from nnstudio.project.assignment import AnswerKey, Assignment, PosedQuestion, SolvedVariant
-from nnstudio.project.encoding import Encoder
+from nnstudio.project.encoding import ValueEncoder
 from nnstudio.project.project import Project
 from nnstudio.teaching.checking import blank_for, posed
 from nnstudio.teaching.exercises import Exercise
@@ -56,7 +56,7 @@ def _code(exercise: Exercise, number: int) -> str:
     """From what the student is given, so a key that is made again fits the earlier files."""
     blanks = [blank_for(question.answer) for question in exercise.questions]
     asked = [(blank.kind, blank.shape, blank.goal) for blank in blanks]
-    encoder = Encoder()
+    encoder = ValueEncoder()
     text = encoder.encode([number, exercise.handed_out, exercise.project.seed, asked])
     digest = hashlib.sha256(text)
     for array in encoder.arrays.values():

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, column, described, label
+from nnstudio.ui.widgets.controls import button, column, described, note
 from nnstudio.ui.widgets.number_table import NumberTable
 
 EDIT = Message("Edit the data")
@@ -26,8 +26,7 @@ class RowsView(View):
             tr("Delete rows"), tr("Delete the selected rows."), self._remove, "table-row-remove"
         )
         self.bar.add(self.add, self.remove)
-        self.credit = label(muted=True, wrap=True)
-        self.credit.setMargin(4)
+        self.credit = note(muted=True)
         return column(self.cells, self.credit, spacing=0)
 
     def show_credit(self, credit: Message | None) -> None:

@@ -84,8 +84,7 @@ class Study(View):
         self.refusal.setMargin(20)
         picture = self.titled(self.picture())
         picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        page = column(self.legend, picture, footer, spacing=0)
-        page.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        page = column(self.legend, picture, footer, spacing=0, shares=(0, 1))
         self._stack = QStackedWidget()
         self._stack.addWidget(page)
         self._stack.addWidget(self.refusal)

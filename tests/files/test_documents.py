@@ -16,7 +16,7 @@ from nnstudio.core.blocks import Grid, Heading, Picture, Prose, Words, Working
 from nnstudio.core.grids import drawings, excerpt, grid
 from nnstudio.core.table import Table
 from nnstudio.files.documents.equations import from_latex, plain
-from nnstudio.files.documents.lines import Formula, Text, prose_lines, worked_lines
+from nnstudio.files.documents.lines import Equation, StyledText, prose_lines, worked_lines
 from nnstudio.files.documents.tables import TEXT_WIDTH, fitted_parts
 from nnstudio.files.documents.writing import FORMATS, write_document, writing_document
 from nnstudio.project.report import Entry, Report
@@ -103,12 +103,12 @@ def test_one_wide_column_does_not_split_a_table_into_many_parts():
 
 @pytest.mark.parametrize("text", ["$5 or $6", r"$\nosuch{x}$", r"$\frac{1$", r"$\def\a{\a}\a$"])
 def test_what_is_no_formula_stays_as_typed(text):
-    assert prose_lines(text) == [[Text(text)]]
+    assert prose_lines(text) == [[StyledText(text)]]
 
 
 def test_a_worked_step_s_words_stay_words():
     (line,) = worked_lines('<b>2. Błąd</b> w₂₁⁽¹⁾ = tanh(0.5), był w domu <span class="r">x</span>')
-    (formula,) = (run for run in line if isinstance(run, Formula))
+    (formula,) = (run for run in line if isinstance(run, Equation))
     assert plain(formula.node) == "w21(1)=tanh(0.5)"
     assert "".join(run.text for run in line if run != formula) == "2. Błąd , był w domu x"
     assert plain(from_latex(r"\alpha_1")) == "α1"

@@ -39,7 +39,7 @@ from shiboken6 import isValid
 import nnstudio as nn
 from nnstudio.content.examples import four_regimes
 from nnstudio.core.messages import Message
-from nnstudio.project.encoding import Encoder
+from nnstudio.project.encoding import ValueEncoder
 from nnstudio.runtime.player import Player
 from nnstudio.runtime.warm_up import fill_cache
 from nnstudio.ui.assembly import new_window
@@ -311,7 +311,7 @@ class RandomUser:
         plain = {name: getattr(project, name) for name in ("layout", "report", "lesson")}
         assert loaded.replace(**plain) == project
         for name, value in plain.items():
-            assert Encoder().encode(getattr(loaded, name)) == Encoder().encode(value)
+            assert ValueEncoder().encode(getattr(loaded, name)) == ValueEncoder().encode(value)
         if run and run.end:
             reopened = Player(loaded, loaded.runs[loaded.workspace]).recorded()
             assert (reopened.present, reopened.end) == (run.present, run.end)

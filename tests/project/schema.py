@@ -10,7 +10,7 @@ from nnstudio.core.engine import Checkpoint, Setup
 from nnstudio.core.parameters import Choice, parameters
 from nnstudio.core.values import ConvertingValue
 from nnstudio.families import FAMILIES
-from nnstudio.project.encoding import Encoder, saved_form
+from nnstudio.project.encoding import ValueEncoder, saved_form
 from nnstudio.project.migrations import VERSION
 from nnstudio.project.project import Project
 
@@ -65,7 +65,7 @@ def schema():
         default = field.default_factory() if made else field.default
         if default is msgspec.NODEFAULT or default is msgspec.UNSET:
             return ""
-        return " = " + json.dumps(json.loads(Encoder().encode(default)))
+        return " = " + json.dumps(json.loads(ValueEncoder().encode(default)))
 
     name_of(Project)
     return classes

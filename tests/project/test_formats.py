@@ -87,3 +87,11 @@ def test_a_file_holds_only_the_families_that_it_uses(tmp_path):
     assert held(nn.load(FORMATS / "version-1.nnstudio")) == {"recurrent", "learning"}
     with pytest.raises(nn.InputError, match="expected a RecurrentSetup"):
         nn.Project(nn.LearningSetup())
+
+
+def test_a_project_opens_on_the_setup_that_it_is_given():
+    setups = {key: nn.Project().setup_of(key) for key in FAMILIES}
+    for key, setup in setups.items():
+        assert nn.Project(**{key: setup}).workspace == key
+        assert nn.Project(**{key: setup}, workspace="learning").workspace == "learning"
+    assert nn.Project().workspace == nn.Project(**setups).workspace == "recurrent"

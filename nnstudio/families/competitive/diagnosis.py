@@ -11,8 +11,8 @@ from nnstudio.core.work import Work, quietly
 from nnstudio.families.competitive import remedies
 from nnstudio.families.competitive.edits import MOST_CITIES
 from nnstudio.families.competitive.measures import Measures, measuring
-from nnstudio.families.competitive.problem import Problem
-from nnstudio.families.competitive.remedies import Remedy
+from nnstudio.families.competitive.problem import CompetitiveProblem
+from nnstudio.families.competitive.remedies import Retry
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.training import training
 
@@ -40,11 +40,11 @@ _LISTED = 8  # dead neurons
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class Diagnosis:
     name: str
     evidence: Message
     advice: Message
-    remedy: Remedy | None = None
+    remedy: Retry | None = None
     confirmed: bool = False  # whether a trial of the remedy has ended well
 
     @property
@@ -53,7 +53,7 @@ class Finding:
 
 
 @dataclass(frozen=True, eq=False)
-class Ended:
+class EndOfRun:
     measures: Measures
     escaped: bool = False
     settled: bool = False
@@ -122,27 +122,29 @@ def _twist(measures: Measures) -> Message | None:
     )
 
 
-def ending(problem: Problem) -> Work[Ended]:
+def ending(problem: CompetitiveProblem) -> Work[EndOfRun]:
     trained = yield from quietly(training(problem.task, measured=False))
-    return Ended((yield from measuring(problem, trained.weights)), trained.escaped, trained.settled)
+    return EndOfRun(
+        (yield from measuring(problem, trained.weights)), trained.escaped, trained.settled
+    )
 
 
 class _Trials:
     """Other runs on the same data, for as long as the budget lasts."""
 
-    def __init__(self, ended: Ended) -> None:
+    def __init__(self, ended: EndOfRun) -> None:
         self.problem, self._left = ended.measures.problem, _BUDGET
         self.exhausted = False
         self.usual: Measures | None = None  # what usual settings reach with as many neurons
 
-    def run(self, setup: CompetitiveSetup, seed: int) -> Work[Ended | None]:
+    def run(self, setup: CompetitiveSetup, seed: int) -> Work[EndOfRun | None]:
         rounds = min(setup.epochs, 20) if setup.is_k_means else setup.epochs
         cost = rounds * setup.rule.epoch_cost(setup.training_count, *self._shape(setup))
         if cost > self._left:
             self.exhausted = True
             return None
         self._left -= cost
-        return (yield from ending(Problem(setup, seed)))
+        return (yield from ending(CompetitiveProblem(setup, seed)))
 
     @staticmethod
     def _shape(setup: CompetitiveSetup) -> tuple[int, int]:
@@ -179,7 +181,7 @@ class _Trials:
             "The same number of neurons can reach an error of {error:.3g}.", error=usual.error
         )
 
-    def cured(self, remedy: Remedy) -> Work[bool]:
+    def cured(self, remedy: Retry) -> Work[bool]:
         ended = yield from self.run(remedy.setup, self.problem.seed + remedy.later_seed)
         return bool(ended and not ended.fault() and not self.shortfall(ended.measures))
 
@@ -192,14 +194,14 @@ class _Trials:
         return count >= _OTHER_SEEDS - 1
 
 
-def diagnosing(ended: Ended) -> Work[Finding]:
+def diagnosing(ended: EndOfRun) -> Work[Diagnosis]:
     measures, setup, trials = ended.measures, ended.setup, _Trials(ended)
     fault, figures = ended.fault(), result_words(measures)
     yield from trials.find_usual()
     if not fault and (shortfall := trials.shortfall(measures)):
         fault = "poor-fit", shortfall
     if not fault:
-        return Finding("classified" if setup.classifies else "organised", figures, _remark(ended))
+        return Diagnosis("classified" if setup.classifies else "organised", figures, _remark(ended))
     name, evidence = fault
     if name != "diverged":
         evidence = Joined(figures, evidence) if name == "poor-fit" else Joined(evidence, figures)
@@ -218,16 +220,16 @@ def diagnosing(ended: Ended) -> Work[Finding]:
 
 
 def _with_remedy(
-    name: str, evidence: Message, candidates: Iterator[Remedy], trials: _Trials
-) -> Work[Finding]:
+    name: str, evidence: Message, candidates: Iterator[Retry], trials: _Trials
+) -> Work[Diagnosis]:
     advice: Message
     for remedy in candidates:
         if (yield from trials.cured(remedy)):
             advice = Joined(remedy.words, Message("That worked in a trial run."))
-            return Finding(name, evidence, advice, remedy, True)
+            return Diagnosis(name, evidence, advice, remedy, True)
         if trials.exhausted:
             advice = Joined(remedy.words, Message("The run is too long to try that in advance."))
-            return Finding(name, evidence, advice, remedy)
+            return Diagnosis(name, evidence, advice, remedy)
     if name == "twisted":
         advice = Message(
             "None of the usual remedies worked in trial runs. This grid may not suit the data."
@@ -236,7 +238,7 @@ def _with_remedy(
         advice = Message(
             "None of the usual remedies worked in trial runs. Try another number of neurons."
         )
-    return Finding(name, evidence, advice)
+    return Diagnosis(name, evidence, advice)
 
 
 def result_words(measures: Measures) -> Message:
@@ -266,7 +268,7 @@ def error_words(error: float, topographic: float | None) -> Message:
     )
 
 
-def _remark(ended: Ended) -> Message:
+def _remark(ended: EndOfRun) -> Message:
     measures, setup = ended.measures, ended.setup
     if measures.is_tour:
         return Message("A ring finds a short tour, but not always the shortest. Try other seeds.")

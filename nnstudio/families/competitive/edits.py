@@ -12,7 +12,7 @@ from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError
 from nnstudio.core.table import pasted
 from nnstudio.families.competitive.data import CITIES
-from nnstudio.families.competitive.prototypes import Grid, Prototypes
+from nnstudio.families.competitive.prototypes import Lattice, Prototypes
 from nnstudio.families.competitive.rules import LVQ, RULES, KMeans, Kohonen, NeuralGas, Rule
 from nnstudio.families.competitive.setup import (
     MAX_EPOCH_WORK,
@@ -34,7 +34,7 @@ def suited_epochs(patterns: int) -> int:
     return int(np.clip(float(f"{_STEPS / patterns:.1g}"), 5, MAX_EPOCHS))
 
 
-def suited_radius(grid: Grid) -> float:
+def suited_radius(grid: Lattice) -> float:
     return max(1.0, grid.span / 2)
 
 

@@ -9,10 +9,10 @@ from nnstudio.core.engine import Ending, Engine, Verdict
 from nnstudio.core.messages import Joined, Message
 from nnstudio.core.work import Work, finished
 from nnstudio.families.competitive.checkpoint import CompetitiveCheckpoint, LastStep
-from nnstudio.families.competitive.diagnosis import Ended, Finding, diagnosing, error_words
+from nnstudio.families.competitive.diagnosis import Diagnosis, EndOfRun, diagnosing, error_words
 from nnstudio.families.competitive.frame import CompetitiveFrame
 from nnstudio.families.competitive.measures import QUANTISATION, Measures, measuring
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.rules import KMeans
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.training import SLICE, Presenting
@@ -23,14 +23,14 @@ _USUAL_K_MEANS = 15  # epochs
 
 class CompetitiveEngine(Engine[CompetitiveSetup, CompetitiveCheckpoint]):
     def __init__(self, setup: CompetitiveSetup, seed: int) -> None:
-        self._problem = Problem(setup, seed)
+        self._problem = CompetitiveProblem(setup, seed)
         self._setup, weights = setup, self._problem.task.network.weights
         errors = frozen(self._measured(weights).errors()[None])
         self.restore(CompetitiveCheckpoint(0, weights, np.zeros(len(weights)), errors), setup)
 
     def restore(self, checkpoint: CompetitiveCheckpoint, setup: CompetitiveSetup) -> None:
         if setup is not self._problem.setup:
-            self._problem = Problem(setup, self._problem.seed)
+            self._problem = CompetitiveProblem(setup, self._problem.seed)
         self._setup, task = setup, self._problem.task
         self._averages = isinstance(setup.rule, KMeans)
         self.pace = (_USUAL_K_MEANS if self._averages else task.steps) / RUN_SECONDS  # type: ignore[assignment]
@@ -46,8 +46,8 @@ class CompetitiveEngine(Engine[CompetitiveSetup, CompetitiveCheckpoint]):
 
     def _reach(self, state: CompetitiveCheckpoint) -> None:
         self._state, self.position = state, state.position
-        self._judging: Work[Finding] | None = None
-        self.finding: Finding | None = None
+        self._judging: Work[Diagnosis] | None = None
+        self.finding: Diagnosis | None = None
         self._verdict: Verdict | None = None
 
     def _measured(self, weights: Floats) -> Measures:
@@ -119,10 +119,10 @@ class CompetitiveEngine(Engine[CompetitiveSetup, CompetitiveCheckpoint]):
             self.finding, self._verdict = end.value, end.value.verdict
         return True
 
-    def _diagnosing(self) -> Work[Finding]:
+    def _diagnosing(self) -> Work[Diagnosis]:
         state = self._state
         self._measures = yield from measuring(self._problem, state.weights)
-        return (yield from diagnosing(Ended(self._measures, state.escaped, state.settled)))
+        return (yield from diagnosing(EndOfRun(self._measures, state.escaped, state.settled)))
 
     def verdict(self) -> Verdict:
         self._verdict = self._verdict or self._interim_verdict()

@@ -10,16 +10,16 @@ from numpy.typing import ArrayLike
 from nnstudio.core.compression import picture_of, psnr
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.work import Work
-from nnstudio.families.competitive.diagnosis import Ended, ending
+from nnstudio.families.competitive.diagnosis import EndOfRun, ending
 from nnstudio.families.competitive.edits import with_layer, with_rule
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.runtime.experiments import Experiment, checked_values
 
 Setup = CompetitiveSetup
 
 
-class Variable(NamedTuple):
+class VariedSetting(NamedTuple):
     label: Message
     applies: Callable[[Setup], bool]
     applied: Callable[[Setup, float], Setup]
@@ -30,7 +30,7 @@ class Variable(NamedTuple):
 class Measure(NamedTuple):
     label: Message
     applies: Callable[[Setup], bool]
-    of: Callable[[Ended], float | None]
+    of: Callable[[EndOfRun], float | None]
     share: bool = False
 
 
@@ -41,8 +41,8 @@ def _counts(setup: Setup) -> ArrayLike:
     return np.unique(np.clip(setup.neuron_count * shares, min(least, most), most).astype(int))
 
 
-def _rule_variable(name: str, label: Message, values: ArrayLike) -> Variable:
-    return Variable(
+def _rule_variable(name: str, label: Message, values: ArrayLike) -> VariedSetting:
+    return VariedSetting(
         label,
         lambda setup: hasattr(setup.rule, name),
         lambda setup, value: with_rule(setup, **{name: value}),
@@ -50,14 +50,14 @@ def _rule_variable(name: str, label: Message, values: ArrayLike) -> Variable:
     )
 
 
-def _psnr(ended: Ended) -> float:
+def _psnr(ended: EndOfRun) -> float:
     measures, problem = ended.measures, ended.measures.problem
     blocks = problem.scale.undone(measures.weights)[measures.found.winners]
     return psnr(picture_of(problem.data), picture_of(problem.data, blocks))
 
 
 VARIABLES = {
-    "neurons": Variable(
+    "neurons": VariedSetting(
         Message("Neurons"),
         lambda setup: not setup.has_rows,
         lambda setup, count: with_layer(setup, neurons=count),
@@ -66,14 +66,14 @@ VARIABLES = {
     "radius": _rule_variable("radius", Message("Radius"), (0.5, 1, 2, 3, 5, 10)),
     "last_radius": _rule_variable("last_radius", Message("Final radius"), (0.1, 0.3, 0.7, 1, 2)),
     "rate": _rule_variable("rate", Message("Learning rate"), (0.01, 0.03, 0.1, 0.3, 0.5, 1)),
-    "side": Variable(
+    "side": VariedSetting(
         Message("Rows and columns"),
         lambda setup: setup.has_rows,
         lambda setup, side: with_layer(setup, rows=side, columns=side),
         lambda setup: (3, 5, 7, 10, 15),
         False,
     ),
-    "epochs": Variable(
+    "epochs": VariedSetting(
         Message("Epochs"),
         lambda setup: True,
         lambda setup, epochs: setup.replace(epochs=epochs),
@@ -145,7 +145,7 @@ def organising_experiment(
 
 
 def _trial(setup: Setup, setting: str, measure: str, value: float, seed: int) -> Work[float]:
-    ended = yield from ending(Problem(VARIABLES[setting].applied(setup, value), seed))
+    ended = yield from ending(CompetitiveProblem(VARIABLES[setting].applied(setup, value), seed))
     fault = ended.fault() if ended.setup.rule.may_diverge else None
     result = None if fault and fault[0] == "diverged" else MEASURES[measure].of(ended)
     return np.nan if result is None else float(result)

@@ -11,9 +11,9 @@ from nnstudio.core.dataset import Dataset, columns_of
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED
 from nnstudio.core.work import finished
-from nnstudio.families.competitive.diagnosis import Ended, Finding, diagnosing
+from nnstudio.families.competitive.diagnosis import Diagnosis, EndOfRun, diagnosing
 from nnstudio.families.competitive.measures import Measures, measuring
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.prototypes import Prototypes
 from nnstudio.families.competitive.rules import LVQ, AnyRule, KMeans, Kohonen
 from nnstudio.families.competitive.setup import (
@@ -47,7 +47,7 @@ class CompetitiveFit:
         layer = CompetitiveLayer(grid.layout, grid.rows, grid.columns, len(self.network))
         rule: AnyRule = task.rule  # type: ignore[assignment]
         setup = CompetitiveSetup(self._data, rule, layer, max(1, task.epochs), task.network)
-        return finished(measuring(Problem(setup, task.seed), self.network.weights))
+        return finished(measuring(CompetitiveProblem(setup, task.seed), self.network.weights))
 
     @property
     def topographic_error(self) -> float | None:
@@ -65,10 +65,10 @@ class CompetitiveFit:
         return self._measures.tour if ring else None
 
     @cached_property
-    def finding(self) -> Finding:
+    def finding(self) -> Diagnosis:
         """The diagnosis with its evidence and a remedy. It is worked out when first asked for."""
         trained = self._trained
-        return finished(diagnosing(Ended(self._measures, trained.escaped, trained.settled)))
+        return finished(diagnosing(EndOfRun(self._measures, trained.escaped, trained.settled)))
 
     @property
     def diagnosis(self) -> str:

@@ -11,7 +11,7 @@ from nnstudio.core.messages import Message
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.checkpoint import LastStep
 from nnstudio.families.competitive.measures import Measures, measuring
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.jit.nearest import Nearest
 
@@ -21,7 +21,7 @@ class CompetitiveFrame(Frame):
     """`weights` are in the units that the neurons see."""
 
     setup: CompetitiveSetup
-    problem: Problem
+    problem: CompetitiveProblem
     position: int
     weights: Floats
     wins: Floats

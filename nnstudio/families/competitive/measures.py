@@ -7,8 +7,8 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.work import Work
-from nnstudio.families.competitive.problem import Problem
-from nnstudio.families.competitive.prototypes import Grid
+from nnstudio.families.competitive.problem import CompetitiveProblem
+from nnstudio.families.competitive.prototypes import Lattice
 from nnstudio.jit.nearest import Nearest
 
 QUANTISATION, TOPOGRAPHIC, MISTAKES, TEST_MISTAKES = range(4)  # the columns of a run's errors
@@ -18,12 +18,12 @@ _SEGMENTS_AT_ONCE = 128
 
 @dataclass(frozen=True, eq=False)
 class Measures:
-    problem: Problem
+    problem: CompetitiveProblem
     weights: Floats
     found: Nearest
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> Lattice:
         return self.problem.setup.grid
 
     @property
@@ -149,7 +149,7 @@ class Measures:
         return totals / np.maximum(np.bincount(ends, minlength=count), 1)
 
 
-def measuring(problem: Problem, weights: Floats) -> Work[Measures]:
+def measuring(problem: CompetitiveProblem, weights: Floats) -> Work[Measures]:
     two = problem.setup.is_map and len(weights) > 1
     return Measures(problem, weights, (yield from problem.points.searching(weights, two)))
 

@@ -29,7 +29,7 @@ def _scale(data: Dataset, inputs: Floats) -> Scale:
     return Scale(centres, units)
 
 
-class Problem:
+class CompetitiveProblem:
     def __init__(self, setup: CompetitiveSetup, seed: int) -> None:
         self.setup, self.seed = setup, seed
         self.test_rows = self._held_out()

@@ -21,7 +21,7 @@ LAYOUTS = {
 _LAYOUT = Choice(Message("Grid"), Message("Grid"), options=LAYOUTS)
 
 
-class Grid(Value, frozen=True):
+class Lattice(Value, frozen=True):
     """Neurons are numbered row by row, and neighbours are 1 apart.
 
     Every second row of a hexagonal grid lies half a step to the right.
@@ -112,8 +112,8 @@ class Prototypes(Value, frozen=True):
         return len(self.weights)
 
     @cached_property
-    def lattice(self) -> Grid:
-        return Grid(*(self.grid or (1, len(self))), self.layout)
+    def lattice(self) -> Lattice:
+        return Lattice(*(self.grid or (1, len(self))), self.layout)
 
     def check_inputs(self, inputs: Floats) -> None:
         if inputs.shape[1] != self.weights.shape[1]:

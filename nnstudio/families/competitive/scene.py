@@ -10,7 +10,7 @@ from nnstudio.core.work import Work
 from nnstudio.families.competitive.cell_kernels import find_cells
 from nnstudio.families.competitive.frame import CompetitiveFrame
 from nnstudio.families.competitive.measures import Measures
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 
 PRINCIPAL = -1  # as `across`
 MOST_POINTS = 10_000
@@ -19,10 +19,10 @@ _NAMES_MARGIN = 0.11
 
 
 @dataclass(frozen=True)
-class Projection:
+class ScenePlane:
     """Inputs are shown in the units of the data. A single input lies along a line."""
 
-    problem: Problem
+    problem: CompetitiveProblem
     across: int
     up: int
 
@@ -72,7 +72,7 @@ class Projection:
 
 @dataclass(frozen=True, eq=False)
 class NetScene:
-    projection: Projection
+    projection: ScenePlane
     neurons: Floats
     pattern: Floats | None  # that was last presented
     before: Floats | None  # the neurons before the last step
@@ -80,7 +80,7 @@ class NetScene:
     measures: Measures | None  # where they are cheap enough to follow a run
 
 
-def drawing_scene(frame: CompetitiveFrame, projection: Projection, cells: bool) -> Work[NetScene]:
+def drawing_scene(frame: CompetitiveFrame, projection: ScenePlane, cells: bool) -> Work[NetScene]:
     setup, step, measures = frame.setup, frame.step, None
     if setup.is_ring or (frame.finished and not setup.is_map):
         measures = yield from frame.measuring()
@@ -100,7 +100,7 @@ def drawing_scene(frame: CompetitiveFrame, projection: Projection, cells: bool) 
     return scene
 
 
-def _cells(frame: CompetitiveFrame, projection: Projection) -> list[Floats]:
+def _cells(frame: CompetitiveFrame, projection: ScenePlane) -> list[Floats]:
     """They are found where the neurons compete, which scaling may have stretched."""
     rows, count = frame.problem.points.rows, len(frame.weights)
     reach = 10 * (frame.problem.task.size or 1)

@@ -14,7 +14,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import RESTARTS, Choice, Flag, Number
 from nnstudio.core.values import Value, same
 from nnstudio.families.competitive.data import BUILT_IN
-from nnstudio.families.competitive.prototypes import LAYOUTS, Grid, Prototypes, check_size
+from nnstudio.families.competitive.prototypes import LAYOUTS, Lattice, Prototypes, check_size
 from nnstudio.families.competitive.rules import LVQ, AnyRule, KMeans, Kohonen
 
 MAX_EPOCHS = 20_000
@@ -198,10 +198,10 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
         return self.layer.rows * self.layer.columns if self.has_rows else self.layer.neurons
 
     @cached_property
-    def grid(self) -> Grid:
+    def grid(self) -> Lattice:
         if self.has_rows:
-            return Grid(self.layer.rows, self.layer.columns, self.layer.layout)
-        return Grid(1, self.layer.neurons, "ring" if self.is_ring else "rectangular")
+            return Lattice(self.layer.rows, self.layer.columns, self.layer.layout)
+        return Lattice(1, self.layer.neurons, "ring" if self.is_ring else "rectangular")
 
     @cached_property
     def present_classes(self) -> np.ndarray:

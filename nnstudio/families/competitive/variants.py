@@ -7,7 +7,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.work import Work
 from nnstudio.families.competitive.diagnosis import ending as run_ending
 from nnstudio.families.competitive.engine import CompetitiveEngine
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.prototypes import Prototypes
 from nnstudio.families.competitive.questions import step_obstacle
 from nnstudio.families.competitive.setup import CompetitiveSetup
@@ -27,7 +27,7 @@ def check(setup: CompetitiveSetup, plan: Variants) -> None:
 
 def variant(setup: CompetitiveSetup, plan: Variants, seed: int, rng: Generator) -> CompetitiveSetup:
     inputs, drawn = setup.data.inputs, plan.varied == "weights" and setup.start is None
-    problem = Problem(setup, int(rng.integers(2**31)) if drawn else seed)
+    problem = CompetitiveProblem(setup, int(rng.integers(2**31)) if drawn else seed)
     weights = problem.scale.undone(problem.task.network.weights)
     units = np.vstack([inputs, weights]).std(axis=0)
     units = np.where(units > 0, units, 1.0)
@@ -65,7 +65,7 @@ def ending(setup: CompetitiveSetup, seed: int) -> Work[tuple[object, ...]]:
     """The run's fault, unless training takes too long to try several draws."""
     if affordable_endings(setup) == 1:
         return ()
-    fault = (yield from run_ending(Problem(setup, seed))).fault()
+    fault = (yield from run_ending(CompetitiveProblem(setup, seed))).fault()
     return (fault and fault[0],)
 
 

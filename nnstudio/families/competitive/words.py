@@ -8,7 +8,7 @@ from nnstudio.core.grids import MOST_COLUMNS, grid
 from nnstudio.core.messages import tr
 from nnstudio.core.words import PRINTED_NEURONS, Facts, declared_facts, optional, too_many_weights
 from nnstudio.families.competitive.data import BUILT_IN
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.setup import CompetitiveSetup
 
 PRINTED_ROWS = 32
@@ -23,7 +23,7 @@ def layer_names(setup: CompetitiveSetup) -> list[str]:
 def describe(setup: CompetitiveSetup, seed: int) -> Description:
     first: Grid | Words = too_many_weights()
     if printable(setup):
-        problem = Problem(setup, seed)
+        problem = CompetitiveProblem(setup, seed)
         weights = problem.scale.undone(problem.task.network.weights)
         first = weight_grid(
             setup, setup.start.weights if setup.start else weights, tr("First weights")

@@ -21,7 +21,7 @@ from nnstudio.core.blocks import (
 )
 from nnstudio.files.documents.equations import NOTHING, Node
 from nnstudio.files.documents.images import drawings_of, fitted_size
-from nnstudio.files.documents.lines import Formula, Line, prose_lines
+from nnstudio.files.documents.lines import Equation, Line, prose_lines
 from nnstudio.files.documents.outline import caption_line, sections, title_of
 from nnstudio.files.documents.tables import columns_of, is_numeric
 
@@ -64,7 +64,7 @@ _ROOMY = 80  # characters in a row of a table
 _DRAWINGS_IN_A_ROW = 8
 _TOKENS = {"letter": "mi", "function": "mi", "number": "mn", "sign": "mo"}
 
-FormulaWriter = Callable[[Formula], str]
+FormulaWriter = Callable[[Equation], str]
 
 
 def html_page(blocks: Sequence[Block], formula: FormulaWriter | None = None) -> str:
@@ -114,11 +114,11 @@ def _html(block: Block, formula: FormulaWriter) -> str:
 
 
 def _runs(line: Line, formula: FormulaWriter) -> str:
-    return "".join(formula(run) if isinstance(run, Formula) else _text(run.text) for run in line)
+    return "".join(formula(run) if isinstance(run, Equation) else _text(run.text) for run in line)
 
 
 def _paragraph(line: Line, formula: FormulaWriter) -> str:
-    centred = ' align="center"' * (isinstance(line[0], Formula) and line[0].display)
+    centred = ' align="center"' * (isinstance(line[0], Equation) and line[0].display)
     return f"<p{centred}>{_runs(line, formula)}</p>"
 
 
@@ -170,7 +170,7 @@ def _table(grid: Grid) -> str:
     return f'<table align="center">{head}\n{rows}</table>'
 
 
-def _math(formula: Formula) -> str:
+def _math(formula: Equation) -> str:
     return (
         f'<math display="{"block" if formula.display else "inline"}">{_mathml(formula.node)}</math>'
     )

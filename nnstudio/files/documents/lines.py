@@ -19,7 +19,7 @@ _OPERATORS = set("=+−·×/<>≤≥≈→←⇒∑")
 _PUNCTUATION = set(".,;:")
 
 
-class Text(NamedTuple):
+class StyledText(NamedTuple):
     text: str
     bold: bool = False
     italic: bool = False
@@ -27,13 +27,13 @@ class Text(NamedTuple):
     script: str = ""  # "sub" or "sup"
 
 
-class Formula(NamedTuple):
+class Equation(NamedTuple):
     node: Node
     latex: str = ""
     display: bool = False  # alone and centred
 
 
-Line = list[Text | Formula]
+Line = list[StyledText | Equation]
 
 
 def prose_lines(text: str) -> list[Line]:
@@ -47,21 +47,24 @@ def prose_lines(text: str) -> list[Line]:
             if not latex or (node := from_latex(latex)) is None:
                 continue
             before, done = paragraph[done : token.start()], token.end()
-            lines[-1].append(Text(before))
+            lines[-1].append(StyledText(before))
             if token["display"]:
-                lines += [[Formula(node, latex, display=True)], []]
+                lines += [[Equation(node, latex, display=True)], []]
             else:
-                lines[-1].append(Formula(node, latex))
-        lines[-1].append(Text(paragraph[done:]))
+                lines[-1].append(Equation(node, latex))
+        lines[-1].append(StyledText(paragraph[done:]))
     return [trimmed for line in lines if (trimmed := _trimmed(line))]
 
 
 def _trimmed(line: Line) -> Line:
     for place, strip in ((0, str.lstrip), (-1, str.rstrip)):
-        if line and isinstance(run := line[place], Text):
+        if line and isinstance(run := line[place], StyledText):
             line[place] = run._replace(text=strip(run.text))
-    runs = (Text(r.text.replace("\\$", "$"), *r[1:]) if isinstance(r, Text) else r for r in line)
-    return [run for run in runs if isinstance(run, Formula) or run.text]
+    runs = (
+        StyledText(r.text.replace("\\$", "$"), *r[1:]) if isinstance(r, StyledText) else r
+        for r in line
+    )
+    return [run for run in runs if isinstance(run, Equation) or run.text]
 
 
 def worked_lines(markup: str) -> list[Line]:
@@ -76,14 +79,14 @@ def worked_lines(markup: str) -> list[Line]:
 class _Reader(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[list[Text]] = [[]]
+        self.lines: list[list[StyledText]] = [[]]
         self._open: list[str] = []
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if tag in ("br", "tr"):
             self.lines.append([])
         elif tag == "td":
-            self.lines[-1].append(Text(" "))
+            self.lines[-1].append(StyledText(" "))
         else:
             self._open.append(tag)
 
@@ -94,15 +97,15 @@ class _Reader(HTMLParser):
     def handle_data(self, data: str) -> None:
         tags = self._open
         script = next((tag for tag in tags if tag in ("sub", "sup")), "")
-        self.lines[-1].append(Text(data, "b" in tags, "i" in tags, "span" in tags, script))
+        self.lines[-1].append(StyledText(data, "b" in tags, "i" in tags, "span" in tags, script))
 
 
 class _Token(NamedTuple):
     kind: str  # a group of _TOKEN, or "letter", "function" or "prose"
-    source: Text
+    source: StyledText
 
 
-def _tokens(line: list[Text]) -> Iterator[_Token]:
+def _tokens(line: list[StyledText]) -> Iterator[_Token]:
     for run in line:
         heading = run.bold and not run.italic and re.search(r"[^\W\d]{3}", run.text)
         if run.muted or (heading and not run.script):
@@ -124,19 +127,19 @@ def _word_kind(word: str, italic: bool, called: bool) -> str:
     return "function" if word in _FUNCTIONS or (called and word.isascii()) else "prose"
 
 
-def _runs(line: list[Text]) -> Iterator[Text | Formula]:
+def _runs(line: list[StyledText]) -> Iterator[StyledText | Equation]:
     for prose, group in groupby(_tokens(line), lambda token: token.kind == "prose"):
         tokens = list(group)
         start, end = (0, 0) if prose else _formula_span(tokens)
         yield from _texts(tokens[:start])
         if start < end:
-            yield Formula(_formula(tokens[start:end]))
+            yield Equation(_formula(tokens[start:end]))
         yield from _texts(tokens[end:])
 
 
-def _texts(tokens: list[_Token]) -> Iterator[Text]:
+def _texts(tokens: list[_Token]) -> Iterator[StyledText]:
     for style, group in groupby((token.source for token in tokens), lambda run: run[1:]):
-        yield Text("".join(run.text for run in group), *style)
+        yield StyledText("".join(run.text for run in group), *style)
 
 
 def _formula_span(tokens: list[_Token]) -> tuple[int, int]:

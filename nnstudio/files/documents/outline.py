@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nnstudio.core.blocks import Block, Figure, Heading, Title
-from nnstudio.files.documents.lines import Formula, Line, Text, prose_lines
+from nnstudio.files.documents.lines import Equation, Line, StyledText, prose_lines
 
 _BLANK = re.compile("\r(?!\n)|[\t\x0b\x0c\x85\u2028\u2029]")
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -31,9 +31,9 @@ def sections(blocks: Sequence[Block]) -> list[tuple[list[Block], bool]]:
 def caption_line(figure: Figure) -> Line:
     """A numbered figure's caption is the student's, and may hold formulas."""
     if not figure.label:
-        return [Text(figure.caption)]
+        return [StyledText(figure.caption)]
     runs = (run for line in prose_lines(figure.caption) for run in line)
-    return [run._replace(display=False) if isinstance(run, Formula) else run for run in runs]
+    return [run._replace(display=False) if isinstance(run, Equation) else run for run in runs]
 
 
 def printable(text: str) -> str:

@@ -23,7 +23,7 @@ from nnstudio.core.blocks import (
 )
 from nnstudio.core.messages import InputError
 from nnstudio.files.documents.images import drawings_of, fitted_size, png_as_pdf
-from nnstudio.files.documents.lines import Formula, Line, Text, prose_lines, worked_lines
+from nnstudio.files.documents.lines import Equation, Line, StyledText, prose_lines, worked_lines
 from nnstudio.files.documents.outline import caption_line, printable, sections, title_of
 from nnstudio.files.documents.tables import Part, fitted_parts
 from nnstudio.files.documents.typesetting import typesetting
@@ -119,8 +119,8 @@ class _Source:
 
 
 def _runs(line: Line) -> list[Plain | str]:
-    def written(run: Text | Formula) -> Plain | str:
-        if isinstance(run, Formula):
+    def written(run: StyledText | Equation) -> Plain | str:
+        if isinstance(run, Equation):
             return {"formula": run.node, "display": run.display}
         return run._asdict() if any(run[1:]) else run.text
 

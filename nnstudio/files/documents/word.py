@@ -28,7 +28,7 @@ from nnstudio.core.blocks import (
     Working,
 )
 from nnstudio.files.documents.images import checked_png, drawings_of, fitted_size
-from nnstudio.files.documents.lines import Formula, Line, Text, prose_lines, worked_lines
+from nnstudio.files.documents.lines import Equation, Line, StyledText, prose_lines, worked_lines
 from nnstudio.files.documents.outline import caption_line, printable, sections, title_of
 from nnstudio.files.documents.tables import TEXT_WIDTH, Part, fitted_parts
 from nnstudio.files.documents.word_equations import equation_pieces, omml
@@ -69,9 +69,9 @@ class _Writer:
                 facts = "\u2003\u2003".join(f"{name}: {value}" for name, value in block.facts)
                 rule = '<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="8"/></w:pBdr>'
                 return (
-                    _paragraph("Subtitle", _run(Text(block.course))) * bool(block.course)
-                    + _paragraph("Title", _run(Text(block.text)))
-                    + _paragraph("Subtitle", _run(Text(facts)), more=rule)
+                    _paragraph("Subtitle", _run(StyledText(block.course))) * bool(block.course)
+                    + _paragraph("Title", _run(StyledText(block.text)))
+                    + _paragraph("Subtitle", _run(StyledText(facts)), more=rule)
                 )
             case Heading():
                 level = min(max(block.level, 1), 3)
@@ -79,11 +79,11 @@ class _Writer:
                 later = block.together and self._kept_one
                 self._kept_one |= block.together
                 page = "<w:pageBreakBefore/>" * ((level == 1 and begun) or later)
-                return _paragraph(f"Heading{level}", _run(Text(block.text)), True, page)
+                return _paragraph(f"Heading{level}", _run(StyledText(block.text)), True, page)
             case Words():
-                runs = _run(Text(block.lead + " ", bold=True)) * bool(block.lead)
+                runs = _run(StyledText(block.lead + " ", bold=True)) * bool(block.lead)
                 style = "SmallPrint" if block.small else "Normal"
-                return _paragraph(style, runs + _run(Text(block.text)), bool(block.lead))
+                return _paragraph(style, runs + _run(StyledText(block.text)), bool(block.lead))
             case Prose():
                 return "".join(map(_prose, prose_lines(block.text)))
             case Working():
@@ -115,7 +115,7 @@ class _Writer:
         for first in range(0, len(drawings), across):
             cells = [
                 _paragraph("Figure", self._image(png, wide, tall, name), True)
-                + _paragraph("TableText", _run(Text(name)), True, '<w:jc w:val="center"/>')
+                + _paragraph("TableText", _run(StyledText(name)), True, '<w:jc w:val="center"/>')
                 for name, png, wide, tall in drawings[first : first + across]
             ]
             tables += _layout_table([cells], 0.75 * width) + _paragraph("TableGap", "", True)
@@ -149,12 +149,12 @@ def _prose(line: Line) -> str:
     """Word would stretch a justified line that ends in a break, such as an item of a list."""
     runs = _runs(line)
     side = '<w:jc w:val="left"/>' * ("<w:br/>" in runs)
-    if isinstance(line[0], Formula) and line[0].display:
+    if isinstance(line[0], Equation) and line[0].display:
         side = '<w:jc w:val="center"/>'
     return _paragraph("BodyText", runs, more=side)
 
 
-def _run(run: Text, more: str = "") -> str:
+def _run(run: StyledText, more: str = "") -> str:
     style = "<w:b/>" * run.bold + "<w:i/>" * run.italic + '<w:color w:val="505050"/>' * run.muted
     if run.script:
         more += f'<w:vertAlign w:val="{"sub" if run.script == "sub" else "super"}script"/>'
@@ -166,31 +166,35 @@ def _run(run: Text, more: str = "") -> str:
 
 
 def _runs(line: Line) -> str:
-    def written(run: Text | Formula) -> str:
-        if isinstance(run, Text):
+    def written(run: StyledText | Equation) -> str:
+        if isinstance(run, StyledText):
             return _run(run)
         pieces = equation_pieces(run.node)
         if run.display and len(pieces) <= 3:  # more than that is wider than the page
             return f"<m:oMathPara><m:oMath>{omml(run.node)}</m:oMath></m:oMathPara>"
         return "".join(
-            _run(Text(piece)) if isinstance(piece, str) else f"<m:oMath>{omml(piece)}</m:oMath>"
+            _run(StyledText(piece))
+            if isinstance(piece, str)
+            else f"<m:oMath>{omml(piece)}</m:oMath>"
             for piece in pieces
         )
 
     # Word centres an equation that is alone in its paragraph.
-    alone = len(line) == 1 and isinstance(line[0], Formula) and not line[0].display
-    return "".join(map(written, line)) + _run(Text(" ")) * alone
+    alone = len(line) == 1 and isinstance(line[0], Equation) and not line[0].display
+    return "".join(map(written, line)) + _run(StyledText(" ")) * alone
 
 
 def _caption(figure: Figure, above: bool) -> str:
     runs = _runs(caption_line(figure)) if figure.caption else ""
     if figure.label:  # a field, so that Word renumbers it and lists it among the figures
-        number = _run(Text(str(figure.number), bold=True))
+        number = _run(StyledText(str(figure.number), bold=True))
         field = f"<w:fldSimple w:instr={quoteattr('SEQ ' + figure.label)}>"
-        label, stop = (_run(Text(text, bold=True)) for text in (figure.label + " ", ". "))
+        label, stop = (_run(StyledText(text, bold=True)) for text in (figure.label + " ", ". "))
         runs = f"{label}{field}{number}</w:fldSimple>{stop}{runs}"
     caption = _paragraph("Caption", runs, above or bool(figure.note)) * bool(runs)
-    return caption + _paragraph("FigureNote", _run(Text(figure.note)), above) * bool(figure.note)
+    return caption + _paragraph("FigureNote", _run(StyledText(figure.note)), above) * bool(
+        figure.note
+    )
 
 
 def _opening(widths: Sequence[float], style: str = "", more: str = "") -> str:
@@ -231,7 +235,7 @@ def _table(part: Part) -> str:
         keep = after > 0 and (len(rows) <= _KEPT_WHOLE or place < 3 or after < 4)
         header = "<w:tblHeader/>" * (part.headed and not place)
         cells = (
-            f"<w:tc>{_paragraph(style, _run(Text(cell), size), keep, mark)}</w:tc>"
+            f"<w:tc>{_paragraph(style, _run(StyledText(cell), size), keep, mark)}</w:tc>"
             for style, cell in zip(styles, row, strict=True)
         )
         lines.append(f"<w:tr><w:trPr><w:cantSplit/>{header}</w:trPr>{''.join(cells)}</w:tr>")

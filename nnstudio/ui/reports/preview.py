@@ -12,7 +12,7 @@ from nnstudio.core.blocks import WIDTH, Block, Figure, Picture
 from nnstudio.core.messages import tr
 from nnstudio.files.documents.html_document import html_page, image
 from nnstudio.files.documents.images import TALLEST
-from nnstudio.files.documents.lines import Formula
+from nnstudio.files.documents.lines import Equation
 from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.lessons.formulas import formula_image
 from nnstudio.ui.theme import LIGHT
@@ -47,7 +47,7 @@ class DocumentPreview(QTextBrowser):
         if self.isVisible():
             self.setHtml(html_page([self._fitted(block) for block in self._blocks], self._formula))
 
-    def _formula(self, formula: Formula) -> str:
+    def _formula(self, formula: Equation) -> str:
         density, inline = self.devicePixelRatioF(), not formula.display
         drawn = formula_image(formula.latex, inline, self.font(), LIGHT.ink, WIDTH, density)
         if drawn is None:

@@ -1,6 +1,6 @@
 """Labels, buttons and bars, made one way everywhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -54,6 +54,13 @@ def label(text: str = "", *, muted: bool = False, bold: bool = False, wrap: bool
     return widget
 
 
+def note(*, muted: bool = False) -> QLabel:
+    """The sentences above or below a view's picture."""
+    widget = label(muted=muted, wrap=True)
+    widget.setMargin(6)
+    return widget
+
+
 def described(widget: Widget, name: str, tip: str) -> Widget:
     widget.setAccessibleName(name)
     widget.setToolTip(tip)
@@ -84,13 +91,16 @@ def row(*widgets: QWidget, stretch: int | None = None) -> QWidget:
     return holder
 
 
-def column(*widgets: QWidget, spacing: int = 4) -> QWidget:
+def column(*widgets: QWidget, spacing: int = 4, shares: Sequence[int] = ()) -> QWidget:
+    """One above another; the first few divide the spare height by their `shares`."""
     holder = QWidget()
     layout = QVBoxLayout(holder)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for widget in widgets:
         layout.addWidget(widget)
+    for index, share in enumerate(shares):
+        layout.setStretch(index, share)
     return holder
 
 

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.ui.theme import theme
 from nnstudio.ui.widgets.graph_scene import (
     Edge,
+    GraphNode,
     GraphScene,
-    Node,
     edge_path,
     paint_edge,
     paint_node,
@@ -79,8 +79,8 @@ class GraphCanvas(QWidget):
         position = (point - self._origin) / self._unit
         return position.x(), position.y()
 
-    def node_at(self, point: QPointF, margin: float = 0) -> Node | None:
-        def gap(node: Node) -> float:
+    def node_at(self, point: QPointF, margin: float = 0) -> GraphNode | None:
+        def gap(node: GraphNode) -> float:
             return float(np.hypot(*(self.centre_of(node.key) - point).toTuple()))
 
         nearest = min(self.scene.nodes, key=gap, default=None)

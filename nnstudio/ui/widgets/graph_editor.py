@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.ui.widgets.graph_canvas import GraphCanvas
-from nnstudio.ui.widgets.graph_scene import Edge, Node
+from nnstudio.ui.widgets.graph_scene import Edge, GraphNode
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.number_field import NumberField
 from nnstudio.ui.widgets.painting import pointed_pen
@@ -49,7 +49,7 @@ class GraphEditor(GraphCanvas):
         super().__init__()
         self._movable = movable
         self._pressed: QPointF | None = None
-        self._subject: Node | Edge | None = None
+        self._subject: GraphNode | Edge | None = None
         self._linking = self._dragging = False
         self._mouse, self._gesture = QPointF(), object()
         self.setMouseTracking(True)
@@ -59,7 +59,7 @@ class GraphEditor(GraphCanvas):
         weight = next(edge.weight for edge in self.scene.edges if edge.key == key)
         ask_number(self, self.centre_of(key), weight, lambda w: self.weight_set.emit(key, w, None))
 
-    def _subject_at(self, point: QPointF) -> Node | Edge | None:
+    def _subject_at(self, point: QPointF) -> GraphNode | Edge | None:
         return self.node_at(point, _RIM if self._movable else 0) or self.edge_at(point)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -68,7 +68,7 @@ class GraphEditor(GraphCanvas):
         self._pressed = self._mouse = event.position()
         self._subject, self._gesture = self._subject_at(self._mouse), object()
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        on_node = isinstance(self._subject, Node) and self._movable
+        on_node = isinstance(self._subject, GraphNode) and self._movable
         self._linking = on_node and (shift or not self.node_at(self._mouse, -2))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -102,7 +102,7 @@ class GraphEditor(GraphCanvas):
         if subject and dragged and linking:
             if (target := self.node_at(event.position(), _RIM)) and target.key != subject.key:
                 self.nodes_joined.emit(subject.key, target.key)
-        elif isinstance(subject, Node) and not dragged:
+        elif isinstance(subject, GraphNode) and not dragged:
             self.node_clicked.emit(subject.key)
         elif subject and not dragged and any(e.key == subject.key for e in self.scene.edges):
             self.ask_weight(subject.key)

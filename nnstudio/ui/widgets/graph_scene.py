@@ -15,7 +15,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 @dataclass(frozen=True)
-class Node:
+class GraphNode:
     key: Hashable
     x: float  # in units of about the distance between neighbours, with y downwards
     y: float
@@ -39,7 +39,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class GraphScene:
-    nodes: Sequence[Node] = ()
+    nodes: Sequence[GraphNode] = ()
     edges: Sequence[Edge] = ()  # keep the same object while they stay the same: it is cached
     span: tuple[float, float] | None = (-1, 1)  # of the legend's colour scale
     marks: Sequence[tuple[str, QPen]] = field(default_factory=tuple)  # the legend's outlines
@@ -112,7 +112,7 @@ def paint_weight(
     painter.drawText(box, _CENTRED, text)
 
 
-def paint_node(painter: QPainter, node: Node, centre: QPointF, radius: float) -> None:
+def paint_node(painter: QPainter, node: GraphNode, centre: QPointF, radius: float) -> None:
     colour = theme().colour(node.value or 0.0)
     box = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
     painter.setPen(QPen(QColor(theme().muted), 1))

@@ -10,8 +10,8 @@ from nnstudio.core.work import finished
 from nnstudio.families.competitive import training
 from nnstudio.families.competitive.edits import built_in, with_layer
 from nnstudio.families.competitive.engine import CompetitiveEngine
-from nnstudio.families.competitive.prototypes import Grid
-from nnstudio.families.competitive.scene import Projection, drawing_scene
+from nnstudio.families.competitive.prototypes import Lattice
+from nnstudio.families.competitive.scene import ScenePlane, drawing_scene
 from nnstudio.families.competitive.setup import CompetitiveLayer
 
 RNG = np.random.default_rng(0)
@@ -70,7 +70,7 @@ def test_kohonen(grid, layout, neighbourhood):
     first, second = np.linalg.norm(X[:, None] - fit.network.weights, axis=2).argsort(axis=1).T[:2]
     assert fit.topographic_error == (d[first, second] > 1.001).mean()
     links = np.argwhere(np.triu(np.isclose(d, 1)))
-    assert Grid(*grid, layout).links.tolist() == links.tolist()
+    assert Lattice(*grid, layout).links.tolist() == links.tolist()
 
 
 @pytest.mark.parametrize("in_slices", [False, True])
@@ -132,7 +132,7 @@ def test_python_makes_the_same_run_as_the_engine(method):
 def test_voronoi_cells_hold_just_the_points_that_their_neurons_win():
     engine = CompetitiveEngine(with_layer(built_in("square", "k-means"), neurons=40), 0)
     frame = engine.frame()
-    cells = finished(drawing_scene(frame, Projection(frame.problem, 0, 1), True)).cells
+    cells = finished(drawing_scene(frame, ScenePlane(frame.problem, 0, 1), True)).cells
     points = np.random.default_rng(0).uniform(-2, 2, (300, 2))
     winners = np.linalg.norm(points[:, None] - frame.weights, axis=2).argmin(axis=1)
     for neuron, cell in enumerate(cells):

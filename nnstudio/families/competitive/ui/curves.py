@@ -49,7 +49,7 @@ class _TwoPlots(View):
         return self.help.translated()
 
 
-class ErrorsView(_TwoPlots):
+class OrganisingErrorView(_TwoPlots):
     key = "competitive-errors"
     title = Message("Error")
     help = Message(

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.symbols import short
-from nnstudio.families.competitive.prototypes import Grid
+from nnstudio.families.competitive.prototypes import Lattice
 from nnstudio.families.competitive.ui.parts import Colours, channels_of, packed
 from nnstudio.ui.theme import DARK, POSITIVE, font, ink_on, theme
 from nnstudio.ui.widgets.chart import stroke
@@ -73,11 +73,11 @@ class GridCanvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__(mouseTracking=True)
-        self.grid, self.sheets = Grid(1, 1, "rectangular"), list[GridPicture]()
+        self.grid, self.sheets = Lattice(1, 1, "rectangular"), list[GridPicture]()
         self.winner: int | None = None
         self.pointed: int | None = None
 
-    def show_sheets(self, grid: Grid, sheets: Sequence[GridPicture], winner: int | None) -> None:
+    def show_sheets(self, grid: Lattice, sheets: Sequence[GridPicture], winner: int | None) -> None:
         self.grid, self.sheets, self.winner = grid, list(sheets), winner
         self.update()
 

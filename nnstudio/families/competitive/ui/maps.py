@@ -78,9 +78,7 @@ class MapView(LiveView):
         self.words = label(muted=True, wrap=True)
         self.words.setFont(font(0.95))
         self.words.setContentsMargins(6, 0, 6, 3)
-        page = column(self.legend, self.cells, self.words, spacing=0)
-        page.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        return page
+        return column(self.legend, self.cells, self.words, spacing=0, shares=(0, 1))
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         return {"shown": "colours"} if holds_colours(project.competitive) else {}

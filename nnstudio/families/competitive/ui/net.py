@@ -16,7 +16,7 @@ from nnstudio.core.values import Value
 from nnstudio.core.work import Work
 from nnstudio.families.competitive import edits
 from nnstudio.families.competitive.frame import CompetitiveFrame
-from nnstudio.families.competitive.scene import PRINCIPAL, NetScene, Projection, drawing_scene
+from nnstudio.families.competitive.scene import PRINCIPAL, NetScene, ScenePlane, drawing_scene
 from nnstudio.families.competitive.ui import net_painting
 from nnstudio.families.competitive.ui.parts import (
     class_keys,
@@ -100,7 +100,7 @@ class NetView(LiveView):
         plot.released.connect(self._on_release)
         plot.doubled.connect(self._on_double)
         self._painted: tuple[Any, ...] = ()
-        self._held: tuple[bool, int, Projection, Hashable] | None = None  # a neuron, or else a row
+        self._held: tuple[bool, int, ScenePlane, Hashable] | None = None  # a neuron, or else a row
         return plot
 
     def suited_options(self, project: Project) -> dict[str, Any]:
@@ -123,7 +123,7 @@ class NetView(LiveView):
     @staticmethod
     def compute(frame: CompetitiveFrame, options: Any) -> Work[NetScene]:
         chosen, earlier = options  # the earlier projection has the data worked out already
-        projection = Projection(frame.problem, *_axes(chosen, frame.weights.shape[1]))
+        projection = ScenePlane(frame.problem, *_axes(chosen, frame.weights.shape[1]))
         return drawing_scene(frame, earlier if earlier == projection else projection, chosen.cells)
 
     def show_result(self, frame: CompetitiveFrame, scene: NetScene) -> None:
@@ -178,7 +178,7 @@ class NetView(LiveView):
     def _on_hover(self, place: Any) -> None:
         self.studio.point(self._neuron_at(place))
 
-    def _projection(self) -> Projection | None:
+    def _projection(self) -> ScenePlane | None:
         """That on screen, if its patterns and neurons are still the project's."""
         if not self.shown:
             return None
@@ -240,7 +240,7 @@ def _axes(options: Any, inputs: int) -> tuple[int, int]:
     return chosen_pair(options, inputs) if 0 <= options.across < inputs else (PRINCIPAL, 1)
 
 
-def _rounded(place: Floats, projection: Projection) -> Floats:
+def _rounded(place: Floats, projection: ScenePlane) -> Floats:
     """To about a pixel, so that the numbers stay short."""
     digits = 2 - np.floor(np.log10(np.ptp(projection.box, axis=0))).astype(int)
     return np.array([round(x, n) for x, n in zip(place.tolist(), digits.tolist(), strict=True)])

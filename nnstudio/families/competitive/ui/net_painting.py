@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from nnstudio.core.arrays import Floats
 from nnstudio.families.competitive.frame import CompetitiveFrame
-from nnstudio.families.competitive.prototypes import Grid
+from nnstudio.families.competitive.prototypes import Lattice
 from nnstudio.families.competitive.scene import NetScene
 from nnstudio.families.competitive.ui.parts import (
     Colours,
@@ -50,7 +50,7 @@ class LiveLayer(WholeViewItem):
         self._paint(painter)
 
 
-def grid_colours(grid: Grid, shades: int = _SHADES) -> Colours:
+def grid_colours(grid: Lattice, shades: int = _SHADES) -> Colours:
     """By each neuron's place on the grid, so that a fold shows as colours out of order."""
     corners = channels_of(*(_DARK_CORNERS if theme().paper == DARK.paper else _CORNERS))
     return _grid_colours(grid.rows, grid.columns, grid.layout, corners.tobytes(), shades)
@@ -201,7 +201,7 @@ def _hairline(colour: str | QColor, opacity: float) -> QPen:
 
 
 def _paint_links(
-    painter: QPainter, places: Floats, grid: Grid, colours: Colours, opacity: float
+    painter: QPainter, places: Floats, grid: Lattice, colours: Colours, opacity: float
 ) -> None:
     segments, own = places[grid.links], colours[grid.links[:, 0]]
     length = np.abs(segments[:, 0] - segments[:, 1]).sum()

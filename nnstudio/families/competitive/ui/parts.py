@@ -11,7 +11,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.competitive.edits import with_weights
-from nnstudio.families.competitive.problem import Problem
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
@@ -67,7 +67,7 @@ def present_weights(studio: Studio) -> Floats:
         return snapshot.frame.own_weights
     if setup.start:
         return setup.start.weights
-    problem = Problem(setup, studio.project.seed)
+    problem = CompetitiveProblem(setup, studio.project.seed)
     return problem.scale.undone(problem.task.network.weights)
 
 

@@ -26,7 +26,7 @@ from nnstudio.ui.rows_view import EDIT, RowsView
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.confusion_table import ConfusionTable
-from nnstudio.ui.widgets.controls import button, column, label
+from nnstudio.ui.widgets.controls import button, column, note
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 from nnstudio.ui.widgets.text_table import Lazy, TextTable
 
@@ -179,8 +179,7 @@ class TextView(LiveView):
     interval = 0.2
 
     def build(self) -> QWidget:
-        self.rows, self.words = self.titled(TextTable()), label(wrap=True)
-        self.words.setMargin(6)
+        self.rows, self.words = self.titled(TextTable()), note()
         return column(self.rows, self.words, spacing=0)
 
     def show_result(self, frame: CompetitiveFrame, result: tuple[Table, Message]) -> None:
@@ -229,8 +228,7 @@ class ClassesView(TextView):
     place = Place.EDITOR
 
     def build(self) -> QWidget:
-        self.cells, self.words = self.titled(ConfusionTable()), label(wrap=True)
-        self.words.setMargin(6)
+        self.cells, self.words = self.titled(ConfusionTable()), note()
         return column(self.cells, self.words, spacing=0)
 
     def show_result(self, frame: CompetitiveFrame, result: tuple[Table, Message]) -> None:

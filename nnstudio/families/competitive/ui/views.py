@@ -1,7 +1,7 @@
 """The views, and which of them suit a task."""
 
 from nnstudio.families.competitive.ui.ask import AskWinnersView
-from nnstudio.families.competitive.ui.curves import ErrorsView, ScheduleCurvesView
+from nnstudio.families.competitive.ui.curves import OrganisingErrorView, ScheduleCurvesView
 from nnstudio.families.competitive.ui.experiments import OrganisingExperimentsView
 from nnstudio.families.competitive.ui.explain import StepView
 from nnstudio.families.competitive.ui.maps import MapView, PlanesView
@@ -19,7 +19,14 @@ from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import View
 
 VIEWS: tuple[type[View], ...] = (
-    *(MapView, TourView, PrototypePicturesView, ClassesView, ErrorsView, ScheduleCurvesView),
+    *(
+        MapView,
+        TourView,
+        PrototypePicturesView,
+        ClassesView,
+        OrganisingErrorView,
+        ScheduleCurvesView,
+    ),
     *(PrototypesView, RowsToOrganiseView, StepView),
     *(NetView, PlanesView, CodebookView, AskWinnersView, OrganisingExperimentsView),
     *COMPARISON_VIEWS,

@@ -27,7 +27,7 @@ from nnstudio.families.layered.ui.parts import (
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
 from nnstudio.ui.widgets.confusion_table import ConfusionTable
-from nnstudio.ui.widgets.controls import column, described, label
+from nnstudio.ui.widgets.controls import column, described, note
 from nnstudio.ui.widgets.plot import Plot
 
 _MOST_CLASSES = 200
@@ -231,8 +231,7 @@ class ConfusionView(LiveView):
     def build(self) -> QWidget:
         self.cells = described(ConfusionTable(), self.title.translated(), self.help.translated())
         self.part = Picker(self, "part", tr("Patterns"), tr("Which part of the data to count."))
-        self.caption = label(wrap=True)
-        self.caption.setMargin(6)
+        self.caption = note()
         return column(self.caption, self.cells, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:

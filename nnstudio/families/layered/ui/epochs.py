@@ -24,7 +24,7 @@ from nnstudio.families.layered.ui.asked_rows import Lazy
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.text_table import TextTable
 
 Cell = float | str | None
@@ -43,8 +43,7 @@ class EpochsView(LiveView):
 
     def build(self) -> QWidget:
         self.rows = self.titled(TextTable())
-        self.caption = label(muted=True, wrap=True)
-        self.caption.setMargin(6)
+        self.caption = note(muted=True)
         return column(self.rows, self.caption, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:

@@ -16,7 +16,7 @@ from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.families.layered.ui.picture_shape import needs_classes, needs_pictures
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.controls import column, described, label
+from nnstudio.ui.widgets.controls import column, described, note
 from nnstudio.ui.widgets.plot import Plot
 from nnstudio.ui.widgets.text_table import TextTable
 
@@ -63,16 +63,13 @@ class FlippedPixelsView(LiveView):
         plot.legend(list(zip(keys, (series_colour(0), theme().muted), strict=True)))
         self.cells = described(TextTable(), tr("Accuracy"), self.help.translated())
         self.cells.setFont(self.font())
-        self.caption = label(wrap=True)
-        self.caption.setMargin(6)
+        self.caption = note()
         self._measured: Any = None
         sides = QHBoxLayout(both := QWidget())
         sides.setContentsMargins(0, 0, 0, 0)
         sides.addWidget(plot, 2)
         sides.addWidget(self.cells, 1)
-        canvas = column(self.caption, both, spacing=0)
-        canvas.layout().setStretchFactor(both, 1)  # type: ignore[union-attr]
-        return canvas
+        return column(self.caption, both, spacing=0, shares=(0, 1))
 
     def obstacle(self, project: Project) -> Message | None:
         return needs_pictures(project, self.studio.project) or needs_classes(project)

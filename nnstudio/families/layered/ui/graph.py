@@ -41,7 +41,7 @@ from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import button, described, label, row
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import ask_number
-from nnstudio.ui.widgets.graph_scene import GraphScene, Node
+from nnstudio.ui.widgets.graph_scene import GraphNode, GraphScene
 from nnstudio.ui.widgets.number_field import NumberField
 from nnstudio.ui.widgets.painting import active_pen, image_of
 
@@ -165,7 +165,7 @@ class LayersView(LiveView):
                 name = ""  # it is named outside
             elif len(name) > 4 or "(" in name:
                 above[column, j], name = name if len(name) <= 14 else name[:13] + "…", ""
-            nodes.append(Node((column, j), x, y, name, value, outlines, picture))
+            nodes.append(GraphNode((column, j), x, y, name, value, outlines, picture))
         self.graph.notes = replace(neuron_notes(frame, places, above, stepping), beside=beside)
         self.graph.margins = QMarginsF(
             34 if self.graph.notes.feedback else 8 + left, 8, 8 + right, 8

@@ -23,7 +23,7 @@ from nnstudio.families.layered.ui.picture_shape import (
 )
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 
 
@@ -69,8 +69,7 @@ class PicturesView(LiveView):
         ] = None
 
     def build(self) -> QWidget:
-        self.sheet, self.caption = self.titled(PictureSheet()), label(wrap=True)
-        self.caption.setMargin(6)
+        self.sheet, self.caption = self.titled(PictureSheet()), note()
         self._shape: tuple[int, int] | None = None
         return column(self.caption, self.sheet, spacing=0)
 

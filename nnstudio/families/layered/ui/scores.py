@@ -11,7 +11,7 @@ from nnstudio.families.layered.analysis.scores import parts_of, scores
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.ui.view import Place
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.text_table import TextTable
 
 
@@ -28,8 +28,7 @@ class ScoresView(LiveView):
     interval = 0.25
 
     def build(self) -> QWidget:
-        self.cells, self.caption = self.titled(TextTable()), label(muted=True, wrap=True)
-        self.caption.setMargin(4)
+        self.cells, self.caption = self.titled(TextTable()), note(muted=True)
         return column(self.cells, self.caption, spacing=0)
 
     @staticmethod

@@ -1,9 +1,9 @@
 """A network against its series, and a dynamic neuron's response to an impulse and a step."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import numpy as np
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Series
@@ -22,7 +22,7 @@ from nnstudio.families.layered.temporal.designs import LinearFilter
 from nnstudio.families.layered.ui.parts import Frame, LiveView, needs_series
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.plot import Plot
 
 _BEFORE_THE_TEST = 0.25  # of the picture
@@ -80,13 +80,9 @@ class ForecastView(LiveView):
         self.residual_plot = Plot()
         self.zero = self.residual_plot.curve(theme().line, 1)
         self.residual = self.residual_plot.curve(series_colour(3), 1.5)
-        self.scores = label(wrap=True)
-        self.scores.setMargin(6)
-        canvas = column(plot, self.residual_plot, self.scores, spacing=0)
+        self.scores = note()
         self.scores.hide()  # on screen the verdict line has these figures
-        for each, share in ((plot, 5), (self.residual_plot, 4)):
-            cast(QVBoxLayout, canvas.layout()).setStretchFactor(each, share)
-        return canvas
+        return column(plot, self.residual_plot, self.scores, spacing=0, shares=(5, 4))
 
     def obstacle(self, project: Project) -> Message | None:
         return needs_series(project)
@@ -258,8 +254,7 @@ class ResponseView(LiveView):
         self.curves = [plot.curve(series_colour(k)) for k in range(2)]
         self.points = [plot.dots(series_colour(k), 5) for k in range(2)]
         plot.legend([(tr("impulse"), series_colour(0)), (tr("step"), series_colour(1))])
-        self.poles = label(wrap=True)
-        self.poles.setMargin(6)
+        self.poles = note()
         self.titled(plot)
         return column(plot, self.poles, spacing=0)
 

@@ -8,7 +8,7 @@ from nnstudio.families.recurrent.two_layer.boltzmann import BoltzmannMachine
 from nnstudio.families.recurrent.two_layer.setup import MemorySetup
 
 
-class Training(Value, frozen=True):
+class BoltzmannTraining(Value, frozen=True):
     machine: BoltzmannMachine
     before: BoltzmannMachine  # the last epoch
     samples: np.ndarray  # the visible states that this epoch drew
@@ -20,7 +20,7 @@ class MemoryCheckpoint(Value, Checkpoint, frozen=True, tag="memories"):
     """A recall is exact, so its position says everything."""
 
     position: int
-    training: Training | None = None
+    training: BoltzmannTraining | None = None
 
     def fits(self, setup: MemorySetup) -> bool:
         if not isinstance(setup, MemorySetup):

@@ -9,7 +9,7 @@ from nnstudio.core.messages import InputError, Joined
 from nnstudio.core.work import Work
 from nnstudio.families.recurrent.two_layer import verdicts
 from nnstudio.families.recurrent.two_layer.boltzmann import distribution, next_curve_point
-from nnstudio.families.recurrent.two_layer.checkpoint import MemoryCheckpoint, Training
+from nnstudio.families.recurrent.two_layer.checkpoint import BoltzmannTraining, MemoryCheckpoint
 from nnstudio.families.recurrent.two_layer.frames import (
     BoltzmannFrame,
     HammingFrame,
@@ -135,7 +135,7 @@ class BoltzmannEngine(MemoryEngine):
         machine, self._data = setup.first_machine(seed), setup.patterns.pixels
         self._distribution = distribution(self._data)
         curve = np.array([[0, machine.error(*self._distribution)]])
-        self._training = Training(machine, machine, self._data, setup.trainer.rate, curve)
+        self._training = BoltzmannTraining(machine, machine, self._data, setup.trainer.rate, curve)
 
     def outcome_position(self) -> int:
         return self._setup.epochs
@@ -156,7 +156,7 @@ class BoltzmannEngine(MemoryEngine):
             curve = training.curve
             if stop == point:
                 curve = np.vstack([curve, [stop, machine.error(*self._distribution)]])
-            self._training = Training(machine, before, samples, trainer.rate, curve)
+            self._training = BoltzmannTraining(machine, before, samples, trainer.rate, curve)
             self.position = stop
 
     def checkpoint(self) -> MemoryCheckpoint:

@@ -28,7 +28,7 @@ _LETTERS = """
 """
 
 
-class Example(NamedTuple):
+class MemoryExample(NamedTuple):
     patterns: LayerPatterns
     partners: LayerPatterns | None = None
     noise: float = 0.2
@@ -56,14 +56,18 @@ def _drawn(sheet: str, names: str, chosen: str) -> LayerPatterns:
 
 
 @cache
-def examples() -> dict[str, Example]:
+def examples() -> dict[str, MemoryExample]:
     rows, spelt, lines = LayerPatterns.of_rows, LayerPatterns.spelt, np.eye(3)
     bars = np.vstack([np.repeat(lines, 3, axis=1), np.tile(lines, 3)])
     return {
-        "letters": Example(_drawn(_LETTERS, "ASHLTX", "ATX"), _drawn(_LETTERS, "ASHLTX", "SHL")),
-        "names": Example(spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"]), 0.03),
-        "small": Example(rows(["101010", "111000"]), rows(["1100", "1010"]), 0),
-        "digits": Example(_drawn(_DIGITS, "0123456789", "0123456789"), hidden=10, rate=0.002),
-        "xor": Example(rows(["000", "011", "101", "110"])),
-        "bars": Example(LayerPatterns(tuple("123456"), bars, (3, 3)), hidden=8, rate=0.005),
+        "letters": MemoryExample(
+            _drawn(_LETTERS, "ASHLTX", "ATX"), _drawn(_LETTERS, "ASHLTX", "SHL")
+        ),
+        "names": MemoryExample(
+            spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"]), 0.03
+        ),
+        "small": MemoryExample(rows(["101010", "111000"]), rows(["1100", "1010"]), 0),
+        "digits": MemoryExample(_drawn(_DIGITS, "0123456789", "0123456789"), hidden=10, rate=0.002),
+        "xor": MemoryExample(rows(["000", "011", "101", "110"])),
+        "bars": MemoryExample(LayerPatterns(tuple("123456"), bars, (3, 3)), hidden=8, rate=0.005),
     }

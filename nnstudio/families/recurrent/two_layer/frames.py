@@ -13,7 +13,7 @@ from nnstudio.core.messages import Message, tr
 from nnstudio.core.table import Table
 from nnstudio.families.recurrent.two_layer.bidirectional import BidirectionalMemory, PairRecall
 from nnstudio.families.recurrent.two_layer.boltzmann import BoltzmannMachine
-from nnstudio.families.recurrent.two_layer.checkpoint import Training
+from nnstudio.families.recurrent.two_layer.checkpoint import BoltzmannTraining
 from nnstudio.families.recurrent.two_layer.hamming import HammingNetwork, HammingRecall
 from nnstudio.families.recurrent.two_layer.patterns import bits
 from nnstudio.families.recurrent.two_layer.setup import MemorySetup
@@ -122,7 +122,7 @@ class Comparison(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class BoltzmannFrame(MemoryFrame):
-    training: Training
+    training: BoltzmannTraining
     curve: Floats  # it ends at this epoch
     states: Floats  # the different patterns
     shares: Floats

@@ -22,7 +22,7 @@ from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, described, label
 from nnstudio.ui.widgets.dialog import pop_up_menu
 from nnstudio.ui.widgets.graph_editor import GraphEditor, ask_number
-from nnstudio.ui.widgets.graph_scene import Edge, GraphScene, Node
+from nnstudio.ui.widgets.graph_scene import Edge, GraphNode, GraphScene
 from nnstudio.ui.widgets.painting import active_pen, cycling_pen
 
 GRAPH_UP_TO = 36  # neurons; more are a pixel grid
@@ -109,7 +109,7 @@ class GraphView(View):
         marks.append((tr("cycling"), cycling_pen(), frame.cycling if frame else ()))
         letter = "y" if setup.continuous else "x"
         nodes = [
-            Node(
+            GraphNode(
                 i,
                 x,
                 y,

@@ -5,7 +5,6 @@ from typing import Annotated
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from nnstudio.core.arrays import Floats
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice, Number
@@ -99,7 +98,7 @@ class PortraitView(View):
         frame: RecurrentFrame = snapshot.frame
         trace, continuous = frame.trace, frame.setup.continuous
         states = trace.states[-_CURVE:] if continuous else trace.states[trace.whole][-_CURVE:]
-        plane = self._choose_plane(frame, states)
+        plane = self._choose_plane(frame)
         self._points = points = plane.coordinates(states)
         now = plane.coordinates(frame.state[None])
         self.visited.setData(*points[: 1 if continuous else None].T)
@@ -119,7 +118,7 @@ class PortraitView(View):
     def table(self) -> Table:
         return Table(self._labels, self._points)
 
-    def _choose_plane(self, frame: RecurrentFrame, states: Floats) -> Projection:
+    def _choose_plane(self, frame: RecurrentFrame) -> Projection:
         """A limit set that is spread out fixes the principal axes; else they follow the run."""
         limit, size, earlier = frame.limit, len(frame.state), self._plane
         if earlier is not None and len(earlier.origin) != size:

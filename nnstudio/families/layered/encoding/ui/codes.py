@@ -16,7 +16,7 @@ from nnstudio.families.layered.ui.picture_shape import needs_pictures
 from nnstudio.families.layered.ui.pictures import PicturesView
 from nnstudio.project.project import Project
 from nnstudio.ui.view import Place
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 from nnstudio.ui.widgets.plot import Plot
 
@@ -38,8 +38,7 @@ class CodesView(LiveView):
             Picker(self, "up", tr("Vertical"), tip),
         )
         self.plot, self.sheet = self.titled(Plot()), self.titled(PictureSheet())
-        self.dots, self.caption = ClassDots(self.plot), label(wrap=True)
-        self.caption.setMargin(6)
+        self.dots, self.caption = ClassDots(self.plot), note()
         self._stack = QStackedWidget()
         self._stack.addWidget(self.plot)
         self._stack.addWidget(self.sheet)

@@ -16,7 +16,7 @@ from nnstudio.families.layered.problems.encoding import EncodingResults
 from nnstudio.families.layered.ui.parts import Frame, LiveView, table_of
 from nnstudio.project.project import Project
 from nnstudio.ui.compression import CompressionPanel
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 from nnstudio.ui.widgets.text_table import TextTable
 
@@ -43,9 +43,8 @@ class ReconstructionView(LiveView):
 
     def build(self) -> QWidget:
         self.panel, self.sheet = CompressionPanel(self), self.titled(PictureSheet())
-        self.listing, self.caption = self.titled(TextTable()), label(wrap=True)
+        self.listing, self.caption = self.titled(TextTable()), note()
         self.panel.setAccessibleName(self.title.translated())
-        self.caption.setMargin(6)
         self._stack = QStackedWidget()
         for page in (self.panel, self.sheet, self.listing):
             self._stack.addWidget(page)

@@ -19,7 +19,7 @@ from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.theme import GREEN, VERMILION, font, theme
 from nnstudio.ui.widgets.chart import Chart, Legend, barbs, draw_segments, stroke
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.painting import pointed_pen
 
 
@@ -42,16 +42,13 @@ class WeightCloudView(LiveView):
 
     def build(self) -> QWidget:
         self.chart, self.legend = self.titled(Chart()), Legend()
-        self.dots, self.caption = ClassDots(self.chart, 0.45), label(wrap=True)
-        self.caption.setMargin(6)
+        self.dots, self.caption = ClassDots(self.chart, 0.45), note()
         self.cloud: WeightCloud | None = None
         self._layer, self._running = self.chart.layer(self._paint), False
         self._layer.setZValue(10)
         self._problem: Any = None
         self.chart.box.sigResized.connect(self._frame_cloud)
-        page = column(self.legend, self.chart, self.caption, spacing=0)
-        page.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        return page
+        return column(self.legend, self.chart, self.caption, spacing=0, shares=(0, 1))
 
     def obstacle(self, project: Project) -> Message | None:
         return needs_weight_vectors(project)

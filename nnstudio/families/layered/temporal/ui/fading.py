@@ -14,7 +14,7 @@ from nnstudio.families.layered.temporal.fading import Fading, fading
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.plot import Plot
 
 _MOST_POWERS = 16  # of ten, on either side of 1
@@ -52,8 +52,7 @@ class FadingView(LiveView):
         self.cut = plot.curve(theme().ink, 1, dashed=True)
         self.quartiles = [plot.curve(series_colour(0), 1, opacity=0.35) for _ in range(2)]
         self.median, self.dots = plot.curve(series_colour(0)), plot.dots(series_colour(0), 6)
-        self.words = label(wrap=True)
-        self.words.setMargin(6)
+        self.words = note()
         return column(plot, self.words, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:

@@ -24,7 +24,7 @@ from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 from nnstudio.ui.widgets.plot import Plot
 
@@ -107,12 +107,9 @@ class _SheetView(BoltzmannView):
     """Pictures, with a line under them."""
 
     def build(self) -> QWidget:
-        self.sheet, self.note = self.titled(PictureSheet()), label(muted=True, wrap=True)
-        self.note.setMargin(6)
+        self.sheet, self.note = self.titled(PictureSheet()), note(muted=True)
         self.tiles: Sequence[Tile] = ()
-        canvas = column(self.sheet, self.note)
-        canvas.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        return canvas
+        return column(self.sheet, self.note, shares=(1,))
 
     def show_tiles(self, tiles: Sequence[Tile], note: str) -> None:
         self.tiles = tiles

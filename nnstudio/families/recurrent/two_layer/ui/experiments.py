@@ -20,7 +20,7 @@ from nnstudio.runtime.experiments import REPEATS, Outcome
 from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
 
-class ExperimentOptions(Value, frozen=True):
+class MemoryExperimentOptions(Value, frozen=True):
     repeats: Annotated[int, replace(REPEATS, high=1000)] = 20
     values: tuple[float, ...] = ()
 
@@ -31,7 +31,7 @@ class ExperimentOptions(Value, frozen=True):
 
 
 class _MemoryExperiment(MemoryView, ExperimentStudy):
-    Options = ExperimentOptions
+    Options = MemoryExperimentOptions
 
     @classmethod
     def experiments(cls) -> dict[Message, dict[str, Any]]:

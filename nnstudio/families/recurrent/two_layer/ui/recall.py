@@ -138,9 +138,7 @@ class MaxnetView(MemoryView):
         self.chart.legend(
             [(tr("Shared pixels"), theme().line), (tr("Output now"), series_colour(0))]
         )
-        pictures = column(self.cue, column(self.outcome, self.winner))
-        for index in (0, 1):
-            pictures.layout().setStretch(index, 1)  # type: ignore[union-attr]
+        pictures = column(self.cue, column(self.outcome, self.winner), shares=(1, 1))
         pictures.setFixedWidth(round(140 * theme().scale))
         return row(pictures, self.chart, stretch=1)
 

@@ -15,7 +15,7 @@ from nnstudio.families.recurrent.two_layer.worked import paragraphs
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.explain import Explanation
 from nnstudio.ui.view import Place
-from nnstudio.ui.widgets.controls import column, label
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 
 
@@ -53,13 +53,10 @@ class MemoryWeightsView(MemoryView):
     interval = 0.1
 
     def build(self) -> QWidget:
-        self.cells, self.caption = self.titled(NumberTable()), label(muted=True, wrap=True)
-        self.caption.setMargin(6)
+        self.cells, self.caption = self.titled(NumberTable()), note(muted=True)
         self.cells.hovered.connect(self.studio.point)
         self._source: object = None
-        canvas = column(self.cells, self.caption)
-        canvas.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        return canvas
+        return column(self.cells, self.caption, shares=(1,))
 
     def draw(self, snapshot: Snapshot) -> None:
         frame = snapshot.frame

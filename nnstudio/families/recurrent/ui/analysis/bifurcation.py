@@ -87,9 +87,7 @@ class BifurcationView(ParameterStudy):
         )
         self._drawn: Bifurcation | None = None
         self.zoom_with(self.plot, self.below)
-        both = column(self.plot, self.below, spacing=0)
-        for place, share in enumerate((6, 5)):
-            both.layout().setStretch(place, share)  # type: ignore[union-attr]
+        both = column(self.plot, self.below, spacing=0, shares=(6, 5))
         self.plot.setMinimumHeight(40)
         self.below.setMinimumHeight(round(90 * theme().scale))
         return both

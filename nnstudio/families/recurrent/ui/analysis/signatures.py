@@ -129,10 +129,7 @@ class TwinsView(_RunStudy):
         self.distance = self.below.curve(theme().ink, 1.6)
         for plot in (self.plot, self.below):
             plot.clicked.connect(self._on_click)
-        both = column(self.plot, self.below, spacing=0)
-        for place, share in enumerate((4, 5)):
-            both.layout().setStretch(place, share)  # type: ignore[union-attr]
-        return both
+        return column(self.plot, self.below, spacing=0, shares=(4, 5))
 
     def clear(self) -> None:
         for curve in (*self.curves, self.distance):
