@@ -1,6 +1,7 @@
 """What the workspaces' tables of data share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -32,6 +33,9 @@ class RowsView(View):
     def show_credit(self, credit: Message | None) -> None:
         self.credit.setVisible(bool(credit))
         self.credit.setText(credit.translated() if credit else "")
+
+    def edit(self, change: Callable[[Any], Any]) -> None:
+        self.studio.edit_setup(EDIT, change, self.cells)
 
     def fill(self, top: int, left: int, block: Floats) -> None:
         raise NotImplementedError

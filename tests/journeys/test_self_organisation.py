@@ -22,6 +22,13 @@ def student(user):
     return user
 
 
+def paste_to_ask(user, text):
+    answer = look(user, "ask-winners").answer
+    user.activate()
+    user.click_at(answer, answer.rect().center())
+    paste(user, text)
+
+
 def on_screen(plot, place):
     return plot.mapFromScene(plot.box.mapViewToScene(QPointF(*place)))
 
@@ -66,9 +73,11 @@ def test_clusters_a_map_a_tour_and_classes_make_one_report(student, tmp_path):
     run_to_the_end(user)
     counts = np.array([row[1:] for row in look(user, "lvq-classes").table().rows])
     assert counts.sum() == 45 and counts.trace() >= 40
+    user.choose("Patterns", "training", look(user, "lvq-classes"))
+    assert sum(sum(row[1:]) for row in look(user, "lvq-classes").table().rows) == 105
     ask = look(user, "ask-winners")
-    paste(user, "5\t3.4\t1.5\t0.2\n7.5\t3\t6.5\t2.2", ask.cells)
-    assert [row[1] for row in ask.table().rows] == ["setosa", "virginica"]
+    paste_to_ask(user, "5\t3.4\t1.5\t0.2\n7.5\t3\t6.5\t2.2")
+    assert [row[0] for row in ask.table().rows] == ["setosa", "virginica"]
     add(user, "lvq-classes")
 
     text = hand_in(user, tmp_path / "report.html").text
@@ -147,5 +156,27 @@ def test_rows_with_words_can_be_pasted_to_ask_about(student):
     paste(user, "\n".join(["size\tsoil\tkind", *rows]), look(user, "competitive-data").cells)
     run_to_the_end(user)
     ask = look(user, "ask-winners")
-    paste(user, "soil\tsize\nsand\t8.5\nclay\t1.5", ask.cells)
-    assert [(row[1], row[-1]) for row in ask.table().rows] == [("tree", 0), ("weed", 0)]
+    paste_to_ask(user, "soil\tsize\nsand\t8.5\nclay\t1.5")
+    assert [(row[0], row[-1]) for row in ask.table().rows] == [("tree", 0), ("weed", 0)]
+
+
+def test_ask_follows_typed_inputs_and_keeps_each_workspaces_rows(student):
+    user = student
+    user.choose("Method", "k-means")
+    user.choose("Data", "Eight blobs")
+    run_to_the_end(user)
+    ask = look(user, "ask-winners")
+    for column, value in zip(ask.asked.columns, (100, 0.5), strict=True):
+        user.type(column.name, value, ask)
+    user.settle()
+    gaps = np.linalg.norm(user.frame.weights - [100, 0.5], axis=1)
+    assert ask.answer.text() == f"Neuron {gaps.argmin() + 1} wins."
+    assert [int(bar.name) - 1 for bar in ask.bars.bars] == gaps.argsort()[:5].tolist()
+    assert [float(bar.number) for bar in ask.bars.bars] == pytest.approx(np.sort(gaps)[:5], 1e-3)
+    assert "outside the training data" in ask.caution.text()
+    user.click("Learning")
+    user.settle()
+    assert look(user, "ask").asked.rows.max() <= 1
+    user.click("Self-organisation")
+    user.settle()
+    assert look(user, "ask-winners").asked.rows.tolist() == [[100, 0.5]]

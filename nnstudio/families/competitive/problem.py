@@ -62,6 +62,11 @@ class CompetitiveProblem:
         return Points(self.scale.applied(self.data.inputs[self.test_rows]))
 
     @cached_property
+    def input_ranges(self) -> tuple[Floats, Floats]:
+        inputs = self.data.inputs[self.rows]
+        return inputs.min(axis=0), inputs.max(axis=0)
+
+    @cached_property
     def spread(self) -> float:
         """The mean distance from the patterns to their mean: the error of a single neuron."""
         return float(np.sqrt(self.points.nearest(self.mean[None]).squares).mean())

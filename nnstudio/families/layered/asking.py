@@ -5,34 +5,36 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
+from nnstudio.core.asking import AskedAnswers
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.messages import Joined, Message
+from nnstudio.core.messages import Message, tr
 from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.layer_objective import inspecting
 
 _SHOWN_CODE = 8  # numbers
+_LISTED_OUTPUTS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class AskedAnswers:
-    """`rows` and `outputs` are in the user's units. The rest is of the chosen row."""
-
+class NetworkAnswers(AskedAnswers):
     frame: LearningFrame
-    data: Dataset  # which names the inputs and the outputs
+    data: Dataset
     rows: Floats
     chosen: int
     outputs: Floats
     classes: Integers
-    signal: tuple[Floats, ...]  # what the first layer hears, and then each layer's outputs
+    signal: tuple[Floats, ...]  # for the chosen row: the scaled inputs, then each layer's outputs
+
+    @property
+    def untrained(self) -> bool:
+        return not self.frame.position and self.frame.setup.start is None
 
     def input_ranges(self) -> tuple[Floats, Floats]:
-        """Of the training part."""
         return self.frame.problem.input_ranges
 
     def meaning(self) -> Message:
-        """Of the bars."""
         if self.data.labels is not None and self.gives_probabilities:
             return Message("Probability of each class")
         return Message("Outputs")
@@ -42,8 +44,8 @@ class AskedAnswers:
         setup = self.frame.setup
         return setup.design.output == "softmax" or setup.trainer.loss == "cross-entropy"
 
-    def class_of(self, row: int) -> int:
-        return int(self.classes[row])
+    def class_of(self, row: int) -> int | None:
+        return None if self.data.labels is None else int(self.classes[row])
 
     def table(self) -> Table:
         if self.data.labels is None:
@@ -55,14 +57,13 @@ class AskedAnswers:
         if not np.isfinite(outputs).all():
             return Message("There is no answer, because the outputs overflow.")
         if data.labels is not None:
-            name = data.class_labels[self.class_of(self.chosen)]
+            name = data.class_labels[self.classes[self.chosen]]
             return Message("The answer is {answer}.", answer=name)
         if len(outputs) > 1:
             return Message("The answer has {count} outputs.", count=len(outputs))
         return Message("The answer is {answer}.", answer=short(float(outputs[0])))
 
     def bars(self) -> list[tuple[str, float, str]]:
-        """For each class or output: its name, its share of a full bar, and its number."""
         data, outputs = self.data, self.outputs[self.chosen]
         low, high = data.targets.min(axis=0), data.targets.max(axis=0)
         if data.binary:
@@ -75,23 +76,21 @@ class AskedAnswers:
         pairs = zip(data.class_labels, shares.tolist(), strict=True)
         return [(name, share, f"{share:.1%}") for name, share in pairs]
 
-    def caution(self) -> Message:
-        if not self.frame.position and self.frame.setup.start is None:
-            return Message("Training has not begun, so this comes from the first weights.")
-        (low, high), row = self.input_ranges(), self.rows[self.chosen]
-        outside = np.flatnonzero((row < low) | (row > high))
-        if not len(outside):
-            return Joined()
-        return Message(
-            "“{name:.40}” is outside the training data, where it runs from {low} to {high}.",
-            name=self.data.input_labels[outside[0]],
-            low=short(float(low[outside[0]])),
-            high=short(float(high[outside[0]])),
-        )
+    def listed_headers(self) -> list[str]:
+        names = self.data.target_labels[:_LISTED_OUTPUTS]
+        if self.data.labels is not None or len(names) == 1:
+            return [tr("Answer")]
+        return [tr("Output for {name}", name=name) for name in names]
+
+    def listed_answer(self, row: int) -> list[str]:
+        texts = list(map(short, self.outputs[row, :_LISTED_OUTPUTS].tolist()))
+        if self.data.labels is not None:
+            texts = [self.data.class_labels[self.classes[row]]]
+        return texts if np.isfinite(self.outputs[row]).all() else ["?"] * len(texts)
 
 
 @dataclass(frozen=True, eq=False)
-class CodedAnswers(AskedAnswers):
+class CodedAnswers(NetworkAnswers):
     """The outputs are reconstructions."""
 
     codes: Floats
@@ -107,11 +106,14 @@ class CodedAnswers(AskedAnswers):
     def meaning(self) -> Message:
         return Message("Reconstruction")
 
+    def picture(self) -> Floats:
+        return self.outputs[self.chosen]
+
     def table(self) -> Table:
         return self.frame.problem.code_table(self.codes, self.outputs)
 
 
-def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> AskedAnswers:
+def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> NetworkAnswers:
     problem, network = frame.problem, frame.layers
     scaled = problem.input_scale.applied(rows[chosen : chosen + 1])
     signal = tuple(layer[0] for layer in inspecting(network, scaled).signals().outputs)
@@ -119,4 +121,4 @@ def answers_of(frame: LearningFrame, rows: Floats, chosen: int) -> AskedAnswers:
     found = problem.data, rows, chosen, outputs, problem.classes(network, rows, outputs), signal
     if frame.setup.encodes:
         return CodedAnswers(frame, *found, problem.codes(network, rows))
-    return AskedAnswers(frame, *found)
+    return NetworkAnswers(frame, *found)

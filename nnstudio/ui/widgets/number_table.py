@@ -250,9 +250,14 @@ class _Delegate(QStyledItemDelegate):
         locked = cells.locked(*place)
         painter.fillRect(box, QColor(theme().paper) if locked and not value else colour)
         painter.setPen(QColor(theme().muted) if locked and not value else ink_on(colour))
-        painter.drawText(
-            box, Qt.AlignmentFlag.AlignCenter, _shown(value, cells.digits - (abs(value) <= 0.1))
-        )
+        text = _shown(value, digits := cells.digits - (abs(value) <= 0.1))
+        while (
+            len(text) > 6
+            and digits > 1
+            and option.fontMetrics.horizontalAdvance(text) > box.width()
+        ):
+            text = _shown(value, digits := digits - 1)  # cut off, it would read as another number
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
         selected = option.state & QStyle.StateFlag.State_Selected
         if selected or self._table.pointed(*place):
             painter.setPen(active_pen(2) if selected else pointed_pen(2))

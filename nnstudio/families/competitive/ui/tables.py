@@ -16,17 +16,17 @@ from nnstudio.families.competitive import edits
 from nnstudio.families.competitive.data import BUILT_IN
 from nnstudio.families.competitive.frame import CompetitiveFrame
 from nnstudio.families.competitive.imports import named_rows
-from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.ui.parts import present_weights, set_weights
 from nnstudio.files.datasets import exported_headers
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.confusion import TEST, ConfusionView, Counted, counted_part
 from nnstudio.ui.live_view import LiveView
 from nnstudio.ui.rows_view import EDIT, RowsView
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.confusion_table import ConfusionTable
-from nnstudio.ui.widgets.controls import button, column, note
+from nnstudio.ui.view import Place
+from nnstudio.ui.weights_view import WeightsView
+from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 from nnstudio.ui.widgets.text_table import Lazy, TextTable
 
@@ -37,27 +37,15 @@ def weights_table(studio: Studio) -> Table:
     return Table([tr("Neuron"), *setup.data.input_labels], rows)
 
 
-class PrototypesView(View):
+class PrototypesView(WeightsView):
     key = "prototypes"
-    title = Message("Weights")
     help = Message("Each neuron's weights, to type or paste into. Training restarts from them.")
-    place = Place.EDITOR
-    interval = 0.2
 
     def build(self) -> QWidget:
-        self.random = button(
-            tr("Random weights"),
-            tr("Forget the typed weights, and draw the first ones from the seed."),
-            lambda: self.studio.edit_setup(Message("Random weights"), lambda s: s.following_seed()),
-        )
-        self.bar.add(self.random)
         self.cells = self.titled(NumberTable())
         self.cells.filled.connect(self._fill)
         self.cells.hovered.connect(lambda cell: self.studio.point(cell and cell[0]))
         return self.cells
-
-    def refresh(self, project: Project) -> None:
-        self.random.setEnabled(project.competitive.start is not None)
 
     def draw(self, snapshot: Snapshot) -> None:
         setup, weights = snapshot.frame.setup, snapshot.frame.own_weights
@@ -90,7 +78,7 @@ class PrototypesView(View):
         set_weights(self.studio, top, left, block, self.cells)
 
 
-class TextPastingTable(NumberTable):
+class _TextPastingTable(NumberTable):
     """Rows that are pasted at the top left may hold names and words. `take_text` says whether it
     has taken them."""
 
@@ -112,7 +100,7 @@ class RowsToOrganiseView(RowsView):
     def build(self) -> QWidget:
         tip = tr("Type a number, or paste rows. A table pasted at the top left replaces the data.")
         self._shown: tuple[Any, ...] = (None, None)
-        return self.build_around(TextPastingTable(self._take_text), tip)
+        return self.build_around(_TextPastingTable(self._take_text), tip)
 
     def refresh(self, project: Project) -> None:
         setup = project.competitive
@@ -146,11 +134,8 @@ class RowsToOrganiseView(RowsView):
     def report_caption(self) -> str:
         return tr("The patterns.")
 
-    def _edit(self, change: Callable[[CompetitiveSetup], CompetitiveSetup]) -> None:
-        self.studio.edit_setup(EDIT, change, self.cells)
-
     def fill(self, top: int, left: int, block: Floats) -> None:
-        self._edit(lambda setup: edits.with_cells(setup, top, left, block))
+        self.edit(lambda setup: edits.with_cells(setup, top, left, block))
 
     def _take_text(self, text: str) -> bool:
         """One row or one column is a change of cells."""
@@ -170,39 +155,19 @@ class RowsToOrganiseView(RowsView):
         self.cells.scrollToBottom()
 
     def remove_rows(self, rows: Sequence[int]) -> None:
-        self._edit(lambda setup: edits.without_rows(setup, rows))
+        self.edit(lambda setup: edits.without_rows(setup, rows))
 
 
-class TextView(LiveView):
-    """Its result is a `Table`, and a sentence under it."""
-
+class TourView(LiveView):
+    key = "tour"
+    title = Message("Tour")
+    help = Message("The patterns in the order of their winners on the ring.")
+    place = Place.EDITOR
     interval = 0.2
 
     def build(self) -> QWidget:
         self.rows, self.words = self.titled(TextTable()), note()
         return column(self.rows, self.words, spacing=0)
-
-    def show_result(self, frame: CompetitiveFrame, result: tuple[Table, Message]) -> None:
-        rows = result[0].rows
-
-        def texts(row: int) -> list[str]:
-            return [cell if isinstance(cell, str) else short(cell, 5) for cell in rows[row]]  # type: ignore[arg-type]
-
-        self.rows.show_rows(result[0].headers, Lazy(len(rows), texts))
-        self.words.setText(result[1].translated())
-
-    def table(self) -> Table | None:
-        return self.shown[1][0] if self.shown else None
-
-    def report_caption(self) -> str:
-        return self.words.text()
-
-
-class TourView(TextView):
-    key = "tour"
-    title = Message("Tour")
-    help = Message("The patterns in the order of their winners on the ring.")
-    place = Place.EDITOR
 
     def obstacle(self, project: Project) -> Message | None:
         if project.competitive.is_ring:
@@ -210,47 +175,41 @@ class TourView(TextView):
         return Message("A tour needs a Kohonen map whose grid is a ring.")
 
     @staticmethod
-    def compute(frame: CompetitiveFrame, options: Any) -> Work[tuple[Table, Message]]:
+    def compute(frame: CompetitiveFrame, options: Any) -> Work[list[tuple[str, str, float, float]]]:
         measures = yield from frame.measuring()
         names = list(map(frame.setup.row_name, measures.tour.tolist()))
         legs, totals = measures.legs.tolist(), measures.legs.cumsum().tolist()
-        rows = list(zip(names, names[1:] + names[:1], legs, totals, strict=True))
-        words = Message("The tour's length is {length:.5g}.", length=totals[-1])
-        return Table(
-            [tr("From point"), tr("To point"), tr("Distance"), tr("Total so far")], rows
-        ), words
+        return list(zip(names, names[1:] + names[:1], legs, totals, strict=True))
+
+    def show_result(self, frame: CompetitiveFrame, legs: Any) -> None:
+        texts = Lazy(len(legs), lambda k: [*legs[k][:2], *(short(x, 5) for x in legs[k][2:])])
+        self.rows.show_rows(self._headers(), texts)
+        self.words.setText(tr("The tour's length is {length:.5g}.", length=legs[-1][-1]))
+
+    def _headers(self) -> list[str]:
+        return [tr("From point"), tr("To point"), tr("Distance"), tr("Total so far")]
+
+    def table(self) -> Table | None:
+        return Table(self._headers(), self.shown[1]) if self.shown else None
+
+    def report_caption(self) -> str:
+        return self.words.text()
 
 
-class ClassesView(TextView):
+class ClassesView(ConfusionView):
     key = "lvq-classes"
-    title = Message("Confusion")
-    help = Message("How many patterns of each class get each answer.")
     place = Place.EDITOR
-
-    def build(self) -> QWidget:
-        self.cells, self.words = self.titled(ConfusionTable()), note()
-        return column(self.cells, self.words, spacing=0)
-
-    def show_result(self, frame: CompetitiveFrame, result: tuple[Table, Message]) -> None:
-        counts = np.array([row[1:] for row in result[0].rows])
-        self.cells.show_counts(counts, result[0].headers[1:])
-        self.words.setText(result[1].translated())
 
     def obstacle(self, project: Project) -> Message | None:
         if project.competitive.classifies:
             return None
         return Message("Only LVQ learns classes. Choose it as the method.")
 
+    def part_sizes(self, project: Project) -> tuple[int, ...]:
+        return sum(project.competitive.test_counts), project.competitive.training_count
+
     @staticmethod
-    def compute(frame: CompetitiveFrame, options: Any) -> Work[tuple[Table, Message]]:
-        measures, names = (yield from frame.measuring()), frame.problem.data.class_labels
-        test = bool(len(frame.problem.test_rows))
-        rows = [
-            [name, *row] for name, row in zip(names, measures.confusion(test).tolist(), strict=True)
-        ]
-        words = Message(
-            "Rows are the true classes, and columns the answers. {part}: {share:.1%} right.",
-            part=Message("Test") if test else Message("Training"),
-            share=measures.accuracy(test),
-        )
-        return Table([tr("Class"), *names], rows), words
+    def compute(frame: CompetitiveFrame, options: Any) -> Work[Counted]:
+        problem, measures = frame.problem, (yield from frame.measuring())
+        part = counted_part(options, (len(problem.test_rows), len(problem.rows)))
+        return Counted(part, measures.confusion(part == TEST), problem.data.class_labels)

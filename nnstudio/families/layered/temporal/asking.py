@@ -7,7 +7,7 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import InputError, Joined, Message
-from nnstudio.families.layered.asking import AskedAnswers
+from nnstudio.families.layered.asking import NetworkAnswers
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.layer_objective import inspecting
 from nnstudio.families.layered.temporal.networks import ContextNetwork
@@ -19,7 +19,7 @@ _MOST_NUMBERS = 20_000_000  # in the rows of one file
 
 
 @dataclass(frozen=True, eq=False)
-class SeriesAnswers(AskedAnswers):
+class SeriesAnswers(NetworkAnswers):
     def input_ranges(self) -> tuple[Floats, Floats]:
         training = _ranges(self.frame, self.frame.setup.training_count)
         return training[0], training[-1]
@@ -84,7 +84,9 @@ def _rows(frame: LearningFrame, series: Series, last_only: bool = False) -> Floa
     return np.column_stack([each[times - k] for each, k in zip(signals, delays, strict=True)])  # type: ignore[index]
 
 
-def series_answers(frame: LearningFrame, data: Dataset, rows: Floats, chosen: int) -> AskedAnswers:
+def series_answers(
+    frame: LearningFrame, data: Dataset, rows: Floats, chosen: int
+) -> NetworkAnswers:
     network, scaling, problem = frame.network, frame.scaling, frame.problem
     if isinstance(network, ContextNetwork):
         scale = problem.input_scale if network.taps else problem.target_scale

@@ -25,9 +25,9 @@ from nnstudio.families.layered.ui.parts import (
     within,
 )
 from nnstudio.project.project import Project
+from nnstudio.ui.confusion import ConfusionView, Counted, counted_part
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.confusion_table import ConfusionTable
-from nnstudio.ui.widgets.controls import column, described, note
+from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.plot import Plot
 
 _MOST_CLASSES = 200
@@ -219,20 +219,8 @@ def _side_by_side(data: Dataset) -> bool:
     return data.targets.shape[1] > 1 and data.targets.size <= 64 and (data.binary or len(data) < 5)
 
 
-class ConfusionView(LiveView):
+class NetworkConfusionView(ConfusionView):
     key = "confusion"
-    title = Message("Confusion")
-    help = Message("How many patterns of each class get each answer.")
-    interval = 0.2
-
-    class Options(Value, frozen=True):
-        part: int = 0
-
-    def build(self) -> QWidget:
-        self.cells = described(ConfusionTable(), self.title.translated(), self.help.translated())
-        self.part = Picker(self, "part", tr("Patterns"), tr("Which part of the data to count."))
-        self.caption = note()
-        return column(self.caption, self.cells, spacing=0)
 
     def obstacle(self, project: Project) -> Message | None:
         if reason := needs_table(project):
@@ -244,38 +232,13 @@ class ConfusionView(LiveView):
             )
         return None
 
-    def refresh(self, project: Project) -> None:
+    def part_sizes(self, project: Project) -> tuple[int, ...]:
         setup = project.learning
-        names = enumerate([tr("test"), tr("training"), tr("validation")])
-        offered = dict(compress(names, (setup.test_count, 1, setup.validation_count)))
-        self.part.offer(offered, self.options.part if self.options.part in offered else 1)
+        return setup.test_count, setup.training_count, setup.validation_count
 
     @staticmethod
-    def compute(frame: Frame, options: Any) -> Any:
+    def compute(frame: Frame, options: Any) -> Counted:
         problem = frame.problem
         parts = problem.test_rows, problem.training_rows, problem.validation_rows
-        part = within(options.part, len(parts))
-        part = part if len(parts[part]) else 1
-        return part, frame.results.confusion_of(parts[part])
-
-    def show_result(self, frame: Frame, result: Any) -> None:
-        part, counts = result
-        facts = {"right": np.trace(counts), "count": counts.sum()}
-        facts["share"] = facts["right"] / facts["count"]
-        score = (
-            tr("Test: {right} of {count} right ({share:.1%}).", **facts),
-            tr("Training: {right} of {count} right ({share:.1%}).", **facts),
-            tr("Validation: {right} of {count} right ({share:.1%}).", **facts),
-        )[part]
-        self.caption.setText(f"{score} {tr('Rows are true classes, and columns are answers.')}")
-        self.cells.show_counts(counts, table_of(frame).class_labels)
-
-    def report_caption(self) -> str:
-        return tr("The confusion matrix")
-
-    def table(self) -> Table | None:
-        if not self.shown:
-            return None
-        names, counts = table_of(self.shown[0]).class_labels, self.shown[1][1].tolist()
-        rows = [[name, *row] for name, row in zip(names, counts, strict=True)]
-        return Table([tr("True class"), *names], rows)
+        part = counted_part(options, list(map(len, parts)))
+        return Counted(part, frame.results.confusion_of(parts[part]), table_of(frame).class_labels)

@@ -1,299 +1,65 @@
-"""Putting new rows to the network, by sliders, by drawing, from the clipboard or from a file."""
+"""A layered network's answers for new rows, or for another stretch of its series."""
 
-from collections.abc import Callable, Hashable
-from functools import partial
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QScrollArea, QWidget
-
 from nnstudio.core.arrays import Floats
-from nnstudio.core.blocks import Content
 from nnstudio.core.dataset import Dataset, Series
-from nnstudio.core.limits import MAX_MAGNITUDE
-from nnstudio.core.messages import InputError, Joined, Message, tr
-from nnstudio.core.parameters import Choice, Number, Parameter
-from nnstudio.core.symbols import short
-from nnstudio.core.table import Table
-from nnstudio.core.values import same
-from nnstudio.families.layered.asking import AskedAnswers, answers_of
-from nnstudio.families.layered.problems.table import read_rows
+from nnstudio.core.messages import Message
+from nnstudio.core.work import Work
+from nnstudio.families.layered.asking import NetworkAnswers, answers_of
 from nnstudio.families.layered.temporal.asking import (
     asked_columns,
     first_rows,
     read_stretch,
     series_answers,
 )
-from nnstudio.families.layered.ui.asked_rows import Lazy, asked_rows, listed
-from nnstudio.families.layered.ui.parts import (
-    Frame,
-    LiveView,
-    class_colours,
-    table_of,
-)
+from nnstudio.families.layered.ui.parts import Frame, class_colours, table_of
 from nnstudio.families.layered.ui.picture_shape import picture_shape
-from nnstudio.files.columns import InputColumn
+from nnstudio.files.columns import read_rows
 from nnstudio.files.sheet import Reading
-from nnstudio.files.source import Source, open_source, text_source
-from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.files.asking import choose_files
-from nnstudio.ui.printing import tiles_figure
-from nnstudio.ui.task import BackgroundTask
+from nnstudio.files.source import Source
+from nnstudio.ui.ask import AskView, typical_row
 from nnstudio.ui.theme import series_colour
-from nnstudio.ui.widgets.bars import Bars, NamedBar
-from nnstudio.ui.widgets.controls import button, column, described, label, polish
-from nnstudio.ui.widgets.drawing_pad import DrawingPad
-from nnstudio.ui.widgets.form import Form
-from nnstudio.ui.widgets.picture_sheet import Tile
-from nnstudio.ui.widgets.pixel_grid import PixelGrid
-from nnstudio.ui.widgets.shortening import shortened
-from nnstudio.ui.widgets.text_table import TextTable
-
-_MOST_SLIDERS = 64
-_MOST_PRINTED, _PRINTED_COLUMNS = 1000, 10
 
 
-class AskView(LiveView):
+def _in_time(frame: Frame) -> bool:
+    return isinstance(frame.setup.data, Series)
+
+
+class AskNetworkView(AskView):
     key = "ask"
-    title = Message("Ask")
     help = Message("The network's answer for inputs of your own, in the units of the data.")
-    interval = 0.1
 
-    def build(self) -> QWidget:
-        self.asked = asked_rows(self.studio)
-        self.inputs: Form | None = None
-        self.pad: DrawingPad | None = None
-        self._formed: Dataset | None = None
-        self._shape: tuple[int, int] | None = None
-        self._reading = BackgroundTask(self)
-        self._reading.finished.connect(self._take)
-        self._reading.refused.connect(lambda message: self.studio.complain(message, self))
-        self.bar.add(
-            button(tr("Add a row"), tr("Add a row."), self._repeat, "table-row-plus-after"),
-            button(tr("Paste rows"), tr("Answer the rows on the clipboard."), self._paste),
-            button(tr("Open rows…"), tr("Answer the rows of a file."), self._choose_file),
-            button(tr("Clear"), tr("Forget these rows."), self._clear),
-        )
-        self._area = QScrollArea(widgetResizable=True)
-        self._area.setFrameShape(QScrollArea.Shape.NoFrame)
-        self._area.viewport().setAutoFillBackground(False)
-        self.answer, self.meaning = label(bold=True, wrap=True), label(muted=True, wrap=True)
-        self.bars, self.caution = Bars(), label(wrap=True)
-        self.rebuilt = described(PixelGrid(), tr("Reconstruction"), tr("Reconstruction"))
-        self.rebuilt.hide()
-        answer = column(self.answer, self.meaning, self.bars, self.rebuilt, self.caution, spacing=2)
-        for each in (self.bars, self.rebuilt):
-            answer.layout().setStretchFactor(each, 1)  # type: ignore[union-attr]
-        sides = QHBoxLayout(chosen_row := QWidget())
-        sides.setContentsMargins(8, 2, 8, 2)
-        sides.setSpacing(14)
-        sides.addWidget(self._area, 6)
-        sides.addWidget(answer, 5)
-        self.rows = described(TextTable(), tr("Rows"), tr("Click a row to see its answer above."))
-        self.rows.chosen.connect(self._choose)
-        canvas = column(chosen_row, self.rows)
-        for part in (chosen_row, self.rows):
-            canvas.layout().setStretchFactor(part, 1)  # type: ignore[union-attr]
-        return canvas
+    def sources(self, frame: Frame) -> tuple[Any, ...]:
+        return frame.setup.data, frame.setup.design if _in_time(frame) else frame.setup.encodes
 
-    def _follow(self, frame: Frame) -> Dataset:
-        setup = frame.setup
-        if not isinstance(setup.data, Series):
-            sources: tuple[Any, ...] = (setup.data, setup.encodes)
-            if not same(sources, self.asked.sources):
-                data = table_of(frame)
-                first = data.inputs.std(axis=1).argmax() if data.tiling else 0  # not a blank block
-                self.asked.follow(data, data.inputs[first : first + 1])
-        elif not same(sources := (setup.data, setup.design), self.asked.sources):
-            self.asked.follow(asked_columns(frame), first_rows(frame))
-        self.asked.sources = sources
-        assert self.asked.data
-        return self.asked.data
+    def example(self, frame: Frame) -> tuple[Dataset, Floats]:
+        if _in_time(frame):
+            return asked_columns(frame), first_rows(frame)
+        return (data := table_of(frame)), typical_row(data)
 
-    def draw(self, snapshot: Snapshot) -> None:
-        data = self._follow(snapshot.frame)
-        shape = picture_shape(self.studio.project, snapshot.frame.setup.data)
-        if data is not self._formed or shape != self._shape:
-            self._formed, self._shape = data, shape
-            self._build_inputs(data)
-        row = self.asked.rows[self.asked.chosen]
-        if self.pad and shape:
-            self.pad.show_values(row, shape[1], data.input_span)
-        for index, each in enumerate(self.asked.columns if self.inputs else ()):
-            self.inputs.set_value(str(index), each.value(row))  # type: ignore[union-attr]
-        super().draw(snapshot)
-
-    def suspend(self) -> None:
-        super().suspend()
-        self.asked.show_answers(None)
-
-    def computing_options(self) -> Any:
-        return self.asked.data, self.asked.rows, self.asked.chosen
+    def picture_shape(self, frame: Frame) -> tuple[int, int] | None:
+        return picture_shape(self.studio.project, frame.setup.data)
 
     @staticmethod
-    def compute(frame: Frame, options: Any) -> tuple[Dataset, AskedAnswers, Message]:
-        if isinstance(frame.setup.data, Series):
-            answers = series_answers(frame, *options)
-        else:
-            answers = answers_of(frame, *options[1:])
-        return options[0], answers, answers.caution()
+    def read(frame: Frame, source: Source) -> Floats:
+        if _in_time(frame):
+            return read_stretch(frame, source)
+        return read_rows(frame.problem.data, source, Reading())  # with its means for gaps
 
-    def show_result(self, frame: Frame, result: tuple[Dataset, AskedAnswers, Message]) -> None:
-        asked, answers, caution = result
-        data = answers.data
-        if asked is not self.asked.data:
-            return
-        rebuilds = bool(self._shape and frame.setup.encodes)
-        self.bars.setVisible(not rebuilds)
-        self.rebuilt.setVisible(rebuilds)
-        if rebuilds and self.pad:
-            pixels = np.nan_to_num(answers.outputs[answers.chosen]).clip(*data.input_span)
-            self.rebuilt.show_values(pixels, self.pad.columns, data.input_span)
-        classes, bars = data.labels is not None, answers.bars()
-        colours = class_colours(data) if classes else [series_colour(0)] * len(bars)
-        self.answer.setText(answers.headline().translated())
-        self.meaning.setText(answers.meaning().translated())
-        pairs = zip(bars, colours[-len(bars) :], strict=True)
-        self.bars.show_bars([NamedBar(*bar, colour) for bar, colour in pairs])
-        self.caution.setText(caution.translated())
-        self.rows.setVisible(len(answers.rows) > 1)
-        marks = Lazy(len(answers.rows), lambda row: colours[classes and answers.class_of(row)])
-        columns = () if self.pad else self.asked.columns  # a list of pixels tells nothing
-        self.rows.show_rows(*listed(answers, columns), marks, coloured=1)
-        if answers.chosen != self.rows.contents.marked:
-            self.rows.scrollTo(self.rows.model().index(answers.chosen, 0))
-        self.rows.mark(answers.chosen)
-        self.asked.show_answers(answers)
+    def replaces_rows(self, frame: Frame) -> bool:
+        return _in_time(frame)
 
-    def report_caption(self) -> str:
-        return tr("The network's answers for new inputs")
+    @staticmethod
+    def answering(frame: Frame, data: Dataset, rows: Floats, chosen: int) -> Work[NetworkAnswers]:
+        yield
+        if _in_time(frame):
+            return series_answers(frame, data, rows, chosen)
+        return answers_of(frame, rows, chosen)
 
-    def report_notes(self) -> str:
-        return self.caution.text()
-
-    def report_content(self, size: QSize) -> list[Content]:
-        """Drawings are shown above their answers. Other rows are in the table."""
-        if not (self.shown and (shape := self._shape)):
-            return []
-        answers = self.shown[1][1]
-        limit = max(map(abs, answers.data.input_span))
-        names = answers.data.class_labels if answers.data.labels is not None else None
-
-        def tile(row: int) -> Tile:
-            name = f"{row + 1}: {names[answers.class_of(row)]}" if names else str(row + 1)
-            return Tile(answers.rows[row].reshape(shape), name, limit)
-
-        return tiles_figure(len(answers.rows), tile, size.width())
-
-    def table(self) -> Table | None:
-        return self.shown[1][1].table() if self.shown else None
-
-    def printed_table(self) -> Table | None:
-        """On paper an answer needs its row beside it."""
-        table, columns = self.table(), self.asked.columns
-        if not (table and self.shown) or len(table.rows) > _MOST_PRINTED:
-            return table
-        columns = columns if len(columns) <= _PRINTED_COLUMNS else []
-        rows = [
-            [number, *(each.value(row) for each in columns), *answer]
-            for number, (row, answer) in enumerate(
-                zip(self.shown[1][1].rows, table.rows, strict=True), 1
-            )
-        ]
-        return Table(["", *(each.name for each in columns), *table.headers], rows)
-
-    def _build_inputs(self, data: Dataset) -> None:
-        columns = self.asked.columns
-        self.pad = DrawingPad() if self._shape else None
-        if self.pad:
-            self.pad.drawn.connect(self._on_drawn)
-            erase = button(tr("Erase"), tr("Erase the whole drawing."), self.pad.erase)
-            self.inputs, content = None, column(self.pad, erase)
-            content.layout().setAlignment(erase, Qt.AlignmentFlag.AlignHCenter)  # type: ignore[union-attr]
-        elif len(columns) > _MOST_SLIDERS:
-            text = tr("There are too many inputs for sliders. Paste rows, or open a file of them.")
-            self.inputs, content = None, column(label(text, muted=True, wrap=True))
-        else:
-            self.inputs = Form({str(k): _parameter(each, data) for k, each in enumerate(columns)})
-            self.inputs.edited.connect(self._on_input)
-            content = column(self.inputs.widget)
-        if not self.pad:
-            content.layout().addStretch()  # type: ignore[union-attr]
-        self._area.setWidget(content)
-        content.setAutoFillBackground(False)
-        polish(content)
-
-    def _on_input(self, name: str, value: Any, source: QWidget, _gesture: Hashable) -> None:
-        assert self.inputs
-        try:
-            value = self.inputs.parameters[name].checked(value)
-            self.asked.set_cell(self.asked.columns[int(name)], value)
-        except InputError as error:
-            self.studio.complain(error.message, source)
-        self._answer_again()
-
-    def _on_drawn(self, pixels: Floats) -> None:
-        self.asked.set_row(pixels)
-        self._answer_again()
-
-    def _choose(self, row: int) -> None:
-        self.asked.chosen = min(row, len(self.asked.rows) - 1)
-        self._answer_again()
-
-    def _repeat(self) -> None:
-        self.asked.repeat()
-        self._answer_again()
-
-    def _clear(self) -> None:
-        self.asked.clear()
-        self._answer_again()
-
-    def _paste(self) -> None:
-        text = QApplication.clipboard().text()
-        self._read(lambda: text_source(text))
-
-    def _choose_file(self) -> None:
-        def read(paths: list[Path]) -> None:
-            self._read(*(partial(open_source, path) for path in paths))
-
-        choose_files(self, tr("Open rows"), [], read)
-
-    def _read(self, *sources: Callable[[], Source]) -> None:
-        assert self.studio.snapshot
-        frame = self.studio.snapshot.frame
-        data, in_time = self.asked.data, isinstance(frame.setup.data, Series)
-
-        def rows(source: Source) -> Floats:
-            if in_time:
-                return read_stretch(frame, source)
-            return read_rows(frame.problem.data, source, Reading())  # with its means for gaps
-
-        self._reading.call(lambda: (data, [rows(each()) for each in sources], in_time))
-
-    def _take(self, read: tuple[Dataset, list[Floats], bool]) -> None:
-        for rows in read[1] if read[0] is self.asked.data else ():
-            self.asked.add(rows, afresh=read[2])
-        self._answer_again()
-
-    def _answer_again(self) -> None:
-        self.asked.edited.emit()
-        self._drawn_at = 0.0
-        self._on_advanced()
-
-
-def _parameter(each: InputColumn, data: Dataset) -> Parameter:
-    name = Joined(shortened(each.name))
-    if each.categories:
-        options: dict[str, Message] = {text: Joined(text) for text in each.categories}
-        return Choice(name, Message("One of the values that the data has."), options=options)
-    values = data.inputs[:, each.first]
-    low, high = float(values.min()), float(values.max())
-    return Number(
-        name,
-        Message("In the data it runs from {low} to {high}.", low=short(low), high=short(high)),
-        low=-MAX_MAGNITUDE,
-        high=MAX_MAGNITUDE,
-        slider=(low, high) if high > low else None,
-    )
+    def colours(self, answers: NetworkAnswers) -> tuple[Sequence[str], Sequence[str]]:
+        count = len(answers.bars())
+        if answers.data.labels is None:
+            return (), [series_colour(0)] * count
+        return (colours := class_colours(answers.data)), colours[-count:]

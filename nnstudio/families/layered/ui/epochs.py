@@ -20,12 +20,11 @@ from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.ui.asked_rows import Lazy
 from nnstudio.families.layered.ui.parts import Frame, LiveView
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.widgets.controls import column, note
-from nnstudio.ui.widgets.text_table import TextTable
+from nnstudio.ui.widgets.text_table import Lazy, TextTable
 
 Cell = float | str | None
 _GROUP = 4  # digits between spaces, which keep a long row of outputs countable

@@ -20,7 +20,6 @@ from nnstudio.families.layered.names import column_names, is_width
 from nnstudio.families.layered.network import MAX_LAYERS, weight_count, weight_index
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.temporal.ui.delay_lines import DelayLines
-from nnstudio.families.layered.ui.asked_rows import asked_rows
 from nnstudio.families.layered.ui.graph_layout import (
     MOST_NOTED,
     MOST_SHOWN,
@@ -36,6 +35,7 @@ from nnstudio.families.layered.ui.tables import weights_table
 from nnstudio.families.layered.worked_step import FORWARD, UPDATE
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.asked_rows import asked_rows
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import button, described, label, row

@@ -1,6 +1,6 @@
 """The weights and the data as tables, to type or paste into."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 import numpy as np
@@ -23,10 +23,10 @@ from nnstudio.families.layered.ui.parts import present_weights, set_weights
 from nnstudio.files.datasets import exported_headers
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
-from nnstudio.ui.rows_view import EDIT, RowsView
+from nnstudio.ui.rows_view import RowsView
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, described, label
+from nnstudio.ui.weights_view import WeightsView
+from nnstudio.ui.widgets.controls import described, label
 from nnstudio.ui.widgets.form import Form
 from nnstudio.ui.widgets.number_table import Cells, NumberTable
 
@@ -63,23 +63,11 @@ def weights_table(studio: Studio) -> Table:
     return Table([tr("Layer"), tr("Neuron"), bias, *sources], rows)
 
 
-class WeightsView(View):
+class LayerWeightsView(WeightsView):
     key = "weights"
-    title = Message("Weights")
     help = Message("Each layer's weights and biases, to type or paste into.")
-    place = Place.EDITOR
-    interval = 0.2
 
     def build(self) -> QWidget:
-        self.random = button(
-            tr("Random weights"),
-            tr("Forget the typed weights, and draw the first ones from the seed."),
-            lambda: self.studio.edit_setup(
-                Message("Random weights"), lambda s: s.replace(start=None)
-            ),
-        )
-        self.origin = label(muted=True)
-        self.bar.add(self.random, self.origin)
         self.layers: list[tuple[QLabel, NumberTable]] = []
         self._column = QVBoxLayout(content := QWidget())
         self._column.setContentsMargins(6, 0, 6, 4)
@@ -91,16 +79,10 @@ class WeightsView(View):
         content.setAutoFillBackground(False)
         return area
 
-    def refresh(self, project: Project) -> None:
-        typed = project.learning.start is not None
-        self.random.setEnabled(typed)
-        self.origin.setText(
-            tr("Training starts from typed weights")
-            if typed
-            else tr("Training starts from zero weights")
-            if project.learning.design.spread == 0
-            else tr("The seed draws the first weights")
-        )
+    def untyped_origin(self, project: Project) -> str:
+        if project.learning.design.spread == 0:
+            return tr("Training starts from zero weights")
+        return super().untyped_origin(project)
 
     def draw(self, snapshot: Snapshot) -> None:
         setup, weights = snapshot.frame.setup, snapshot.frame.weights
@@ -236,23 +218,20 @@ class DataView(RowsView):
         headers = exported_headers(data) if isinstance(data, Dataset) else data.headers
         return Table(headers, data.rows())
 
-    def _edit(self, change: Callable[[LearningSetup], LearningSetup]) -> None:
-        self.studio.edit_setup(EDIT, change, self.cells)
-
     def fill(self, top: int, left: int, block: Floats) -> None:
-        self._edit(lambda setup: edits.with_cells(setup, top, left, block))
+        self.edit(lambda setup: edits.with_cells(setup, top, left, block))
 
     def add_row(self) -> None:
-        self._edit(edits.add_row)
+        self.edit(edits.add_row)
         self.cells.scrollTo(self.cells.model().index(self.studio.project.learning.own_count - 1, 0))
 
     def remove_rows(self, rows: Sequence[int]) -> None:
-        self._edit(lambda setup: edits.remove_patterns(setup, rows))
+        self.edit(lambda setup: edits.remove_patterns(setup, rows))
 
     def _set_columns(self, name: str, count: int, _control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
             counts = {"inputs": setup.sizes[0], "outputs": setup.data.targets.shape[1]}
             return edits.with_columns(setup, **{**counts, name: _COLUMNS[name].checked(count)})
 
-        self._edit(change)
+        self.edit(change)
         self.refresh(self.studio.project)

@@ -6,8 +6,8 @@ from nnstudio.families.layered.encoding.ui.views import ENCODING_VIEWS, encoding
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.radial.ui.views import BumpsView, CirclesView
 from nnstudio.families.layered.temporal.ui.fading import FadingView, has_context
-from nnstudio.families.layered.ui.answers import ConfusionView, FitView, OutputsView
-from nnstudio.families.layered.ui.ask import AskView
+from nnstudio.families.layered.ui.answers import FitView, NetworkConfusionView, OutputsView
+from nnstudio.families.layered.ui.ask import AskNetworkView
 from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
@@ -22,8 +22,8 @@ from nnstudio.ui.view import View
 _FEW_WEIGHTS = 30  # among more, a slice through two says little about the error's surface
 
 TASK_VIEWS: tuple[type[View], ...] = (
-    *(RegionsView, FitView, OutputsView, ConfusionView, OperatingPointsView, SurfaceView),
-    *(AskView, PicturesView, FlippedPixelsView),
+    *(RegionsView, FitView, OutputsView, NetworkConfusionView, OperatingPointsView, SurfaceView),
+    *(AskNetworkView, PicturesView, FlippedPixelsView),
     *(FiringView, ForecastView, ResponseView, FadingView, EpochsView),
     *(BumpsView, CirclesView),
     *ENCODING_VIEWS,

@@ -16,7 +16,7 @@ from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
 from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
-from nnstudio.families.layered.ui.tables import DataView, WeightsView
+from nnstudio.families.layered.ui.tables import DataView, LayerWeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
 from nnstudio.families.layered.ui.trainer_steps import StepsView
 from nnstudio.project.project import Project
@@ -49,7 +49,7 @@ def _default_views(project: Project) -> tuple[str, ...]:
 WORKSPACE = Workspace(
     sections=SECTIONS,
     views=(
-        *(LayersView, WeightsView, DataView, WorkedStepView),
+        *(LayersView, LayerWeightsView, DataView, WorkedStepView),
         CentresView,
         *TASK_VIEWS,
         *LEARNING_VIEWS,

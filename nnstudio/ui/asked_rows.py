@@ -1,21 +1,15 @@
-"""The rows that the user has put to the network, and how a table lists them."""
+"""The rows that the user has put to the network."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.asking import AskedAnswers
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.messages import tr
-from nnstudio.core.symbols import short
-from nnstudio.families.layered.asking import AskedAnswers
 from nnstudio.files.columns import InputColumn, input_columns
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.widgets.text_table import Lazy
-
-_LISTED = 30  # columns of inputs, and of outputs
 
 
 class AskedRows(QObject):
@@ -24,13 +18,14 @@ class AskedRows(QObject):
     edited = Signal()
     answered = Signal()
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, workspace: str) -> None:
         super().__init__(studio)
+        self.setObjectName(workspace)
         self.data: Dataset | None = None
         self.sources: tuple[Any, ...] = ()  # what that data was made from
         self.columns: list[InputColumn] = []
         self.rows, self.chosen = np.empty((0, 0)), 0
-        self.answers: AskedAnswers | None = None  # while they are on screen
+        self.answers: Any = None  # while they are on screen
         self._example, self._given = self.rows, False
 
     def follow(self, data: Dataset, example: Floats) -> None:
@@ -69,25 +64,6 @@ class AskedRows(QObject):
 
 
 def asked_rows(studio: Studio) -> AskedRows:
-    """They belong to the studio, and so outlast the views when the theme changes."""
-    return studio.findChild(AskedRows) or AskedRows(studio)
-
-
-def listed(answers: AskedAnswers, columns: Sequence[InputColumn]) -> tuple[list[str], Lazy]:
-    """Headers and rows of text: each row's number, its answer and its inputs."""
-    data, columns = answers.data, columns[:_LISTED]
-    classes = data.labels is not None
-
-    def texts(row: int) -> list[str]:
-        outputs, cells = answers.outputs[row], (each.value(answers.rows[row]) for each in columns)
-        if classes:
-            answer = [data.class_labels[answers.class_of(row)]]
-        else:
-            answer = list(map(short, outputs[:_LISTED].tolist()))
-        if not np.isfinite(outputs).all():
-            answer = ["?"] * len(answer)
-        return [str(row + 1), *answer, *(c if isinstance(c, str) else short(c, 6) for c in cells)]
-
-    named = [tr("Output for {name}", name=name) for name in data.target_labels[:_LISTED]]
-    answered = [tr("Answer")] if classes or len(named) == 1 else named
-    return ["", *answered, *(column.name for column in columns)], Lazy(len(answers.rows), texts)
+    """Each workspace's belong to the studio, and so outlast a change of theme."""
+    workspace = studio.project.workspace
+    return studio.findChild(AskedRows, workspace) or AskedRows(studio, workspace)
