@@ -35,13 +35,13 @@ def changes_by_hand(state, groups):
 def test_the_assignment(user, tmp_path):
     user.menu("file", "New")
     view = look(user, "patterns")
-    for field, side in zip(view.sides, (7, 5), strict=True):
+    for field, side in zip(view.grid.sides, (7, 5), strict=True):
         field.selectAll()
         user.keys(field, side)
     for name, digit in zip(DRAWN, DIGITS, strict=True):
         user.click("Draw", view)
         user.settle()
-        click_cells(user, view.sketch, np.flatnonzero(digit > 0))
+        click_cells(user, view.chosen.pad, np.flatnonzero(digit > 0))
         user.type("Name", name, view)
     user.choose("Rule", "Hebb")
     user.click("Divide by N")

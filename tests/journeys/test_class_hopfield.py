@@ -26,7 +26,7 @@ def draw(user, view, pixels):
     user.click("Draw", view)
     user.settle()
     for cell in np.flatnonzero(pixels > 0):
-        user.click_at(view.sketch, view.sketch.cell_box(int(cell)).center())
+        user.click_at(view.chosen.pad, view.chosen.pad.cell_box(int(cell)).center())
 
 
 def test_the_class(user, tmp_path):

@@ -88,7 +88,7 @@ def test_drawing_choosing_and_erasing_patterns(user):
     user.open(projects.recall())
     patterns = user.view("patterns")
     user.click("Draw")
-    sketch = patterns.sketch
+    sketch = patterns.chosen.pad
     user.drag(sketch, sketch.cell_box(0).center(), sketch.cell_box(99).center())
     user.settle()
     assert np.array_equal(
@@ -110,7 +110,7 @@ def test_drawing_choosing_and_erasing_patterns(user):
 
 def test_the_grid_refolds_pictures_without_changing_them(user):
     user.open(projects.recall())
-    before, (rows, columns) = user.project.recurrent.memory, user.view("patterns").sides
+    before, (rows, columns) = user.project.recurrent.memory, user.view("patterns").grid.sides
     rows.setFocus()
     QTest.keyClicks(rows, "20")
     columns.setFocus()

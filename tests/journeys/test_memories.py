@@ -180,3 +180,23 @@ def test_a_large_machine_says_what_it_cannot_show_and_takes_a_file(user, tmp_pat
     assert "reconstruction error" in user.verdict and not is_green(user)
     assert "too many states" in look(user, "distribution").reason.text()
     assert look(user, "divergence").table().headers[1] == "Reconstruction error"
+
+
+def test_a_lists_grid_is_resized_and_a_stroke_is_one_step_of_undo(user):
+    choose(user, "Hamming network")
+    editor, before = look(user, "memory-patterns").editors["left"], user.project.memories.patterns
+    rows, columns = editor.grid.sides
+    rows.setFocus()
+    user.keys(rows, 0)
+    assert user.notice and rows.value() == before.grid[0]
+    columns.setFocus()
+    user.keys(columns, 2 * before.grid[1])
+    user.settle()
+    stretched = user.project.memories.patterns
+    assert (stretched.pixels == before.pixels.repeat(2, axis=1)).all()
+    pad = editor.chosen.pad
+    user.drag(pad, pad.cell_box(0).center(), pad.cell_box(stretched.size - 1).center())
+    user.settle()
+    assert (user.project.memories.patterns.pixels != stretched.pixels).sum() > 1
+    user.press("Ctrl+Z")
+    assert user.project.memories.patterns == stretched

@@ -16,6 +16,7 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.drawings import USUAL_COPIES, USUAL_FLIPS, Drawings
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Number, parameters
+from nnstudio.core.pixels import stretch_sources
 from nnstudio.families.layered.drawn_data import drawn_data, with_drawn_data
 from nnstudio.families.layered.ui.picture_shape import PICTURES_KEY
 from nnstudio.ui.letters import letter_pixels, typed_letters
@@ -47,13 +48,12 @@ class _Sketch:
     letter: str = ""  # that was typed, until it is drawn on
 
     def on_grid(self, rows: int, columns: int) -> Floats:
-        height, width = self.pixels.shape
-        if self.letter and (height, width) != (rows, columns):
+        if self.letter and self.pixels.shape != (rows, columns):
             self.pixels = _letter(self.letter, rows, columns)
-            return self.pixels
-        down = (2 * np.arange(rows) + 1) * height // (2 * rows)
-        across = (2 * np.arange(columns) + 1) * width // (2 * columns)
-        return self.pixels[np.ix_(down, across)]
+        height, width = self.pixels.shape
+        return self.pixels.take(stretch_sources((height, width), (rows, columns))).reshape(
+            rows, columns
+        )
 
 
 class DrawingDialog(Dialog):

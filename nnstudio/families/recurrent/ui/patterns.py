@@ -1,18 +1,16 @@
-"""The list of patterns: drawing them, storing them, and making cues from them."""
+"""The list of patterns: drawing them and storing them."""
 
 from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Content
 from nnstudio.core.grids import drawings
-from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message, Plural, tr
-from nnstudio.core.parameters import Number
 from nnstudio.core.symbols import indexed
 from nnstudio.core.table import Table
 from nnstudio.core.values import same
@@ -20,29 +18,21 @@ from nnstudio.families.recurrent.memory import edits
 from nnstudio.families.recurrent.memory.patterns import RULES, Pattern, Storage
 from nnstudio.families.recurrent.memory.recall import Stability, nearest_pattern, stability
 from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.ui.cue_bar import CueBar
 from nnstudio.families.recurrent.ui.inputs import take_patterns
 from nnstudio.families.recurrent.ui.pattern_list import PatternList
 from nnstudio.files.kinds import Kind
 from nnstudio.project.project import Project
 from nnstudio.ui.letters import letter_pixels, typed_letters
+from nnstudio.ui.pattern_controls import ChosenPattern, GridSize
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import control_font, control_scale
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, row
-from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import Settings
-from nnstudio.ui.widgets.number_field import NumberField
 
 _FIRST_GRID = (10, 10)
 _SMALLEST_PICTURE = 16  # neurons
-_SIDE = Number(
-    Message("Grid"),
-    Message("The rows and columns of a picture."),
-    low=1,
-    high=MAX_NEURONS,
-    whole=True,
-)
-_FLIPS = Number(Message("Pixels"), Message("How many pixels the noise flips."), low=0, whole=True)
 
 
 class PatternsView(View):
@@ -52,9 +42,7 @@ class PatternsView(View):
     place = Place.EDITOR
 
     def build(self) -> QWidget:
-        self._stroke = object()
         self._checked: tuple[object, ...] = ()
-        self._side = 0
         self._stability = BackgroundTask(self)
         self._stability.finished.connect(self._show_stability)
         self._build_sources()
@@ -63,7 +51,7 @@ class PatternsView(View):
         layout.setContentsMargins(4, 2, 4, 2)
         layout.setSpacing(0)
         layout.addLayout(self._build_list(), 1)
-        for controls in (self._build_storage(), self._build_cues()):
+        for controls in (self._build_storage(), self._cues):
             controls.setFont(control_font())
             layout.addWidget(controls)
         return canvas
@@ -79,34 +67,26 @@ class PatternsView(View):
         self.letters.setFixedWidth(round(96 * control_scale()))
         self.letters.returnPressed.connect(self._add_letters)
         self.import_button = button(tr("Import…"), tr("Add patterns from a file."), self._import)
-        self.sides = [self._number(_SIDE, self._resize) for _ in range(2)]
-        for field in self.sides:
-            field.left.connect(self._resize)
-        grid = row(label(_SIDE.label.translated()), self.sides[0], label("×"), self.sides[1])
-        self.bar.add(self.draw_button, self.letters, self.import_button, grid)
+        self.grid = GridSize(self.studio)
+        self.grid.chosen.connect(self._resize)
+        self.bar.add(self.draw_button, self.letters, self.import_button, self.grid)
 
     def _build_list(self) -> QHBoxLayout:
         tip = tr("Click a pattern to start from it; tick it to store it.")
         self.list = described(PatternList(), tr("Patterns"), tip)
         self.list.toggled.connect(self._toggle)
         self.list.selectionModel().selectionChanged.connect(self._show_chosen)
-        self.list.clicked.connect(self._cue_clean)
-        self.list.activated.connect(self._cue_clean)
-        self.sketch = described(DrawingPad(), tr("Drawing"), tr("Draw on the chosen pattern."))
-        self.sketch.drawn.connect(self._draw)
-        self.sketch.released.connect(self._end_stroke)
-        self.name = described(QLineEdit(), tr("Name"), tr("The chosen pattern's name."))
-        self.name.editingFinished.connect(self._rename)
-        self.remove_button = button(
-            tr("Delete"), tr("Delete the selected patterns."), self._remove, "delete-outline"
-        )
-        self._chosen = column(self.sketch, row(self.name, self.remove_button, stretch=0), spacing=0)
+        self._cues = CueBar(self.studio, self.list)
+        self.chosen = ChosenPattern(tr("Delete the selected patterns."))
+        self.chosen.drawn.connect(self._draw)
+        self.chosen.renamed.connect(self._rename)
+        self.chosen.deleted.connect(self._remove)
         self._empty = label(
             tr("No patterns yet. Draw one, type letters, or import a file."), muted=True, wrap=True
         )
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = QHBoxLayout()
-        for widget, share in ((self.list, 52), (self._chosen, 48), (self._empty, 1)):
+        for widget, share in ((self.list, 52), (self.chosen, 48), (self._empty, 1)):
             layout.addWidget(widget, share)
         return layout
 
@@ -137,31 +117,6 @@ class PatternsView(View):
         self._stored = column(bar, row(self.status, self.remedy, self.offer, stretch=0), spacing=2)
         return self._stored
 
-    def _build_cues(self) -> QWidget:
-        self.flips = self._number(_FLIPS, self._cue_noisy)
-        self.flips.set_value(8)
-        tip = tr("Start from the chosen pattern with this many pixels flipped.")
-        self.noise_button = button(tr("Add noise"), tip, self._cue_noisy)
-        tip = tr("Start from half of the chosen pattern. Press again for another half.")
-        self.erase_button = button(tr("Erase half"), tip, self._cue_erased)
-        tip = tr("Start from the majority vote of the selected patterns, or of three stored ones.")
-        self.mix_button = button(tr("Mix"), tip, self._cue_mixed)
-        self._cues = Bar(margin=3)
-        self._cues.add(
-            label(tr("Cue")),
-            row(self.noise_button, self.flips, label(tr("pixels"))),
-            self.erase_button,
-            self.mix_button,
-        )
-        return self._cues
-
-    def _number(self, number: Number, take: Callable[[], None]) -> NumberField:
-        field = described(NumberField(True, 3), number.label.translated(), number.help.translated())
-        field.setFixedWidth(field.sizeHint().width())
-        field.committed.connect(lambda: take())
-        field.refused.connect(lambda message: self.studio.complain(message, field))
-        return field
-
     def refresh(self, project: Project) -> None:
         setup = project.recurrent
         patterns, count = setup.memory.patterns, len(self.list.patterns)
@@ -171,9 +126,8 @@ class PatternsView(View):
             if patterns and not count:  # Add noise then spoils the pattern that is being recalled
                 chosen = nearest_pattern(setup)
             self.list.setCurrentIndex(self.list.model().index(chosen, 0))
-        for field, side in zip(self.sides, self._grid(), strict=True):
-            field.set_value(side)
-        for widget in (self.list, self._chosen, self._stored, self._cues):
+        self.grid.show_grid(self._grid())
+        for widget in (self.list, self.chosen, self._stored, self._cues):
             widget.setVisible(bool(patterns))
         self._empty.setVisible(not patterns)
         self._show_chosen()
@@ -218,8 +172,7 @@ class PatternsView(View):
         self.store_button.setVisible(len(self.list.selected()) > 1)
         if self._index >= 0:
             pattern = self.list.patterns[self._index]
-            self.sketch.show_values(pattern.pixels, self.list.grid[1])
-            self.name.setText(pattern.name)
+            self.chosen.show_pattern(pattern.name, pattern.pixels, self.list.grid[1])
 
     def _show_stability(self, found: Stability) -> None:
         memory = self.studio.project.recurrent.memory
@@ -293,19 +246,8 @@ class PatternsView(View):
     def _import(self) -> None:
         self.studio.import_wanted.emit(Kind.PATTERNS)
 
-    def _resize(self) -> None:
-        rows, columns = (field.value() for field in self.sides)
-        moved_across = QApplication.focusWidget() in self.sides and not any(
-            f.entered for f in self.sides
-        )
-        if moved_across or (rows, columns) == self._grid():  # the two numbers are one edit
-            return
-
-        def change(setup: RecurrentSetup) -> RecurrentSetup:
-            return edits.resize_grid(setup, *(_SIDE.checked(n) for n in (rows, columns)))
-
-        self._edit(Message("Resize the grid"), change)
-        self.refresh(self.studio.project)
+    def _resize(self, rows: int, columns: int) -> None:
+        self._edit(Message("Resize the grid"), lambda s: edits.resize_grid(s, rows, columns))
 
     def _toggle(self, index: int) -> None:
         stored = not self.list.patterns[index].stored
@@ -322,35 +264,10 @@ class PatternsView(View):
         gone = set(self.list.selected() or [self._index])
         self._edit(Message("Delete patterns"), lambda setup: edits.remove_patterns(setup, gone))
 
-    def _rename(self) -> None:
-        if self._index >= 0 and self.name.isModified():
-            self._change(Message("Rename a pattern"), self._index, name=self.name.text())
-
-    def _draw(self, pixels: Floats) -> None:
+    def _rename(self, name: str) -> None:
         if self._index >= 0:
-            self._change(Message("Draw a pattern"), self._index, self._stroke, pixels=pixels)
+            self._change(Message("Rename a pattern"), self._index, name=name)
 
-    def _end_stroke(self) -> None:
-        self._stroke = object()
-
-    def _cue(self, spoil: Callable[[Floats], Floats]) -> None:
+    def _draw(self, pixels: Floats, stroke: Hashable) -> None:
         if self._index >= 0:
-            pixels = self.list.patterns[self._index].pixels
-            self._edit(Message("Set the cue"), lambda setup: edits.cue(setup, spoil(pixels)))
-
-    def _cue_clean(self) -> None:
-        self._cue(lambda pixels: pixels)
-
-    def _cue_noisy(self) -> None:
-        flips, rng = self.flips.value(), np.random.default_rng()
-        self._cue(lambda pixels: edits.with_noise(pixels, _FLIPS.checked(flips), rng))
-
-    def _cue_erased(self) -> None:
-        side, self._side = self._side, (self._side + 1) % 4
-        self._cue(lambda pixels: edits.half_erased(pixels, self.list.grid[1], side))
-
-    def _cue_mixed(self) -> None:
-        chosen = [self.list.patterns[k] for k in self.list.selected()]
-        stored = self.studio.project.recurrent.memory.stored
-        if mixed := chosen if len(chosen) > 1 else stored[:3]:
-            self._cue(lambda _: edits.mixture(mixed))
+            self._change(Message("Draw a pattern"), self._index, stroke, pixels=pixels)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
@@ -21,11 +21,11 @@ from nnstudio.families.recurrent.two_layer.ui.settings import SET_CUE
 from nnstudio.files.kinds import Kind
 from nnstudio.project.project import Project
 from nnstudio.ui.letters import letter_pixels, typed_letters
+from nnstudio.ui.pattern_controls import ChosenPattern, GridSize
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import control_font, control_scale
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import Bar, button, column, described, label, row
-from nnstudio.ui.widgets.drawing_pad import DrawingPad
 from nnstudio.ui.widgets.form import ChoiceBox
 from nnstudio.ui.widgets.picture_sheet import PictureSheet, Tile
 
@@ -36,29 +36,20 @@ class LayerEditor(QWidget):
     def __init__(self, studio: Studio, side: str) -> None:
         super().__init__()
         self._studio, self._side = studio, side
-        self._chosen, self._stroke = 0, object()
+        self._place = 0
         self.heading = label(bold=True)
         self.sheet = described(PictureSheet(), tr("Patterns"), tr("Click a pattern to choose it."))
         self.sheet.chosen.connect(self._choose)
-        self.pad = DrawingPad()
-        self.pad.drawn.connect(self._draw)
-        self.pad.released.connect(self._end_stroke)
-        self.name = described(QLineEdit(), tr("Name"), tr("The chosen pattern's name."))
-        self.name.editingFinished.connect(self._rename)
-        remove = button(
-            tr("Delete"), tr("Delete the chosen pattern."), self._remove, "delete-outline"
-        )
-        self.name.setFixedWidth(round(60 * control_scale()))
-        naming = column(self.name, remove)
-        naming.setFont(control_font())
-        self._editor = row(self.pad, naming, stretch=0)
-        self._editor.layout().setAlignment(naming, Qt.AlignmentFlag.AlignVCenter)  # type: ignore[union-attr]
-        self._editor.setFixedWidth(round(190 * control_scale()))
+        self.chosen = ChosenPattern(tr("Delete the chosen pattern."))
+        self.chosen.drawn.connect(self._draw)
+        self.chosen.renamed.connect(self._rename)
+        self.chosen.deleted.connect(self._remove)
+        self.chosen.setFixedWidth(round(150 * control_scale()))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 0, 4, 2)
         layout.setSpacing(0)
         layout.addWidget(self._build_bar())
-        layout.addWidget(row(self.sheet, self._editor, stretch=0), 1)
+        layout.addWidget(row(self.sheet, self.chosen, stretch=0), 1)
 
     def _build_bar(self) -> Bar:
         self.form = described(ChoiceBox(FORM.options), tr("Written as"), FORM.help.translated())
@@ -67,9 +58,8 @@ class LayerEditor(QWidget):
         self.typed = described(QLineEdit(), tr("New patterns"), tip)
         self.typed.setFixedWidth(round(84 * control_scale()))
         self.typed.returnPressed.connect(self._add_typed)
-        self.grid = described(QLineEdit(), tr("Grid"), tr("The rows and columns of a picture."))
-        self.grid.setFixedWidth(round(54 * control_scale()))
-        self.grid.editingFinished.connect(self._resize)
+        self.grid = GridSize(self._studio)
+        self.grid.chosen.connect(self._resize)
         tip = tr("Add an empty pattern to draw on.")
         self.blank = button(tr("Draw"), tip, lambda: self._edit(_ADD, edits.with_blank))
         tip = tr("Add patterns from a file.")
@@ -87,24 +77,24 @@ class LayerEditor(QWidget):
     def follow(self) -> None:
         setup, layer = self._studio.project.memories, self.layer
         cued = not setup.trains and setup.cue.drawn is None
-        self._chosen = min(setup.cue.pattern if cued else self._chosen, max(0, layer.count - 1))
+        self._place = min(setup.cue.pattern if cued else self._place, max(0, layer.count - 1))
         self.heading.setText(tr("Left") if self._side == "left" else tr("Right"))
         self.heading.setVisible(setup.paired)
         self.form.set_value(layer.form)
         prompts = {"pictures": tr("Type letters"), "names": tr("Type names"), "rows": "0110 1011"}
         self.typed.setPlaceholderText(prompts[layer.form])
-        self.grid.setText("{} × {}".format(*layer.grid))
+        self.grid.show_grid(layer.grid)
         self.grid.setVisible(layer.form == "pictures")
-        for widget in (self.blank, self.pad):
+        for widget in (self.blank, self.chosen.pad):
             widget.setVisible(layer.form != "names")
         self.sheet.show_tiles(
             layer.count, lambda k: Tile(layer.pixels[k].reshape(layer.grid), layer.names[k])
         )
-        self.sheet.mark(self._chosen if layer.count else None)
-        self._editor.setVisible(bool(layer.count))
+        self.sheet.mark(self._place if layer.count else None)
+        self.chosen.setVisible(bool(layer.count))
         if layer.count:
-            self.pad.show_values(layer.pixels[self._chosen], layer.grid[1])
-            self.name.setText(layer.names[self._chosen])
+            place = self._place
+            self.chosen.show_pattern(layer.names[place], layer.pixels[place], layer.grid[1])
 
     def _edit(
         self,
@@ -117,7 +107,7 @@ class LayerEditor(QWidget):
             setup = edits.with_layer(setup, self._side, new)
             if new.count <= old.count:
                 return setup
-            self._chosen = old.count  # the first of the new ones
+            self._place = old.count  # the first of the new ones
             return setup if setup.trains else edits.cue_from(setup, self._side, old.count)
 
         done = self._studio.edit_setup(what, edited, self, gesture)
@@ -125,7 +115,7 @@ class LayerEditor(QWidget):
         return done
 
     def _choose(self, place: int) -> None:
-        self._chosen = place
+        self._place = place
         if not self._studio.project.memories.trains:
             self._studio.edit_setup(SET_CUE, lambda s: edits.cue_from(s, self._side, place))
         self.follow()
@@ -136,20 +126,15 @@ class LayerEditor(QWidget):
             self.typed.clear()
             self.typed.clearFocus()
 
-    def _draw(self, pixels: Floats) -> None:
+    def _draw(self, pixels: Floats, stroke: Hashable) -> None:
         what = Message("Draw a pattern")
-        self._edit(what, lambda layer: edits.redrawn(layer, self._chosen, pixels), self._stroke)
+        self._edit(what, lambda layer: edits.redrawn(layer, self._place, pixels), stroke)
 
-    def _end_stroke(self) -> None:
-        self._stroke = object()
-
-    def _rename(self) -> None:
-        if self.name.isModified():
-            name = self.name.text()
-            self._edit(Message("Rename a pattern"), lambda s: edits.renamed(s, self._chosen, name))
+    def _rename(self, name: str) -> None:
+        self._edit(Message("Rename a pattern"), lambda s: edits.renamed(s, self._place, name))
 
     def _remove(self) -> None:
-        side, place = self._side, self._chosen
+        side, place = self._side, self._place
         self._studio.edit_setup(Message("Delete patterns"), lambda s: edits.without(s, side, place))
 
     def _clear(self) -> None:
@@ -159,21 +144,13 @@ class LayerEditor(QWidget):
         form = self.form.currentData()
         self._edit(FORM.label, lambda layer: edits.in_form(layer, form))
 
-    def _resize(self) -> None:
-        if self.grid.isModified():
-            text = self.grid.text()
-            self._edit(Message("Resize the grid"), lambda layer: edits.on_grid(layer, _grid(text)))
+    def _resize(self, rows: int, columns: int) -> None:
+        self._edit(Message("Resize the grid"), lambda layer: edits.on_grid(layer, (rows, columns)))
 
     def _import(self) -> None:
         if self._studio.project.memories.cue.side != self._side:  # that side takes the file
-            self._choose(self._chosen)
+            self._choose(self._place)
         self._studio.import_wanted.emit(Kind.PATTERNS)
-
-
-def _grid(text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"\s*([0-9]{1,6})\s*[×xх*, ]\s*([0-9]{1,6})\s*", text)):
-        raise InputError("Type the rows and the columns, such as 7 × 5.")
-    return int(found[1]), int(found[2])
 
 
 def _typed(layer: LayerPatterns, text: str) -> LayerPatterns:
