@@ -1,7 +1,8 @@
 """Compiling in other processes: in the window's own it would hold the GIL, and stall the frames.
 
 One process compiles each kernel that a thread is waiting for. Another, at a low priority,
-fills the rest of the cache, so that later launches compile nothing.
+fills the rest of the cache, so that later launches compile nothing. Until it has the first kernels,
+the `Interpreter` stands in for them.
 """
 
 import ctypes
@@ -10,7 +11,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -19,8 +19,9 @@ from typing import Any
 
 from nnstudio.jit import kernel_cache
 from nnstudio.jit.decorators import Kernel, Signature
+from nnstudio.jit.interpreter import Interpreter
 
-_FILLER_HEAD_START = 12  # seconds: on a busy computer its low priority could take minutes
+_INTERPRETED_SECONDS = 3.0  # of the processor's; the tour's first run takes a tenth of that
 _WINDOWS_IDLE_PRIORITY = 0x40
 
 
@@ -42,18 +43,11 @@ class CompileServer:
         self._fill_tried = self._stopped = False
         self._turn = threading.Lock()
         Kernel.compile_elsewhere = self._compile
-        self._patience = time.monotonic() + _FILLER_HEAD_START
         if self._fill_wanted:
-            self.poll()
-            with suppress(OSError):
-                self._server = _Child(_serve)  # it imports Numba while the window is being built
-
-    def beginning(self) -> bool:
-        """Whether the first kernels, which the opening example needs, are still being made."""
-        return self.filled == 0 and time.monotonic() < self._patience
+            Interpreter.allowance = _INTERPRETED_SECONDS
 
     def poll(self) -> None:
-        """Call now and then, from the thread that made this."""
+        """Call now and then, from the thread that made this, once the window is up."""
         if self._fill_wanted and not self._fill_tried and not self._stopped:
             self._fill_tried = True
             if kernel_cache.mark_full(False):  # otherwise nothing could be kept
@@ -61,7 +55,7 @@ class CompileServer:
                     self._filler, self.filled = _Child(partial(_fill, self._filler_module)), 0.0
         try:
             while self._filler and self._filler.pipe.poll():
-                self.filled = self._filler.pipe.recv()
+                self.filled, Interpreter.allowance = self._filler.pipe.recv(), 0.0
         except (EOFError, OSError):
             self._end_filling()
 
@@ -75,6 +69,7 @@ class CompileServer:
         if self._filler:
             self._filler.kill()
         self._filler = self.filled = None
+        Interpreter.allowance = 0.0
         if self._turn.acquire(blocking=self._stopped):
             self._dismiss_server()
             self._turn.release()

@@ -1,9 +1,8 @@
 """The transport: running, stepping, seeking and editing one engine, a slice at a time."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 from nnstudio.core.engine import Checkpoint, Ending, Engine, Verdict
 from nnstudio.core.messages import Message
@@ -45,9 +44,6 @@ class Snapshot:
 
 class Player:
     """Only an edit makes it forget a run, and the window keeps the run for undoing that edit."""
-
-    # On a first launch the run moves at once, and its verdict waits for kernels to be compiled.
-    verdicts_wait: ClassVar[Callable[[], bool]] = staticmethod(lambda: False)
 
     def __init__(self, project: Project, run: Run | None = None) -> None:
         """If `run` is of other settings than the project's, those count as an edit of it."""
@@ -178,9 +174,6 @@ class Player:
             if self.engine.position >= self._target or stuck:
                 self._arrive()
             return 0.0
-        if Player.verdicts_wait():
-            wait = self._play()
-            return _BETWEEN_VERDICTS if wait is None else wait
         position, moving = self.engine.position, self.running and not self.engine.ending()
         judging = (not moving or time.perf_counter() >= self._next_judging) and self._judge(moving)
         wait = self._play()

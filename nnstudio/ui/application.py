@@ -48,16 +48,13 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from nnstudio.jit.compile_server import CompileServer
     from nnstudio.jit.kernel_cache import forget_unused_folders
 
-    compilers = CompileServer(
-        "nnstudio.runtime.warm_up"
-    )  # first, so that they work while the rest is imported
+    compilers = CompileServer("nnstudio.runtime.warm_up")
     afterwards.callback(forget_unused_folders)
     afterwards.callback(compilers.stop)
 
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication
 
-    from nnstudio.runtime.player import Player
     from nnstudio.ui.assembly import new_window
     from nnstudio.ui.files.file_menu import FileMenu
     from nnstudio.ui.files.session import begin_session
@@ -67,13 +64,12 @@ def _open_window(file: str | None, afterwards: ExitStack) -> "Window":
     from nnstudio.ui.startup.desktop import Application
     from nnstudio.ui.startup.preloading import Preloading
 
-    Player.verdicts_wait = compilers.beginning
     apply_saved_language()
     apply_saved_theme()
     favour_the_window()
     window = new_window(opening_project(file is None))
     window.add_feature(CompileProgress(window, compilers))
-    window.add_feature(Preloading(window, compilers.beginning))
+    window.add_feature(Preloading(window))
     room = window.screen().availableSize()
     if room.width() <= window.width() or room.height() < window.height() + _TITLE_BAR:
         window.resize(window.size().boundedTo(room * 0.9))

@@ -12,7 +12,7 @@ from nnstudio.ui.startup.preloading import Preloading
 
 def measure():
     with window_on(noisy_letter()) as window:
-        preloading = Preloading(window, must_wait=lambda: False)
+        preloading = Preloading(window)
         longest = wait(30, lambda: not preloading.busy)
         yield Row("Importing the other families: window held", longest, "ms", 50)
         menu = window.menus["networks"]

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+import numpy as np
+
 import nnstudio as nn
 from nnstudio.content.examples import noisy_letter
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
@@ -11,11 +13,11 @@ _SWAP, _START = [[0, 1], [1, 0]], [1, -1]
 
 
 def _opening_example() -> None:
-    """The window asks for the ticks meanwhile, so this begins with what they will need last."""
+    """Meanwhile the window runs these kernels in Python."""
     setup = noisy_letter().recurrent
-    energy_of(setup.network, outputs_of(setup.network, setup.start[None]))
     run = DiscreteRun(setup.network, setup.start, setup.dynamics)
     run.advance(1)
+    run.record(np.array([1]))
     run.last_tick()
     nn.settle(setup.network, setup.start, setup.dynamics)
 
@@ -41,8 +43,8 @@ def _map(dynamics: object) -> None:
 
 WARM_UPS = (
     _opening_example,
-    partial(_dynamics, "sign", nn.Synchronous()),
     partial(_dynamics, "tanh", nn.Synchronous()),
+    partial(_dynamics, "sign", nn.Synchronous()),
     partial(_dynamics, "tanh", nn.ContinuousTime()),
     _states,
     partial(nn.store, [_START], "storkey"),

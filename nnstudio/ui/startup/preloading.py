@@ -1,7 +1,7 @@
 """Imports what the launch left out, once the window is up, so that no gesture waits for it."""
 
 import pkgutil
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from importlib import import_module
 
 from PySide6.QtCore import QTimer
@@ -17,9 +17,8 @@ _BETWEEN_MS = 10
 class Preloading(Feature):
     """Modules that use Qt are imported on the window's thread, one at a time."""
 
-    def __init__(self, window: Window, must_wait: Callable[[], bool]) -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
-        self._must_wait = must_wait
         self._modules = _window_modules()
         self._task = BackgroundTask(self, interval=50)
         self._delay = QTimer(self, interval=_DELAY_MS)
@@ -38,9 +37,8 @@ class Preloading(Feature):
         self._timer.stop()
 
     def _begin(self) -> None:
-        if not self._must_wait():
-            self._delay.stop()
-            self._task.start(_importing_models)
+        self._delay.stop()
+        self._task.start(_importing_models)
 
     def _go_on(self) -> None:
         self._timer.start()

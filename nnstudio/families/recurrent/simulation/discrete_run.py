@@ -1,11 +1,13 @@
 """A discrete-time run in progress."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from nnstudio.core.activations import LOGISTIC
+from nnstudio.core.activations import LOGISTIC, SIGN, STEP
 from nnstudio.core.arrays import Floats, Integers, aligned_copy, aligned_zeros
 from nnstudio.families.recurrent.dynamics import Annealing, Dynamics
 from nnstudio.families.recurrent.network import Network
@@ -14,6 +16,9 @@ from nnstudio.families.recurrent.simulation import stepping_kernels as stepping
 from nnstudio.families.recurrent.simulation.kernel_inputs import network_arrays, schedule_of
 from nnstudio.families.recurrent.simulation.neuron_kernels import fields_from_level
 from nnstudio.jit.activation_kernels import activate_all
+from nnstudio.jit.interpreter import Interpreter, Result
+
+_INTERPRETED_UP_TO = 128  # neurons
 
 
 @dataclass(frozen=True)
@@ -47,14 +52,22 @@ class DiscreteRun:
         self.arrays = stepping.RunArrays(
             x, u, active, old, new, field, draw, np.arange(size), counts
         )
+        # Products with outputs of 0 and ±1 are exact, so Python and machine code agree.
+        self._interpretable = size <= _INTERPRETED_UP_TO and self.net.code in (SIGN, STEP)
         self.place(start)
+
+    def call(self, kernel: Callable[..., Result], *arguments: Any) -> Result:
+        """A kernel whose first argument is the network."""
+        if self._interpretable:
+            return Interpreter.call(kernel, self.net, *arguments)
+        return kernel(self.net, *arguments)
 
     def place(self, state: Floats) -> None:
         self.arrays.x[:] = state
         self.arrays.counts[stepping.ACTIVE] = 0  # no tick led here
         if self.net.tracked:
             x, u, rows = self.arrays.x, self.arrays.u, self.arrays.active
-            fields_from_level(self.net, self.network.matrix.row_sums, x, u, rows)
+            self.call(fields_from_level, self.network.matrix.row_sums, x, u, rows)
 
     @property
     def state(self) -> Floats:
@@ -73,12 +86,12 @@ class DiscreteRun:
         return self.schedule.kind >= GROUP
 
     def advance(self, ticks: int) -> float:
-        return stepping.advance(self.net, self.schedule, self.arrays, ticks)
+        return self.call(stepping.advance, self.schedule, self.arrays, ticks)
 
     def record(self, ticks: Integers) -> tuple[Floats, Floats]:
         """The state at each of these ticks, ascending, and its E and pair energy."""
         states, energies = np.empty((len(ticks), self.network.size)), np.empty((len(ticks), 2))
-        stepping.record(self.net, self.schedule, self.arrays, ticks, states, energies)
+        self.call(stepping.record, self.schedule, self.arrays, ticks, states, energies)
         return states, energies
 
     def ticks_in_a_slice(self) -> int:
@@ -129,7 +142,7 @@ class DiscreteRun:
             return None
         by_index = np.argsort(arrays.active[:count])
         fields = arrays.field[by_index]
-        gain = stepping.gain_at(self.net, self.schedule, self.tick - 1)
+        gain = self.call(stepping.gain_at, self.schedule, self.tick - 1)
         used = arrays.active[by_index], arrays.old[by_index], arrays.new[by_index], fields, gain
         if self.network.activation != "stochastic":
             return Tick(*used)

@@ -97,8 +97,8 @@ class MapSearch:
         longest = sweeps if run.network.kind.discrete else limit.LONGEST_PERIOD
         mark, search, chunk = run.state.copy(), np.array((0, 1, longest)), self._slice()
         for _ in range(0, sweeps, chunk):
-            if lag := cycle_kernels.seek_cycle(
-                run.net, run.schedule, run.arrays, mark, search, tolerance, chunk
+            if lag := run.call(
+                cycle_kernels.seek_cycle, run.schedule, run.arrays, mark, search, tolerance, chunk
             ):
                 return lag
             yield
@@ -127,8 +127,8 @@ class MapSearch:
         behind = -((self.current.tick - self.origin.tick) // self.ticks) % period
         yield from self._watch(behind)
         replay, ahead, chunk = self.origin.copy(), self.current.copy(), self._slice()
-        while replay.tick < self.current.tick and not cycle_kernels.meet(
-            replay.net, replay.schedule, replay.arrays, ahead.arrays, limit.ARRIVED, chunk
+        while replay.tick < self.current.tick and not replay.call(
+            cycle_kernels.meet, replay.schedule, replay.arrays, ahead.arrays, limit.ARRIVED, chunk
         ):
             yield
         return math.ceil(min(replay.tick, self.current.tick) / replay.ticks_per_sweep - 1e-9)
@@ -172,10 +172,10 @@ class MapSearch:
         growth = np.empty((2, 0)) if growth is None else growth
         mark = run.state.copy() if mark is None else mark
         returns, amplitude, scratch = np.empty(sweeps), np.zeros(self.size), tangents.copy()
-        inputs, chunk = (run.net, run.schedule, run.arrays), self._slice(len(tangents))
+        inputs, chunk = (run.schedule, run.arrays), self._slice(len(tangents))
         for first in range(0, sweeps, chunk):
             part = returns[first : first + chunk]
-            cycle_kernels.watch(*inputs, mark, part, amplitude, tangents, growth, scratch)
+            run.call(cycle_kernels.watch, *inputs, mark, part, amplitude, tangents, growth, scratch)
             yield
         return returns, amplitude
 
