@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import nnstudio as nn
-from tests.projects import two_cycle
+from tests.projects import four_regimes, two_cycle
 
 SCRIPT = """
 import sys
@@ -58,9 +58,18 @@ def test_a_double_clicked_project_opens(python, tmp_path, how):
 
 def test_the_first_launch_shows_progress_and_can_be_closed_meanwhile(python, tmp_path):
     until = "{'Preparing NN Studio for this computer…', 'Preparing in the background'} <= {*texts}"
-    done = python(SCRIPT.format(until=until, act="pass"), NNSTUDIO_CACHE=str(tmp_path))
+    nn.save(four_regimes(), path := tmp_path / "tanh.nnstudio")
+    done = python(SCRIPT.format(until=until, act="pass"), path, NNSTUDIO_CACHE=str(tmp_path))
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
     assert not list(tmp_path.glob("*/watch-*"))  # no compiler outlived the window
+
+
+def test_the_tour_repairs_its_letter_before_anything_is_compiled(python, tmp_path):
+    until = "any('It is the stored pattern “T”' in text for text in texts)"
+    act = "window.studio.playback.run()"
+    done = python(SCRIPT.format(until=until, act=act), NNSTUDIO_CACHE=str(tmp_path))
+    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+    assert not list(tmp_path.glob("*/seek_cycle-*"))
 
 
 @pytest.mark.parametrize(
