@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.ui.colour_arrays import Colours, channels_of, gradient
 from nnstudio.ui.icons import coloured_icon
 
 NEGATIVE, POSITIVE = "#1f78c1", "#f08a1d"
@@ -38,16 +39,11 @@ class Theme:
     scale: float = 1.0  # of type and lines
 
     @cached_property
-    def scale_table(self) -> NDArray[np.uint32]:
-        """255 colours as 0xAARRGGBB, from most negative to most positive."""
-        stops = np.array([QColor(name).getRgb() for name in (NEGATIVE, self.zero, POSITIVE)])
-        places = np.linspace(-1, 1, 255)
-        red, green, blue = (
-            np.interp(places, [-1, 0, 1], stops[:, k]).round().astype(np.uint32) for k in range(3)
-        )
-        return (np.uint32(0xFF000000) | red << 16 | green << 8 | blue).astype(np.uint32)
+    def scale_table(self) -> Colours:
+        """255 colours, from most negative to most positive."""
+        return gradient(channels_of(NEGATIVE, self.zero, POSITIVE), np.linspace(0, 1, 255))
 
-    def colours(self, values: ArrayLike, limit: float = 1.0) -> NDArray[np.uint32]:
+    def colours(self, values: ArrayLike, limit: float = 1.0) -> Colours:
         """Blue at -limit to orange at +limit."""
         places = np.clip(np.multiply(values, 127 / (limit or 1.0)) + 127.5, 0, 254)
         return self.scale_table.take(places.astype(np.uint8))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 from PySide6.QtWidgets import QLabel
@@ -18,7 +18,6 @@ from nnstudio.ui.widgets.plot import Plot, WholeViewItem, pixel_ratio, tinted
 from nnstudio.ui.widgets.shortening import with_short_names
 
 Key = tuple[str, str, str]  # a symbol, its colour and its meaning
-Colours = NDArray[np.uint32]
 _NEAR = 12  # pixels
 
 

@@ -8,8 +8,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
 
 from nnstudio.core.arrays import Floats
+from nnstudio.ui.colour_arrays import Colours
 from nnstudio.ui.theme import theme
-from nnstudio.ui.widgets.chart import Colours, stroke
+from nnstudio.ui.widgets.chart import stroke
 from nnstudio.ui.widgets.plot import pixel_ratio
 
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.symbols import short
 from nnstudio.families.competitive.prototypes import Lattice
-from nnstudio.families.competitive.ui.parts import Colours, channels_of, packed
+from nnstudio.ui.colour_arrays import Colours, channels_of, gradient
 from nnstudio.ui.theme import DARK, POSITIVE, font, ink_on, theme
 from nnstudio.ui.widgets.chart import stroke
 from nnstudio.ui.widgets.discs import draw_discs
@@ -34,8 +34,7 @@ def shades(shares: Floats) -> Colours:
         if dark
         else ("#f6f9fc", "#a9cbe8", "#3f7fbd", "#0d2b52")
     )
-    ramp = channels_of(*stops).T
-    return packed(np.stack([np.interp(shares, np.linspace(0, 1, 4), each) for each in ramp], -1))
+    return gradient(channels_of(*stops), shares)
 
 
 @lru_cache(4)

@@ -19,13 +19,13 @@ from nnstudio.families.competitive.ui.parts import (
     class_keys,
     holds_colours,
     needs_map,
-    packed,
     pointed_neuron,
     series_colours,
 )
 from nnstudio.families.competitive.ui.tables import weights_table
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.colour_arrays import packed
 from nnstudio.ui.live_view import LiveView, Picker, within
 from nnstudio.ui.theme import font
 from nnstudio.ui.view import Place, View

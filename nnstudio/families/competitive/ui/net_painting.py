@@ -11,13 +11,8 @@ from nnstudio.core.arrays import Floats
 from nnstudio.families.competitive.frame import CompetitiveFrame
 from nnstudio.families.competitive.prototypes import Lattice
 from nnstudio.families.competitive.scene import NetScene
-from nnstudio.families.competitive.ui.parts import (
-    Colours,
-    channels_of,
-    holds_colours,
-    packed,
-    series_colours,
-)
+from nnstudio.families.competitive.ui.parts import holds_colours, series_colours
+from nnstudio.ui.colour_arrays import Colours, channels_of, gradient, packed
 from nnstudio.ui.theme import DARK, NEGATIVE, POSITIVE, RED, theme
 from nnstudio.ui.widgets.chart import draw_segments, stroke
 from nnstudio.ui.widgets.discs import draw_discs
@@ -61,10 +56,7 @@ def _grid_colours(rows: int, columns: int, layout: str, corners: bytes, shades: 
     a, b, c, d = np.frombuffer(corners).reshape(4, 3)
     if min(rows, columns) == 1:
         stops = np.array([b, a, c, d, *[b] * (layout == "ring")])
-        along = (
-            (np.linspace(0, 1, rows * columns) * shades**2).round() / shades**2 * (len(stops) - 1)
-        )
-        return packed(np.column_stack([np.interp(along, range(len(stops)), k) for k in stops.T]))
+        return gradient(stops, (np.linspace(0, 1, rows * columns) * shades**2).round() / shades**2)
     v, u = ((np.arange(n) * shades // n + 0.5) / shades for n in (rows, columns))
     v, u = v[:, None, None], u[None, :, None]
     return packed((1 - v) * ((1 - u) * a + u * b) + v * ((1 - u) * c + u * d)).ravel()

@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from PySide6.QtGui import QColor
+from numpy.typing import ArrayLike
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats
@@ -14,21 +13,11 @@ from nnstudio.families.competitive.edits import with_weights
 from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.project.project import Project
+from nnstudio.ui.colour_arrays import Colours, channels_of, packed
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import series_colour
 
-Colours = NDArray[np.uint32]  # as 0xAARRGGBB
 _MOST_KEYS = 12
-
-
-def packed(channels: ArrayLike) -> Colours:
-    """From red, green and blue between 0 and 1, along the last axis."""
-    red, green, blue = np.moveaxis((255 * np.clip(channels, 0, 1)).round().astype(np.uint32), -1, 0)
-    return (np.uint32(0xFF000000) | red << 16 | green << 8 | blue).astype(np.uint32)
-
-
-def channels_of(*colours: str) -> Floats:
-    return np.array([QColor(colour).getRgbF()[:3] for colour in colours])  # type: ignore[index]
 
 
 def series_colours(indices: ArrayLike) -> Colours:

@@ -9,19 +9,15 @@ from nnstudio.core.symbols import exponent_text
 from nnstudio.families.recurrent.analysis.notation import PERIODIC, REGIMES, fate_label
 from nnstudio.families.recurrent.simulation.limit_state import REGIME_LABELS, Regime
 from nnstudio.families.recurrent.ui.colours import regime_colour
-from nnstudio.ui.widgets.chart import Colours, Key, mixed
+from nnstudio.ui.colour_arrays import Colours, channels_of, gradient
+from nnstudio.ui.widgets.chart import Key, mixed
 
 # Periods from 2 to 32 go from pale to deep, through the colour of the periodic regime.
 _PERIOD_SHADES = ("#a9d8f5", regime_colour("periodic"), "#0b2a5b")
 
 
 def period_colours(periods: ArrayLike) -> Colours:
-    stops = np.array([QColor(shade).getRgb() for shade in _PERIOD_SHADES])
-    octaves = np.log2(np.maximum(periods, 2))
-    red, green, blue = (
-        np.interp(octaves, [1, 3, 5], stops[:, k]).astype(np.uint32) for k in range(3)
-    )
-    return np.uint32(0xFF000000) | red << 16 | green << 8 | blue
+    return gradient(channels_of(*_PERIOD_SHADES), (np.log2(np.maximum(periods, 2)) - 1) / 4)
 
 
 def regime_colours(
