@@ -7,7 +7,7 @@ from nnstudio.core.noise import denoised
 from nnstudio.core.symbols import fraction_text, printed
 
 _MOST_TERMS = 8
-_DENOMINATOR = 1000  # at most
+_DENOMINATOR = 100  # at most: a decimal reads more easily than 523/796
 
 
 def symbol(letter: str, index: object = "") -> str:
@@ -32,6 +32,12 @@ def number(value: float) -> str:
 
 def result(value: float) -> str:
     return f"<b>{number(value)}</b>"
+
+
+def worked_out(working: str, value: float) -> str:
+    """The working and its result, or only the result if they read alike."""
+    alike = working in (number(value), f"({number(value)})")
+    return result(value) if alike else f"{working} = {result(value)}"
 
 
 def factor(value: float) -> str:

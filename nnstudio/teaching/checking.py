@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnstudio.core.answers import Answer, ChoiceAnswer, Goal, MatrixAnswer, Numbers, StateAnswer
+from nnstudio.core.answers import (
+    BY_HAND,
+    Answer,
+    ChoiceAnswer,
+    Goal,
+    MatrixAnswer,
+    Numbers,
+    StateAnswer,
+)
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Block, Grid
 from nnstudio.core.grids import exact
@@ -137,7 +145,8 @@ def _mistake(answer: Numbers, given: Floats, wrong: int, tolerance: float) -> Me
     places = np.argwhere(answer.wrong_entries(given, tolerance))
     if given.ndim == 2 and len(given) == given.shape[1] > 1 and not np.diff(places).any():
         return Message("Only the diagonal is wrong.")
-    if (np.abs(given - answer.values) <= _NEARLY * answer.allowed(tolerance)).all():
+    close = (np.abs(given - answer.values) <= _NEARLY * answer.allowed(tolerance)).all()
+    if close and tolerance >= BY_HAND:  # a stricter question has said how many decimals to keep
         return Message("That is close, but not close enough. Keep four decimals as you work.")
     if _has_common_factor(answer, given - before, tolerance):
         if answer.before is None:

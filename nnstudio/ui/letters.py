@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
+from nnstudio.core.dot_font import DOT_FONT, DOT_GRID
 from nnstudio.core.messages import InputError
 from nnstudio.core.pixels import check_pattern_count
 from nnstudio.ui.theme import font
@@ -23,6 +24,8 @@ def typed_letters(text: str) -> list[str]:
 
 def letter_pixels(letter: str, rows: int, columns: int) -> np.ndarray:
     """Row by row, whether each pixel has ink."""
+    if (rows, columns) == DOT_GRID and letter in DOT_FONT:
+        return DOT_FONT[letter].copy()
     face = font(bold=True)
     face.setPixelSize(200)
     outline = QPainterPath()

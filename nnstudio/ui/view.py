@@ -64,6 +64,8 @@ class View(QWidget):
     hints_outcome: ClassVar[bool] = False
     # Whether a report that is made without a window has it even from behind another tab.
     always_reported: ClassVar[bool] = False
+    # The options that a report states, because neither the figure nor its notes show them.
+    reported_options: ClassVar[tuple[str, ...]] = ()
     # Whether its figure usually takes half a page's width, to stand beside another.
     small_figure: ClassVar[bool] = False
 

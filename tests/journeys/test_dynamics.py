@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdi
 
 import nnstudio as nn
 from nnstudio.ui.files.file_menu import FileMenu
+from nnstudio.ui.files.pictures import svg
+from nnstudio.ui.letters import letter_pixels
 from tests import projects
 
 
@@ -26,13 +28,13 @@ def test_dragging_the_gain_gives_four_verdicts_with_their_portraits(user):
     portrait = user.view("portrait")
     for gain, verdict, distinct_points in [
         (0.3, ("Will settle", "Stationary"), range(1, 2)),
-        (0.5, "Quasi-periodic", range(1000, 9999)),
+        (0.5, ("Will be quasi-periodic", "Quasi-periodic"), range(1000, 9999)),
         (
             0.9,
             ("Will cycle. Forecast: The period is 6 sweeps", "Periodic. The period is 6 sweeps"),
             range(6, 7),
         ),
-        (1.2, "Chaotic", range(1000, 9999)),
+        (1.2, ("Will be chaotic", "Chaotic"), range(1000, 9999)),
     ]:
         user.slide("Gain", gain)
         user.wait(lambda: user.studio.playback.current and user.frame.limit)
@@ -376,4 +378,34 @@ def test_a_view_is_never_given_the_other_workspaces_run(user):
     user.click("Learning")  # before the Dynamics run has sent a snapshot
     user.click("Dynamics")
     user.settle()
-    assert user.verdict.startswith("Chaotic")
+    assert user.verdict.startswith("Will be chaotic. Forecast: ")
+
+
+def test_chaos_is_a_forecast_until_the_run_has_shown_it(user):
+    user.wait(lambda: user.verdict.startswith("Will be chaotic. Forecast: "))
+    user.studio.arrange(speed=None)
+    user.press("Space")
+    user.wait(lambda: user.verdict.startswith("Chaotic. The largest"))
+    assert user.studio.snapshot.position >= 600
+
+
+def test_explain_does_not_repeat_a_sum_without_terms(user):
+    user.menu("file", "New")
+    user.settle()
+    user.press("Right")
+    user.settle()
+    assert "u1 = 0\n" in user.view("explain").text.toPlainText()
+
+
+def test_typed_digits_on_the_textbooks_grid_have_strokes_of_one_pixel():
+    rows = [
+        "".join(".#"[int(ink)] for ink in row) for row in letter_pixels("4", 7, 5).reshape(7, 5)
+    ]
+    assert rows == ["...#.", "..##.", ".#.#.", "#..#.", "#####", "...#.", "...#."]
+
+
+def test_a_raster_is_exported_without_jpeg_blotches(user):
+    compare = user.view("compare")
+    user.settle()
+    drawing = svg(compare.canvas)
+    assert b"image/png" in drawing and b"image/jpeg" not in drawing

@@ -23,6 +23,7 @@ def test_rare_settings_unfold_and_fold_again(user):
     few = settings_on_show(user)
     assert {"Method", "Data", "Learning rate", "Hidden size"} <= few
     assert not user.window.page.settings.verticalScrollBar().maximum()
+    assert len(few - {"Example", "Method", "Data"}) <= 6
     user.click("Training: more settings")
     assert settings_on_show(user) - few == {"Batch", "Loss", "Decay"}
     user.type("Batch", "8")
@@ -32,7 +33,7 @@ def test_rare_settings_unfold_and_fold_again(user):
     assert settings_on_show(user) == few
 
 
-def test_a_notice_covers_no_control_and_no_view(user):
+def test_a_notice_covers_no_control_no_view_and_no_verdict(user):
     user.type("Gain", "-1")
     user.settle()
     window, notice = user.window, notice_of(user.window)
@@ -44,6 +45,9 @@ def test_a_notice_covers_no_control_and_no_view(user):
     for kind in (QAbstractButton, QLineEdit, QComboBox, View):
         for widget in filter(kind.isVisible, window.findChildren(kind)):
             assert not area(widget).intersects(area(notice)), widget.accessibleName()
+    assert window.rect().contains(area(notice))
+    for words in (window.verdict.headline, window.verdict.evidence, window.verdict.advice):
+        assert not area(words).intersects(area(notice))
 
 
 def test_the_error_curve_keeps_its_height_beside_six_pinned_runs(user):

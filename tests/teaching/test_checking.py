@@ -4,14 +4,22 @@ import numpy as np
 import pytest
 
 from nnstudio.core.answers import MatrixAnswer, NumberAnswer, Numbers, VectorAnswer
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import InputError
 from nnstudio.core.questions import Question
 from nnstudio.core.work import finished
+from nnstudio.families.layered.network import Layers
+from nnstudio.families.layered.questions import TOPICS
+from nnstudio.families.layered.setup import LearningSetup
+from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.trainers import Backprop
 from nnstudio.project.assignment import Response
+from nnstudio.project.project import Project
 from nnstudio.teaching import answer_text
 from nnstudio.teaching.checking import judged
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.practice import problem_kinds
+from nnstudio.teaching.variants import Variants, variants
 
 UPDATE = VectorAnswer([0.7, 0.1462], before=[0.5, 0.15])
 
@@ -65,6 +73,30 @@ def test_backpropagation_worked_to_four_decimals_passes_and_a_forgotten_slope_is
         inner = delta * new[6:8] * h[:2] * (1 - h[:2])  # sent back through the new weights
         hasty = setup.start - 2 * np.append(np.outer(inner, x), delta * h)
         assert not problem.question.accepts(hasty)
+
+
+@pytest.mark.parametrize("rate", [0.5, 1, 2])
+def test_in_a_variant_deltas_through_the_new_weights_do_not_pass_as_rounding(rate):
+    data = Dataset(np.array([[0.5, -1.0]]), np.array([[1.0]]))
+    setup = LearningSetup(
+        data,
+        Layers((2,), "logistic"),
+        Backprop(rate),
+        np.full(9, 0.8),
+        stop=Stop(None, 1),
+        source=None,
+    )
+    for variant in variants(Project().with_setup(setup), Variants(12)):
+        question = finished(TOPICS[0].ask(variant.setup, 0))
+        places = 5 if "five" in question.prompt else 4 if "four" in question.prompt else 3
+        x, start = np.array([0.5, -1, 1]), variant.setup.start
+        h = np.append(1 / (1 + np.exp(-start[:6].reshape(2, 3) @ x)), 1).round(places)
+        y = (1 / (1 + np.exp(-(start[6:] @ h).round(places)))).round(places)
+        delta = ((y - 1) * y * (1 - y)).round(places)
+        for back, right in ((start[6:8], True), (start[6:8] - rate * delta * h[:2], False)):
+            inner = (delta * back * h[:2] * (1 - h[:2])).round(places)
+            new = start - rate * np.append(np.outer(inner, x), delta * h)
+            assert question.accepts(new.round(places)) == right
 
 
 def problems(title, count):

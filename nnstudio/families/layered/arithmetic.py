@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS
-from nnstudio.core.formulas import factor, firing_formula, number, result, symbol, weighted_sum
+from nnstudio.core.formulas import (
+    factor,
+    firing_formula,
+    number,
+    result,
+    symbol,
+    weighted_sum,
+    worked_out,
+)
 from nnstudio.core.noise import denoised, denoised_entry
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.network import layer_mark, layer_tables, weight_index, weight_place
@@ -52,7 +60,7 @@ class Arithmetic:
             for j in self.neurons(layer):
                 u, name = step.fields[layer][j], self.names[layer]
                 field = weighted_sum(table[j, :-1], step.outputs[layer], table[j, -1])
-                text = f"{self.name('u', layer, j)} = {field} = {result(u)}{GAP}"
+                text = f"{self.name('u', layer, j)} = {worked_out(field, u)}{GAP}"
                 if step.chances is not None:
                     chance = firing_formula(self.gain, u)
                     text += f"{self.name('P', layer, j)} = {chance}"
@@ -77,8 +85,8 @@ class Arithmetic:
                     arriving = f"{number(y)} − {factor(step.targets[j])}"
                     slope = slope if squared else ""
                 gain = "" if self.gain == 1 else f"·{factor(self.gain)}"
-                delta = result(step.deltas[layer][j])
-                yield f"{self.name('δ', layer, j)} = ({arriving}){gain}{slope} = {delta}"
+                working = f"({arriving}){gain}{slope}" if gain or slope else arriving
+                yield f"{self.name('δ', layer, j)} = {worked_out(working, step.deltas[layer][j])}"
 
     def carried(self, layer: int, source: int) -> float:
         return 1.0 if source == self.sizes[layer] else self.step.outputs[layer][source]

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from nnstudio.core.answers import Intermediate, VectorAnswer, verdict_choice
+from nnstudio.core.answers import BY_HAND, Intermediate, VectorAnswer, verdict_choice
+from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Block, Words
 from nnstudio.core.grids import figure, figures, grid
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.noise import denoised
 from nnstudio.core.questions import Fact, Question, step_topic, verdict_topic
 from nnstudio.core.words import PRINTED_NEURONS, verdict_words
-from nnstudio.core.work import Work
+from nnstudio.core.work import Work, finished
 from nnstudio.families.layered import practice
 from nnstudio.families.layered.denoised_step import denoised_step
 from nnstudio.families.layered.diagnosis import HEADLINES
@@ -21,6 +22,7 @@ from nnstudio.families.layered.encoding.practice import HEBBIAN_UPDATES
 from nnstudio.families.layered.engine import LearningEngine
 from nnstudio.families.layered.findings import headlines_for
 from nnstudio.families.layered.names import source_names, weight_name
+from nnstudio.families.layered.network import layer_tables
 from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.temporal.questions import STEPS_IN_TIME
@@ -68,14 +70,54 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         prompt += " " + tr("There are N = {count} training patterns.", count=steps[0].count)
     if given := setup.trainer.given_for_update(steps[-1].after or {}):
         prompt += " " + given
+    answer = VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before)
+    tolerance, precision = _precision(answer, _slip(setup, steps))
     return Question(
-        prompt,
-        VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before),
+        f"{prompt} {precision}".strip(),
+        answer,
         working,
         tuple(_presented(setup, steps)),
+        tolerance,
         entry=tr("Enter the new weights."),
         intermediates=_intermediates(setup, steps[0]) if len(steps) == 1 else (),
     )
+
+
+def _slip(setup: LearningSetup, steps: list[WorkedStep]) -> Floats:
+    """How far each weight is off if the output's δ goes back through the new weights."""
+    step = steps[0]
+    slip = np.zeros_like(step.weights)
+    plain = setup.trainer.backpropagates and setup.trainer.adds_changes and step.earlier is None
+    if plain and len(steps) == 1 and len(step.deltas) > 1:
+        changes = layer_tables(step.share, setup.sizes)
+        arriving = step.deltas[-1] @ layer_tables(step.weights, setup.sizes)[-1][:, :-1]
+        added = step.deltas[-1] @ changes[-1][:, :-1]
+        shares = np.divide(added, arriving, out=np.zeros_like(added), where=arriving != 0)
+        layer_tables(slip, setup.sizes)[-2][:] = changes[-2] * shares[:, None]
+    return slip
+
+
+def _precision(answer: VectorAnswer, slip: Floats) -> tuple[float, str]:
+    """The widest tolerance at which the slip cannot pass as rounding, and how to work for it."""
+    for tolerance, words in (
+        (BY_HAND, ""),
+        (BY_HAND / 10, tr("Keep four decimals.")),
+        (BY_HAND / 100, tr("Keep five decimals.")),
+    ):
+        if (np.abs(slip) > answer.allowed(tolerance) + tolerance / 2).any():
+            return tolerance, words
+    return BY_HAND, ""  # the slip then changes no weight in its first four decimals
+
+
+def hides_slip(setup: LearningSetup, seed: int) -> bool:
+    """Whether δ sent back through the new weights would give an answer that passes."""
+    if len(setup.sizes) < 3 or setup.trainer.batch != 1 or update_obstacle(setup):
+        return False
+    if not (steps := finished(first_batch(setup, seed))):
+        return False
+    answer, slip = VectorAnswer(steps[0].updated, before=steps[0].weights), _slip(setup, steps)
+    tolerance = _precision(answer, slip)[0]
+    return bool(slip.any()) and answer.accepts(answer.values + slip, tolerance)
 
 
 def _gradient_grids(setup: LearningSetup, step: WorkedStep) -> Sequence[Block]:

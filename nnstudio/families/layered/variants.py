@@ -13,7 +13,7 @@ from nnstudio.families.layered.first_network import first_network
 from nnstudio.families.layered.layer_objective import pass_cost
 from nnstudio.families.layered.network import weight_count
 from nnstudio.families.layered.problems import problem_type
-from nnstudio.families.layered.questions import first_batch, update_obstacle
+from nnstudio.families.layered.questions import first_batch, hides_slip, update_obstacle
 from nnstudio.families.layered.separate_test import (
     separate_test,
     with_separate_test,
@@ -21,6 +21,8 @@ from nnstudio.families.layered.separate_test import (
 )
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.teaching.variants import Variants, affordable_trainings, check_trainable
+
+_MOST_DRAWS = 8
 
 
 def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
@@ -33,6 +35,14 @@ def check(setup: LearningSetup, plan: Variants) -> None:
 
 
 def variant(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> LearningSetup:
+    """If the rate allows it, one in which the usual slip of backpropagation shows."""
+    for _ in range(_MOST_DRAWS):
+        if not hides_slip(drawn := _drawn(setup, plan, seed, rng), seed):
+            break
+    return drawn
+
+
+def _drawn(setup: LearningSetup, plan: Variants, seed: int, rng: Generator) -> LearningSetup:
     setup = setup.replace(pinned=())
     weights = first_network(setup, seed).flat
     if plan.varied == "weights":

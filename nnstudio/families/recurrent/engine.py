@@ -134,6 +134,10 @@ class RecurrentEngine(Engine[RecurrentSetup, RecurrentCheckpoint]):
             self._word_verdict()
             if end.value.regime in (Regime.STATIONARY, Regime.PERIODIC) and end.value.transient:
                 self._arrival = self._position_of(end.value.transient)
+            if end.value.regime in (Regime.QUASI_PERIODIC, Regime.CHAOTIC):
+                # No moment marks their arrival, so the run must have shown a good stretch.
+                stretch = round(_ROUNDS_WITHOUT_END * self._recorder.steps_per_round)
+                self._arrival = int(self._origin["position"][0]) + stretch
             if end.value.regime == Regime.STATIONARY and end.value.transient is not None:
                 # One more sweep shows that nothing changes.
                 self._rest = self._position_of(end.value.transient + 1)

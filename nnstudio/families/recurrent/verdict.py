@@ -17,6 +17,13 @@ from nnstudio.families.recurrent.simulation.limit_state import NEUTRAL, REGIME_L
 
 _LISTED = 8
 
+_FORECASTS: dict[str, Message] = {
+    Regime.STATIONARY: Message("Will settle"),
+    Regime.PERIODIC: Message("Will cycle"),
+    Regime.QUASI_PERIODIC: Message("Will be quasi-periodic"),
+    Regime.CHAOTIC: Message("Will be chaotic"),
+}
+
 
 def verdict_of(
     setup: RecurrentSetup, limit: Limit | None, guarantee: Guarantee, from_start: bool = True
@@ -67,9 +74,9 @@ def verdict_of(
 
 
 def as_forecast(verdict: Verdict) -> Verdict:
-    """For a run that has not yet come to its rest or its cycle."""
+    """For a run that has not yet come to what the verdict says."""
     plain = verdict.on_screen or verdict
-    headline = Message("Will settle") if plain.name == Regime.STATIONARY else Message("Will cycle")
+    headline = _FORECASTS.get(plain.name, plain.headline)
     evidence = Message("Forecast: {outcome}", outcome=plain.evidence)
     return replace(
         verdict, on_screen=replace(plain, headline=headline, evidence=evidence, forecast=True)

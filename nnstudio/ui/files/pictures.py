@@ -45,6 +45,7 @@ def svg(canvas: QWidget, title: str = "") -> bytes:
     drawing.setTitle(title)
     drawing.setDescription("NN Studio")
     with QPainter(drawing) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or else it is JPEG
         painter.fillRect(canvas.rect(), QColor(theme().paper))
         paint_widget(canvas, painter)
     return bytes(buffer.data().data())

@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
-    QDialogButtonBox,
     QFormLayout,
     QLineEdit,
     QVBoxLayout,
@@ -20,7 +19,7 @@ from nnstudio.ui.reports.capture import Capture, capture, item_title
 from nnstudio.ui.reports.preview import DocumentPreview, caption_field, comment_field, heading_box
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import described, label, row
-from nnstudio.ui.widgets.dialog import Dialog
+from nnstudio.ui.widgets.dialog import Dialog, Role, button_box
 from nnstudio.ui.widgets.notice import notify
 
 
@@ -50,11 +49,12 @@ class AddDialog(Dialog):
         }
         self.preview, self.comment = DocumentPreview(), comment_field()
         self._status = label(bold=True, wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self._add = buttons.addButton(tr("Add"), QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons = button_box(
+            (tr("Cancel"), tr("Go back to the project."), Role.RejectRole, self.reject)
+        )
+        self._add = buttons.addButton(tr("Add"), Role.AcceptRole)
         described(self._add, tr("Add"), tr("Add it to the report (Ctrl+Enter)."))
         buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.accept)
         layout = QVBoxLayout(self)

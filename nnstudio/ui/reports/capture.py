@@ -146,8 +146,7 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
         entry = entry.replace(description=view.description(project))
     facts, options = list(entry.circumstances) * view.follows_run, {}
     if view.options is not None:
-        chosen = msgspec.structs.asdict(view.options).items()  # what a switch does can be seen
-        named = [name for name, value in chosen if not isinstance(value, bool | None)]
+        named = [name for name in view.reported_options if getattr(view.options, name) is not None]
         facts += declared_facts(view.options, named)
         options = msgspec.json.decode(msgspec.json.encode(view.options))  # as a file holds them
     layout = Layout(front=(view.key,), options={view.key: options})

@@ -21,6 +21,7 @@ _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 # The first pane's share of a side, in percent.
 _EDITOR, _ABREAST = 62, 55
 _PROJECTED = 50  # in a lesson's large type, Explain needs more
+_PRESENTED_MAIN = 53
 
 
 class Page(QWidget):
@@ -69,7 +70,9 @@ class Page(QWidget):
         for place, pane in self.panes.items():
             pane.show_views(by_place[place], project.layout.front, marks)
             if pane.front:
-                pane.front.bar.setVisible(self._settings_wanted)
+                # In large type the lower plot needs its controls' room, until it is enlarged.
+                cramped = self._presenting and place == Place.LOWER != self.enlarged
+                pane.front.bar.setVisible(self._settings_wanted and not cramped)
             marks = marks[len(by_place[place]) :]
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
         for side in self._sides:
@@ -78,7 +81,8 @@ class Page(QWidget):
         for side in self._sides:
             side.setOrientation(Qt.Orientation.Horizontal if alone else Qt.Orientation.Vertical)
         projected = self._presenting and project.lesson is not None
-        stacked = _PROJECTED if projected else _EDITOR, self.workspace.main_share
+        main = _PRESENTED_MAIN if self._presenting else self.workspace.main_share
+        stacked = _PROJECTED if projected else _EDITOR, main
         shares = (_ABREAST, _ABREAST) if alone else stacked
         if (folded := not alone and self._main_needs_height()) != self.panes[Place.LOWER].folded:
             self.panes[Place.LOWER].fold(folded)

@@ -19,7 +19,6 @@ class VerdictLine(QWidget):
         super().__init__()
         self._studio = studio
         self._shown: Verdict | None = None
-        self._position = 0
         self._style = ""
         self.headline = label()
         self.evidence, self.advice = label(wrap=True), label(muted=True, wrap=True)
@@ -47,8 +46,8 @@ class VerdictLine(QWidget):
         grid.addWidget(self.reveal, 0, 0, 2, 1)
         grid.addWidget(self.evidence, 0, 1)
         grid.addWidget(self.advice, 1, 1)
-        self.notice = Notice()
-        grid.addWidget(self.notice, 0, 1, 2, 1)
+        self.notice = Notice(shares_line=True)
+        grid.addWidget(self.notice, 0, 2, 2, 1)
         grid.setColumnStretch(1, 1)
         self.setMinimumHeight(round(38 * theme().scale) + 12)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
@@ -61,10 +60,6 @@ class VerdictLine(QWidget):
     def _on_advanced(self) -> None:
         snapshot = self._studio.snapshot
         verdict = snapshot.verdict if snapshot else None
-        position = snapshot.position if snapshot else 0
-        if position and not self._position:
-            self.notice.withdraw_information()  # a run has begun, and its verdict matters more
-        self._position = position
         prediction = self._studio.prediction
         if hidden := prediction.veiled or prediction.holding:
             verdict = Verdict("", Joined(), prediction.prompt(), Joined())

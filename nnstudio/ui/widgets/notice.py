@@ -6,21 +6,23 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 from shiboken6 import isValid
 
 from nnstudio.core.messages import Message
-from nnstudio.ui.theme import font, theme
+from nnstudio.ui.theme import control_font, theme
 from nnstudio.ui.widgets.shortening import with_short_names
 
-_READING_MS = 1500
+_WIDEST = 0.45  # of the line that it shares
 
 
 class Notice(QLabel):
     """It belongs in a layout, so that it covers no control and no plot."""
 
-    def __init__(self) -> None:
+    def __init__(self, shares_line: bool = False) -> None:
         super().__init__()
+        self._shares_line = shares_line
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
-        self.setFont(font(1.05))
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setFont(control_font())
+        across = QSizePolicy.Policy.Fixed if shares_line else QSizePolicy.Policy.Ignored
+        policy = QSizePolicy(across, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self._error = False
@@ -36,8 +38,9 @@ class Notice(QLabel):
         )
         self._error = error
         self.setText(text := with_short_names(text))
+        if self._shares_line:
+            self.setFixedWidth(self._width_for(text))
         self.show()
-        self.raise_()
         self._timer.start(4000 + 50 * len(text))
         self._remove_frame()
         if error and source.height() < 3 * self.fontMetrics().height():
@@ -47,15 +50,17 @@ class Notice(QLabel):
         if self._error:
             self.hide()
 
-    def withdraw_information(self) -> None:
-        if not self._error and self._timer.interval() - self._timer.remainingTime() > _READING_MS:
-            self.hide()
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._remove_frame()
+
+    def _width_for(self, text: str) -> int:
+        """Enough for two lines of it, which is as high as the verdict beside it."""
+        metrics = self.fontMetrics()
+        needed = metrics.horizontalAdvance(text) / 2 + 4 * metrics.height()
+        return round(min(needed, _WIDEST * self.window().width()))
 
     def _draw_frame(self, source: QWidget) -> None:
         self._frame = frame = QFrame(source)

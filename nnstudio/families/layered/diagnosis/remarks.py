@@ -31,7 +31,7 @@ def remarks(case: Case, diagnosis: str, remedy: Remedy) -> Work[dict[str, Messag
     if stalled and not said and (yield from _leaves_noise(case)):
         said["noise"] = Message("The remaining errors look like noise in the data.")
     elif diagnosis == "local-minimum":
-        said["other-starts"] = Message("Other first weights may or may not give a lower E.")
+        said["other-starts"] = Message("Another seed may or may not give a lower E.")
     elif case.all_right:
         said["all-right"] = Message("Every training pattern is answered correctly.")
     elif case.has_spare_weights and not case.has_more_to_learn and diagnosis != "minimum":

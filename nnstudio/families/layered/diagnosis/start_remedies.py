@@ -21,6 +21,8 @@ from nnstudio.families.layered.task import TrainingTask
 _SMALL, _LARGE = 0.15, 2.5  # first weights, against the usual ones
 _LARGE_TARGET = 100  # the steps towards such targets saturate a hidden layer
 _AFRESH = {"design.spread": None, "start": None}
+# An empty range alone would leave typed weights as they are.
+_REDRAW = Message("Leave “Initial range” empty, and press the dice beside “Seed”.")
 
 
 def unreachable_targets(case: Case) -> Work[Remedy | None]:
@@ -103,18 +105,17 @@ def bad_start(case: Case) -> Work[Remedy | None]:
         return None  # a larger network comes first, and gets a usual start
     assert isinstance(data, Dataset)
     drawn, afresh, size = _drawn(first), _AFRESH, _first_size(first)
-    redraw = Message("Draw new first weights, with “Initial range” left empty.")
     if len(first.sizes) > 2 and len(first.weights[0]) > 1 and not np.ptp(first.weights[0], 0).any():
         cause = Message("The hidden neurons began with equal weights, so they learn alike.")
-        remedy = Remedy("unequal-weights", Joined(cause, redraw), afresh)
+        remedy = Remedy("unequal-weights", Joined(cause, _REDRAW), afresh)
     elif len(first.sizes) > 2 and size < _SMALL and case.excess[-1] > 0.9 * case.guessing:
         cause = Message("The first weights are so small that the hidden neurons are almost linear.")
-        remedy = Remedy("larger-weights", Joined(cause, redraw), afresh)
+        remedy = Remedy("larger-weights", Joined(cause, _REDRAW), afresh)
     elif not _starts_saturated(first, data):
         return None
     elif size > _LARGE and first.gain <= 2:
         cause = Message("The first weights are so large that they saturate the neurons.")
-        remedy = Remedy("smaller-weights", Joined(cause, redraw), afresh)
+        remedy = Remedy("smaller-weights", Joined(cause, _REDRAW), afresh)
     elif first.gain > 2:
         words = Message(
             "The gain is so large that it saturates the neurons: set it to 1, and rewind."
@@ -140,7 +141,7 @@ def with_usual_start(case: Case, remedy: Remedy) -> Remedy:
     first = case.first
     if not isinstance(first, LayeredNetwork) or _SMALL <= _first_size(first) <= _LARGE:
         return remedy
-    return remedy.then(Remedy("", Message("Leave “Initial range” empty."), _AFRESH))
+    return remedy.then(Remedy("", _REDRAW, _AFRESH))
 
 
 def _starts_saturated(network: LayeredNetwork, data: Dataset) -> bool:

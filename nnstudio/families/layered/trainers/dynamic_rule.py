@@ -7,7 +7,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Arrays, Floats
 from nnstudio.core.dataset import Series
-from nnstudio.core.formulas import factor, number, remark, result, symbol, weighted_sum
+from nnstudio.core.formulas import factor, number, remark, symbol, weighted_sum, worked_out
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice
 from nnstudio.families.layered import series_kernels
@@ -115,7 +115,8 @@ class DynamicRule(Trainer, frozen=True, tag="dynamic"):
         feedback = step.weights[-len(p) : -1]
         for i in arithmetic.listed_weights():
             carried = weighted_sum(feedback, p[1:, i], arithmetic.carried(0, i))
-            yield f"<i>p</i>({arithmetic.weight_name(i)}) = ({carried}){slope} = {result(p[0, i])}"
+            working = worked_out(f"({carried}){slope}", p[0, i])
+            yield f"<i>p</i>({arithmetic.weight_name(i)}) = {working}"
 
     def worked_update(self, arithmetic: Arithmetic) -> Iterator[str]:
         rate, p = number(self.rate), arithmetic.step.sensitivities

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Data, Dataset
-from nnstudio.core.formulas import factor, number, result, symbol, weighted_sum
+from nnstudio.core.formulas import factor, number, result, symbol, weighted_sum, worked_out
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.noise import denoised
 from nnstudio.families.layered import hebbian_kernels as kernels
@@ -27,7 +27,7 @@ class _LinearArithmetic(Arithmetic):
         x, y = self.step.outputs
         for j in self.neurons(0):
             written = weighted_sum(self.tables[0][j, :-1], x)
-            yield f"{symbol('y', j + 1)} = {written} = {result(y[j])}"
+            yield f"{symbol('y', j + 1)} = {worked_out(written, y[j])}"
 
 
 class HebbianRule(Trainer, frozen=True):

@@ -90,6 +90,7 @@ def _measures(setup: LearningSetup, cross_validated: bool) -> list[str]:
 
 class TrainingExperimentsView(ExperimentStudy):
     key = "training-experiments"
+    reported_options = ("folds",)
     title = Message("Experiments")
     help = Message("Vary any setting, and train with many seeds or by cross-validation.")
     Options = TrainingOptions

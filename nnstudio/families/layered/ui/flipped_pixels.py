@@ -29,6 +29,7 @@ _TRIED = {
 
 class FlippedPixelsView(LiveView):
     key = "flipped-pixels"
+    reported_options = ("trials",)
     title = Message("Flipped pixels")
     help = Message("The accuracy of the present network against the number of flipped pixels.")
     interval = 0.5

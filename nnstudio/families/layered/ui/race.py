@@ -60,6 +60,7 @@ _RATE = Number(
 
 class RaceView(Study):
     key = "race"
+    reported_options = ("rate", "seeds")
     needs_height = True
     title = Message("Race")
     help = Message(

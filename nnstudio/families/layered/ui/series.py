@@ -222,6 +222,7 @@ class ForecastView(LiveView):
 
 class ResponseView(LiveView):
     key = "response"
+    reported_options = ("height",)
     shows_outcome = True
     title = Message("Response")
     help = Message("The output after an impulse and after a step, from rest and with no bias.")

@@ -264,9 +264,13 @@ class NetworkSettings(Group):
             return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        self.forms[type(setup.design)].controls["output"].show_only(
+        form = self.forms[type(setup.design)]
+        form.controls["output"].show_only(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
+        if type(setup.design) is Layers:
+            form.set_rare("output", bool(setup.design.hidden_sizes))  # the data suggests it
+            form.set_rare("gain", setup.design.output != "stochastic")
 
 
 _TRAINER = Choice(

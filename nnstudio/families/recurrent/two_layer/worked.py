@@ -4,7 +4,7 @@ import html
 
 import numpy as np
 
-from nnstudio.core.formulas import factor, number, remark, result, symbol, weighted_sum
+from nnstudio.core.formulas import factor, number, remark, result, symbol, weighted_sum, worked_out
 from nnstudio.core.messages import tr
 from nnstudio.core.noise import denoised
 from nnstudio.families.recurrent.network import TIES
@@ -57,7 +57,7 @@ def _tick(frame: PairFrame, place: tuple) -> list[str]:
         note = tr("was {old}", old=number(old[i]))
         note = note if sums[i] else tr("a tie: {rule}", rule=TIES["keep"])
         lines.append(
-            f"{symbol('u', i + 1)} = {terms} = {result(sums[i])}<br>{symbol(letter, i + 1)} = "
+            f"{symbol('u', i + 1)} = {worked_out(terms, sums[i])}<br>{symbol(letter, i + 1)} = "
             f"sign({number(sums[i])}) = {result(new[i])} &nbsp;{remark(note)}"
         )
     return [*lines, energy]

@@ -11,6 +11,7 @@ from nnstudio.core.formulas import (
     result,
     symbol,
     weighted_sum,
+    worked_out,
 )
 from nnstudio.core.messages import Plural, tr
 from nnstudio.core.table import Table
@@ -74,7 +75,7 @@ def _tick(frame: RecurrentFrame, position: int, target: int | None) -> list[str]
     for k in _first(active, target):
         i, u, x = active[k], tick.fields[k], symbol("x", active[k] + 1)
         field = weighted_sum(frame.weights[i], before, network.bias[i])
-        lines.append(f"{symbol('u', i + 1)} = {field} = {result(u)}<br>")
+        lines.append(f"{symbol('u', i + 1)} = {worked_out(field, u)}<br>")
         if tick.probabilities is not None and tick.draws is not None:
             chance, draw = tick.probabilities[k], tick.draws[k]
             lines[-1] += (

@@ -93,6 +93,9 @@ class PortraitView(View):
 
     def refresh(self, project: Project) -> None:
         self._plane = self._limit = None
+        assert self.form
+        axes = self.form.controls["axes"]  # no wider than its choice, so that the bar is one line
+        axes.setMaximumWidth(axes.fontMetrics().horizontalAdvance(axes.currentText()) + 44)
 
     def draw(self, snapshot: Snapshot) -> None:
         frame: RecurrentFrame = snapshot.frame

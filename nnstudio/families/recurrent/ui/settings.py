@@ -70,6 +70,7 @@ class DynamicsSettings(QWidget):
         super().__init__()
         self._studio = studio
         self.form = Form(_DYNAMICS)
+        self.form.set_rare("tolerance", True)
         self.form.edited.connect(self._edit)
         self.schedule = ScheduleGrid(studio)
         self.schedule.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

@@ -140,6 +140,7 @@ class ComparisonView(DynamicsStudy):
     help = Message("Synchronous, parallel and sequential runs from the same start.")
     hint = Message("Click a run to make it the current one. Point at it to see its guarantee.")
     Options = ComparisonOptions
+    reported_options = ("block_size",)
     _size: int
     _schedules: dict[type, Any]
 

@@ -64,6 +64,7 @@ class ExperimentsView(ExperimentStudy, NetworkStudy):
     title = Message("Experiments")
     help = Message("Vary a setting over many seeds: recall, capacity, block size, magnetisation.")
     Options = ExperimentOptions
+    reported_options = ("neurons",)
 
     @property
     def name(self) -> str:

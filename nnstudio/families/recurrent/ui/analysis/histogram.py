@@ -63,6 +63,7 @@ class HistogramView(NetworkStudy):
         "How often stochastic neurons visit each state, against the exact distributions."
     )
     Options = HistogramOptions
+    reported_options = ("sweeps",)
 
     @staticmethod
     def compute(sweeps: int | None, *run: Any) -> Computation:

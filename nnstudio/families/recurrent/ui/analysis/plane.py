@@ -64,6 +64,7 @@ class PhasePlaneView(NetworkStudy):
     title = TITLE
     help = PLANE_HELP
     hint = Message("Click to start a run.")
+    needs_height = True
     Options = PlaneOptions
 
     @staticmethod
@@ -89,8 +90,12 @@ class PhasePlaneView(NetworkStudy):
             return Message("A phase plane needs two neurons. Add another in the graph.")
         return super().obstacle(project)
 
-    def tall(self, project: Project) -> bool:
-        return theme().scale > 1  # in large type, its options and legend take four lines
+    def refresh(self, project: Project) -> None:
+        assert self.form
+        chosen = self.neurons_needed() != (1, 2)
+        for name in ("across", "up"):
+            self.form.set_shown(name, chosen or project.recurrent.network.size > 2)
+        super().refresh(project)
 
     def begin_bar(self) -> None:
         add_plane_switch(self)

@@ -49,6 +49,7 @@ class SpectrumView(_RunStudy):
     title = Message("Power spectrum")
     help = Message("A cycle has a few lines, quasi-periodic motion many, and chaos a broad band.")
     Options = SpectrumOptions
+    reported_options = ("transient", "samples")
 
     @staticmethod
     def compute(*arguments: Any) -> Computation:
@@ -112,6 +113,7 @@ class TwinsView(_RunStudy):
         "Two runs that start very close together. They merge, keep their distance, or move apart."
     )
     Options = TwinOptions
+    reported_options = ("gap",)
 
     @staticmethod
     def compute(*arguments: Any) -> Computation:
