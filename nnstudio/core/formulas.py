@@ -1,13 +1,28 @@
 """Formulas with a step's numbers in them, as rich text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
+from nnstudio.core.dataset import Data, Dataset
 from nnstudio.core.messages import Plural
 from nnstudio.core.noise import denoised
 from nnstudio.core.symbols import fraction_text, printed
 
 _MOST_TERMS = 8
 _DENOMINATOR = 1000  # at most
+_in_decimals = ContextVar("in_decimals", default=False)
+
+
+@contextmanager
+def numbers_for(data: Data) -> Iterator[None]:
+    """Pixels are written as decimals: a grey level is 13/51 only by chance."""
+    pixels = isinstance(data, Dataset) and (data.tiling or data.inputs.shape[1] > _MOST_TERMS)
+    token = _in_decimals.set(bool(pixels))
+    try:
+        yield
+    finally:
+        _in_decimals.reset(token)
 
 
 def symbol(letter: str, index: object = "") -> str:
@@ -27,7 +42,7 @@ def number(value: float) -> str:
     """A simple fraction, or else to four decimals, or to four digits where it is smaller."""
     value = float(value)
     rounded = printed(round(value, 4), 8) if abs(value) >= 1e-3 else printed(value, 4)
-    return fraction_text(value, _DENOMINATOR) or rounded
+    return rounded if _in_decimals.get() else fraction_text(value, _DENOMINATOR) or rounded
 
 
 def result(value: float) -> str:

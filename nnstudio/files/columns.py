@@ -1,6 +1,7 @@
 """Finding a data set's inputs among the columns of a table of new rows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from nnstudio.core.messages import InputError, Message
 from nnstudio.files.cells import spelling
 from nnstudio.files.datasets import CATEGORY_MARK, block_with_gaps, data_sheet
 from nnstudio.files.gaps import UNKNOWN_NAME
+from nnstudio.files.roles import Role, dataset_roles, is_remark
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
 
@@ -38,6 +40,22 @@ class InputColumn(NamedTuple):
 def read_rows(data: Dataset, source: Source, reading: Reading) -> Floats:
     """New rows, coded as the inputs of the data are."""
     return columns_of(inputs_for(data, data_sheet(source, reading)), Message("Inputs"))
+
+
+@dataclass(frozen=True)
+class RowsToAnswer:
+    source: Source
+    reading: Reading = field(default_factory=Reading)
+
+    def names(self, data: Dataset) -> tuple[str, list[str]]:
+        """The header and the cells of the column that names the rows, if one does."""
+        sheet = data_sheet(self.source, self.reading)
+        inputs = {spelling(column.name) for column in input_columns(data)}
+        for column, role in enumerate(dataset_roles(sheet, []) if sheet.headers else ()):
+            unused = role == Role.IGNORE and spelling(sheet.header(column)) not in inputs
+            if unused and not is_remark(sheet, column):
+                return sheet.header(column), sheet.texts(column)
+        return "", []
 
 
 def inputs_for(data: Dataset, sheet: Sheet) -> Floats:

@@ -16,12 +16,15 @@ from nnstudio.files.roles import (
     holds_dates,
     holds_names,
     is_remark,
+    is_time,
     names_rows,
     series_roles,
     stated_targets,
 )
 from nnstudio.files.sheet import Reading, Sheet
 from nnstudio.files.source import Source
+
+_SHORT_TABLE = 21  # rows, such as a function's values from 0 to 20
 
 
 class Kind(StrEnum):
@@ -31,6 +34,7 @@ class Kind(StrEnum):
     SERIES = "series"
     PICTURE = "picture"  # in blocks, to be compressed
     TEST = "test"  # the test part of the data that the project has
+    ROWS = "rows"  # for the project's network to answer
 
 
 def likely_kind(source: Source, reading: Reading, wants_data: bool = False) -> Kind:
@@ -63,6 +67,13 @@ def likely_kind(source: Source, reading: Reading, wants_data: bool = False) -> K
     return Kind.SERIES if _is_series(sheet) else Kind.DATASET
 
 
+def _holds_times(sheet: Sheet, column: int) -> bool:
+    """Other values in order, such as 0, 0.1, 0.2 and so on, are those of a function's variable."""
+    if is_time(sheet, column) or holds_dates(sheet, column):
+        return True
+    return sheet.counts_up(column) and (bool(sheet.headers) or len(sheet) > _SHORT_TABLE)
+
+
 def _is_series(sheet: Sheet) -> bool:
     roles = series_roles(sheet)
     if Role.INDEX not in roles:
@@ -72,7 +83,7 @@ def _is_series(sheet: Sheet) -> bool:
     if all(is_remark(sheet, column) for column in unused):
         name = sheet.header(index)  # with none, it only numbers the rows of x and y
         timed = Role.INPUT not in roles or (name and dataset_roles(sheet)[index] != Role.INPUT)
-        return bool(timed) and name.lower() != "x"
+        return bool(timed) and name.lower() != "x" and _holds_times(sheet, index)
     if holds_names(sheet, last):
         classes = not is_remark(sheet, last) and not names_rows(sheet, last)
     else:

@@ -63,6 +63,17 @@ def has_input_names(data: Dataset, sheet: Sheet) -> bool:
     return names <= set(map(spelling, sheet.headers))
 
 
+def has_only_inputs(data: Dataset, sheet: Sheet) -> bool:
+    """By name, beside any columns that only name the rows or remark on them."""
+    if not has_input_names(data, sheet):
+        return False
+    names = {spelling(column.name) for column in input_columns(data)}
+    return all(
+        role == Role.IGNORE or spelling(sheet.header(column)) in names
+        for column, role in enumerate(dataset_roles(sheet, []))
+    )
+
+
 def match(data: Dataset, sheet: Sheet, target: int | None = None) -> Match:
     """By name where both tables have names, and otherwise by position."""
     names = [column.name for column in input_columns(data)]

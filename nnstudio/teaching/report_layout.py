@@ -191,7 +191,7 @@ def _sequel(content: Picture | Grid, first: str) -> str:
 
 
 def _key(grid: Grid) -> object:
-    return grid.headers, grid.rows
+    return grid.headers[1:], grid.rows  # the rows' numbers may have a heading or none
 
 
 def _comment(entry: Entry) -> list[Block]:

@@ -1,7 +1,6 @@
 """Putting new rows to the network, by sliders, by drawing, from the clipboard or from a file."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,8 @@ from nnstudio.core.symbols import short
 from nnstudio.core.table import Table
 from nnstudio.core.values import same
 from nnstudio.core.work import Work
-from nnstudio.files.columns import InputColumn
+from nnstudio.files.columns import InputColumn, RowsToAnswer
+from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source, open_source, text_source
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.asked_rows import asked_rows
@@ -39,7 +39,7 @@ from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.widgets.text_table import Lazy, TextTable
 
 _MOST_SLIDERS, _LISTED_COLUMNS = 64, 30
-_MOST_PRINTED, _PRINTED_COLUMNS = 1000, 10
+_PRINTED_COLUMNS = 10
 
 
 class AskView(LiveView):
@@ -48,6 +48,7 @@ class AskView(LiveView):
 
     def build(self) -> QWidget:
         self.asked = asked_rows(self.studio)
+        self.asked.sent.connect(self._answer_again)
         self.inputs: Form | None = None
         self.pad: DrawingPad | None = None
         self._formed: Dataset | None = None
@@ -92,7 +93,7 @@ class AskView(LiveView):
         raise NotImplementedError
 
     @staticmethod
-    def read(frame: Frame, source: Source) -> Floats:
+    def read(frame: Frame, source: Source, reading: Reading) -> Floats:
         """On another thread."""
         raise NotImplementedError
 
@@ -111,7 +112,7 @@ class AskView(LiveView):
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()
-        self._read(lambda: text_source(text))
+        self._read(lambda: [RowsToAnswer(text_source(text))])
 
     def draw(self, snapshot: Snapshot) -> None:
         if not same(sources := self.sources(snapshot.frame), self.asked.sources):
@@ -122,6 +123,9 @@ class AskView(LiveView):
         if data is not self._formed or shape != self._shape:
             self._formed, self._shape = data, shape
             self._build_inputs(data)
+        if sent := self.asked.waiting:
+            self.asked.waiting = None
+            self._read(lambda: [sent])
         row = self.asked.rows[self.asked.chosen]
         if self.pad and shape:
             self.pad.show_values(row, shape[1], data.input_span)
@@ -166,12 +170,16 @@ class AskView(LiveView):
         def texts(row: int) -> list[str]:
             cells = (each.value(answers.rows[row]) for each in columns)
             inputs = (cell if isinstance(cell, str) else short(cell, 6) for cell in cells)
-            return [str(row + 1), *answers.listed_answer(row), *inputs]
+            return [shortened(self.asked.name(row)), *answers.listed_answer(row), *inputs]
 
         def colour(row: int) -> str:
             return theme().muted if (k := answers.class_of(row)) is None else colours[k]
 
-        headers = ["", *answers.listed_headers(), *(each.name for each in columns)]
+        headers = [
+            self.asked.names_header,
+            *answers.listed_headers(),
+            *(each.name for each in columns),
+        ]
         marks = () if answers.data.labels is None else Lazy(count, colour)
         self.rows.setVisible(count > 1)
         self.rows.show_rows(headers, Lazy(count, texts), marks, coloured=1)
@@ -200,21 +208,25 @@ class AskView(LiveView):
         return tiles_figure(len(answers.rows), tile, size.width())
 
     def table(self) -> Table | None:
-        return self.shown[1][1].table() if self.shown else None
+        return self._beside_rows(_MOST_SLIDERS)
 
     def printed_table(self) -> Table | None:
-        """On paper an answer needs its row beside it."""
-        table, columns = self.table(), self.asked.columns
-        if not (table and self.shown) or len(table.rows) > _MOST_PRINTED:
-            return table
-        columns = columns if len(columns) <= _PRINTED_COLUMNS else []
-        rows = [
-            [number, *(each.value(row) for each in columns), *answer]
-            for number, (row, answer) in enumerate(
-                zip(self.shown[1][1].rows, table.rows, strict=True), 1
-            )
-        ]
-        return Table(["", *(each.name for each in columns), *table.headers], rows)
+        return self._beside_rows(_PRINTED_COLUMNS)
+
+    def _beside_rows(self, most_columns: int) -> Table | None:
+        """Each answer after its row's name, and after its inputs unless those are too many."""
+        if not self.shown:
+            return None
+        answers, columns = self.shown[1][1], self.asked.columns
+        columns = [] if self.pad or len(columns) > most_columns else columns
+        table, names = answers.table(), list(map(self.asked.name, range(len(answers.rows))))
+
+        def cells(row: int) -> list[Any]:
+            inputs = (each.value(answers.rows[row]) for each in columns)
+            return [names[row], *inputs, *table.rows[row]]
+
+        headers = [self.asked.names_header or tr("Pattern"), *(each.name for each in columns)]
+        return Table([*headers, *table.headers], Lazy(len(names), cells))
 
     def _build_inputs(self, data: Dataset) -> None:
         columns = self.asked.columns
@@ -264,19 +276,25 @@ class AskView(LiveView):
 
     def _choose_file(self) -> None:
         def read(paths: list[Path]) -> None:
-            self._read(*(partial(open_source, path) for path in paths))
+            self._read(lambda: [RowsToAnswer(open_source(path)) for path in paths])
 
         choose_files(self, tr("Open rows"), [], read)
 
-    def _read(self, *sources: Callable[[], Source]) -> None:
+    def _read(self, files: Callable[[], list[RowsToAnswer]]) -> None:
         assert self.studio.snapshot
         frame = self.studio.snapshot.frame
         data, afresh, read = self.asked.data, self.replaces_rows(frame), self.read
-        self._reading.call(lambda: (data, [read(frame, each()) for each in sources], afresh))
+        assert data
 
-    def _take(self, read: tuple[Dataset, list[Floats], bool]) -> None:
-        for rows in read[1] if read[0] is self.asked.data else ():
-            self.asked.add(rows, afresh=read[2])
+        def named(file: RowsToAnswer) -> tuple[Floats, str, list[str]]:
+            rows = read(frame, file.source, file.reading)
+            return (rows, "", []) if afresh else (rows, *file.names(data))
+
+        self._reading.call(lambda: (data, list(map(named, files())), afresh))
+
+    def _take(self, read: tuple[Dataset, list[tuple[Floats, str, list[str]]], bool]) -> None:
+        for rows, header, names in read[1] if read[0] is self.asked.data else ():
+            self.asked.add(rows, read[2], header, names)
         self._answer_again()
 
     def _answer_again(self) -> None:

@@ -1,5 +1,6 @@
 """The rows that the user has put to the network."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from nnstudio.core.arrays import Floats
 from nnstudio.core.asking import AskedAnswers
 from nnstudio.core.dataset import Dataset
-from nnstudio.files.columns import InputColumn, input_columns
+from nnstudio.files.columns import InputColumn, RowsToAnswer, input_columns
 from nnstudio.ui.studio import Studio
 
 
@@ -17,6 +18,7 @@ class AskedRows(QObject):
 
     edited = Signal()
     answered = Signal()
+    sent = Signal()
 
     def __init__(self, studio: Studio, workspace: str) -> None:
         super().__init__(studio)
@@ -25,6 +27,9 @@ class AskedRows(QObject):
         self.sources: tuple[Any, ...] = ()  # what that data was made from
         self.columns: list[InputColumn] = []
         self.rows, self.chosen = np.empty((0, 0)), 0
+        self.names: list[str] = []  # of the first rows, as their files gave them; "" for none
+        self.names_header = ""
+        self.waiting: RowsToAnswer | None = None  # for Ask to read, once it is on screen
         self.answers: Any = None  # while they are on screen
         self._example, self._given = self.rows, False
 
@@ -38,10 +43,23 @@ class AskedRows(QObject):
 
     def clear(self) -> None:
         self.rows, self.chosen, self._given = self._example, len(self._example) - 1, False
+        self.names, self.names_header = [], ""
 
-    def add(self, rows: Floats, afresh: bool = False) -> None:
+    def send(self, rows: RowsToAnswer) -> None:
+        self.waiting = rows
+        self.sent.emit()
+
+    def name(self, row: int) -> str:
+        return (self.names[row] if row < len(self.names) else "") or str(row + 1)
+
+    def add(
+        self, rows: Floats, afresh: bool = False, header: str = "", names: Sequence[str] = ()
+    ) -> None:
         """They take the place of the example, and follow any of the user's own unless `afresh`."""
         kept = self.rows if self._given and not afresh else self.rows[:0]
+        if names:
+            earlier = self.names + [""] * (len(kept) - len(self.names))
+            self.names, self.names_header = [*earlier[: len(kept)], *names], header
         self.rows, self._given = np.vstack([kept, rows]), True
         self.chosen = len(self.rows) - 1 if afresh else len(kept)
 

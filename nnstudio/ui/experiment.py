@@ -184,6 +184,10 @@ class ExperimentStudy(Study):
             painter.setBrush(QColor(colour))
             for point in line(means).toList():
                 painter.drawEllipse(point, radius + 0.7, radius + 0.7)
+        if outcome.experiment.folds and (best := outcome.best_place) is not None:
+            painter.setPen(stroke(theme().ink, 1.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(*means[order == best][0]), 2.4 * radius, 2.4 * radius)
 
     def _point_at(self, place: Any) -> tuple[int, int] | None:
         """The series, and the place among the values."""

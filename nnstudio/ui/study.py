@@ -131,8 +131,13 @@ class Study(View):
         """Say what the user points at, or with None the summary again."""
         hint = self.hint.translated() if self.hint and self.underMouse() else ""
         # The picture must not move under the pointer, however long the words.
-        self.caption.setMaximumHeight(self.caption.height() if self.underMouse() else 10_000)
+        self.caption.setText(self._summary)
+        room = max(self.caption.heightForWidth(self.caption.width()), self.caption.minimumHeight())
+        self.caption.setMaximumHeight(room if self.underMouse() else 10_000)
         self.caption.setText(text or f"{self._summary} {hint}".strip())
+        if hint and not text and self.caption.heightForWidth(self.caption.width()) > room:
+            self.caption.setText(self._summary)
+        self.caption.setToolTip(hint)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         self.remark(None)

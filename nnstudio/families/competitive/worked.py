@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.formulas import advice, factor, number, remark, result, symbol
+from nnstudio.core.formulas import advice, factor, number, numbers_for, remark, result, symbol
 from nnstudio.core.messages import Plural, tr
 from nnstudio.core.noise import denoised
 from nnstudio.families.competitive.frame import CompetitiveFrame
@@ -48,7 +48,8 @@ def worked_paragraphs(
     if frame.step is None:
         return [*formulas(frame), advice(tr("Press the right arrow key for one step."))]
     steps = _presentation(frame, pointed) if frame.presents else _averaging(frame, pointed, means)
-    return [*steps, *scaled, *map(remark, formulas(frame)[1:])]
+    with numbers_for(frame.setup.data):
+        return [*steps, *scaled, *map(remark, formulas(frame)[1:])]
 
 
 def _presentation(frame: CompetitiveFrame, pointed: int | None) -> Iterator[str]:

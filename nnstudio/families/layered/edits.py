@@ -110,10 +110,12 @@ def with_trainer(
         raise InputError("This rule does not train this kind of network.")
     shared = (set(old.__struct_fields__) & set(kind.__struct_fields__)) - _OF_THE_STEP
     settings = {name: getattr(old, name) for name in shared}
+    design = setup.design
     if old.loss not in kind.losses:
         settings["loss"] = kind.losses[0]
+        design = design.replace(output="logistic") if design.output == "softmax" else design
         stop = stop.replace(goal=Stop().goal) if stop.goal == CROSS_ENTROPY_GOAL else stop
-    return setup.replace(design=setup.design, trainer=trainer.replace(**settings), stop=stop)
+    return setup.replace(design=design, trainer=trainer.replace(**settings), stop=stop)
 
 
 def _suited_alike(

@@ -1,5 +1,6 @@
 """Files that become the data to learn from, or one layer's weights."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -10,11 +11,18 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset, Series
 from nnstudio.core.messages import InputError, Joined, Message, Plural
 from nnstudio.families.layered.separate_test import SeparateTest
-from nnstudio.files.datasets import dataset_from, examples_sheet, series_from, series_sheet
+from nnstudio.files.columns import RowsToAnswer, inputs_for
+from nnstudio.files.datasets import (
+    data_sheet,
+    dataset_from,
+    examples_sheet,
+    series_from,
+    series_sheet,
+)
 from nnstudio.files.gaps import DROP, FILL
 from nnstudio.files.imports import Choices, Importer, ImportPreview
 from nnstudio.files.kinds import Kind, likely_kind
-from nnstudio.files.matching import has_input_names, match
+from nnstudio.files.matching import has_input_names, has_only_inputs, match
 from nnstudio.files.patterns import drawings_in
 from nnstudio.files.picture_import import PictureImporter
 from nnstudio.files.pictures import Bitmap
@@ -31,6 +39,8 @@ from nnstudio.files.sheet import Reading, Sheet, is_binary
 from nnstudio.files.source import Source
 from nnstudio.files.targets import TARGET_ROLES, settled_dataset_roles, settled_series_roles
 from nnstudio.files.untargeted_import import read_untargeted, untargeted_summary
+
+_TEST_NAME = re.compile(r"(?<![^\W\d_])(?:test|тест)", re.IGNORECASE)  # and not "latest"
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +156,13 @@ class SeparateTestImporter(Importer):
     def applies(self) -> bool:
         return isinstance(self.setup.data, Dataset) and self.setup.source is None
 
+    def recognises(self, source: Source, reading: Reading) -> bool:
+        """A file that is called a test, with the columns of the data."""
+        if not _TEST_NAME.search(source.name) or _TEST_NAME.search(self.setup.data.name):
+            return False
+        sheet = _table_in(source, reading)
+        return sheet is not None and has_input_names(self.setup.data, sheet)
+
     def read(
         self, preview: ImportPreview, sources: Sequence[Source], choices: Choices
     ) -> SeparateTest:
@@ -175,14 +192,46 @@ class SeparateTestImporter(Importer):
         )
 
 
+class RowsImporter(Importer):
+    kind = Kind.ROWS
+    only_on_screen = True
+
+    def applies(self) -> bool:
+        return SeparateTestImporter(self.setup).applies()
+
+    def recognises(self, source: Source, reading: Reading) -> bool:
+        sheet = _table_in(source, reading)
+        return sheet is not None and has_only_inputs(self.setup.data, sheet)
+
+    def read(
+        self, preview: ImportPreview, sources: Sequence[Source], choices: Choices
+    ) -> RowsToAnswer:
+        preview.sheet = data_sheet(sources[0], choices.reading)
+        inputs_for(self.setup.data, preview.sheet)  # a fault is shown in the preview
+        return RowsToAnswer(sources[0], choices.reading)
+
+    def summary(self, result: RowsToAnswer) -> Message:
+        return Message("The network answers these rows in the view Ask.")
+
+
+def _table_in(source: Source, reading: Reading) -> Sheet | None:
+    try:
+        return None if isinstance(source.part(reading), Bitmap) else data_sheet(source, reading)
+    except InputError:  # such as a drawing
+        return None
+
+
 class SeriesImporter(Importer):
     kind = Kind.SERIES
 
     def recognises(self, source: Source, reading: Reading) -> bool:
-        """While a series is being learnt, named times beside two columns of numbers are another."""
+        """While a series is being learnt, times beside one or two other columns are another."""
         if not isinstance(self.setup.data, Series) or likely_kind(source, reading) != Kind.DATASET:
             return False
-        return bool(_input_and_values(source.sheet(reading)))
+        sheet = source.sheet(reading)
+        if sheet.width == 2 and not sheet.words and sheet.header(0).lower() != "x":
+            return series_roles(sheet) == [Role.INDEX, Role.TARGET]
+        return bool(_input_and_values(sheet))
 
     def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Series:
         sheet = series_sheet(sources[0], choices.reading)
@@ -240,5 +289,6 @@ IMPORTERS = (
     OwnTargetImporter,
     DatasetImporter,
     SeriesImporter,
+    RowsImporter,
     SeparateTestImporter,
 )

@@ -80,7 +80,10 @@
   )
 })
 
-#let picture(it) = image(it.file, width: it.width * 0.75pt, height: it.height * 0.75pt)
+#let picture(it) = {
+  let unit = 0.75pt * it.at("share", default: 1)
+  image(it.file, width: it.width * unit, height: it.height * unit)
+}
 
 #let shown(it) = align(center, {
   if it.kind == "picture" { picture(it) }
@@ -153,6 +156,44 @@
   } else { block(width: 100%, shown(it)) }
 }
 
+#let is-picture(it) = it.kind == "figure" and it.content.kind == "picture"
+
+// Floating a figure would part it from its settings. Instead, where a page would end in a gap, its
+// pictures shrink a little to make room for what comes next.
+#let fitted(blocks) = {
+  let (width, height, least) = (480pt, 729pt, 0.72)
+  let tall(..items) = measure(block(width: width, items.pos().map(item).join())).height
+  let shrunk(it, share) = if is-picture(it) { it + (content: it.content + (share: share)) } else { it }
+  let (done, page, group) = ((), (), ())  // a group is what stays together
+  let used = 0pt
+  for it in blocks {
+    group.push(it)
+    if it.kind == "heading" or (it.kind == "words" and it.lead != "") { continue }
+    let before = page.slice(calc.max(0, page.len() - 1))
+    used += tall(..before, ..group) - tall(..before)
+    let pictures = (page + group).filter(is-picture).map(each => each.content.height * 0.75pt)
+    let share = 1 - (used + 2pt - height) / pictures.sum(default: 0.01pt)
+    let breaks = it.kind in ("prose", "words", "working") or it.at("long", default: false)
+    if used <= height { page += group }
+    else if breaks {
+      done += page + group.slice(0, -1)
+      (page, used) = ((it,), 1pt * calc.rem(used / 1pt, height / 1pt) + 24pt)  // and a header again
+    } else if share >= least {
+      done += (page + group).map(each => shrunk(each, share))
+      (page, used) = ((), 0pt)
+    } else {
+      done += page
+      (page, used) = (group, tall(..group))
+    }
+    group = ()
+  }
+  done + page + group
+}
+
 // As a character, a place to break a long word would end up in the text that is searched or copied.
 #show: body => if data.breaks { show "\u{200b}": box(); body } else { body }
-#for it in data.blocks { item(it) }
+#context {
+  let flows = data.blocks.all(it => it.kind not in ("page", "together"))
+  let shrinks = data.blocks.any(is-picture)
+  for it in if flows and shrinks { fitted(data.blocks) } else { data.blocks } { item(it) }
+}

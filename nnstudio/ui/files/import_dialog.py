@@ -47,6 +47,7 @@ _KINDS = {
     Kind.SERIES: (Message("Series"), Message("Values in order of time, to be predicted.")),
     Kind.PICTURE: (Message("Picture"), Message("A picture to compress, cut into blocks.")),
     Kind.TEST: (Message("Test part"), Message("Rows to test on, with the columns of your data.")),
+    Kind.ROWS: (Message("Rows to answer"), Message("Answer the rows of a file.")),
 }
 _UNUSED = {Role.IGNORE: Message("Not used")}
 _ROLES: dict[Kind | None, dict[Role, Message]] = {
@@ -166,8 +167,8 @@ class ImportDialog(Dialog):
             self._kinds[kind] = button = described(QRadioButton(text), text, tip.translated())
             button.clicked.connect(lambda _, kind=kind: self._choose(kind=kind, **_AFRESH))
             bar.add(button)
-        self._kinds[Kind.TEST].hide()
-        self._kinds[Kind.PICTURE].hide()
+        for kind in (Kind.TEST, Kind.ROWS, Kind.PICTURE):
+            self._kinds[kind].hide()
         about = tr("The layer that gets these weights.")
         self._place = described(QComboBox(placeholderText=tr("Choose a layer")), tr("Layer"), about)
         self._place.setMinimumContentsLength(len(self._place.placeholderText()))
@@ -300,7 +301,7 @@ class ImportDialog(Dialog):
             if isinstance(preview.problem, FaultyCell):
                 self._table.reveal(preview.problem.row, preview.problem.column)
             elif isinstance(preview.problem, Ambiguous) and preview.problem.cell:
-                self._table.reveal(*preview.problem.cell)
+                self._table.reveal_column(preview.problem.cell[1])  # the roles stay in sight
             elif preview.targets and self._choices.roles is None:
                 self._table.reveal_column(preview.targets[-1])
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QWidget
 
 from nnstudio.core.messages import tr
@@ -19,6 +20,12 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        for box in self.findChildren(QDialogButtonBox):
+            for button in box.buttons():  # some desktops give OK and Cancel icons of another style
+                button.setIcon(QIcon())
+        super().showEvent(event)
+
     def close_box(self) -> QDialogButtonBox:
         """For a dialog with no other buttons."""
         return button_box(
@@ -32,6 +39,17 @@ def button_box(*buttons: tuple[str, str, Role, Callable[[], object]]) -> QDialog
     for text, tip, role, act in buttons:
         described(box.addButton(text, role), text, tip).clicked.connect(act)
     return box
+
+
+class TickMenu(QMenu):
+    """It stays open while its entries are ticked."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        entry = self.actionAt(event.position().toPoint())
+        if entry is None:
+            super().mouseReleaseEvent(event)
+        elif entry.isEnabled():
+            entry.trigger()
 
 
 def pop_up_menu(parent: QWidget) -> QMenu:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QGridLayout,
+    QHBoxLayout,
     QLabel,
     QSizePolicy,
     QSlider,
@@ -24,12 +25,17 @@ from nnstudio.core.parameters import Choice, Flag, Number, Parameter, Text, para
 from nnstudio.core.values import replace_at
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
-from nnstudio.ui.theme import DARK, control_font, theme
+from nnstudio.ui.theme import DARK, control_font, control_scale, theme
 from nnstudio.ui.widgets.controls import Bar, described, label, row
 from nnstudio.ui.widgets.notice import notify
 from nnstudio.ui.widgets.number_field import NumberField, TextField
 
 _NOTCHES = 1000
+
+
+def title_width() -> int:
+    """At least, so that forms line up one above another."""
+    return round(84 * control_scale())
 
 
 class Slider(QSlider):
@@ -85,7 +91,7 @@ class ChoiceBox(QComboBox):
         super().__init__()
         for value, text in options.items():
             self.addItem(text.translated(), value)
-        self.setMaxVisibleItems(24)
+        self.setMaxVisibleItems(30)
 
     def set_value(self, value: str) -> None:
         self.setCurrentIndex(self.findData(value))
@@ -93,9 +99,22 @@ class ChoiceBox(QComboBox):
     def show_only(self, offered: Callable[[str], bool]) -> None:
         """Hide the other options."""
         for index in range(self.count()):
+            if self.itemData(index) is None:  # a separator
+                continue
             item = self.model().item(index)  # type: ignore[attr-defined]
             item.setEnabled(offered(self.itemData(index)))
             self.view().setRowHidden(index, not item.isEnabled())  # type: ignore[attr-defined]
+
+    def needed_width(self) -> int:
+        """For the present option, without its remark."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        text = self.fontMetrics().horizontalAdvance(self.currentText().partition(" (")[0])
+        return self.width() - self._room(option) + text + 1
+
+    def _room(self, option: QStyleOptionComboBox) -> int:
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        return self.style().subControlRect(box, option, field, self).width()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
@@ -105,9 +124,7 @@ class ChoiceBox(QComboBox):
         """An option that does not fit ends in an ellipsis, and not in half a letter."""
         option, controls = QStyleOptionComboBox(), QStyle.ComplexControl
         self.initStyleOption(option)
-        field = QStyle.SubControl.SC_ComboBoxEditField
-        room = self.style().subControlRect(controls.CC_ComboBox, option, field, self).width()
-        text = option.currentText
+        room, text = self._room(option), option.currentText
         if self.fontMetrics().horizontalAdvance(text) > room:  # the open list has the remark
             text = text.partition(" (")[0]
         option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
@@ -118,6 +135,44 @@ class ChoiceBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class _ChoiceLine(QHBoxLayout):
+    """Across a form's row, it lines a box up with the other controls if its option fits there.
+
+    Otherwise the box begins right after its title, or failing that goes under it.
+    """
+
+    def __init__(self, grid: QGridLayout, title: QLabel, box: ChoiceBox) -> None:
+        super().__init__()
+        self._grid, self._title, self._box = grid, title, box
+        # Its longest option must not widen the column.
+        box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        box.currentTextChanged.connect(box.updateGeometry)
+        above = (box.sizeHint().height() - title.sizeHint().height()) // 2
+        title.setContentsMargins(0, above, 0, 0)  # level with the box's text
+        self.addWidget(box)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return 0 if self.isEmpty() else self._place(width).bottom() + 1
+
+    def minimumHeightForWidth(self, width: int) -> int:
+        return self.heightForWidth(width)
+
+    def setGeometry(self, rect: QRect) -> None:
+        if not self.isEmpty():
+            self._box.setGeometry(self._place(rect.width()).translated(rect.topLeft()))
+
+    def _place(self, width: int) -> QRect:
+        title, gap = self._title.sizeHint(), self._grid.spacing()
+        height, spare = self._box.sizeHint().height(), width - self._box.needed_width()
+        if spare < title.width() + gap:
+            return QRect(0, title.height() + 2, width, height)
+        left = min(max(self._grid.cellRect(1, 0).width(), title.width()) + gap, spare)
+        return QRect(left, 0, width - left, height)
 
 
 class Form(QObject):
@@ -149,7 +204,7 @@ class Form(QObject):
             self._grid.setContentsMargins(0, 0, 0, 0)
             self._grid.setSpacing(4)
             self._grid.setColumnStretch(1, 1)
-            self._grid.setColumnMinimumWidth(0, round(80 * theme().scale))  # lines sections up
+            self._grid.setColumnMinimumWidth(0, title_width())
         for name, parameter in self.parameters.items():
             self._add(name, parameter, bar)
 
@@ -200,9 +255,11 @@ class Form(QObject):
         if bar:
             widgets = [row(*widgets)]
             bar.add(*widgets)
+        elif isinstance(control, ChoiceBox) and isinstance(heading := widgets[0], QLabel):
+            place, corner = self._grid.rowCount(), Qt.AlignmentFlag.AlignTop
+            self._grid.addWidget(heading, place, 0, corner | Qt.AlignmentFlag.AlignLeft)
+            self._grid.addLayout(_ChoiceLine(self._grid, heading, control), place, 0, 1, 2)
         else:
-            if isinstance(control, QComboBox):  # its longest option must not widen the column
-                control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             place = self._grid.rowCount()
             for column, widget in enumerate(widgets):
                 self._grid.addWidget(widget, place, column, 1, 3 - len(widgets))

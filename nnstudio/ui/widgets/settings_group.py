@@ -41,7 +41,9 @@ class TaskChoice(Form):
         examples: Mapping[str, Message],
         methods: Mapping[str, Message],
         data: Mapping[str, Message],
+        made: Mapping[str, Message] | None = None,
     ) -> None:
+        """`made` are ways to make data of one's own, which come before the built-in sets."""
         choices = {
             "example": Choice(
                 Message("Example"),
@@ -54,10 +56,12 @@ class TaskChoice(Form):
             "data": Choice(
                 Message("Data"),
                 Message("Built-in data, with settings that suit it. File > Import opens your own."),
-                options={OWN: Message("Your own"), **data},
+                options={OWN: Message("Your own"), **(made or {}), **data},
             ),
         }
         super().__init__(choices)
+        if made:
+            self.controls["data"].insertSeparator(1 + len(made))
 
     def show_task(self, example: str, method: str, data: str, data_name: str) -> None:
         for name, key in (("example", example), ("method", method), ("data", data)):

@@ -31,8 +31,8 @@ class AskWinnersView(AskView):
         return frame.setup.data.picture_shape
 
     @staticmethod
-    def read(frame: CompetitiveFrame, source: Source) -> Floats:
-        return read_rows(frame.problem.data, source, Reading())
+    def read(frame: CompetitiveFrame, source: Source, reading: Reading) -> Floats:
+        return read_rows(frame.problem.data, source, reading)
 
     @staticmethod
     def answering(

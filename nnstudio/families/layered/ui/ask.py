@@ -43,10 +43,10 @@ class AskNetworkView(AskView):
         return picture_shape(self.studio.project, frame.setup.data)
 
     @staticmethod
-    def read(frame: Frame, source: Source) -> Floats:
+    def read(frame: Frame, source: Source, reading: Reading) -> Floats:
         if _in_time(frame):
             return read_stretch(frame, source)
-        return read_rows(frame.problem.data, source, Reading())  # with its means for gaps
+        return read_rows(frame.problem.data, source, reading)  # with its means for gaps
 
     def replaces_rows(self, frame: Frame) -> bool:
         return _in_time(frame)

@@ -1,5 +1,6 @@
 """The error and the gradients as training goes on."""
 
+import re
 from typing import Annotated, Any
 
 import numpy as np
@@ -251,7 +252,7 @@ def _settings(frame: Frame) -> str:
 
 def _distinct(labels: list[str]) -> list[str]:
     """Each label's first few parts, less what all the labels share."""
-    lists = [label.split(", ") for label in labels]
+    lists = [re.split(r", (?![^(]*\))", label) for label in labels]  # not within "Step (0, 1)"
     shared = set.intersection(*map(set, lists))
     return [", ".join([part for part in parts if part not in shared][:4]) for parts in lists]
 

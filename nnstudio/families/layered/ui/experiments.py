@@ -161,6 +161,13 @@ class TrainingExperimentsView(ExperimentStudy):
 
     def set_options(self, **changes: Any) -> None:
         series = isinstance(self.studio.project.learning.data, Series)
+        setup, chosen = self.studio.project.learning, self.studio.project.layout.options
+        if (
+            changes.get("cross_validated")
+            and self.key not in chosen
+            and "hidden" in variables(setup)
+        ):
+            changes.setdefault("kind", "hidden")  # what it is first used to choose
         super().set_options(**changes, for_series=series)
 
     def _saved_options(self) -> TrainingOptions:

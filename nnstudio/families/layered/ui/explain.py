@@ -1,14 +1,15 @@
 """One pattern's arithmetic, phase by phase, for a student to check by hand."""
 
+import re
 from collections.abc import Hashable, Iterator
 from functools import partial
 
 import numpy as np
 
-from nnstudio.core.formulas import advice, remark
+from nnstudio.core.formulas import advice, numbers_for, remark
 from nnstudio.core.messages import tr
 from nnstudio.core.table import Table
-from nnstudio.families.layered.arithmetic import vector_text
+from nnstudio.families.layered.arithmetic import GAP, vector_text
 from nnstudio.families.layered.names import is_width, weight_name
 from nnstudio.families.layered.network import layer_mark
 from nnstudio.families.layered.temporal.worked import ArithmeticInTime
@@ -16,6 +17,8 @@ from nnstudio.families.layered.ui.parts import Frame
 from nnstudio.families.layered.worked_step import DELTAS, FORWARD, PHASES, UPDATE, WorkedStep
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.explain import Explanation
+
+_SHORT_FORMULA = 36  # characters
 
 
 class WorkedStepView(Explanation):
@@ -35,7 +38,7 @@ class WorkedStepView(Explanation):
             )
             self.text.show_paragraphs([*formulas(frame), advice(hint)])
             return
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), numbers_for(frame.setup.data):
             self.text.show_paragraphs(list(worked_paragraphs(frame, self.studio.target)))
         if frame.position != earlier:
             self.text.scrollToAnchor(f"phase{frame.step.phase}")
@@ -75,7 +78,18 @@ def formulas(frame: Frame) -> list[str]:
     """The three phases, before there are numbers to put in them."""
     trainer, network = frame.setup.trainer, frame.network
     phases = zip(trainer.phase_names(network), trainer.formulas(network), strict=True)
-    return [f"<b>{k}. {name}</b> &nbsp;{formula}" for k, (name, formula) in enumerate(phases, 1)]
+    return [
+        f"<b>{k}. {name}</b> &nbsp;{GAP.join(map(_unbroken, formula.split(GAP)))}"
+        for k, (name, formula) in enumerate(phases, 1)
+    ]
+
+
+def _unbroken(formula: str) -> str:
+    """A line ends between short formulas, and not within one."""
+    parts = re.split("(<[^>]*>)", formula)  # text and tags by turns
+    if len("".join(parts[::2])) <= _SHORT_FORMULA:
+        parts[::2] = [text.replace(" ", "&nbsp;") for text in parts[::2]]
+    return "".join(parts)
 
 
 def worked_paragraphs(frame: Frame, target: Hashable) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Asks for a formula, shows the data that it makes, and takes that into the workspace."""
 
+import re
+
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
 
@@ -9,7 +11,7 @@ from nnstudio.core.parameters import Choice
 from nnstudio.families.layered.edits import with_formula_data
 from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.ui.formula_pages import PAGES, BooleanPage, FormulaPage
+from nnstudio.families.layered.ui.formula_pages import PAGES, BooleanPage, FormulaPage, FunctionPage
 from nnstudio.families.layered.ui.formula_preview import FormulaPreview
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
@@ -24,6 +26,7 @@ _KIND = Choice(
     options={page.key: page.title for page in PAGES},
 )
 _LAST_KIND = "formula/kind"
+_LOGIC = re.compile(r"\b(?:not|n?and|[nx]?or)\b|[¬∧∨⊕&]", re.IGNORECASE)
 
 
 class FormulaDialog(Dialog):
@@ -48,8 +51,11 @@ class FormulaDialog(Dialog):
             layout.addWidget(widget, int(widget is self.preview))
         for page in self.pages.values():
             page.edited.connect(self._refresh)
+        self.pages[FunctionPage.key].formula.textEdited.connect(self._follow_logic)
         self.form.edited.connect(self._show_page)
         last = str(QSettings().value(_LAST_KIND, "", str))
+        if studio.project.learning.trainer.counts_mistakes:  # it can learn no other kind
+            last = BooleanPage.key
         self.form.set_value("kind", last if last in self.pages else PAGES[0].key)
         self.resize(38 * line, 34 * line)
         self._show_page()
@@ -83,6 +89,16 @@ class FormulaDialog(Dialog):
         self.page.formula.setFocus()
         self.page.formula.selectAll()
         self._refresh()
+
+    def _follow_logic(self, text: str) -> None:
+        """A Boolean function is taken as one, wherever it is typed."""
+        if self.data is None and _LOGIC.search(text):
+            place = self.page.formula.cursorPosition()
+            self.page.formula.setText(self.page.example)
+            self.form.set_value("kind", BooleanPage.key)
+            self._show_page()
+            self.page.formula.setText(text)
+            self.page.formula.setCursorPosition(place)
 
     def _refresh(self) -> None:
         try:

@@ -17,8 +17,9 @@ from nnstudio.core.expressions.tree import FormulaError
 from nnstudio.core.messages import InputError, Message, Plural, tr
 from nnstudio.core.parameters import Number
 from nnstudio.core.symbols import short
-from nnstudio.ui.theme import font, theme
+from nnstudio.ui.theme import font
 from nnstudio.ui.widgets.controls import described, label
+from nnstudio.ui.widgets.form import title_width
 from nnstudio.ui.widgets.formula_field import FormulaField
 
 _HALFWAY = "formula/function/halfway"
@@ -41,7 +42,7 @@ class FormulaPage(QWidget):
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(4)
-        self.grid.setColumnMinimumWidth(0, round(80 * theme().scale))  # as in a Form
+        self.grid.setColumnMinimumWidth(0, title_width())
         for column in (1, 3):
             self.grid.setColumnStretch(column, 1)
         self.formula = self.field("formula", tr("Formula"), self.hint.translated(), self.example)

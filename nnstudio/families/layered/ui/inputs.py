@@ -15,17 +15,29 @@ from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.parts import present_weights
+from nnstudio.families.layered.ui.task_views import show_suited_views, suited_views
+from nnstudio.files.columns import RowsToAnswer
+from nnstudio.ui.asked_rows import asked_rows
 from nnstudio.ui.files.asking import ask
 from nnstudio.ui.studio import Studio
 
 
 def take_data(studio: Studio, data: Dataset | Series, window: QWidget) -> None:
     setup, seed = studio.project.learning, studio.project.seed
+    suited = suited_views(studio.project)
     studio.edit_afresh(Message("Import data"), lambda _: with_data(setup, data, seed=seed))
+    if suited_views(studio.project) != suited:
+        show_suited_views(studio)
 
 
 def take_test(studio: Studio, test: SeparateTest, window: QWidget) -> None:
     studio.edit_afresh(Message("Import a test part"), lambda setup: with_separate_test(setup, test))
+
+
+def take_rows(studio: Studio, rows: RowsToAnswer, window: QWidget) -> None:
+    front = studio.project.layout.front
+    studio.arrange(front=("ask", *(key for key in front if key != "ask")))
+    asked_rows(studio).send(rows)
 
 
 def take_layer(studio: Studio, weights: LayerWeights, window: QWidget) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number
@@ -34,6 +34,7 @@ from nnstudio.ui.study import Study
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import DARK, font, series_colour, theme
 from nnstudio.ui.widgets.controls import button
+from nnstudio.ui.widgets.dialog import TickMenu
 from nnstudio.ui.widgets.plot import Plot, show_colours
 from nnstudio.ui.widgets.text_table import TextTable
 
@@ -88,7 +89,7 @@ class RaceView(Study):
         self.start = self.map.dots(theme().ink, 8)
         self.cells.setFont(font())
         self.cells.chosen.connect(self._take)
-        self.menu = QMenu(self)
+        self.menu = TickMenu(self)
         for key, name in LABELS.items():
             entry = self.menu.addAction(name.translated())
             entry.setCheckable(True)
@@ -97,6 +98,7 @@ class RaceView(Study):
         self.chooser = button(tr("Trainers"), tr("Choose the trainers that race."), lambda: None)
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.chooser.setMenu(self.menu)
+        self.chooser.setText(f"{self.chooser.text()}  ")  # clear of the menu's arrow
         self.bar.add(self.chooser)
         self.across = Picker(
             self, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")
@@ -228,7 +230,7 @@ class RaceView(Study):
         x, y = (np.concatenate(axis) for axis in zip(*points.values(), strict=True))
         left = math.floor(x.min(initial=0))
         right = left + math.log10(round_up(10 ** (x.max(initial=0) - left)))
-        self.plot.set_range(x=(left - 0.03, right + 0.06))
+        self.plot.set_range(x=(left - 0.03, right + 0.03 * (right - left + 1)))
         ticks = [(power, number_text(10.0**power)) for power in range(left, int(right) + 1)]
         self.plot.getAxis("bottom").setTicks([ticks])
         fit_logarithmic(self.plot, np.append(y, logarithm(np.array([highest / 100]))))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any, get_args
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnstudio.content.datasets import BUILT_IN
 from nnstudio.content.learning_projects import (
@@ -32,14 +32,11 @@ from nnstudio.families.layered.temporal.designs import AnyTemporalDesign
 from nnstudio.families.layered.trainers import TRAINERS
 from nnstudio.families.layered.ui.block_size import BlockSize
 from nnstudio.families.layered.ui.drawing_dialog import DrawingDialog
-from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.formula_dialog import FormulaDialog
-from nnstudio.families.layered.ui.task_views import TASK_VIEWS
+from nnstudio.families.layered.ui.task_views import show_suited_views
 from nnstudio.project.project import Project
-from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.theme import control_scale
 from nnstudio.ui.widgets.controls import button, label, polish, put_in_tab_order, row
 from nnstudio.ui.widgets.form import Form, Settings
 from nnstudio.ui.widgets.settings_group import DATA_REPLACED, OWN, SettingsGroup, TaskChoice
@@ -47,8 +44,7 @@ from nnstudio.ui.widgets.shortening import shortened
 from nnstudio.ui.workspace import Section
 
 _FORMULA, _PICTURES = "formula", "pictures"
-_DATA = {
-    **{key: each.label for key, each in BUILT_IN.items()},
+_MADE_DATA = {
     _FORMULA: Message("From a formula…"),
     _PICTURES: Message("From pictures…"),
 }
@@ -79,7 +75,7 @@ class Group(SettingsGroup):
         place, make = self._unmade.pop(owner)
         self.forms[owner] = form = make()
         form.edited.connect(self.refresh)
-        self.column.insertWidget(self.column.indexOf(place), _aligned(form))
+        self.column.insertWidget(self.column.indexOf(place), form.widget)
         polish(form.widget)
         put_in_tab_order(form.widget, place)
 
@@ -106,12 +102,13 @@ class TaskSettings(Group):
         self.form = TaskChoice(
             {key: each.label for key, each in READY.items()},
             {key: each.label for key, each in METHODS.items()},
-            _DATA,
+            {key: each.label for key, each in BUILT_IN.items()},
+            _MADE_DATA,
         )
         self.form.edited.connect(self._choose)
-        self.column.addWidget(_aligned(self.form))
+        self.column.addWidget(self.form.widget)
         self.add("source", DataOrigin, _regenerated)
-        _aligned(BlockSize(self.studio, self.column))
+        BlockSize(self.studio, self.column)
         self._test_words = label(wrap=True)
         remove = button(
             tr("Remove the test file"),
@@ -173,15 +170,9 @@ class TaskSettings(Group):
             setup = studio.project.learning
             self._mention_loss(old, setup, control)
             self._example = key if name == "example" else OWN, setup.data, type(setup.trainer)
-            # The views that suited the last task give way to those that suit this one.
-            layout, ours = (
-                studio.project.layout,
-                {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS, *COMPARISON_VIEWS)},
-            )
-            studio.arrange(
-                front=tuple(view for view in layout.front if view not in ours),
-                speed=READY[key].speed if name == "example" else layout.speed,
-            )
+            show_suited_views(studio)
+            if name == "example":
+                studio.arrange(speed=READY[key].speed)
         self.refresh()
 
     def _return_to(self, label: Message, change: Callable[[Any], Any], control: QWidget) -> bool:
@@ -227,7 +218,7 @@ class NetworkSettings(Group):
     def fill(self) -> None:
         self.form = Form({"neurons": _NEURONS})
         self.form.edited.connect(self._resize)
-        self.column.addWidget(_aligned(self.form))
+        self.column.addWidget(self.form.widget)
         self.add("design", Layers)
         self.add("design", Delays)
         for design in get_args(AnyTemporalDesign):
@@ -280,7 +271,7 @@ class TrainingSettings(Group):
     def fill(self) -> None:
         self.form = Form({"trainer": _TRAINER})
         self.form.edited.connect(self._choose)
-        self.column.addWidget(_aligned(self.form))
+        self.column.addWidget(self.form.widget)
         for trainer in TRAINERS.values():
             self.add("trainer", trainer)
         self.bound = label(muted=True, wrap=True)
@@ -321,6 +312,11 @@ class TrainingSettings(Group):
                 "{trainer} needs the squared loss, so the loss was changed to it.",
                 trainer=new.label,
             )
+            if studio.project.learning.design.output != old.design.output:
+                notice = Message(
+                    "{trainer} needs the squared loss, so the outputs are now logistic.",
+                    trainer=new.label,
+                )
             studio.inform(notice, control)
         self.refresh()
 
@@ -340,14 +336,6 @@ class TrainingSettings(Group):
     def _show_bound(self, note: str) -> None:
         self.bound.setText(note)
         self.bound.setVisible(bool(note))
-
-
-def _aligned(form: Form) -> QWidget:
-    """Its controls start where those of the forms around it do."""
-    grid = form.widget.layout()
-    assert isinstance(grid, QGridLayout)
-    grid.setColumnMinimumWidth(0, round(84 * control_scale()))
-    return form.widget
 
 
 class StopSettings(Group):

@@ -10,13 +10,17 @@ from nnstudio.families.layered.ui.answers import FitView, NetworkConfusionView, 
 from nnstudio.families.layered.ui.ask import AskNetworkView
 from nnstudio.families.layered.ui.epochs import EpochsView
 from nnstudio.families.layered.ui.error_surface import SurfaceView
+from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.flipped_pixels import FlippedPixelsView
 from nnstudio.families.layered.ui.neurons import FiringView, OperatingPointsView
 from nnstudio.families.layered.ui.picture_shape import picture_shape
 from nnstudio.families.layered.ui.pictures import PicturesView
+from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.regions import RegionsView
 from nnstudio.families.layered.ui.series import ForecastView, ResponseView
 from nnstudio.project.project import Project
+from nnstudio.ui.compression import COMPARISON_VIEWS
+from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import View
 
 _FEW_WEIGHTS = 30  # among more, a slice through two says little about the error's surface
@@ -28,6 +32,12 @@ TASK_VIEWS: tuple[type[View], ...] = (
     *(BumpsView, CirclesView),
     *ENCODING_VIEWS,
 )
+
+
+def show_suited_views(studio: Studio) -> None:
+    """The views that suited the last task give way to those that suit this one."""
+    ours = {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS, *COMPARISON_VIEWS, RaceView)}
+    studio.arrange(front=tuple(key for key in studio.project.layout.front if key not in ours))
 
 
 def suited_views(project: Project) -> tuple[str, ...]:

@@ -12,13 +12,14 @@ from nnstudio.families.layered.ui.experiments import LEARNING_VIEWS
 from nnstudio.families.layered.ui.explain import WorkedStepView
 from nnstudio.families.layered.ui.exports import network_exports
 from nnstudio.families.layered.ui.graph import LayersView
-from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_test
+from nnstudio.families.layered.ui.inputs import take_data, take_layer, take_rows, take_test
 from nnstudio.families.layered.ui.race import RaceView
 from nnstudio.families.layered.ui.scores import ScoresView
 from nnstudio.families.layered.ui.settings import SECTIONS
 from nnstudio.families.layered.ui.tables import DataView, LayerWeightsView
 from nnstudio.families.layered.ui.task_views import TASK_VIEWS, suited_views
 from nnstudio.families.layered.ui.trainer_steps import StepsView
+from nnstudio.files.columns import RowsToAnswer
 from nnstudio.project.project import Project
 from nnstudio.ui.compression import COMPARISON_VIEWS
 from nnstudio.ui.theme import BLUE, GREEN, OCHRE, PURPLE, RED, VERMILION
@@ -64,7 +65,13 @@ WORKSPACE = Workspace(
     step=Message("One phase"),
     round=Message("One epoch"),
     speed=lambda speed: Plural("{n} epoch/s", "{n} epochs/s", round(speed)),
-    take={Dataset: take_data, Series: take_data, SeparateTest: take_test, LayerWeights: take_layer},
+    take={
+        Dataset: take_data,
+        Series: take_data,
+        SeparateTest: take_test,
+        LayerWeights: take_layer,
+        RowsToAnswer: take_rows,
+    },
     exports=network_exports,
     main_share=53,
     verdict_colours={
