@@ -170,7 +170,7 @@ class AskView(LiveView):
         def texts(row: int) -> list[str]:
             cells = (each.value(answers.rows[row]) for each in columns)
             inputs = (cell if isinstance(cell, str) else short(cell, 6) for cell in cells)
-            return [shortened(self.asked.name(row)), *answers.listed_answer(row), *inputs]
+            return [shortened(str(self.asked.name(row))), *answers.listed_answer(row), *inputs]
 
         def colour(row: int) -> str:
             return theme().muted if (k := answers.class_of(row)) is None else colours[k]
@@ -219,14 +219,20 @@ class AskView(LiveView):
             return None
         answers, columns = self.shown[1][1], self.asked.columns
         columns = [] if self.pad or len(columns) > most_columns else columns
-        table, names = answers.table(), list(map(self.asked.name, range(len(answers.rows))))
+        table, count = answers.table(), len(answers.rows)
+        first = self.asked.names_header or tr("Pattern")
+        headers = [first, *(each.name for each in columns), *table.headers]
+        worded = self.asked.names or any(each.categories for each in columns)
+        if isinstance(table.rows, np.ndarray) and not worded:  # an array is written much faster
+            inputs = answers.rows[:, [each.first for each in columns]]
+            return Table(headers, np.column_stack([np.arange(1, count + 1), inputs, table.rows]))
+        names = list(map(self.asked.name, range(count)))
 
         def cells(row: int) -> list[Any]:
             inputs = (each.value(answers.rows[row]) for each in columns)
             return [names[row], *inputs, *table.rows[row]]
 
-        headers = [self.asked.names_header or tr("Pattern"), *(each.name for each in columns)]
-        return Table([*headers, *table.headers], Lazy(len(names), cells))
+        return Table(headers, Lazy(count, cells))
 
     def _build_inputs(self, data: Dataset) -> None:
         columns = self.asked.columns

@@ -49,8 +49,8 @@ class AskedRows(QObject):
         self.waiting = rows
         self.sent.emit()
 
-    def name(self, row: int) -> str:
-        return (self.names[row] if row < len(self.names) else "") or str(row + 1)
+    def name(self, row: int) -> str | int:
+        return (self.names[row] if row < len(self.names) else "") or row + 1
 
     def add(
         self, rows: Floats, afresh: bool = False, header: str = "", names: Sequence[str] = ()

@@ -193,3 +193,9 @@ def test_settings_name_the_inputs_and_say_what_the_import_did(tmp_path):
     facts = dict(description.facts)
     assert (facts["Gaps filled with training means"], facts["Columns not used"]) == ("1", "“id”")
     assert description.tables[0].headers == ("Neuron", "age", "mass", "b")
+
+
+def test_pictures_shrink_a_little_rather_than_leave_a_gap(tmp_path):
+    tall = picture(caption="A plot")[0].replace(width=440, height=330)  # 2.7 of them fill a page
+    write_document([tall] * 6, tmp_path / "plots.pdf")
+    assert [page.count("A plot") for page in pages(tmp_path / "plots.pdf")] == [3, 3]

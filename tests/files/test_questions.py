@@ -279,3 +279,20 @@ def test_pictures_are_cut_by_the_grid(saved):
 def test_an_unusual_image_is_not_called_damaged():
     with pytest.raises(nn.InputError, match="This kind of image"):
         nn.read_patterns(SAMPLES / "grey16_alpha.tiff")
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "step", "count", "kind"),
+    [
+        ("", 0, 0.25, 40, "dataset"),
+        ("", -20, 1, 41, "dataset"),
+        ("", 0, 1, 11, "dataset"),
+        ("angle\tforce\n", 0, 15, 40, "dataset"),
+        ("time\tforce\n", 0, 0.25, 40, "series"),
+        ("", 1, 1, 40, "series"),
+        ("", 1950, 1, 40, "series"),
+    ],
+)
+def test_even_steps_are_times_only_if_they_look_it(saved, header, first, step, count, kind):
+    path = saved(header + "".join(f"{first + k * step}\t{np.sin(k):.3f}\n" for k in range(count)))
+    assert likely_kind(open_source(path), Reading()) == kind

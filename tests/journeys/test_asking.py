@@ -85,7 +85,7 @@ def test_rows_are_matched_by_name_and_exported(user, ask, tmp_path):
     assert ask.answer.text() == "The answer is virginica."
     export(user, tmp_path / "answers.csv", "Ask", "Save numbers")
     lines = (tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()
-    assert [line.split(",")[0] for line in lines] == ["class", *listed(ask)]
+    assert [line.split(",")[5] for line in lines] == ["class", *listed(ask)]
     assert list(ask.printed_table().rows[2][:6]) == [3, 5.7, 2.8, 4.1, 1.3, "versicolor"]
 
     paste(user, ask, f"{NAMES[0]},{NAMES[1]}\n1,2\n3,4")
@@ -166,4 +166,4 @@ def test_gaps_are_filled_alike_in_the_window_and_in_the_exported_function(user, 
     assert float(listed(ask)[1]) == pytest.approx(11.5, abs=4)
     export(user, tmp_path / "network.py", "The network as a NumPy function")
     outputs = runpy.run_path(str(tmp_path / "network.py"))["answer"]([[40, None], [10, 1], [20, 2]])
-    assert np.allclose(outputs, ask.table().rows)
+    assert np.allclose(outputs, ask.table().rows[:, -1:])

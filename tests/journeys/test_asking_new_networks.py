@@ -28,15 +28,15 @@ def test_a_series_is_asked_what_follows_it_and_what_follows_a_pasted_stretch(use
     view = briefly(user, "sunspots", method)
     frame = user.frame
     following = frame.problem.ahead(frame.network, 1)[0, 1]
-    assert view.table().rows[-1, 0] == pytest.approx(following)
+    assert view.table().rows[-1, -1] == pytest.approx(following)
     assert view.answer.text().startswith("The answer is")
 
     paste(user, "\n".join(map(str, frame.setup.data.values[:40])))
     one_step = frame.results.outputs[frame.network.lag : 41]
-    assert view.table().rows == pytest.approx(one_step)
+    assert view.table().rows[:, -1:] == pytest.approx(one_step)
     user.type(view.asked.columns[0].name, 900, view)
     user.settle()
-    assert view.table().rows[-1, 0] != pytest.approx(one_step[-1, 0])
+    assert view.table().rows[-1, -1] != pytest.approx(one_step[-1, 0])
     assert "outside the training data" in view.caution.text()
 
 
@@ -54,7 +54,7 @@ def test_a_record_of_a_plant_is_imported_for_narx_and_asked(user, tmp_path):
     view = shown(user, "ask")
     user.type("x(t−1)", 3, view)
     user.settle()
-    assert view.table().rows[0, 0] == pytest.approx(56, abs=0.01)
+    assert view.table().rows[0, -1] == pytest.approx(56, abs=0.01)
 
 
 def test_too_short_a_stretch_is_refused(user):
@@ -75,7 +75,7 @@ def test_an_autoencoder_gives_a_code_and_a_reconstruction(user):
 def test_hebbian_neurons_are_asked_and_listed_by_epoch(user):
     view = briefly(user, "cloud", "hebbian")
     x = user.frame.problem.training.inputs[0]
-    assert view.table().rows[0, 0] == pytest.approx(user.frame.network.weights[0][0] @ x)
+    assert view.table().rows[0, 1 + len(x)] == pytest.approx(user.frame.network.weights[0][0] @ x)
     start(user, nn.LearningSetup())
     user.choose("Method", "Hebb, Oja")
     run(user)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tests.journeys.dialogs import pick, start_import
+from nnstudio.ui.asked_rows import asked_rows
+from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, look
 from tests.journeys.test_exporting import export
 from tests.journeys.test_importing import finish
@@ -19,6 +20,7 @@ def write_fields(path, count, seed, columns):
         worth = rain + warmth + SOILS[soil] + rng.normal(0, 0.2)
         rows.append(
             {
+                "field": f"F{k}",
                 "rain": "" if k % 15 == 7 else f"{600 + 90 * rain:.1f}",
                 "warmth": f"{14 + 3 * warmth:.2f}",
                 "soil": soil,
@@ -47,8 +49,8 @@ def choose_best(user, view, setting):
 def test_own_files_are_learnt_tested_and_handed_in(user, tmp_path):
     names = ["rain", "warmth", "soil", "grade"]
     write_fields(tmp_path / "fields.csv", 150, 0, names)
-    tested = write_fields(tmp_path / "later.csv", 45, 1, names[::-1])
-    wanted = write_fields(tmp_path / "new.csv", 10, 2, names[:3])
+    tested = write_fields(tmp_path / "test.csv", 45, 1, names[::-1])
+    wanted = write_fields(tmp_path / "new.csv", 10, 2, ["field", *names[:3]])
 
     # 1. A table with gaps, a text column and class codes, and its test file.
     start(user)
@@ -57,9 +59,7 @@ def test_own_files_are_learnt_tested_and_handed_in(user, tmp_path):
     finish(user, dialog)
     alone = user.project.learning
     assert alone.data.classes == ("1", "2", "3")
-    dialog = start_import(user, tmp_path / "later.csv")
-    user.click("Test part", dialog)
-    user.wait(lambda: not dialog.busy)
+    dialog = start_import(user, tmp_path / "test.csv")
     assert dialog.status.text().startswith("45 rows become the whole test part")
     finish(user, dialog)
     user.click("Remove the test file")
@@ -82,12 +82,15 @@ def test_own_files_are_learnt_tested_and_handed_in(user, tmp_path):
     counts = user.frame.problem.results(user.frame.network).confusion(test=True)
     assert counts.sum(axis=1).tolist() == [tested.count(grade) for grade in "123"]
     assert counts.trace() > 0.75 * 45
-    user.click("Open rows…", look(user, "ask"))
-    pick(user, tmp_path / "new.csv")
+    finish(user, start_import(user, tmp_path / "new.csv"))
+    user.wait(lambda: len(asked_rows(user.studio).rows) == 10)
     user.settle()
     export(user, tmp_path / "answers.csv", "Ask", "Save numbers")
-    _, *lines = (tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()
-    assert sum(line[0] == grade for line, grade in zip(lines, wanted, strict=True)) >= 7
+    header, *lines = (tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()
+    assert header == "field,rain,warmth,soil,class,1,2,3"
+    rows = [line.split(",") for line in lines]
+    assert [row[0] for row in rows] == [f"F{k}" for k in range(10)]
+    assert sum(row[4] == grade for row, grade in zip(rows, wanted, strict=True)) >= 7
     page = hand_in(user, tmp_path / "lab.html")
-    for words in ("Test file: later", "Accuracy of the baseline", "Held out", "Folds: 5"):
+    for words in ("Test file: test", "Accuracy of the baseline", "Held out", "Folds: 5"):
         assert words in page.text

@@ -90,3 +90,13 @@ def test_a_series_brings_a_window_network_and_a_truth_table_the_layers(user):
     user.settle()
     run(user)
     assert user.verdict.startswith("Solved")
+
+
+def test_logic_typed_as_a_function_is_taken_as_logic(user):
+    start(user)
+    dialog = ask(user)
+    dialog.page.formula.selectAll()
+    for letter in "a and not b":
+        QTest.keyClick(dialog.page.formula, letter)
+    assert dialog.data.targets[:, 0].tolist() == [0, 0, 1, 0]
+    dialog.reject()

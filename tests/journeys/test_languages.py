@@ -4,9 +4,14 @@ import re
 import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTabBar, QWidget
 
+from nnstudio import LevenbergMarquardt, Project
 from nnstudio.content.languages import languages
+from nnstudio.content.learning_projects import built_in
 from nnstudio.core.messages import use_catalogue
+from nnstudio.families.layered.edits import with_trainer
 from nnstudio.ui.language import apply_language
+from nnstudio.ui.shell.settings_section import SettingsSection
+from nnstudio.ui.widgets.form import ChoiceBox
 from tests.journeys.dialogs import shown
 
 
@@ -71,3 +76,18 @@ def test_help_lists_the_keys(user):
     assert listed[listed.index("Space") + 1] == "Run"
     assert {"F5", "Ctrl+L", "Ctrl+R", "Ctrl+S"} <= set(listed)
     shown(user).reject()
+
+
+def test_long_choices_are_shown_whole(user):
+    user.open(Project().with_setup(with_trainer(built_in("iris"), LevenbergMarquardt)))
+    apply_language("ru")
+    user.window.rebuild()
+    user.settle()
+    for section in user.window.page.findChildren(SettingsSection):
+        section.more.click()
+    user.settle()
+    boxes = [box for box in user.window.page.findChildren(ChoiceBox) if box.isVisible()]
+    assert any("Марквардт" in box.currentText() for box in boxes)
+    for box in boxes:
+        shown = box.currentText().partition(" (")[0]
+        assert box.fontMetrics().horizontalAdvance(shown) + 20 < box.width(), shown

@@ -54,3 +54,9 @@ def test_a_paralysed_networks_deltas_stay_visible(user):
     text = explained(user, project, "worked-step", 2)
     deltas = [line for line in text.splitlines() if line.startswith("δ")]
     assert len(deltas) == 3 and all("×10⁻" in line.rpartition("=")[2] for line in deltas)
+
+
+def test_grey_levels_are_decimals(user):
+    data = nn.Dataset(np.arange(1, 19).reshape(2, 9) / 255, [0, 1])
+    text = explained(user, Project().with_setup(LearningSetup(data, source=None)), "worked-step", 1)
+    assert re.search(r"0\.0039|0\.0392", text) and not re.search(r"\d/\d", text)

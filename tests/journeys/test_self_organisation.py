@@ -157,7 +157,10 @@ def test_rows_with_words_can_be_pasted_to_ask_about(student):
     run_to_the_end(user)
     ask = look(user, "ask-winners")
     paste_to_ask(user, "soil\tsize\nsand\t8.5\nclay\t1.5")
-    assert [(row[0], row[-1]) for row in ask.table().rows] == [("tree", 0), ("weed", 0)]
+    assert [(*row[1:4], row[-1]) for row in ask.table().rows] == [
+        (8.5, "sand", "tree", 0),
+        (1.5, "clay", "weed", 0),
+    ]
 
 
 def test_ask_follows_typed_inputs_and_keeps_each_workspaces_rows(student):

@@ -40,11 +40,12 @@ def test_another_trainer_keeps_the_network_and_the_pinned_curve(user):
     assert user.project.learning.trainer == before.trainer
 
 
-def test_a_trainer_that_cannot_apply_says_why(user):
+def test_a_trainer_gets_the_loss_and_the_outputs_that_it_needs(user):
     opened(user, built_in("iris"))
     user.choose("Trainer", "Levenberg")
-    assert "train with BFGS" in user.notice
-    assert user.control("Trainer").currentText() == "Backpropagation"
+    assert "the outputs are now logistic" in user.notice
+    assert user.control("Output").currentText().startswith("Logistic")
+    user.choose("Trainer", "Backpropagation")
     user.choose("Data", "XOR")
     user.choose("Trainer", "Levenberg")
     assert "needs the squared loss" in user.notice

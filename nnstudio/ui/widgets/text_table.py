@@ -75,7 +75,8 @@ class TextTable(QTableView):
         contents.endResetModel()
         measured = min(_MEASURED_ROWS, 1 + _MEASURED_CELLS // max(1, len(headers)))
         sample = rows[:: 1 + len(rows) // measured]
-        columns = zip(headers, *sample, strict=True)
+        widest = [max(header.split("\n"), key=measure) for header in headers]
+        columns = zip(widest, *sample, strict=True)
         self._widths = [min(max(map(measure, texts)), 420) + 16 for texts in columns]
         if rows and colours:
             self._widths[coloured] += self.iconSize().width() + 8

@@ -192,7 +192,7 @@ def test_a_trainer_that_cannot_apply_names_one_that_can():
         with pytest.raises(nn.InputError, match="at most 2000 weights"):
             nn.train(first_network(wide, 0), wide.data, kind())
     with pytest.raises(nn.InputError, match=r"softmax.*BFGS"):
-        with_trainer(built_in("iris"), nn.LevenbergMarquardt)
+        nn.LevenbergMarquardt().check(2, "softmax", np.eye(3))
     with pytest.raises(nn.InputError, match=r"squared loss.*BFGS"):
         nn.LearningSetup(trainer=nn.LevenbergMarquardt("cross-entropy"))
 
@@ -338,9 +338,11 @@ def test_a_race_of_another_method_scores_by_rmse(method):
 
 
 def test_a_race_leaves_out_a_trainer_that_cannot_apply_and_says_why():
-    setup = built_in("iris").replace(stop=Stop(None, 3))
-    race = nn.race(setup, ["bfgs", "levenberg-marquardt"], seeds=1)
-    assert list(race.curves) == ["bfgs"] and "softmax" in str(race.refused["levenberg-marquardt"])
+    setup = with_hidden(built_in("iris"), [300]).replace(stop=Stop(None, 3))
+    race = nn.race(setup, ["rprop", "levenberg-marquardt"], seeds=1)
+    assert list(race.curves) == ["rprop"] and "2000 weights" in str(
+        race.refused["levenberg-marquardt"]
+    )
     with pytest.raises(nn.InputError, match="is not one of"):
         nn.race(setup, ["newton"])
 

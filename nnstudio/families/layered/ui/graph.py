@@ -193,6 +193,7 @@ class LayersView(LiveView):
             (column, j): metrics.elidedText(name, Qt.TextElideMode.ElideRight, widest)
             for column in (0, len(names) - 1)
             if any(len(name) > 3 for name in names[column][:MOST_SHOWN])
+            or (column and isinstance(setup.data, Dataset) and len(setup.data.classes) > 2)
             for j, name in enumerate(names[column][:MOST_SHOWN])
         }
 

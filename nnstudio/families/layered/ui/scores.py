@@ -10,6 +10,7 @@ from nnstudio.core.table import Table
 from nnstudio.families.layered.analysis.scores import parts_of, scores
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.ui.parts import Frame, LiveView
+from nnstudio.ui.theme import theme
 from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.text_table import TextTable
@@ -37,7 +38,8 @@ class ScoresView(LiveView):
 
     def show_result(self, frame: Frame, result: Any) -> None:
         parts, found = result
-        headers = [f"{name.translated()} ({len(rows)})" for name, rows in parts]
+        apart = "\n" if theme().scale > 1 else " "  # in a presentation, the test part must fit too
+        headers = [f"{name.translated()}{apart}({len(rows)})" for name, rows in parts]
         rows = [
             [name.translated(), *(_text(value, share) for value in values)]
             for name, values, share in found
