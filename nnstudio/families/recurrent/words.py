@@ -88,16 +88,22 @@ def weight_grid(network: Network) -> Grid:
 
 
 def _pattern_tables(setup: RecurrentSetup) -> Tables:
-    stored, size = setup.memory.stored, setup.network.size
-    if not stored:
+    if not (stored := setup.memory.stored):
         return []
-    if len(stored) * size > _DRAWN_PIXELS:
+    names, pixels = [pattern.name for pattern in stored], stacked(stored, setup.network.size)
+    return printed_patterns(names, pixels, setup.grid[1], "x", tr("Stored patterns"))
+
+
+def printed_patterns(
+    names: Sequence[str], pixels: Floats, columns: int, letter: str, caption: str
+) -> Tables:
+    """Short ones as numbers, and longer ones as drawings with so many columns."""
+    if pixels.size > _DRAWN_PIXELS:
         return [Words(tr("The patterns are too many to print: see the project file."), small=True)]
-    if size <= PRINTED_NEURONS:
-        headers = [tr("Pattern"), *numbered("x", size)]
-        return [grid(headers, ([p.name, *p.pixels] for p in stored), tr("Stored patterns"))]
-    names = [pattern.name for pattern in stored]
-    return [*drawings(names, stacked(stored, size), setup.grid[1], tr("Stored patterns"))]
+    if pixels.shape[1] > PRINTED_NEURONS:
+        return [*drawings(names, pixels, columns, caption)]
+    rows = ([name, *row] for name, row in zip(names, pixels, strict=True))
+    return [grid([tr("Pattern"), *numbered(letter, pixels.shape[1])], rows, caption)]
 
 
 def _start_table(setup: RecurrentSetup) -> Tables:

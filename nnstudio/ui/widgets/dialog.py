@@ -19,6 +19,14 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
 
+    def ok_box(self) -> QDialogButtonBox:
+        kinds = QDialogButtonBox.StandardButton
+        box = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.ok = box.button(kinds.Ok)
+        box.accepted.connect(self.accept)
+        box.rejected.connect(self.reject)
+        return box
+
     def close_box(self) -> QDialogButtonBox:
         """For a dialog with no other buttons."""
         return button_box(

@@ -27,7 +27,6 @@ from nnstudio.families.layered.ui.parts import (
 from nnstudio.project.project import Project
 from nnstudio.ui.confusion import ConfusionView, Counted, counted_part
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.widgets.controls import described
 from nnstudio.ui.widgets.plot import Plot
 
 _MOST_CLASSES = 200
@@ -39,7 +38,7 @@ class _TargetPlot(LiveView):
     """A plot of one output, with the training and the test patterns as points."""
 
     def build(self) -> QWidget:
-        self.plot = plot = described(Plot(), self.title.translated(), self.help.translated())
+        self.plot = plot = self.titled(Plot())
         self.curve = plot.curve(theme().ink)
         self.rings, self.holes = plot.dots(theme().muted, 14), plot.dots(theme().paper, 11)
         self._colours = series_colour(0), validation_colour(), series_colour(1)

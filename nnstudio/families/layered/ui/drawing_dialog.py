@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
@@ -70,11 +70,7 @@ class DrawingDialog(Dialog):
             )
             self._sketches = list(map(_Sketch, old.names, old.pixels.reshape(-1, *shape)))
         self.status = label(wrap=True)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self.ok = buttons.button(kinds.Ok)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.ok_box()
         above, below = self._build_adding(), Bar(margin=0)
         self._forms = Form(_SIDES, bar=above), Form(parameters(Drawings), bar=below)
         for form in self._forms:

@@ -13,6 +13,7 @@ from nnstudio.core.work import Work
 from nnstudio.families.layered.analysis.pictures import contour_bands, error_surface
 from nnstudio.families.layered.names import weight_name
 from nnstudio.families.layered.network import weight_count
+from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.families.layered.ui.parts import (
     Frame,
     LiveView,
@@ -23,9 +24,27 @@ from nnstudio.families.layered.ui.parts import (
 )
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import NEGATIVE, POSITIVE, theme
+from nnstudio.ui.view import View
 from nnstudio.ui.widgets.plot import Plot, show_colours
 
 _LISTED = 300  # weights, at each end of the network
+
+
+class WeightAxes:
+    """The choice of two weights, for a view's options `across` and `up`."""
+
+    def __init__(self, view: View) -> None:
+        self._pickers = (
+            Picker(view, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")),
+            Picker(view, "up", tr("Vertical"), tr("The weight on the vertical axis.")),
+        )
+
+    def offer(self, setup: LearningSetup, options: Any, count: int) -> None:
+        """With a `count` of no weights, it hides."""
+        listed = [*range(count)[:_LISTED], *range(count)[-_LISTED:]]
+        names = {index: weight_name(setup, index) for index in listed}
+        for picker, index in zip(self._pickers, chosen_pair(options, count or 2), strict=True):
+            picker.offer(names, index)
 
 
 class SurfaceView(LiveView):
@@ -55,23 +74,15 @@ class SurfaceView(LiveView):
         self.start, self.halo = plot.dots(theme().ink, 6), plot.dots(theme().ink, 13)
         self.now = plot.dots(theme().paper, 9)
         plot.clicked.connect(self._restart_at)
-        self.across = Picker(
-            self, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")
-        )
-        self.up = Picker(self, "up", tr("Vertical"), tr("The weight on the vertical axis."))
+        self.axes = WeightAxes(self)
         return plot
 
     def obstacle(self, project: Project) -> Message | None:
         return needs_weighted_sums(project)
 
     def refresh(self, project: Project) -> None:
-        setup, count = project.learning, weight_count(project.learning.sizes)
-        listed = dict.fromkeys([*range(count)[:_LISTED], *range(count)[-_LISTED:]])
-        names = {index: weight_name(setup, index) for index in listed}
-        for picker, index in zip(
-            (self.across, self.up), chosen_pair(self.options, count), strict=True
-        ):
-            picker.offer(names, index)
+        setup = project.learning
+        self.axes.offer(setup, self.options, weight_count(setup.sizes))
 
     @staticmethod
     def compute(frame: Frame, options: Any) -> Work[Any]:

@@ -1,7 +1,7 @@
 """Asks for a formula, shows the data that it makes, and takes that into the workspace."""
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnstudio.core.dataset import Data
 from nnstudio.core.messages import InputError, Joined, Message, tr
@@ -38,11 +38,7 @@ class FormulaDialog(Dialog):
         self.status.setMinimumHeight(2 * line + 10)  # so that the preview does not jump
         self.status.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.preview.setMinimumHeight(10 * line)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self.ok = buttons.button(kinds.Ok)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.ok_box()
         layout = QVBoxLayout(self)
         for widget in (self.form.widget, *self.pages.values(), self.status, self.preview, buttons):
             layout.addWidget(widget, int(widget is self.preview))

@@ -27,7 +27,8 @@ from nnstudio.families.layered.analysis.trials import PARTS, parts_in
 from nnstudio.families.layered.names import weight_name
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.ui.parts import Picker, chosen_pair
+from nnstudio.families.layered.ui.error_surface import WeightAxes
+from nnstudio.families.layered.ui.parts import chosen_pair
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project
 from nnstudio.ui.study import Study
@@ -37,7 +38,6 @@ from nnstudio.ui.widgets.controls import button
 from nnstudio.ui.widgets.plot import Plot, show_colours
 from nnstudio.ui.widgets.text_table import TextTable
 
-_LISTED = 300  # weights
 _SHOWN = Choice(
     Message("Show"),
     Message("How the trainers are compared."),
@@ -98,10 +98,7 @@ class RaceView(Study):
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.chooser.setMenu(self.menu)
         self.bar.add(self.chooser)
-        self.across = Picker(
-            self, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")
-        )
-        self.up = Picker(self, "up", tr("Vertical"), tr("The weight on the vertical axis."))
+        self.axes = WeightAxes(self)
         self._mapping = BackgroundTask(self)
         self._mapping.finished.connect(self._show_surface)
         self._mapped: tuple[Any, ...] = ()
@@ -144,10 +141,7 @@ class RaceView(Study):
         count = len(setup.blank_network().flat)
         self._pair = chosen_pair(self.options, count)
         paths = self.options.shown == "paths"
-        listed = dict.fromkeys([*range(count)[:_LISTED], *range(count)[-_LISTED:]] if paths else ())
-        names = {index: weight_name(setup, index) for index in listed}
-        for picker, index in zip((self.across, self.up), self._pair, strict=True):
-            picker.offer(names, index, least=3)
+        self.axes.offer(setup, self.options, count if paths and count > 2 else 0)
         self._stacked.setCurrentWidget(
             self.map if paths else self.cells if self.options.shown == "table" else self.plot
         )

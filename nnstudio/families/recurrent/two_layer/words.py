@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Grid, Words
 from nnstudio.core.grids import drawings, figures, grid
 from nnstudio.core.messages import tr
@@ -11,8 +10,7 @@ from nnstudio.core.words import PRINTED_NEURONS, Facts, Tables, declared_facts
 from nnstudio.families.recurrent.two_layer.boltzmann import FIRST_DEVIATION, is_exact, not_exact
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.setup import MemorySetup
-
-_DRAWN_PIXELS = 40_000
+from nnstudio.families.recurrent.words import printed_patterns
 
 
 def describe(setup: MemorySetup, seed: int) -> Description:
@@ -40,10 +38,10 @@ def pattern_tables(setup: MemorySetup) -> Tables:
     left, right = setup.patterns, setup.partners
     if setup.paired:
         return [
-            *_listed(left, left.names, left.pixels, "a", tr("Left patterns")),
-            *_listed(right, right.names, right.pixels, "b", tr("Right patterns")),
+            *_listed(left, "a", tr("Left patterns")),
+            *_listed(right, "b", tr("Right patterns")),
         ]
-    return _listed(left, left.names, left.pixels, "v" if setup.trains else "x", tr("Patterns"))
+    return _listed(left, "v" if setup.trains else "x", tr("Patterns"))
 
 
 def _start_tables(setup: MemorySetup, seed: int) -> Tables:
@@ -64,14 +62,8 @@ def named_grid(names: Sequence[str], columns: Sequence[str], rows: object, capti
     return grid(["", *columns], named, caption)
 
 
-def _listed(
-    layer: LayerPatterns, names: Sequence[str], pixels: Floats, letter: str, caption: str
-) -> Tables:
-    if pixels.size > _DRAWN_PIXELS:
-        return [Words(tr("The patterns are too many to print: see the project file."), small=True)]
-    if layer.size <= PRINTED_NEURONS:
-        return [named_grid(names, numbered(letter, layer.size), pixels, caption)]
-    return [*drawings(names, pixels, layer.grid[1], caption)]
+def _listed(layer: LayerPatterns, letter: str, caption: str) -> Tables:
+    return printed_patterns(layer.names, layer.pixels, layer.grid[1], letter, caption)
 
 
 def conventions(setup: MemorySetup) -> list[str]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families.recurrent.edits import set_matrix
@@ -25,10 +25,7 @@ class FillDialog(Dialog):
         self.form = Form(Fill)
         self.form.edited.connect(self._edit)
         self.form.show_value(self._fill)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.ok_box()
         layout = QVBoxLayout(self)
         layout.addWidget(self.form.widget)
         layout.addStretch()
