@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number
@@ -27,17 +27,18 @@ from nnstudio.families.layered.analysis.trials import PARTS, parts_in
 from nnstudio.families.layered.names import weight_name
 from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.ui.parts import Picker, chosen_pair
+from nnstudio.families.layered.ui.error_surface import WeightAxes
+from nnstudio.families.layered.ui.parts import chosen_pair
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project
 from nnstudio.ui.study import Study
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import DARK, font, series_colour, theme
 from nnstudio.ui.widgets.controls import button
+from nnstudio.ui.widgets.dialog import TickMenu
 from nnstudio.ui.widgets.plot import Plot, show_colours
 from nnstudio.ui.widgets.text_table import TextTable
 
-_LISTED = 300  # weights
 _SHOWN = Choice(
     Message("Show"),
     Message("How the trainers are compared."),
@@ -89,7 +90,7 @@ class RaceView(Study):
         self.start = self.map.dots(theme().ink, 8)
         self.cells.setFont(font())
         self.cells.chosen.connect(self._take)
-        self.menu = QMenu(self)
+        self.menu = TickMenu(self)
         for key, name in LABELS.items():
             entry = self.menu.addAction(name.translated())
             entry.setCheckable(True)
@@ -98,11 +99,9 @@ class RaceView(Study):
         self.chooser = button(tr("Trainers"), tr("Choose the trainers that race."), lambda: None)
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.chooser.setMenu(self.menu)
+        self.chooser.setText(f"{self.chooser.text()}  ")  # clear of the menu's arrow
         self.bar.add(self.chooser)
-        self.across = Picker(
-            self, "across", tr("Horizontal"), tr("The weight on the horizontal axis.")
-        )
-        self.up = Picker(self, "up", tr("Vertical"), tr("The weight on the vertical axis."))
+        self.axes = WeightAxes(self)
         self._mapping = BackgroundTask(self)
         self._mapping.finished.connect(self._show_surface)
         self._mapped: tuple[Any, ...] = ()
@@ -145,10 +144,7 @@ class RaceView(Study):
         count = len(setup.blank_network().flat)
         self._pair = chosen_pair(self.options, count)
         paths = self.options.shown == "paths"
-        listed = dict.fromkeys([*range(count)[:_LISTED], *range(count)[-_LISTED:]] if paths else ())
-        names = {index: weight_name(setup, index) for index in listed}
-        for picker, index in zip((self.across, self.up), self._pair, strict=True):
-            picker.offer(names, index, least=3)
+        self.axes.offer(setup, self.options, count if paths and count > 2 else 0)
         self._stacked.setCurrentWidget(
             self.map if paths else self.cells if self.options.shown == "table" else self.plot
         )
@@ -229,7 +225,7 @@ class RaceView(Study):
         x, y = (np.concatenate(axis) for axis in zip(*points.values(), strict=True))
         left = math.floor(x.min(initial=0))
         right = left + math.log10(round_up(10 ** (x.max(initial=0) - left)))
-        self.plot.set_range(x=(left - 0.03, right + 0.06))
+        self.plot.set_range(x=(left - 0.03, right + 0.03 * (right - left + 1)))
         ticks = [(power, number_text(10.0**power)) for power in range(left, int(right) + 1)]
         self.plot.getAxis("bottom").setTicks([ticks])
         fit_logarithmic(self.plot, np.append(y, logarithm(np.array([highest / 100]))))

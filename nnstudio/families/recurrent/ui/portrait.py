@@ -95,7 +95,7 @@ class PortraitView(View):
         self._plane = self._limit = None
         assert self.form
         axes = self.form.controls["axes"]  # no wider than its choice, so that the bar is one line
-        axes.setMaximumWidth(axes.fontMetrics().horizontalAdvance(axes.currentText()) + 44)
+        axes.setMaximumWidth(axes.needed_width() + 8)
 
     def draw(self, snapshot: Snapshot) -> None:
         frame: RecurrentFrame = snapshot.frame
