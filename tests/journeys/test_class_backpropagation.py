@@ -103,5 +103,9 @@ def test_the_class(user, tmp_path):
     counts = numbers(row[1:] for row in page.table("setosa"))
     assert np.trace(counts) / counts.sum() == pytest.approx(1, abs=0.1)
     assert "Changed at" not in page.text
-    assert "Seeds: 20" in page.text and "Biases: Off" in page.text
+    assert (
+        "The mean of 20 seeds" in page.text
+        and "Vary: " not in page.text
+        and "Biases: Off" in page.text
+    )
     assert hand_in(user, tmp_path / "backpropagation.pdf").startswith(b"%PDF")
