@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +28,7 @@ from nnstudio.files.outline import Shape, data_end, data_start, filled, header_o
 from nnstudio.files.sheet import Reading, Sheet, check_shape, no_numbers
 
 _BATCH = 100_000  # cells converted at once
+_CACHED = 8000  # cells of plain rows, whose text and numbers stay in the processor's cache
 _SAMPLE_CHARACTERS = 400_000
 _FLOATS = msgspec.json.Decoder(list[float])  # several times faster than NumPy's own parser
 _NUMBER_STARTS = frozenset("0123456789")
@@ -252,20 +254,26 @@ class _Converter:
         step = max(1, _BATCH // self.width)
         for top in range(0, len(lines), step):
             batch = lines[top : top + step]
-            room = self.numbers[top : top + step]
-            if (plain := self._plain_rows(batch)) is not None:
-                room[:] = plain.reshape(room.shape)
+            if self._convert_plain_rows(batch, self.numbers[top : top + step]):
                 continue
             cells = self._cells(batch, top)
             for column in range(self.width):
                 self._convert_column(cells[column :: self.width], top, column)
         return self.numbers, self.words
 
+    def _convert_plain_rows(self, batch: list[str], room: Floats) -> bool:
+        step = max(1, _CACHED // self.width)
+        for top in range(0, len(batch), step):
+            if (plain := self._plain_rows(batch[top : top + step])) is None:
+                return False
+            room[top : top + step] = plain.reshape(-1, self.width)
+        return True
+
     def _plain_rows(self, batch: list[str]) -> Floats | None:
         separator = self.separator
         if separator == BLANKS and ("  " in batch[0] or batch[0][0] == " "):
             batch = [" ".join(line.split()) for line in batch]
-        if separator == LISTED or not self._even(batch):
+        if separator == LISTED or (len(batch) > 1 and not self._even(batch)):  # `_plain` counts one
             return None
         return self._plain(separator.join(batch), separator, len(batch) * self.width)
 
@@ -281,7 +289,9 @@ class _Converter:
             values = _FLOATS.decode(f"[{joined}]")
         except (msgspec.DecodeError, UnicodeError):
             return None
-        return np.fromiter(values, np.float64, count) if len(values) == count else None
+        if len(values) != count:
+            return None
+        return np.frombuffer(struct.Struct(f"{count}d").pack(*values))  # `fromiter` is slower
 
     def _cells(self, batch: list[str], top: int) -> list[str]:
         joined = self.separator.join(batch)

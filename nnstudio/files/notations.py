@@ -12,7 +12,7 @@ from nnstudio.files.delimited import Text
 from nnstudio.files.dialect import BLANKS
 from nnstudio.files.sheet import check_shape, too_many_rows
 
-_HEAD = 20_000  # characters in which a notation shows itself
+HEAD = 20_000  # characters in which a notation shows itself
 _SCALAR = r"[-+−]?(?:[\d.]++(?:[eE][-+]?\d+)?(?:/\d+)?|\(\d+[ ]?/[ ]?\d+\))"
 _OPENING = re.compile(
     rf"""(?:^|(?<=;))[ \t]*+(?:>>>?[ ]*+|Out\[\d+\]:[ ]*+)?
@@ -61,7 +61,7 @@ _SAID_SEPARATOR = re.compile(r'"?sep=([\t;,|])"?[;,\t]*')
 
 def tables_in(text: str) -> dict[str, Text]:
     """The tables of a text by name. Most texts hold one, which may have no name."""
-    head = text[:_HEAD]
+    head = text[:HEAD]
     if _LATEX.search(head):
         return _latex(text)
     if _OCTAVE_NAME.search(head) and re.search("^[#%] type: ", head, re.MULTILINE):
@@ -70,7 +70,11 @@ def tables_in(text: str) -> dict[str, Text]:
         return {"": _json(text[opening.end(1) :].rstrip().rstrip("`") if opening[1] else text)}
     if re.search(r"[\[{(]", head) and _OPENING.search(head) and (found := _literals(text)):
         return found
-    lines = lines_of(text)
+    return tables_in_lines(lines_of(text))
+
+
+def tables_in_lines(lines: list[str]) -> dict[str, Text]:
+    """Of a text that is in no notation with brackets."""
     if said := _SAID_SEPARATOR.fullmatch(lines[0].strip(" ")):
         return {"": Text(["", *lines[1:]], said[1])}
     if len(filled := [line for line in lines[:3] if line.strip()]) == 1 and len(lines) <= 3:

@@ -19,7 +19,7 @@ from nnstudio.files.archives import DESCRIPTION, ZIP_FAULTS
 from nnstudio.files.declared import declared_sheet
 from nnstudio.files.delimited import Text, read_text
 from nnstudio.files.disk import PathLike, reading
-from nnstudio.files.notations import add_part, tables_in
+from nnstudio.files.notations import HEAD, add_part, tables_in, tables_in_lines
 from nnstudio.files.pictures import IMAGE_MAGIC, Bitmap, read_image
 from nnstudio.files.sheet import Ambiguous, Reading, Sheet, check_count, no_numbers, too_many_rows
 from nnstudio.files.variables import paired_variables, table_or_cause
@@ -30,6 +30,8 @@ CODE_PAGES = ("cp1250", "cp1251", "cp1252")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # With plain signs a table of numbers is ASCII, which is read quickest and in only one way.
 _TYPOGRAPHIC_MINUS = re.compile(rb"\xe2(?:\x88\x92|(?<![0-9A-Za-z]\xe2)\x80\x93)(?=[0-9.])")
+# A long first line, and none of the brackets and signs by which notations and formats are known.
+_WIDE_TABLE = re.compile(rb'[-+\w.,;" \t]{100}[-+\w.,;"\s]*')
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
@@ -116,6 +118,9 @@ def read_source(file: IO[bytes], name: str = "", encoding: str | None = None) ->
         return Source(name, read_workbook(file, None))
     if size > MAX_CELLS * 2:  # a smaller file can be held, and measured exactly
         _check_text_extent(file)
+    if not encoding and (lines := _lines_of_wide_table(file)):
+        return _variables(name, tables_in_lines(lines))
+    file.seek(0)
     data = _TYPOGRAPHIC_MINUS.sub(b"-", file.read(size))
     found = encoding or _detected(data)
     try:
@@ -128,6 +133,20 @@ def read_source(file: IO[bytes], name: str = "", encoding: str | None = None) ->
         return replace(text_source(text, name), code_page=found, data=data)
     del data
     return text_source(text, name)
+
+
+def _lines_of_wide_table(file: IO[bytes]) -> list[str] | None:
+    """If it is plain ASCII. By way of one text, a large matrix would be copied four times."""
+    if not _WIDE_TABLE.fullmatch(file.read(HEAD)):
+        return None
+    file.seek(0)
+    lines = []
+    for whole in file:
+        line = whole.removesuffix(b"\n").removesuffix(b"\r")
+        if not line.isascii() or any(code in line for code in b"\r\0\x1a") or len(lines) > MAX_ROWS:
+            return None
+        lines.append(line.decode("ascii"))
+    return lines + [""] * whole.endswith(b"\n")
 
 
 def _detected(data: bytes) -> str:

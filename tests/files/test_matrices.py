@@ -262,3 +262,19 @@ def test_typed_numbers(text, value):
 def test_typed_text_that_is_no_number(text):
     with pytest.raises(nn.InputError):
         parse_number(text)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("footer", ["", "\x1a", "Źródło: pomiar", "# the end"])
+def test_a_wide_file_reads_like_its_text(tmp_path, ending, footer):
+    weights = np.random.default_rng(0).normal(size=(3, 5000))
+    rows = [",".join(map(repr, row)) for row in weights.tolist()]
+    (path := tmp_path / "wide.csv").write_bytes(ending.join([*rows, footer]).encode())
+    assert np.array_equal(nn.read_matrix(path), weights)
+
+
+def test_a_short_row_of_a_wide_file_is_named(tmp_path):
+    rows = [",".join(["0.5"] * (5000 - (row == 60))) for row in range(130)]
+    (path := tmp_path / "wide.csv").write_text("\n".join(rows))
+    with pytest.raises(nn.InputError, match="Row 61 has 4999 numbers"):
+        nn.read_matrix(path)
