@@ -34,7 +34,7 @@ FOLDS = Number(
     whole=True,
 )
 MAX_TRIALS = 100_000
-_BETWEEN_PICTURES = 0.05  # seconds
+_BETWEEN_PICTURES = 0.05, 0.25  # seconds, at first and at most: drawing one holds up the trials
 _NORMAL = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
 # trial(value, seed) gives a number, or one for each series. It may be a generator that returns so.
@@ -91,14 +91,14 @@ class Experiment:
         whole = np.asarray(self.values).dtype.kind in "iu"
         tasks = [(int(v) if whole else float(v), each) for each in seeds for v in values]
         results = np.full((len(self.series), len(values), repeats), np.nan)
-        done, shown = 0, -math.inf
+        done, due, (pause, longest) = 0, -math.inf, _BETWEEN_PICTURES
         for result in _results(self.trial, tasks, executor):
             if result:
                 results[:, done % len(values), done // len(values)] = self._numbers(*result)
                 done += 1
-            if result and time.monotonic() - shown > _BETWEEN_PICTURES:
+            if result and time.monotonic() > due:
                 yield Outcome(self, values, seeds, results.copy(), done / len(tasks))
-                shown = time.monotonic()
+                due, pause = time.monotonic() + pause, min(1.5 * pause, longest)
             else:
                 yield None
         return Outcome(self, values, seeds, results, 1.0)

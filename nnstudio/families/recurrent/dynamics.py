@@ -191,6 +191,8 @@ def checked_start(network: Network, start: ArrayLike, dynamics: Dynamics) -> Flo
     state = one_per_neuron(start, network.size, Message("Start"))
     if isinstance(dynamics, ContinuousTime):
         return state
+    if network.activation == "sign" and not np.count_nonzero(np.abs(state) != 1):
+        return state  # the usual cue: the full check would take as long as its recall
     state = in_neuron_states(network, state)
     nearest = network.nearest_state(state)
     rounded = network.activation == "levels"  # a third is typed as 0.33

@@ -96,7 +96,7 @@ class Network(ConvertingValue):
             bias=one_per_neuron(0.0 if bias is None else bias, len(matrix), Message("Biases")),
             tau=one_per_neuron(tau, len(matrix), Message("Inertias")),
         )
-        if self.tau.min() < SMALLEST_INERTIA:
+        if self.smallest_tau < SMALLEST_INERTIA:
             raise InputError("An inertia τ must be at least {low:g}.", low=SMALLEST_INERTIA)
 
     def __repr__(self) -> str:
@@ -106,13 +106,17 @@ class Network(ConvertingValue):
     def weights(self) -> Floats:
         return self.matrix.dense()
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self.matrix)
 
-    @property
+    @cached_property
     def kind(self) -> Activation:
         return ACTIVATIONS[self.activation]
+
+    @cached_property
+    def smallest_tau(self) -> float:
+        return float(self.tau.min())
 
     @property
     def neuron_states(self) -> Floats:

@@ -29,6 +29,7 @@ from nnstudio.families.recurrent.dynamics import (
     equal_blocks,
 )
 from nnstudio.families.recurrent.memory.patterns import RULES, Storage
+from nnstudio.families.recurrent.memory.recall import unstable_pixels
 from nnstudio.families.recurrent.memory.storage import remembering
 from nnstudio.families.recurrent.network import Network
 from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
@@ -141,13 +142,16 @@ def _capacity(
     probes = patterns[np.linspace(0, count - 1, min(count, _PROBED)).round().astype(int)]
     order, results = Sequential("shuffled"), []
     for storage in storages:
-        network, overlaps = (yield from quietly(remembering(patterns, storage))), []
+        network, overlaps = (
+            (yield from quietly(remembering(patterns, storage))),
+            np.ones(len(probes)),
+        )
         if measure == "bit-error":
             results.append(np.mean(patterns * (patterns @ network.weights) < -1e-9))
             continue
-        for pattern in probes:
-            found = yield from settling(network, pattern, order, seed)
-            overlaps.append(found.state @ pattern / size)
+        for k in np.flatnonzero(unstable_pixels(network, probes)):  # the others stay as they are
+            found = yield from settling(network, probes[k], order, seed)
+            overlaps[k] = found.state @ probes[k] / size
         recalled = np.greater_equal(overlaps, _RECALLED)
         results.append(np.mean(overlaps if measure == "overlap" else recalled))
     return [float(result) for result in results]

@@ -108,13 +108,14 @@ def _eigh(gram: Floats) -> Any:
     return interruptibly(call) if len(gram) > _LONG_EIGH else call()
 
 
-def _fields(states: Floats, patterns: Floats, partners: Floats) -> Floats:
+def _fields(states: Floats, patterns: Floats, partners: Floats, products: Floats) -> Floats:
     """W x for each state, where W is the sum over patterns of (x a' + a x'), less its diagonal.
 
     The incremental rules only ever add such terms, so a pattern costs P N and not N N.
+    `products` are those of each state with each pattern.
     """
     diagonal = 2 * np.einsum("ki,ki->i", patterns, partners)
-    return (states @ partners.T) @ patterns + (states @ patterns.T) @ partners - states * diagonal
+    return (states @ partners.T) @ patterns + products @ partners - states * diagonal
 
 
 def _symmetric_sum(patterns: Floats, partners: Floats) -> Floats:
@@ -129,7 +130,7 @@ def _corrections(patterns: Floats, misses: Floats, rate: float) -> Floats:
         band = slice(first, first + _BAND)
         x, a = patterns[band].copy(), partners[band]  # the kernel is compiled for writable rows
         if first:
-            a -= _fields(x, patterns[:first], partners[:first])
+            a -= _fields(x, patterns[:first], partners[:first], x @ patterns[:first].T)
         correct_in_turn(x, a, rate, np.zeros(x.shape[1]))
     return partners
 
@@ -148,10 +149,10 @@ def _storkey(patterns: Floats) -> Floats:
 def _widrow_hoff(patterns: Floats, epochs: int) -> Generator[Errors, None, tuple[Floats, Errors]]:
     """dw_ij = rate x_j (x_i - u_i), pattern by pattern, averaged with its mirror."""
     rate, partners, misses = 1 / patterns.shape[1], np.zeros(patterns.shape), patterns
-    errors = [patterns.size / 2]
+    errors, products = [patterns.size / 2], patterns @ patterns.T
     while len(errors) <= epochs and errors[-1] > _LEARNT * patterns.size:
         partners += _corrections(patterns, misses, rate / 2)
-        misses = patterns - _fields(patterns, patterns, partners)
+        misses = patterns - _fields(patterns, patterns, partners, products)
         errors.append(float(np.vdot(misses, misses) / 2))
         yield tuple(errors)
     return _unlinked(_symmetric_sum(patterns, partners)), tuple(errors)

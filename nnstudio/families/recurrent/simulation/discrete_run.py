@@ -96,8 +96,8 @@ class DiscreteRun:
 
     def ticks_in_a_slice(self) -> int:
         """About two milliseconds of them."""
-        links = self.net.links.shape[1] if len(self.net.links) else self.network.size
-        cost = len(self.schedule.members) * (links + 100) / self.ticks_per_sweep
+        neuron = self.net.links.shape[1] + 30 if len(self.net.links) else self.network.size + 100
+        cost = len(self.schedule.members) * neuron / self.ticks_per_sweep
         return max(1, int(4e6 / cost))
 
     def record_some(self, ticks: Integers, slices: int = 1) -> tuple[Floats, Floats]:

@@ -25,9 +25,9 @@ class Flow:
         self.network = network
         self.net = network_arrays(network)
         point = start if tangents is None else np.concatenate([start, tangents.ravel()])
-        points, rates = np.zeros((2, 7, len(point)))
+        points, rates = np.empty((7, len(point))), np.zeros((7, len(point)))
         points[:] = point
-        clock = np.array([time, 0.0, FIRST_STEP * network.tau.min(), tolerance])
+        clock = np.array([time, 0.0, FIRST_STEP * network.smallest_tau, tolerance])
         self.integration = Integration(points, rates, np.empty((2, size)), clock)
         flow_kernels.derive(self.net, self.integration, 6)
 

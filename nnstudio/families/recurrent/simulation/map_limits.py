@@ -113,7 +113,7 @@ class MapSearch:
             period = int(np.argmax(returns <= limit.SAME)) + 1
             cycling = np.flatnonzero(amplitude > limit.SAME)
         if lag < 0 and run.network.kind.discrete:
-            transient = math.ceil(run.arrays.counts[LAST_CHANGE] / run.ticks_per_sweep - 1e-9)
+            transient = math.ceil(int(run.arrays.counts[LAST_CHANGE]) / run.ticks_per_sweep - 1e-9)
         else:
             transient = yield from self._transient(period)
         state = run.state.copy()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnstudio.core.activations import SIGN, STOCHASTIC
+from nnstudio.core.activations import STOCHASTIC
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.families.recurrent.orders import BLOCKS, BY_OUTPUT, GREEDY, GROUP, RANDOM, SHUFFLED
 from nnstudio.families.recurrent.simulation.kernel_inputs import NetworkArrays, Schedule
@@ -80,6 +80,16 @@ def _greediest(net: NetworkArrays, x: Floats, u: Floats) -> int:
     return best
 
 
+@lean_kernel
+def _order_sweep(schedule: Schedule, run: RunArrays, draws: int) -> int:
+    """Fill `run.order` for the sweep that begins. Gives the new count of random draws."""
+    if schedule.kind == BY_OUTPUT:
+        _sort_by_output(run.x, run.order)
+        return draws
+    draw_group(run.order, len(run.x), schedule.key, draws)
+    return draws + len(run.x)
+
+
 @lean_inlined
 def _choose(
     net: NetworkArrays, schedule: Schedule, run: RunArrays, place: int, draws: int
@@ -104,11 +114,8 @@ def _choose(
     if schedule.kind == GREEDY:
         run.active[0] = _greediest(net, run.x, run.u)
         return 1, draws
-    if place == 0 and schedule.kind == BY_OUTPUT:
-        _sort_by_output(run.x, run.order)
-    elif place == 0:
-        draw_group(run.order, size, schedule.key, draws)
-        draws += size
+    if place == 0:
+        draws = _order_sweep(schedule, run, draws)
     run.active[0] = run.order[np.uint64(place)]
     return 1, draws
 
@@ -138,16 +145,17 @@ def _decide(net: NetworkArrays, run: RunArrays, k: int, gain: float, draw: float
 
 
 @lean_inlined
-def _commit(net: NetworkArrays, run: RunArrays, k: int, change: float, tick: int) -> None:
-    """Give the tick's neuron k its new output."""
-    i: Any = np.uint64(run.active[k])
-    run.x[i] = run.new[k]
-    run.counts[LAST_CHANGE] = tick + 1
+def _commit(net: NetworkArrays, run: RunArrays, i: Any, new: float, tick: int) -> float:
+    """Give neuron i its output, which may be the same. Gives the size of its change."""
+    change, run.x[i] = new - run.x[i], new
+    changed = change != 0
+    run.counts[LAST_CHANGE] = max(run.counts[LAST_CHANGE], changed * (tick + 1))
     if net.tracked:
         update_fields(net, i, change, run.u)
-        run.counts[CHANGES] += 1
-        if run.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0:
+        run.counts[CHANGES] += changed
+        if run.counts[CHANGES] % _CHANGES_BETWEEN_REFRESHES == 0 and changed:
             all_fields(net, run.x, run.u)
+    return abs(change)
 
 
 @lean_inlined
@@ -165,17 +173,16 @@ def _take_ticks(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: i
             change = _decide(net, run, only, gain, draw)
             draw = uniform(schedule.key, draws + 1)  # ready before a mispredicted flip needs it
             if change != 0:
-                _commit(net, run, only, change, tick)
-                largest = max(largest, abs(change))
+                i = np.uint64(run.active[0])
+                largest = max(largest, _commit(net, run, i, run.new[0], tick))
         else:
             for k in range(count):
                 _decide(net, run, k, gain, draw)
                 draw = uniform(schedule.key, draws + k + 1)
             for k in range(count):
-                change = run.new[k] - run.old[k]
-                if change != 0:
-                    _commit(net, run, k, change, tick)
-                    largest = max(largest, abs(change))
+                if run.new[k] != run.old[k]:
+                    i = np.uint64(run.active[k])
+                    largest = max(largest, _commit(net, run, i, run.new[k], tick))
         draws += count if net.code == STOCHASTIC else 0
         place = place + 1 if place + 2 < len(schedule.offsets) else 0
     counts[TICK] += ticks
@@ -184,14 +191,45 @@ def _take_ticks(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: i
 
 
 @lean_kernel
+def _take_turns(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: int) -> float:
+    """`_take_ticks` for discrete neurons that follow an order, keeping none of the working."""
+    counts, x, u, largest = run.counts, run.x, run.u, 0.0
+    order = schedule.members if schedule.kind == BLOCKS else run.order
+    end = counts[TICK] + ticks
+    busy = False  # if flips are many and links few, adding zeros beats mispredicting the flips
+    while counts[TICK] < end:
+        if counts[PLACE] == 0 and schedule.kind != BLOCKS:
+            counts[DRAWS] = _order_sweep(schedule, run, counts[DRAWS])
+        tick, place, draws, changes = counts[TICK], counts[PLACE], counts[DRAWS], counts[CHANGES]
+        turns = order[place : place + end - tick]
+        if net.code == STOCHASTIC:
+            for k in range(len(turns)):
+                i: Any = np.uint64(turns[k])
+                new = _drawn_output(net.gain * u[i], uniform(schedule.key, draws + k))
+                if busy or new != x[i]:
+                    largest = max(largest, _commit(net, run, i, new, tick + k))
+            counts[DRAWS] += len(turns)
+            busy = 0 < net.links.shape[1] <= 8 and 5 * (counts[CHANGES] - changes) > len(turns)
+        else:
+            for k in range(len(turns)):
+                i = np.uint64(turns[k])
+                new = respond(net, i, x, u)
+                if new != x[i]:
+                    largest = max(largest, _commit(net, run, i, new, tick + k))
+        counts[TICK], counts[PLACE] = tick + len(turns), (place + len(turns)) % len(order)
+    return largest
+
+
+@lean_kernel
 def advance(net: NetworkArrays, schedule: Schedule, run: RunArrays, ticks: int) -> float:
     """Take `ticks` ticks. Gives the largest change of any output."""
-    # The compiler strips each copy of the loop down to what its condition allows.
-    if net.code == STOCHASTIC and schedule.kind == BLOCKS and net.tracked:
-        return _take_ticks(net, schedule, run, ticks)
-    if net.code == SIGN and schedule.kind == SHUFFLED and net.tracked:
-        return _take_ticks(net, schedule, run, ticks)
-    return _take_ticks(net, schedule, run, ticks)
+    listed = schedule.kind == BLOCKS and len(schedule.members) < len(schedule.offsets)
+    ordered = listed or schedule.kind == SHUFFLED or schedule.kind == BY_OUTPUT
+    steady = run.counts[TICK] >= schedule.annealing_ticks
+    # Only the last tick's working can be seen.
+    unseen = ticks - 1 if ordered and steady and net.code <= STOCHASTIC and ticks > 1 else 0
+    largest = _take_turns(net, schedule, run, unseen) if unseen else 0.0
+    return max(largest, _take_ticks(net, schedule, run, ticks - unseen))
 
 
 @lean_kernel

@@ -3,6 +3,7 @@ import pytest
 
 import nnstudio as nn
 from nnstudio.core.activations import LOGISTIC, TANH
+from nnstudio.families.recurrent.simulation.discrete_run import DiscreteRun
 from nnstudio.families.recurrent.simulation.stepping_kernels import _drawn_output
 from nnstudio.jit import elementary_kernels as elementary
 from nnstudio.jit.activation_kernels import activate_all, firing_probability
@@ -41,3 +42,16 @@ def test_a_network_with_few_links_follows_its_weighted_sums():
         for i in range(size):
             x[i] = np.sign(weights[i] @ x + network.bias[i])
         assert np.array_equal(state, x)
+
+
+@pytest.mark.parametrize("activation", ["sign", "levels", "stochastic"])
+@pytest.mark.parametrize("order", ["cyclic", "shuffled", "by-output", (*range(100), 3, 3)])
+@pytest.mark.parametrize("weights", ["ring", "dense"])
+def test_many_ticks_at_once_are_the_same_ticks_one_by_one(activation, order, weights):
+    rng, ring = np.random.default_rng(0), np.roll(np.eye(100), 1, axis=1)
+    matrix = ring - ring.T if weights == "ring" else rng.normal(size=(100, 100))
+    net, start = nn.Network(matrix, activation=activation, gain=0.6), rng.choice([-1, 1], 100)
+    whole, stepped = (DiscreteRun(net, start, nn.Sequential(order), seed=2) for _ in range(2))
+    for ticks in (37, 463):
+        assert whole.advance(ticks) == max(stepped.advance(1) for _ in range(ticks))
+        assert all(map(np.array_equal, whole.arrays, stepped.arrays))
