@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.drawings import USUAL_COPIES, USUAL_FLIPS, Drawings
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Number, parameters
+from nnstudio.core.pixels import stretch_sources
 from nnstudio.families.layered.drawn_data import drawn_data, with_drawn_data
 from nnstudio.families.layered.ui.picture_shape import PICTURES_KEY
 from nnstudio.ui.letters import letter_pixels, typed_letters
@@ -47,13 +48,12 @@ class _Sketch:
     letter: str = ""  # that was typed, until it is drawn on
 
     def on_grid(self, rows: int, columns: int) -> Floats:
-        height, width = self.pixels.shape
-        if self.letter and (height, width) != (rows, columns):
+        if self.letter and self.pixels.shape != (rows, columns):
             self.pixels = _letter(self.letter, rows, columns)
-            return self.pixels
-        down = (2 * np.arange(rows) + 1) * height // (2 * rows)
-        across = (2 * np.arange(columns) + 1) * width // (2 * columns)
-        return self.pixels[np.ix_(down, across)]
+        height, width = self.pixels.shape
+        return self.pixels.take(stretch_sources((height, width), (rows, columns))).reshape(
+            rows, columns
+        )
 
 
 class DrawingDialog(Dialog):
@@ -70,11 +70,7 @@ class DrawingDialog(Dialog):
             )
             self._sketches = list(map(_Sketch, old.names, old.pixels.reshape(-1, *shape)))
         self.status = label(wrap=True)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self.ok = buttons.button(kinds.Ok)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = self.ok_box()
         above, below = self._build_adding(), Bar(margin=0)
         self._forms = Form(_SIDES, bar=above), Form(parameters(Drawings), bar=below)
         for form in self._forms:
