@@ -67,3 +67,9 @@ def test_only_an_edited_network_is_mentioned_when_another_replaces_it(user):
     user.type("Epochs", 3)
     user.menu("networks", "Kohonen")
     assert "Undo" in user.notice
+
+
+def test_choosing_a_network_closes_the_tour(user):
+    user.open(TOUR.project())
+    user.menu("networks", "Perceptron")
+    assert user.project.lesson is None and user.project.workspace == "learning"

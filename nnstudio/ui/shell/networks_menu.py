@@ -6,6 +6,7 @@ from typing import Any
 from nnstudio.core.family import Family, ReadyNetwork
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families import FAMILIES
+from nnstudio.teaching.lesson_writing import TOUR_KEY
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.theme import font
 
@@ -46,6 +47,8 @@ class NetworksMenu(Feature):
         )
         studio.playback.pause()
         edited = project.with_setup(setup, layout=layout)
+        if project.lesson and project.lesson.built_in == TOUR_KEY:  # the user has gone on alone
+            edited = edited.replace(lesson=None, layout=layout.replace(step=0))
         studio.document.commit(edited, network.name, runs={family.key: None})
         if earlier not in (setup, earlier.default(), self._opened.get(family.key)):
             studio.inform(Message("Edit > Undo brings back the network that was here before."))

@@ -98,7 +98,8 @@ class TextTable(QTableView):
             super().keyPressEvent(event)
 
     def _spread(self) -> None:
-        spare = max(0, self.viewport().width() - sum(self._widths)) // max(1, len(self._widths))
+        spare = (self.viewport().width() - sum(self._widths)) // max(1, len(self._widths))
+        spare = spare if spare >= -6 else 0  # a little less padding is better than scrolling
         for column, width in enumerate(self._widths):
             self.setColumnWidth(column, width + spare)
 
