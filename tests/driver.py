@@ -58,6 +58,7 @@ class Driver:
         self.wait(
             lambda: (
                 self.studio.playback.idle
+                and not self.window.page.building
                 and not any(task.busy for task in self.window.findChildren(BackgroundTask))
                 and not any(view.busy for view in self.window.findChildren(View))
             )
@@ -103,6 +104,8 @@ class Driver:
 
     def control(self, name, kind=QWidget, within=None):
         """The visible control with this accessible name. Its section is unfolded if need be."""
+        while self.window.page.building:
+            QApplication.processEvents()
         named = [
             w for w in (within or self.window).findChildren(kind) if w.accessibleName() == name
         ]
@@ -174,7 +177,7 @@ class Driver:
         QTest.mouseClick(surface, LEFT, modifiers, QPointF(point).toPoint())
 
     def click_plot(self, plot, x, y):
-        point = plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(x, y)))
+        point = plot.mapFromScene(plot.box.mapViewToScene(QPointF(x, y)))
         QTest.mouseMove(plot.viewport(), point)
         self.click_at(plot, point)
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 # Idle BLAS threads spin, and would take the cores that the window and the simulation need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-_COLLECT_MS = 2000
 _TITLE_BAR = 40  # pixels
 
 
@@ -104,18 +103,8 @@ def opening_project(may_tour: bool = True) -> "Project":
 
 def favour_the_window() -> None:
     """Keep other threads from holding up the window's, or collecting its objects."""
-    from PySide6.QtCore import QCoreApplication, QTimer
+    from nnstudio.ui.garbage import start_collecting
 
     # A frame takes the GIL back hundreds of times, and would wait 5 ms for each.
     sys.setswitchinterval(0.0002)
-    gc.disable()  # left automatic, collection could destroy Qt objects on another thread
-    gc.freeze()  # what the imports made need never be searched again
-    timer = QTimer(QCoreApplication.instance(), interval=_COLLECT_MS)
-    timer.timeout.connect(_collect)
-    timer.start()
-
-
-def _collect() -> None:
-    young, _, old_rounds = gc.get_count()
-    if young > 500:
-        gc.collect(2 if old_rounds > 30 else 1)
+    start_collecting()

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from nnstudio.teaching.gallery import LESSONS
 from tests import projects
 from tests.benchmarks.bench_window import memory
 from tests.benchmarks.harness import Row
-from tests.benchmarks.window_harness import gesture, held, settle, window_on
+from tests.benchmarks.window_harness import gesture, held, held_until_built, settle, window_on
 
 # isort: split
 from PySide6.QtWidgets import QDialog
@@ -57,9 +58,10 @@ def lessons():
     with window_on(four_regimes()) as window:
         feature, opening, turning = window.feature(Lessons), {}, {}
         for key in LESSONS:
-            opening[key] = held(lambda key=key: feature.open(key))
+            opening[key] = held_until_built(window, lambda key=key: feature.open(key))
             for step in range(1, len(window.studio.project.lesson.steps)):
-                turning[f"{key} {step + 1}"] = held(lambda step=step: feature.go_to(step))
+                go = partial(feature.go_to, step)
+                turning[f"{key} {step + 1}"] = held_until_built(window, go)
         yield Row("Opening a lesson: median", np.median([*opening.values()]), "ms")
         yield worst("Opening a lesson", opening, 300)
         yield Row("Going to a step: median", np.median([*turning.values()]), "ms")

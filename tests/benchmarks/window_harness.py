@@ -74,7 +74,8 @@ def settle(window):
         if time.perf_counter() - looked > 0.01:  # the search costs the window's thread too
             tasks, looked = window.findChildren(BackgroundTask), time.perf_counter()
             recording = any(dialog.isVisible() for dialog in window.findChildren(Recording))
-            return window.studio.playback.idle and not recording and not any(t.busy for t in tasks)
+            busy = recording or window.page.building or any(task.busy for task in tasks)
+            return window.studio.playback.idle and not busy
         return False
 
     return wait(120, quiet)
@@ -86,6 +87,12 @@ def held(act):
     act()
     QApplication.processEvents()
     return 1000 * (CLOCK() - began)
+
+
+def held_until_built(window, act):
+    """For a gesture that starts a run: its longest hold, until every new view has been painted."""
+    first = held(act)
+    return max(first, wait(5, lambda: not window.page.building), held(lambda: None))
 
 
 def gesture(window, act):

@@ -31,7 +31,7 @@ def check_room(user):
     assert window.size() == QSize(1366, 768)
     assert window.page.settings.width() < 400 and window.verdict.height() < 75
     for plot in filter(Plot.isVisible, window.findChildren(Plot)):
-        assert plot.plotItem.titleLabel.height() < 70
+        assert plot.frame.title.height() < 70
         axis = plot.getAxis("bottom")
         assert axis.label.sceneBoundingRect().width() < plot.width() or not axis.label.isVisible()
     for table in filter(NumberTable.isVisible, window.findChildren(NumberTable)):

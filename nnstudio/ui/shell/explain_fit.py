@@ -25,7 +25,7 @@ class ExplainFit(QObject):
 
     def follow(self, most: float) -> None:
         """`most` is the largest share of the height that it may take."""
-        self._most, view = most, self._pane.front
+        self._most, view = most, self._pane.built_front
         if isinstance(view, Explanation) and view is not self._view:
             self._view = view
             view.text.document().documentLayout().documentSizeChanged.connect(self._ask)

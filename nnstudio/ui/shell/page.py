@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QSplitter, QVBoxLayout, QWidget
 
@@ -14,12 +14,13 @@ from nnstudio.ui.shell.settings_column import SettingsColumn
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import polish
-from nnstudio.ui.workspace import Workspace
+from nnstudio.ui.workspace import Workspace, workspaces
 
 VIEW_KEYS = tuple("1234567890QWERTYUIOP")  # they enlarge the views, in the order of the tabs
 _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 # The first pane's share of a side, in percent.
 _EDITOR, _ABREAST = 62, 55
+_BETWEEN_PARTS_MS = 4
 _PROJECTED = 50  # in a lesson's large type, Explain needs more
 
 
@@ -35,6 +36,9 @@ class Page(QWidget):
         self._presenting, self._settings_wanted = False, True
         self._hidden = False, False  # the outcome, and hints of it
         self._shares = 0, 0
+        self._next_part = QTimer(self, singleShot=True, interval=_BETWEEN_PARTS_MS)
+        self._next_part.timeout.connect(self._go_on_building)
+        self._next_part.start()  # making the page itself was this turn's work
         self._margin = QWidget()
         self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._column = QVBoxLayout(self._margin)
@@ -68,10 +72,12 @@ class Page(QWidget):
         marks = VIEW_KEYS if self._presenting else ()
         for place, pane in self.panes.items():
             pane.show_views(by_place[place], project.layout.front, marks)
-            if pane.front:
-                pane.front.bar.setVisible(self._settings_wanted)
             marks = marks[len(by_place[place]) :]
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
+        self._build_parts()
+        for pane in self.panes.values():
+            if pane.built_front:
+                pane.built_front.bar.setVisible(self._settings_wanted)
         for side in self._sides:
             side.setVisible(not (side.widget(0).isHidden() and side.widget(1).isHidden()))  # type: ignore[union-attr]
         alone = any(side.isHidden() for side in self._sides)  # then its two panes stand abreast
@@ -90,6 +96,27 @@ class Page(QWidget):
         self._explain_fit.follow(1 - stacked[0] / 100)
         self._cover()
         self._fit_margin()
+
+    @property
+    def building(self) -> bool:
+        """Whether some of its settings or views are still to appear."""
+        return self._next_part.isActive()
+
+    def _build_parts(self) -> None:
+        """On screen, one part is built in a turn of the event loop, so the window never freezes."""
+        panes = (self.panes[place] for place in dict.fromkeys([Place.MAIN, *Place]))
+        parts = [pane.build_front for pane in panes if pane.kind and not pane.built_front]
+        parts += [partial(self.settings.build, section) for section in self.settings.unbuilt]
+        if not ((stack := self.parentWidget()) and stack.isVisible()):
+            for build in parts:
+                build()
+        elif parts and not self.building:
+            parts[0]()
+            self._next_part.start()
+
+    def _go_on_building(self) -> None:
+        if workspaces()[self._studio.project.workspace] is self.workspace:
+            self.follow()
 
     def set_guide(self, guide: QWidget | None) -> None:
         """Put a lesson's panel above the settings. The window's pages share one."""
@@ -110,7 +137,7 @@ class Page(QWidget):
     def enlarge_numbered(self, index: int) -> None:
         if index < len(self._numbered):
             kind = self._numbered[index]
-            again = self.enlarged == kind.place and isinstance(self.panes[kind.place].front, kind)
+            again = self.enlarged == kind.place and self.panes[kind.place].kind is kind
             self.enlarged = None if again else kind.place
             self.show_view(kind.key)
 
@@ -128,6 +155,7 @@ class Page(QWidget):
         if self.enlarged:
             self.enlarged = place
         self._lay_out(self.workspace.showing(self._studio.project, key))
+        self.panes[place].build_front()
         return self.panes[place].views[key]
 
     def close_view(self, key: str) -> None:
@@ -155,8 +183,8 @@ class Page(QWidget):
 
     def _main_needs_height(self) -> bool:
         """A tall view folds the pane under it, unless that was chosen later, or by a lesson."""
-        project, main = self._studio.project, self.panes[Place.MAIN].front
-        lower = self.panes[Place.LOWER].front
+        project, main = self._studio.project, self.panes[Place.MAIN].built_front
+        lower = self.panes[Place.LOWER].kind
         if not (main and lower and main.tall(project)) or project.lesson:
             return False
         return (
@@ -181,12 +209,12 @@ class Page(QWidget):
         prediction = self._studio.prediction
         self._hidden = outcome, hints = prediction.veiled, prediction.asking
         for pane in self.panes.values():
-            view = pane.front or View
+            view = pane.kind or View
             pane.cover((outcome and view.shows_outcome) or (hints and view.hints_outcome))
 
     def _toggle(self, kind: type[View]) -> None:
         pane = self.panes[kind.place]
-        if type(pane.front) is kind and not pane.folded:
+        if pane.kind is kind and not pane.folded:
             self.close_view(kind.key)
         else:
             self.show_view(kind.key)

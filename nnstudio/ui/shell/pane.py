@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from nnstudio.core.messages import tr
 from nnstudio.ui.studio import Studio
@@ -26,6 +26,7 @@ class Pane(QFrame):
         self._studio = studio
         self._titles: dict[type[View], str] = {}  # of the open views
         self._kinds: Sequence[type[View]] = ()  # those whose tabs fit
+        self.kind: type[View] | None = None  # in front, though it may not be built yet
         self.folded = False
         self.views: dict[str, View] = {}
         self.setAutoFillBackground(True)
@@ -65,7 +66,8 @@ class Pane(QFrame):
         header.addWidget(self.tabs, 1)
         for widget in (self.more, self.actions_button, self.enlarge):
             header.addWidget(widget)
-        self._stack = QStackedWidget()
+        self._stack, self._blank = QStackedWidget(), QWidget()
+        self._stack.addWidget(self._blank)
         self.curtain = label(tr("Hidden until you reveal the answer."), muted=True, wrap=True)
         self.curtain.setFont(font(1.2))
         self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -80,8 +82,19 @@ class Pane(QFrame):
 
     @property
     def front(self) -> View | None:
-        view = self._stack.currentWidget()
-        return view if isinstance(view, View) and self._titles else None
+        """It is built now, if it still waits for that."""
+        self.build_front()
+        return self.built_front
+
+    @property
+    def built_front(self) -> View | None:
+        return self.views.get(self.kind.key) if self.kind else None
+
+    def build_front(self) -> None:
+        if self.kind and not self.built_front:
+            self.views[self.kind.key] = view = self.kind(self._studio)
+            self._stack.addWidget(view)
+            self._stack.setCurrentWidget(view)
 
     def cover(self, covered: bool) -> None:
         self._stack.setVisible(not (covered or self.folded))
@@ -102,11 +115,8 @@ class Pane(QFrame):
             for index, kind in enumerate(kinds)
         }
         by_key = {kind.key: kind for kind in kinds}
-        if key := next((key for key in (*front, *by_key) if key in by_key), None):
-            if key not in self.views:
-                self.views[key] = by_key[key](self._studio)
-                self._stack.addWidget(self.views[key])
-            self._stack.setCurrentWidget(self.views[key])
+        self.kind = next((by_key[key] for key in (*front, *by_key) if key in by_key), None)
+        self._stack.setCurrentWidget(self.built_front or self._blank)
         self._fit_tabs()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -114,7 +124,7 @@ class Pane(QFrame):
 
     def _fit_tabs(self) -> None:
         """Tabs that do not fit wait in the menu, whose button counts them."""
-        tabs, metrics, front = self.tabs, self.tabs.fontMetrics(), type(self.front)
+        tabs, metrics, front = self.tabs, self.tabs.fontMetrics(), self.kind
         widths = {kind: metrics.horizontalAdvance(t) + 18 for kind, t in self._titles.items()}
         room = self.width() - 3 * self.enlarge.sizeHint().width() - 4
         if sum(widths.values()) > room:

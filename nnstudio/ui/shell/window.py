@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from nnstudio.core.messages import Message, tr
 from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
+from nnstudio.ui.garbage import collect_soon
 from nnstudio.ui.shell.page import Page
 from nnstudio.ui.shell.run_actions import RunActions
 from nnstudio.ui.shell.transport import Transport
@@ -163,6 +164,7 @@ class Window(QMainWindow):
         document, page = self.studio.document, self.page
         page.follow()
         self._stack.setCurrentWidget(page)
+        collect_soon()
         name = document.path.stem if document.path else tr("Untitled")
         self.setWindowTitle(f"{name}[*] – NN Studio")
         self.setWindowModified(document.modified)

@@ -51,12 +51,12 @@ class Chart(Plot):
 
     def __init__(self, x: str = "", y: str = "", zoomable: bool = False) -> None:
         super().__init__(x, y, zoomable)
-        self.plotItem.layout.setContentsMargins(4, 7, 14, 4)
+        self.frame.grid.setContentsMargins(4, 7, 14, 4)
         self.scene().sigMouseMoved.connect(self._on_move)
 
     def layer(self, paint: Callable[[QPainter], None]) -> "Layer":
         layer = Layer(paint)
-        self.addItem(layer, ignoreBounds=True)
+        self.addItem(layer)
         return layer
 
     def pixels(self, points: ArrayLike) -> Floats:

@@ -8,17 +8,27 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetrics, QPaintEngine, QPainter, QPen, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QGraphicsTextItem, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QPaintEngine,
+    QPainter,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsTextItem, QSizePolicy, QWidget
 
 from nnstudio.ui.theme import font, theme
+from nnstudio.ui.widgets.plot_frame import Axis, PlotFrame, elided
 from nnstudio.ui.widgets.shortening import with_short_names
 
 pg.setConfigOptions(imageAxisOrder="row-major")
 _SHORT_TICK = 4  # characters
+_MANY_DOTS = 800
 _MOST_ROUND_CAPS = 300
 _DENSE = 25  # heights of its plot that a curve travels
-_LEAST_SHRINK = 0.7
 _LONGEST_KEY = 120  # characters: a pinned run's key lists its settings
 _SIDE_SHARE = 0.4  # of the width, at most, for a legend beside the plot
 _CUT_KEY = 24  # the width of a longer one, in heights of a line
@@ -33,31 +43,6 @@ def tinted(colour: str | QColor, opacity: float) -> QColor:
     tint = QColor(colour)
     tint.setAlphaF(opacity)
     return tint
-
-
-class _Axis(pg.AxisItem):
-    title = ""
-
-    def updateAutoSIPrefix(self) -> None:
-        """No label has a prefix, and looking for one is slow."""
-
-    def resizeEvent(self, event: Any = None) -> None:
-        """A label that is longer than its axis shrinks, and then loses its middle."""
-        if self.label is not None:
-            across = self.orientation == "bottom"
-            room = (self.size().width() if across else self.size().height()) + 16
-            title = _elided(self.title, QFontMetrics(self.label.font()), room / _LEAST_SHRINK)
-            if title != self.label.toPlainText():
-                self.label.setHtml(f'<span style="color:{theme().ink}">{html.escape(title)}</span>')
-            width = self.label.boundingRect().width()
-            self.label.setScale(shrink := min(1.0, max(_LEAST_SHRINK, room / max(width, 1))))
-        super().resizeEvent(event)
-        if self.label is not None:
-            gained = width * (1 - shrink) / 2
-            self.label.moveBy(*((gained, 0) if across else (0, -gained)))
-
-    def tickStrings(self, values: Any, scale: float, spacing: float) -> list[str]:
-        return [text.replace("-", "−") for text in super().tickStrings(values, scale, spacing)]
 
 
 def pixel_ratio(painter: QPainter) -> float:
@@ -102,22 +87,23 @@ class _Curve(WholeViewItem, pg.PlotCurveItem):
         view = self.viewRect()
         if len(self.yData) < _DENSE or not view or not isinstance(painter.device(), QWidget):
             return False
-        return bool(np.nansum(np.abs(np.diff(self.yData))) > _DENSE * abs(view.height()))
+        travel = np.fmax(abs(self.yData[1:] - self.yData[:-1]), 0).sum()  # gaps count as nothing
+        return bool(travel > _DENSE * abs(view.height()))
 
 
-class Plot(pg.PlotWidget):
+class Plot(pg.GraphicsView):
     clicked = Signal(float, float)
 
     def __init__(self, x: str = "", y: str = "", zoomable: bool = False) -> None:
-        axes = {side: _Axis(side) for side in ("bottom", "left")}
-        super().__init__(background=theme().paper, enableMenu=False, axisItems=axes)
-        self.box = self.getViewBox()
+        super().__init__(background=theme().paper)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)  # all items move
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.frame = PlotFrame()
+        self.setCentralItem(self.frame)
+        self.box = self.frame.box
         self.box.disableAutoRange()
         self.box.setMouseEnabled(zoomable, zoomable)
-        self.plotItem.hideButtons()
-        for unseen in ("top", "right"):  # each change of range would label them afresh
-            self.getAxis(unseen).unlinkFromView()
-        self.plotItem.layout.setContentsMargins(4, 10, 14, 2)
+        self.frame.grid.setContentsMargins(4, 10, 14, 2)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(120, 80)
         for side in ("bottom", "left"):
@@ -133,11 +119,27 @@ class Plot(pg.PlotWidget):
         self._labels: dict[str, str] = {}
         self._ranges: dict[str, tuple[float, float]] = {}
         self._entries: list[tuple[str, str]] = []
-        self.side_legend = QGraphicsTextItem(self.plotItem)
+        self.side_legend = QGraphicsTextItem(self.frame)
         self.side_legend.setFont(font(0.9))
         self.side_legend.setDefaultTextColor(QColor(theme().ink))
         self.label(x, y)
         self.scene().sigMouseClicked.connect(self._on_click)
+
+    def getAxis(self, side: str) -> Axis:
+        return self.frame.axes[side]
+
+    def showAxis(self, side: str, shown: bool = True) -> None:
+        self.getAxis(side).show() if shown else self.getAxis(side).hide()
+
+    def hideAxis(self, side: str) -> None:
+        self.showAxis(side, False)
+
+    def addItem(self, item: pg.GraphicsObject) -> None:
+        self.box.addItem(item, ignoreBounds=True)
+
+    def clear(self) -> None:
+        for item in self.box.childGroup.childItems():
+            self.box.removeItem(item)
 
     def label(self, x: str, y: str) -> None:
         """Plain text."""
@@ -153,19 +155,19 @@ class Plot(pg.PlotWidget):
         curve = _Curve(pen=pen(colour, width, dashed, opacity), antialias=True)
         if not dashed:
             curve.setSegmentedLineMode("on")  # a wide antialiased path is thirty times slower
-        self.addItem(curve, ignoreBounds=True)
+        self.addItem(curve)
         return curve
 
     def dots(self, colour: str, size: float = 6, opacity: float = 1) -> "Dots":
         dots = Dots(tinted(colour, opacity), size * theme().scale)
-        self.addItem(dots, ignoreBounds=True)
+        self.addItem(dots)
         return dots
 
     def image(self) -> pg.ImageItem:
         """Behind everything else. Give it colours with `show_colours`."""
         image = pg.ImageItem()
         image.setZValue(-10)
-        self.addItem(image, ignoreBounds=True)
+        self.addItem(image)
         return image
 
     def legend(self, entries: Sequence[tuple[str, str]]) -> None:
@@ -181,10 +183,12 @@ class Plot(pg.PlotWidget):
 
     def _wrap_legend(self) -> None:
         """On one line, a long legend would push the plot out of its pane."""
-        title, room = self.plotItem.titleLabel, self.width() - self.getAxis("left").width() - 24
+        title, room = self.frame.title, self.width() - self.getAxis("left").width() - 24
         names = [_key(colour, _key_text(name)) for name, colour in self._entries]
         size = f"{font(0.95).pointSizeF()}pt"
-        self.setTitle("&nbsp;&nbsp; ".join(names) or None, color=theme().ink, size=size)
+        title.setVisible(bool(names))
+        if names:
+            title.setText("&nbsp;&nbsp; ".join(names), color=theme().ink, size=size)
         title.item.document().setDocumentMargin(1)
         title.item.setTextWidth(-1)
         wraps = bool(names) and title.item.boundingRect().width() > room
@@ -198,13 +202,13 @@ class Plot(pg.PlotWidget):
             title.item.setTextWidth(-1)
             title.hide()
         height = title.item.boundingRect().height() if names and not beside else 0
-        self.plotItem.layout.setContentsMargins(4, 3 if height else 10, 14 + beside, 2)
+        self.frame.grid.setContentsMargins(4, 3 if height else 10, 14 + beside, 2)
         title.setMaximumHeight(height)
-        self.plotItem.layout.setRowFixedHeight(0, height)
+        self.frame.grid.setRowFixedHeight(0, height)
         title.updateMin()
         title.resizeEvent(None)
-        self.plotItem.layout.activate()
-        self.plotItem.setGeometry(QRectF(self.rect()))
+        self.frame.grid.activate()
+        self.frame.setGeometry(QRectF(self.rect()))
 
     def _list_beside(self) -> float:
         """Fill the legend's column, and give its width, or 0 if it is too tall."""
@@ -271,11 +275,14 @@ class Dots(WholeViewItem):
     def set_style(self, colour: QColor, size: float) -> None:
         self._colour, self._size = colour, size
         self._stamp: tuple[float, QPixmap] | None = None
+        self._painted: object = None  # how the present points were last placed on the screen
+        self._kept: QPixmap | None = None
         self.update()
 
     def setData(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
-        earlier, self.points = self.points, np.column_stack([x, y]).astype(float)
-        if len(earlier) or len(self.points):
+        points = np.column_stack([x, y]).astype(float)
+        if not np.array_equal(points, self.points):
+            self.points, self._painted = points, None
             self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -283,20 +290,41 @@ class Dots(WholeViewItem):
             return
         to_screen, scene = painter.worldTransform(), self.sceneTransform()
         zoom = abs(to_screen.m11() / scene.m11())  # above 1 when exported larger than on screen
-        places = self.points * (to_screen.m11(), to_screen.m22()) + (to_screen.dx(), to_screen.dy())
-        places = places[(np.abs(places) < 1e5).all(axis=1)]
         painter.resetTransform()
         if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            for x, y in places:
+            for x, y in self._places(to_screen):
                 self._draw(painter, x, y, self._size * zoom)
+        elif len(self.points) < _MANY_DOTS or to_screen != scene:
+            self._stamp_all(painter, to_screen, zoom)
+        else:
+            self._paint_many(painter, to_screen)
+
+    def _paint_many(self, painter: QPainter, to_screen: QTransform) -> None:
+        """Those that stand still, under a moving curve, are kept as a picture."""
+        ratio, size = pixel_ratio(painter), self.getViewWidget().size()
+        if self._painted != (to_screen, ratio, size):
+            self._painted, self._kept = (to_screen, ratio, size), None
+            self._stamp_all(painter, to_screen, 1)
             return
-        ratio = pixel_ratio(painter)
+        if self._kept is None:
+            self._kept = QPixmap(size * ratio)
+            self._kept.setDevicePixelRatio(ratio)
+            self._kept.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._kept) as keeper:
+                self._stamp_all(keeper, to_screen, 1)
+        painter.drawPixmap(0, 0, self._kept)
+
+    def _places(self, onto: QTransform) -> np.ndarray:
+        places = self.points * (onto.m11(), onto.m22()) + (onto.dx(), onto.dy())
+        return places[np.maximum(abs(places[:, 0]), abs(places[:, 1])) < 1e5]
+
+    def _stamp_all(self, painter: QPainter, to_screen: QTransform, zoom: float) -> None:
+        places, ratio = self._places(to_screen), pixel_ratio(painter)
         stamp = self._stamped(self._size * zoom * ratio)
         fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(places))
-        fragments.ndarray()[:, :2] = places
-        side = stamp.width()
-        fragments.ndarray()[:, 2:] = 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
+        table, side = fragments.ndarray(), stamp.width()
+        table[:, :2], table[:, 2:] = places, (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
         if len(places):
             painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
 
@@ -337,10 +365,6 @@ def _roomy(values: ArrayLike, span: tuple[float, float] | None) -> tuple[float, 
     return middle - 0.6 * size, middle + 0.6 * size
 
 
-def _elided(text: str, metrics: QFontMetrics, width: float) -> str:
-    return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(width))
-
-
 def _key(colour: str, text: str) -> str:
     return f'<span style="color:{colour}">●</span>&nbsp;{text}'
 
@@ -352,7 +376,7 @@ def _whole_parts(name: str, metrics: QFontMetrics, width: float) -> str:
         text = " ".join(words[:count]).rstrip(",:") + "…" * (count < len(words))
         if metrics.horizontalAdvance(text) <= width:
             return text
-    return _elided(name, metrics, width)
+    return elided(name, metrics, width)
 
 
 def _key_text(name: str) -> str:

@@ -1,5 +1,6 @@
 """Where the graph of a layered network puts its neurons, weights and notes."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -112,4 +113,4 @@ def edge_signals(frame: Frame, edges: Sequence[Any]) -> dict[int, float]:
 
 
 def drawable(value: float) -> float:
-    return float(np.clip(np.nan_to_num(value), -1e100, 1e100))
+    return 0.0 if math.isnan(value) else min(max(float(value), -1e100), 1e100)

@@ -71,7 +71,7 @@ class BifurcationView(ParameterStudy):
 
     def picture(self) -> QWidget:
         self.plot, self.below = Chart(zoomable=True), Chart(zoomable=True)
-        self.below.setXLink(self.plot)
+        self.below.box.setXLink(self.plot.box)
         self.bands, self.lines = [], []
         for plot in (self.plot, self.below):
             plot.box.setMouseEnabled(True, False)

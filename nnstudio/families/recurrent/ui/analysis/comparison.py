@@ -74,7 +74,7 @@ class _Column(QWidget):
         layout.addWidget(self.outcome, 7)
         for plot, share in ((self.states, 5), (self.energy, 7)):
             plot.setMinimumSize(50, 40)
-            plot.plotItem.layout.setContentsMargins(2, 6, 8, 6)
+            plot.frame.grid.setContentsMargins(2, 6, 8, 6)
             plot.getAxis("left").setStyle(showValues=first)
             plot.getAxis("left").setWidth(48 * theme().scale if first else 4)
             layout.addWidget(plot, share)
