@@ -65,24 +65,30 @@ class Exports(QObject):
 
     def _export(self, name: str, formats: Mapping[str, str], write: Callable[[Path], None]) -> None:
         """`write` runs on another thread."""
+        self._choose(name, formats, partial(self._write, write))
 
-        def start(path: Path) -> None:
-            task = BackgroundTask(self)
-            task.finished.connect(lambda _: self._report(path))
-            task.refused.connect(self._studio.complain)
-            for ended in (task.finished, task.refused):
-                ended.connect(task.deleteLater)
-            task.call(lambda: write(path))
-
-        self._choose(name, formats, start)
+    def _write(self, write: Callable[[Path], None], path: Path) -> None:
+        task = BackgroundTask(self)
+        task.finished.connect(lambda _: self._report(path))
+        task.refused.connect(self._studio.complain)
+        for ended in (task.finished, task.refused):
+            ended.connect(task.deleteLater)
+        task.call(lambda: write(path))
 
     def _report(self, path: Path) -> None:
         self._studio.inform(Message("Saved “{name}”.", name=path.name))
 
     def _export_picture(self, view: View, suffix: str) -> None:
         title = view.title.translated()  # drawn now: a run goes on while a name is being chosen
-        data = pictures.png(view.canvas) if suffix == ".png" else pictures.svg(view.canvas, title)
-        self._export(title, {suffix: suffix[1:].upper()}, lambda path: write_bytes(path, data))
+        drawn = (
+            pictures.image(view.canvas) if suffix == ".png" else pictures.svg(view.canvas, title)
+        )
+
+        def save(path: Path) -> None:
+            data = drawn if isinstance(drawn, bytes) else pictures.png_of(drawn)
+            self._write(lambda path: write_bytes(path, data), path)
+
+        self._choose(title, {suffix: suffix[1:].upper()}, save)
 
     def _export_numbers(self, view: View) -> None:
         if table := self._table(view):

@@ -37,8 +37,7 @@ class Page(QWidget):
         self._hidden = False, False  # the outcome, and hints of it
         self._shares = 0, 0
         self._next_part = QTimer(self, singleShot=True, interval=_BETWEEN_PARTS_MS)
-        self._next_part.timeout.connect(self._go_on_building)
-        self._next_part.start()  # making the page itself was this turn's work
+        self._next_part.timeout.connect(self._build_next_part)
         self._margin = QWidget()
         self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._column = QVBoxLayout(self._margin)
@@ -102,20 +101,24 @@ class Page(QWidget):
         """Whether some of its settings or views are still to appear."""
         return self._next_part.isActive()
 
-    def _build_parts(self) -> None:
-        """On screen, one part is built in a turn of the event loop, so the window never freezes."""
+    def _unbuilt_parts(self) -> list[Callable[[], None]]:
         panes = (self.panes[place] for place in dict.fromkeys([Place.MAIN, *Place]))
-        parts = [pane.build_front for pane in panes if pane.kind and not pane.built_front]
-        parts += [partial(self.settings.build, section) for section in self.settings.unbuilt]
-        if not ((stack := self.parentWidget()) and stack.isVisible()):
-            for build in parts:
-                build()
-        elif parts and not self.building:
-            parts[0]()
-            self._next_part.start()
+        views = [pane.build_front for pane in panes if pane.kind and not pane.built_front]
+        return views + [partial(self.settings.build, each) for each in self.settings.unbuilt]
 
-    def _go_on_building(self) -> None:
+    def _build_parts(self) -> None:
+        """On screen each has a turn of the event loop to itself, so the window never freezes."""
+        on_screen = (stack := self.parentWidget()) is not None and stack.isVisible()
+        for build in self._unbuilt_parts():
+            if not on_screen:
+                build()
+            elif not self.building:
+                self._next_part.start()
+
+    def _build_next_part(self) -> None:
         if workspaces()[self._studio.project.workspace] is self.workspace:
+            for build in self._unbuilt_parts()[:1]:
+                build()
             self.follow()
 
     def set_guide(self, guide: QWidget | None) -> None:
@@ -155,7 +158,9 @@ class Page(QWidget):
         if self.enlarged:
             self.enlarged = place
         self._lay_out(self.workspace.showing(self._studio.project, key))
-        self.panes[place].build_front()
+        if not self.panes[place].built_front:
+            self.panes[place].build_front()
+            self.follow()
         return self.panes[place].views[key]
 
     def close_view(self, key: str) -> None:

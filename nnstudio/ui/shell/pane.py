@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QTabBar, QVBoxLayout
 
 from nnstudio.core.messages import tr
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import control_font, font, theme
 from nnstudio.ui.view import View
-from nnstudio.ui.widgets.controls import button, label
+from nnstudio.ui.widgets.controls import Slot, button, label
 
 _LEAST = QSize(160, 110)
 
@@ -66,8 +66,7 @@ class Pane(QFrame):
         header.addWidget(self.tabs, 1)
         for widget in (self.more, self.actions_button, self.enlarge):
             header.addWidget(widget)
-        self._stack, self._blank = QStackedWidget(), QWidget()
-        self._stack.addWidget(self._blank)
+        self._slot = Slot()
         self.curtain = label(tr("Hidden until you reveal the answer."), muted=True, wrap=True)
         self.curtain.setFont(font(1.2))
         self.curtain.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -76,7 +75,7 @@ class Pane(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(header)
-        layout.addWidget(self._stack, 1)
+        layout.addWidget(self._slot, 1)
         layout.addWidget(self.curtain, 1)
         self.setMinimumSize(_LEAST)
 
@@ -91,13 +90,12 @@ class Pane(QFrame):
         return self.views.get(self.kind.key) if self.kind else None
 
     def build_front(self) -> None:
-        if self.kind and not self.built_front:
-            self.views[self.kind.key] = view = self.kind(self._studio)
-            self._stack.addWidget(view)
-            self._stack.setCurrentWidget(view)
+        if (kind := self.kind) and not self.built_front:
+            self.views[kind.key] = view = kind(self._studio)
+            self._slot.hold(view)
 
     def cover(self, covered: bool) -> None:
-        self._stack.setVisible(not (covered or self.folded))
+        self._slot.setVisible(not (covered or self.folded))
         self.curtain.setVisible(covered and not self.folded)
 
     def fold(self, folded: bool) -> None:
@@ -116,7 +114,7 @@ class Pane(QFrame):
         }
         by_key = {kind.key: kind for kind in kinds}
         self.kind = next((by_key[key] for key in (*front, *by_key) if key in by_key), None)
-        self._stack.setCurrentWidget(self.built_front or self._blank)
+        self._slot.hold(self.built_front)
         self._fit_tabs()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -15,7 +15,7 @@ from nnstudio.project.layout import Layout
 from nnstudio.project.project import Project
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import POSITIVE, font, icon, theme
-from nnstudio.ui.widgets.controls import Bar, button, described, label
+from nnstudio.ui.widgets.controls import Bar, Slot, button, described, label
 from nnstudio.ui.widgets.form import Settings
 from nnstudio.ui.workspace import workspaces
 
@@ -66,18 +66,6 @@ class TimelineSlider(QSlider):
                 painter.drawLine(QPointF(x, 1), QPointF(x, self.height() - 1))
 
 
-class _Slot(QWidget):
-    """Fixes a label's size to its own, so that a new text does not lay out the whole window."""
-
-    def __init__(self, text: QWidget) -> None:
-        super().__init__()
-        self._text = text
-        text.setParent(self)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._text.setFixedSize(self.size())
-
-
 class Transport(QWidget):
     def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
         super().__init__()
@@ -98,7 +86,7 @@ class Transport(QWidget):
         self.speed.setFixedWidth(round(80 * theme().scale ** 0.5))
         self.speed.valueChanged.connect(lambda notch: studio.arrange(speed=SPEEDS[notch]))
         self.speed_text, self.clock = label(muted=True), label()
-        clock = _Slot(self.clock)
+        clock = Slot(self.clock)
         stretch: dict[QWidget, int] = {self.speed_text: 116, clock: 175}
         for text, width in stretch.items():
             text.setMaximumWidth(round(width * theme().scale))  # less only on a narrow screen

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -129,6 +129,34 @@ def put_in_tab_order(root: QWidget, place: QWidget) -> None:
         if control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.window() is root.window():
             QWidget.setTabOrder(earlier, control)
             earlier = control
+
+
+class Slot(QWidget):
+    """Gives one widget at a time its own size, so that no change in that lays out the window."""
+
+    def __init__(self, held: QWidget | None = None) -> None:
+        super().__init__()
+        self._held: QWidget | None = None
+        self.hold(held)
+
+    def hold(self, widget: QWidget | None) -> None:
+        """The earlier one is hidden, and stays a child."""
+        earlier, self._held = self._held, widget
+        if widget is earlier:
+            return
+        if earlier:
+            if earlier.isAncestorOf(QApplication.focusWidget() or self):
+                self.setFocus()  # or it would pass to whichever control comes next
+            earlier.hide()
+        if widget:
+            if widget.parentWidget() is not self:
+                widget.setParent(self)
+            widget.setFixedSize(self.size())
+            widget.show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._held:
+            self._held.setFixedSize(self.size())
 
 
 class Bar(QWidget):

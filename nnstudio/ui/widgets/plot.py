@@ -292,8 +292,7 @@ class Dots(WholeViewItem):
         zoom = abs(to_screen.m11() / scene.m11())  # above 1 when exported larger than on screen
         painter.resetTransform()
         if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            for x, y in self._places(to_screen):
-                self._draw(painter, x, y, self._size * zoom)
+            self._draw(painter, self._places(to_screen).tolist(), self._size * zoom)
         elif len(self.points) < _MANY_DOTS or to_screen != scene:
             self._stamp_all(painter, to_screen, zoom)
         else:
@@ -334,15 +333,16 @@ class Dots(WholeViewItem):
             stamp = QPixmap(side, side)
             stamp.fill(Qt.GlobalColor.transparent)
             with QPainter(stamp) as painter:
-                self._draw(painter, side / 2, side / 2, size)
+                self._draw(painter, [(side / 2, side / 2)], size)
             self._stamp = size, stamp
         return self._stamp[1]
 
-    def _draw(self, painter: QPainter, x: float, y: float, size: float) -> None:
+    def _draw(self, painter: QPainter, places: Sequence[Sequence[float]], size: float) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(self._colour)
-        painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
+        for x, y in places:
+            painter.drawEllipse(QPointF(x, y), size / 2, size / 2)
 
 
 def show_colours(image: pg.ImageItem, colours: np.ndarray, box: Sequence[float]) -> None:

@@ -89,7 +89,7 @@ class NetView(LiveView):
         self.plot = plot = self.titled(DraggingChart())
         self._data = plot.layer(self._paint_data)
         self._net = net_painting.LiveLayer(self._paint_net)
-        plot.addItem(self._net, ignoreBounds=True)
+        plot.addItem(self._net)
         self._across = Picker(
             self, "across", tr("Horizontal"), tr("What the horizontal axis shows.")
         )

@@ -81,11 +81,9 @@ class RaceView(Study):
         self.plot, self.map, self.cells = Plot(), Plot(), TextTable()
         self.goal = self.plot.curve(theme().muted, 1, dashed=True, opacity=0.8)
         self.image = self.map.image()
-        self.lines = {
-            plot: {key: (plot.curve(_colour(key)), plot.dots(_colour(key), 8)) for key in LABELS}
-            for plot in (self.plot, self.map)
-        }
+        self.lines: dict[Plot, dict[str, Any]] = {self.plot: {}, self.map: {}}
         self.start = self.map.dots(theme().ink, 8)
+        self.start.setZValue(1)  # above the paths, which are made when they are first drawn
         self.cells.setFont(font())
         self.cells.chosen.connect(self._take)
         self.menu = QMenu(self)
@@ -207,6 +205,8 @@ class RaceView(Study):
         )
 
     def _draw(self, plot: Plot, points: dict[str, tuple[Any, Any]]) -> None:
+        for key in (key for key in points if key not in self.lines[plot]):
+            self.lines[plot][key] = plot.curve(_colour(key)), plot.dots(_colour(key), 8)
         for key, (line, end) in self.lines[plot].items():
             x, y = points.get(key, ([], []))
             line.setData(x, y)
