@@ -102,7 +102,7 @@ class Page(QWidget):
         return self._next_part.isActive()
 
     def _unbuilt_parts(self) -> list[Callable[[], None]]:
-        panes = (self.panes[place] for place in dict.fromkeys([Place.MAIN, *Place]))
+        panes = self.panes.values()
         views = [pane.build_front for pane in panes if pane.kind and not pane.built_front]
         return views + [partial(self.settings.build, each) for each in self.settings.unbuilt]
 

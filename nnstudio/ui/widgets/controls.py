@@ -1,6 +1,7 @@
 """Labels, buttons and bars, made one way everywhere."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
@@ -121,14 +122,19 @@ def polish(root: QWidget) -> None:
 
 def put_in_tab_order(root: QWidget, place: QWidget) -> None:
     """Qt puts controls that are made late at the end. Move these to where `place` stands."""
-    earlier = place
-    while earlier.focusPolicy() == Qt.FocusPolicy.NoFocus or earlier.focusProxy():
-        if (earlier := earlier.previousInFocusChain() or place) is place:
-            return
-    for control in root.findChildren(QWidget):
-        if control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.window() is root.window():
-            QWidget.setTabOrder(earlier, control)
-            earlier = control
+    chain, widget = [place], place.nextInFocusChain()
+    while widget and widget is not place:
+        if root.isAncestorOf(widget):
+            chain.append(widget)
+        widget = widget.nextInFocusChain()
+    # Those that take no focus move too, since one may be the place of still later controls.
+    skipped = [each for each in chain if each.focusPolicy() == Qt.FocusPolicy.NoFocus]
+    for each in skipped:
+        each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for earlier, later in pairwise(each for each in chain if not each.focusProxy()):
+        QWidget.setTabOrder(earlier, later)
+    for each in skipped:
+        each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
 
 class Slot(QWidget):
