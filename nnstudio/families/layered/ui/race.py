@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
-from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number
@@ -35,6 +35,7 @@ from nnstudio.ui.study import Study
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import DARK, font, series_colour, theme
 from nnstudio.ui.widgets.controls import button
+from nnstudio.ui.widgets.dialog import TickMenu
 from nnstudio.ui.widgets.plot import Plot, show_colours
 from nnstudio.ui.widgets.text_table import TextTable
 
@@ -86,7 +87,7 @@ class RaceView(Study):
         self.start.setZValue(1)  # above the paths, which are made when they are first drawn
         self.cells.setFont(font())
         self.cells.chosen.connect(self._take)
-        self.menu = QMenu(self)
+        self.menu = TickMenu(self)
         for key, name in LABELS.items():
             entry = self.menu.addAction(name.translated())
             entry.setCheckable(True)
@@ -95,6 +96,7 @@ class RaceView(Study):
         self.chooser = button(tr("Trainers"), tr("Choose the trainers that race."), lambda: None)
         self.chooser.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.chooser.setMenu(self.menu)
+        self.chooser.setText(f"{self.chooser.text()}  ")  # clear of the menu's arrow
         self.bar.add(self.chooser)
         self.axes = WeightAxes(self)
         self._mapping = BackgroundTask(self)
@@ -222,7 +224,7 @@ class RaceView(Study):
         x, y = (np.concatenate(axis) for axis in zip(*points.values(), strict=True))
         left = math.floor(x.min(initial=0))
         right = left + math.log10(round_up(10 ** (x.max(initial=0) - left)))
-        self.plot.set_range(x=(left - 0.03, right + 0.06))
+        self.plot.set_range(x=(left - 0.03, right + 0.03 * (right - left + 1)))
         ticks = [(power, number_text(10.0**power)) for power in range(left, int(right) + 1)]
         self.plot.getAxis("bottom").setTicks([ticks])
         fit_logarithmic(self.plot, np.append(y, logarithm(np.array([highest / 100]))))
