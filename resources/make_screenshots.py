@@ -43,7 +43,9 @@ def picture(window):
         QApplication.processEvents()
         time.sleep(0.01)
         busy = any(task.busy for task in window.findChildren(BackgroundTask))
-        quiet = quiet + 1 if window.studio.playback.idle and not busy else 0
+        quiet = (
+            quiet + 1 if window.studio.playback.idle and not (busy or window.page.building) else 0
+        )
     return ImageQt.fromqimage(window.grab().toImage()).convert("RGB")
 
 

@@ -64,6 +64,11 @@ class Driver:
             )
         )
 
+    def let_build(self):
+        """New settings and views appear one at a time."""
+        while self.window.page.building:
+            QTest.qWait(1)
+
     def open(self, project):
         self.studio.document.open(project)
         self.settle()
@@ -104,8 +109,7 @@ class Driver:
 
     def control(self, name, kind=QWidget, within=None):
         """The visible control with this accessible name. Its section is unfolded if need be."""
-        while self.window.page.building:
-            QApplication.processEvents()
+        self.let_build()
         named = [
             w for w in (within or self.window).findChildren(kind) if w.accessibleName() == name
         ]
@@ -122,6 +126,7 @@ class Driver:
     def click(self, name, within=None):
         button = self.control(name, QAbstractButton, within)
         QTest.mouseClick(button, LEFT, pos=QPointF(8, button.height() / 2).toPoint())
+        self.let_build()
 
     def type(self, name, text, within=None):
         field = self.control(name, QLineEdit, within)
@@ -144,6 +149,7 @@ class Driver:
         QTest.keyClick(box.view(), Qt.Key.Key_Return)
         QApplication.processEvents()
         self.activate()
+        self.let_build()
 
     def slide(self, name, value, within=None):
         """Drag a parameter's slider to a value."""
@@ -156,6 +162,7 @@ class Driver:
         """A key or a shortcut, such as "Ctrl+Z"."""
         self.activate()
         QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+        self.let_build()
 
     def activate(self):
         if not self.window.isActiveWindow() and not QApplication.activeModalWidget():
@@ -171,6 +178,7 @@ class Driver:
             entry = next((entry for entry in entries if entry.text() == text), entries[0])
             level = QMenu.menuInAction(entry)
         entry.trigger()
+        self.let_build()
 
     def click_at(self, widget, point, modifiers=PLAIN):
         surface = widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
@@ -189,5 +197,6 @@ class Driver:
         QTest.mouseRelease(widget, LEFT, PLAIN, end.toPoint())
 
     def screenshot(self, path):
+        self.let_build()
         QApplication.processEvents()
         self.window.grab().save(str(path))
