@@ -13,10 +13,10 @@ import numpy as np
 from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STEP, STOCHASTIC, TANH, TIE_TOLERANCE
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.limits import MAX_MAGNITUDE
-from nnstudio.families.layered.product_kernels import product
-from nnstudio.jit.activation_kernels import activate_all, firing_probability, slope
+from nnstudio.families.layered.product_kernels import product, whole_tiles
+from nnstudio.families.layered.row_kernels import exp_rows, logistic_rows, row_at, scale_rows, tanh_rows
+from nnstudio.jit.activation_kernels import activate, firing_probability, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
-from nnstudio.jit.elementary_kernels import decay_all
 from nnstudio.jit.random_kernels import draw_group, uniform
 
 Records = Any
@@ -62,8 +62,9 @@ def forward(
     """u = W y + b and y = f(g u). A stochastic neuron gives its mean output, tanh(β u)."""
     count, first = len(patterns), layers[0]
     for p in range(count):
-        row, x = memory[first.outputs + p * first.width :], inputs[patterns[p]]
-        for i in range(len(x)):
+        row = row_at(memory, first.outputs + p * first.width)
+        x = row_at(inputs, patterns[p] * inputs.shape[1])
+        for i in range(first.size):
             row[i] = x[i]
     for number in range(1, len(layers)):
         before, layer = layers[number - 1], layers[number]
@@ -75,16 +76,26 @@ def forward(
             (before.outputs, before.width, 1),
             (layer.weights, width),
             (1.0, 1.0),
-            (count, layer.size, before.size),
+            (whole_tiles(count), layer.size, before.size),
         )
-        u = memory[layer.fields : layer.fields + count * width]
-        y = memory[layer.outputs : layer.outputs + count * width]
-        if layer.code in (SIGN, STEP):
-            _thresholds(memory, before, layer, count)
+        u, y = row_at(memory, layer.fields), row_at(memory, layer.outputs)
+        if layer.code in (TANH, STOCHASTIC):
+            tanh_rows(gain, u, y, count * width)
+        elif layer.code == LOGISTIC:
+            logistic_rows(gain, u, y, count * width)
         elif layer.code == SOFTMAX:
-            _softmax(gain, u, y, layer.size, width)
+            _softmax(memory, layer, gain, count)
+        elif layer.code in (SIGN, STEP):
+            _thresholds(memory, before, layer, count)
         else:
-            activate_all(TANH if layer.code == STOCHASTIC else layer.code, gain, u, y)
+            _activate(memory, layer, gain, count)
+
+
+@lean_kernel
+def _activate(memory: Floats, layer: Records, gain: float, count: int) -> None:
+    u, y = row_at(memory, layer.fields), row_at(memory, layer.outputs)
+    for k in range(count * layer.width):
+        y[k] = activate(layer.code, gain * u[k])
 
 
 @lean_kernel
@@ -108,36 +119,52 @@ def _thresholds(memory: Floats, before: Records, layer: Records, count: int) -> 
         y[k] = 1.0 if u[k] >= 0 else off
 
 
+@lean_kernel
+def _softmax(memory: Floats, layer: Records, gain: float, count: int) -> None:
+    """y = exp(g u) / Σ exp(g u). If that sum is extreme, the largest u is first taken from each."""
+    size, width = layer.size, layer.width
+    exp_rows(gain, row_at(memory, layer.fields), row_at(memory, layer.outputs), count * width)
+    for p in range(count):
+        u, y = row_at(memory, layer.fields + p * width), row_at(memory, layer.outputs + p * width)
+        total = _total(y, size)
+        if not 1e-30 < total < 1e30:
+            largest = _largest(u, size)
+            for j in range(size):
+                y[j] = u[j] - largest
+            exp_rows(gain, y, y, width)
+            total = _total(y, size)
+        scale_rows(1 / total, y, y, width)
+
+
 @lean_inlined
-def _softmax(gain: float, u: Floats, y: Floats, size: int, width: int) -> None:
-    for at in range(0, len(u), width):
-        fields, outputs, largest = u[at:], y[at:], u[at]
-        for j in range(size):
-            largest = max(largest, fields[j])
-        for j in range(size):
-            outputs[j] = fields[j] - largest
-    decay_all(gain, y, y)
-    for at in range(0, len(u), width):
-        outputs, total = y[at:], 0.0
-        for j in range(size):
-            total += outputs[j]
-        for j in range(size):
-            outputs[j] *= 1 / total
+def _total(row: Floats, size: int) -> float:
+    total = 0.0
+    for j in range(size):
+        total += row[j]
+    return total
+
+
+@lean_inlined
+def _largest(row: Floats, size: int) -> float:
+    largest = row[0]
+    for j in range(1, size):
+        largest = max(largest, row[j])
+    return largest
 
 
 @lean_inlined
 def times_slope(memory: Floats, layer: Records, gain: float, count: int) -> None:
     """δ ← δ dy/du."""
-    delta = memory[layer.deltas : layer.deltas + count * layer.width]
-    u, y = memory[layer.fields :], memory[layer.outputs :]
+    delta, length = row_at(memory, layer.deltas), count * layer.width
+    u, y = row_at(memory, layer.fields), row_at(memory, layer.outputs)
     if layer.code == TANH:
-        for k in range(len(delta)):
+        for k in range(length):
             delta[k] *= gain * (1 - y[k] * y[k])
     elif layer.code == LOGISTIC:
-        for k in range(len(delta)):
+        for k in range(length):
             delta[k] *= gain * y[k] * (1 - y[k])
     else:
-        for k in range(len(delta)):
+        for k in range(length):
             delta[k] *= gain * slope(layer.code, gain * u[k])
 
 
@@ -146,10 +173,16 @@ def transpose_weights(memory: Floats, layers: Records) -> None:
     """Transpose the weights that `backward` sends the deltas through."""
     for number in range(1, len(layers) - 1):
         layer, after = layers[number], layers[number + 1]
-        for j in range(layer.size):
-            outgoing = memory[after.weights + j * after.width :]
-            for k in range(after.size):
-                memory[np.uint64(after.transposed + k * layer.width + j)] = outgoing[k]
+        weights, transposed = row_at(memory, after.weights), row_at(memory, after.transposed)
+        size, width, next_size, next_width = layer.size, layer.width, after.size, after.width
+        whole = size - size % 4  # four rows at a time write to the cache in longer pieces
+        for first in range(0, whole, 4):
+            for k in range(next_size):
+                for j in range(first, first + 4):
+                    transposed[k * width + j] = weights[j * next_width + k]
+        for j in range(whole, size):
+            for k in range(next_size):
+                transposed[k * width + j] = weights[j * next_width + k]
 
 
 @lean_kernel
@@ -164,26 +197,34 @@ def backward(
 ) -> None:
     """Every neuron's δ. `seen` counts the patterns presented before these, and fixes the draws."""
     count, last = len(patterns), layers[len(layers) - 1]
+    size, width = last.size, last.width
+    if rule.samples and last.code == STOCHASTIC:
+        _draw_outputs(memory, last, rule, count, seen)
+    factor = rule.gain if rule.loss == CROSS_ENTROPY else 1.0
+    outputs, deltas = row_at(memory, last.outputs), row_at(memory, last.deltas)
     for p in range(count):
-        at, d, draw = p * last.width, targets[patterns[p]], (seen + p) * last.size
-        y, delta = memory[last.outputs + at :], memory[last.deltas + at :]
-        if rule.samples and last.code == STOCHASTIC:
-            for j in range(last.size):
-                chance = firing_probability(rule.gain * memory[last.fields + at + j])
-                memory[rule.draws + j] = uniform(rule.draw_key, draw + j)
-                y[j] = 1.0 if chance > memory[rule.draws + j] else -1.0
-        factor = rule.gain if rule.loss == CROSS_ENTROPY else 1.0
-        for j in range(last.size):
-            delta[j] = factor * (y[j] - d[j])
-        if rule.samples and rule.group < last.size:
-            for j in range(last.size):
-                group[j] = j
-            draw_group(group, rule.group, rule.group_key, draw)
-            for idle in range(rule.group, last.size):
-                delta[group[idle]] = 0.0
+        d = row_at(targets, patterns[p] * targets.shape[1])
+        for j in range(size):
+            deltas[p * width + j] = factor * (outputs[p * width + j] - d[j])
+    for p in range(count if rule.samples and rule.group < size else 0):
+        for j in range(size):
+            group[j] = j
+        draw_group(group, rule.group, rule.group_key, (seen + p) * size)
+        for idle in range(rule.group, size):
+            deltas[p * width + group[idle]] = 0.0
     if rule.loss == SQUARED:
         times_slope(memory, last, rule.gain, count)
     send_back(memory, layers, rule, count)
+
+
+@lean_kernel
+def _draw_outputs(memory: Floats, last: Records, rule: Records, count: int, seen: int) -> None:
+    for p in range(count):
+        at, draws = p * last.width, row_at(memory, rule.draws)
+        u, y = row_at(memory, last.fields + at), row_at(memory, last.outputs + at)
+        for j in range(last.size):
+            draws[j] = uniform(rule.draw_key, (seen + p) * last.size + j)
+            y[j] = 1.0 if firing_probability(rule.gain * u[j]) > draws[j] else -1.0
 
 
 @lean_inlined
@@ -198,7 +239,7 @@ def send_back(memory: Floats, layers: Records, rule: Records, count: int) -> Non
             (after.deltas, after.width, 1),
             (after.transposed, layer.width),
             (1.0, 1.0),
-            (count, layer.size, after.size),
+            (whole_tiles(count), layer.size, after.size),
         )
         times_slope(memory, layer, rule.gain, count)
 
@@ -271,35 +312,41 @@ def total_error(
 ) -> float:
     """E over the given rows. For stochastic neurons it is E's expectation."""
     last, gain, error = layers[len(layers) - 1], rule.gain, 0.0
+    size, width, code, loss = last.size, last.width, last.code, rule.loss
+    chances = 1.0  # multiplied together, so that one logarithm serves many patterns
     for first in range(0, len(rows), rule.rows):
         if rule.interrupted:
             break
         patterns = rows[first : first + rule.rows]
         forward(memory, layers, gain, inputs, patterns)
         for p in range(len(patterns)):
-            at, d = p * last.width, targets[patterns[p]]
-            u, y = memory[last.fields + at :], memory[last.outputs + at :]
-            if last.code == SOFTMAX:  # −Σ d ln y, from the fields, since y may round to zero
-                top_u, top_y, below = u[0], y[0], 0.0
-                for j in range(last.size):
-                    top_u, top_y = max(top_u, u[j]), max(top_y, y[j])
-                for j in range(last.size):
-                    below += d[j] * (top_u - u[j])
-                error += gain * below - math.log(top_y)
-            elif rule.loss == MISTAKES:
+            u, y = row_at(memory, last.fields + p * width), row_at(memory, last.outputs + p * width)
+            d = row_at(targets, patterns[p] * targets.shape[1])
+            if code == SOFTMAX:  # −Σ d ln y, from the fields, since y may round to zero
+                top, below = _largest(u, size), 0.0
+                for j in range(size):
+                    below += d[j] * (top - u[j])
+                error, chances = _gathered(error + gain * below, chances * _largest(y, size))
+            elif loss == MISTAKES:
                 missed = False
-                for j in range(last.size):
+                for j in range(size):
                     missed |= y[j] != d[j]
                 error += missed
-            elif rule.loss == CROSS_ENTROPY:  # −d ln y − (1 − d) ln(1 − y), likewise
-                for j in range(last.size):
-                    z = gain * u[j]
-                    error += max(z, 0.0) - d[j] * z - math.log(max(y[j], 1 - y[j]))
+            elif loss == CROSS_ENTROPY:  # −d ln y − (1 − d) ln(1 − y), likewise
+                for j in range(size):
+                    z, chance = gain * u[j], max(y[j], 1 - y[j])
+                    error, chances = _gathered(error + (max(z, 0.0) - d[j] * z), chances * chance)
             else:
-                for j in range(last.size):
-                    variance = 1 - y[j] * y[j] if last.code == STOCHASTIC else 0.0
+                for j in range(size):
+                    variance = 1 - y[j] * y[j] if code == STOCHASTIC else 0.0
                     error += ((y[j] - d[j]) ** 2 + variance) / 2
-    return error
+    return error - math.log(chances)
+
+
+@lean_inlined
+def _gathered(error: float, chances: float) -> tuple[float, float]:
+    """The same error − ln(chances), with the chances kept far from rounding to zero."""
+    return (error - math.log(chances), 1.0) if chances < 1e-200 else (error, chances)
 
 
 @lean_kernel

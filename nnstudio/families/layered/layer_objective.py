@@ -102,9 +102,10 @@ def _plan(
     layers["weights"][1:] = [take((n + 1) * w) for n, w in zip(sizes, widths[1:], strict=False)]
     span = end
     take(2 * span)
-    layers["outputs"] = [take(rows * width) for width in widths]
+    room = math.ceil(rows / 4) * 4  # for `whole_tiles`
+    layers["outputs"] = [take(room * width) for width in widths]
     for name in ("fields", "deltas"):
-        layers[name][1:] = [take(rows * width) for width in widths[1:]]
+        layers[name][1:] = [take(room * width) for width in widths[1:]]
     layers["transposed"][2:] = [take(n * w) for n, w in zip(sizes[2:], widths[1:], strict=False)]
     places = {"span": span, "rows": rows, "zeros": take(max(widths)), "draws": take(widths[-1])}
     return layers, {**places, "one": take(1)}, end

@@ -27,8 +27,8 @@ Factors = tuple[float, float, float, float]
 def step_by_moments(w: Floats, g: Floats, m: Floats, v: Floats, t: float, factors: Factors) -> None:
     """Update number t, from 1. RMSProp is the case that keeps none of m, and corrects nothing."""
     rate, keep_m, keep_v, corrects = factors
-    m_scale = 1 / (1 - corrects * keep_m**t)
-    v_scale = 1 / (1 - corrects * keep_v**t)
+    m_scale = 1 / (1 - corrects * keep_m ** int(t))
+    v_scale = 1 / (1 - corrects * keep_v ** int(t))
     for k in range(len(w)):
         mean = keep_m * m[k] + (1 - keep_m) * g[k]
         square = keep_v * v[k] + (1 - keep_v) * g[k] * g[k]

@@ -111,6 +111,12 @@ def _tiled(
 
 
 @lean_inlined
+def whole_tiles(rows: int) -> int:
+    """Where A and C have room, spare rows that fill the last tile are quicker than single ones."""
+    return rows if rows == 1 else (rows + 3) & -4
+
+
+@lean_inlined
 def product(
     memory: Floats,
     c: tuple[int, int],
@@ -126,8 +132,9 @@ def product(
     """
     matrices = (c[0], s[0], a[0], b[0], c[1], s[1], a[1], a[2], b[1])
     rows, columns, depth = shape
-    if rows < 4 and columns <= LANES and depth <= _BLOCK_DEPTH:  # less work than a call
+    if rows < 4 and columns <= 3 * LANES and depth <= _BLOCK_DEPTH:  # less work than a call
         for row in range(rows):
-            _tile_1x1(memory, matrices, factors, row, 0, depth)
+            for column in range(0, columns, LANES):
+                _tile_1x1(memory, matrices, factors, row, column, depth)
     else:
         _tiled(memory, matrices, factors, rows, columns, depth)

@@ -4,8 +4,10 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.work import Work
+from nnstudio.families.layered.trainers.cholesky_kernels import solve_by_cholesky
 
 _BAND = 96  # rows
+_SMALL = 250  # weights, up to which a plain loop is quicker than LAPACK
 _AT_ONCE = 400  # weights, up to which the whole takes no longer than a band of the largest
 
 
@@ -30,6 +32,9 @@ def _solved(matrix: Floats, right: Floats) -> Floats:
 
 def solving(matrix: Floats, right: Floats) -> Work[Floats]:
     """By block elimination, for a positive definite matrix. A singular one gives NaN."""
+    if len(matrix) <= _SMALL:
+        solve_by_cholesky(matrix, np.empty_like(matrix), x := right.copy())
+        return x
     if len(matrix) <= _AT_ONCE:
         return _solved(matrix, right)
     bands, matrix, x = _bands(len(matrix)), matrix.copy(), right.copy()
