@@ -46,10 +46,10 @@ class Number(Parameter):
         if value is None and self.blank is not None:
             return None
         name, value = self.label, value.item() if isinstance(value, np.generic) else value
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        is_number = isinstance(value, (float, int, Real)) and not isinstance(value, bool)
         if not is_number or not abs(value) < 1e308:
             raise InputError("{name}: {value!r:.40} is not a number.", name=name, value=value)
-        if self.whole and not isinstance(value, Integral) and value != int(value):
+        if self.whole and not isinstance(value, (int, Integral)) and value != int(value):
             raise InputError("{name} must be a whole number, not {value}.", name=name, value=value)
         if self.positive and value <= 0:
             raise InputError("{name} must be above zero.", name=name)

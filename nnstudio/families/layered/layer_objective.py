@@ -157,8 +157,8 @@ class LayerObjective(Objective):
     def _tables(self, laid_out: np.ndarray) -> list[np.ndarray]:
         """A row for each neuron."""
         return [
-            _matrix(laid_out, layer, "weights", before["size"] + 1).T
-            for before, layer in pairwise(self.layers)
+            laid_out[start : start + (inputs + 1) * width].reshape(-1, width)[:, :size].T
+            for (inputs, *_), (size, width, _, start, *_) in pairwise(self.layers.tolist())
         ]
 
     @cached_property

@@ -1,13 +1,14 @@
 """A layered network: u = W y + b and y = f(g u), layer by layer."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import pairwise
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 
 from nnstudio.core.activations import ACTIVATIONS, labels
-from nnstudio.core.arrays import Floats, checked_array, frozen, one_per_neuron
+from nnstudio.core.arrays import Floats, checked_array, frozen, one_per_neuron, within_limit
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message
@@ -124,7 +125,7 @@ class LayeredNetwork(Value, frozen=True):
 
     @property
     def sizes(self) -> tuple[int, ...]:
-        return (self.weights[0].shape[1], *(len(matrix) for matrix in self.weights))
+        return (self.weights[0].shape[1], *map(len, self.weights))
 
     @property
     def activations(self) -> tuple[str, ...]:
@@ -162,7 +163,12 @@ class LayeredNetwork(Value, frozen=True):
 
     def with_flat(self, flat: Floats) -> "LayeredNetwork":
         weights, biases = unflattened(flat, self.sizes)
-        return self.replace(weights=weights, biases=biases)
+        if self.bias_mode == "off" or not within_limit(flat):
+            return self.replace(weights=weights, biases=biases)
+        network = copy(self)  # checking all its parts again would take longer than a small run
+        network._set("weights", tuple(frozen(np.array(each, float)) for each in weights))
+        network._set("biases", tuple(frozen(np.array(each, float)) for each in biases))
+        return network
 
 
 class Layers(Design, frozen=True, tag="layers"):

@@ -7,6 +7,7 @@ not keep a tile of C in registers by itself.
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -14,6 +15,14 @@ from numba.extending import intrinsic
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 from nnstudio.jit.vectors import AVX512, LANES, Sum, Vector, array_of
+
+
+def _keep_rolled(builder: Any) -> None:
+    """For the loop that has just been written. Unrolled, a short sum would be mostly setting up."""
+    module = builder.module
+    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+    loop.operands = loop, module.add_metadata(["llvm.loop.unroll.disable"])
+    builder.function.blocks[-2].terminator.set_metadata("llvm.loop", loop)
 
 
 def _tile(rows: int, vectors: int) -> Any:
@@ -46,6 +55,7 @@ def _tile(rows: int, vectors: int) -> Any:
                 a_k = broadcast(builder.load(place(a, line, a_row, builder.mul(k, a_step))))
                 for part, running in zip(b_k, line_sums, strict=True):
                     running.add_product(a_k, part)
+        _keep_rolled(builder)
         keep, scale = map(broadcast, cgutils.unpack_tuple(builder, factors))
         for line, line_sums in zip(lines, sums, strict=True):
             for v, running in enumerate(line_sums):

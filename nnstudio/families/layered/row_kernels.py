@@ -4,6 +4,7 @@ Rows are often so short that setting up a loop would take longer than running it
 reached by their address, and their loops are spelt out in vector instructions.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nnstudio.jit.elementary_kernels import _LN2_HIGH, _LN2_LOW, _reduced
+from nnstudio.jit.elementary_kernels import _reduced
 from nnstudio.jit.vectors import LANES, Vector, array_of
 
 _ADDRESS = types.CPointer(types.float64)
@@ -33,7 +34,7 @@ def _exp_parts(z: Vector) -> tuple[Vector, Vector, Vector]:
     The division is one that an activation needs anyway, so this is twice as quick as a series.
     """
     z, k, s = _reduced(z)
-    r = (z - k * _LN2_HIGH) - k * _LN2_LOW
+    r = k * -math.log(2) + z
     r2 = r * r
     even = ((r2 + 840) * r2 + 75600) * r2 + 665280
     return s, even, ((r2 * 42 + 10080) * r2 + 332640) * r
@@ -64,7 +65,7 @@ def _of_rows(formula: Callable[[Vector], Vector]) -> Any:
     def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         gain, u, y, length = arguments
         first = length.type(0)
-        for width in (2 * LANES, LANES):  # one vector alone would wait for each step's result
+        for width in (4 * LANES, LANES):  # one vector alone would wait for each step's result
             end = builder.and_(length, length.type(-width))
             with cgutils.for_range_slice(builder, first, end, length.type(width)) as (at, _):
                 z = Vector.load(builder, builder.gep(u, [at]), width)

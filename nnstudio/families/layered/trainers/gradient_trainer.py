@@ -84,7 +84,7 @@ class GradientTrainer(Trainer, frozen=True, kw_only=True):
         elif targets.min() < 0 or targets.max() > 1:
             raise InputError("Cross-entropy needs targets from 0 to 1.")
         elif output == "softmax" and (
-            targets.shape[1] < 2 or np.abs(targets.sum(axis=1) - 1).max() > 1e-6
+            targets.shape[1] < 2 or np.abs(targets @ np.ones(targets.shape[1]) - 1).max() > 1e-6
         ):
             raise InputError("Softmax needs a target for each class, and they must add up to 1.")
 
