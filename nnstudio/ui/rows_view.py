@@ -1,13 +1,14 @@
 """What the workspaces' tables of data share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, column, described, label
+from nnstudio.ui.widgets.controls import button, column, described, note
 from nnstudio.ui.widgets.number_table import NumberTable
 
 EDIT = Message("Edit the data")
@@ -26,13 +27,15 @@ class RowsView(View):
             tr("Delete rows"), tr("Delete the selected rows."), self._remove, "table-row-remove"
         )
         self.bar.add(self.add, self.remove)
-        self.credit = label(muted=True, wrap=True)
-        self.credit.setMargin(4)
+        self.credit = note(muted=True)
         return column(self.cells, self.credit, spacing=0)
 
     def show_credit(self, credit: Message | None) -> None:
         self.credit.setVisible(bool(credit))
         self.credit.setText(credit.translated() if credit else "")
+
+    def edit(self, change: Callable[[Any], Any]) -> None:
+        self.studio.edit_setup(EDIT, change, self.cells)
 
     def fill(self, top: int, left: int, block: Floats) -> None:
         raise NotImplementedError

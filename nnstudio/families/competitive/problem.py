@@ -29,7 +29,7 @@ def _scale(data: Dataset, inputs: Floats) -> Scale:
     return Scale(centres, units)
 
 
-class Problem:
+class CompetitiveProblem:
     def __init__(self, setup: CompetitiveSetup, seed: int) -> None:
         self.setup, self.seed = setup, seed
         self.test_rows = self._held_out()
@@ -60,6 +60,11 @@ class Problem:
     @cached_property
     def test_points(self) -> Points:
         return Points(self.scale.applied(self.data.inputs[self.test_rows]))
+
+    @cached_property
+    def input_ranges(self) -> tuple[Floats, Floats]:
+        inputs = self.data.inputs[self.rows]
+        return inputs.min(axis=0), inputs.max(axis=0)
 
     @cached_property
     def spread(self) -> float:

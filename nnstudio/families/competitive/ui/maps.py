@@ -19,13 +19,13 @@ from nnstudio.families.competitive.ui.parts import (
     class_keys,
     holds_colours,
     needs_map,
-    packed,
     pointed_neuron,
     series_colours,
 )
 from nnstudio.families.competitive.ui.tables import weights_table
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
+from nnstudio.ui.colour_arrays import packed
 from nnstudio.ui.live_view import LiveView, Picker, within
 from nnstudio.ui.theme import font
 from nnstudio.ui.view import Place, View
@@ -78,9 +78,7 @@ class MapView(LiveView):
         self.words = label(muted=True, wrap=True)
         self.words.setFont(font(0.95))
         self.words.setContentsMargins(6, 0, 6, 3)
-        page = column(self.legend, self.cells, self.words, spacing=0)
-        page.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        return page
+        return column(self.legend, self.cells, self.words, spacing=0, shares=(0, 1))
 
     def suited_options(self, project: Project) -> dict[str, Any]:
         return {"shown": "colours"} if holds_colours(project.competitive) else {}
