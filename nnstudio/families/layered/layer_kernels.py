@@ -14,7 +14,13 @@ from nnstudio.core.activations import LOGISTIC, SIGN, SOFTMAX, STEP, STOCHASTIC,
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.limits import MAX_MAGNITUDE
 from nnstudio.families.layered.product_kernels import product, whole_tiles
-from nnstudio.families.layered.row_kernels import exp_rows, logistic_rows, row_at, scale_rows, tanh_rows
+from nnstudio.families.layered.row_kernels import (
+    exp_rows,
+    logistic_rows,
+    row_at,
+    scale_rows,
+    tanh_rows,
+)
 from nnstudio.jit.activation_kernels import activate, firing_probability, slope
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 from nnstudio.jit.random_kernels import draw_group, uniform

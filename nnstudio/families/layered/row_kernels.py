@@ -50,7 +50,9 @@ def _logistic(z: Vector) -> Vector:
     s, even, odd = _exp_parts(-1 * abs(z))
     below, above = even - odd, s * (even + odd)
     at_least_zero = z.builder.fcmp_ordered(">=", z.value, z.value.type(0.0))
-    return Vector(z.builder, z.builder.select(at_least_zero, below.value, above.value)) / (below + above)
+    return Vector(z.builder, z.builder.select(at_least_zero, below.value, above.value)) / (
+        below + above
+    )
 
 
 def _exp(z: Vector) -> Vector:

@@ -24,7 +24,8 @@ from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.stop import Stop
-from nnstudio.families.layered.trainers import GRADIENT_TRAINERS, TRAINERS
+from nnstudio.families.layered.trainers import GRADIENT_TRAINERS, TRAINERS, normal_equations
+from nnstudio.families.layered.trainers.cholesky_kernels import solve_by_cholesky
 from nnstudio.families.layered.trainers.line_search import trials_in
 from nnstudio.families.layered.trainers.normal_equations import adding_products, solving
 from nnstudio.families.layered.ui.explain import worked_paragraphs
@@ -198,11 +199,11 @@ def test_a_trainer_that_cannot_apply_names_one_that_can():
 
 
 def test_a_singular_system_ends_in_a_verdict_with_the_weights_kept(monkeypatch):
-    def singular(*_):
-        raise np.linalg.LinAlgError
+    def singular(matrix, factor, x):
+        solve_by_cholesky(np.zeros_like(matrix), factor, x)
 
     with monkeypatch.context() as patch:
-        patch.setattr(np.linalg, "solve", singular)
+        patch.setattr(normal_equations, "solve_by_cholesky", singular)
         fit = nn.train(NETWORK, DATA, nn.LevenbergMarquardt())
     assert (fit.epochs, fit.network, str(fit.finding.headline)) == (1, NETWORK, "Stuck")
     assert "No step lowered E" in str(fit.finding.advice)
