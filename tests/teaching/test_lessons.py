@@ -511,8 +511,8 @@ def better_trainers(valley, large, adapting, stuck, trapped, starts):
     assert nn.train_setup(slow).fit.errors[3000] > 0.4
     assert np.allclose(stuck.setup.start, 20 * large.setup.start)
     assert solvers(stuck) == {"rprop"} and stuck.step.expects.right == "2"
-    ends = [curve.errors[-1] for curve in raced(trapped).curves.values()]
-    assert np.allclose(ends, 0.365, atol=0.002) and trapped.step.expects.right == "1"
+    lowest = [curve.errors.min() for curve in raced(trapped).curves.values()]
+    assert np.allclose(lowest, 0.365, atol=0.002) and trapped.step.expects.right == "1"
     assert all(0 < each.reached < 1 for each in raced(starts).medians().values())
 
 

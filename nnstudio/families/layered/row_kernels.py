@@ -50,9 +50,8 @@ def _logistic(z: Vector) -> Vector:
     s, even, odd = _exp_parts(-1 * abs(z))
     below, above = even - odd, s * (even + odd)
     at_least_zero = z.builder.fcmp_ordered(">=", z.value, z.value.type(0.0))
-    return Vector(z.builder, z.builder.select(at_least_zero, below.value, above.value)) / (
-        below + above
-    )
+    chosen = z.builder.select(at_least_zero, below.value, above.value)
+    return Vector(z.builder, chosen) / (below + above)
 
 
 def _exp(z: Vector) -> Vector:

@@ -89,7 +89,10 @@ def _better_trainers() -> Iterator[Step]:
         notes=[glossary.HIDDEN],
         ask=Message("Will any of these trainers bring E under 0.01?"),
         expects=choice(Message("Yes"), Message("No"), right=1),
-        answer=Message("No. All end near E = 0.365. Better trainers only reach the trap sooner."),
+        answer=Message(
+            "No. All fall to about E = 0.365, and no lower. Better trainers only reach the trap "
+            "sooner."
+        ),
     )
     yield step(
         Message("Many starts"),
