@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
+from nnstudio.content.lessons.tour import TOUR
 from nnstudio.families import FAMILIES
 from nnstudio.families.recurrent.edits import set_weights
 from nnstudio.ui.application import opening_project
