@@ -36,7 +36,7 @@ TASK_VIEWS: tuple[type[View], ...] = (
 
 def show_suited_views(studio: Studio) -> None:
     """The views that suited the last task give way to those that suit this one."""
-    ours = {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS, *COMPARISON_VIEWS, RaceView)}
+    ours = {RaceView.key, *(view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS, *COMPARISON_VIEWS))}
     studio.arrange(front=tuple(key for key in studio.project.layout.front if key not in ours))
 
 
