@@ -39,6 +39,16 @@ class Setup:
         """False while a part of it is still to be built by `Engine.preparing`."""
         return True
 
+    @property
+    def portable_data(self) -> Any:
+        """The user's own data, if another workspace could use it too."""
+        return None
+
+    @property
+    def least_speed(self) -> float:
+        """Under which its run would be tedious to watch."""
+        return 0.0
+
     def continues(self, earlier: Self) -> bool:
         """Whether a run under `earlier` can go on under this setup."""
         raise NotImplementedError
@@ -132,6 +142,11 @@ class Engine(ABC, Generic[S, C]):
         """The setup, made `ready`."""
         yield
         return setup
+
+    @staticmethod
+    def beginning(setup: S, seed: int) -> Work[None]:
+        """Any long work that starting or retuning would otherwise do in one piece."""
+        yield from ()
 
     @abstractmethod
     def advance(self, steps: int) -> None:

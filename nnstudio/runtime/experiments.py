@@ -65,6 +65,7 @@ class Experiment:
     # For a setting that is a choice, each value is a place among these.
     options: Mapping[Any, Label] = field(default_factory=dict)
     colours: Sequence[int] = ()  # each series' place in the palette, if not its own
+    seeded: bool = True  # if the seed changes no result, each value is tried once
     folds: int = 0  # if any, the repeats are these, and a trial gets its fold in place of a seed
     best_is: Literal["highest", "lowest"] | None = None  # of the last series, if it may choose
 
@@ -81,6 +82,7 @@ class Experiment:
         """`run`, a repeat at a time. Every value meets the same seeds, for a fair comparison."""
         values = checked_values(self.values)
         repeats, seed = self.folds or REPEATS.checked(repeats), SEED.checked(seed)
+        repeats = repeats if self.seeded else 1
         if len(values) * repeats > MAX_TRIALS:
             raise InputError(
                 "That is {count} trials, and the limit is {limit}.",
@@ -222,7 +224,10 @@ class Outcome:
             return "" if low is None or high is None else f"{printed(low, 3)} … {printed(high, 3)}"
 
         def brief(row: Sequence[Any], joined: Callable[[Any, Any], str]) -> list[Any]:
-            pairs = ((row[k], joined(row[k + 1], row[k + 2])) for k in range(1, 3 * count, 3))
+            pairs = (
+                (row[k], joined(row[k + 1], row[k + 2])) if len(self.seeds) > 1 else (row[k],)
+                for k in range(1, 3 * count, 3)
+            )
             return [row[0], *(cell for pair in pairs for cell in pair), *row[1 + 3 * count : -1]]
 
         rows = [brief(list(row), interval) for row in whole.rows]

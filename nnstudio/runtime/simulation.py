@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 from nnstudio.project.run import Run
 from nnstudio.runtime.player import Player, Snapshot
 
 Command = Callable[[Player], None]
 _BETWEEN_SNAPSHOTS = 1 / 120  # seconds
+_PATIENCE = 0.05  # seconds, so that a dragged slider still shows what is quick to make
 
 
 class _TakeUp(NamedTuple):
@@ -29,6 +31,7 @@ class Simulation:
         self.errors: queue.SimpleQueue[Exception] = queue.SimpleQueue()
         self._commands: queue.SimpleQueue[_Order | None] = queue.SimpleQueue()
         self._sent = self._shown = self._finished = 0
+        self._latest_edit: Project | None = None
         self._players: dict[str, Player] = {}
         self._player: Player | None = None
         self._runs: dict[str, Run | None] = {}
@@ -40,6 +43,8 @@ class Simulation:
     def send(self, command: _Order) -> None:
         """Give the thread an edited project, or something to do with its player."""
         self._sent += 1
+        if isinstance(command, Project | _TakeUp):
+            self._latest_edit = command if isinstance(command, Project) else command.project
         self._commands.put(command)
 
     def take_up(self, project: Project, runs: Mapping[str, Run | None], paused: bool) -> None:
@@ -69,6 +74,7 @@ class Simulation:
         return self._finished == self._sent
 
     def close(self) -> None:
+        self._latest_edit = None
         self._commands.put(None)
         self._thread.join()
 
@@ -129,7 +135,19 @@ class Simulation:
         if earlier and earlier.running and not order.paused and self._player:
             self._player.running = True
 
+    def _overtaken(self, project: Project) -> bool:
+        """Begin its run, unless that takes long and a later edit asks for another."""
+        setup, seed, began = project.setup, project.seed, time.perf_counter()
+        for _ in FAMILIES[project.workspace].engine_type.beginning(setup, seed):
+            latest = self._latest_edit
+            wanted = latest and latest.setup is setup and latest.seed == seed
+            if not wanted and time.perf_counter() > began + _PATIENCE:
+                return True
+        return False
+
     def _edit(self, project: Project) -> None:
+        if self._overtaken(project):
+            return
         family, leaving = project.workspace, self._player
         if leaving and leaving.project.workspace != family:
             leaving.pause()

@@ -4,8 +4,10 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from nnstudio.core.blocks import Content
 from nnstudio.core.compression import Compression, comparable, with_kept
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.table import Table
@@ -93,6 +95,11 @@ class KeptPicturesView(_KeptView):
         self._remove.clear()
         self._remove.addItems([f"{_name(each)}: {_figures(each)}" for each in project.compressions])
         self._remove.setCurrentIndex(-1)
+
+    def report_content(self, size: QSize) -> list[Content]:
+        """Their differences are fine ones, so each three get a row of the page."""
+        rows = min(3, -(-len(self.pictures.pictures) // 3))
+        return super().report_content(QSize(size.width(), rows * size.width() * 2 // 5))
 
     def report_caption(self) -> str:
         return tr("The picture and its reconstructions, with the ratio and the PSNR of each.")

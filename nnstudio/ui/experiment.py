@@ -131,8 +131,10 @@ class ExperimentStudy(Study):
             "The mean of {n} seeds, with its 95% confidence interval.",
             n=(seeds := round(outcome.progress * len(outcome.seeds))),
         )
-        words = _fold_words(outcome) if design.folds else count.translated() * bool(seeds)
-        self.summarise(f"{words} {self.origin()}".strip())
+        words = _fold_words(outcome) if design.folds else count.translated() * (seeds > 1)
+        if self.form and not design.folds:
+            self.form.set_shown("repeats", design.seeded)
+        self.summarise(f"{words} {self.origin() * design.seeded} {_gaps(outcome)}".strip())
         self.curves.repaint()
 
     def report_caption(self) -> str:
@@ -227,6 +229,11 @@ def _colour(design: Experiment, series: int) -> str:
 def _value_text(design: Experiment, value: float) -> str:
     shown = design.shown(value)
     return shown if isinstance(shown, str) else short(shown)
+
+
+def _gaps(outcome: Outcome) -> str:
+    missing = outcome.progress == 1 and not outcome.counts.any(axis=0).all()
+    return tr("Where a point is missing, no trial reached a result.") * missing
 
 
 def _fold_words(outcome: Outcome) -> str:

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.family import ReadyNetwork
-from nnstudio.families.competitive.edits import built_in, with_method
+from nnstudio.families.competitive.edits import built_in, suited, with_method
 from nnstudio.families.competitive.rules import RULES
 from nnstudio.families.competitive.setup import CompetitiveSetup
 
@@ -17,4 +18,11 @@ def _ready(method: str, present: CompetitiveSetup) -> CompetitiveSetup:
     return built_in(_FIRST_DATA.get(method, "eight-blobs"), method)
 
 
-NETWORKS = tuple(ReadyNetwork(rule.label, partial(_ready, key)) for key, rule in RULES.items())
+def _on_data(method: str, data: Dataset) -> CompetitiveSetup:
+    return suited(data, method)
+
+
+NETWORKS = tuple(
+    ReadyNetwork(rule.label, partial(_ready, key), on_data=partial(_on_data, key))
+    for key, rule in RULES.items()
+)

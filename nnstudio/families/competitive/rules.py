@@ -84,6 +84,11 @@ class Rule(Value, frozen=True):
     def key(cls) -> str:
         return str(cls.__struct_config__.tag)
 
+    @property
+    def has_schedule(self) -> bool:
+        """Whether the rate or the radius changes over the run."""
+        return any(len(set(self.ends(name))) > 1 for name in ("rate", "radius"))
+
     def ends(self, name: str) -> tuple[float, float]:
         """The first and the last "rate" or "radius". They are 1 for a rule that has none."""
         first = getattr(self, name, 1.0)

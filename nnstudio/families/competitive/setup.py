@@ -63,7 +63,6 @@ class CompetitiveLayer(Value, frozen=True):
             Message("Grid"),
             Message("Which neurons are neighbours. A ring is a chain whose ends are joined."),
             options={**LAYOUTS, "chain": Message("Chain")},
-            rare=True,
         ),
     ] = "rectangular"
     rows: Annotated[
@@ -172,6 +171,10 @@ class CompetitiveSetup(Value, Setup, frozen=True, tag="competitive"):
                 "LVQ needs a neuron for each of the {count} classes.",
                 count=len(self.present_classes),
             )
+
+    @property
+    def portable_data(self) -> Dataset | None:
+        return None if self.source or not self.data.name else self.data
 
     @property
     def is_k_means(self) -> bool:

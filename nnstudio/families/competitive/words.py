@@ -87,7 +87,7 @@ def rule_words(setup: CompetitiveSetup) -> Iterator[str]:
 
 def conventions(setup: CompetitiveSetup) -> Iterator[str]:
     yield from rule_words(setup)
-    if any(len(set(setup.rule.ends(name))) > 1 for name in ("rate", "radius")):
+    if setup.rule.has_schedule:
         yield tr(
             "At step t of T, counted from 0, a falling rate or radius is "
             "first × (last / first)^(t / (T − 1))."

@@ -3,8 +3,10 @@
 from functools import partial
 
 from nnstudio.content.learning_projects import built_in, with_method
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.family import ReadyNetwork
 from nnstudio.core.messages import Message
+from nnstudio.families.layered.edits import suited_setup
 from nnstudio.families.layered.methods import METHODS
 from nnstudio.families.layered.setup import LearningSetup
 
@@ -21,6 +23,10 @@ def _ready(method: str, present: LearningSetup) -> LearningSetup:
     return built_in(METHODS[method].first_data, method)
 
 
+def _on_data(method: str, data: Dataset) -> LearningSetup | None:
+    return suited_setup(data, method=METHODS[method]) if METHODS[method].can_learn(data) else None
+
+
 def _adaline(present: LearningSetup) -> LearningSetup:
     setup = _ready("widrow-hoff", present)
     rate = min(0.05, 0.1 / setup.sizes[0])
@@ -29,7 +35,9 @@ def _adaline(present: LearningSetup) -> LearningSetup:
 
 
 NETWORKS = [
-    ReadyNetwork(_NAMES.get(key, method.label), partial(_ready, key))
+    ReadyNetwork(
+        _NAMES.get(key, method.label), partial(_ready, key), on_data=partial(_on_data, key)
+    )
     for key, method in METHODS.items()
 ]
 NETWORKS.insert(1, ReadyNetwork(Message("Adaline (delta rule)"), _adaline))

@@ -23,6 +23,7 @@ from nnstudio.families.layered.network import (
 )
 from nnstudio.families.layered.own_defaults import own_defaults
 from nnstudio.families.layered.problems import problem_type
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun, Preparation
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
@@ -147,7 +148,10 @@ def with_data(
 def with_formula_data(
     setup: LearningSetup, data: Data, plain: bool = True, seed: int = 0
 ) -> LearningSetup:
-    """A corrected truth table keeps the settings that were typed for the last one."""
+    """A corrected truth table keeps the settings that were typed for the last one.
+
+    So does a radial network whose points get other values, such as noisy ones.
+    """
     old = setup.data
     if (
         setup.source is None
@@ -156,7 +160,22 @@ def with_formula_data(
         and same(old.rows()[:, :-1], data.rows()[:, :-1])
     ):
         return with_edited_data(setup, data)
-    return _suited_alike(setup, data, plain, seed).replace(restarts=setup.restarts)
+    suited = _suited_alike(setup, data, plain, seed).replace(restarts=setup.restarts)
+    if not (
+        isinstance(setup.design, Radial)
+        and isinstance(suited.design, Radial)
+        and type(suited.trainer) is type(setup.trainer)
+        and setup.source is None
+        and same(_table(setup).inputs[: setup.own_count], _table(suited).inputs)
+    ):
+        return suited
+    validation = setup.preparation.validation_share
+    return suited.replace(
+        design=setup.design.replace(biases=suited.design.biases),
+        trainer=setup.trainer,
+        stop=setup.stop,
+        preparation=suited.preparation.replace(validation_share=validation),
+    )
 
 
 def with_edited_data(

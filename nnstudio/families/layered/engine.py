@@ -15,7 +15,7 @@ from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding
 from nnstudio.families.layered.diagnosis.validation import Validation, guessing_on, with_validation
 from nnstudio.families.layered.early_stopping import BestEpoch, validation_error
 from nnstudio.families.layered.findings import finding_for
-from nnstudio.families.layered.first_network import first_network
+from nnstudio.families.layered.first_network import first_network, making_first_network
 from nnstudio.families.layered.frame import LearningFrame
 from nnstudio.families.layered.history import VALIDATION, Others, TrainingHistory
 from nnstudio.families.layered.layer_kernels import GOING, OVERFLOWED
@@ -48,6 +48,11 @@ class LearningEngine(Engine[LearningSetup, LearningCheckpoint]):
             min(MAX_MAGNITUDE, error), self._others(0), weights
         )
         self._history = self._with_adapted(self._history)
+
+    @staticmethod
+    def beginning(setup: LearningSetup, seed: int) -> Work[None]:
+        if setup.design.has_centres:  # they are remembered
+            yield from making_first_network(setup, seed)
 
     def _adopt(self, setup: LearningSetup) -> None:
         seed = self._seed

@@ -19,7 +19,7 @@ from nnstudio.families.layered.diagnosis import Case, DataTraits, Finding
 from nnstudio.families.layered.diagnosis.validation import Validation, guessing_on, with_validation
 from nnstudio.families.layered.early_stopping import Validator
 from nnstudio.families.layered.findings import finding_for
-from nnstudio.families.layered.first_network import first_network
+from nnstudio.families.layered.first_network import making_first_network
 from nnstudio.families.layered.history import RECENT_EPOCHS
 from nnstudio.families.layered.layer_kernels import GOAL_MET, GOING, OVERFLOWED
 from nnstudio.families.layered.objective import Learner
@@ -246,7 +246,8 @@ def training_setup(
     setup: LearningSetup, seed: int, every: int, look: Look | None = None
 ) -> Work[TrainingOutcome]:
     problem, stop = problem_of(setup, SEED.checked(seed)), setup.stop
-    task = _checked_task(first_network(setup, seed), problem.training, setup.trainer)
+    network = yield from making_first_network(setup, seed)
+    task = _checked_task(network, problem.training, setup.trainer)
     limits = stop.last_epoch, every, stop.goal
     fit = yield from fitting(task, *limits, seed, problem.validation, setup.patience, look)
     return TrainingOutcome(fit, problem.results(fit.network))

@@ -95,6 +95,9 @@ class Preparation(Value, frozen=True):
         return self.test_rows or min(rows - 1, round(self.test_share * rows))
 
 
+_WATCHED_SECONDS = 10
+
+
 class DataOrigin(Value, frozen=True):
     """Which built-in data the setup holds, so that it can be made again with other settings."""
 
@@ -239,6 +242,18 @@ class LearningSetup(Value, Setup, frozen=True, tag="learning"):
     def training_count(self) -> int:
         """How many patterns, or values of a series, move the weights."""
         return len(self.data) - self.test_count - self.validation_count
+
+    @property
+    def portable_data(self) -> Dataset | None:
+        data = self.data
+        if self.source or not isinstance(data, Dataset) or not data.name:
+            return None
+        return data if data.classes or not data.targets.size else None
+
+    @property
+    def least_speed(self) -> float:
+        """An encoder runs to its last epoch, however soon it has learnt."""
+        return self.stop.last_epoch / _WATCHED_SECONDS if self.encodes else 0.0
 
     @property
     def own_count(self) -> int:

@@ -1,5 +1,6 @@
 """A view as it is now, made into an item for the report."""
 
+import re
 import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -55,7 +56,9 @@ class Capture:
         if "numbers" in parts:  # in place of the view's own tables, which would repeat them
             content = (*(p for p in content if isinstance(p, Picture | Working)), *self.numbers)
         verdict = self.bare.verdict if "verdict" in parts else None
-        return self.bare.replace(content=content, verdict=verdict)
+        sentences = re.split(r"(?<=\.) ", self.bare.notes)
+        notes = " ".join(each for each in sentences if not verdict or each not in verdict.text)
+        return self.bare.replace(content=content, verdict=verdict, notes=notes)
 
 
 def item_title(view: View) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from nnstudio.core.family import Family, ReadyNetwork
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families import FAMILIES
+from nnstudio.project.project import Project
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.theme import font
 
@@ -35,14 +36,15 @@ class NetworksMenu(Feature):
         studio, project = self.studio, self.studio.project
         earlier = project.setup_of(family.key)
         try:
-            setup = network.setup(earlier)
+            setup = _on_data_in_sight(network, project, earlier) or network.setup(earlier)
         except InputError as error:
             studio.complain(error.message)
             return
         theirs = {view.key for view in family.part("ui.workspace").WORKSPACE.views}
         options = {key: each for key, each in project.layout.options.items() if key not in theirs}
+        speed = network.speed and max(network.speed, setup.least_speed)
         layout = project.layout.replace(
-            views=(), front=(), controls=(), options=options, speed=network.speed
+            views=(), front=(), controls=(), options=options, speed=speed
         )
         studio.playback.pause()
         edited = project.with_setup(setup, layout=layout)
@@ -50,6 +52,17 @@ class NetworksMenu(Feature):
         if earlier not in (setup, earlier.default(), self._opened.get(family.key)):
             studio.inform(Message("Edit > Undo brings back the network that was here before."))
         self._opened[family.key] = setup
+
+
+def _on_data_in_sight(network: ReadyNetwork, project: Project, earlier: Any) -> Any:
+    """The user's data follows to another workspace, unless that has some of theirs already."""
+    data = project.setup.portable_data
+    if data is None or earlier.portable_data is not None:
+        return None
+    try:
+        return network.on_data(data)
+    except InputError:  # such as LVQ on data with no classes
+        return None
 
 
 class ExperimentsMenu(Feature):

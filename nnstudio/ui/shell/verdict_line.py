@@ -62,8 +62,9 @@ class VerdictLine(QWidget):
         snapshot = self._studio.snapshot
         verdict = snapshot.verdict if snapshot else None
         position = snapshot.position if snapshot else 0
-        if position and not self._position:
-            self.notice.withdraw_information()  # a run has begun, and its verdict matters more
+        ends = snapshot and snapshot.ending and position > self._position
+        if ends or (position and not self._position):
+            self.notice.withdraw_information()  # the verdict matters more
         self._position = position
         prediction = self._studio.prediction
         if hidden := prediction.veiled or prediction.holding:

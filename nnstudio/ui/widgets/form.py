@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -173,6 +174,11 @@ class Form(QObject):
             self._folded = folded
             for name in self.rare_names():
                 self.set_shown(name, True)
+
+    def set_rare(self, name: str, rare: bool) -> None:
+        if self.parameters[name].rare != rare:
+            self.parameters[name] = replace(self.parameters[name], rare=rare)
+            self.set_shown(name, name in self._applying)
 
     def rare_names(self) -> list[str]:
         return [k for k, each in self.parameters.items() if each.rare and k in self._applying]

@@ -96,7 +96,9 @@ class _Neurons(_Group):
         )
 
     def refresh(self) -> None:
-        names = [*layer_names(self.studio.project.competitive), "first"]
+        setup = self.studio.project.competitive
+        names = [*layer_names(setup), "first"]
+        self.form.set_rare("first", setup.is_map)  # a map forgets its start, and other rules do not
         for name in self.form.parameters:
             self.form.set_shown(name, name in names)
 

@@ -48,7 +48,7 @@ def suited_views(project: Project) -> tuple[str, ...]:
         "lvq-classes": setup.classifies,
         "competitive-step": True,
         "competitive-errors": True,
-        "schedule-curves": not setup.is_k_means,
+        "schedule-curves": not setup.is_k_means and setup.rule.has_schedule,
         "prototypes": True,
         "competitive-data": True,
         "psnr-ratio": kept,

@@ -20,6 +20,7 @@ from nnstudio.families.layered.analysis.trials import (
     trial,
 )
 from nnstudio.families.layered.analysis.variables import Variable, variable_of, variables
+from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.runtime.experiments import Experiment, checked_values
 
@@ -60,8 +61,17 @@ def setting_experiment(
         measure=name,
         bounds=bounds(measure),
         yes_or_no=measure == "success",
+        seeded=any(map(_is_drawn, setups)),
         **axis(variable, tried),
     )
+
+
+def _is_drawn(setup: LearningSetup) -> bool:
+    """Whether the seed has any say: in the weights, the centres or the split."""
+    design = setup.design
+    if not (isinstance(design, Radial) and setup.trainer.refits):
+        return True
+    return design.placement in ("k-means", "random") or setup.training_count < setup.own_count
 
 
 def varied(

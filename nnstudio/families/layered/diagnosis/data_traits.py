@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset, Series
@@ -22,6 +23,7 @@ _MOST_COMPARED = 600  # patterns
 _MOST_FITTED = 64  # inputs of a linear fit
 _LARGE_INPUT = 30
 _FEW = 8  # patterns
+_WHITENING_ORDER = 6
 _SIGNIFICANT = 3.0  # standard deviations
 
 
@@ -155,11 +157,20 @@ class DataTraits:
                 return delays
         return None
 
-    def predicts_more(self, longer: Floats, misses: Floats) -> bool:
-        """Whether a longer window, given for the last of the misses, predicts much of them."""
-        left = misses[-len(longer) :]
-        present = _linear_share(_basis(self._inputs[-len(longer) :]), left)
-        return _linear_share(_basis(longer), left) - present > 0.2
+    def predicts_more(self, longer: Floats, misses: Floats, whitened: bool = False) -> bool:
+        """Whether a longer window, given for the last of the misses, predicts much of them.
+
+        A smooth signal in the misses agrees with a long window by chance, unless it is `whitened`.
+        """
+        left, shorter = misses[-len(longer) :], self._inputs[-len(longer) :]
+        if whitened:
+            basis = _basis(longer)
+            taps = _whitening((left - basis @ (basis.T @ left))[:, 0])
+            left, shorter, longer = (
+                sliding_window_view(each, len(taps), axis=0) @ taps
+                for each in (left, shorter, longer)
+            )
+        return _linear_share(_basis(longer), left) - _linear_share(_basis(shorter), left) > 0.2
 
     def _two_classes(self) -> tuple[Floats, Floats] | None:
         """Inputs with a constant one, and signs, if each neuron of one layer divides classes."""
@@ -213,6 +224,12 @@ def _delayed(series: Series, taps: int, delays: int) -> Floats:
     if series.drive is not None:
         columns += [series.drive[times - k] for k in range(taps)]
     return _standardised(np.column_stack(columns))
+
+
+def _whitening(values: Floats) -> Floats:
+    """The taps, oldest first, that leave of each value what the few before it do not predict."""
+    windows = sliding_window_view(values, 1 + min(_WHITENING_ORDER, len(values) // 10))
+    return np.append(-np.linalg.lstsq(windows[:, :-1], windows[:, -1], rcond=None)[0], 1.0)
 
 
 def _basis(inputs: Floats) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.values import same
+from nnstudio.core.work import Work
 from nnstudio.families.layered.problems import problem_of
 from nnstudio.families.layered.radial import placing
 from nnstudio.families.layered.radial.design import Radial
@@ -16,10 +17,10 @@ _FOR_SPACING = 50  # centres at most, whose spacing gives a growing network its 
 _latest: list[tuple[tuple[Any, ...], Floats]] = []  # so that a new width repeats no k-means
 
 
-def placed_network(setup: LearningSetup, seed: int) -> RadialNetwork:
+def placing_network(setup: LearningSetup, seed: int) -> Work[RadialNetwork]:
     design, blank = cast(Radial, setup.design), setup.blank_network()
     network: RadialNetwork = blank if setup.start is None else blank.with_flat(setup.start)
-    placed = _remembered_centres(setup, seed)
+    placed = yield from _remembered_centres(setup, seed)
     alike = design.placement in ("every", "grown")
     placed_widths = placing.widths_for(placed, design.width, design.factor, alike)
     if design.placement == "grown":
@@ -29,18 +30,18 @@ def placed_network(setup: LearningSetup, seed: int) -> RadialNetwork:
     return network.with_neurons(centres, widths)
 
 
-def _remembered_centres(setup: LearningSetup, seed: int) -> Floats:
+def _remembered_centres(setup: LearningSetup, seed: int) -> Work[Floats]:
     design = cast(Radial, setup.design)
     sources = setup.data, setup.preparation, seed, design.placement, design.neurons, design.centres
     for known, centres in list(_latest):
         if same(known, sources):
             return centres
-    centres = _centres(setup, design, seed)
-    _latest[:] = [(sources, centres)]
+    centres = yield from _centres(setup, design, seed)
+    _latest[:] = [(sources, centres), *_latest[:1]]  # an experiment may be placing others meanwhile
     return centres
 
 
-def _centres(setup: LearningSetup, design: Radial, seed: int) -> Floats:
+def _centres(setup: LearningSetup, design: Radial, seed: int) -> Work[Floats]:
     problem = problem_of(setup, seed)
     inputs, count = problem.training.inputs, design.neurons
     match design.placement:
@@ -55,4 +56,5 @@ def _centres(setup: LearningSetup, design: Radial, seed: int) -> Floats:
             return inputs[targets == placing.rarer_output(problem.data)]
         case "grown":
             count = min(_FOR_SPACING, len(inputs), round(2 * len(inputs) ** 0.5))
-    return placing.clustered_centres(inputs, count, seed)
+            seed = 0  # growth has no chance in it, so its width must have none
+    return (yield from placing.clustering(inputs, count, seed))

@@ -48,7 +48,7 @@ def fit_radial(
     check_neurons(count, len(data))
     if given is None:
         check_centre_count(count, len(data))
-        given = placing.clustered_centres(data.inputs, count, seed)
+        given = finished(placing.clustering(data.inputs, count, seed))
     check_centres(given, data)
     widths = placing.widths_for(given, width, Radial().factor, alike=False)
     blank = radial_network(

@@ -5,7 +5,7 @@ import numpy as np
 from nnstudio.core.arrays import Floats
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.noise import denoised
-from nnstudio.core.work import finished
+from nnstudio.core.work import Work, quietly
 from nnstudio.families.layered.radial.network import LEAST_WIDTH, squared_distances
 from nnstudio.jit.nearest import Points, averaging, k_means
 
@@ -26,7 +26,7 @@ def random_centres(inputs: Floats, count: int, seed: int) -> Floats:
     return drawn[np.append(firsts, np.setdiff1d(np.arange(len(drawn)), firsts))[:count]]
 
 
-def clustered_centres(inputs: Floats, count: int, seed: int) -> Floats:
+def clustering(inputs: Floats, count: int, seed: int) -> Work[Floats]:
     """By k-means, in order of their first input."""
     kept = max(5 * count, int(_CLUSTERED / (count * inputs.shape[1])))
     if kept < len(inputs):
@@ -34,10 +34,10 @@ def clustered_centres(inputs: Floats, count: int, seed: int) -> Floats:
             np.random.default_rng([seed, _CENTRE_STREAM]).permutation(len(inputs))[:kept]
         ]
     if (work := count * inputs.size) <= _SPREAD:
-        means = finished(k_means(inputs, count, seed, _EPOCHS))
-    else:  # this cannot be cancelled, so it must be brief
+        means = yield from quietly(k_means(inputs, count, seed, _EPOCHS))
+    else:  # the user waits for this after each edit, so it must be brief
         epochs, first = min(_EPOCHS, 1 + int(_AVERAGED / work)), random_centres(inputs, count, seed)
-        means = finished(averaging(Points(inputs), first, epochs)).centres
+        means = (yield from quietly(averaging(Points(inputs), first, epochs))).centres
     centres = denoised(means, np.abs(means).max(axis=0))
     return centres[np.lexsort(centres.T[::-1])]
 

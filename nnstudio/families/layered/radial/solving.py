@@ -1,6 +1,8 @@
 """Output weights by least squares, and the pattern whose neuron would lower E most."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ MOST_SOLVED = 1000  # neurons
 SINGULAR = 1e13  # a condition number beyond which rounding decides the weights
 _SAFE = 1e9  # an estimate of that number, under which it is not worked out
 _BLOCK_WORK = 2e7  # multiplications
+_DECOMPOSED_AT_ONCE = 250  # neurons
 _CANDIDATE_RESPONSES = 2_000_000  # of one step of growth
 _INDEPENDENT = 1e-8  # the part of a new neuron's responses that the others must not give
 
@@ -70,7 +73,7 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
         for first in range(0, len(system), step):
             reduced = np.linalg.qr(np.vstack([reduced, system[first : first + step]]), mode="r")
             yield
-        u, values, vt = np.linalg.svd(reduced[:, :count], full_matrices=False)
+        u, values, vt = yield from _decomposing(reduced[:, :count])
         scale = max(values[0], 1.0)  # responses that are all tiny are as good as none
         kept = values > scale / SINGULAR
         weights[:, network.present] = (reduced[:, count:].T @ u[:, kept] / values[kept]) @ vt[kept]
@@ -78,6 +81,19 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
         condition = scale / max(values[rank - 1], 1e-100) if rank else 1.0
     biases = biased * (data.targets.mean(axis=0) - weights @ responses.mean(axis=0))
     return Solution(network.with_output(weights, biases), float(condition))
+
+
+def _decomposing(matrix: Floats) -> Work[Any]:
+    """Its singular values and vectors. That cannot be done in parts, so a large one is awaited."""
+    decompose = partial(np.linalg.svd, matrix, full_matrices=False)
+    if min(matrix.shape) <= _DECOMPOSED_AT_ONCE:
+        return decompose()
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(decompose)
+    pool.shutdown(wait=False)
+    while not wait([future], timeout=0.005).done:
+        yield
+    return future.result()
 
 
 def _exact(network: RadialNetwork, responses: Floats, data: Dataset) -> Solution | None:

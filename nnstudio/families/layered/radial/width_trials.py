@@ -13,6 +13,7 @@ from nnstudio.families.layered.trainers.base import Trainer
 from nnstudio.families.layered.trainers.radial import Growing, TargetWeights
 
 ILL_CONDITIONED = 1e10  # at which ten of a number's sixteen digits are lost
+_SOUND = ILL_CONDITIONED / 10  # so that an advised width is clear of that
 _FACTORS = [2.0 ** (sign * power) for power in range(1, 8) for sign in (1, -1)]
 _NEURONS, _ROWS = 200, 2000  # of one trial
 _REGROWN_ROWS = 130
@@ -73,7 +74,7 @@ class WidthTrials:
         for width in self._others():
             tried = network.with_neurons(network.centres, width * network.present)
             trial = yield from self._trying(tried, width)
-            if trial.condition < ILL_CONDITIONED / 10:
+            if trial.condition < _SOUND:
                 sound.append(trial)
                 if trial.error <= slight:
                     break
@@ -94,6 +95,8 @@ class WidthTrials:
                     break
                 network = solving.with_neuron_at(network, data.inputs[row])
                 solution = yield from solving.solving(network, data, trainer.decay)
+                if solution.condition >= _SOUND:
+                    break
                 if trainer.meets_goal(solution.network, data):
                     return WidthTrial(width, 0.0, solution.condition, network.neurons)
         return None

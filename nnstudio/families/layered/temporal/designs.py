@@ -89,7 +89,7 @@ class TemporalDesign(Design, frozen=True):
 
 class _Layered(TemporalDesign, frozen=True):
     hidden_sizes: tuple[int, ...] = (8,)
-    hidden: Annotated[str, HIDDEN] = "tanh"
+    hidden: Annotated[str, replace(HIDDEN, rare=True)] = "tanh"
     output: Annotated[str, _OUTPUT] = "linear"
     gain: Annotated[float, GAIN] = 1.0
     bias_mode: Annotated[str, BIAS_MODE] = "trained"

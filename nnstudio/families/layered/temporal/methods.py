@@ -18,6 +18,8 @@ from nnstudio.families.layered.trainers import (
 )
 
 _TRAINERS = tuple(sorted(GRADIENT_TRAINERS, key=lambda kind: kind is not LevenbergMarquardt))
+# Each batch is carried far back through the context, so single steps cost ten times as much.
+_STEPS_A_BATCH = 20
 _NOISE_TO_DECAY = 10  # the decay that says a weight is about 0.3, for a unit of noise
 
 
@@ -57,6 +59,7 @@ class TemporalMethod(Method):
         settings: dict[str, Any] = {"decay": round_rate(round(_NOISE_TO_DECAY * traits.noise, 6))}
         if kind is Backprop:
             settings["rate"] = round_rate(min(0.01, 0.05 / design.sizes(data)[0]))
+            settings["batch"] = _STEPS_A_BATCH if design.has_context else 1
         elif "batch" in kind.__struct_fields__:
             settings["rate"] = 0.01 if not traits.drifts else 0.003
         return design, kind(**settings), Stop(None, _epochs(kind, len(data)))

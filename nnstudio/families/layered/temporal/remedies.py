@@ -97,6 +97,8 @@ def _more_lags(case: Case, network: TemporalNetwork) -> Remedy | None:
             return Remedy("more-lags", words, {"design.lags": lag_text(lags)})
         if case.task.trainer.backpropagates:  # it is not the filter, whose setting is its taps
             return None
+        if not case.traits.predicts_more(longer.windows(data), case.misses, whitened=True):
+            continue
         words = Message(
             "Earlier inputs predict part of the error: raise “Taps” to {taps}.", taps=len(lags)
         )

@@ -42,6 +42,11 @@ _MEAN_ERROR = Number(
 )
 
 
+def _usual(rows: int) -> int:
+    """The number of neurons that suits so many rows."""
+    return min(100, MOST_RESPONSES // rows, max(4, round(1.5 * rows**0.5)))
+
+
 class RadialTrainer(Trainer, frozen=True):
     outputs: ClassVar = ("linear",)
     arithmetic: ClassVar = RadialArithmetic
@@ -49,8 +54,7 @@ class RadialTrainer(Trainer, frozen=True):
 
     @classmethod
     def suited(cls, data: Dataset) -> tuple[Any, Self, Stop]:
-        count = min(100, MOST_RESPONSES // len(data), max(4, round(1.5 * len(data) ** 0.5)))
-        design = Radial(count=count)
+        design = Radial(count=_usual(len(data)))
         if data.inputs.shape[1] == 1:
             # A bias and much overlap make for huge bumps that cancel, which show little.
             level = (np.abs(data.targets.mean(axis=0)) < data.targets.std(axis=0) / 2).all()
@@ -58,6 +62,8 @@ class RadialTrainer(Trainer, frozen=True):
         return design, cls(), Stop(None, 1)
 
     def settled(self, design: Any, stop: Stop, data: Any, rows: int) -> tuple[Any, Stop]:
+        if design.placement == "grown" and design.count == _GROWN:  # only a limit to its growth
+            design = design if isinstance(self, Growing) else design.replace(count=_usual(rows))
         design = self.suited_design(design).replace(output=self.outputs[0]).counted(data, rows)
         return design, self.suited_stop(stop, design)
 

@@ -110,7 +110,8 @@ class TrainingExperimentsView(ExperimentStudy):
             return tr("Cross-validation of “{setting}”", setting=setting)
         if kind in _NAMES:
             return _NAMES[kind].translated()
-        return tr("Training against “{setting}”", setting=setting)
+        measure = MEASURE.options[self.options.measured].translated()
+        return tr("{measure} against “{setting}”", measure=measure, setting=setting)
 
     def origin(self) -> str:
         setup, options = self.studio.project.learning, self.options

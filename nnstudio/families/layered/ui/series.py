@@ -26,6 +26,7 @@ from nnstudio.ui.widgets.controls import column, note
 from nnstudio.ui.widgets.plot import Plot
 
 _BEFORE_THE_TEST = 0.25  # of the picture
+_SHOWN_WHOLE = 250  # values
 
 
 class ForecastView(LiveView):
@@ -88,7 +89,9 @@ class ForecastView(LiveView):
         return needs_series(project)
 
     def suited_options(self, project: Project) -> dict[str, Any]:
-        return {"residual": isinstance(project.learning.design, LinearFilter)}
+        setup = project.learning
+        whole = {"count": len(setup.data)} if 150 < len(setup.data) <= _SHOWN_WHOLE else {}
+        return {"residual": isinstance(setup.design, LinearFilter), **whole}
 
     def tall(self, project: Project) -> bool:
         return self._saved_options().residual
@@ -146,7 +149,7 @@ class ForecastView(LiveView):
         later = np.vstack([[times[-1], values[-1]], ahead[: len(ahead) * (part.stop >= len(data))]])
         self.ahead.setData(later[:, 0], np.nan_to_num(later[:, 1]).clip(low - room, high + room))
         self.plot.set_range((times[0], later[-1, 0]), (low, high))
-        self.plot.label(data.index_name or "t", data.value_name or "y")
+        self.plot.label(data.index_name or "t", data.value_name or "d")
         if self.options.residual:
             self._show_residual(times, values - results.outputs[part, 0], later[-1, 0])
             name = tr("Cleaned, d − y") if problem.filters else tr("Residual")

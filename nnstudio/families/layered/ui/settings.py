@@ -359,6 +359,8 @@ class StopSettings(Group):
         self.forms[Stop].set_shown(
             "goal", setup.trainer.own_goal is None and not setup.trainer.refits
         )
+        rarely_met = isinstance(setup.data, Series) or setup.encodes
+        self.forms[Stop].set_rare("goal", rarely_met and setup.stop.goal is None)
         self.forms[Stop].set_shown("epochs", not setup.trainer.refits)
         self.forms[Stop].set_shown(
             "patience", bool(setup.validation_count) and setup.stop.epochs != 1

@@ -74,7 +74,7 @@ class BumpsView(FitView):
         return axis, output, x, y, *bumps(frame.problem, frame.network, x, axis, output)
 
     def place_points(self, frame: Frame, x: Any, y: Any, more: list[tuple[str, str]]) -> None:
-        own = [(tr("neurons and their centres"), centre_colour()), *_some_drawn(frame)]
+        own = [(tr("neurons"), centre_colour()), *_some_drawn(frame)]
         super().place_points(frame, x, y, [*more, *own])
 
     def show_result(self, frame: Frame, result: Any) -> None:
