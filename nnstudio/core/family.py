@@ -13,7 +13,6 @@ class ReadyNetwork(NamedTuple):
     name: Message  # as the textbooks have it
     setup: Callable[[Any], Any]  # from the family's present setup, whose own data it may keep
     speed: float | None = 30.0
-    on_data: Callable[[Any], Any] = lambda data: None  # a setup for another workspace's data
 
 
 class Family(NamedTuple):

@@ -18,11 +18,9 @@ def _ready(method: str, present: CompetitiveSetup) -> CompetitiveSetup:
     return built_in(_FIRST_DATA.get(method, "eight-blobs"), method)
 
 
-def _on_data(method: str, data: Dataset) -> CompetitiveSetup:
-    return suited(data, method)
+def setup_for(data: Dataset) -> CompetitiveSetup:
+    """For data that comes from another workspace."""
+    return suited(data)
 
 
-NETWORKS = tuple(
-    ReadyNetwork(rule.label, partial(_ready, key), on_data=partial(_on_data, key))
-    for key, rule in RULES.items()
-)
+NETWORKS = tuple(ReadyNetwork(rule.label, partial(_ready, key)) for key, rule in RULES.items())

@@ -48,6 +48,7 @@ LastRadius = Annotated[
         Message("Final radius"),
         Message("The radius shrinks to this by the last step. Leave it empty for a constant one."),
         blank=Message("same"),
+        rare=True,
         **_RADII,
     ),
 ]

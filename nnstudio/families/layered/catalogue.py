@@ -23,10 +23,6 @@ def _ready(method: str, present: LearningSetup) -> LearningSetup:
     return built_in(METHODS[method].first_data, method)
 
 
-def _on_data(method: str, data: Dataset) -> LearningSetup | None:
-    return suited_setup(data, method=METHODS[method]) if METHODS[method].can_learn(data) else None
-
-
 def _adaline(present: LearningSetup) -> LearningSetup:
     setup = _ready("widrow-hoff", present)
     rate = min(0.05, 0.1 / setup.sizes[0])
@@ -34,10 +30,13 @@ def _adaline(present: LearningSetup) -> LearningSetup:
     return setup.replace(design=design, trainer=trainer)
 
 
+def setup_for(data: Dataset) -> LearningSetup:
+    """For data that comes from another workspace."""
+    return suited_setup(data)
+
+
 NETWORKS = [
-    ReadyNetwork(
-        _NAMES.get(key, method.label), partial(_ready, key), on_data=partial(_on_data, key)
-    )
+    ReadyNetwork(_NAMES.get(key, method.label), partial(_ready, key))
     for key, method in METHODS.items()
 ]
 NETWORKS.insert(1, ReadyNetwork(Message("Adaline (delta rule)"), _adaline))

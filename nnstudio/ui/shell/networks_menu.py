@@ -36,7 +36,7 @@ class NetworksMenu(Feature):
         studio, project = self.studio, self.studio.project
         earlier = project.setup_of(family.key)
         try:
-            setup = _on_data_in_sight(network, project, earlier) or network.setup(earlier)
+            setup = _on_data_in_sight(family, network, project) or network.setup(earlier)
         except InputError as error:
             studio.complain(error.message)
             return
@@ -54,15 +54,17 @@ class NetworksMenu(Feature):
         self._opened[family.key] = setup
 
 
-def _on_data_in_sight(network: ReadyNetwork, project: Project, earlier: Any) -> Any:
+def _on_data_in_sight(family: Family, network: ReadyNetwork, project: Project) -> Any:
     """The user's data follows to another workspace, unless that has some of theirs already."""
-    data = project.setup.portable_data
-    if data is None or earlier.portable_data is not None:
+    data, earlier = project.setup.portable_data, project.setup_of(family.key)
+    setup_for = getattr(family.part("catalogue"), "setup_for", None)
+    if data is None or setup_for is None or earlier.portable_data is not None:
         return None
     try:
-        return network.on_data(data)
+        setup = network.setup(setup_for(data))
     except InputError:  # such as LVQ on data with no classes
         return None
+    return setup if setup.data is data else None
 
 
 class ExperimentsMenu(Feature):

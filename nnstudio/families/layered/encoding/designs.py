@@ -1,5 +1,6 @@
 """Networks that turn a pattern into a short code, and rebuild the pattern from it."""
 
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from nnstudio.core.compression import layer_ratio
@@ -50,7 +51,7 @@ class Autoencoder(Encoder, frozen=True, tag="autoencoder"):
     """The code is what its narrowest hidden layer gives."""
 
     hidden: Annotated[str, HIDDEN] = "linear"
-    output: Annotated[str, OUTPUT] = "linear"
+    output: Annotated[str, replace(OUTPUT, rare=True)] = "linear"
 
     def _validate(self) -> None:
         super()._validate()
