@@ -5,13 +5,19 @@ import re
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from nnstudio.core.dataset import Data
+from nnstudio.core.dataset import Data, Series
 from nnstudio.core.messages import InputError, Joined, Message, tr
 from nnstudio.core.parameters import Choice
 from nnstudio.families.layered.edits import with_formula_data
 from nnstudio.families.layered.separate_test import SeparateTest, with_separate_test
 from nnstudio.families.layered.setup import LearningSetup
-from nnstudio.families.layered.ui.formula_pages import PAGES, BooleanPage, FormulaPage, FunctionPage
+from nnstudio.families.layered.ui.formula_pages import (
+    PAGES,
+    BooleanPage,
+    FormulaPage,
+    FunctionPage,
+    SeriesPage,
+)
 from nnstudio.families.layered.ui.formula_preview import FormulaPreview
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import theme
@@ -52,6 +58,10 @@ class FormulaDialog(Dialog):
         last = str(QSettings().value(_LAST_KIND, "", str))
         if studio.project.learning.trainer.counts_mistakes:  # it can learn no other kind
             last = BooleanPage.key
+        elif isinstance(studio.project.learning.data, Series):
+            last = SeriesPage.key
+        elif studio.project.learning.design.has_centres and last == SeriesPage.key:
+            last = FunctionPage.key
         self.form.set_value("kind", last if last in self.pages else PAGES[0].key)
         self.resize(38 * line, 34 * line)
         self._show_page()

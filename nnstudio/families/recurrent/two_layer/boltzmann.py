@@ -34,7 +34,7 @@ HIDDEN = Number(
     low=1,
     high=128,
     whole=True,
-    slider=(1, 16),
+    slider=(1, 32),
 )
 EPOCHS = Number(
     Message("Epochs"),
@@ -144,6 +144,11 @@ class BoltzmannMachine(Value, frozen=True):
             return self.divergence_from(states, shares)
         back = np.tanh(self.hidden_means(states) @ self.weights + self.visible_bias)
         return float(shares @ (1 - states * back).mean(axis=1) / 2)
+
+    def stable(self, states: Floats) -> np.ndarray:
+        """Which of them come back from the hidden layer, by each neuron's likelier output."""
+        back = np.sign(self.hidden_sums(states)) @ self.weights + self.visible_bias
+        return (back * states > 0).all(axis=1)
 
     def dream(self, count: int = 24, seed: int = 0) -> Floats:
         """Visible states, each reached by running free from a random one."""

@@ -67,7 +67,7 @@ def examples() -> dict[str, MemoryExample]:
             spelt(["Peru", "Italy", "Japan"]), spelt(["Lima", "Rome", "Tokyo"]), 0.03
         ),
         "small": MemoryExample(rows(["101010", "111000"]), rows(["1100", "1010"]), 0),
-        "digits": MemoryExample(_drawn(_DIGITS, "0123456789", "0123456789"), hidden=10, rate=0.002),
+        "digits": MemoryExample(_drawn(_DIGITS, "0123456789", "0123456789"), hidden=20, rate=0.004),
         "xor": MemoryExample(rows(["000", "011", "101", "110"])),
         "bars": MemoryExample(LayerPatterns(tuple("123456"), bars, (3, 3)), hidden=8, rate=0.005),
     }

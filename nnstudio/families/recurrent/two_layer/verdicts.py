@@ -23,6 +23,7 @@ TRAINING_HEADLINES = {
     "unstable": Message("Unstable"),
     "unfinished": Message("Still learning"),
     "stalled": Message("Stalled"),
+    "stored": Message("Patterns stored"),
     "unmeasured": Message("Training ended"),
 }
 _HEADLINES = {
@@ -175,8 +176,15 @@ def training_verdict(frame: BoltzmannFrame) -> Verdict:
         evidence = Message(
             "The reconstruction error is {share:.1%} of the pixels.", share=frame.error
         )
+        stable = machine.stable(frame.states)
+        name = "stored" if name == "unmeasured" and stable.all() else name
+        kept = Message(
+            "Patterns that are stable states: {count} of {total}.",
+            count=int(stable.sum()),
+            total=len(stable),
+        )
         doubt = Message("A low reconstruction error does not prove that the distribution is right.")
-        return verdict(name, evidence, not_exact(), doubt)
+        return verdict(name, Joined(kept, evidence), not_exact(), doubt)
     evidence = Message(
         "The divergence is {now:.3f}, and the data's patterns have {share:.0%} of the machine's "
         "probability.",

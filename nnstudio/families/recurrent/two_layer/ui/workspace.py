@@ -26,7 +26,7 @@ _VIEWS = (
     *(recall.FilmView, recall.TicksView, recall.IterationsView, boltzmann.DivergenceView),
 )
 _COLOURS = {
-    **dict.fromkeys(("recalled", "solved"), GREEN),
+    **dict.fromkeys(("recalled", "solved", "stored"), GREEN),
     **dict.fromkeys(("recalling", "learning", "unfinished"), BLUE),
     **dict.fromkeys(("ready", "unmeasured"), UNDECIDED),
     **dict.fromkeys(("tie", "stalled", "inverse"), OCHRE),
