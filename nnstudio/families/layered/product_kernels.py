@@ -7,6 +7,7 @@ not keep a tile of C in registers by itself.
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -14,6 +15,14 @@ from numba.extending import intrinsic
 from nnstudio.core.arrays import Floats
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
 from nnstudio.jit.vectors import AVX512, LANES, Sum, Vector, array_of
+
+
+def _keep_rolled(builder: Any) -> None:
+    """For the loop that has just been written. Unrolled, a short sum would be mostly setting up."""
+    module = builder.module
+    loop = ir.MDValue(module, [], name=str(len(module.metadata)))
+    loop.operands = loop, module.add_metadata(["llvm.loop.unroll.disable"])
+    builder.function.blocks[-2].terminator.set_metadata("llvm.loop", loop)
 
 
 def _tile(rows: int, vectors: int) -> Any:
@@ -46,6 +55,7 @@ def _tile(rows: int, vectors: int) -> Any:
                 a_k = broadcast(builder.load(place(a, line, a_row, builder.mul(k, a_step))))
                 for part, running in zip(b_k, line_sums, strict=True):
                     running.add_product(a_k, part)
+        _keep_rolled(builder)
         keep, scale = map(broadcast, cgutils.unpack_tuple(builder, factors))
         for line, line_sums in zip(lines, sums, strict=True):
             for v, running in enumerate(line_sums):
@@ -111,6 +121,12 @@ def _tiled(
 
 
 @lean_inlined
+def whole_tiles(rows: int) -> int:
+    """Where A and C have room, spare rows that fill the last tile are quicker than single ones."""
+    return rows if rows == 1 else (rows + 3) & -4
+
+
+@lean_inlined
 def product(
     memory: Floats,
     c: tuple[int, int],
@@ -126,8 +142,9 @@ def product(
     """
     matrices = (c[0], s[0], a[0], b[0], c[1], s[1], a[1], a[2], b[1])
     rows, columns, depth = shape
-    if rows < 4 and columns <= LANES and depth <= _BLOCK_DEPTH:  # less work than a call
+    if rows < 4 and columns <= 3 * LANES and depth <= _BLOCK_DEPTH:  # less work than a call
         for row in range(rows):
-            _tile_1x1(memory, matrices, factors, row, 0, depth)
+            for column in range(0, columns, LANES):
+                _tile_1x1(memory, matrices, factors, row, column, depth)
     else:
         _tiled(memory, matrices, factors, rows, columns, depth)
