@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import nnstudio as nn
+from nnstudio.ui.widgets.picture_row import Captioned, PictureRow
 from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, look, run_to_the_end, step
 
@@ -112,3 +113,26 @@ def test_the_weight_vector_turns_to_the_axis_and_troubles_are_named(user):
     user.choose("Trainer", "Hebb")
     run_to_the_end(user)
     assert view.cloud.lengths[0] > 1000 and user.studio.snapshot.verdict.name == "unbounded"
+
+
+def test_a_picture_of_ones_own_follows_to_the_other_workspace_and_back(user):
+    picture = nn.picture_data(np.random.default_rng(0).integers(256, size=(32, 32), dtype=np.uint8))
+    setup = nn.suited_setup(picture.replace(name="mine"))
+    user.open(nn.Project(learning=setup, workspace="learning"))
+    user.menu("networks", "Neural gas")
+    assert user.project.workspace == "competitive" and user.project.setup.data is setup.data
+    user.open(nn.Project(competitive=user.project.setup, workspace="competitive"))
+    user.menu("networks", "Hebb")
+    assert user.project.learning.data is setup.data
+    assert user.project.learning.stop.epochs <= 10 * user.project.layout.speed
+
+
+def test_no_words_under_many_pictures_are_cut_short(qtbot):
+    qtbot.addWidget(row := PictureRow())
+    pixels = np.zeros((64, 64, 1), np.uint8)
+    row.show_pictures(
+        [Captioned(pixels, "Autoencoder, 25 neurons", "ratio 3.75, PSNR 26.5 dB")] * 6
+    )
+    for size in ((580, 320), (400, 300), (1200, 300)):
+        row.resize(*size)
+        assert row.arrangement().fits and 64 * row.arrangement().zoom > 60

@@ -171,12 +171,12 @@ def with_formula_data(
         and same(_table(setup).inputs[: setup.own_count], _table(suited).inputs)
     ):
         return suited
-    validation = setup.preparation.validation_share
+    split = setup.preparation.replace(test_rows=0, test_name="")
     return suited.replace(
         design=setup.design.replace(biases=suited.design.biases),
         trainer=setup.trainer,
         stop=setup.stop,
-        preparation=suited.preparation.replace(validation_share=validation),
+        preparation=split,
     )
 
 

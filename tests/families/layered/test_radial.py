@@ -1,5 +1,7 @@
 """Radial networks against SciPy, scikit-learn and sums worked out directly."""
 
+import time
+
 import numpy as np
 import pytest
 from scipy.interpolate import RBFInterpolator
@@ -9,13 +11,20 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, with_method
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
-from nnstudio.families.layered.edits import with_remedy, with_trainer, with_weights
+from nnstudio.families.layered.edits import (
+    with_formula_data,
+    with_remedy,
+    with_trainer,
+    with_weights,
+)
 from nnstudio.families.layered.numpy_function import numpy_function
+from nnstudio.families.layered.radial import placing, solving
 from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.questions import RESPONSES
 from nnstudio.families.layered.trainers.radial import Growing, LeastSquares, TargetWeights
 from nnstudio.families.layered.trainers.radial_rules import RadialPerceptron, RadialWidrowHoff
 from nnstudio.runtime.player import Player
+from nnstudio.runtime.simulation import Simulation
 
 WAVE = nn.function_data("sin(2x)", 0, 6.2, step=0.1)
 BETWEEN = WAVE.inputs[1:] - 0.05
@@ -181,3 +190,51 @@ def test_a_goal_that_is_met_only_at_the_patterns_is_not_solved():
     mended = nn.train_setup(with_remedy(setup, finding.remedy)).fit
     misses = nn.predict(mended.network, BETWEEN) - np.sign(np.sin(2 * BETWEEN))
     assert mended.diagnosis == "solved" and np.abs(misses).mean() < 0.2
+
+
+def test_growth_is_the_same_for_every_seed_and_so_is_tried_once():
+    setup = with_trainer(setup_of(Radial(), LeastSquares()), Growing)
+    grown = {nn.train_setup(setup, seed).fit.network.neurons for seed in range(3)}
+    outcome = nn.setting_experiment(setup, "mean_error", [0.01], "neurons").run(repeats=20)
+    assert outcome.results.ravel().tolist() == list(grown)
+    assert len(outcome.brief_table().headers) == 2
+    split = setup.replace(preparation=setup.preparation.replace(test_share=0.2))
+    assert nn.setting_experiment(split, "mean_error", [0.01], "neurons").seeded
+    assert with_trainer(setup, LeastSquares).design.neurons == 12  # not the limit of its growth
+
+
+def test_noise_on_the_same_points_keeps_the_settings():
+    setup = setup_of(Radial(count=7, width=0.6), LeastSquares())
+    noisy = with_formula_data(
+        setup, nn.function_data("sin(2x)", 0, 6.2, step=0.1, noise=0.2), False
+    )
+    assert (noisy.design.count, noisy.design.width, noisy.trainer) == (7, 0.6, setup.trainer)
+    assert noisy.training_count == len(WAVE) and noisy.data != WAVE
+
+
+def test_a_large_system_is_decomposed_aside_with_the_same_weights(monkeypatch):
+    at_once = nn.fit_radial(WAVE, centres=12, width=0.5)
+    monkeypatch.setattr(solving, "_DECOMPOSED_AT_ONCE", 0)
+    assert nn.fit_radial(WAVE, centres=12, width=0.5) == at_once
+
+
+def test_a_later_edit_cancels_the_placing_of_centres(monkeypatch):
+    began = []
+
+    def endless(*_):
+        began.append(True)
+        while True:
+            yield time.sleep(0.001)
+
+    monkeypatch.setattr(placing, "clustering", endless)
+    slow, quick = (
+        nn.Project(learning=setup_of(Radial(placement, 9), LeastSquares()), workspace="learning")
+        for placement in ("k-means", "random")
+    )
+    simulation, end = Simulation(), time.monotonic() + 60
+    for project, done in ((slow, lambda: began), (quick, lambda: simulation.idle)):
+        simulation.send(project)
+        while not done() and time.monotonic() < end:
+            time.sleep(0.005)
+    simulation.close()
+    assert began and simulation.snapshot.project is quick

@@ -272,3 +272,14 @@ def test_a_series_that_narx_cannot_learn_comes_back_with_its_method():
     narx = with_method(own, "narx")
     assert narx.data != own.data and with_method(narx, "window", [own]) is own
     assert with_method(narx, "elman", [own]).data == narx.data
+
+
+@pytest.mark.parametrize("last_echo, remedy", [(0, ""), (0.8, "more-taps")])
+@pytest.mark.parametrize("seed", [3, 4])
+def test_a_slow_signal_is_not_taken_for_a_late_echo(seed, last_echo, remedy):
+    x = np.random.default_rng(seed).normal(size=1000)
+    noise = np.convolve(x, [0.8, -0.5, 0.3, *[0] * 6, last_echo])[:1000]
+    series = nn.Series(np.sin(0.05 * np.arange(1000)) + noise, drive=x)
+    setup = nn.suited_setup(series, method=METHODS["lms"])
+    finding = nn.train_setup(setup.replace(design=setup.design.replace(length=8))).fit.finding
+    assert (finding.remedy.key, finding.succeeded) == (remedy, not remedy)

@@ -248,3 +248,11 @@ def test_the_command_line_runs_saves_and_answers(tmp_path, capsys, monkeypatch):
         float(row.split(",")[0]) for row in output("predict b.nnstudio xor.csv").splitlines()[1:]
     ]
     np.testing.assert_allclose(chances, 0.25, atol=0.1)
+
+
+def test_a_boltzmann_machine_stores_the_ten_digits_with_nothing_touched():
+    setup = edits.with_example(MemorySetup.default().replace(network="boltzmann"), "digits")
+    engine = MemoryEngine(setup, 2)
+    assert finished(engine.concluding()) and engine.verdict().name == "stored"
+    machine = engine.frame().machine
+    assert all((machine.settled(digit) == digit).all() for digit in setup.patterns.pixels)

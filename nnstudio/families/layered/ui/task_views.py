@@ -37,7 +37,11 @@ TASK_VIEWS: tuple[type[View], ...] = (
 def show_suited_views(studio: Studio) -> None:
     """The views that suited the last task give way to those that suit this one."""
     ours = {view.key for view in (*TASK_VIEWS, *LEARNING_VIEWS, *COMPARISON_VIEWS, RaceView)}
-    studio.arrange(front=tuple(key for key in studio.project.layout.front if key not in ours))
+    layout = studio.project.layout
+    studio.arrange(
+        front=tuple(key for key in layout.front if key not in ours),
+        speed=layout.speed and max(layout.speed, studio.project.learning.least_speed),
+    )
 
 
 def suited_views(project: Project) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from nnstudio.core.values import same
 from nnstudio.families.recurrent.memory.edits import add_patterns, named_apart
 from nnstudio.families.recurrent.memory.patterns import Memory, Pattern, stacked
 from nnstudio.families.recurrent.setup import RecurrentSetup
+from nnstudio.families.recurrent.two_layer.boltzmann import EXACT_HIDDEN
 from nnstudio.families.recurrent.two_layer.examples import FIRST, examples
 from nnstudio.families.recurrent.two_layer.patterns import (
     LayerPatterns,
@@ -196,7 +197,9 @@ def _tuned_for_pictures(setup: MemorySetup) -> MemorySetup:
     xor, digits = examples()["xor"], examples()["digits"]
     if (setup.hidden, setup.trainer.rate) != (xor.hidden, xor.rate):
         return setup
-    return set_option(set_option(setup, "hidden", digits.hidden), "rate", digits.rate)
+    few = 2 * setup.patterns.count <= EXACT_HIDDEN  # for these the divergence can still be summed
+    hidden, rate = (EXACT_HIDDEN, digits.rate / 2) if few else (digits.hidden, digits.rate)
+    return set_option(set_option(setup, "hidden", hidden), "rate", rate)
 
 
 def from_hopfield(hopfield: RecurrentSetup) -> LayerPatterns | None:

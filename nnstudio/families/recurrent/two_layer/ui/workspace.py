@@ -38,8 +38,11 @@ _COLOURS = {
 
 def _default_views(project: Project) -> tuple[str, ...]:
     """A Boltzmann machine is not meant for recall, so its comparison waits in the menu."""
-    left_out = MemoryComparisonView if project.memories.trains else None
-    return tuple(view.key for view in _VIEWS if view.offered(project) and view is not left_out)
+    setup = project.memories
+    left_out: list[type] = [MemoryComparisonView] if setup.trains else []
+    if not is_exact(setup.patterns.size, setup.hidden):
+        left_out.append(boltzmann.DistributionView)
+    return tuple(view.key for view in _VIEWS if view.offered(project) and view not in left_out)
 
 
 def _take_patterns(studio: Studio, layer: LayerPatterns, window: QWidget) -> None:
