@@ -1,10 +1,11 @@
 """Labels, buttons and bars, made one way everywhere."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -121,14 +122,47 @@ def polish(root: QWidget) -> None:
 
 def put_in_tab_order(root: QWidget, place: QWidget) -> None:
     """Qt puts controls that are made late at the end. Move these to where `place` stands."""
-    earlier = place
-    while earlier.focusPolicy() == Qt.FocusPolicy.NoFocus or earlier.focusProxy():
-        if (earlier := earlier.previousInFocusChain() or place) is place:
+    chain, widget = [place], place.nextInFocusChain()
+    while widget and widget is not place:
+        if root.isAncestorOf(widget):
+            chain.append(widget)
+        widget = widget.nextInFocusChain()
+    # Those that take no focus move too, since one may be the place of still later controls.
+    skipped = [each for each in chain if each.focusPolicy() == Qt.FocusPolicy.NoFocus]
+    for each in skipped:
+        each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    for earlier, later in pairwise(each for each in chain if not each.focusProxy()):
+        QWidget.setTabOrder(earlier, later)
+    for each in skipped:
+        each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+
+class Slot(QWidget):
+    """Gives one widget at a time its own size, so that no change in that lays out the window."""
+
+    def __init__(self, held: QWidget | None = None) -> None:
+        super().__init__()
+        self._held: QWidget | None = None
+        self.hold(held)
+
+    def hold(self, widget: QWidget | None) -> None:
+        """The earlier one is hidden, and stays a child."""
+        earlier, self._held = self._held, widget
+        if widget is earlier:
             return
-    for control in root.findChildren(QWidget):
-        if control.focusPolicy() != Qt.FocusPolicy.NoFocus and control.window() is root.window():
-            QWidget.setTabOrder(earlier, control)
-            earlier = control
+        if earlier:
+            if earlier.isAncestorOf(QApplication.focusWidget() or self):
+                self.setFocus()  # or it would pass to whichever control comes next
+            earlier.hide()
+        if widget:
+            if widget.parentWidget() is not self:
+                widget.setParent(self)
+            widget.setFixedSize(self.size())
+            widget.show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._held:
+            self._held.setFixedSize(self.size())
 
 
 class Bar(QWidget):
