@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.messages import Message, Plural, tr
+from nnstudio.families.recurrent.two_layer.boltzmann import is_exact
 from nnstudio.families.recurrent.two_layer.imports import taken
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.ui import boltzmann, recall
