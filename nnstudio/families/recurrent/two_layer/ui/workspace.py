@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.messages import Message, Plural, tr
+from nnstudio.families.recurrent.two_layer.boltzmann import is_exact
 from nnstudio.families.recurrent.two_layer.imports import taken
 from nnstudio.families.recurrent.two_layer.patterns import LayerPatterns
 from nnstudio.families.recurrent.two_layer.ui import boltzmann, recall
@@ -26,7 +27,7 @@ _VIEWS = (
     *(recall.FilmView, recall.TicksView, recall.IterationsView, boltzmann.DivergenceView),
 )
 _COLOURS = {
-    **dict.fromkeys(("recalled", "solved"), GREEN),
+    **dict.fromkeys(("recalled", "solved", "stored"), GREEN),
     **dict.fromkeys(("recalling", "learning", "unfinished"), BLUE),
     **dict.fromkeys(("ready", "unmeasured"), UNDECIDED),
     **dict.fromkeys(("tie", "stalled", "inverse"), OCHRE),
@@ -38,8 +39,11 @@ _COLOURS = {
 
 def _default_views(project: Project) -> tuple[str, ...]:
     """A Boltzmann machine is not meant for recall, so its comparison waits in the menu."""
-    left_out = MemoryComparisonView if project.memories.trains else None
-    return tuple(view.key for view in _VIEWS if view.offered(project) and view is not left_out)
+    setup = project.memories
+    left_out: list[type] = [MemoryComparisonView] if setup.trains else []
+    if not is_exact(setup.patterns.size, setup.hidden):
+        left_out.append(boltzmann.DistributionView)
+    return tuple(view.key for view in _VIEWS if view.offered(project) and view not in left_out)
 
 
 def _take_patterns(studio: Studio, layer: LayerPatterns, window: QWidget) -> None:
