@@ -6,6 +6,8 @@ from typing import Any
 from nnstudio.core.family import Family, ReadyNetwork
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families import FAMILIES
+from nnstudio.project.project import Project
+from nnstudio.teaching.lesson_writing import TOUR_KEY
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.theme import font
 
@@ -35,21 +37,37 @@ class NetworksMenu(Feature):
         studio, project = self.studio, self.studio.project
         earlier = project.setup_of(family.key)
         try:
-            setup = network.setup(earlier)
+            setup = _on_data_in_sight(family, network, project) or network.setup(earlier)
         except InputError as error:
             studio.complain(error.message)
             return
         theirs = {view.key for view in family.part("ui.workspace").WORKSPACE.views}
         options = {key: each for key, each in project.layout.options.items() if key not in theirs}
+        speed = network.speed and max(network.speed, setup.least_speed)
         layout = project.layout.replace(
-            views=(), front=(), controls=(), options=options, speed=network.speed
+            views=(), front=(), controls=(), options=options, speed=speed
         )
         studio.playback.pause()
         edited = project.with_setup(setup, layout=layout)
+        if project.lesson and project.lesson.built_in == TOUR_KEY:  # the user has gone on alone
+            edited = edited.replace(lesson=None, layout=layout.replace(step=0))
         studio.document.commit(edited, network.name, runs={family.key: None})
         if earlier not in (setup, earlier.default(), self._opened.get(family.key)):
             studio.inform(Message("Edit > Undo brings back the network that was here before."))
         self._opened[family.key] = setup
+
+
+def _on_data_in_sight(family: Family, network: ReadyNetwork, project: Project) -> Any:
+    """The user's data follows to another workspace, unless that has some of theirs already."""
+    data, earlier = project.setup.portable_data, project.setup_of(family.key)
+    setup_for = getattr(family.part("catalogue"), "setup_for", None)
+    if data is None or setup_for is None or earlier.portable_data is not None:
+        return None
+    try:
+        setup = network.setup(setup_for(data))
+    except InputError:  # such as LVQ on data with no classes
+        return None
+    return setup if setup.data is data else None
 
 
 class ExperimentsMenu(Feature):
