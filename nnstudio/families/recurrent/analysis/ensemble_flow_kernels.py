@@ -113,39 +113,63 @@ def _cross(plan: Plan, tile: Floats, lane: int, h: float, below: float, above: f
 
 
 @lean_inlined
-def _accept_steps(plan: Plan, tile: Floats, h: Floats, error: Floats, lanes: int) -> None:
-    """Keep each step whose error allows it, and watch for a return to the mark or for rest."""
-    point, trial = tile[block_rows(plan, STATE, 2)], tile[block_rows(plan, TRIAL, 2)]
-    rate, last_rate = tile[block_rows(plan, RATES, 2)], tile[block_rows(plan, RATES + 12, 2)]
-    mark, normal = tile[block_rows(plan, MARK)], tile[block_rows(plan, NORMAL)]
+def _judge_steps(tile: Floats, h: Floats, error: Floats, lanes: int) -> None:
+    """Choose the next step's length. A step whose error is too large is left with h = 0."""
     for lane in range(lanes):
         if h[lane] == 0:
             continue
         change = step_factor(error[lane])
         if change < 1 or h[lane] == tile[STEP, lane]:  # a step cut short says nothing of the next
             tile[STEP, lane] = h[lane] * change
-        if not error[lane] <= 1:
-            continue
-        below, above, residual, reach = 0.0, 0.0, 0.0, 1.0
-        for i in range(len(plan.bias)):
-            if tile[AGE, lane] == 0:
+        h[lane] = h[lane] if error[lane] <= 1 else 0.0
+
+
+@lean_kernel
+def _watch_steps(plan: Plan, tile: Floats, h: Floats, lanes: int) -> None:
+    """Watch for a return to the mark or for rest. Loops over the lanes go inside, and vectorise."""
+    point, trial = tile[block_rows(plan, STATE)], tile[block_rows(plan, TRIAL)]
+    rate, last_rate = tile[block_rows(plan, RATES)], tile[block_rows(plan, RATES + 12)]
+    mark, normal = tile[block_rows(plan, MARK)], tile[block_rows(plan, NORMAL)]
+    scratch, amplitude = tile[block_rows(plan, FIELDS)], tile[AMPLITUDE]
+    below, above, residual, reach = scratch[0], scratch[1], scratch[2], scratch[3]
+    for lane in range(lanes):
+        below[lane], above[lane], residual[lane], reach[lane] = 0.0, 0.0, 0.0, 1.0
+        if tile[AGE, lane] == 0 and h[lane] > 0:
+            for i in range(len(plan.bias)):
                 normal[i, lane] = rate[i, lane]
-            below += normal[i, lane] * (point[i, lane] - mark[i, lane])
-            above += normal[i, lane] * (trial[i, lane] - mark[i, lane])
-            tile[AMPLITUDE, lane] = max(tile[AMPLITUDE, lane], abs(trial[i, lane] - mark[i, lane]))
-            residual = max(residual, abs(last_rate[i, lane] * plan.tau[i]))
-            reach = max(reach, abs(trial[i, lane]))
-        if below < 0 <= above and tile[AMPLITUDE, lane] > 1e3 * plan.resting * reach:
-            _cross(plan, tile, lane, h[lane], below, above)
+    for i, tau in enumerate(plan.tau):
+        for lane in range(lanes):
+            below[lane] += normal[i, lane] * (point[i, lane] - mark[i, lane])
+            above[lane] += normal[i, lane] * (trial[i, lane] - mark[i, lane])
+        for lane in range(lanes):
+            apart = abs(trial[i, lane] - mark[i, lane])
+            amplitude[lane] = max(amplitude[lane], apart if h[lane] > 0 else 0.0)
+        for lane in range(lanes):
+            residual[lane] = max(residual[lane], abs(last_rate[i, lane] * tau))
+            reach[lane] = max(reach[lane], abs(trial[i, lane]))
+    for lane in range(lanes):
+        if h[lane] == 0:
+            continue
+        rose = (below[lane] < 0) & (above[lane] >= 0)
+        if rose and amplitude[lane] > 1e3 * plan.resting * reach[lane]:
+            _cross(plan, tile, lane, h[lane], below[lane], above[lane])
         tile[AGE, lane] += h[lane]
         tile[LEFT, lane] -= h[lane]
-        if residual <= plan.resting * reach:
+        if residual[lane] <= plan.resting * reach[lane]:
             tile[CLOSED, lane], tile[LAG, lane] = 1.0, -1.0
         elif tile[LAG, lane] < 0:  # it was only passing a saddle
             tile[CLOSED, lane], tile[LAG, lane] = 0.0, 0.0
+
+
+@lean_kernel
+def _keep_steps(plan: Plan, tile: Floats, h: Floats, lanes: int) -> None:
+    for block, end in ((STATE, TRIAL), (RATES, RATES + 12)):
+        old, new = tile[block_rows(plan, block, 2)], tile[block_rows(plan, end, 2)]
         for i in range(len(plan.bias)):
-            for row in (i, len(mark) + i):
-                point[row, lane], rate[row, lane] = trial[row, lane], last_rate[row, lane]
+            for row in (i, len(old) // 2 + i):
+                for lane in range(lanes):
+                    before, after = old[row, lane], new[row, lane]
+                    old[row, lane] = after if h[lane] > 0 else before
 
 
 @lean_kernel
@@ -172,7 +196,9 @@ def integrate_runs(
             if longest == 0:
                 break
             _attempt(plan, tile, h, error, scratch, lanes)
-            _accept_steps(plan, tile, h, error, lanes)
+            _judge_steps(tile, h, error, lanes)
+            _watch_steps(plan, tile, h, lanes)
+            _keep_steps(plan, tile, h, lanes)
             if attempt % 4 == 0:
                 rescale_tangents(tile, tangent, scratch, len(plan.bias), lanes, False)
                 for i in range(len(plan.bias)):
