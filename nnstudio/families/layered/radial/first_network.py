@@ -5,6 +5,7 @@ from typing import Any, cast
 import numpy as np
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.values import same
 from nnstudio.core.work import Work
 from nnstudio.families.layered.problems import problem_of
@@ -41,6 +42,16 @@ def _remembered_centres(setup: LearningSetup, seed: int) -> Work[Floats]:
     return centres
 
 
+def _jumps(data: Dataset) -> bool:
+    """Whether it is a curve at even steps that crosses most of its range in one of them."""
+    if data.inputs.shape[1] > 1 or len(data) < 3:
+        return False
+    order = np.argsort(data.inputs[:, 0])
+    steps, changes = np.diff(data.inputs[order, 0]), np.abs(np.diff(data.targets[order], axis=0))
+    even = np.ptp(steps) < 0.01 * steps.mean()
+    return bool(even and changes.max() > 0.75 * np.ptp(data.targets))
+
+
 def _centres(setup: LearningSetup, design: Radial, seed: int) -> Work[Floats]:
     problem = problem_of(setup, seed)
     inputs, count = problem.training.inputs, design.neurons
@@ -54,6 +65,8 @@ def _centres(setup: LearningSetup, design: Radial, seed: int) -> Work[Floats]:
         case "rarer":
             targets = problem.data.targets[problem.training_rows, 0]
             return inputs[targets == placing.rarer_output(problem.data)]
+        case "grown" if count >= len(inputs) and _jumps(problem.training):
+            return inputs  # only neurons as narrow as the points' spacing can follow a jump
         case "grown":
             count = min(_FOR_SPACING, len(inputs), round(2 * len(inputs) ** 0.5))
             seed = 0  # growth has no chance in it, so its width must have none
