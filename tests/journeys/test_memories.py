@@ -177,7 +177,7 @@ def test_a_large_machine_says_what_it_cannot_show_and_takes_a_file(user, tmp_pat
     user.type("Hidden neurons", 12)
     user.type("Epochs", 50)
     run(user)
-    assert "reconstruction error" in user.verdict and not is_green(user)
+    assert user.verdict.startswith("Patterns stored") and "does not prove" in user.verdict
     assert "too many states" in look(user, "distribution").reason.text()
     assert look(user, "divergence").table().headers[1] == "Reconstruction error"
 

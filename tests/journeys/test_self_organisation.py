@@ -77,7 +77,7 @@ def test_clusters_a_map_a_tour_and_classes_make_one_report(student, tmp_path):
     assert sum(sum(row[1:]) for row in look(user, "lvq-classes").table().rows) == 105
     ask = look(user, "ask-winners")
     paste_to_ask(user, "5\t3.4\t1.5\t0.2\n7.5\t3\t6.5\t2.2")
-    assert [row[0] for row in ask.table().rows] == ["setosa", "virginica"]
+    assert [row[5] for row in ask.table().rows] == ["setosa", "virginica"]
     add(user, "lvq-classes")
 
     text = hand_in(user, tmp_path / "report.html").text

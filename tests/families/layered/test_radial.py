@@ -242,6 +242,6 @@ def test_a_later_edit_cancels_the_placing_of_centres(monkeypatch):
 
 def test_growth_follows_a_square_wave_with_its_width_left_empty():
     square = nn.function_data("sign(sin 2x)", 0, 6.2, step=0.1)
-    fit = nn.train_setup(nn.suited_setup(square, Growing, plain=True)).fit
+    fit = nn.train_setup(setup_of(Radial(factor=1.0), Growing(), square)).fit
     assert np.abs(nn.predict(fit.network, square.inputs) - square.targets).mean() < 0.01
     assert fit.diagnosis == "solved"
