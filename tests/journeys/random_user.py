@@ -221,6 +221,8 @@ class RandomUser:
             control.setSliderDown(False)
         elif control.count():
             index = self.random.randrange(control.count())
+            if isinstance(control, QComboBox) and not control.itemText(index):
+                return  # a separator, which no user can choose
             self._did(f"{name} = option {index}")
             control.setCurrentIndex(index)
             if isinstance(control, QComboBox):
