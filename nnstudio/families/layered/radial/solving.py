@@ -1,5 +1,6 @@
 """Output weights by least squares, and the pattern whose neuron would lower E most."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
@@ -71,9 +72,12 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
         step = max(2 * system.shape[1], int(_BLOCK_WORK / system.shape[1] ** 2))
         reduced: Any = system[:0]  # a triangle with the same solution, built block by block
         for first in range(0, len(system), step):
-            reduced = np.linalg.qr(np.vstack([reduced, system[first : first + step]]), mode="r")
+            block = np.vstack([reduced, system[first : first + step]])
+            reduced = yield from _decomposing(np.linalg.qr, block, mode="r")
             yield
-        u, values, vt = yield from _decomposing(reduced[:, :count])
+        u, values, vt = yield from _decomposing(
+            np.linalg.svd, reduced[:, :count], full_matrices=False
+        )
         scale = max(values[0], 1.0)  # responses that are all tiny are as good as none
         kept = values > scale / SINGULAR
         weights[:, network.present] = (reduced[:, count:].T @ u[:, kept] / values[kept]) @ vt[kept]
@@ -83,9 +87,9 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
     return Solution(network.with_output(weights, biases), float(condition))
 
 
-def _decomposing(matrix: Floats) -> Work[Any]:
-    """Its singular values and vectors. That cannot be done in parts, so a large one is awaited."""
-    decompose = partial(np.linalg.svd, matrix, full_matrices=False)
+def _decomposing(method: Callable[..., Any], matrix: Floats, **options: Any) -> Work[Any]:
+    """That cannot be done in parts, so a large matrix is left to another thread and awaited."""
+    decompose = partial(method, matrix, **options)
     if min(matrix.shape) <= _DECOMPOSED_AT_ONCE:
         return decompose()
     pool = ThreadPoolExecutor(1)
