@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
@@ -134,8 +134,11 @@ def _noisy_signal(count: int, noise: float) -> Series:
     return Series(signal + filtered + _jitter((count,), noise), drive=drive)
 
 
+@cache
 def _measured(name: str) -> Floats:
-    return np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", delimiter=",")
+    rows = np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", delimiter=",")
+    rows.flags.writeable = False
+    return rows
 
 
 def _iris() -> Dataset:

@@ -1,5 +1,7 @@
 """Practice, a variant's questions, and marking, in the menus and the window."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from shiboken6 import isValid
 
@@ -7,12 +9,13 @@ from nnstudio.core.messages import tr
 from nnstudio.project.assignment import MAX_NAME
 from nnstudio.project.project import Project
 from nnstudio.teaching.practice import problem_kinds
-from nnstudio.ui.answers.assignment_panel import AssignmentPanel
-from nnstudio.ui.answers.marks_dialog import MarksDialog
-from nnstudio.ui.answers.practice import PracticeDialog
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.task import cancel_tasks
+
+# The panel and the dialogs are imported when they are wanted, so that the launch need not wait.
+if TYPE_CHECKING:
+    from nnstudio.ui.answers.assignment_panel import AssignmentPanel
 
 
 class Answers(Feature):
@@ -38,12 +41,16 @@ class Answers(Feature):
             self._drop_panel()
             return
         if not self.panel:
+            from nnstudio.ui.answers.assignment_panel import AssignmentPanel
+
             self.panel = AssignmentPanel(self.studio, assignment)
             self.window.middle.addWidget(self.panel)
         self.panel.setVisible(self._shown.isChecked())
         self.panel.show_answers(assignment)
 
     def practise(self) -> None:
+        from nnstudio.ui.answers.practice import PracticeDialog
+
         families = [kind.family.key for kind in problem_kinds()]
         workspace = self.studio.project.workspace
         first = families.index(workspace) if workspace in families else 0
@@ -52,6 +59,8 @@ class Answers(Feature):
         dialog.open()
 
     def mark(self) -> None:
+        from nnstudio.ui.answers.marks_dialog import MarksDialog
+
         dialog = MarksDialog(self.window, self.studio.project.answer_key)
         dialog.project_wanted.connect(self._open_beside)
         dialog.open()

@@ -7,20 +7,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from nnstudio.core.messages import Message, native_keys, tr
-from nnstudio.files.documents.writing import FORMATS
 from nnstudio.project.report import Entry
-from nnstudio.teaching.report_layout import report_title
 from nnstudio.ui.files.asking import choose_target, file_name
 from nnstudio.ui.files.file_menu import takes_the_report
-from nnstudio.ui.reports.add_dialog import AddDialog
-from nnstudio.ui.reports.export_dialog import ExportDialog
-from nnstudio.ui.reports.review_dialog import ReviewDialog, export_choices, nothing_added
-from nnstudio.ui.reports.variants_dialog import VariantsDialog
+from nnstudio.ui.reports.words import export_choices, nothing_added
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.view import Place, View
 
 
 class Reports(Feature):
+    """Its dialogs are imported when they are wanted, so that the launch need not wait."""
+
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._report = self.studio.project.report
@@ -54,21 +51,31 @@ class Reports(Feature):
             menu.insertSeparator(first)
 
     def add(self, view: View | None) -> None:
+        from nnstudio.ui.reports.add_dialog import AddDialog
+
         if view and view.showing and self.studio.snapshot:
             AddDialog(view).open()
         else:
             self.studio.complain(Message("This view has nothing to show yet."), view)
 
     def review(self) -> None:
+        from nnstudio.ui.reports.review_dialog import ReviewDialog
+
         dialog = ReviewDialog(self.studio, self.window)
         dialog.export_wanted.connect(self.export)
         dialog.entry_wanted.connect(self.bring_back)
         dialog.open()
 
     def make_variants(self) -> None:
+        from nnstudio.ui.reports.variants_dialog import VariantsDialog
+
         VariantsDialog(self.studio, self.window).open()
 
     def export(self, suffix: str, parent: QWidget) -> None:
+        from nnstudio.files.documents.writing import FORMATS
+        from nnstudio.teaching.report_layout import report_title
+        from nnstudio.ui.reports.export_dialog import ExportDialog
+
         def write(path: Path) -> None:
             ExportDialog(parent, report, path)
 

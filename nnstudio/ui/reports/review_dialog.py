@@ -23,6 +23,7 @@ from nnstudio.project.report import Entry, Report
 from nnstudio.teaching.report_layout import entry_blocks
 from nnstudio.ui.files.asking import choose_files
 from nnstudio.ui.reports.preview import DocumentPreview, caption_field, comment_field, heading_box
+from nnstudio.ui.reports.words import export_choices, nothing_added
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.theme import font
 from nnstudio.ui.widgets.controls import button, described, label, row
@@ -258,19 +259,3 @@ class ReviewDialog(Dialog):
             self._edit(Message("Add to report"), change)
 
         choose_files(self, tr("Add from a project"), [f"{tr('Projects')} (*{SUFFIX})"], merge)
-
-
-def export_choices() -> list[tuple[str, str, str]]:
-    """Each format's suffix, command and tip."""
-    return [
-        (".pdf", tr("Export as PDF…"), tr("A4 pages, to print or hand in.")),
-        (".docx", tr("Export as Word…"), tr("A document to go on editing, with its equations.")),
-        (".html", tr("Export as HTML…"), tr("One file, for any browser.")),
-    ]
-
-
-def nothing_added() -> Message:
-    return Message(
-        "Nothing has been added yet. Point at a view and press Ctrl+R, or choose “Add to report” "
-        "under its ⋯ button."
-    )

@@ -2,11 +2,15 @@
 
 import pkgutil
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from importlib import import_module
 
 from PySide6.QtCore import QTimer
 
+from nnstudio.core.messages import InputError
 from nnstudio.families import FAMILIES
+from nnstudio.project.project import Project
+from nnstudio.ui import answers, reports
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.task import BackgroundTask
 
@@ -56,9 +60,15 @@ def _importing_models() -> Generator[None, None, None]:
             family.part(part)
             yield
     import_module("nnstudio.teaching.gallery")
+    import_module("nnstudio.files.documents.writing")
+    for family in FAMILIES.values():
+        for network in family.part("catalogue").NETWORKS:
+            with suppress(InputError):
+                network.setup(Project().setup_of(family.key))  # its data is read once, and kept
+            yield
 
 
 def _window_modules() -> Iterator[str]:
-    for package in (family.part("ui") for family in FAMILIES.values()):
+    for package in (*(family.part("ui") for family in FAMILIES.values()), answers, reports):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             yield module.name

@@ -32,7 +32,7 @@ from nnstudio.content.languages import languages
 from nnstudio.core.messages import InputError, tr
 from nnstudio.ui.application import launch
 from nnstudio.ui.reports.add_dialog import AddDialog
-from nnstudio.ui.reports.review_dialog import export_choices
+from nnstudio.ui.reports.words import export_choices
 from nnstudio.ui.shell.window import Window
 
 Widget = TypeVar("Widget", bound=QWidget)

@@ -122,11 +122,10 @@ def polish(root: QWidget) -> None:
 
 def put_in_tab_order(root: QWidget, place: QWidget) -> None:
     """Qt puts controls that are made late at the end. Move these to where `place` stands."""
-    chain, widget = [place], place.nextInFocusChain()
-    while widget and widget is not place:
-        if root.isAncestorOf(widget):
-            chain.append(widget)
-        widget = widget.nextInFocusChain()
+    chain, widget = [place], root
+    while root.isAncestorOf(widget):
+        chain.append(widget)
+        widget = widget.nextInFocusChain() or place
     # Those that take no focus move too, since one may be the place of still later controls.
     skipped = [each for each in chain if each.focusPolicy() == Qt.FocusPolicy.NoFocus]
     for each in skipped:
