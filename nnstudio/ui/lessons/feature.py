@@ -1,5 +1,7 @@
 """The Lessons menu, and the way through a lesson's steps."""
 
+from typing import TYPE_CHECKING
+
 from nnstudio.core.answers import Goal
 from nnstudio.core.messages import Message, tr
 from nnstudio.project.layout import Layout
@@ -9,8 +11,10 @@ from nnstudio.teaching import lesson_edits as edits
 from nnstudio.teaching.lesson_writing import BuiltInLesson
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.lessons.editor import EDIT, LessonEditor, present_scene
-from nnstudio.ui.lessons.panel import LessonPanel
 from nnstudio.ui.shell.window import Feature, Window
+
+if TYPE_CHECKING:
+    from nnstudio.ui.lessons.panel import LessonPanel
 
 
 def _built_in_lessons() -> dict[str, BuiltInLesson]:
@@ -56,6 +60,8 @@ class Lessons(Feature):
         self.studio.prediction.ask(asking and not self._goal_is_open())  # a goal needs the verdict
         if lesson:
             if not self.panel:
+                from nnstudio.ui.lessons.panel import LessonPanel  # most launches need none
+
                 self.panel = LessonPanel(self.studio)
                 self.panel.answering.solved.connect(self._on_solved)
                 self.panel.step_chosen.connect(self.go_to)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from nnstudio.core.messages import InputError
 from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
-from nnstudio.ui import answers, reports
+from nnstudio.ui import answers, lessons, reports
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.task import BackgroundTask
 
@@ -69,6 +69,7 @@ def _importing_models() -> Generator[None, None, None]:
 
 
 def _window_modules() -> Iterator[str]:
-    for package in (*(family.part("ui") for family in FAMILIES.values()), answers, reports):
+    workspaces = [family.part("ui") for family in FAMILIES.values()]
+    for package in (*workspaces, lessons, answers, reports):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             yield module.name
