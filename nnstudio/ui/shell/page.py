@@ -36,7 +36,9 @@ class Page(QWidget):
         self._presenting, self._settings_wanted = False, True
         self._hidden = False, False  # the outcome, and hints of it
         self._shares = 0, 0
+        self._next_turn = QTimer(self, singleShot=True, interval=0)  # the present one may be long
         self._next_part = QTimer(self, singleShot=True, interval=_BETWEEN_PARTS_MS)
+        self._next_turn.timeout.connect(self._next_part.start)
         self._next_part.timeout.connect(self._build_next_part)
         self._margin = QWidget()
         self._margin.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
@@ -99,7 +101,7 @@ class Page(QWidget):
     @property
     def building(self) -> bool:
         """Whether some of its settings or views are still to appear."""
-        return self._next_part.isActive()
+        return self._next_turn.isActive() or self._next_part.isActive()
 
     def _unbuilt_parts(self) -> list[Callable[[], None]]:
         panes = self.panes.values()
@@ -113,7 +115,7 @@ class Page(QWidget):
             if not on_screen:
                 build()
             elif not self.building:
-                self._next_part.start()
+                self._next_turn.start()
 
     def _build_next_part(self) -> None:
         if workspaces()[self._studio.project.workspace] is self.workspace:

@@ -50,7 +50,8 @@ class VerdictLine(QWidget):
         self.notice = Notice()
         grid.addWidget(self.notice, 0, 1, 2, 1)
         grid.setColumnStretch(1, 1)
-        self.setMinimumHeight(round(38 * theme().scale) + 12)
+        self._least_height = round(38 * theme().scale) + 12
+        self.setMinimumHeight(self._least_height)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         studio.advanced.connect(self._on_advanced)
         self._on_advanced()
@@ -66,6 +67,11 @@ class VerdictLine(QWidget):
         if ends or (position and not self._position):
             self.notice.withdraw_information()  # the verdict matters more
         self._position = position
+        # In a run it only grows, or every view would jump as the sentences come and go.
+        running = snapshot is not None and snapshot.running and not snapshot.ending
+        self.setMinimumHeight(
+            max(self._least_height, self.height() * (running and self.isVisible()))
+        )
         prediction = self._studio.prediction
         if hidden := prediction.veiled or prediction.holding:
             verdict = Verdict("", Joined(), prediction.prompt(), Joined())

@@ -9,7 +9,7 @@ from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.theme import font, theme
 from nnstudio.ui.widgets.controls import label
 
-_POLL_MS = 100
+_POLL_MS, _RESTING_POLL_MS = 100, 700
 _LINGER = 3  # polls: one kernel follows another, and the card must not flicker between them
 
 
@@ -42,7 +42,9 @@ class CompileProgress(Feature):
         compilers = self._compilers
         compilers.poll()
         self._polls_left = _LINGER if compilers.waiting else max(0, self._polls_left - 1)
-        if not self._polls_left and compilers.filled is None:
+        resting = not self._polls_left and compilers.filled is None
+        self._timer.setInterval(_RESTING_POLL_MS if resting else _POLL_MS)
+        if resting:
             self.populate()
             return
         card = self.card = self.card or self._make_card()

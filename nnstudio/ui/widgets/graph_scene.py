@@ -12,6 +12,8 @@ from nnstudio.ui.theme import NEGATIVE, POSITIVE, font, ink_on, theme
 from nnstudio.ui.widgets.painting import pointed_pen
 
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_FLAT = Qt.PenCapStyle.FlatCap
+_HAIRLINE = 1.7  # pixels
 
 
 @dataclass(frozen=True)
@@ -80,9 +82,11 @@ def paint_edge(
     colour = QColor(POSITIVE if edge.weight > 0 else NEGATIVE if edge.weight else theme().muted)
     share = share**2 if crowded else share
     faintest = 0.07 if crowded else 0.3
-    colour.setAlphaF(faintest + (0.9 - faintest) * share)
-    width = 1 + (wide - 1) * share
-    painter.strokePath(path, QPen(colour, width, c=Qt.PenCapStyle.FlatCap))
+    opacity, width = faintest + (0.9 - faintest) * share, 1 + (wide - 1) * share
+    if crowded and width < _HAIRLINE:  # as much ink in a line of one pixel, which is far quicker
+        opacity, width = min(1.0, opacity * width), 1
+    colour.setAlphaF(opacity)
+    painter.strokePath(path, QPen(colour, width, c=_FLAT))
     if edge.arrow:
         tip, angle = path.pointAtPercent(1), math.radians(path.angleAtPercent(0.97))
         back = QPointF(-math.cos(angle), math.sin(angle)) * (7 + 1.6 * width)
