@@ -34,7 +34,7 @@ FOLDS = Number(
     whole=True,
 )
 MAX_TRIALS = 100_000
-_BETWEEN_PICTURES = 0.05  # seconds
+_BETWEEN_PICTURES = 0.05, 0.25  # seconds, at first and at most: drawing one holds up the trials
 _NORMAL = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
 # trial(value, seed) gives a number, or one for each series. It may be a generator that returns so.
@@ -65,6 +65,7 @@ class Experiment:
     # For a setting that is a choice, each value is a place among these.
     options: Mapping[Any, Label] = field(default_factory=dict)
     colours: Sequence[int] = ()  # each series' place in the palette, if not its own
+    seeded: bool = True  # if the seed changes no result, each value is tried once
     folds: int = 0  # if any, the repeats are these, and a trial gets its fold in place of a seed
     best_is: Literal["highest", "lowest"] | None = None  # of the last series, if it may choose
 
@@ -81,6 +82,7 @@ class Experiment:
         """`run`, a repeat at a time. Every value meets the same seeds, for a fair comparison."""
         values = checked_values(self.values)
         repeats, seed = self.folds or REPEATS.checked(repeats), SEED.checked(seed)
+        repeats = repeats if self.seeded else 1
         if len(values) * repeats > MAX_TRIALS:
             raise InputError(
                 "That is {count} trials, and the limit is {limit}.",
@@ -91,14 +93,14 @@ class Experiment:
         whole = np.asarray(self.values).dtype.kind in "iu"
         tasks = [(int(v) if whole else float(v), each) for each in seeds for v in values]
         results = np.full((len(self.series), len(values), repeats), np.nan)
-        done, shown = 0, -math.inf
+        done, due, (pause, longest) = 0, -math.inf, _BETWEEN_PICTURES
         for result in _results(self.trial, tasks, executor):
             if result:
                 results[:, done % len(values), done // len(values)] = self._numbers(*result)
                 done += 1
-            if result and time.monotonic() - shown > _BETWEEN_PICTURES:
+            if result and time.monotonic() > due:
                 yield Outcome(self, values, seeds, results.copy(), done / len(tasks))
-                shown = time.monotonic()
+                due, pause = time.monotonic() + pause, min(1.5 * pause, longest)
             else:
                 yield None
         return Outcome(self, values, seeds, results, 1.0)
@@ -222,7 +224,10 @@ class Outcome:
             return "" if low is None or high is None else f"{printed(low, 3)} … {printed(high, 3)}"
 
         def brief(row: Sequence[Any], joined: Callable[[Any, Any], str]) -> list[Any]:
-            pairs = ((row[k], joined(row[k + 1], row[k + 2])) for k in range(1, 3 * count, 3))
+            pairs = (
+                (row[k], joined(row[k + 1], row[k + 2])) if len(self.seeds) > 1 else (row[k],)
+                for k in range(1, 3 * count, 3)
+            )
             return [row[0], *(cell for pair in pairs for cell in pair), *row[1 + 3 * count : -1]]
 
         rows = [brief(list(row), interval) for row in whole.rows]

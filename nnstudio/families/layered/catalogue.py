@@ -3,8 +3,10 @@
 from functools import partial
 
 from nnstudio.content.learning_projects import built_in, with_method
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.family import ReadyNetwork
 from nnstudio.core.messages import Message
+from nnstudio.families.layered.edits import suited_setup
 from nnstudio.families.layered.methods import METHODS
 from nnstudio.families.layered.setup import LearningSetup
 
@@ -26,6 +28,11 @@ def _adaline(present: LearningSetup) -> LearningSetup:
     rate = min(0.05, 0.1 / setup.sizes[0])
     design, trainer = setup.design.replace(output="linear"), setup.trainer.replace(rate=rate)
     return setup.replace(design=design, trainer=trainer)
+
+
+def setup_for(data: Dataset) -> LearningSetup:
+    """For data that comes from another workspace."""
+    return suited_setup(data)
 
 
 NETWORKS = [

@@ -49,7 +49,8 @@ class VerdictLine(QWidget):
         self.notice = Notice(shares_line=True)
         grid.addWidget(self.notice, 0, 2, 2, 1)
         grid.setColumnStretch(1, 1)
-        self.setMinimumHeight(round(38 * theme().scale) + 12)
+        self._least_height = round(38 * theme().scale) + 12
+        self.setMinimumHeight(self._least_height)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         studio.advanced.connect(self._on_advanced)
         self._on_advanced()
@@ -60,6 +61,11 @@ class VerdictLine(QWidget):
     def _on_advanced(self) -> None:
         snapshot = self._studio.snapshot
         verdict = snapshot.verdict if snapshot else None
+        # In a run it only grows, or every view would jump as the sentences come and go.
+        running = snapshot is not None and snapshot.running and not snapshot.ending
+        self.setMinimumHeight(
+            max(self._least_height, self.height() * (running and self.isVisible()))
+        )
         prediction = self._studio.prediction
         if hidden := prediction.veiled or prediction.holding:
             verdict = Verdict("", Joined(), prediction.prompt(), Joined())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -234,6 +235,11 @@ class Form(QObject):
             self._folded = folded
             for name in self.rare_names():
                 self.set_shown(name, True)
+
+    def set_rare(self, name: str, rare: bool) -> None:
+        if self.parameters[name].rare != rare:
+            self.parameters[name] = replace(self.parameters[name], rare=rare)
+            self.set_shown(name, name in self._applying)
 
     def rare_names(self) -> list[str]:
         return [name for name, rare in self._rare.items() if rare and name in self._applying]

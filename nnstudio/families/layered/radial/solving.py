@@ -1,6 +1,9 @@
 """Output weights by least squares, and the pattern whose neuron would lower E most."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,7 @@ MOST_SOLVED = 1000  # neurons
 SINGULAR = 1e13  # a condition number beyond which rounding decides the weights
 _SAFE = 1e9  # an estimate of that number, under which it is not worked out
 _BLOCK_WORK = 2e7  # multiplications
+_DECOMPOSED_AT_ONCE = 250  # neurons
 _CANDIDATE_RESPONSES = 2_000_000  # of one step of growth
 _INDEPENDENT = 1e-8  # the part of a new neuron's responses that the others must not give
 
@@ -68,9 +72,12 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
         step = max(2 * system.shape[1], int(_BLOCK_WORK / system.shape[1] ** 2))
         reduced: Any = system[:0]  # a triangle with the same solution, built block by block
         for first in range(0, len(system), step):
-            reduced = np.linalg.qr(np.vstack([reduced, system[first : first + step]]), mode="r")
+            block = np.vstack([reduced, system[first : first + step]])
+            reduced = yield from _decomposing(np.linalg.qr, block, mode="r")
             yield
-        u, values, vt = np.linalg.svd(reduced[:, :count], full_matrices=False)
+        u, values, vt = yield from _decomposing(
+            np.linalg.svd, reduced[:, :count], full_matrices=False
+        )
         scale = max(values[0], 1.0)  # responses that are all tiny are as good as none
         kept = values > scale / SINGULAR
         weights[:, network.present] = (reduced[:, count:].T @ u[:, kept] / values[kept]) @ vt[kept]
@@ -78,6 +85,19 @@ def solving(network: RadialNetwork, data: Dataset, decay: float) -> Work[Solutio
         condition = scale / max(values[rank - 1], 1e-100) if rank else 1.0
     biases = biased * (data.targets.mean(axis=0) - weights @ responses.mean(axis=0))
     return Solution(network.with_output(weights, biases), float(condition))
+
+
+def _decomposing(method: Callable[..., Any], matrix: Floats, **options: Any) -> Work[Any]:
+    """That cannot be done in parts, so a large matrix is left to another thread and awaited."""
+    decompose = partial(method, matrix, **options)
+    if min(matrix.shape) <= _DECOMPOSED_AT_ONCE:
+        return decompose()
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(decompose)
+    pool.shutdown(wait=False)
+    while not wait([future], timeout=0.005).done:
+        yield
+    return future.result()
 
 
 def _exact(network: RadialNetwork, responses: Floats, data: Dataset) -> Solution | None:
