@@ -200,7 +200,6 @@ class Form(QObject):
         self._rows: dict[str, list[QWidget]] = {}
         self._applying = set(self.parameters)
         self._folded = False
-        self._rare = {name: each.rare for name, each in self.parameters.items()}
         if bar is None:
             self._grid = QGridLayout(self.widget)
             self._grid.setContentsMargins(0, 0, 0, 0)
@@ -222,12 +221,7 @@ class Form(QObject):
     def set_shown(self, name: str, shown: bool) -> None:
         (self._applying.add if shown else self._applying.discard)(name)
         for widget in self._rows[name]:
-            widget.setVisible(shown and not (self._folded and self._rare[name]))
-
-    def set_rare(self, name: str, rare: bool) -> None:
-        """For a parameter that some networks' lessons turn, and others' do not."""
-        self._rare[name] = rare
-        self.set_shown(name, name in self._applying)
+            widget.setVisible(shown and not (self._folded and self.parameters[name].rare))
 
     def fold(self, folded: bool) -> None:
         """Hide the rare parameters, or show them."""
@@ -242,7 +236,7 @@ class Form(QObject):
             self.set_shown(name, name in self._applying)
 
     def rare_names(self) -> list[str]:
-        return [name for name, rare in self._rare.items() if rare and name in self._applying]
+        return [k for k, each in self.parameters.items() if each.rare and k in self._applying]
 
     def set_value(self, name: str, value: Any) -> None:
         control = self.controls[name]
