@@ -26,7 +26,6 @@ GOAL = Number(
     Message("Training stops once the error E, summed over the training data, is under this."),
     low=0,
     blank=Message("none"),
-    rare=True,
 )
 
 

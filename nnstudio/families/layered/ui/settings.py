@@ -352,7 +352,8 @@ class StopSettings(Group):
             "goal", setup.trainer.own_goal is None and not setup.trainer.refits
         )
         rarely_met = isinstance(setup.data, Series) or setup.encodes
-        self.forms[Stop].set_rare("goal", rarely_met and setup.stop.goal is None)
+        crowded = type(setup.design) is Layers and bool(setup.design.hidden_sizes)
+        self.forms[Stop].set_rare("goal", crowded or (rarely_met and setup.stop.goal is None))
         self.forms[Stop].set_shown("epochs", not setup.trainer.refits)
         self.forms[Stop].set_shown(
             "patience", bool(setup.validation_count) and setup.stop.epochs != 1
