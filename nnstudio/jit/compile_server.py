@@ -6,6 +6,7 @@ the `Interpreter` stands in for them.
 """
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -21,7 +22,7 @@ from nnstudio.jit import kernel_cache
 from nnstudio.jit.decorators import Kernel, Signature
 from nnstudio.jit.interpreter import Interpreter
 
-_INTERPRETED_SECONDS = 3.0  # of the processor's; the tour's first run takes a tenth of that
+_INTERPRETED_SECONDS = 3.0  # of the processor's; the tour's first run takes about 0.05
 _WINDOWS_IDLE_PRIORITY = 0x40
 
 
@@ -111,6 +112,7 @@ class _Child:
 
 def _live(work: Callable[[Any], None], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the window to answer
+    gc.set_threshold(50_000)  # Numba makes so many objects that collecting took 5% of the time
     threading.Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         work(pipe)

@@ -12,18 +12,19 @@ from nnstudio.families.recurrent.simulation.energy import energy_of, outputs_of
 _SWAP, _START = [[0, 1], [1, 0]], [1, -1]
 
 
-def _opening_example() -> None:
-    """Meanwhile the window runs these kernels in Python."""
+def _tour() -> None:
+    """Its first two steps. Meanwhile the window runs the first in Python."""
     setup = noisy_letter().recurrent
     run = DiscreteRun(setup.network, setup.start, setup.dynamics)
     run.advance(1)
     run.record(np.array([1]))
     run.last_tick()
     nn.settle(setup.network, setup.start, setup.dynamics)
+    _dynamics(nn.Synchronous())
 
 
-def _dynamics(activation: str, dynamics: object) -> None:
-    network = nn.Network(_SWAP, activation=activation, gain=2)
+def _dynamics(dynamics: object) -> None:
+    network = nn.Network(_SWAP, activation="tanh", gain=2)
     run = nn.simulate(network, _START, dynamics, duration=2)
     energy_of(network, outputs_of(network, run.states))
     nn.settle(network, _START, dynamics)
@@ -42,10 +43,8 @@ def _map(dynamics: object) -> None:
 
 
 WARM_UPS = (
-    _opening_example,
-    partial(_dynamics, "tanh", nn.Synchronous()),
-    partial(_dynamics, "sign", nn.Synchronous()),
-    partial(_dynamics, "tanh", nn.ContinuousTime()),
+    _tour,
+    partial(_dynamics, nn.ContinuousTime()),
     _states,
     partial(nn.store, [_START], "storkey"),
     partial(_map, nn.Synchronous()),
