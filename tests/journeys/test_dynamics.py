@@ -3,13 +3,12 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QSlider
 
 import nnstudio as nn
 from nnstudio.ui.files.file_menu import FileMenu
-from nnstudio.ui.files.pictures import svg
 from nnstudio.ui.letters import letter_pixels
 from tests import projects
 
@@ -404,8 +403,8 @@ def test_typed_digits_on_the_textbooks_grid_have_strokes_of_one_pixel():
     assert rows == ["...#.", "..##.", ".#.#.", "#..#.", "#####", "...#.", "...#."]
 
 
-def test_a_raster_is_exported_without_jpeg_blotches(user):
+def test_a_raster_is_printed_without_jpeg_blotches(user):
     compare = user.view("compare")
     user.settle()
-    drawing = svg(compare.canvas)
-    assert b"image/png" in drawing and b"image/jpeg" not in drawing
+    drawing = compare.report_content(QSize(600, 320))[0].pdf.tobytes()
+    assert b"/Image" in drawing and b"/DCTDecode" not in drawing

@@ -207,3 +207,15 @@ def test_a_students_file_opens_with_the_verdict_hidden(user, tmp_path):
     user.wait(lambda: "at rest" in user.verdict.lower())
     user.press("F7")
     assert user.project.layout.predict_first and not user.studio.document.modified
+
+
+def test_the_plots_of_ones_own_project_keep_their_height_under_f5(user):
+    project_on_a_small_screen(user)
+    for key in ("portrait", "traces"):
+        user.wait(lambda key=key: user.view(key).plot.box.height() >= 180)
+    user.menu("networks", "Multilayer")
+    user.settle()
+    error = user.view("error")
+    user.wait(lambda: error.plot.box.height() >= 180)
+    user.window.page.enlarge(error.place)
+    assert user.control("Pin this run").isVisible()

@@ -45,7 +45,6 @@ def svg(canvas: QWidget, title: str = "") -> bytes:
     drawing.setTitle(title)
     drawing.setDescription("NN Studio")
     with QPainter(drawing) as painter:
-        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or else it is JPEG
         painter.fillRect(canvas.rect(), QColor(theme().paper))
         paint_widget(canvas, painter)
     return bytes(buffer.data().data())
@@ -71,6 +70,7 @@ def _exporting(canvas: QWidget, painter: QPainter) -> Iterator[None]:
     caches = [plot.cacheMode() for plot in plots]
     for plot in plots:
         plot.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        plot.setRenderHint(QPainter.RenderHint.LosslessImageRendering)  # or a PDF gets JPEG
     for item in items:
         item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
     try:
