@@ -140,7 +140,7 @@ def _lines_of_wide_table(file: IO[bytes]) -> list[str] | None:
     if not _WIDE_TABLE.fullmatch(file.read(HEAD)):
         return None
     file.seek(0)
-    lines = []
+    lines: list[str] = []
     for whole in file:
         line = whole.removesuffix(b"\n").removesuffix(b"\r")
         if not line.isascii() or any(code in line for code in b"\r\0\x1a") or len(lines) > MAX_ROWS:
