@@ -27,6 +27,7 @@ def test_the_menu_changes_the_language_of_controls_verdicts_and_errors(user):
     user.menu("view", "Language", "Русский")
     user.wait(lambda: user.window.menus["file"].title().replace("&", "") == "Файл")
     user.wait(lambda: user.verdict.startswith("Хао"))
+    user.settle()
     assert not re.search("[a-z]", user.verdict)
     user.studio.edit_setup(None, lambda setup: setup.replace(start=[0]))
     assert re.search("[а-я]{5}", user.notice)
