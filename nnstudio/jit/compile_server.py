@@ -140,5 +140,5 @@ def _fill(module: str, pipe: Any) -> None:
         system = ctypes.windll.kernel32
         system.SetPriorityClass(ctypes.c_void_p(system.GetCurrentProcess()), _WINDOWS_IDLE_PRIORITY)
     else:
-        os.nice(10)
+        os.nice(19)
     import_module(module).fill_cache(pipe.send)

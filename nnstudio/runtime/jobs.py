@@ -5,6 +5,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from nnstudio.runtime.priority import give_way_to_window
+
 Result = TypeVar("Result")
 
 
@@ -35,6 +37,7 @@ class Job(Generic[Result]):
         self._thread.join(timeout)
 
     def _run(self, work: Callable[[], Generator[Any, None, Result]]) -> None:
+        give_way_to_window()
         try:
             steps = work()
             while not self.cancelled:

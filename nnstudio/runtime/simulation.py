@@ -10,6 +10,7 @@ from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 from nnstudio.project.run import Run
 from nnstudio.runtime.player import Player, Snapshot
+from nnstudio.runtime.priority import give_way_to_window
 
 Command = Callable[[Player], None]
 _BETWEEN_SNAPSHOTS = 1 / 120  # seconds
@@ -79,6 +80,7 @@ class Simulation:
         self._thread.join()
 
     def _serve(self) -> None:
+        give_way_to_window()
         wait: float | None = None
         received, published = 0, 0.0
         while None not in (commands := self._take(wait)):

@@ -99,8 +99,10 @@ def opening_project(may_tour: bool = True) -> "Project":
 
 def favour_the_window() -> None:
     """Keep other threads from holding up the window's, or collecting its objects."""
+    from nnstudio.runtime.priority import put_window_first
     from nnstudio.ui.garbage import start_collecting
 
     # A frame takes the GIL back hundreds of times, and would wait 5 ms for each.
     sys.setswitchinterval(0.0002)
+    put_window_first()
     start_collecting()
