@@ -255,9 +255,13 @@ class NetworkSettings(Group):
             return
         outputs = setup.trainer.outputs
         classes = setup.sizes[-1] > 1 and setup.trainer.for_output("softmax").loss != "squared"
-        self.forms[type(setup.design)].controls["output"].show_only(
+        form = self.forms[type(setup.design)]
+        form.controls["output"].show_only(
             lambda name: name in outputs and (classes or name != "softmax"),
         )
+        if type(setup.design) is Layers:
+            form.set_rare("output", bool(setup.design.hidden_sizes))  # the data suggests it
+            form.set_rare("gain", setup.design.output != "stochastic")
 
 
 _TRAINER = Choice(
@@ -348,7 +352,8 @@ class StopSettings(Group):
             "goal", setup.trainer.own_goal is None and not setup.trainer.refits
         )
         rarely_met = isinstance(setup.data, Series) or setup.encodes
-        self.forms[Stop].set_rare("goal", rarely_met and setup.stop.goal is None)
+        crowded = type(setup.design) is Layers and bool(setup.design.hidden_sizes)
+        self.forms[Stop].set_rare("goal", crowded or (rarely_met and setup.stop.goal is None))
         self.forms[Stop].set_shown("epochs", not setup.trainer.refits)
         self.forms[Stop].set_shown(
             "patience", bool(setup.validation_count) and setup.stop.epochs != 1
