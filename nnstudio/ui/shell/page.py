@@ -22,6 +22,7 @@ _SETTINGS_SHARE = 0.42  # of the height, at most, under a lesson
 _EDITOR, _ABREAST = 62, 55
 _BETWEEN_PARTS_MS = 4
 _PROJECTED = 50  # in a lesson's large type, Explain needs more
+_PRESENTED_MAIN = 53
 
 
 class Page(QWidget):
@@ -76,16 +77,19 @@ class Page(QWidget):
             marks = marks[len(by_place[place]) :]
             pane.setVisible(bool(by_place[place]) and self.enlarged in (None, place))
         self._build_parts()
-        for pane in self.panes.values():
+        for place, pane in self.panes.items():
             if pane.built_front:
-                pane.built_front.bar.setVisible(self._settings_wanted)
+                # In large type the lower plot needs its controls' room, until it is enlarged.
+                cramped = self._presenting and place == Place.LOWER != self.enlarged
+                pane.built_front.bar.setVisible(self._settings_wanted and not cramped)
         for side in self._sides:
             side.setVisible(not (side.widget(0).isHidden() and side.widget(1).isHidden()))  # type: ignore[union-attr]
         alone = any(side.isHidden() for side in self._sides)  # then its two panes stand abreast
         for side in self._sides:
             side.setOrientation(Qt.Orientation.Horizontal if alone else Qt.Orientation.Vertical)
         projected = self._presenting and project.lesson is not None
-        stacked = _PROJECTED if projected else _EDITOR, self.workspace.main_share
+        main = _PRESENTED_MAIN if self._presenting else self.workspace.main_share
+        stacked = _PROJECTED if projected else _EDITOR, main
         shares = (_ABREAST, _ABREAST) if alone else stacked
         if (folded := not alone and self._main_needs_height()) != self.panes[Place.LOWER].folded:
             self.panes[Place.LOWER].fold(folded)
