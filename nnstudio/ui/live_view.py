@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QComboBox
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
-from nnstudio.ui.view import View, take_turn
+from nnstudio.ui.turns import take_turn
+from nnstudio.ui.view import View
 from nnstudio.ui.widgets.controls import described, label, row
 from nnstudio.ui.widgets.form import ChoiceBox
 

@@ -21,21 +21,9 @@ from nnstudio.ui.printing import printed_content, printed_notes
 from nnstudio.ui.studio import Studio
 from nnstudio.ui.task import BackgroundTask
 from nnstudio.ui.theme import control_font
+from nnstudio.ui.turns import take_turn
 from nnstudio.ui.widgets.controls import Bar, Widget, described, label, polish
 from nnstudio.ui.widgets.form import Form
-
-_TURN = 0.017  # seconds: a frame
-_turn_ends = 0.0
-
-
-def take_turn() -> float:
-    """The seconds to wait for it, if any. Views take turns, or one frame would pay for them all."""
-    global _turn_ends
-    now = time.perf_counter()
-    if now < _turn_ends:
-        return _turn_ends - now
-    _turn_ends = now + _TURN
-    return 0.0
 
 
 class Place(Enum):

@@ -235,8 +235,10 @@ class Plot(pg.GraphicsView):
         if any(self._ranges.get(axis) != span for axis, span in new.items()):
             self._ranges |= new
             self.box.setRange(**new, padding=0)
-            self.box.updateMatrix()  # left until painting, it would ask for a second paint
             self._make_room_for_ticks()
+            # Left until painting, each of these would ask for a second paint.
+            self.frame.grid.activate()
+            self.box.updateMatrix()
 
     def _make_room_for_ticks(self) -> None:
         """Values in the user's units can be long, and would run into the axis title."""

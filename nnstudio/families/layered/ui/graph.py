@@ -141,6 +141,7 @@ class LayersView(LiveView):
         if stepping or (asked and asked.frame.setup.sizes != setup.sizes):
             asked = None
         maps = None if asked else maps
+        colours = [theme().colours(np.nan_to_num(layer)) for layer in maps or ()]
         in_time = setup.design.temporal
         names = [column_names(setup, column) for column in range(len(setup.sizes))]
         beside = {} if in_time else self._names_beside(setup, names)
@@ -160,7 +161,7 @@ class LayersView(LiveView):
                 if column and step.group is not None and len(step.group) < setup.sizes[-1]:
                     outlines = [active_pen(2)] if stepping and j in step.group else []
             if column and maps is not None and not stepping:
-                picture = image_of(theme().colours(np.nan_to_num(maps[column - 1][j][::-1])))
+                picture = image_of(colours[column - 1][j][::-1])
             if (lines and not column) or (column, j) in beside:
                 name = ""  # it is named outside
             elif len(name) > 4 or "(" in name:

@@ -16,7 +16,8 @@ from nnstudio.families.layered.ui.parts import Frame, LiveView, thinned
 from nnstudio.families.layered.ui.scales import fit_logarithmic, logarithm, round_up
 from nnstudio.project.project import Project
 from nnstudio.ui.theme import series_colour, theme
-from nnstudio.ui.view import Place, take_turn
+from nnstudio.ui.turns import take_turn
+from nnstudio.ui.view import Place
 from nnstudio.ui.widgets.controls import row
 from nnstudio.ui.widgets.plot import Plot
 
