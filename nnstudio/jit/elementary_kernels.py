@@ -20,7 +20,7 @@ _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 _C = tuple(1 / math.factorial(k) for k in range(14))
 
 
-def _reduced(z: Vector) -> tuple[Vector, Vector, Vector]:
+def reduced_exponent(z: Vector) -> tuple[Vector, Vector, Vector]:
     """(z, k, 2**k) with k nearest to z / ln 2, for z <= 0. Below -708, z stays at -708."""
     z = z.at_least(-708.0)
     rounded = z * (1 / math.log(2)) + _ROUNDER
@@ -29,7 +29,7 @@ def _reduced(z: Vector) -> tuple[Vector, Vector, Vector]:
 
 def _split_exp(z: Vector) -> tuple[Vector, Vector]:
     """(s, p) with exp(z) = s (1 + p), by Taylor's series."""
-    z, k, scale = _reduced(z)
+    z, k, scale = reduced_exponent(z)
     r = (z - k * _LN2_HIGH) - k * _LN2_LOW
     r2 = r * r
     r4 = r2 * r2
@@ -60,7 +60,7 @@ def tanh_and_slope(z: Vector) -> tuple[Vector, Vector]:
 
     By Padé's [5/5], exp(-2|z|) = s (even + odd) / (even - odd), so one division gives both.
     """
-    exponent, k, s = _reduced(-2 * abs(z))
+    exponent, k, s = reduced_exponent(-2 * abs(z))
     r = k * -math.log(2) + exponent
     r2 = r * r
     even, odd = (r2 * 30 + 3360) * r2 + 30240, ((r2 + 420) * r2 + 15120) * r
@@ -104,7 +104,7 @@ def _of_array(formula: Callable[[Vector], Vector]) -> Callable[[float, Floats, F
 
 
 _scalar_decay, _scalar_tanh, _scalar_logistic = map(_of_one_number, (_decay, _tanh, _logistic))
-decay_all, tanh_all, logistic_all = map(_of_array, (_decay, _tanh, _logistic))
+tanh_all, logistic_all = map(_of_array, (_tanh, _logistic))
 
 
 @inlined

@@ -115,7 +115,7 @@ def test_no_view_tells_which_letter_the_noisy_cue_is(user):
     user.settle()
     overlap = user.view("overlap")
     assert user.window.page.panes[overlap.place].curtain.isVisible()
-    enlarged = user.view("patterns").name.text()
+    enlarged = user.view("patterns").chosen.name.text()
     user.press("F8")
     user.wait(overlap.isVisible)
     assert f"{enlarged}. Its overlap" not in text(user) and "T. Its overlap" in text(user)

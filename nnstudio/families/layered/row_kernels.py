@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from nnstudio.jit.elementary_kernels import _reduced
+from nnstudio.jit.elementary_kernels import reduced_exponent
 from nnstudio.jit.vectors import LANES, Vector, array_of
 
 _ADDRESS = types.CPointer(types.float64)
@@ -33,7 +33,7 @@ def _exp_parts(z: Vector) -> tuple[Vector, Vector, Vector]:
 
     The division is one that an activation needs anyway, so this is twice as quick as a series.
     """
-    z, k, s = _reduced(z)
+    z, k, s = reduced_exponent(z)
     r = k * -math.log(2) + z
     r2 = r * r
     even = ((r2 + 840) * r2 + 75600) * r2 + 665280
