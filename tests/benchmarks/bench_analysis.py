@@ -24,7 +24,13 @@ def waits():
     sixteen, twenty = (nn.Network(w + w.T) for w in (rng.normal(size=(n, n)) for n in (16, 20)))
     pair, flow = nn.Network([[2, -1.5], [1.5, 2]], activation="tanh"), nn.ContinuousTime()
     x, y = nn.Gain(np.linspace(0.1, 3, 64)), nn.Bias(0, np.linspace(-2, 2, 64))
+    chaotic = nn.Network([[2, -1.2, 0], [1.995, 1.71, 1.15], [-4.75, 0, 1.1]], activation="tanh")
+    near = nn.Gain(np.linspace(0.9, 1.1, 32)), nn.Weight(1, 0, np.linspace(1.9, 2.1, 32))
     works = {
+        "32 × 32 regime map around chaos in continuous time, N = 3": (
+            lambda: nn.regime_map(chaotic, [0.1, 0.2, 0.1], flow, *near, workers=1),
+            None,
+        ),
         "State space, 2^16 states": (lambda: nn.state_space(sixteen, nn.Synchronous()), 1),
         "State space, 2^20 states": (lambda: nn.state_space(twenty, nn.Synchronous()), None),
         "64 × 64 regime map in continuous time, N = 2": (

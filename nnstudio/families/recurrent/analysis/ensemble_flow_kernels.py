@@ -1,5 +1,7 @@
 """Continuous time for an ensemble: each run of a tile takes steps of its own length."""
 
+import numpy as np
+
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     AGE,
@@ -27,16 +29,18 @@ from nnstudio.families.recurrent.analysis.ensemble_kernels import (
     store_tile,
     sum_fields,
 )
-from nnstudio.families.recurrent.analysis.lane_kernels import linearised, weighted_sums
+from nnstudio.families.recurrent.analysis.lane_kernels import linearised, step_along, weighted_sums
 from nnstudio.families.recurrent.simulation.dormand_prince_kernels import (
     ERROR,
     STAGES,
     dense_output,
     error_norm,
+    limited_factor,
     squared_error,
-    step_factor,
 )
 from nnstudio.jit.decorators import lean_inlined, lean_kernel
+
+_ONE_BITS = 1023 << 52  # of the number 1.0
 
 
 @lean_kernel
@@ -70,10 +74,8 @@ def _attempt(plan: Plan, tile: Floats, h: Floats, error: Floats, total: Floats, 
     for stage in range(1, 7):
         for k in range(2 * size):
             row = k if k < size else k - size + height
-            weights = STAGES[stage, :stage]
-            weighted_sums((weights,), tile[_stage_rows(plan, row)], (0.0,), (total,), lanes)
-            for lane in range(lanes):
-                trial[row, lane] = point[row, lane] + h[lane] * total[lane]
+            rates = tile[_stage_rows(plan, row)]
+            step_along(STAGES[stage, :stage], rates, h, point[row], trial[row], lanes)
         _derive(plan, tile, trial, tile[block_rows(plan, RATES + 2 * stage, 2)], lanes)
     for k in range(2 * size):
         row = k if k < size else k - size + height
@@ -113,14 +115,23 @@ def _cross(plan: Plan, tile: Floats, lane: int, h: float, below: float, above: f
 
 
 @lean_inlined
+def inverse_fifth_root(x: float) -> float:
+    """By Newton's method from a guess at the exponent. Unlike `**`, it vectorises."""
+    x = max(x, 1e-9)
+    root = np.int64(_ONE_BITS + (_ONE_BITS - np.float64(x).view(np.int64)) * 0.2).view(np.float64)
+    for _ in range(4):
+        root *= 1.2 - 0.2 * x * root * (root * root) ** 2
+    return root
+
+
+@lean_inlined
 def _judge_steps(tile: Floats, h: Floats, error: Floats, lanes: int) -> None:
     """Choose the next step's length. A step whose error is too large is left with h = 0."""
+    step = tile[STEP]
     for lane in range(lanes):
-        if h[lane] == 0:
-            continue
-        change = step_factor(error[lane])
-        if change < 1 or h[lane] == tile[STEP, lane]:  # a step cut short says nothing of the next
-            tile[STEP, lane] = h[lane] * change
+        change = limited_factor(error[lane], inverse_fifth_root(error[lane]))
+        telling = (change < 1) | (h[lane] == step[lane])  # a step cut short tells nothing
+        step[lane] = h[lane] * change if telling & (h[lane] > 0) else step[lane]
         h[lane] = h[lane] if error[lane] <= 1 else 0.0
 
 

@@ -1,6 +1,6 @@
 """Arithmetic on rows of lanes, in which each lane belongs to a run of its own.
 
-The two hottest formulas are spelt out in vectors of WIDTH lanes. The compiler would neither keep
+The hottest formulas are spelt out in vectors of WIDTH lanes. The compiler would neither keep
 a sum in registers nor interleave several tanh, and a map would take twice as long.
 """
 
@@ -55,9 +55,22 @@ def _linearised_tanh_from(
     return types.void(gain, u, du, y, dy, types.int64), emit
 
 
+def _summed(builder: Any, weights: list[Any], rows: Any, bases: Any, first: Any) -> list[Vector]:
+    """A sum over the rows for each line of `weights`. They share each reading of a row."""
+    stride = cgutils.unpack_tuple(builder, rows.strides)[0]
+    sums = [Sum(Vector.broadcast(builder, base, WIDTH)) for base in bases]
+    with cgutils.for_range(builder, weights[0].nitems) as loop:
+        row = cgutils.pointer_add(builder, rows.data, builder.mul(loop.index, stride))
+        x = Vector.load(builder, builder.gep(row, [first]), WIDTH)
+        for line, running in zip(weights, sums, strict=True):
+            weight = builder.load(builder.gep(line.data, [loop.index]))
+            running.add_product(Vector.broadcast(builder, weight, WIDTH), x)
+    return [running.total for running in sums]
+
+
 @intrinsic
 def _sums_from(_context: Any, weights: Any, rows: Any, totals: Any, bases: Any, _first: Any) -> Any:
-    """`weights`, `totals` and `bases` are tuples: their sums share each reading of a row."""
+    """`weights`, `totals` and `bases` are tuples."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         def arrays(place: int) -> list[Any]:
@@ -65,19 +78,35 @@ def _sums_from(_context: Any, weights: Any, rows: Any, totals: Any, bases: Any, 
             return [array_of(context, builder, signature.args[place].dtype, v) for v in values]
 
         rows, first = array_of(context, builder, signature.args[1], arguments[1]), arguments[-1]
-        weights, stride = arrays(0), cgutils.unpack_tuple(builder, rows.strides)[0]
-        bases = cgutils.unpack_tuple(builder, arguments[3])
-        sums = [Sum(Vector.broadcast(builder, base, WIDTH)) for base in bases]
-        with cgutils.for_range(builder, weights[0].nitems) as loop:
-            row = cgutils.pointer_add(builder, rows.data, builder.mul(loop.index, stride))
-            x = Vector.load(builder, builder.gep(row, [first]), WIDTH)
-            for line, running in zip(weights, sums, strict=True):
-                weight = builder.load(builder.gep(line.data, [loop.index]))
-                running.add_product(Vector.broadcast(builder, weight, WIDTH), x)
-        for total, running in zip(arrays(2), sums, strict=True):
-            running.total.store(builder.gep(total.data, [first]))
+        sums = _summed(builder, arrays(0), rows, cgutils.unpack_tuple(builder, arguments[3]), first)
+        for row, total in zip(arrays(2), sums, strict=True):
+            total.store(builder.gep(row.data, [first]))
 
     return types.void(weights, rows, totals, bases, types.int64), emit
+
+
+@intrinsic
+def _step_from(
+    _context: Any, weights: Any, rates: Any, h: Any, start: Any, end: Any, _first: Any
+) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        line, rows = (array_of(context, builder, signature.args[k], arguments[k]) for k in (0, 1))
+        h, start, end = _lanes_from(context, builder, signature, arguments)[2:]
+        zero = context.get_constant(types.float64, 0)
+        (mean_rate,) = _summed(builder, [line], rows, [zero], arguments[-1])
+        h, start = (Vector.load(builder, row, WIDTH) for row in (h, start))
+        h.multiply_add(mean_rate, start).store(end)
+
+    return types.void(weights, rates, h, start, end, types.int64), emit
+
+
+@lean_inlined
+def step_along(
+    weights: Floats, rates: Floats, h: Floats, start: Floats, end: Floats, lanes: int
+) -> None:
+    """end = start + h sum_j weights[j] rates[j]."""
+    for first in range(0, lanes, WIDTH):
+        _step_from(weights, rates, h, start, end, first)
 
 
 @lean_inlined

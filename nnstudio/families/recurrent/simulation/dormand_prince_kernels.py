@@ -54,7 +54,12 @@ def error_norm(h: float, squares: float, count: int, tolerance: float) -> float:
 @lean_inlined
 def step_factor(error: float) -> float:
     """The next step's length over that of a step with this error norm, which may be NaN."""
-    return min(5.0, max(0.2, 0.9 * error**-0.2)) if error < 1e9 else 0.2
+    return limited_factor(error, error**-0.2)
+
+
+@lean_inlined
+def limited_factor(error: float, inverse_fifth_root: float) -> float:
+    return min(5.0, max(0.2, 0.9 * inverse_fifth_root)) if error < 1e9 else 0.2
 
 
 @lean_inlined
