@@ -214,6 +214,29 @@ def test_a_random_walk_is_never_green(method):
     assert not green and "baseline" in str(verdict.advice)
 
 
+@pytest.mark.parametrize("push, follows", [(0.05, False), (0.6, True)])
+def test_a_driven_free_run_that_loses_to_the_baseline_is_judged_by_what_it_misses(push, follows):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=600), np.zeros(600)
+    for k in range(2, 600):
+        y[k] = 1.7 * y[k - 1] - 0.75 * y[k - 2] + push * x[k - 1] + 0.3 * rng.normal()
+    frame, verdict, green = concluded(nn.suited_setup(nn.Series(y, drive=x)))
+    free, baseline = frame.results.rmse(True, True), np.sqrt(np.mean(np.diff(y[449:]) ** 2))
+    assert frame.results.rmse(True) < 0.9 * baseline < baseline < free
+    assert green == follows == (free**2 < y[450:].var() / 2)
+    assert ("The free run does not beat that." in str(verdict.evidence)) == follows
+    assert ("worse than this baseline" in str(verdict.advice)) != follows
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_jordan_network_does_not_explode_under_plain_descent(seed):
+    series = series_data("2.5 cos 0.35k + 1.2 sin 0.8k", 200)
+    setup = with_trainer(nn.suited_setup(series, method=METHODS["jordan"], plain=True), nn.Backprop)
+    outcome = nn.train_setup(setup.replace(preparation=Preparation(0.3, scaled=True)), seed)
+    assert outcome.fit.diagnosis not in ("diverged", "unstable")
+    assert outcome.results.rmse(True) < 0.7 * np.diff(series.values).std()
+
+
 def test_a_free_run_that_blows_up_is_not_green():
     setup = nn.suited_setup(series_data("sin(0.01k)", 400), method=METHODS["window"], plain=True)
     # Exact one step ahead, to within 0.1%, but with a pole at −3.

@@ -13,6 +13,7 @@ from nnstudio.families.layered.problems.base import Results, root_mean_square
 
 CLEARLY_BETTER = 0.95  # of the baseline's RMSE. Chance alone comes nearer than this
 _FAR_OUT = 2  # times the range of the series, beyond its ends
+_MOST_MISSED = 0.5  # of the series' variance, by a free run that has an input to follow
 
 
 def blows_up(outputs: Floats, values: Floats) -> bool:
@@ -30,8 +31,11 @@ def baseline_rmse(results: Results) -> float:
     return root_mean_square((results.problem.baseline() - results.targets)[judged_rows(results)])
 
 
-def with_forecast(verdict: Verdict, results: Results, ended: bool) -> Verdict:
-    """It stays green only if the baseline is beaten, and the free run keeps near the series."""
+def with_forecast(verdict: Verdict, results: Results, ended: bool, driven: bool) -> Verdict:
+    """It stays green only if the baseline is beaten, and the free run keeps near the series.
+
+    Noise or chaos alone leads a free run astray, so only one that is `driven` has to follow it.
+    """
     assert results.free is not None
     if not len(rows := judged_rows(results)):
         return verdict
@@ -43,8 +47,21 @@ def with_forecast(verdict: Verdict, results: Results, ended: bool) -> Verdict:
         faults.append(Message("The forecast does not beat this baseline."))
     elif not error < CLEARLY_BETTER * baseline:
         faults.append(Message("The forecast is hardly better than this baseline."))
+    free = root_mean_square((results.free - results.targets)[rows])
     if blows_up(results.free[rows], results.targets):
         faults.append(Message("Running free, the forecast diverges from the series."))
+    elif not faults and not free < baseline:
+        # The baseline is told each true value, so a good free run may well lose to it.
+        if driven and free**2 > _MOST_MISSED * results.targets[rows].var():
+            faults.append(
+                Message(
+                    "Running free, the forecast is worse than this baseline, and misses over half "
+                    "of the series' variance."
+                )
+            )
+        else:
+            told = Message("The free run does not beat that.")
+            verdict = replace(verdict, evidence=Joined(verdict.evidence, told))
     green = (verdict.colour or verdict.name) == "solved"
     if not (faults and (ended or green)):
         return verdict

@@ -45,6 +45,7 @@ class SeriesProblem(Problem[Series]):
         parts = np.split(np.arange(len(data)), [count, tested])
         self.training_rows, self.validation_rows, self.test_rows = parts
         self.filters = setup.taps == setup.sizes[0]  # it is given the input alone
+        self._driven = bool(setup.taps)
         if setup.preparation.scaled:
             self.target_scale = output_scale(data.values[:count], setup.design.output)
             if data.drive is not None:
@@ -106,7 +107,7 @@ class SeriesProblem(Problem[Series]):
         return filter_summary(results) if self.filters else results.summary()
 
     def reviewed(self, verdict: Verdict, results: Results, ended: bool) -> Verdict:
-        return verdict if self.filters else with_forecast(verdict, results, ended)
+        return verdict if self.filters else with_forecast(verdict, results, ended, self._driven)
 
     def baseline_words(self) -> Message:
         return Message("These scores are for one step ahead. The baseline repeats the last value.")

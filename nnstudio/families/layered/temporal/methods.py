@@ -58,7 +58,9 @@ class TemporalMethod(Method):
         design = self._design(traits, len(data))
         settings: dict[str, Any] = {"decay": round_rate(round(_NOISE_TO_DECAY * traits.noise, 6))}
         if kind is Backprop:
-            settings["rate"] = round_rate(min(0.01, 0.05 / design.sizes(data)[0]))
+            # A Jordan network feeds back an unbounded output, so its gradient easily explodes.
+            most = 0.001 if self.design is Jordan else 0.01
+            settings["rate"] = round_rate(min(most, 0.05 / design.sizes(data)[0]))
             settings["batch"] = _STEPS_A_BATCH if design.has_context else 1
         elif "batch" in kind.__struct_fields__:
             settings["rate"] = 0.01 if not traits.drifts else 0.003
