@@ -16,7 +16,7 @@ from nnstudio.families.layered.trainers import Backprop
 from nnstudio.project.assignment import Response
 from nnstudio.project.project import Project
 from nnstudio.teaching import answer_text
-from nnstudio.teaching.checking import judged
+from nnstudio.teaching.checking import judged, right_cells
 from nnstudio.teaching.gallery import LESSONS
 from nnstudio.teaching.practice import problem_kinds
 from nnstudio.teaching.variants import Variants, variants
@@ -75,8 +75,7 @@ def test_backpropagation_worked_to_four_decimals_passes_and_a_forgotten_slope_is
         assert not problem.question.accepts(hasty)
 
 
-@pytest.mark.parametrize("rate", [0.5, 1, 2])
-def test_in_a_variant_deltas_through_the_new_weights_do_not_pass_as_rounding(rate):
+def worked_variants(rate):
     data = Dataset(np.array([[0.5, -1.0]]), np.array([[1.0]]))
     setup = LearningSetup(
         data,
@@ -87,8 +86,20 @@ def test_in_a_variant_deltas_through_the_new_weights_do_not_pass_as_rounding(rat
         source=None,
     )
     for variant in variants(Project().with_setup(setup), Variants(12)):
-        question = finished(TOPICS[0].ask(variant.setup, 0))
-        places = 5 if "five" in question.prompt else 4 if "four" in question.prompt else 3
+        yield variant, finished(TOPICS[0].ask(variant.setup, 0))
+
+
+def test_the_key_says_when_the_rate_is_too_small_to_find_deltas_through_the_new_weights():
+    assert all("raise the rate" in str(q.working[-1]) for _, q in worked_variants(0.01))
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.2, 0.25, 0.5, 1, 2])
+def test_in_a_variant_deltas_through_the_new_weights_do_not_pass_as_rounding(rate):
+    for variant, question in worked_variants(rate):
+        asked = {"four": 4, "five": 5, "six": 6}
+        places = next((n for word, n in asked.items() if word in question.prompt), 3)
+        assert "raise the rate" not in str(question.working[-1])
+        assert judged(question, Response(right_cells(question.answer))).right
         x, start = np.array([0.5, -1, 1]), variant.setup.start
         h = np.append(1 / (1 + np.exp(-start[:6].reshape(2, 3) @ x)), 1).round(places)
         y = (1 / (1 + np.exp(-(start[6:] @ h).round(places)))).round(places)

@@ -31,6 +31,7 @@ from nnstudio.families.layered.worked_step import PHASES, WorkedStep
 from nnstudio.teaching.report_layout import facts_text
 
 _MOST_PRESENTED = 8  # patterns of a batch
+_FIVE_DECIMALS = BY_HAND / 100
 
 
 def first_batch(setup: LearningSetup, seed: int) -> Work[list[WorkedStep]]:
@@ -55,11 +56,17 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         raise InputError("The numbers overflow in the first update. Lower the rate or the gain.")
     before, after = steps[0].weights, steps[-1].updated
     assert after is not None
+    answer = VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before)
+    slip = _slip(setup, steps)
+    tolerance, precision = _precision(answer, slip)
+    if tolerance < _FIVE_DECIMALS:  # the key would otherwise print too few of them
+        answer = answer.replace(values=(after := after.round(7)))
     working = (
         *(_signals(setup, step, number) for number, step in enumerate(steps, 1)),
         *_gradient_grids(setup, steps[-1]),
         *layer_grids(setup, denoised(after - before, np.abs(before)), tr("Changes Δw")),
         *layer_grids(setup, after, tr("New weights")),
+        *([_hidden_slip_note()] if _passes(answer, slip) else []),
     )
     prompt = tr(
         "Work out the first update of the weights, from these values as the network sees them."
@@ -70,8 +77,6 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         prompt += " " + tr("There are N = {count} training patterns.", count=steps[0].count)
     if given := setup.trainer.given_for_update(steps[-1].after or {}):
         prompt += " " + given
-    answer = VectorAnswer(after, tuple(weight_name(setup, k) for k in range(len(after))), before)
-    tolerance, precision = _precision(answer, _slip(setup, steps))
     return Question(
         f"{prompt} {precision}".strip(),
         answer,
@@ -102,11 +107,24 @@ def _precision(answer: VectorAnswer, slip: Floats) -> tuple[float, str]:
     for tolerance, words in (
         (BY_HAND, ""),
         (BY_HAND / 10, tr("Keep four decimals.")),
-        (BY_HAND / 100, tr("Keep five decimals.")),
+        (_FIVE_DECIMALS, tr("Keep five decimals.")),
+        (_FIVE_DECIMALS / 10, tr("Keep six decimals.")),
     ):
         if (np.abs(slip) > answer.allowed(tolerance) + tolerance / 2).any():
             return tolerance, words
-    return BY_HAND, ""  # the slip then changes no weight in its first four decimals
+    return BY_HAND, ""  # the slip then changes no weight in its first five decimals
+
+
+def _passes(answer: VectorAnswer, slip: Floats) -> bool:
+    return bool(slip.any()) and answer.accepts(answer.values + slip, _precision(answer, slip)[0])
+
+
+def _hidden_slip_note() -> Words:
+    note = tr(
+        "At this learning rate, sending δ back through the new weights gives almost the same "
+        "answer, so marking cannot find that mistake. To test for it, raise the rate."
+    )
+    return Words(note, small=True)
 
 
 def hides_slip(setup: LearningSetup, seed: int) -> bool:
@@ -115,9 +133,7 @@ def hides_slip(setup: LearningSetup, seed: int) -> bool:
         return False
     if not (steps := finished(first_batch(setup, seed))):
         return False
-    answer, slip = VectorAnswer(steps[0].updated, before=steps[0].weights), _slip(setup, steps)
-    tolerance = _precision(answer, slip)[0]
-    return bool(slip.any()) and answer.accepts(answer.values + slip, tolerance)
+    return _passes(VectorAnswer(steps[0].updated, before=steps[0].weights), _slip(setup, steps))
 
 
 def _gradient_grids(setup: LearningSetup, step: WorkedStep) -> Sequence[Block]:

@@ -22,7 +22,7 @@ from nnstudio.families.layered.separate_test import (
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.teaching.variants import Variants, affordable_trainings, check_trainable
 
-_MOST_DRAWS = 8
+_MOST_DRAWS = 24
 
 
 def variable_parts(setup: LearningSetup) -> tuple[str, ...]:
