@@ -12,6 +12,7 @@ from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import Message
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import (
+    is_adaline,
     with_data,
     with_edited_data,
     with_network,
@@ -36,7 +37,8 @@ def with_built_in(setup: LearningSetup, key: str) -> LearningSetup:
     # Generated numbers suit the neurons as they are. The defaults in time count on scaling.
     if BUILT_IN[key].credit is None and not isinstance(design, TemporalDesign):
         preparation = preparation.replace(scaled=False)
-        if not edited.trainer.counts_mistakes:  # whose table of epochs should stay whole
+        # A perceptron's table of epochs should stay whole, and Adaline is soon at its minimum.
+        if not (edited.trainer.counts_mistakes or (is_adaline(edited) and edited.data.binary)):
             stop = stop.replace(epochs=max(2000, stop.epochs or 0))
     if key == "sunspots":
         preparation = preparation.replace(until=1920)

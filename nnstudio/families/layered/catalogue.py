@@ -6,7 +6,7 @@ from nnstudio.content.learning_projects import built_in, with_method
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.family import ReadyNetwork
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.edits import suited_setup
+from nnstudio.families.layered.edits import as_adaline, suited_setup
 from nnstudio.families.layered.methods import METHODS
 from nnstudio.families.layered.setup import LearningSetup
 
@@ -24,10 +24,7 @@ def _ready(method: str, present: LearningSetup) -> LearningSetup:
 
 
 def _adaline(present: LearningSetup) -> LearningSetup:
-    setup = _ready("widrow-hoff", present)
-    rate = min(0.05, 0.1 / setup.sizes[0])
-    design, trainer = setup.design.replace(output="linear"), setup.trainer.replace(rate=rate)
-    return setup.replace(design=design, trainer=trainer)
+    return as_adaline(_ready("widrow-hoff", present))
 
 
 def setup_for(data: Dataset) -> LearningSetup:

@@ -27,9 +27,16 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.remedy import Remedy
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, PinnedRun, Preparation
 from nnstudio.families.layered.stop import CROSS_ENTROPY_GOAL, Stop
-from nnstudio.families.layered.trainers import TRAINERS, AnyTrainer, DynamicRule, Trainer
+from nnstudio.families.layered.trainers import (
+    TRAINERS,
+    AnyTrainer,
+    DynamicRule,
+    Trainer,
+    WidrowHoff,
+)
 
 MAX_PINNED = 6
+_ADALINE_EPOCHS = 300
 _ALL_ROWS = Preparation()  # for built-in data, whose settings are the same for every seed
 _OF_THE_STEP = {"rate", "batch", "momentum", "reduction", "shuffle"}
 
@@ -119,6 +126,19 @@ def with_trainer(
     return setup.replace(design=design, trainer=trainer.replace(**settings), stop=stop)
 
 
+def is_adaline(setup: LearningSetup) -> bool:
+    return isinstance(setup.trainer, WidrowHoff) and setup.design.output == "linear"
+
+
+def as_adaline(setup: LearningSetup) -> LearningSetup:
+    """A Widrow-Hoff layer with linear neurons. On classes they never reach a goal, so end soon."""
+    design = setup.design.replace(output="linear")
+    trainer, stop = setup.trainer.replace(rate=min(0.05, 0.1 / setup.sizes[0])), setup.stop
+    if setup.data.binary:
+        stop = stop.replace(epochs=min(_ADALINE_EPOCHS, stop.last_epoch))
+    return setup.replace(design=design, trainer=trainer, stop=stop)
+
+
 def _suited_alike(
     setup: LearningSetup, data: Data, plain: bool, seed: int, built_in: bool = False
 ) -> LearningSetup:
@@ -134,9 +154,11 @@ def _suited_alike(
     split = _ALL_ROWS if built_in else None
     suited = partial(suited_setup, data, method=method, plain=plain, seed=seed, split=split)
     try:
-        return suited(kind, exact=plain)
+        found = suited(kind, exact=plain)
     except InputError:  # too many weights for it, perhaps
-        return suited(method.trainers[0])
+        found = suited(method.trainers[0])
+    stays_linear = is_adaline(setup) and found.design.output == "stochastic"
+    return as_adaline(found) if stays_linear else found
 
 
 def with_data(

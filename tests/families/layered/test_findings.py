@@ -89,7 +89,7 @@ def test_the_best_line_through_a_curve_is_not_good_news():
 
 def test_a_local_minimum_promises_no_lower_one():
     finding = fit(READY["local-minimum"].setup()).finding
-    assert str(finding.advice) == "Another seed may or may not give a lower E."
+    assert str(finding.advice).startswith("Another seed may or may not give a lower E")
     assert not finding.succeeded
 
 

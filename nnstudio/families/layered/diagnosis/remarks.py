@@ -4,7 +4,7 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.messages import Message, Plural
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis.case import Case
-from nnstudio.families.layered.network import weight_count
+from nnstudio.families.layered.network import LayeredNetwork, weight_count
 from nnstudio.families.layered.remedy import Remedy
 
 _STALLED = ("minimum", "local-minimum", "plateau")
@@ -32,6 +32,11 @@ def remarks(case: Case, diagnosis: str, remedy: Remedy) -> Work[dict[str, Messag
         said["noise"] = Message("The remaining errors look like noise in the data.")
     elif diagnosis == "local-minimum":
         said["other-starts"] = Message("Another seed may or may not give a lower E.")
+        if isinstance(network, LayeredNetwork) and len(network.sizes) > 2:
+            said["other-starts"] = Message(
+                "Another seed may or may not give a lower E, so try several. With twice as many "
+                "hidden neurons, such a trap is rarer."
+            )
     elif case.all_right:
         said["all-right"] = Message("Every training pattern is answered correctly.")
     elif case.has_spare_weights and not case.has_more_to_learn and diagnosis != "minimum":

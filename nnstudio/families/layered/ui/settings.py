@@ -271,6 +271,9 @@ _TRAINER = Choice(
 )
 
 
+_WORKED_BY_HAND = 16  # patterns
+
+
 class TrainingSettings(Group):
     def fill(self) -> None:
         self.form = Form({"trainer": _TRAINER})
@@ -297,6 +300,8 @@ class TrainingSettings(Group):
         self.form.set_value("trainer", setup.trainer.key())
         form = self.forms[type(setup.trainer)]
         form.show_value(setup.trainer)
+        if "loss" in form.parameters:  # it decides the output's δ, which is checked by hand
+            form.set_rare("loss", len(setup.data) > _WORKED_BY_HAND)
         for name in setup.unused_settings:
             form.set_shown(name, False)
 
