@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnstudio.core.arrays import Floats, checked_array, frozen
+from nnstudio.core.blocks import Description
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.tiling import USUAL_BLOCK, Tiling, check_picture_shape
@@ -81,6 +82,7 @@ class Compression(Value, frozen=True):
     ratio: float
     original: np.ndarray
     rebuilt: np.ndarray
+    description: Description = Description()  # of the network, once it is kept
 
     def _validate(self) -> None:
         for field in ("original", "rebuilt"):

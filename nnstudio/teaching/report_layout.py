@@ -90,6 +90,8 @@ class _Layout:
         )
 
     def _changes(self, entry: Entry) -> tuple[tuple[str, str], ...]:
+        if entry.description.tables and not entry.description.facts:  # of several runs
+            return ()
         earlier, self._facts = self._facts, dict(entry.description.facts)
         self._facts[tr("Seed")] = str(entry.seed)
         changed = tuple(fact for fact in self._facts.items() if earlier.get(fact[0]) != fact[1])

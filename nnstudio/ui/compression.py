@@ -7,11 +7,13 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from nnstudio.core.blocks import Content
+from nnstudio.core.blocks import Content, Description, Words
 from nnstudio.core.compression import Compression, comparable, with_kept
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.table import Table
 from nnstudio.project.project import Project
+from nnstudio.teaching.report_layout import facts_text
+from nnstudio.ui.reports.capture import run_entry
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place, View
 from nnstudio.ui.widgets.controls import button, described
@@ -25,7 +27,7 @@ class CompressionPanel(PictureRow):
     def __init__(self, view: View) -> None:
         super().__init__()
         self.result: Compression | None = None
-        self._studio = view.studio
+        self._view, self._studio = view, view.studio
         tip = tr("Keep this result, to compare it with those of other sizes and methods.")
         self.keep = button(tr("Keep for comparison"), tip, self._keep)
         view.bar.add(self.keep)
@@ -58,7 +60,15 @@ class CompressionPanel(PictureRow):
             assert self.result
             return project.replace(compressions=with_kept(project.compressions, self.result))
 
-        if self.result and self._studio.edit(Message("Keep for comparison"), change, self.keep):
+        if not (self.result and (snapshot := self._studio.snapshot)):
+            return
+        entry = run_entry("", snapshot.project, snapshot)
+        facts = (*entry.description.facts, (tr("Seed"), str(entry.seed)))
+        if not (snapshot.running or self._view.busy):  # or the picture is of an earlier moment
+            facts += entry.circumstances
+        description = entry.description.replace(facts=facts, tables=())
+        self.result = self.result.replace(description=description)
+        if self._studio.edit(Message("Keep for comparison"), change, self.keep):
             layout = self._studio.project.layout
             curve = RatioView.key
             self._studio.arrange(front=(curve, *(key for key in layout.front if key != curve)))
@@ -72,6 +82,17 @@ class _KeptView(View):
 
     def table(self) -> Table:
         return _table(comparable(self.studio.project.compressions))
+
+    def report_description(self) -> Description:
+        """Each picture has its own settings, and those in the window may have made none."""
+        kept = comparable(self.studio.project.compressions)
+        settings = (
+            Words(facts_text(each.description.facts, "; ") + ".", _name(each) + ".", small=True)
+            for each in kept
+            if each.description.facts
+        )
+        conventions = (line for each in kept for line in each.description.conventions)
+        return Description((), tuple(settings), tuple(dict.fromkeys(conventions)))
 
 
 class KeptPicturesView(_KeptView):

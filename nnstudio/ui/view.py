@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
-from nnstudio.core.blocks import Content
+from nnstudio.core.blocks import Content, Description
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.table import Table
 from nnstudio.core.values import Value
@@ -147,6 +147,10 @@ class View(QWidget):
     def report_notes(self) -> str:
         """Sentences under the caption: what was found, and how to read it."""
         return printed_notes(self.canvas)
+
+    def report_description(self) -> Description | None:
+        """The settings behind it, if they are not the project's."""
+        return None
 
     def report_content(self, size: QSize) -> list[Content]:
         """Its figure, of about this size, its tables and its worked steps."""

@@ -54,7 +54,10 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     assert titles[2:] == ["Autoencoder, 12 neurons", "Sanger, 12 neurons", "Neural gas, 16 neurons"]
     add(user, "kept-pictures")
     add(user, "psnr-ratio")
-    assert len(hand_in(user, tmp_path / "report.html").pictures) == 2
+    page = hand_in(user, tmp_path / "report.html")
+    assert len(page.pictures) == 2 and "Settings." not in page.text
+    for settings in ("Layers: 64–25–64", "Layers: 64–12–64", "Last epoch: 800", "Final radius"):
+        assert page.text.count(settings) == 1
     user.choose("Remove", "Autoencoder, 25", look(user, "kept-pictures"))
     assert long not in user.project.compressions
     user.menu("edit", "Undo")
@@ -136,3 +139,21 @@ def test_no_words_under_many_pictures_are_cut_short(qtbot):
     for size in ((580, 320), (400, 300), (1200, 300)):
         row.resize(*size)
         assert row.arrangement().fits and 64 * row.arrangement().zoom > 60
+
+
+def test_a_new_picture_replaces_the_old_one_in_the_other_workspace(user):
+    rng = np.random.default_rng(0)
+    old, new = (
+        nn.picture_data(rng.integers(256, size=(32, 32), dtype=np.uint8), name=name)
+        for name in ("old", "new")
+    )
+    user.open(nn.Project(learning=nn.suited_setup(old), workspace="learning"))
+    user.menu("networks", "Neural gas")
+    user.type("Block size", 4)
+    user.menu("networks", "Autoencoder")
+    assert user.project.learning.data is old  # the same picture keeps its own blocks
+    user.open(user.project.replace(learning=nn.suited_setup(new)))
+    user.menu("networks", "Neural gas")
+    assert user.project.competitive.data is new
+    user.menu("edit", "Undo")
+    assert user.project.competitive.data.name == "old"

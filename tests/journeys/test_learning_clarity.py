@@ -4,12 +4,14 @@ import re
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QPainter, QPixmap
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import READY, built_in
 from nnstudio.core.values import replace_at
 from nnstudio.families.layered.history import ERROR, TEST
 from nnstudio.families.layered.stop import Stop
+from nnstudio.families.layered.ui.scales import fit_logarithmic
 from nnstudio.ui.theme import GREEN, PURPLE
 from tests.journeys.test_learning import run, shown, start, step
 
@@ -114,3 +116,29 @@ def test_a_minimum_is_green_only_if_the_data_is_learnt(user, data, colour):
     run(user)
     headline = user.window.verdict.headline
     assert headline.text() == "Minimum" and colour in headline.styleSheet()
+
+
+def test_another_method_is_named_without_its_own_settings_and_leaves_the_plot_its_width(user):
+    start(user, built_in("sunspots", "window"))
+    run(user)
+    user.choose("Method", "Elman")
+    run(user)
+    own, *_, previous = legend(user)
+    assert own.startswith("training (Elman network") and "Window" in previous
+    assert "Depth" not in own and "Lags" not in previous
+    plot = shown(user, "error").plot
+    assert plot.box.width() > 0.8 * plot.width() and plot.box.height() >= 180
+
+
+def test_the_last_epoch_has_its_label_and_long_powers_keep_clear_of_the_title(user):
+    start(user, built_in("lighthouse", "autoencoder"))
+    plot = shown(user, "error").plot
+    plot.set_range(x=(0, 20))
+    fit_logarithmic(plot, np.log10([1.2e5, 2.5e5]))
+    picture = QPixmap(plot.size())
+    with QPainter(picture) as painter:
+        across, up = (plot.getAxis(s).generateDrawSpecs(painter)[2] for s in ("bottom", "left"))
+    assert across[-1][2] == "20" and "1.5×10⁵" in [text for *_, text in up]
+    axis = plot.getAxis("left")
+    title = axis.label.mapRectToParent(axis.label.boundingRect())
+    assert all(box.left() >= title.right() - 4 for box, *_ in up)  # the title's own margin

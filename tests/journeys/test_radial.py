@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
+from PySide6.QtWidgets import QLabel
 
 from nnstudio.content.learning_projects import built_in
 from tests.journeys.reporting import add, hand_in, numbers
@@ -143,3 +144,32 @@ def test_the_fit_follows_a_dragged_or_typed_centre(user):
     assert user.frame.results.accuracy(test=True) > 0.9
     drawn = user.views_that_draw(user.window.page.workspace.views)
     assert {"regions", "confusion", "scores", "ask", "layers", "weights"} <= set(drawn)
+
+
+def test_the_automatic_widths_are_told_and_no_heading_stands_alone(user):
+    start(user, built_in("curve", "radial"))
+    type_wave(user, "sin 2x")
+    run(user)
+
+    def labels():
+        return [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
+
+    centres = np.sort(user.frame.network.centres.ravel())
+    nearest = np.sort(abs(centres[:, None] - centres))[:, 1:3]
+    widths = user.project.learning.design.factor * np.sqrt((nearest**2).mean(axis=1))
+    told = f"The automatic widths run from {widths.min():.3g} to {widths.max():.3g}."
+    assert told in labels() and "The run" not in labels()
+    assert told in add(user, "bumps").notes
+    user.type("Width", 0.5)
+    user.settle()
+    assert not any("automatic width" in text for text in labels())
+
+    shown(user, "error")
+    user.choose("Centres", "Grown")
+    user.type("Mean error", 0.1)
+    run(user)
+    assert f"1-{user.frame.network.neurons}-1" in shown(user, "error").plot._entries[0][0]
+    assert "Layers" not in dict(add(user, "error").description.facts)
+    user.choose("Trainer", "Widrow-Hoff (LMS)")
+    user.settle()
+    assert "The run" in labels()

@@ -183,3 +183,12 @@ def test_ask_follows_typed_inputs_and_keeps_each_workspaces_rows(student):
     user.click("Self-organisation")
     user.settle()
     assert look(user, "ask-winners").asked.rows.tolist() == [[100, 0.5]]
+
+
+def test_winner_takes_all_says_how_to_meet_dead_neurons(user):
+    user.menu("networks", "Winner takes all")
+    run_to_the_end(user)
+    assert "first weights near the centre" in user.window.verdict.advice.text()
+    user.choose("First weights", "Near the centre")
+    run_to_the_end(user)
+    assert "Dead neurons" in str(user.studio.snapshot.verdict.headline)

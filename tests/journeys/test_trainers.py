@@ -1,6 +1,7 @@
 """Choosing a trainer, seeing what it does, and racing several on a typed function."""
 
 import numpy as np
+from PySide6.QtWidgets import QLineEdit
 
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, xor_recipe
@@ -71,6 +72,8 @@ def test_four_trainers_are_compared_on_a_typed_function(user):
     fill(user, dialog, {"Formula": "sin(t^2 - 2t + 3)", "t from": "0", "t to": "6"})
     user.type("Step size", 0.025, dialog)
     user.settle()
+    in_sight = {w.accessibleName() for w in user.window.findChildren(QLineEdit) if w.isVisible()}
+    assert {"Test share", "Validation"} <= in_sight
     user.type("Test share", 0.1)
     user.type("Validation", 0.2)
     user.type("Last epoch", 400)
@@ -85,6 +88,8 @@ def test_four_trainers_are_compared_on_a_typed_function(user):
         user.menu(race.menu, name)
     user.settle()
     table = race.table()
+    assert "Momentum (η = 0.005, μ = 0.9)" in race.caption.text()
+    assert race.height() < 0.6 * user.window.height()  # the table leaves the lower pane open
     assert table.headers[2:] == ["Epochs", "Time, ms", "Training", "Validation", "Test"]
     names = [row[0] for row in table.rows]
     assert names == ["Momentum", "Rprop", "Conjugate gradients", "Levenberg-Marquardt"]

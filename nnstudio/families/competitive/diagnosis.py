@@ -13,6 +13,7 @@ from nnstudio.families.competitive.edits import MOST_CITIES
 from nnstudio.families.competitive.measures import Measures, measuring
 from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.families.competitive.remedies import Retry
+from nnstudio.families.competitive.rules import WinnerTakesAll
 from nnstudio.families.competitive.setup import CompetitiveSetup
 from nnstudio.families.competitive.training import training
 
@@ -283,6 +284,12 @@ def _remark(ended: EndOfRun) -> Message:
     if not setup.is_map:
         if setup.is_k_means:
             return Message("Each neuron is the mean of the patterns that it wins, so none moves.")
+        plain = isinstance(setup.rule, WinnerTakesAll) and not setup.rule.conscience
+        if plain and setup.start is None and setup.layer.first == "spread":
+            return Message(
+                "Every neuron wins some patterns. With first weights near the centre, some may "
+                "never win: these are dead neurons."
+            )
         return Message("Every neuron wins some patterns.")
     if idle := len(measures.dead):
         return Plural(

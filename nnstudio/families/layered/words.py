@@ -67,7 +67,8 @@ def _facts(setup: LearningSetup) -> Facts:
         setup.trainer, set(setup.trainer.__struct_fields__) - set(setup.unused_settings)
     )
     goal = ["goal"] * (not setup.trainer.refits and setup.trainer.own_goal is None)
-    facts += declared_facts(setup.stop, [*goal, "epochs", *["patience"] * validated])
+    epochs = ["epochs"] * (not setup.trainer.refits)
+    facts += declared_facts(setup.stop, [*goal, *epochs, *["patience"] * validated])
     shares = ["test_share", *["until"] * timed, *["validation_share"] * validated]
     facts += declared_facts(setup.preparation, [*shares, "scaled"])
     if setup.preparation.test_rows:

@@ -147,6 +147,8 @@ def _bare_entry(view: View, snapshot: Snapshot) -> Entry:
     entry = run_entry(item_title(view), project, snapshot)
     if isinstance(view, ExperimentStudy):
         entry = entry.replace(description=view.description(project))
+    elif description := view.report_description():
+        entry = entry.replace(description=description)
     facts, options = list(entry.circumstances) * view.follows_run, {}
     if view.options is not None:
         named = [name for name in view.reported_options if getattr(view.options, name) is not None]

@@ -3,8 +3,11 @@
 from functools import partial
 from typing import Any
 
+from nnstudio.core.compression import picture_of
+from nnstudio.core.dataset import Dataset
 from nnstudio.core.family import Family, ReadyNetwork
 from nnstudio.core.messages import InputError, Message, tr
+from nnstudio.core.values import same
 from nnstudio.families import FAMILIES
 from nnstudio.project.project import Project
 from nnstudio.teaching.lesson_writing import TOUR_KEY
@@ -58,16 +61,25 @@ class NetworksMenu(Feature):
 
 
 def _on_data_in_sight(family: Family, network: ReadyNetwork, project: Project) -> Any:
-    """The user's data follows to another workspace, unless that has some of theirs already."""
+    """The user's data follows to another workspace, unless that has some of theirs already.
+
+    A picture does replace another, since methods are compared on one picture.
+    """
     data, earlier = project.setup.portable_data, project.setup_of(family.key)
     setup_for = getattr(family.part("catalogue"), "setup_for", None)
-    if data is None or setup_for is None or earlier.portable_data is not None:
+    if data is None or setup_for is None:
+        return None
+    if (theirs := earlier.portable_data) is not None and not _other_pictures(data, theirs):
         return None
     try:
         setup = network.setup(setup_for(data))
     except InputError:  # such as LVQ on data with no classes
         return None
     return setup if setup.data is data else None
+
+
+def _other_pictures(one: Dataset, other: Dataset) -> bool:
+    return bool(one.tiling and other.tiling) and not same(picture_of(one), picture_of(other))
 
 
 class ExperimentsMenu(Feature):

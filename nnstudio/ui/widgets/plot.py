@@ -31,6 +31,7 @@ _MOST_ROUND_CAPS = 300
 _DENSE = 25  # heights of its plot that a curve travels
 _LONGEST_KEY = 120  # characters: a pinned run's key lists its settings
 _SIDE_SHARE = 0.4  # of the width, at most, for a legend beside the plot
+_FEW_KEYS = 4  # if they need two lines, they are long, and would make a wide column
 _CUT_KEY = 24  # the width of a longer one, in heights of a line
 
 
@@ -114,7 +115,9 @@ class Plot(pg.GraphicsView):
             axis.setStyle(tickFont=font(0.9), maxTickLevel=0, tickLength=4)
             axis.setTickDensity(1.3 / theme().scale)
             axis.label.setFont(font())
+        self.getAxis("bottom").setStyle(hideOverlappingLabels=12)  # the last may use the margin
         self._tick_length = _SHORT_TICK
+        self._left_ticks: list[tuple[float, str]] | None = None
         self.getAxis("left").setWidth(56 * theme().scale)  # so that the picture does not jump
         self._labels: dict[str, str] = {}
         self._ranges: dict[str, tuple[float, float]] = {}
@@ -184,7 +187,7 @@ class Plot(pg.GraphicsView):
     def _wrap_legend(self) -> None:
         """On one line, a long legend would push the plot out of its pane."""
         title, room = self.frame.title, self.width() - self.getAxis("left").width() - 24
-        names = [_key(colour, _key_text(name)) for name, colour in self._entries]
+        names = [_key(colour, _key_text(name, room)) for name, colour in self._entries]
         size = f"{font(0.95).pointSizeF()}pt"
         title.setVisible(bool(names))
         if names:
@@ -194,15 +197,19 @@ class Plot(pg.GraphicsView):
         wraps = bool(names) and title.item.boundingRect().width() > room
         if wraps:
             title.item.setTextWidth(max(room, 40))
-        # A low, wide plot can better spare some of its width.
+        # A low, wide plot can better spare some of its width, but not much of it for two lines.
         beside = self._list_beside() if wraps and self.width() > 1.9 * self.height() else 0
+        lines = round(title.item.boundingRect().height() / QFontMetrics(font(0.95)).height())
+        if lines <= 2 and len(names) <= _FEW_KEYS:
+            beside = 0
         self.side_legend.setVisible(bool(beside))
         if beside:
             title.setText("")
             title.item.setTextWidth(-1)
             title.hide()
         height = title.item.boundingRect().height() if names and not beside else 0
-        self.frame.grid.setContentsMargins(4, 3 if height else 10, 14 + beside, 2)
+        top, bottom = (10, 2) if not height else (0, 1) if wraps else (3, 2)
+        self.frame.grid.setContentsMargins(4, top, 14 + beside, bottom)
         title.setMaximumHeight(height)
         self.frame.grid.setRowFixedHeight(0, height)
         title.updateMin()
@@ -240,6 +247,14 @@ class Plot(pg.GraphicsView):
             self.frame.grid.activate()
             self.box.updateMatrix()
 
+    def set_left_ticks(self, ticks: list[tuple[float, str]] | None) -> None:
+        """Places and their labels, or None for the usual ones."""
+        if ticks != self._left_ticks:
+            self._left_ticks = ticks
+            self.getAxis("left").setTicks(None if ticks is None else [ticks])
+            self._make_room_for_ticks()
+            self.frame.grid.activate()
+
     def _make_room_for_ticks(self) -> None:
         """Values in the user's units can be long, and would run into the axis title."""
         axis, (low, high) = self.getAxis("left"), self.box.viewRange()[1]
@@ -247,6 +262,8 @@ class Plot(pg.GraphicsView):
             return
         levels = axis.tickValues(low, high, max(self.height(), 100))[:1]
         texts = [text for step, ticks in levels for text in axis.tickStrings(ticks, 1, step)]
+        if self._left_ticks is not None:  # a point is narrow, and 0.001 is too common to move for
+            texts = [text.replace(".", "") for at, text in self._left_ticks if low <= at <= high]
         length = max([_SHORT_TICK, *map(len, texts)])
         if length > self._tick_length or length < self._tick_length - 1:
             self._tick_length = length
@@ -381,11 +398,13 @@ def _whole_parts(name: str, metrics: QFontMetrics, width: float) -> str:
     return elided(name, metrics, width)
 
 
-def _key_text(name: str) -> str:
-    """On one line, and short enough to leave the plot its room."""
+def _key_text(name: str, room: float) -> str:
+    """On one line if it fits, and short enough to leave the plot its room."""
     metrics = QFontMetrics(font(0.95))
     text = with_short_names(name)
     if len(name) > _LONGEST_KEY:
         text = _whole_parts(text, metrics, _CUT_KEY * metrics.height())
+    if metrics.horizontalAdvance(f"● {text}") > room:  # or it would break within a word
+        return html.escape(text)
     unbroken = html.escape(text).replace(" ", "&nbsp;")
     return unbroken.replace("…", "…\N{WORD JOINER}").replace("-", "-\N{WORD JOINER}")

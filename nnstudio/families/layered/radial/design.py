@@ -12,6 +12,7 @@ from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.parameters import Choice, Flag, Number
 from nnstudio.core.symbols import indexed, numbered, weight_symbol
+from nnstudio.core.words import Facts
 from nnstudio.families.layered.design import Design
 from nnstudio.families.layered.network import (
     BIAS_MODE,
@@ -152,6 +153,10 @@ class Radial(Design, frozen=True, tag="radial"):
         return RadialNetwork(
             weights, biases, "linear", self.output, 1.0, self.bias_mode, self.normalised
         )
+
+    def facts(self, data: Any) -> Facts:
+        """A growing network's size is a result, and not a setting."""
+        return [] if self.placement == "grown" else super().facts(data)
 
     def layer_names(self, data: Any) -> list[str]:
         return [tr("Centres and widths"), tr("Output layer")]

@@ -1,12 +1,14 @@
 """The error and the gradients as training goes on."""
 
 import re
+from collections import Counter
 from typing import Annotated, Any
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from nnstudio.core.arrays import Floats
+from nnstudio.core.dataset import Series
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Flag
 from nnstudio.core.symbols import short
@@ -25,6 +27,7 @@ from nnstudio.families.layered.history import (
     TEST,
     VALIDATION,
 )
+from nnstudio.families.layered.methods import method_of
 from nnstudio.families.layered.names import layer_names
 from nnstudio.families.layered.setup import PinnedRun
 from nnstudio.families.layered.trainers.settings import RATE
@@ -154,6 +157,8 @@ class ErrorView(View):
         if others:
             own = _settings(self._trained(snapshot).frame)
             own, *labels = _distinct([own, *(run.label for *_, run in others)])
+            if others[0][0] is self.earlier:  # nobody asked to compare, so it takes little room
+                own, labels = _first(own, 2), [_first(labels[0], 3)]  # after its outcome
             legend[0] = _noted(legend[0][0] if legend[1:] else tr("this run"), own), legend[0][1]
             for k, ((item, colour, run), label) in enumerate(zip(others, labels, strict=True)):
                 name = _noted(tr("previous run"), label) if item is self.earlier else label
@@ -239,8 +244,13 @@ def _as_pinned(snapshot: Snapshot) -> PinnedRun:
 def _settings(frame: Frame) -> str:
     setup = frame.setup
     parts = [setup.trainer.label.translated()]
+    if isinstance(setup.data, Series) and setup.trainer.label != method_of(setup).label:
+        parts.insert(0, method_of(setup).label.translated())  # they share their trainers
     parts += [] if setup.trainer.rate is None else [f"η = {short(setup.trainer.rate)}"]
-    parts.append("-".join(map(str, setup.sizes)))
+    sizes = list(setup.sizes)
+    if setup.design.has_centres:  # a growing network has room for more
+        sizes[1] = frame.network.neurons
+    parts.append("-".join(map(str, sizes)))
     if setup.start is not None:
         parts.append(f"|w| ≤ {short(float(np.abs(setup.start).max()), 3)}")
     used = set(setup.trainer.__struct_fields__) - set(setup.unused_settings)
@@ -251,10 +261,31 @@ def _settings(frame: Frame) -> str:
 
 
 def _distinct(labels: list[str]) -> list[str]:
-    """Each label's first few parts, less what all the labels share."""
-    lists = [re.split(r", (?![^(]*\))", label) for label in labels]  # not within "Step (0, 1)"
+    """Each label's first few parts, less those that tell it from no other label.
+
+    A setting that the others lack comes with its method or its trainer, which is named anyway.
+    """
+    lists = list(map(_parts, labels))
     shared = set.intersection(*map(set, lists))
-    return [", ".join([part for part in parts if part not in shared][:4]) for parts in lists]
+    values = Counter(part.partition(": ")[0] for part in set().union(*lists))
+
+    def tells(part: str) -> bool:
+        name, _, value = part.partition(": ")
+        return values[name] > 1 if value else part not in shared
+
+    told = [list(filter(tells, parts)) for parts in lists]
+    if len(set(map(tuple, told))) < len(set(labels)):
+        told = [[part for part in parts if part not in shared] for parts in lists]
+    return [", ".join(parts[:4]) for parts in told]
+
+
+def _parts(label: str) -> list[str]:
+    return re.split(r", (?![^(]*\))", label)  # not within "Step (0, 1)"
+
+
+def _first(label: str, count: int) -> str:
+    parts = _parts(label)
+    return ", ".join(parts[:count] + ["…"] * (len(parts) > count))
 
 
 def _noted(name: str, note: str) -> str:

@@ -61,8 +61,7 @@ _RATE = Number(
 
 class RaceView(Study):
     key = "race"
-    reported_options = ("rate", "seeds")
-    needs_height = True
+    reported_options = ("rate",)
     title = Message("Race")
     help = Message(
         "Runs several trainers from the same first weights. The trainer that is chosen in the "
@@ -114,6 +113,9 @@ class RaceView(Study):
         if len(offered(project.learning)) > 1:
             return None
         return Message("This method has no trainers to race. Choose the method Backpropagation.")
+
+    def tall(self, project: Project) -> bool:
+        return self._saved_options().shown != "table"
 
     @classmethod
     def experiments(cls) -> dict[Message, dict[str, Any]]:
@@ -177,6 +179,9 @@ class RaceView(Study):
         else:
             self._show_curves(result)
         notes = [reason.translated() for reason in result.refused.values()]
+        rated = [_name(key, s) for key, s in result.setups.items() if s.trainer.rate is not None]
+        if shown == "table" and rated:  # it has no legend to say so
+            notes.append(tr("These have a learning rate η: {trainers}.", trainers=", ".join(rated)))
         if next(iter(result.setups.values())).trainer.loss != self._basis.trainer.loss:
             notes.append(tr("All use the squared loss, which Levenberg-Marquardt needs."))
         self.summarise(" ".join([self._words(result), *notes]))
@@ -330,7 +335,9 @@ def _colour(key: str) -> str:
 
 def _name(key: str, setup: LearningSetup) -> str:
     name, rate = LABELS[key].translated(), setup.trainer.rate
-    return name if rate is None else f"{name} (η = {number_text(rate)})"
+    momentum = getattr(setup.trainer, "momentum", 0)
+    more = f", μ = {number_text(momentum)}" if momentum else ""
+    return name if rate is None else f"{name} (η = {number_text(rate)}{more})"
 
 
 def _greys(bands: Any) -> Any:

@@ -39,13 +39,11 @@ def fit_logarithmic(plot: Plot, logs: Floats | None, zero: float | None = None) 
         )
         stride = int(np.ceil((high - low) / 5))
         powers = range(int(np.floor(low / stride)) * stride, int(high) + 1, stride)
-        ticks = [[(p + np.log10(m), _power(m, p)) for p in powers for m in multiples]]
+        ticks = [(p + np.log10(m), _power(m, p)) for p in powers for m in multiples]
         if zero is not None:
             clear = zero + (high - low) / 8
-            ticks = [[(zero, "0"), *(tick for tick in ticks[0] if tick[0] > clear)]]
-    if repr(ticks) != plot.property("ticks"):
-        plot.setProperty("ticks", repr(ticks))
-        plot.getAxis("left").setTicks(ticks)
+            ticks = [(zero, "0"), *(tick for tick in ticks if tick[0] > clear)]
+    plot.set_left_ticks(ticks)
 
 
 def _power(multiple: float, power: int) -> str:

@@ -18,13 +18,14 @@ from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.messages import Message, Plural, tr
 from nnstudio.core.parameters import Choice, Number, parameters
 from nnstudio.core.values import same
+from nnstudio.families.layered.defaults import ENOUGH_TO_SPLIT
 from nnstudio.families.layered.dynamic_neuron import Delays
 from nnstudio.families.layered.edits import with_hidden, with_trainer
 from nnstudio.families.layered.encoding.designs import Autoencoder, Components, LinearLayer
 from nnstudio.families.layered.methods import METHODS, method_of
 from nnstudio.families.layered.network import Layers
 from nnstudio.families.layered.radial.design import Radial
-from nnstudio.families.layered.radial.ui.settings import changed_design, follow_design, scaling_note
+from nnstudio.families.layered.radial.ui.settings import WidthNote, changed_design, follow_design
 from nnstudio.families.layered.separate_test import without_separate_test
 from nnstudio.families.layered.setup import DataOrigin, LearningSetup, Preparation
 from nnstudio.families.layered.stop import Stop
@@ -133,6 +134,10 @@ class TaskSettings(Group):
         preparation = setup.preparation
         divided = preparation.test_share or preparation.validation_share or preparation.test_rows
         self.forms[Preparation].set_shown("validation_share", bool(divided))
+        # Whoever brings data is usually told how to split it.
+        own = not (source or setup.encodes or preparation.test_rows)
+        for name in ("test_share", "until", "validation_share"):
+            self.forms[Preparation].set_rare(name, not own or len(setup.data) < ENOUGH_TO_SPLIT)
         self._test_file.setVisible(bool(preparation.test_rows))
         words = Plural(
             "The test part is the {n} row of “{name}”.",
@@ -227,8 +232,8 @@ class NetworkSettings(Group):
         for design in (Autoencoder, Components, LinearLayer):
             self.add("design", design)
         self.add("design", Radial, partial(changed_design, self.studio))
-        self.units = label(scaling_note(), muted=True, wrap=True)
-        self.column.addWidget(self.units)
+        self.widths = WidthNote(self.studio)
+        self.column.addWidget(self.widths.label)
 
     def _resize(self, _name: str, count: int | None, control: QWidget, _gesture: Hashable) -> None:
         def change(setup: LearningSetup) -> LearningSetup:
@@ -243,10 +248,10 @@ class NetworkSettings(Group):
         counts = set(setup.sizes[1:-1]) or {0}
         self.form.widget.setVisible(setup.trainer.backpropagates)
         self.form.set_value("neurons", counts.pop() if len(counts) == 1 else None)
+        self.widths.follow()
         if setup.design.has_centres:
-            follow_design(self.forms[Radial], self.units, setup)
+            follow_design(self.forms[Radial], setup)
             return
-        self.units.hide()
         if isinstance(setup.data, Series):
             if isinstance(setup.design, Delays):
                 self.forms[Delays].set_shown("input_delays", setup.data.drive is not None)
@@ -355,14 +360,23 @@ class StopSettings(Group):
         crowded = type(setup.design) is Layers and bool(setup.design.hidden_sizes)
         self.forms[Stop].set_rare("goal", crowded or (rarely_met and setup.stop.goal is None))
         self.forms[Stop].set_shown("epochs", not setup.trainer.refits)
-        self.forms[Stop].set_shown(
-            "patience", bool(setup.validation_count) and setup.stop.epochs != 1
-        )
+        self.forms[Stop].set_shown("patience", _stops_early(setup))
+        self.forms[Stop].set_rare("patience", not setup.trainer.refits)  # or it would be all alone
+
+
+def _stops_early(setup: LearningSetup) -> bool:
+    return bool(setup.validation_count) and setup.stop.epochs != 1
+
+
+def _has_run_settings(project: Project) -> bool:
+    """Weights that are solved for have no goal and no last epoch."""
+    setup = project.learning
+    return not setup.trainer.refits or setup.restarts or _stops_early(setup)
 
 
 SECTIONS = (
     Section("task", Message("Task"), TaskSettings),
     Section("training", Message("Training"), TrainingSettings),
     Section("network", Message("Network"), NetworkSettings),
-    Section("stop", Message("The run"), StopSettings),
+    Section("stop", Message("The run"), StopSettings, _has_run_settings),
 )

@@ -15,6 +15,7 @@ from nnstudio.families.layered.radial.design import Radial
 from nnstudio.families.layered.radial.edits import own_centres
 from nnstudio.families.layered.radial.pictures import MOST_DRAWN, bumps, circles
 from nnstudio.families.layered.radial.ui.handles import CentreHandles, centre_colour, edit_centres
+from nnstudio.families.layered.radial.ui.settings import automatic_widths
 from nnstudio.families.layered.trainers.radial import TargetWeights
 from nnstudio.families.layered.ui.answers import FitView
 from nnstudio.families.layered.ui.parts import Frame, table_of
@@ -116,6 +117,10 @@ class BumpsView(FitView):
     def report_caption(self) -> str:
         return tr("The network's output, and each radial neuron's part of it.")
 
+    def report_notes(self) -> str:
+        widths = automatic_widths(self.shown[0]) if self.shown else ""
+        return f"{super().report_notes()} {widths}".strip()
+
 
 class CirclesView(RegionsView):
     key = "circles"
@@ -160,6 +165,10 @@ class CirclesView(RegionsView):
 
     def report_caption(self) -> str:
         return tr("The network's answers, with a ring at the distance σ from each centre.")
+
+    def report_notes(self) -> str:
+        widths = automatic_widths(self.shown[0]) if self.shown else ""
+        return f"{super().report_notes()} {widths}".strip()
 
 
 class CentresView(View):
