@@ -56,6 +56,7 @@ class ImportPreview:
     summary: Message = field(default_factory=Joined)  # what it brings, leaves out or replaces
     notes: list[Message] = field(default_factory=list)  # on what the choices have done
     problem: InputError | None = None
+    plain: bool = False  # whether there is nothing to check or choose, so that a paste may skip it
 
     @property
     def targets(self) -> list[int]:

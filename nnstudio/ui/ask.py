@@ -22,6 +22,7 @@ from nnstudio.core.work import Work
 from nnstudio.files.columns import InputColumn, RowsToAnswer
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source, open_source, text_source
+from nnstudio.project.project import Project
 from nnstudio.runtime.player import Snapshot
 from nnstudio.ui.asked_rows import asked_rows
 from nnstudio.ui.files.asking import choose_files
@@ -40,6 +41,7 @@ from nnstudio.ui.widgets.text_table import Lazy, TextTable
 
 _MOST_SLIDERS, _LISTED_COLUMNS = 64, 30
 _PRINTED_COLUMNS = 10
+_FEW_ROWS = 3
 
 
 class AskView(LiveView):
@@ -79,7 +81,18 @@ class AskView(LiveView):
         self.rows = described(TextTable(), tr("Rows"), tr("Click a row to see its answer above."))
         self.rows.chosen.connect(self._choose)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # after a click here, Paste gives it rows
-        return column(chosen_row, self.rows, shares=(1, 1))
+        self._long_list = False
+        self._parts = column(chosen_row, self.rows, shares=(1, 1))
+        return self._parts
+
+    def tall(self, project: Project) -> bool:
+        return self._long_list
+
+    def _fit_list(self, count: int) -> None:
+        if (long_list := self.asked.given and count > _FEW_ROWS) != self._long_list:
+            self._long_list = long_list
+            self._parts.layout().setStretch(1, 2 if long_list else 1)  # type: ignore[union-attr]
+            self.tall_changed.emit()
 
     def sources(self, frame: Frame) -> tuple[Any, ...]:
         """All that `example` depends on."""
@@ -182,6 +195,7 @@ class AskView(LiveView):
         ]
         marks = () if answers.data.labels is None else Lazy(count, colour)
         self.rows.setVisible(count > 1)
+        self._fit_list(count)
         self.rows.show_rows(headers, Lazy(count, texts), marks, coloured=1)
         if answers.chosen != self.rows.contents.marked:
             self.rows.scrollTo(self.rows.model().index(answers.chosen, 0))

@@ -31,18 +31,18 @@ class AskedRows(QObject):
         self.names_header = ""
         self.waiting: RowsToAnswer | None = None  # for Ask to read, once it is on screen
         self.answers: Any = None  # while they are on screen
-        self._example, self._given = self.rows, False
+        self._example, self.given = self.rows, False
 
     def follow(self, data: Dataset, example: Floats) -> None:
         """The user's rows take the example's place for as long as the data has the same inputs."""
         if data is not self.data:
             same = self.data is not None and self.data.input_labels == data.input_labels
             self.data, self.columns, self._example = data, input_columns(data), example
-            if not (same and self._given):
+            if not (same and self.given):
                 self.clear()
 
     def clear(self) -> None:
-        self.rows, self.chosen, self._given = self._example, len(self._example) - 1, False
+        self.rows, self.chosen, self.given = self._example, len(self._example) - 1, False
         self.names, self.names_header = [], ""
 
     def send(self, rows: RowsToAnswer) -> None:
@@ -56,23 +56,23 @@ class AskedRows(QObject):
         self, rows: Floats, afresh: bool = False, header: str = "", names: Sequence[str] = ()
     ) -> None:
         """They take the place of the example, and follow any of the user's own unless `afresh`."""
-        kept = self.rows if self._given and not afresh else self.rows[:0]
+        kept = self.rows if self.given and not afresh else self.rows[:0]
         if names:
             earlier = self.names + [""] * (len(kept) - len(self.names))
             self.names, self.names_header = [*earlier[: len(kept)], *names], header
-        self.rows, self._given = np.vstack([kept, rows]), True
+        self.rows, self.given = np.vstack([kept, rows]), True
         self.chosen = len(self.rows) - 1 if afresh else len(kept)
 
     def repeat(self) -> None:
-        self._given = True
+        self.given = True
         self.add(self.rows[self.chosen])
 
     def set_cell(self, column: InputColumn, value: Any) -> None:
-        self.rows, self._given = self.rows.copy(), True
+        self.rows, self.given = self.rows.copy(), True
         self.rows[self.chosen, column.inputs] = column.coded(value)
 
     def set_row(self, inputs: Floats) -> None:
-        self.rows, self._given = self.rows.copy(), True
+        self.rows, self.given = self.rows.copy(), True
         self.rows[self.chosen] = inputs
 
     def show_answers(self, answers: AskedAnswers | None) -> None:

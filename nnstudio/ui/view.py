@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Any, ClassVar, Self
 
 import msgspec
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
@@ -56,6 +56,8 @@ class View(QWidget):
     reported_options: ClassVar[tuple[str, ...]] = ()
     # Whether its figure usually takes half a page's width, to stand beside another.
     small_figure: ClassVar[bool] = False
+
+    tall_changed = Signal()  # for a cause that is not in the project
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 import nnstudio as nn
 from nnstudio.content.learning_projects import built_in
 from nnstudio.core.values import replace_at
+from nnstudio.ui.view import Place
 from tests.journeys.dialogs import answer, pick, start_import
 from tests.journeys.test_exporting import export
 from tests.journeys.test_learning import run, shown, start, step
@@ -167,3 +168,11 @@ def test_gaps_are_filled_alike_in_the_window_and_in_the_exported_function(user, 
     export(user, tmp_path / "network.py", "The network as a NumPy function")
     outputs = runpy.run_path(str(tmp_path / "network.py"))["answer"]([[40, None], [10, 1], [20, 2]])
     assert np.allclose(outputs, ask.table().rows[:, -1:])
+
+
+def test_a_long_list_of_rows_takes_the_lower_pane_s_height_until_it_is_cleared(user, ask):
+    lower = user.window.page.panes[Place.LOWER]
+    paste(user, ask, "\n".join(f"5 3 {k} 1" for k in range(1, 21)))
+    user.wait(lambda: lower.folded and ask.rows.viewport().height() >= 10 * ask.rows.rowHeight(0))
+    user.click("Clear", ask)
+    user.wait(lambda: not lower.folded)

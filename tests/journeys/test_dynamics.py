@@ -124,6 +124,8 @@ def test_the_grid_refolds_pictures_without_changing_them(user):
 def test_a_mixture_of_three_patterns_is_named_as_spurious(user):
     user.view("patterns")
     user.type("Letters", "TOX")
+    user.choose("Rule", "Projection")
+    user.settle()
     user.click("Mix")
     user.settle()
     assert "spurious state: the majority vote of three patterns" in user.verdict

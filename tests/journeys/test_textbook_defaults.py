@@ -2,8 +2,14 @@
 
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from nnstudio.content.learning_projects import READY
+from nnstudio.ui.files.import_dialog import ImportDialog
+from nnstudio.ui.view import Place
+from tests.driver import LEFT
+from tests.journeys.dialogs import shown
 from tests.journeys.reporting import run_to_the_end
 from tests.journeys.test_room import settings_on_show
 
@@ -38,3 +44,54 @@ def test_the_advice_at_a_local_minimum_leads_out_of_it(user, seed):
     user.settle()
     run_to_the_end(user)
     assert "Solved" in user.verdict
+
+
+def test_a_symmetric_matrix_is_pasted_with_no_preview_and_can_be_undone(user):
+    before = user.project.recurrent
+    QApplication.clipboard().setText("[0 -1 -3; -1 0 2; -3 2 0]")
+    user.press("Ctrl+V")
+    assert not shown(user, ImportDialog)
+    assert user.project.recurrent.network.weights.tolist() == [[0, -1, -3], [-1, 0, 2], [-3, 2, 0]]
+    user.press("Ctrl+Z")
+    assert user.project.recurrent == before
+
+
+@pytest.mark.parametrize("text", ["1 0 1\n0 1 0\n1 0 1", "0 1\n2 0", "a b\n0 1\n1 0", "0 x; 1"])
+def test_a_paste_that_could_be_something_else_is_previewed(user, text):
+    before = user.project
+    QApplication.clipboard().setText(text)
+    user.press("Ctrl+V")
+    dialog = shown(user, ImportDialog)
+    user.wait(lambda: not dialog.busy)
+    user.click("Cancel", dialog)
+    assert user.project == before
+
+
+def test_typed_digits_are_stored_by_hebbs_rule_and_their_whole_matrix_fits(user):
+    user.menu("networks", "Hopfield network, asynchronous")
+    for field, side in zip(user.view("patterns").grid.sides, (7, 5), strict=True):
+        field.setFocus()
+        field.selectAll()
+        user.keys(field, side)
+    user.type("Letters", "147")
+    user.settle()
+    user.click("Divide by N")
+    user.settle()
+    setup = user.project.recurrent
+    x = np.array([pattern.pixels for pattern in setup.memory.patterns])
+    assert (setup.network.weights == x.T @ x - 3 * np.eye(35)).all()
+    table = user.view("matrix").cells
+    user.settle()
+    assert table.columnAt(table.viewport().width() - 1) >= 12
+    QTest.mouseClick(user.window.page.panes[Place.EDITOR].enlarge, LEFT)
+    user.wait(lambda: table.width() > 700)
+    assert table.columnViewportPosition(35) <= table.viewport().width()
+    assert table.columnWidth(36) > 1.5 * table.columnWidth(0)  # the start has a longer name
+
+
+def test_the_cue_and_the_winner_of_a_hamming_network_are_of_one_size(user):
+    user.menu("networks", "Hamming")
+    view = user.view("maxnet")
+    user.settle()
+    difference = view.cue.pad.size() - view.winner.size()
+    assert difference.width() == 0 and abs(difference.height()) <= 1

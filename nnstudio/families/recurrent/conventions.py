@@ -32,7 +32,10 @@ def conventions(setup: RecurrentSetup) -> Iterator[str]:
     if setup.memory.stored and setup.memory.weights_from != "hand":
         yield from _storage(setup)
     if setup.memory.stored and network.size > PRINTED_NEURONS:
-        yield tr("In a drawing the neurons go row by row, and a dark pixel is +1.")
+        yield tr(
+            "In a drawing the neurons go row by row, and an orange pixel is +1. In a grey print "
+            "it is the darker one."
+        )
 
 
 def _function(network: Network) -> str:

@@ -32,6 +32,9 @@ class MatrixImporter(Importer):
     def read(self, preview: ImportPreview, sources: Sequence[Source], choices: Choices) -> Matrix:
         matrix = Matrix.of(preview.read_block(sources[0], choices))
         _ = matrix.symmetric, matrix.diagonal  # slow for a large matrix, so not left to the window
+        assert preview.sheet
+        bare = not (preview.sheet.headers or preview.sheet.notes or matrix.diagonal.any())
+        preview.plain = bare and matrix.symmetric and not _losses(self.setup, len(matrix))
         return matrix
 
     def summary(self, result: Matrix) -> Message:

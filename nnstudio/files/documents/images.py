@@ -13,7 +13,8 @@ from nnstudio.core.messages import InputError
 
 TALLEST = 440  # pixels
 _MOST_PIXELS = 16_000_000
-_OFF, _ON = (228, 233, 240), (29, 39, 51)
+# The window's blue and orange. The blue is paler, so that +1 is the darker in a grey print too.
+_OFF, _ON = (199, 221, 240), (240, 138, 29)
 _DRAWING_SIDE = 56  # pixels, for a drawing of a usual size
 
 

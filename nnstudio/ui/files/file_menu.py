@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,18 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nnstudio.core.footprint import saved_bytes
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families import FAMILIES
+from nnstudio.files.imports import Choices, ImportPreview, understand
 from nnstudio.files.kinds import Kind
 from nnstudio.files.source import Source, open_source, read_source, text_source
 from nnstudio.project import file as project_file
 from nnstudio.project.file import SUFFIX, is_project, load, save
+from nnstudio.project.importers import importers
 from nnstudio.project.project import Project
 from nnstudio.teaching.lesson_edits import has_only_scenes
 from nnstudio.ui.files.asking import ask, choose_files, choose_target
 from nnstudio.ui.files.autosave import Autosave
 from nnstudio.ui.files.exports import Exports
-from nnstudio.ui.files.import_dialog import ImportDialog
+from nnstudio.ui.files.import_dialog import ImportDialog, take_result
 from nnstudio.ui.files.pictures import png_of
 from nnstudio.ui.shell.window import Feature, Window
 from nnstudio.ui.task import BackgroundTask
@@ -38,6 +41,7 @@ _TABLES = (
 )
 _IMAGES = "*.png *.jpg *.jpeg *.gif *.bmp *.tif *.tiff *.webp *.pbm *.pgm"
 _MOST_RECENT = 8
+_SHORT_TEXT = 5000  # characters
 _AT_ONCE = 4_000_000  # bytes
 
 
@@ -138,8 +142,16 @@ class FileMenu(Feature):
             self.studio.complain,
         )
 
+    def paste_into_window(self) -> None:
+        """A paste that no table or field has taken. What is plain needs no preview."""
+        preview = _understood(QApplication.clipboard().text(), self.studio.project)
+        if preview.plain and preview.family == self.studio.project.workspace:
+            take_result(preview, self.studio, self.window)
+        else:
+            self.paste()
+
     def paste(self) -> None:
-        """Preview what is on the clipboard: also a paste that no table or field has taken."""
+        """Preview what is on the clipboard."""
         content = QApplication.clipboard().mimeData()
         if opening := content and self._opening(content, tr("Clipboard")):
             opening()
@@ -300,6 +312,14 @@ class FileMenu(Feature):
             entry.setStatusTip(str(path))
         if menu.isEmpty():
             menu.addAction(tr("No recent projects")).setEnabled(False)
+
+
+def _understood(text: str, project: Project) -> ImportPreview:
+    """Of a text that is short enough to read without leaving the window's thread."""
+    if 0 < len(text) <= _SHORT_TEXT:
+        with suppress(InputError):
+            return understand([text_source(text)], Choices(), importers(project))
+    return ImportPreview()
 
 
 def _new_project(like: Project) -> Project:

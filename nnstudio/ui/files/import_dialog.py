@@ -156,7 +156,7 @@ class ImportDialog(Dialog):
         self._task.cancel()
         super().done(result)
         if result == QDialog.DialogCode.Accepted:
-            self._take()
+            take_result(self._preview, self._studio, self._window)
 
     def _kind_bar(self) -> Bar:
         bar = Bar(margin=2)
@@ -361,8 +361,7 @@ class ImportDialog(Dialog):
             tr("The file says: “{text}”", text=shorten(comments, 220, placeholder=" …"))
         )
 
-    def _take(self) -> None:
-        if (result := self._preview.result) is not None:
-            workspaces()[self._preview.family].take[type(result)](
-                self._studio, result, self._window
-            )
+
+def take_result(preview: ImportPreview, studio: Studio, window: QWidget) -> None:
+    if (result := preview.result) is not None:
+        workspaces()[preview.family].take[type(result)](studio, result, window)

@@ -49,4 +49,4 @@ class EditMenu(Feature):
         if hasattr(focused, "paste") and focused.isVisible() and not focused.property("readOnly"):
             focused.paste()
         else:
-            self.window.feature(FileMenu).paste()
+            self.window.feature(FileMenu).paste_into_window()

@@ -236,6 +236,7 @@ class Page(QWidget):
     def _pane(self, place: Place) -> Pane:
         pane = Pane(self._studio)
         pane.chosen.connect(self.show_view)
+        pane.tall_changed.connect(self.follow, Qt.ConnectionType.QueuedConnection)
         pane.enlarge_wanted.connect(lambda: self.enlarge(place))
         pane.views_wanted.connect(lambda: _pop_up(pane.more, partial(self.list_views, place=place)))
         pane.actions_wanted.connect(

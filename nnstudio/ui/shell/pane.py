@@ -20,6 +20,7 @@ class Pane(QFrame):
     enlarge_wanted = Signal()
     views_wanted = Signal()
     actions_wanted = Signal()
+    tall_changed = Signal()
 
     def __init__(self, studio: Studio) -> None:
         super().__init__()
@@ -92,6 +93,7 @@ class Pane(QFrame):
     def build_front(self) -> None:
         if (kind := self.kind) and not self.built_front:
             self.views[kind.key] = view = kind(self._studio)
+            view.tall_changed.connect(self.tall_changed)
             self._slot.hold(view)
 
     def cover(self, covered: bool) -> None:

@@ -57,6 +57,7 @@ class Cells:
     column_name: Callable[[int], str] = lambda column: str(column + 1)
     locked: Callable[[int, int], bool] = lambda row, column: False
     digits: int = 3
+    narrow: int = 0  # how many of the first columns hold only whole numbers of one digit
 
 
 class NumberTable(QTableView):
@@ -69,6 +70,7 @@ class NumberTable(QTableView):
         self.pointed: Callable[[int, int], bool] = lambda row, column: False
         # Offered a block that is pasted at the top left; true if it has replaced the whole table.
         self.take_whole: Callable[[Floats], bool] = lambda block: False
+        self._widened = range(0)
         self._model = _Model(self)
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self))
@@ -83,6 +85,7 @@ class NumberTable(QTableView):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
             header.setPalette(palette)
+            header.setMinimumSectionSize(1)
             header.setHighlightSections(False)  # it would ask about every cell of a selection
 
     def show_cells(self, cells: Cells) -> None:
@@ -183,6 +186,13 @@ class NumberTable(QTableView):
         super().resizeEvent(event)
         self._size_cells()
 
+    @property
+    def _narrow(self) -> int:
+        return self.fontMetrics().horizontalAdvance("−0") + 6
+
+    def _after_narrow(self) -> range:
+        return range(self.cells.narrow or self.cells.columns, self.cells.columns)
+
     def _size_cells(self) -> None:
         line, cells = self.fontMetrics().height(), self.cells
         width = (self.width() - 3 * line) // max(cells.columns, 1)
@@ -190,7 +200,13 @@ class NumberTable(QTableView):
         names = map(cells.column_name, range(min(cells.columns, 20)))
         named = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 12
         least = max(int((1.8 + cells.digits / 2) * line), min(named, _WIDEST_NAME * line))
-        self.horizontalHeader().setDefaultSectionSize(max(min(width, 6 * line), least))
+        usual, header = max(min(width, 6 * line), least), self.horizontalHeader()
+        header.setDefaultSectionSize(
+            max(min(width, usual), self._narrow) if cells.narrow else usual
+        )
+        for column in {*self._widened, *(others := self._after_narrow())}:
+            header.resizeSection(column, usual if column in others else header.defaultSectionSize())
+        self._widened = others
         self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
 
 

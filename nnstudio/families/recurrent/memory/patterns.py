@@ -11,8 +11,8 @@ from nnstudio.core.pixels import bipolar, check_pattern_count
 from nnstudio.core.values import Value
 
 RULES = {
-    "projection": Message("Projection"),
     "hebb": Message("Hebb"),
+    "projection": Message("Projection"),
     "storkey": Message("Storkey"),
     "widrow-hoff": Message("Widrow-Hoff"),
 }

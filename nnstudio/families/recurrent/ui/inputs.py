@@ -8,7 +8,7 @@ from nnstudio.core.arrays import Floats
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.families.recurrent import edits
-from nnstudio.families.recurrent.memory.edits import add_patterns
+from nnstudio.families.recurrent.memory.edits import add_patterns, store_again
 from nnstudio.families.recurrent.memory.patterns import Pattern
 from nnstudio.families.recurrent.setup import RecurrentSetup
 from nnstudio.project.project import Project
@@ -85,7 +85,9 @@ def _ask(parent: QWidget, question: str, obeying: str, then: Callable[[bool], No
     ask(parent.window(), question, "", answers)
 
 
-def take_patterns(studio: Studio, patterns: Sequence[Pattern], columns: int | None) -> None:
+def take_patterns(
+    studio: Studio, patterns: Sequence[Pattern], columns: int | None, rule: str | None = None
+) -> None:
     """Add patterns, and bring forward the views in which they are recalled."""
 
     def change(project: Project) -> Project:
@@ -94,6 +96,7 @@ def take_patterns(studio: Studio, patterns: Sequence[Pattern], columns: int | No
             front = "patterns", "states", "energy"
             layout = layout.replace(front=front, speed=max(1, round(size / 2)))
         setup = add_patterns(project.recurrent, patterns, columns)
+        setup = store_again(setup, rule=rule) if rule else setup
         return project.replace(recurrent=setup, workspace="recurrent", layout=layout)
 
     studio.edit(Message("Add patterns"), change)

@@ -58,14 +58,15 @@ class MatrixView(View):
         self._hint = label(tr("Row i: the weights into neuron i"), muted=True)
         self.bar.add(self.fill_button, self.copy_button, self.paste_button, self._hint)
         self._sampled: Matrix | None = None
-        self._stride, self._limit = 1, 1.0
+        self._stride, self._limit, self._single_digits = 1, 1.0, False
         self._pooling = BackgroundTask(self)
         self._pooling.finished.connect(self._show_overview)
         canvas = QWidget()
-        layout = QHBoxLayout(canvas)
+        self._sides = layout = QHBoxLayout(canvas)
         layout.setContentsMargins(4, 2, 4, 2)
         layout.addWidget(self.overview, 1)
         layout.addWidget(self.cells, 1)
+        self.overview.setMinimumWidth(7 * self.fontMetrics().height())  # for its legend
         return canvas
 
     def refresh(self, project: Project) -> None:
@@ -85,6 +86,7 @@ class MatrixView(View):
                 lambda i, j: self._limit if j < size else limit_of[j - size],
                 column_name=lambda j: str(j + 1) if j < size else names[j - size],
                 locked=lambda i, j: i == j and setup.no_self_links,
+                narrow=size if self._single_digits else 0,
             )
         )
 
@@ -140,6 +142,9 @@ class MatrixView(View):
     def _sample(self, matrix: Matrix) -> None:
         self._sampled, self._stride = matrix, -(-len(matrix) // _OVERVIEW_SIDE)
         self.overview.setVisible(len(matrix) >= _OVERVIEW_FROM)
+        narrowed = _OVERVIEW_FROM <= len(matrix) < 100  # longer names would not fit
+        self._single_digits = narrowed and bool(np.isin(matrix.dense(), range(-9, 10)).all())
+        self._sides.setStretch(1, 7 if self._single_digits else 1)
         if self._stride > 1:
             self._pooling.call(partial(matrix.pooled, self._stride))
         else:

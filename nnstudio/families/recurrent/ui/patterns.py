@@ -238,7 +238,9 @@ class PatternsView(View):
 
     def _take(self, patterns: list[Pattern]) -> None:
         first = not self.list.patterns
-        take_patterns(self.studio, patterns, self._grid()[1])
+        # A course begins with Hebb's rule, and the view offers projection once that fails.
+        unchosen = first and self.studio.project.recurrent.memory.storage == Storage()
+        take_patterns(self.studio, patterns, self._grid()[1], "hebb" if unchosen else None)
         if first:
             told = Message("The weights now come from the patterns. Undo brings the old ones back.")
             self.studio.inform(told, self.status)

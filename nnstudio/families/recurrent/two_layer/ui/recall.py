@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QVBoxLayout, QWidget
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.messages import Message, tr
@@ -27,6 +27,12 @@ from nnstudio.ui.widgets.pixel_grid import PixelGrid
 from nnstudio.ui.widgets.text_table import TextTable
 
 
+def _space_picture(layout: QLayout | None) -> None:
+    assert layout
+    layout.setContentsMargins(4, 6, 4, 2)
+    layout.setSpacing(4)
+
+
 class LayerPicture(QWidget):
     """A layer under its title. Drawing on it makes it the cue."""
 
@@ -40,7 +46,7 @@ class LayerPicture(QWidget):
         self.pad.released.connect(self._end_stroke)
         self.pad.hovered.connect(self._point)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 6, 4, 2)
+        _space_picture(layout)
         for widget in (self.heading, self.pad, self.reading):
             layout.addWidget(widget, int(widget is self.pad))
         for text in (self.heading, self.reading):
@@ -138,7 +144,9 @@ class MaxnetView(MemoryView):
         self.chart.legend(
             [(tr("Shared pixels"), theme().line), (tr("Output now"), series_colour(0))]
         )
-        pictures = column(self.cue, column(self.outcome, self.winner), shares=(1, 1))
+        won = column(self.outcome, self.winner, shares=(0, 1))
+        _space_picture(won.layout())
+        pictures = column(self.cue, won, shares=(1, 1))
         pictures.setFixedWidth(round(140 * theme().scale))
         return row(pictures, self.chart, stretch=1)
 
