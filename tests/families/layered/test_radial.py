@@ -245,3 +245,21 @@ def test_growth_follows_a_square_wave_with_its_width_left_empty():
     fit = nn.train_setup(setup_of(Radial(factor=1.0), Growing(), square)).fit
     assert np.abs(nn.predict(fit.network, square.inputs) - square.targets).mean() < 0.01
     assert fit.diagnosis == "solved"
+
+
+@pytest.mark.parametrize("formula, noise", [("sin 2x", 0.1), ("sin 2x", 0.05), ("|x - 3|", 0.3)])
+def test_a_goal_under_the_noise_is_not_blamed_on_the_width(formula, noise):
+    clean, noisy = (nn.function_data(formula, 0, 6.2, step=0.1, noise=n) for n in (0, noise))
+    setup = setup_of(Radial("grown", 100, factor=1.0), Growing(), noisy)
+    fit = nn.train_setup(setup).fit
+    assert fit.diagnosis == "minimum" and list(fit.finding.remedy.changes) == ["trainer.mean_error"]
+    mended = nn.train_setup(with_remedy(setup, fit.finding.remedy)).fit
+    before, after = (nn.predict(f.network, clean.inputs) - clean.targets for f in (fit, mended))
+    assert mended.diagnosis == "solved" and after.std() < before.std()
+
+
+@pytest.mark.parametrize("formula", ["sign(sin 2x)", "sin(x^2 - 2x + 3)", "|x - 3|"])
+def test_a_curve_without_noise_still_blames_a_wide_growth(formula):
+    data = nn.function_data(formula, 0, 6.2, step=0.1)
+    fit = nn.train_setup(setup_of(Radial("grown", 100, 3.0), Growing(), data)).fit
+    assert fit.diagnosis == "too-wide"

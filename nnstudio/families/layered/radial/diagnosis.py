@@ -15,7 +15,12 @@ from nnstudio.families.layered.radial import solving
 from nnstudio.families.layered.radial.design import MOST_RESPONSES
 from nnstudio.families.layered.radial.network import RadialNetwork
 from nnstudio.families.layered.radial.objective import response_data
-from nnstudio.families.layered.radial.width_trials import ILL_CONDITIONED, WidthTrials, halfway
+from nnstudio.families.layered.radial.width_trials import (
+    ILL_CONDITIONED,
+    WidthTrials,
+    halfway,
+    roughness,
+)
 from nnstudio.families.layered.remedy import Remedy, no_remedy
 from nnstudio.families.layered.task import TrainingTask
 from nnstudio.families.layered.trainers.base import Trainer
@@ -31,6 +36,8 @@ _FAULTS = {
 }
 _FITTED = Message("Fitted")
 _NEGLIGIBLE, _CLOSE = 2e-3, 0.02  # of the error of guessing
+_TO_SEE_NOISE = 40  # patterns. Fewer may just lie too far apart
+_ROUGH = 0.85  # of the mean error. Normal noise gives 1.2
 
 
 def radial_headlines(trainer: Trainer) -> dict[str, Message]:
@@ -52,6 +59,8 @@ def diagnose_radial(case: Case) -> Work[Finding]:
         return Finding("learning", _error(case), wording=Message("Ready"))
     if isinstance(trainer, Growing):
         finding = yield from _grown(case, trainer)
+        if finding.name == "too-wide":
+            finding = _goal_under_noise(case, trainer, finding.evidence) or finding
     else:
         finding = yield from _solved(case)
     return (finding.succeeded and _fails_between(case)) or finding
@@ -171,6 +180,27 @@ def _grown(case: Case, trainer: Growing) -> Work[Finding]:
     if remedy := _more_neurons(case):
         return _fault("too-few", evidence, remedy)
     return Finding("minimum", evidence, wording=_FITTED)
+
+
+def _goal_under_noise(case: Case, trainer: Growing, evidence: Message) -> Finding | None:
+    """Wide neurons leave smooth errors, so rough ones are the data's own."""
+    network, data = _parts(case)
+    error = float(np.abs(solving.misses_of(network, data)).mean())
+    slight = max(trainer.mean_error, _NEGLIGIBLE * data.targets.std())
+    if data.binary or len(data) < _TO_SEE_NOISE or error <= slight:
+        return None
+    if data.inputs.shape[1] > 1:  # there, even the nearest patterns lie far apart
+        return None
+    if roughness(network, data) < _ROUGH * error:
+        return None
+    goal = float(f"{1.5 * error:.2g}")
+    words = Message(
+        "The errors that remain look like noise, so the goal is too low. Raise “Mean error” to "
+        "{goal}.",
+        goal=number_text(goal),
+    )
+    remedy = Remedy("mean-error", words, {"trainer.mean_error": goal})
+    return Finding("minimum", evidence, remedy, wording=_FITTED)
 
 
 def _without_rounding(misses: np.ndarray, data: Dataset) -> float:

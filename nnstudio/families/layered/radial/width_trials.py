@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import Work
 from nnstudio.families.layered.radial import solving
@@ -34,15 +35,27 @@ class Halfway:
     error: float  # E for one point halfway to it, against the mean of their targets
 
 
-def halfway(network: RadialNetwork, data: Dataset) -> Halfway:
+def _neighbours(data: Dataset) -> tuple[Integers, Integers, Floats]:
+    """Some rows, the nearest to each, and their squared distances."""
     count = min(len(data), _NEURONS, max(10, _MULTIPLICATIONS // data.inputs.size))
     rows = np.linspace(0, len(data) - 1, count).astype(int)
     squares = squared_distances(data.inputs[rows], data.inputs)
     squares[squares == 0] = np.inf
-    nearest = squares.argmin(axis=1)
+    return rows, squares.argmin(axis=1), squares.min(axis=1)
+
+
+def roughness(network: RadialNetwork, data: Dataset) -> float:
+    """The median difference between a pattern's error and its nearest neighbour's."""
+    rows, nearest, _ = _neighbours(data)
+    misses = solving.misses_of(network, data)
+    return float(np.median(np.abs(misses[rows] - misses[nearest])))
+
+
+def halfway(network: RadialNetwork, data: Dataset) -> Halfway:
+    rows, nearest, squares = _neighbours(data)
     points = Dataset(*((part[rows] + part[nearest]) / 2 for part in (data.inputs, data.targets)))
-    error = (solving.misses_of(network, points) ** 2).sum() / (2 * count)
-    return Halfway(float(np.sqrt(np.median(squares.min(axis=1)))), float(error))
+    error = (solving.misses_of(network, points) ** 2).sum() / (2 * len(rows))
+    return Halfway(float(np.sqrt(np.median(squares))), float(error))
 
 
 class WidthTrials:
