@@ -9,7 +9,7 @@ from typing import Any
 
 from nnstudio.families import FAMILIES
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _SHARED = {
     "core.messages": ["InputError"],

@@ -17,13 +17,14 @@ from nnstudio.teaching.gallery import LESSONS
 from tests import projects
 from tests.benchmarks.bench_window import memory
 from tests.benchmarks.harness import Row
-from tests.benchmarks.window_harness import gesture, held, held_until_built, settle, window_on
+from tests.benchmarks.window_harness import gesture, held, held_until_built, settle, wait, window_on
 
 # isort: split
 from PySide6.QtWidgets import QDialog
 
 from nnstudio.ui.files.file_menu import FileMenu
 from nnstudio.ui.lessons.feature import Lessons
+from nnstudio.ui.startup.preloading import Preloading
 from tests.driver import Driver
 from tests.journeys.dialogs import pick, shown
 
@@ -56,6 +57,8 @@ def timed(work, window, act):
 
 def lessons():
     with window_on(four_regimes()) as window:
+        preloading = Preloading(window)  # as the application does, once it is up
+        wait(30, lambda: not preloading.busy)
         feature, opening, turning = window.feature(Lessons), {}, {}
         for key in LESSONS:
             opening[key] = held_until_built(window, lambda key=key: feature.open(key))

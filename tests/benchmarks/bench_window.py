@@ -48,6 +48,7 @@ def measure():
         window.studio.arrange(front=())
         yield from sliders(window)
         settle(window)
+        idle(3)  # the last edit is still being saved for recovery
         began = time.process_time()
         idle(3)
         yield Row("Processor use while paused", (time.process_time() - began) / 3 * 100, "%", 0.1)
