@@ -260,7 +260,8 @@ class AskView(LiveView):
             text = tr("There are too many inputs for sliders. Paste rows, or open a file of them.")
             self.inputs, content = None, column(label(text, muted=True, wrap=True))
         else:
-            self.inputs = Form({str(k): _parameter(each, data) for k, each in enumerate(columns)})
+            inputs = {str(k): _parameter(each, data) for k, each in enumerate(columns)}
+            self.inputs = Form(inputs, digits=_longest_number(data))
             self.inputs.edited.connect(self._on_input)
             content = column(self.inputs.widget)
         if not self.pad:
@@ -326,6 +327,11 @@ class AskView(LiveView):
 def typical_row(data: Dataset) -> Floats:
     first = data.inputs.std(axis=1).argmax() if data.tiling else 0  # not a blank block
     return data.inputs[first : first + 1]
+
+
+def _longest_number(data: Dataset) -> int:
+    """In characters, as a field writes it. Most have a sign, a point and six digits at most."""
+    return max(8, *(len(short(float(value), 6)) for value in data.inputs[:20, :200].flat))
 
 
 def _parameter(each: InputColumn, data: Dataset) -> Parameter:

@@ -176,3 +176,12 @@ def test_a_long_list_of_rows_takes_the_lower_pane_s_height_until_it_is_cleared(u
     user.wait(lambda: lower.folded and ask.rows.viewport().height() >= 10 * ask.rows.rowHeight(0))
     user.click("Clear", ask)
     user.wait(lambda: not lower.folded)
+
+
+def test_a_field_has_room_for_the_whole_of_its_number(user):
+    inputs = np.array([[33.0437, -23644.2, -0.000123456], [1, 2, 3], [4, 5, 7]])
+    start(user, nn.suited_setup(nn.Dataset(inputs, [0.5, 1.5, 4])))
+    fields = shown(user, "ask").inputs.controls.values()
+    assert [field.text() for field in fields] == ["33.0437", "−23644.2", "−0.000123456"]
+    for field in fields:
+        assert field.fontMetrics().horizontalAdvance(field.text()) + 6 <= field.width()

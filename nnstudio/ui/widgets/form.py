@@ -189,9 +189,11 @@ class Form(QObject):
         source: type | Mapping[str, Parameter],
         names: Sequence[str] | None = None,
         bar: Bar | None = None,
+        digits: int = 5,
     ) -> None:
         self.widget = bar or QWidget()
         super().__init__(self.widget)
+        self._digits = digits  # that a number's field has room for
         declared = parameters(source) if isinstance(source, type) else source
         self.parameters = {name: declared[name] for name in names or declared}
         self.controls: dict[str, Any] = {}
@@ -292,7 +294,8 @@ class Form(QObject):
             text.committed.connect(report)
             return text
         assert isinstance(parameter, Number)
-        field = NumberField(parameter.whole, 4 if parameter.whole and parameter.high < 1e4 else 5)
+        small = parameter.whole and parameter.high < 1e4
+        field = NumberField(parameter.whole, 4 if small else self._digits)
         field.setPlaceholderText(parameter.blank.translated() if parameter.blank else "")
         field.committed.connect(report)
         field.refused.connect(lambda message: notify(message, field))

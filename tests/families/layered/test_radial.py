@@ -263,3 +263,21 @@ def test_a_curve_without_noise_still_blames_a_wide_growth(formula):
     data = nn.function_data(formula, 0, 6.2, step=0.1)
     fit = nn.train_setup(setup_of(Radial("grown", 100, 3.0), Growing(), data)).fit
     assert fit.diagnosis == "too-wide"
+
+
+@pytest.mark.parametrize(
+    "formula, step, neurons",
+    [
+        ("sin 2x", 0.25, 100),
+        ("sin(x^2 - 2x + 3)", 0.1, 100),
+        ("sin 2x", 0.1, 20),
+        ("sin x cos y", 0.6, 20),
+    ],
+)
+def test_growth_on_data_that_may_be_noisy_blames_neither_the_width_nor_the_count(
+    formula, step, neurons
+):
+    data = nn.function_data(formula, 0, 6.2, step=step, noise=0.3, seed=3)
+    fit = nn.train_setup(setup_of(Radial("grown", neurons, factor=1.0), Growing(), data)).fit
+    assert fit.diagnosis == "minimum" and not fit.finding.succeeded
+    assert "if the data is noisy" in str(fit.finding.remedy)

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from nnstudio.core.dataset import Dataset
-from nnstudio.core.messages import Message, Plural
+from nnstudio.core.messages import Joined, Message, Plural
 from nnstudio.core.work import Work
 from nnstudio.families.layered.diagnosis import HEADLINES, Case, DataTraits, Finding, diagnose
 from nnstudio.families.layered.diagnosis.mistakes import MISTAKE_HEADLINES
@@ -37,7 +37,7 @@ _FAULTS = {
 _FITTED = Message("Fitted")
 _NEGLIGIBLE, _CLOSE = 2e-3, 0.02  # of the error of guessing
 _TO_SEE_NOISE = 40  # patterns. Fewer may just lie too far apart
-_ROUGH = 0.85  # of the mean error. Normal noise gives 1.2
+_SMOOTH, _ROUGH = 0.7, 0.85  # of the mean error. Normal noise gives 1.2
 
 
 def radial_headlines(trainer: Trainer) -> dict[str, Message]:
@@ -59,8 +59,8 @@ def diagnose_radial(case: Case) -> Work[Finding]:
         return Finding("learning", _error(case), wording=Message("Ready"))
     if isinstance(trainer, Growing):
         finding = yield from _grown(case, trainer)
-        if finding.name == "too-wide":
-            finding = _goal_under_noise(case, trainer, finding.evidence) or finding
+        if finding.name in ("too-wide", "too-few"):
+            finding = _allowing_for_noise(case, trainer, finding)
     else:
         finding = yield from _solved(case)
     return (finding.succeeded and _fails_between(case)) or finding
@@ -182,25 +182,33 @@ def _grown(case: Case, trainer: Growing) -> Work[Finding]:
     return Finding("minimum", evidence, wording=_FITTED)
 
 
-def _goal_under_noise(case: Case, trainer: Growing, evidence: Message) -> Finding | None:
-    """Wide neurons leave smooth errors, so rough ones are the data's own."""
+def _allowing_for_noise(case: Case, trainer: Growing, finding: Finding) -> Finding:
+    """Wide or few neurons leave smooth errors. Rough ones may be the data's own."""
     network, data = _parts(case)
     error = float(np.abs(solving.misses_of(network, data)).mean())
-    slight = max(trainer.mean_error, _NEGLIGIBLE * data.targets.std())
-    if data.binary or len(data) < _TO_SEE_NOISE or error <= slight:
-        return None
-    if data.inputs.shape[1] > 1:  # there, even the nearest patterns lie far apart
-        return None
-    if roughness(network, data) < _ROUGH * error:
-        return None
+    if data.binary or error <= trainer.mean_error:
+        return finding
+    if (rough := roughness(network, data) / error) < _SMOOTH:
+        return finding
     goal = float(f"{1.5 * error:.2g}")
-    words = Message(
-        "The errors that remain look like noise, so the goal is too low. Raise “Mean error” to "
-        "{goal}.",
-        goal=number_text(goal),
-    )
-    remedy = Remedy("mean-error", words, {"trainer.mean_error": goal})
-    return Finding("minimum", evidence, remedy, wording=_FITTED)
+    # With more inputs, even the nearest patterns lie far apart.
+    dense = len(data) >= _TO_SEE_NOISE and data.inputs.shape[1] == 1
+    stalled = finding.name == "too-wide"  # or else more neurons may yet follow a fine detail
+    if dense and stalled and rough >= _ROUGH and error > _NEGLIGIBLE * data.targets.std():
+        words = Message(
+            "The errors that remain look like noise, so the goal is too low. Raise “Mean error” "
+            "to {goal}.",
+            goal=number_text(goal),
+        )
+        remedy = Remedy("mean-error", words, {"trainer.mean_error": goal})
+    else:
+        doubt = Message(
+            "But if the data is noisy, that would only fit the noise. Then raise “Mean error” to "
+            "{goal} instead.",
+            goal=number_text(goal),
+        )
+        remedy = replace(finding.remedy, words=Joined(finding.remedy.words, doubt))
+    return Finding("minimum", finding.evidence, remedy, wording=Message("Goal not reached"))
 
 
 def _without_rounding(misses: np.ndarray, data: Dataset) -> float:
