@@ -68,6 +68,7 @@ class Experiment:
     seeded: bool = True  # if the seed changes no result, each value is tried once
     folds: int = 0  # if any, the repeats are these, and a trial gets its fold in place of a seed
     best_is: Literal["highest", "lowest"] | None = None  # of the last series, if it may choose
+    series_compete: bool = False  # each is a value of a second setting, and any may be the best
 
     def shown(self, value: float) -> float | str:
         return label_text(list(self.options.values())[int(value)]) if self.options else value
@@ -184,14 +185,20 @@ class Outcome:
         return self._interval_end(1)
 
     @property
-    def best_place(self) -> int | None:
-        """Among the values that have all their results. Of equals, it is the first."""
-        complete = np.flatnonzero(self.counts[-1] == len(self.seeds))
-        if not self.experiment.best_is or self.progress < 1 or not len(complete):
+    def best_point(self) -> tuple[int, int] | None:
+        """The series and the place, among points with all their results. Of equals, the first."""
+        complete = self.counts == len(self.seeds)
+        complete[:-1] &= self.experiment.series_compete
+        if not self.experiment.best_is or self.progress < 1 or not complete.any():
             return None
-        sign = 1 if self.experiment.best_is == "highest" else -1
-        scores = sign * self.mean[-1, complete]
-        return int(complete[np.isclose(scores, scores.max(), rtol=1e-12, atol=0).argmax()])
+        places, series = np.nonzero(complete.T)
+        scores = (1 if self.experiment.best_is == "highest" else -1) * self.mean[series, places]
+        first = np.isclose(scores, scores.max(), rtol=1e-12, atol=0).argmax()
+        return int(series[first]), int(places[first])
+
+    @property
+    def best_place(self) -> int | None:
+        return None if (point := self.best_point) is None else point[1]
 
     @property
     def best(self) -> Any:

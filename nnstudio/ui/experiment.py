@@ -156,6 +156,7 @@ class ExperimentStudy(Study):
         if (outcome := self._shown) is None:
             return
         order = np.argsort(outcome.values)
+        best = outcome.best_point if outcome.experiment.folds else None
         x, radius = self._across(outcome.values)[order], 3.5 * theme().scale
 
         def pixels(x: Floats, y: Floats) -> Floats:
@@ -186,10 +187,12 @@ class ExperimentStudy(Study):
             painter.setBrush(QColor(colour))
             for point in line(means).toList():
                 painter.drawEllipse(point, radius + 0.7, radius + 0.7)
-        if outcome.experiment.folds and (best := outcome.best_place) is not None:
-            painter.setPen(stroke(theme().ink, 1.5))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(QPointF(*means[order == best][0]), 2.4 * radius, 2.4 * radius)
+            if best and best[0] == k:
+                painter.setPen(stroke(theme().ink, 1.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(
+                    QPointF(*means[order == best[1]][0]), 2.4 * radius, 2.4 * radius
+                )
 
     def _point_at(self, place: Any) -> tuple[int, int] | None:
         """The series, and the place among the values."""
@@ -242,17 +245,20 @@ def _gaps(outcome: Outcome) -> str:
 
 def _fold_words(outcome: Outcome) -> str:
     design, sentences = outcome.experiment, []
-    if (best := outcome.best_place) is not None:
-        means = outcome.mean[-1]
+    if best := outcome.best_point:
+        means = outcome.mean if design.series_compete else outcome.mean[-1]
         sentences.append(
             tr(
                 "The best value of “{setting}” is {value}, with a held-out score of {score}.",
                 setting=label_text(design.setting),
-                value=_value_text(design, outcome.values[best]),
-                score=short(means[best], 3),
+                value=_value_text(design, outcome.values[best[1]]),
+                score=short(outcome.mean[best], 3),
             )
         )
-        if ((outcome.low[-1, best] <= means) & (means <= outcome.high[-1, best])).sum() > 1:
+        if design.series_compete:
+            name = label_text(design.series[best[0]])
+            sentences.append(tr("That point is on the curve “{name}”.", name=name))
+        if ((outcome.low[best] <= means) & (means <= outcome.high[best])).sum() > 1:
             sentences.append(tr("Some other values score about as well."))
     spread = Plural(
         "Each point is the mean of {n} fold, with its standard deviation.",

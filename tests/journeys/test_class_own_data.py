@@ -1,7 +1,11 @@
 """An assignment on a student's own files, from the import to the report."""
 
 import numpy as np
+import pytest
 
+from nnstudio.content.learning_projects import built_in
+from nnstudio.core.values import replace_at
+from nnstudio.families.layered.analysis.cross_validation import cross_validate
 from nnstudio.ui.asked_rows import asked_rows
 from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, look
@@ -94,3 +98,30 @@ def test_own_files_are_learnt_tested_and_handed_in(user, tmp_path):
     page = hand_in(user, tmp_path / "lab.html")
     for words in ("Test file: test", "Accuracy of the baseline", "Held out", "Folds: 5"):
         assert words in page.text
+
+
+def test_the_hidden_size_and_the_decay_are_cross_validated_together(user):
+    setup = replace_at(built_in("iris"), "stop.epochs", 10)
+    start(user, setup)
+    user.menu("experiments", "Cross-validation")
+    view = look(user, "training-experiments")
+    user.choose("Vary", "Hidden neurons and decay", view)
+    user.type("Values", "1 4", view)
+    user.settle()
+    outcome, decays = view.result, (0, 0.1, 1, 10)
+    alone = [
+        cross_validate(replace_at(setup, "trainer.decay", decay), "hidden", [1, 4]).mean[1]
+        for decay in decays
+    ]
+    assert outcome.mean == pytest.approx(np.array(alone))
+    series, place = outcome.best_point
+    assert outcome.mean[series, place] == pytest.approx(np.max(alone))
+    assert f"on the curve “Decay {decays[series]:g}”" in view.caption.text()
+    user.click_plot(view.plot, view._across(outcome.values)[1], outcome.mean[3, 1])
+    user.settle()
+    chosen = user.project.learning
+    assert (chosen.design.hidden_sizes, chosen.trainer.decay) == ((4,), 10)
+    assert view.result is outcome
+    user.click("Cross-validation", view)
+    user.settle()
+    assert view.options.kind != "hidden-and-decay"

@@ -14,6 +14,11 @@ def test_the_first_launch_gives_a_tour_that_ends_in_a_choice(user):
     user.press("Space")
     user.wait(lambda: user.studio.snapshot.ending)
     assert (user.frame.state == user.project.recurrent.memory.patterns[1].pixels).all()
+    cue = user.project.recurrent.start
+    user.click("Add noise")  # the run goes on by itself, so Space would now stop it
+    user.wait(lambda: user.studio.playback.current and user.studio.snapshot.ending)
+    assert (user.project.recurrent.start != cue).any()
+    assert (user.frame.state == user.project.recurrent.memory.patterns[1].pixels).all()
     user.click("Next step")
     user.wait(lambda: len(user.frame.state) == 2 and user.frame.state[1] > 0.5)
     user.studio.edit_setup("Weight", lambda setup: set_weights(setup, {(0, 1): -1}))

@@ -20,7 +20,8 @@ def _steps() -> Iterator[Step]:
         Message(
             "This network remembers three letters. Each pixel is a neuron, and a quarter of them "
             "are now wrong.\n\n**Press Space**, and watch the neurons put each other right. Then "
-            "press **Add noise**, and Space again.\n\nThe arrow below goes on to the next step."
+            "press **Add noise**, and they repair the letter again.\n\nThe arrow below goes on to "
+            "the next step."
         ),
         scene(letter, "patterns states", speed=50),
     )

@@ -1,5 +1,6 @@
 """Choosing a setting by k-fold cross-validation of the rows outside the test part."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.messages import InputError, Message
 from nnstudio.core.parameters import SEED
+from nnstudio.core.symbols import short
 from nnstudio.core.work import Work
 from nnstudio.families.layered.analysis.experiments import axis, varied
 from nnstudio.families.layered.analysis.trials import (
@@ -21,9 +23,10 @@ from nnstudio.families.layered.analysis.variables import variable_of
 from nnstudio.families.layered.problems.table import split_off_test
 from nnstudio.families.layered.setup import LearningSetup
 from nnstudio.jit.random_kernels import stream_key
-from nnstudio.runtime.experiments import FOLDS, Experiment, Outcome
+from nnstudio.runtime.experiments import FOLDS, Experiment, Outcome, Trial
 
 _HIDDEN_SIZES = (1, 2, 4, 8, 16, 32)  # wide enough to show both too few and too many
+DECAYS = (0, 0.1, 1, 10)
 
 
 def cross_validate(
@@ -80,6 +83,36 @@ def fold_experiment(
         best_is="highest" if measure in ("accuracy", "r2") else "lowest",
         **scale,
     )
+
+
+def decay_fold_experiment(
+    setup: LearningSetup,
+    setting: str,
+    values: ArrayLike | None = None,
+    measure: str | None = None,
+    folds: int = 5,
+    seed: int = 0,
+) -> Experiment:
+    """A setting and the decay together, with a series of held-out scores for each of `DECAYS`."""
+    decay = variable_of(setup, "decay")
+    each = [
+        fold_experiment(decay.applied(setup, strength), setting, values, measure, folds, seed)
+        for strength in DECAYS
+    ]
+    return replace(
+        each[0],
+        trial=partial(_held_out_scores, [experiment.trial for experiment in each]),
+        series=[Message("Decay {decay}", decay=short(strength)) for strength in DECAYS],
+        colours=(),
+        series_compete=True,
+    )
+
+
+def _held_out_scores(trials: list[Trial], value: float, fold: int) -> Work[list[float]]:
+    scores = []
+    for each in trials:
+        scores.append((yield from each(value, fold))[-1])
+    return scores
 
 
 def fold_setup(setup: LearningSetup, seed: int, folds: int, fold: int) -> LearningSetup:

@@ -9,7 +9,11 @@ from nnstudio.core.dataset import Series
 from nnstudio.core.messages import Message, tr
 from nnstudio.core.parameters import Choice, Flag
 from nnstudio.core.values import Value
-from nnstudio.families.layered.analysis.cross_validation import fold_experiment
+from nnstudio.families.layered.analysis.cross_validation import (
+    DECAYS,
+    decay_fold_experiment,
+    fold_experiment,
+)
 from nnstudio.families.layered.analysis.experiments import setting_experiment
 from nnstudio.families.layered.analysis.trials import (
     MEASURE,
@@ -24,7 +28,8 @@ from nnstudio.runtime.experiments import FOLDS, REPEATS, Outcome
 from nnstudio.teaching.description import describe
 from nnstudio.ui.experiment import ExperimentCall, ExperimentStudy
 
-_LABELS = all_labels()
+_BOTH = "hidden-and-decay"
+_LABELS = all_labels() | {_BOTH: Message("Hidden neurons and decay")}
 _NAMES = {
     "rate": Message("Training against the rate"),
     "hidden": Message("Training against hidden neurons"),
@@ -68,16 +73,21 @@ class TrainingOptions(Value, frozen=True):
     for_series: bool = False  # whether these were chosen for a dynamic neuron
 
     @property
+    def setting(self) -> str:
+        """The one along the plot's axis."""
+        return "hidden" if self.kind == _BOTH else self.kind
+
+    @property
     def measured(self) -> str:
         return self.delay_measure if self.kind == "delays" else self.measure
 
 
 def _kinds(setup: LearningSetup, cross_validated: bool) -> list[str]:
-    return [
-        key
-        for key in variables(setup)
-        if key in _LABELS and not (cross_validated and key == "test_share")
-    ]
+    kinds = [key for key in variables(setup) if key in _LABELS]
+    if not cross_validated:
+        return kinds
+    both = [_BOTH] * ("hidden" in kinds and "decay" in kinds)
+    return [key for key in kinds if key != "test_share"] + both
 
 
 def _measures(setup: LearningSetup, cross_validated: bool) -> list[str]:
@@ -196,7 +206,7 @@ class TrainingExperimentsView(ExperimentStudy):
         offered = {"kind": _kinds(setup, folded), "measure": measures, "delay_measure": measures}
         for name, keys in offered.items():
             self.form.controls[name].show_only(keys.__contains__)
-        self.values_row.setVisible(not variables(setup)[self.options.kind].options)
+        self.values_row.setVisible(not variables(setup)[self.options.setting].options)
         super().refresh(project)
 
     def design(self, project: Project) -> ExperimentCall:
@@ -207,18 +217,25 @@ class TrainingExperimentsView(ExperimentStudy):
         self._basis = setup
         arguments = {
             "setup": setup,
-            "setting": options.kind,
+            "setting": options.setting,
             "values": options.values or None,
             "measure": options.measured,
         }
         if options.cross_validated:
-            return fold_experiment, {**arguments, "folds": options.folds, "seed": project.seed}
+            make = decay_fold_experiment if options.kind == _BOTH else fold_experiment
+            return make, {**arguments, "folds": options.folds, "seed": project.seed}
         return setting_experiment, arguments
 
     def edit_for(self, outcome: Outcome, series: int, value: float) -> Callable[[Any], Any]:
-        variable = variables(self._basis)[self.options.kind]
-        self._loaded = self.options, variable.applied(self._basis, value)
-        return lambda setup: variable.applied(setup, value).replace(start=None)
+        options, known = self.options, variables(self._basis)
+
+        def applied(setup: LearningSetup) -> LearningSetup:
+            if options.kind == _BOTH:
+                setup = known["decay"].applied(setup, DECAYS[series])
+            return known[options.setting].applied(setup, value).replace(start=None)
+
+        self._loaded = options, applied(self._basis)
+        return applied
 
 
 LEARNING_VIEWS: tuple[type[ExperimentStudy], ...] = (TrainingExperimentsView,)
