@@ -10,7 +10,7 @@ from nnstudio.ui.files.import_dialog import ImportDialog
 from nnstudio.ui.view import Place
 from tests.driver import LEFT
 from tests.journeys.dialogs import shown
-from tests.journeys.reporting import run_to_the_end
+from tests.journeys.reporting import paste, run_to_the_end
 from tests.journeys.test_room import settings_on_show
 
 
@@ -95,3 +95,10 @@ def test_the_cue_and_the_winner_of_a_hamming_network_are_of_one_size(user):
     user.settle()
     difference = view.cue.pad.size() - view.winner.size()
     assert difference.width() == 0 and abs(difference.height()) <= 1
+
+
+def test_imported_data_does_not_train_at_the_speed_of_a_hopfield_networks_ticks(user):
+    user.menu("networks", "Hopfield network, asynchronous")
+    assert user.project.layout.speed == 2
+    paste(user, "a,b,class\n0,0,no\n0,1,no\n1,0,no\n1,1,yes")
+    assert (user.project.workspace, user.project.layout.speed) == ("learning", 30)

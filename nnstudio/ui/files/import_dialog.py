@@ -30,6 +30,7 @@ from nnstudio.files.roles import Role
 from nnstudio.files.sheet import Ambiguous, FaultyCell
 from nnstudio.files.source import Source
 from nnstudio.project.importers import importers
+from nnstudio.project.layout import Layout
 from nnstudio.ui.files.import_bars import BlockBar, GapBar, GridBar, TargetBar
 from nnstudio.ui.files.previews import PatternPreview, SheetPreview
 from nnstudio.ui.studio import Studio
@@ -364,4 +365,6 @@ class ImportDialog(Dialog):
 
 def take_result(preview: ImportPreview, studio: Studio, window: QWidget) -> None:
     if (result := preview.result) is not None:
+        if preview.family != studio.project.workspace:  # ticks are not epochs
+            studio.arrange(speed=Layout().speed)
         workspaces()[preview.family].take[type(result)](studio, result, window)
