@@ -8,7 +8,7 @@ from pathlib import Path
 import docx
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 from pypdf import PdfReader
 
 import nnstudio as nn
@@ -16,12 +16,14 @@ from nnstudio.core.blocks import Grid, Heading, Picture, Prose, Words, Working
 from nnstudio.core.grids import drawings, excerpt, grid
 from nnstudio.core.table import Table
 from nnstudio.files.documents.equations import from_latex, plain
+from nnstudio.files.documents.images import drawings_of
 from nnstudio.files.documents.lines import Equation, StyledText, prose_lines, worked_lines
 from nnstudio.files.documents.tables import TEXT_WIDTH, fitted_parts
 from nnstudio.files.documents.writing import FORMATS, write_document, writing_document
 from nnstudio.project.report import Entry, Report
 from nnstudio.teaching.description import describe
 from nnstudio.teaching.report_layout import report_blocks
+from nnstudio.ui.theme import POSITIVE
 
 MARKUP = '#read("a")*b*<w:t>&amp;@c//żółć_Сеть'
 LATEX = (
@@ -199,3 +201,11 @@ def test_pictures_shrink_a_little_rather_than_leave_a_gap(tmp_path):
     tall = picture(caption="A plot")[0].replace(width=440, height=330)  # 2.7 of them fill a page
     write_document([tall] * 6, tmp_path / "plots.pdf")
     assert [page.count("A plot") for page in pages(tmp_path / "plots.pdf")] == [3, 3]
+
+
+def test_a_drawing_has_the_windows_orange_for_plus_one_and_it_is_the_darker_in_grey():
+    (drawing,) = drawings_of(Grid(("A",), (("#.",),), drawn=True))
+    picture = Image.open(io.BytesIO(drawing.png))
+    on, off = ((picture.width * k // 4, picture.height // 2) for k in (1, 3))
+    assert picture.getpixel(on) == ImageColor.getrgb(POSITIVE)
+    assert picture.convert("L").getpixel(on) + 50 < picture.convert("L").getpixel(off)
