@@ -20,6 +20,7 @@ _GROUPED = {
 }
 _ORDINARY = re.compile(r"-?[0-9]{1,30}(?:[.,][0-9]{1,30})?")
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]")
+_DOUBLED_LETTERS = re.compile(r"(?i)(?:([a-z])\1)+")
 _GUARDED = re.compile(rf"'+\s*[{re.escape(FORMULA_STARTS)}]")
 
 
@@ -56,9 +57,11 @@ def is_gap(cell: str) -> bool:
 
 
 def spelling(text: str) -> str:
-    """Setosa is setosa, but the letter A is not the letter a."""
+    """Cat is cat, but the letter A is not the letter a, nor the genotype AaBb the same as aabb."""
     plain = unicodedata.normalize("NFKC", text)
-    return " ".join(plain.casefold().split()).rstrip(".") if len(plain) > 3 else plain
+    if len(plain) < 3 or _DOUBLED_LETTERS.fullmatch(plain):
+        return plain
+    return " ".join(plain.casefold().split()).rstrip(".")
 
 
 def cell_text(cell: str) -> str:

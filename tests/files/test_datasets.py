@@ -363,3 +363,18 @@ def test_faults_of_a_series_are_named(saved, content, cause):
 )
 def test_the_likely_kind(content, kind):
     assert likely_kind(text_source(content), Reading()) == kind
+
+
+@pytest.mark.parametrize(
+    ("names", "classes"),
+    [
+        (["cat", "dog", "Cat", "DOG"], [0, 1, 0, 1]),
+        (["a", "A", "b", "a"], [0, 1, 2, 0]),
+        (["AaBb", "aabb", "AABB", "aabb"], [0, 1, 2, 1]),
+    ],
+)
+def test_case_tells_classes_apart_only_in_letters_and_genotypes(saved, names, classes):
+    text = "size,kind\n" + "".join(f"{k * k}.5,{name}\n" for k, name in enumerate(names))
+    data = nn.read_dataset(saved(text))
+    assert [data.classes[k].casefold() for k in classes] == [name.casefold() for name in names]
+    assert len(data.classes) == max(classes) + 1

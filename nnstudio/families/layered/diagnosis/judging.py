@@ -122,6 +122,7 @@ def _unsolved(case: Case) -> Work[Finding]:
     if not stalled:
         # Far from its end, even a steady fall is slow if the rate could be a hundred times larger.
         crawling = pace < _BRISK_PACE and window[-1] > 0.1 * case.guessing
+        crawling = crawling and case.has_more_to_learn
         faster = (yield from advice.higher_rate(case, 0.01)) if crawling else None
         return Finding("slow", falling, faster) if faster else Finding("learning", falling)
     if task.network.output == "stochastic" and task.trainer.rate and _seldom_wrong(case):
