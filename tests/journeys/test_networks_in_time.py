@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nnstudio.ui.files.pictures import rgb
+from tests.journeys.reporting import add
 from tests.journeys.test_formulas import ask, fill
 from tests.journeys.test_learning import run, start, step
 
@@ -29,6 +30,8 @@ def test_a_typed_series_is_forecast_by_windows_and_by_an_elman_network(user):
     user.settle()
     later = [row[3] for row in forecast.table().rows[200:]]
     assert later == pytest.approx(two_waves(np.arange(201, 231)), abs=0.05)
+    entry = add(user, "forecast")
+    assert f"{entry.notes} {entry.verdict.text}".count("running free") == 1
 
     experiments = user.view("training-experiments")
     user.type("Values", "2 4 7 14", experiments)

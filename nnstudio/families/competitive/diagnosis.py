@@ -37,6 +37,7 @@ _NEGLIGIBLE = 0.03  # of the error of a single neuron
 _FEWER_RIGHT = 0.1  # of the patterns
 _BUDGET = 1e10  # multiplications for all the trials: a second or two
 _OTHER_SEEDS = 4
+_UNUSED = 0.05  # of a codebook. A picture's equal blocks leave some neurons idle
 _LISTED = 8  # dead neurons
 
 
@@ -84,7 +85,8 @@ class EndOfRun:
             return ("twisted", twist) if (twist := _twist(measures)) else None
         if setup.is_k_means and not self.settled:
             return "unfinished", Message("Some patterns still changed winners in the last epoch.")
-        if not setup.classifies and len(dead := measures.dead):
+        harmless = _UNUSED * len(measures.weights) if setup.data.tiling else 0
+        if not setup.classifies and len(dead := measures.dead) > harmless:
             numbers = ", ".join(map(str, dead[:_LISTED] + 1)) + ", …" * (len(dead) > _LISTED)
             return "dead-neurons", Plural(
                 "{n} neuron of {count} wins no pattern: number {numbers}.",
@@ -282,6 +284,12 @@ def _remark(ended: EndOfRun) -> Message:
             share=float(np.bincount(measures.problem.labels).max() / setup.training_count),
         )
     if not setup.is_map:
+        if unused := len(measures.dead):
+            return Plural(
+                "{n} neuron wins no block, which costs the codebook little.",
+                "{n} neurons win no block, which costs the codebook little.",
+                unused,
+            )
         if setup.is_k_means:
             return Message("Each neuron is the mean of the patterns that it wins, so none moves.")
         plain = isinstance(setup.rule, WinnerTakesAll) and not setup.rule.conscience

@@ -7,10 +7,13 @@ import pytest
 from nnstudio.cli import main
 from nnstudio.core.dataset import Dataset
 from nnstudio.core.work import finished
+from nnstudio.families.competitive.diagnosis import EndOfRun, diagnosing, ending
 from nnstudio.families.competitive.edits import built_in, suited, with_layer, with_method, with_rule
 from nnstudio.families.competitive.engine import CompetitiveEngine
 from nnstudio.families.competitive.experiments import organising_experiment
 from nnstudio.families.competitive.imports import named_rows
+from nnstudio.families.competitive.measures import measuring
+from nnstudio.families.competitive.problem import CompetitiveProblem
 from nnstudio.project.file import load, save
 from nnstudio.project.project import Project
 from nnstudio.runtime.player import Player
@@ -138,3 +141,15 @@ def test_the_command_line_organises_a_table(tmp_path, capsys):
         assert main([*words, *options.split()]) == 2 and cause in capsys.readouterr().err
     assert main(["run", str(table), "--grid", "ring"]) == 2
     assert "Give --missing" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("dead", "name"), [(2, "organised"), (8, "dead-neurons")])
+def test_a_few_unused_neurons_of_a_codebook_are_only_mentioned(dead, name):
+    setup = built_in("picture", "neural-gas")
+    trained = finished(ending(CompetitiveProblem(setup, 0))).measures
+    weights = trained.weights.copy()
+    weights[:dead] = 2  # far from every block
+    measures = finished(measuring(trained.problem, weights))
+    found = finished(diagnosing(EndOfRun(measures)))
+    assert len(measures.dead) == dead and found.name == name
+    assert f"{dead} neurons" in f"{found.evidence} {found.advice}"

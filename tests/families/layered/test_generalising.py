@@ -193,3 +193,14 @@ def test_a_corrected_truth_table_keeps_the_typed_rate():
         nn.suited_setup(nn.truth_table("a and b"), nn.Perceptron), "trainer.rate", 0.3
     )
     assert with_formula_data(setup, nn.truth_table("a or b")).trainer.rate == 0.3
+
+
+def test_the_verdict_says_when_the_untrained_weights_are_kept():
+    # d(t) = −d(t − 2) in training, but +d(t − 2) in validation.
+    values = np.append(np.tile([1.0, 1, -1, -1], 21), np.tile([1.0, -1], 8))
+    setup = replace_at(nn.suited_setup(nn.Series(values)), "preparation.validation_share", 0.15)
+    setup = replace_at(replace_at(setup, "preparation.test_share", 0.0), "stop.patience", 2)
+    setup = setup.replace(design=setup.design.replace(hidden_sizes=(), lags="2", spread=0.0))
+    outcome = nn.train_setup(setup)
+    assert not outcome.fit.network.flat.any()
+    assert "untrained" in str(outcome.fit.finding.remarks["kept"])

@@ -11,6 +11,7 @@ import nnstudio as nn
 from nnstudio.content.learning_projects import built_in, with_method
 from nnstudio.core.values import replace_at
 from nnstudio.core.work import finished
+from nnstudio.families.layered.analysis.scores import scores
 from nnstudio.families.layered.edits import (
     with_formula_data,
     with_remedy,
@@ -281,3 +282,10 @@ def test_growth_on_data_that_may_be_noisy_blames_neither_the_width_nor_the_count
     fit = nn.train_setup(setup_of(Radial("grown", neurons, factor=1.0), Growing(), data)).fit
     assert fit.diagnosis == "minimum" and not fit.finding.succeeded
     assert "if the data is noisy" in str(fit.finding.remedy)
+
+
+def test_the_scores_of_an_exact_fit_show_no_rounding_noise():
+    data = nn.function_data("sin 2x", 0, 6.2, step=0.1)
+    results = nn.train_setup(setup_of(Radial("every", width=0.02), LeastSquares(), data)).results
+    found = {str(name): values[0] for name, values, _ in scores(results)}
+    assert (found["RMSE"], found["MAE"], found["R²"]) == (0, 0, 1)

@@ -306,3 +306,12 @@ def test_a_slow_signal_is_not_taken_for_a_late_echo(seed, last_echo, remedy):
     setup = nn.suited_setup(series, method=METHODS["lms"])
     finding = nn.train_setup(setup.replace(design=setup.design.replace(length=8))).fit.finding
     assert (finding.remedy.key, finding.succeeded) == (remedy, not remedy)
+
+
+def test_plain_descent_teaches_an_elman_network_a_slow_plant():
+    valve, level = np.repeat(np.random.default_rng(5).uniform(-1, 1, 50), 8), np.zeros(400)
+    for t in range(1, 400):
+        level[t] = 0.9 * level[t - 1] + 0.4 * valve[t - 1]
+    series = nn.Series(level, drive=valve)
+    setup = with_trainer(nn.suited_setup(series, method=METHODS["elman"], plain=True), nn.Backprop)
+    assert nn.train_setup(setup).results.rmse() < 0.3 * level.std()

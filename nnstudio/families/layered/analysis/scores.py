@@ -4,7 +4,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers
 from nnstudio.core.messages import Message
-from nnstudio.families.layered.problems.base import Results, root_mean_square
+from nnstudio.families.layered.problems.base import ROUNDING, Results, root_mean_square
 
 _MOST_NAMED = 50  # targets or classes
 
@@ -61,6 +61,8 @@ def _of_numbers(results: Results, baseline: Results, parts: list[Integers]) -> l
             [each.outputs[rows, k] - targets[rows, k] for rows in parts]
             for each in (results, baseline)
         )
+        rounding = ROUNDING * np.ptp(targets[:, k])
+        ours = [np.where(np.abs(misses) < rounding, 0, misses) for misses in ours]
         for name, values in [
             (Message("RMSE"), map(root_mean_square, ours)),
             (Message("RMSE of the baseline"), map(root_mean_square, theirs)),

@@ -181,7 +181,7 @@ def _calmer(case: Case) -> Remedy | None:
         if task.is_exact:
             return Message("The steps overshoot the minimum: lower the rate to {rate}.", rate=rate)
         return Message(
-            "Random updates keep the weights moving: lower the rate to {rate}.", rate=rate
+            "The updates pull the weights to and fro: lower the rate to {rate}.", rate=rate
         )
 
     return new_rate("calmer-rate", words, task.trainer.rate / 10, rewinds=False)

@@ -90,6 +90,11 @@ def _ended(finding: Finding, validation: Validation) -> Finding:
         epoch=best.epoch,
     )
     remarks = {"kept": Message("The weights of that epoch are kept.")}
+    if not best.epoch:
+        remarks["kept"] = Message(
+            "The first, untrained weights are kept. To keep the trained ones, leave “Patience” "
+            "empty."
+        )
     guessing = validation.guessing_error
     if guesses := guessing is not None and best.validation_error > 0.9 * guessing:
         remarks["guessing"] = Message(

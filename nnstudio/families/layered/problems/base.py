@@ -23,6 +23,7 @@ from nnstudio.files.columns import InputColumn
 from nnstudio.files.sheet import Reading
 from nnstudio.files.source import Source
 
+ROUNDING = 1e-10  # of the targets' range: a smaller error is written as 0
 TEST_SHARE = 0.25  # where there is enough data to split
 D = TypeVar("D", Dataset, Series)
 
@@ -180,7 +181,7 @@ class Results:
                 test=test,
             )
         tested = bool(len(self.rows(True)))
-        rounding = 1e-10 * float(np.ptp(self.targets))
+        rounding = ROUNDING * float(np.ptp(self.targets))
 
         def written(test: bool, free: bool = False) -> str:
             rmse = self.rmse(test, free)

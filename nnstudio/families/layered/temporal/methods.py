@@ -60,6 +60,8 @@ class TemporalMethod(Method):
         if kind is Backprop:
             # A Jordan network feeds back an unbounded output, so its gradient easily explodes.
             most = 0.001 if self.design is Jordan else 0.01
+            if design.has_context and data.drive is not None and traits.smooth:
+                most = 0.0001  # or the biases follow the series from batch to batch
             settings["rate"] = round_rate(min(most, 0.05 / design.sizes(data)[0]))
             settings["batch"] = _STEPS_A_BATCH if design.has_context else 1
         elif "batch" in kind.__struct_fields__:

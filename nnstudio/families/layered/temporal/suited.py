@@ -22,6 +22,7 @@ class SeriesTraits:
     input_order: int  # the values of the input that do, the present one included
     noise: float  # the part of the variance that seems beyond any forecast
     drifts: bool  # whether its level wanders, which bounded neurons cannot follow
+    smooth: bool  # whether each value is close to the one before
 
 
 def series_traits(series: Series) -> SeriesTraits:
@@ -41,7 +42,8 @@ def series_traits(series: Series) -> SeriesTraits:
     nearest = np.hstack([earlier[:, : min(order, 4)], driving[:, : min(input_order, 3)]])
     noise = min(noise, _curved_noise(nearest, d[times]))
     quarters = [part.mean() for part in np.array_split(d, min(4, count))]
-    return SeriesTraits(order, max(1, input_order), noise, bool(np.var(quarters) > 0.25))
+    smooth = bool(np.mean((d[times] - earlier[:, 0]) ** 2) < 0.1)
+    return SeriesTraits(order, max(1, input_order), noise, bool(np.var(quarters) > 0.25), smooth)
 
 
 def _best_order(given: Floats, more: Floats, targets: Floats) -> tuple[int, float]:

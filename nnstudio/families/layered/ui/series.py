@@ -15,7 +15,7 @@ from nnstudio.core.table import Table
 from nnstudio.core.values import Value
 from nnstudio.families.layered.analysis.pictures import responses
 from nnstudio.families.layered.dynamic_neuron import Delays
-from nnstudio.families.layered.problems.base import forecast_scores
+from nnstudio.families.layered.number_text import number_text
 from nnstudio.families.layered.problems.forecast_verdict import baseline_rmse
 from nnstudio.families.layered.series_objective import AHEAD
 from nnstudio.families.layered.temporal.designs import LinearFilter
@@ -107,13 +107,12 @@ class ForecastView(LiveView):
         test, ahead = len(frame.problem.test_rows) > 0, np.empty((0, 2))
         if options.ahead and not frame.setup.taps:
             ahead = frame.problem.ahead(frame.network, options.ahead)
-        scores = [frame.results.rmse(test, free) for free in (False, True)]
-        return test, scores, ahead, frame.problem.baseline()[:, 0], baseline_rmse(frame.results)
+        return test, ahead, frame.problem.baseline()[:, 0], baseline_rmse(frame.results)
 
     def show_result(self, frame: Frame, result: Any) -> None:
         data, results, count = frame.setup.data, frame.results, self.options.count
         assert isinstance(data, Series) and results.free is not None
-        problem, ahead = frame.problem, result[2]
+        problem, ahead = frame.problem, result[1]
         split = len(data) - frame.setup.test_count
         first = min(split - int(_BEFORE_THE_TEST * count), len(data) - count) if result[0] else 0
         if len(ahead):
@@ -129,7 +128,7 @@ class ForecastView(LiveView):
         if result[0] and first > 0 and data.drive is None:
             running_free[:split] = np.nan  # begun out of sight, and with no input to keep it going
         drawn = {self.one_step: results.outputs[:, 0], self.free: running_free[:, 0]}
-        for curve, outputs in (drawn | {self.baseline: result[3]}).items():
+        for curve, outputs in (drawn | {self.baseline: result[2]}).items():
             y = np.clip(outputs[part], low - room, high + room)
             known = np.isfinite(y)
             curve.setData(times[known], y[known])
@@ -164,20 +163,15 @@ class ForecastView(LiveView):
         self.scores.setText(self._scores(frame, result))
 
     def _scores(self, frame: Frame, result: Any) -> str:
-        step, free = (short(np.inf if rmse is None else rmse, 3) for rmse in result[1])
-        facts, ahead = {"step": step, "free": free}, frame.problem.steps_ahead
-        if result[0] and ahead == 1:
-            words = tr(
-                "The test part is to the right of the line. Its RMSE is {step} one step ahead, "
-                "{free} running free.",
-                **facts,
-            )
-        else:
-            words = forecast_scores(facts, result[0], ahead).translated()
+        """In the verdict's own sentences, which a report then prints once."""
+        words = frame.problem.summary(frame.results).translated()
         if frame.problem.filters:
-            return frame.problem.summary(frame.results).translated()
-        if np.isfinite(result[4]):
-            words += " " + tr("Repeating the last value gives {rmse}.", rmse=short(result[4], 3))
+            return words
+        if np.isfinite(result[3]):
+            baseline = number_text(result[3], 3)
+            words += " " + tr("Repeating the last value gives {rmse}.", rmse=baseline)
+        if result[0]:
+            words += " " + tr("The test part is to the right of the line.")
         if self.validated.isVisible():
             words += " " + tr("The validation part begins at the paler line.")
         return words
@@ -204,7 +198,7 @@ class ForecastView(LiveView):
         data, results = self.shown[0].setup.data, self.shown[0].results
         assert isinstance(data, Series) and results.free is not None
         rows = np.column_stack([data.times, data.values, results.outputs, results.free])
-        if len(ahead := self.shown[1][2]):
+        if len(ahead := self.shown[1][1]):
             unknown = np.full((len(ahead), 2), np.nan)
             rows = np.vstack([rows, np.column_stack([ahead[:, 0], unknown, ahead[:, 1]])])
         headers = [
@@ -217,7 +211,7 @@ class ForecastView(LiveView):
             rows = np.column_stack([rows, rows[:, 1] - rows[:, 2]])
             headers.append(tr("Residual d − y"))
         if self.options.baseline:
-            baseline = np.append(self.shown[1][3], np.full(len(ahead), np.nan))
+            baseline = np.append(self.shown[1][2], np.full(len(ahead), np.nan))
             rows = np.column_stack([rows, baseline])
             headers.append(tr("Baseline"))
         return Table(headers, np.where(np.isfinite(rows), rows, None).tolist())  # type: ignore[call-overload]
