@@ -83,6 +83,7 @@ class Compression(Value, frozen=True):
     original: np.ndarray
     rebuilt: np.ndarray
     description: Description = Description()  # of the network, once it is kept
+    picture_name: str = ""  # likewise
 
     def _validate(self) -> None:
         for field in ("original", "rebuilt"):

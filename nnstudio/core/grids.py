@@ -21,6 +21,7 @@ MOST_COLUMNS = 20  # of the tables that state a run's settings
 WIDEST_TABLE = 104  # columns: a matrix of 100 neurons, with what stands beside it
 _MOST_CELLS = 11_000
 _DENOMINATOR = 10_000  # at most
+_ROWS_BY_HAND = 16
 _DRAWINGS_IN_A_ROW = 100  # characters
 
 
@@ -54,6 +55,12 @@ def figures(values: Iterable[object]) -> str:
 
 def grid(headers: Iterable[str], rows: Iterable[Iterable[object]], caption: str = "") -> Grid:
     return Grid(tuple(headers), tuple(tuple(map(exact, row)) for row in rows), caption)
+
+
+def pattern_grid(headers: Iterable[str], rows: Sequence[Iterable[object]]) -> Grid:
+    """A data set. Only one that is short enough to work by hand keeps its fractions."""
+    cells = rows if len(rows) <= _ROWS_BY_HAND else [map(figure, row) for row in rows]
+    return grid(headers, cells, tr("Data"))
 
 
 def denoised_rows(rows: Iterable[Iterable[Any]]) -> list[list[Any]]:

@@ -16,7 +16,7 @@ from nnstudio.teaching.report_layout import facts_text
 from nnstudio.ui.reports.capture import run_entry
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, described
+from nnstudio.ui.widgets.controls import button, described, label
 from nnstudio.ui.widgets.picture_row import Captioned, PictureRow
 from nnstudio.ui.widgets.plot import Plot
 
@@ -67,7 +67,8 @@ class CompressionPanel(PictureRow):
         if not (snapshot.running or self._view.busy):  # or the picture is of an earlier moment
             facts += entry.circumstances
         description = entry.description.replace(facts=facts, tables=())
-        self.result = self.result.replace(description=description)
+        name = dict(facts).get(tr("Data"), "")
+        self.result = self.result.replace(description=description, picture_name=name)
         if self._studio.edit(Message("Keep for comparison"), change, self.keep):
             layout = self._studio.project.layout
             curve = RatioView.key
@@ -139,9 +140,13 @@ class RatioView(_KeptView):
 
     def build(self) -> QWidget:
         self.plot = self.titled(Plot(tr("Compression ratio"), tr("PSNR, dB")))
+        self._picture = label(muted=True)  # the window may have gone on to another one
+        self.bar.add(self._picture)
         return self.plot
 
     def refresh(self, project: Project) -> None:
+        name = project.compressions[-1].picture_name
+        self._picture.setText(tr("Picture: {name:.40}", name=name) if name else "")
         kept = [each for each in comparable(project.compressions) if math.isfinite(each.psnr)]
         methods = dict.fromkeys(each.method for each in kept)
         keys = [(method, series_colour(index)) for index, method in enumerate(methods)]

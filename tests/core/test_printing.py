@@ -3,7 +3,7 @@
 import pytest
 
 from nnstudio.core.formulas import factor, number, weighted_sum
-from nnstudio.core.grids import as_printed, exact, excerpt
+from nnstudio.core.grids import as_printed, exact, excerpt, pattern_grid
 from nnstudio.core.messages import Message
 from nnstudio.core.noise import denoised
 from nnstudio.core.table import Table
@@ -49,3 +49,9 @@ def test_a_formula_has_fractions_and_no_noise():
 def test_a_sentence_writes_its_numbers_out():
     message = Message("{large:.2g} and {small:.1g}", large=450.0, small=3e-9)
     assert str(message) == "450 and 3×10⁻⁹"
+
+
+def test_only_data_short_enough_to_work_by_hand_is_printed_in_fractions():
+    rows = [[k + 1.0, -3 + 6 * k / 29, "oak"] for k in range(30)]
+    assert pattern_grid("nxd", rows).rows[1] == ("2", "−2.7931", "oak")
+    assert pattern_grid("nxd", rows[:4]).rows[1] == ("2", "−81/29", "oak")

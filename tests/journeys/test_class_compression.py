@@ -8,6 +8,7 @@ import nnstudio as nn
 from nnstudio.ui.widgets.picture_row import Captioned, PictureRow
 from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, look, run_to_the_end, step
+from tests.journeys.test_languages import texts
 
 
 def start(user):
@@ -53,6 +54,7 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     titles = [each.title for each in look(user, "kept-pictures").pictures.pictures]
     assert titles[2:] == ["Autoencoder, 12 neurons", "Sanger, 12 neurons", "Neural gas, 16 neurons"]
     add(user, "kept-pictures")
+    assert "Picture: A picture" in texts(look(user, "psnr-ratio"))
     add(user, "psnr-ratio")
     page = hand_in(user, tmp_path / "report.html")
     assert len(page.pictures) == 2 and "Settings." not in page.text

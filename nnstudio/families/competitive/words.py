@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Grid, Words
-from nnstudio.core.grids import MOST_COLUMNS, grid
+from nnstudio.core.grids import MOST_COLUMNS, grid, pattern_grid
 from nnstudio.core.messages import tr
 from nnstudio.core.words import PRINTED_NEURONS, Facts, declared_facts, optional, too_many_weights
 from nnstudio.families.competitive.data import BUILT_IN
@@ -58,7 +58,7 @@ def data_grid(setup: CompetitiveSetup) -> Grid | Words:
         [setup.row_name(k), *row, *([] if labels is None else [names[labels[k]]])]
         for k, row in enumerate(data.inputs.tolist())
     ]
-    return grid(["", *data.input_labels, *[tr("Class")] * (labels is not None)], rows, tr("Data"))
+    return pattern_grid(["", *data.input_labels, *[tr("Class")] * (labels is not None)], rows)
 
 
 def _facts(setup: CompetitiveSetup) -> Facts:

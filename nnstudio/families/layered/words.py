@@ -10,7 +10,7 @@ from nnstudio.core.activations import ACTIVATIONS
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Description, Words
 from nnstudio.core.dataset import Data, Dataset
-from nnstudio.core.grids import MOST_COLUMNS, grid
+from nnstudio.core.grids import MOST_COLUMNS, grid, pattern_grid
 from nnstudio.core.messages import tr
 from nnstudio.core.words import (
     PRINTED_NEURONS,
@@ -125,7 +125,7 @@ def _data_table(data: Data) -> Tables:
     if len(data) > PRINTED_ROWS or len(headers) > MOST_COLUMNS:
         return [Words(tr("The data is too long to print: see the project file."), small=True)]
     rows = np.column_stack([np.arange(1, len(data) + 1), data.rows()])
-    return [grid([tr("Row"), *headers], rows, tr("Data"))]
+    return [pattern_grid([tr("Row"), *headers], rows.tolist())]
 
 
 def _function(activation: str) -> str:
