@@ -44,6 +44,11 @@ def noisy_letter() -> Project:
     return Project(cue(setup, damaged), layout=Layout(speed=50))
 
 
+def has_own_patterns(setup: RecurrentSetup) -> bool:
+    """Whether it stores any, other than those of the opening example."""
+    return list(setup.memory.stored) not in ([], letters("ATX"))
+
+
 def four_regimes() -> Project:
     weights = [[0, 4, -3, 3], [4, 0, 2, -2], [-3, 2, 0, 3], [3, -2, 3, 0]]
     network = Network(weights, activation="tanh", gain=1.2)

@@ -13,6 +13,8 @@ class ReadyNetwork(NamedTuple):
     name: Message  # as the textbooks have it
     setup: Callable[[Any], Any]  # from the family's present setup, whose own data it may keep
     speed: float | None = 30.0
+    # From the project: a setup on the user's work in a related family, which comes first, or None.
+    carried: Callable[[Any], Any] = lambda project: None
 
 
 class Family(NamedTuple):

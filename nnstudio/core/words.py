@@ -44,8 +44,11 @@ def optional(tables: Tables, so: bool = True) -> Tables:
     return [each.replace(optional=so) if isinstance(each, Grid) else each for each in tables]
 
 
-def verdict_words(verdict: Verdict) -> Words:
+def verdict_words(verdict: Verdict, forecast: bool = False) -> Words:
+    """`forecast` is for words that stand beside a run which has still to get there."""
     text = Joined(verdict.evidence, verdict.advice).translated()
+    if forecast:
+        return Words(text, tr("Forecast of how the run ends: {outcome}.", outcome=verdict.headline))
     return Words(text, tr("Verdict: {outcome}.", outcome=verdict.headline))
 
 

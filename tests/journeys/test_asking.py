@@ -176,3 +176,13 @@ def test_a_long_list_of_rows_takes_the_lower_pane_s_height_until_it_is_cleared(u
     user.wait(lambda: lower.folded and ask.rows.viewport().height() >= 10 * ask.rows.rowHeight(0))
     user.click("Clear", ask)
     user.wait(lambda: not lower.folded)
+
+
+def test_paste_after_a_click_on_the_tab_alone_gives_rows(user, ask):
+    user.view("confusion")
+    user.control("Seed").setFocus()
+    user.view("ask")
+    QApplication.clipboard().setText("5\t3.5\t1.4\t0.2\n6.7\t3\t5.9\t2.2")
+    user.press("Ctrl+V")
+    user.settle()
+    assert listed(ask) == ["setosa", "virginica"]

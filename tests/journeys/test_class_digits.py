@@ -5,6 +5,7 @@ from io import BytesIO
 import numpy as np
 from pypdf import PdfReader
 
+from nnstudio.ui.widgets.number_table import NumberTable
 from tests.journeys.reporting import add, hand_in, look, numbers, run_to_the_end
 
 DRAWN = {
@@ -43,12 +44,19 @@ def test_the_assignment(user, tmp_path):
         user.settle()
         click_cells(user, view.chosen.pad, np.flatnonzero(digit > 0))
         user.type("Name", name, view)
+        assert view.list.card_size().width() < 0.6 * view.chosen.pad.width()
     user.choose("Rule", "Hebb")
     user.click("Divide by N")
     user.settle()
     assert "already at rest. It is the stored pattern “2”" in user.verdict
     add(user, "patterns")
     add(user, "matrix")
+    pane = user.window.page.panes[view.place]
+    user.click("Enlarge", pane)
+    user.settle()
+    table = pane.front.findChild(NumberTable)
+    assert table.verticalScrollBar().maximum() == table.horizontalScrollBar().maximum() == 0
+    user.click("Enlarge", pane)
 
     click_cells(user, look(user, "states").grid, [0, 7, 12, 18, 24, 31])
     assert user.verdict.startswith("Will settle. Forecast: At rest after 1 sweep.")

@@ -91,7 +91,9 @@ def test_own_files_are_learnt_tested_and_handed_in(user, tmp_path):
     user.settle()
     export(user, tmp_path / "answers.csv", "Ask", "Save numbers")
     header, *lines = (tmp_path / "answers.csv").read_text("utf-8-sig").splitlines()
-    assert header == "field,rain,warmth,soil,class,1,2,3"
+    assert header == "field,rain,warmth,soil,class," + ",".join(
+        f"output for class {k}" for k in "123"
+    )
     rows = [line.split(",") for line in lines]
     assert [row[0] for row in rows] == [f"F{k}" for k in range(10)]
     assert sum(row[4] == grade for row, grade in zip(rows, wanted, strict=True)) >= 7

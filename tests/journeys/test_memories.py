@@ -200,3 +200,30 @@ def test_a_lists_grid_is_resized_and_a_stroke_is_one_step_of_undo(user):
     assert (user.project.memories.patterns.pixels != stretched.pixels).sum() > 1
     user.press("Ctrl+Z")
     assert user.project.memories.patterns == stretched
+
+
+def test_the_networks_menu_takes_typed_patterns_along_but_not_the_example(user):
+    def through_the_menu(network):
+        user.menu("networks", network)
+        user.settle()
+
+    through_the_menu("Hopfield memory")
+    through_the_menu("Hamming network")
+    assert user.project.memories.patterns.names == tuple("0123456789")
+    through_the_menu("Hopfield network, asynchronous")
+    user.type("Letters", "147", look(user, "patterns"))
+    user.settle()
+    typed = user.project.recurrent
+    through_the_menu("Hamming network")
+    pixels = [pattern.pixels for pattern in typed.memory.stored]
+    assert np.array_equal(user.project.memories.patterns.pixels, pixels)
+    through_the_menu("Hopfield memory")
+    assert user.project.recurrent == typed
+
+    through_the_menu("Chaotic network")
+    through_the_menu("Hamming network")
+    through_the_menu("Hopfield memory")
+    assert np.array_equal([each.pixels for each in user.project.recurrent.memory.stored], pixels)
+    user.type("Letters", "8", look(user, "patterns"))
+    through_the_menu("Hamming network")
+    assert user.project.memories.patterns.names == tuple("147")

@@ -61,7 +61,8 @@ def test_an_item_keeps_its_settings_through_edits_saving_and_export(user, tmp_pa
     page = hand_in(user, tmp_path / "lab.html")
     assert MARKUP in page.text and "script" not in page.tags
     assert [source[:22] for source in page.pictures] == ["data:image/png;base64,"]
-    for words in ("Verdict: Chaotic", "Gain: 1.2", "Gain: 0.3", "Seed: 0", "Seed: 7", "{1, 2}"):
+    assert "Forecast of how the run ends: Chaotic" in page.text and "Verdict" not in page.text
+    for words in ("Gain: 1.2", "Gain: 0.3", "Seed: 0", "Seed: 7", "{1, 2}"):
         assert words in page.text
     assert page.table("i \\ j")[0] == ["1", "0", "4", "−3", "3", "0"] and len(page.tables) == 1
     assert hand_in(user, tmp_path / "lab.pdf").startswith(b"%PDF")
@@ -310,3 +311,10 @@ def test_scores_print_as_on_the_screen_and_a_worked_step_without_its_hint(user):
     assert any(row[1].endswith("%") for row in scores.rows)
     assert "arrow key" in look(user, "worked-step").text.toPlainText()
     assert "arrow key" not in str(add(user, "worked-step").content)
+
+
+def test_an_outcome_is_a_forecast_until_the_run_gets_there(user):
+    user.menu("networks", "Hopfield memory")
+    assert add(user, "states").verdict.lead == "Forecast of how the run ends: Stationary."
+    run_to_the_end(user)
+    assert add(user, "states").verdict.lead == "Verdict: Stationary."

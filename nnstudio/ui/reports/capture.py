@@ -168,9 +168,12 @@ def run_entry(title: str, project: Project, snapshot: Snapshot) -> Entry:
     verdict = snapshot.verdict
     if verdict and project.setup.trains:  # a remedy is for whoever sits at the window
         verdict = replace(verdict, advice=Joined())
+    said = None
+    if verdict and verdict.name != "pending":
+        said = verdict_words(verdict, (verdict.on_screen or verdict).forecast)
     return Entry(
         title,
-        verdict=verdict_words(verdict) if verdict and verdict.name != "pending" else None,
+        verdict=said,
         circumstances=((tr("Point in the run"), snapshot.clock.translated()), *_changes(snapshot)),
         seed=project.seed,
         description=describe(project.setup, project.seed),

@@ -40,7 +40,11 @@ class NetworksMenu(Feature):
         studio, project = self.studio, self.studio.project
         earlier = project.setup_of(family.key)
         try:
-            setup = _on_data_in_sight(family, network, project) or network.setup(earlier)
+            setup = (
+                network.carried(project)
+                or _on_data_in_sight(family, network, project)
+                or network.setup(earlier)
+            )
         except InputError as error:
             studio.complain(error.message)
             return

@@ -167,7 +167,10 @@ class Page(QWidget):
         if not self.panes[place].built_front:
             self.panes[place].build_front()
             self.follow()
-        return self.panes[place].views[key]
+        view = self.panes[place].views[key]
+        if hasattr(view, "paste") and not self.panes[place].tabs.hasFocus():
+            view.setFocus()  # so that Paste goes to it
+        return view
 
     def close_view(self, key: str) -> None:
         self._lay_out(self.workspace.without(self._studio.project, key))

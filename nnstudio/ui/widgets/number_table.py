@@ -188,7 +188,7 @@ class NumberTable(QTableView):
 
     @property
     def _narrow(self) -> int:
-        return self.fontMetrics().horizontalAdvance("−0") + 6
+        return self.fontMetrics().horizontalAdvance("−0") + 4
 
     def _after_narrow(self) -> range:
         return range(self.cells.narrow or self.cells.columns, self.cells.columns)
@@ -201,13 +201,18 @@ class NumberTable(QTableView):
         named = max(map(self.fontMetrics().horizontalAdvance, names), default=0) + 12
         least = max(int((1.8 + cells.digits / 2) * line), min(named, _WIDEST_NAME * line))
         usual, header = max(min(width, 6 * line), least), self.horizontalHeader()
+        if cells.narrow:  # they share what the other columns leave
+            width = (self.width() - 3 * line - usual * len(self._after_narrow())) // cells.narrow
         header.setDefaultSectionSize(
             max(min(width, usual), self._narrow) if cells.narrow else usual
         )
         for column in {*self._widened, *(others := self._after_narrow())}:
             header.resizeSection(column, usual if column in others else header.defaultSectionSize())
         self._widened = others
-        self.verticalHeader().setDefaultSectionSize(min(max(height, line + 8), 3 * line))
+        lowest = line + 8
+        if cells.narrow and height >= self.fontMetrics().ascent() + 2:
+            lowest = height  # digits need no more, and then the whole matrix is in sight
+        self.verticalHeader().setDefaultSectionSize(min(max(height, lowest), 3 * line))
 
 
 def _shown_value(cells: Cells, row: int, column: int) -> float:

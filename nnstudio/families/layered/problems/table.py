@@ -163,7 +163,10 @@ class TableProblem(Problem[Dataset]):
             return Table(data.target_labels, outputs)
         unnamed = outputs.shape[1] == 1 and not data.classes
         names = (data.off, 1.0) if unnamed else data.class_labels
-        return Table(["class", *data.target_labels], _ClassRows(names, classes, outputs))
+        headers = data.target_labels
+        if data.classes and not any(map(str.isalpha, "".join(headers))):  # codes look like data
+            headers = tuple(f"output for class {code}" for code in headers)
+        return Table(["class", *headers], _ClassRows(names, classes, outputs))
 
     def pattern_words(self, pattern: PatternPass) -> str:
         row = tr("Row {row} of the data:", row=self.training_rows[pattern.row] + 1)

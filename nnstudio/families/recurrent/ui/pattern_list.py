@@ -54,7 +54,7 @@ class PatternList(QListView):
     def card_size(self) -> QSize:
         """The largest at which all the cards are in sight, or else the smallest."""
         unit, room = theme().scale, self.width() - self.verticalScrollBar().sizeHint().width() - 2
-        for side in range(round(190 * unit), round(58 * unit), -2):
+        for side in range(round(120 * unit), round(58 * unit), -2):
             size = QSize(side, side + round(26 * unit))
             if (room // side) * (self.height() // size.height()) >= len(self.patterns):
                 return size
