@@ -28,7 +28,7 @@ from nnstudio.ui.reports.variants_dialog import VariantsDialog
 from nnstudio.ui.task import join_cancelled_jobs
 from nnstudio.ui.theme import DARK, theme
 from tests.journeys.dialogs import answer, pick, shown
-from tests.journeys.reporting import Page, add, begin_adding, hand_in, look, review
+from tests.journeys.reporting import Page, add, begin_adding, hand_in, look, review, run_to_the_end
 
 MARKUP = "<b>x</b> & <script>żółć"
 
