@@ -186,3 +186,12 @@ def test_paste_after_a_click_on_the_tab_alone_gives_rows(user, ask):
     user.press("Ctrl+V")
     user.settle()
     assert listed(ask) == ["setosa", "virginica"]
+
+
+def test_a_field_has_room_for_the_whole_of_its_number(user):
+    inputs = np.array([[33.0437, -23644.2, -0.000123456], [1, 2, 3], [4, 5, 7]])
+    start(user, nn.suited_setup(nn.Dataset(inputs, [0.5, 1.5, 4])))
+    fields = shown(user, "ask").inputs.controls.values()
+    assert [field.text() for field in fields] == ["33.0437", "−23644.2", "−0.000123456"]
+    for field in fields:
+        assert field.fontMetrics().horizontalAdvance(field.text()) + 6 <= field.width()
