@@ -178,6 +178,16 @@ def test_a_long_list_of_rows_takes_the_lower_pane_s_height_until_it_is_cleared(u
     user.wait(lambda: not lower.folded)
 
 
+def test_paste_after_a_click_on_the_tab_alone_gives_rows(user, ask):
+    user.view("confusion")
+    user.control("Seed").setFocus()
+    user.view("ask")
+    QApplication.clipboard().setText("5\t3.5\t1.4\t0.2\n6.7\t3\t5.9\t2.2")
+    user.press("Ctrl+V")
+    user.settle()
+    assert listed(ask) == ["setosa", "virginica"]
+
+
 def test_a_field_has_room_for_the_whole_of_its_number(user):
     inputs = np.array([[33.0437, -23644.2, -0.000123456], [1, 2, 3], [4, 5, 7]])
     start(user, nn.suited_setup(nn.Dataset(inputs, [0.5, 1.5, 4])))
