@@ -23,6 +23,7 @@ class Question(Value, frozen=True):
     tolerance: float = BY_HAND
     intermediates: tuple[Intermediate, ...] = ()
     entry: str = ""  # what to enter in the window, where the prompt asks for more than that
+    mistakes: tuple[Intermediate, ...] = ()  # usual wrong answers, each named by what went wrong
 
     def accepts(self, response: Any) -> bool:
         return self.answer.accepts(response, self.tolerance)

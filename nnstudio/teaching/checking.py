@@ -87,6 +87,9 @@ def judged(question: Question, response: Response) -> Judgement:
         return slip
     if wrong is None:
         return Judgement(True, RIGHT)
+    for mistake in question.mistakes:
+        if mistake.answer.accepts(given, question.tolerance):
+            return Judgement(False, Joined(mistake.name), wrong)
     return Judgement(False, _mistake(answer, given, wrong, question.tolerance), wrong)
 
 

@@ -101,8 +101,8 @@ def exercise_sheets(exercises: list[Exercise], title: str, task: str) -> list[Bl
 def answer_key(exercises: list[Exercise], title: str, plan: Variants) -> list[Block]:
     blocks: list[Block] = [
         Heading(tr("{title}: answer key", title=title), 1),
+        conventions_block(exercises[0].description),  # if last, it would go to variant 1's page
         Words(tr("The variants were drawn with the seed {seed}.", seed=plan.seed)),
-        conventions_block(exercises[0].description),
     ]
     for number, exercise in enumerate(exercises, 1):
         blocks += [Heading(tr("Variant {number}", number=number), together=True), *exercise.given()]

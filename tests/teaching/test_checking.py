@@ -110,6 +110,33 @@ def test_in_a_variant_deltas_through_the_new_weights_do_not_pass_as_rounding(rat
             assert question.accepts(new.round(places)) == right
 
 
+@pytest.mark.parametrize("rate", [0.25, 0.5, 2])
+def test_deltas_through_the_new_weights_are_found_and_named_in_a_batch_too(rate):
+    x, d = np.array([[0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 1.0]]), np.array([0, 1, 1, 0.0])
+    data, trainer = Dataset(x[:, :2], d[:, None]), Backprop(rate).replace(batch=None)
+    setup = LearningSetup(
+        data, Layers((2,), "logistic"), trainer, np.full(9, 0.8), stop=Stop(None, 1), source=None
+    )
+    for variant in variants(Project().with_setup(setup), Variants(8)):
+        question, start = finished(TOPICS[0].ask(variant.setup, 0)), variant.setup.start
+        h = np.column_stack([1 / (1 + np.exp(-x @ start[:6].reshape(2, 3).T)), np.ones(4)])
+        y = 1 / (1 + np.exp(-h @ start[6:]))
+        delta = (y - d) * y * (1 - y)
+        upper = start[6:] - rate * delta @ h
+        for back, words in ((start[6:], "Right"), (upper, "δ went back through the new weights")):
+            inner = (np.outer(delta, back) * h * (1 - h))[:, :2]
+            new = np.append(start[:6] - rate * (inner.T @ x).ravel(), upper)
+            response = Response(tuple(f"{weight:.6f}" for weight in new))
+            assert str(judged(question, response).words).startswith(words)
+
+
+def test_a_run_that_reaches_its_last_epoch_is_offered_in_the_window_s_words():
+    setup = LearningSetup.default().replace(stop=Stop(0.01, 3))
+    answer = finished(TOPICS[-1].ask(setup, 0)).answer
+    assert dict(answer.options)[answer.right] == "Last epoch"
+    assert "Learning" not in dict(answer.options).values()
+
+
 def problems(title, count):
     (kind,) = (k for k in problem_kinds() if title in str(k.practice.title))
     return [finished(kind.drawing(number)) for number in range(count)]

@@ -1,13 +1,15 @@
 """What can be asked of training, answered by the engine that the window runs."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from nnstudio.core.answers import BY_HAND, Intermediate, VectorAnswer, verdict_choice
+from nnstudio.core.answers import BY_HAND, ChoiceAnswer, Intermediate, VectorAnswer, verdict_choice
 from nnstudio.core.arrays import Floats
 from nnstudio.core.blocks import Block, Words
+from nnstudio.core.engine import Verdict
 from nnstudio.core.grids import figure, figures, grid
 from nnstudio.core.messages import InputError, Message, tr
 from nnstudio.core.noise import denoised
@@ -85,21 +87,30 @@ def _first_update(setup: LearningSetup, seed: int) -> Work[Question]:
         tolerance,
         entry=tr("Enter the new weights."),
         intermediates=_intermediates(setup, steps[0]) if len(steps) == 1 else (),
+        mistakes=_known_mistakes(answer, slip),
     )
 
 
 def _slip(setup: LearningSetup, steps: list[WorkedStep]) -> Floats:
     """How far each weight is off if the output's δ goes back through the new weights."""
-    step = steps[0]
-    slip = np.zeros_like(step.weights)
-    plain = setup.trainer.backpropagates and setup.trainer.adds_changes and step.earlier is None
-    if plain and len(steps) == 1 and len(step.deltas) > 1:
-        changes = layer_tables(step.share, setup.sizes)
-        arriving = step.deltas[-1] @ layer_tables(step.weights, setup.sizes)[-1][:, :-1]
-        added = step.deltas[-1] @ changes[-1][:, :-1]
+    first, sizes = steps[0], setup.sizes
+    slip = np.zeros_like(first.weights)
+    plain = setup.trainer.backpropagates and setup.trainer.adds_changes and first.earlier is None
+    if not plain or len(first.deltas) < 2:
+        return slip
+    old = layer_tables(first.weights, sizes)[-1][:, :-1]
+    change = layer_tables(np.sum([step.share for step in steps], axis=0), sizes)[-1][:, :-1]
+    for step in steps:
+        arriving, added = step.deltas[-1] @ old, step.deltas[-1] @ change
         shares = np.divide(added, arriving, out=np.zeros_like(added), where=arriving != 0)
-        layer_tables(slip, setup.sizes)[-2][:] = changes[-2] * shares[:, None]
+        layer_tables(slip, sizes)[-2][:] += layer_tables(step.share, sizes)[-2] * shares[:, None]
     return slip
+
+
+def _known_mistakes(answer: VectorAnswer, slip: Floats) -> tuple[Intermediate, ...]:
+    words = tr("δ went back through the new weights. It must use those from before the update.")
+    mistaken = answer.replace(values=answer.values + slip)
+    return (Intermediate(words, mistaken),) if slip.any() else ()
 
 
 def _precision(answer: VectorAnswer, slip: Floats) -> tuple[float, str]:
@@ -129,11 +140,11 @@ def _hidden_slip_note() -> Words:
 
 def hides_slip(setup: LearningSetup, seed: int) -> bool:
     """Whether δ sent back through the new weights would give an answer that passes."""
-    if len(setup.sizes) < 3 or setup.trainer.batch != 1 or update_obstacle(setup):
+    if len(setup.sizes) < 3 or update_obstacle(setup):
         return False
     if not (steps := finished(first_batch(setup, seed))):
         return False
-    return _passes(VectorAnswer(steps[0].updated, before=steps[0].weights), _slip(setup, steps))
+    return _passes(VectorAnswer(steps[-1].updated, before=steps[0].weights), _slip(setup, steps))
 
 
 def _gradient_grids(setup: LearningSetup, step: WorkedStep) -> Sequence[Block]:
@@ -216,6 +227,16 @@ def _signals(setup: LearningSetup, step: WorkedStep, number: int) -> Block:
     return grid([*headers, "δ" if backprop else "d − y"], rows, caption)
 
 
+def _ending_choice(setup: LearningSetup, verdict: Verdict) -> ChoiceAnswer:
+    """In the words that the student sees in the window at the end of the run."""
+    headlines = dict(headlines_for(setup.trainer))
+    if "learning" in headlines:
+        headlines["learning"] = Message("Last epoch")
+    names = {text.translated(): name for name, text in headlines.items()}
+    name = names.get(verdict.headline.translated(), "other")
+    return verdict_choice(replace(verdict, name=name), headlines)
+
+
 def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     engine = LearningEngine(setup, seed)
     facts = yield from engine.concluding()
@@ -224,7 +245,7 @@ def _verdict(setup: LearningSetup, seed: int) -> Work[Question]:
     ending = ((tr("Epochs"), str(facts["epochs"])), ("E", figure(facts["error"])))
     return Question(
         tr("Train the network in your project file. How does training end, and why?"),
-        verdict_choice(verdict, headlines_for(setup.trainer)),
+        _ending_choice(setup, verdict),
         (verdict_words(verdict), Words(facts_text(ending))),
     )
 

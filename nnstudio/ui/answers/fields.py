@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
@@ -137,9 +138,12 @@ class NumberBoxes(AnswerField):
 
     def _line(self) -> QWidget:
         line = Bar(margin=0)
-        names = self.blank.labels or [""] * len(self.boxes)
-        for name, box in zip(names, self.boxes, strict=True):
-            line.add(row(label(name), box) if name else box)
+        labels = [label(name) for name in self.blank.labels]
+        widest = max((each.sizeHint().width() for each in labels), default=0)
+        for named, box in zip_longest(labels, self.boxes):
+            if named:
+                named.setMinimumWidth(widest)  # so that the boxes stand in columns
+            line.add(row(named, box) if named else box)
         return line
 
     def _grid(self) -> QWidget:
