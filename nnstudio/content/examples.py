@@ -45,8 +45,8 @@ def noisy_letter() -> Project:
 
 
 def has_own_patterns(setup: RecurrentSetup) -> bool:
-    """Whether it stores any, other than those of the opening example."""
-    return list(setup.memory.stored) not in ([], letters("ATX"))
+    """Whether it has any, other than those of the opening example."""
+    return list(setup.memory.patterns) not in ([], letters("ATX"))
 
 
 def four_regimes() -> Project:

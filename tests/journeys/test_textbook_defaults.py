@@ -102,3 +102,19 @@ def test_imported_data_does_not_train_at_the_speed_of_a_hopfield_networks_ticks(
     assert user.project.layout.speed == 2
     paste(user, "a,b,class\n0,0,no\n0,1,no\n1,0,no\n1,1,yes")
     assert (user.project.workspace, user.project.layout.speed) == ("learning", 30)
+
+
+@pytest.mark.parametrize("own", ["", "K"])
+def test_a_matrix_pasted_over_patterns_is_previewed_only_if_they_are_the_user_s(user, own):
+    user.menu("networks", "Hopfield memory")
+    if own:
+        user.type("Letters", own, user.view("patterns"))
+    user.settle()
+    user.window.setFocus()
+    QApplication.clipboard().setText("[0 -1 -3; -1 0 2; -3 2 0]")
+    user.press("Ctrl+V")
+    dialog = shown(user, ImportDialog)
+    assert bool(dialog) == bool(own)
+    assert user.project.recurrent.network.size == (100 if own else 3)
+    if dialog:
+        user.click("Cancel", dialog)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nnstudio.content.examples import has_own_patterns
 from nnstudio.core.limits import MAX_NEURONS
 from nnstudio.core.matrix import Matrix
 from nnstudio.core.messages import Joined, Message, Plural
@@ -34,7 +35,8 @@ class MatrixImporter(Importer):
         _ = matrix.symmetric, matrix.diagonal  # slow for a large matrix, so not left to the window
         assert preview.sheet
         bare = not (preview.sheet.headers or preview.sheet.notes or matrix.diagonal.any())
-        preview.plain = bare and matrix.symmetric and not _losses(self.setup, len(matrix))
+        loses_work = _losses(self.setup, len(matrix)) and has_own_patterns(self.setup)
+        preview.plain = bare and matrix.symmetric and not loses_work
         return matrix
 
     def summary(self, result: Matrix) -> Message:
