@@ -126,3 +126,12 @@ def test_outputs_rings_the_wrong_answers_in_a_strip_for_each_class(user):
     assert len(wrong) and x.round() == pytest.approx(labels[wrong])
     assert y == pytest.approx(answers[wrong, labels[wrong]])
     assert "petal width" in user.view("layers").graph.notes.beside.values()
+
+
+def test_a_plot_fits_its_pane_again_once_a_long_legend_has_gone(user):
+    user.click("Learning")
+    plot = user.view("error").plot
+    plot.legend([(f"a pinned run with many settings, number {k}", "red") for k in range(3)])
+    plot.legend([])
+    user.settle()
+    assert plot.frame.geometry().width() == plot.width()

@@ -190,8 +190,8 @@ class Plot(pg.GraphicsView):
         names = [_key(colour, _key_text(name, room)) for name, colour in self._entries]
         size = f"{font(0.95).pointSizeF()}pt"
         title.setVisible(bool(names))
-        if names:
-            title.setText("&nbsp;&nbsp; ".join(names), color=theme().ink, size=size)
+        # Also with no names: a hidden title that kept its text would keep its width.
+        title.setText("&nbsp;&nbsp; ".join(names), color=theme().ink, size=size)
         title.item.document().setDocumentMargin(1)
         title.item.setTextWidth(-1)
         wraps = bool(names) and title.item.boundingRect().width() > room
