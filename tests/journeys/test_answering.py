@@ -6,8 +6,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit
 
 import nnstudio as nn
+from nnstudio.project.assignment import Blank
 from nnstudio.teaching.checking import right_cells
 from nnstudio.teaching.gallery import LESSONS
+from nnstudio.ui.answers.fields import NumberBoxes
 from nnstudio.ui.answers.practice import PracticeDialog
 from nnstudio.ui.lessons.answer_editor import AnswerEditor
 from nnstudio.ui.lessons.feature import Lessons
@@ -160,3 +162,14 @@ def test_a_practice_problem_is_worked_on_paper_and_opened_in_the_studio(user, pr
     assert practice.score.text().endswith("0 of 1")
     user.click("Open in the studio", practice)
     assert user.project.recurrent.memory == memory
+
+
+def test_named_boxes_stand_in_columns(qtbot):
+    field = NumberBoxes(Blank("vector", "", (6,), ("w₁₁", "w₁₂", "b", "b", "w₂₁", "w₂₂")))
+    qtbot.addWidget(field)
+    field.setFixedWidth(300)
+    field.show()
+    qtbot.waitExposed(field)
+    corners = [box.mapTo(field, box.rect().topLeft()) for box in field.boxes]
+    first_row = [corner.x() for corner in corners if corner.y() == corners[0].y()]
+    assert len(first_row) < 6 and {corner.x() for corner in corners} == set(first_row)

@@ -131,7 +131,9 @@ def test_outputs_rings_the_wrong_answers_in_a_strip_for_each_class(user):
 def test_a_plot_fits_its_pane_again_once_a_long_legend_has_gone(user):
     user.click("Learning")
     plot = user.view("error").plot
-    plot.legend([(f"a pinned run with many settings, number {k}", "red") for k in range(3)])
+    user.settle()
+    plot.legend([(f"a pinned run with many long settings, number {k}", "red") for k in range(2)])
+    user.settle()
     plot.legend([])
     user.settle()
     assert plot.frame.geometry().width() == plot.width()
