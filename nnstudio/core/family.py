@@ -1,10 +1,21 @@
 """What a kind of network is to the rest of the application."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
+from threading import RLock
 from typing import Any, NamedTuple
 
 from nnstudio.core.messages import Message
+
+_IMPORTING = RLock()
+
+
+@cache
+def _imported(name: str) -> Any:
+    """Threads take turns: two that enter a package by different modules can find it half made."""
+    with _IMPORTING:
+        return import_module(name)
 
 
 class ReadyNetwork(NamedTuple):
@@ -33,7 +44,7 @@ class Family(NamedTuple):
         return self.under or self.key
 
     def part(self, module: str) -> Any:
-        return import_module(f"{self.package}.{module}")
+        return _imported(f"{self.package}.{module}")
 
     @property
     def options(self) -> dict[str, dict[str, Any]]:

@@ -111,3 +111,31 @@ def test_the_other_families_are_imported_only_once_the_window_is_up(python, tmp_
     act = "assert 'nnstudio.families.layered.setup' not in sys.modules"
     done = python(SCRIPT.format(until=f"{others} <= sys.modules.keys()", act=act), path)
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+
+
+TWO_THREADS = """
+import sys, threading, time
+from concurrent.futures import ThreadPoolExecutor
+from nnstudio.families import FAMILIES
+
+family, inside = FAMILIES["learning"], threading.Event()
+
+def hold_up(event, arguments):
+    if event == "exec" and "problems" in (path := getattr(arguments[0], "co_filename", "")):
+        if path.endswith("__init__.py"):
+            inside.set()
+            time.sleep(1)
+
+sys.addaudithook(hold_up)
+with ThreadPoolExecutor() as threads:
+    engine = threads.submit(family.part, "engine")
+    assert inside.wait(60)
+    family.part("problems.table")
+    engine.result()
+"""
+
+
+def test_two_threads_can_ask_for_a_family_s_modules_at_once(python):
+    """As the window and the simulation do, when a project of another workspace is opened."""
+    done = python(TWO_THREADS)
+    assert done.returncode == 0, done.stderr
