@@ -39,7 +39,7 @@ FOLDER = Path(__file__).with_name("screenshots")
 def picture(window):
     """Once the run, the verdict and every view have caught up."""
     quiet = 0
-    while quiet < 8:
+    while quiet < 20:  # long enough for Explain to find its height
         QApplication.processEvents()
         time.sleep(0.01)
         busy = any(task.busy for task in window.findChildren(BackgroundTask))
