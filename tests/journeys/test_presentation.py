@@ -128,7 +128,8 @@ def test_explain_shows_what_a_step_asks_for_without_scrolling(user, key, index, 
     user.press("PgDown")
     user.settle()
     explain = user.view("worked-step" if key == "widrow-hoff" else "explain").text
-    assert wanted in explain.toPlainText() and not explain.verticalScrollBar().maximum()
+    user.wait(lambda: not explain.verticalScrollBar().maximum())  # its pane grows after a delay
+    assert wanted in explain.toPlainText()
 
 
 def test_the_pair_energy_is_drawn_from_the_first_tick(user):
