@@ -116,6 +116,11 @@ def tr(template: str, /, **arguments: Any) -> str:
     return Message(template, **arguments).translated()
 
 
+def quoted(name: str) -> Message:
+    """In the language's own quotation marks."""
+    return Message("“{name}”", name=name)
+
+
 Label = Message | str  # a string is the user's own text
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats, Integers, frozen
 from nnstudio.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_MAGNITUDE, MAX_ROWS
-from nnstudio.core.messages import InputError, Message
+from nnstudio.core.messages import InputError, Label, Message, quoted
 from nnstudio.files.cells import is_missing
 
 _ANSWERS = {
@@ -108,10 +108,10 @@ class Sheet:
     def header(self, column: int) -> str:
         return self.headers[column] if self.headers else ""
 
-    def title(self, column: int) -> str:
+    def title(self, column: int) -> Label:
         """A column in a sentence: its name in quotation marks, or else its number."""
         name = " ".join(self.header(column).split())
-        return f"“{name[:40]}”" if name else str(self.columns[column])
+        return quoted(name[:40]) if name else str(self.columns[column])
 
     def text(self, row: int, column: int) -> str:
         value = self.numbers[row, column]

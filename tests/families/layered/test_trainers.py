@@ -437,3 +437,9 @@ def test_huge_targets_are_sent_to_be_scaled():
     setup = nn.LearningSetup(nn.Dataset(x, 1e6 * x), design, nn.Rprop(), stop=Stop(0.01, 200))
     remedy = nn.train_setup(setup).fit.finding.remedy
     assert nn.train_setup(with_remedy(setup, remedy)).results.rmse() < 0.05e6
+
+
+def test_a_report_states_levenberg_marquardt_s_step_with_the_decay_that_it_uses():
+    plain, decayed = (nn.LevenbergMarquardt(decay=d).update_convention() for d in (0, 1))
+    assert "G = Jᵀe and Δw = −(JᵀJ + μI)⁻¹ G" in plain
+    assert "G = Jᵀe + λw and Δw = −(JᵀJ + λI + μI)⁻¹ G" in decayed

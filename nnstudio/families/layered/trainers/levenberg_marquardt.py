@@ -91,9 +91,11 @@ class LevenbergMarquardt(GradientRule, frozen=True, tag="levenberg-marquardt"):
 
     def update_convention(self) -> str:
         return tr(
-            "With the errors e = y − d and their Jacobian J, G = Jᵀe and Δw = −(JᵀJ + μI)⁻¹ G. At "
-            "first μ = 0.001. A step that lowers E is kept, and μ is divided by 10. Otherwise μ "
-            "is multiplied by 10, and the step is tried again."
+            "With the errors e = y − d and their Jacobian J, G = {gradient} and Δw = −({matrix})⁻¹ "
+            "G. At first μ = 0.001. A step that lowers E is kept, and μ is divided by 10. "
+            "Otherwise μ is multiplied by 10, and the step is tried again.",
+            gradient="Jᵀe + λw" if self.decay else "Jᵀe",
+            matrix="JᵀJ + λI + μI" if self.decay else "JᵀJ + μI",
         )
 
     def update_formula(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nnstudio.core.arrays import Floats
-from nnstudio.core.messages import Joined, Message, Plural, tr
+from nnstudio.core.messages import Joined, Message, Plural, quoted, tr
 from nnstudio.families.recurrent.edits import from_bipolar, to_bipolar
 from nnstudio.families.recurrent.memory.patterns import RULES, Memory, Pattern, stacked
 from nnstudio.families.recurrent.memory.storage import store
@@ -126,7 +126,8 @@ def recognised(network: Network, outputs: Floats, stored: tuple[Pattern, ...]) -
     three, signs = closest[:3], np.sign(agreement[closest[:3]])
     if len(three) == 3 and np.array_equal(np.sign(signs @ patterns[three]), picture):
         terms = (
-            f"{'+' if s > 0 else '−'}“{stored[k].name}”" for k, s in zip(three, signs, strict=True)
+            Joined("+" if s > 0 else "−", quoted(stored[k].name), separator="")
+            for k, s in zip(three, signs, strict=True)
         )
         return Message(
             "It is a spurious state: the majority vote of three patterns ({terms}).",

@@ -4,7 +4,7 @@ import numpy as np
 
 from nnstudio.core.arrays import Floats
 from nnstudio.core.engine import Verdict
-from nnstudio.core.messages import Joined, Message, Plural
+from nnstudio.core.messages import Joined, Message, Plural, quoted
 from nnstudio.families.recurrent.two_layer.boltzmann import not_exact
 from nnstudio.families.recurrent.two_layer.frames import BoltzmannFrame, HammingFrame, PairFrame
 from nnstudio.families.recurrent.two_layer.setup import MemorySetup
@@ -126,10 +126,10 @@ def hamming_verdict(frame: HammingFrame) -> Verdict:
         n=frame.position - 1,
     )
     if len(winners) > 1:
-        listed = [f"“{names[k]}”" for k in winners[:_NAMED_WINNERS]]
+        listed = [quoted(names[k]) for k in winners[:_NAMED_WINNERS]]
         tie = Message(
             "These patterns each share {shared} of {size} pixels with the cue: {names}.",
-            names=", ".join(listed + ["…"] * (len(winners) > _NAMED_WINNERS)),
+            names=Joined(*listed, *["…"] * (len(winners) > _NAMED_WINNERS), separator=", "),
             shared=shared,
             size=size,
         )

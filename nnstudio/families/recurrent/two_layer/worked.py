@@ -5,7 +5,7 @@ import html
 import numpy as np
 
 from nnstudio.core.formulas import factor, number, remark, result, symbol, weighted_sum, worked_out
-from nnstudio.core.messages import tr
+from nnstudio.core.messages import quoted, tr
 from nnstudio.core.noise import denoised
 from nnstudio.families.recurrent.network import TIES
 from nnstudio.families.recurrent.two_layer.frames import (
@@ -91,7 +91,7 @@ def _iteration(frame: HammingFrame, place: tuple) -> list[str]:
             total = " + ".join(map(number, terms)) if 0 < len(terms) < 4 else number(terms.sum())
             total = f"({total})" if 1 < len(terms) < 4 else total
             formula = f"max(0, {number(old[i])} − {factor(epsilon)}·{total})"
-        name = remark(html.escape(f"“{frame.setup.patterns.names[i]}”"))
+        name = remark(html.escape(quoted(frame.setup.patterns.names[i]).translated()))
         lines.append(f"{symbol('y', i + 1)} = {formula} = {result(outputs[i])} &nbsp;{name}")
     return lines
 
