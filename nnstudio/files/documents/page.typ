@@ -194,6 +194,7 @@
 #show: body => if data.breaks { show "\u{200b}": box(); body } else { body }
 #context {
   let flows = data.blocks.all(it => it.kind not in ("page", "together"))
-  let shrinks = data.blocks.any(is-picture)
+  // Measuring keeps further layouts of every block, which a very long report has no memory for.
+  let shrinks = data.blocks.any(is-picture) and data.blocks.len() <= 250
   for it in if flows and shrinks { fitted(data.blocks) } else { data.blocks } { item(it) }
 }

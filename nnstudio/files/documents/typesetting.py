@@ -20,8 +20,8 @@ def typesetting(files: dict[str, bytes], system_fonts: bool) -> Generator[float,
         with TemporaryDirectory(prefix="nnstudio-", ignore_cleanup_errors=True) as name:
             folder, began = Path(name), time.monotonic()
             (folder / _MAIN).write_bytes(Path(__file__).with_name("page.typ").read_bytes())
-            for file, data in files.items():
-                (folder / file).write_bytes(data)
+            for file in list(files):  # given up, so that they are not held beside Typst's copies
+                (folder / file).write_bytes(files.pop(file))
             context = multiprocessing.get_context("spawn")
             process = context.Process(target=_typeset, args=(folder, system_fonts), daemon=True)
             process.start()
