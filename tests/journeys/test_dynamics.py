@@ -48,6 +48,8 @@ def test_a_noisy_letter_comes_back_as_the_energy_falls(user):
     patterns = user.view("patterns")
     user.type("Letters", "AŁЖTOS")
     user.settle()
+    user.choose("Rule", "Projection")  # under Hebb's, such alike letters lose many a random cue
+    user.settle()
     assert [p.name for p in user.project.recurrent.memory.patterns] == list("AŁЖTOS")
     assert patterns.status.text() == "All 6 stored patterns are stable."
     user.click_at(patterns.list, patterns.list.visualRect(patterns.list.model().index(2)).center())
