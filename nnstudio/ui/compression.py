@@ -16,7 +16,7 @@ from nnstudio.teaching.report_layout import facts_text
 from nnstudio.ui.reports.capture import run_entry
 from nnstudio.ui.theme import series_colour
 from nnstudio.ui.view import Place, View
-from nnstudio.ui.widgets.controls import button, described, label
+from nnstudio.ui.widgets.controls import button, described
 from nnstudio.ui.widgets.picture_row import Captioned, PictureRow
 from nnstudio.ui.widgets.plot import Plot
 
@@ -57,8 +57,7 @@ class CompressionPanel(PictureRow):
 
     def _keep(self) -> None:
         def change(project: Project) -> Project:
-            assert self.result
-            return project.replace(compressions=with_kept(project.compressions, self.result))
+            return project.replace(compressions=with_kept(project.compressions, kept))
 
         if not (self.result and (snapshot := self._studio.snapshot)):
             return
@@ -68,7 +67,7 @@ class CompressionPanel(PictureRow):
             facts += entry.circumstances
         description = entry.description.replace(facts=facts, tables=())
         name = dict(facts).get(tr("Data"), "")
-        self.result = self.result.replace(description=description, picture_name=name)
+        kept = self.result.replace(description=description, picture_name=name)
         if self._studio.edit(Message("Keep for comparison"), change, self.keep):
             layout = self._studio.project.layout
             curve = RatioView.key
@@ -140,13 +139,11 @@ class RatioView(_KeptView):
 
     def build(self) -> QWidget:
         self.plot = self.titled(Plot(tr("Compression ratio"), tr("PSNR, dB")))
-        self._picture = label(muted=True)  # the window may have gone on to another one
-        self.bar.add(self._picture)
         return self.plot
 
     def refresh(self, project: Project) -> None:
-        name = project.compressions[-1].picture_name
-        self._picture.setText(tr("Picture: {name:.40}", name=name) if name else "")
+        name = project.compressions[-1].picture_name  # the window may have gone on to another
+        self.plot.label(tr("Compression ratio") + f" ({name:.40})" * bool(name), tr("PSNR, dB"))
         kept = [each for each in comparable(project.compressions) if math.isfinite(each.psnr)]
         methods = dict.fromkeys(each.method for each in kept)
         keys = [(method, series_colour(index)) for index, method in enumerate(methods)]

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 import nnstudio as nn
+from nnstudio.core.blocks import Description
 from nnstudio.ui.widgets.picture_row import Captioned, PictureRow
 from tests.journeys.dialogs import start_import
 from tests.journeys.reporting import add, hand_in, look, run_to_the_end, step
-from tests.journeys.test_languages import texts
 
 
 def start(user):
@@ -19,8 +19,9 @@ def train_and_keep(user):
     panel = look(user, "reconstruction").panel
     run_to_the_end(user)
     user.click("Keep for comparison")
-    assert user.project.compressions[-1] == panel.result
-    return panel.result
+    kept = user.project.compressions[-1]
+    assert kept.replace(description=Description(), picture_name="") == panel.result
+    return kept
 
 
 def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
@@ -42,7 +43,7 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     assert look(user, "components").sheet.count == look(user, "codes").sheet.count == 12
 
     user.click("Self-organisation")
-    user.choose("Data", "A picture")
+    user.choose("Data", "Picture of a lighthouse")
     user.choose("Method", "Neural gas")
     user.type("Neurons", 16)
     run_to_the_end(user)
@@ -54,7 +55,8 @@ def test_a_picture_is_compressed_by_each_method_and_handed_in(user, tmp_path):
     titles = [each.title for each in look(user, "kept-pictures").pictures.pictures]
     assert titles[2:] == ["Autoencoder, 12 neurons", "Sanger, 12 neurons", "Neural gas, 16 neurons"]
     add(user, "kept-pictures")
-    assert "Picture: A picture" in texts(look(user, "psnr-ratio"))
+    axis = look(user, "psnr-ratio").plot.getAxis("bottom")
+    assert axis.labelText == "Compression ratio (Picture of a lighthouse)"
     add(user, "psnr-ratio")
     page = hand_in(user, tmp_path / "report.html")
     assert len(page.pictures) == 2 and "Settings." not in page.text

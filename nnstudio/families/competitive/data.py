@@ -73,5 +73,5 @@ BUILT_IN = {
     "cities": BuiltInData(Message("Ten cities"), _cities),
     "random-cities": BuiltInData(Message("Random cities"), _random_cities, 30),
     **{key: datasets.BUILT_IN[key] for key in ("iris", "digits")},
-    "picture": BuiltInData(Message("A picture"), lighthouse),
+    "picture": BuiltInData(Message("Picture of a lighthouse"), lighthouse),
 }
